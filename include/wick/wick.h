@@ -1,0 +1,22 @@
+/* libwick: PyTorch's tensors for C. This header includes the rest.
+ *
+ * Conventions that hold everywhere:
+ *   - Arguments are borrowed; a returned handle is owned by the caller unless it says otherwise.
+ *   - Failure is NULL or a non-zero wick_status; wick_error_message() then says why.
+ *   - A function given a NULL handle fails and keeps the earlier error: a chain needs one check.
+ *   - Handles may be shared between threads. The library never aborts, exits or prints. */
+#ifndef WICK_WICK_H
+#define WICK_WICK_H
+
+#include <wick/call.h>
+#include <wick/dtype.h>
+#include <wick/error.h>
+#include <wick/io.h>
+#include <wick/ops.h>
+#include <wick/random.h>
+#include <wick/runtime.h>
+#include <wick/scope.h>
+#include <wick/tensor.h>
+#include <wick/value.h>
+
+#endif

@@ -1,0 +1,26 @@
+/* Inside the library a function that can fail returns false or NULL, having set the error. */
+#pragma once
+
+#include <wick/error.h>
+
+#define WK_PRINTF(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))
+
+/* The arguments may point into the current message. */
+WK_PRINTF(2) __attribute__((cold)) void wk_set_error(wick_status code, const char *format, ...);
+
+/* Sets the error and gives false, or NULL: `return wk_fail(WICK_ERROR_SHAPE, "...")`. */
+#define wk_fail(...) (wk_set_error(__VA_ARGS__), false)
+#define wk_fail_null(...) (wk_set_error(__VA_ARGS__), NULL)
+
+/* Puts "context: " before the current message. */
+void wk_error_prefix(const char *context);
+
+/* Reports a NULL argument, unless the failure that made it NULL is on record. */
+__attribute__((cold)) void wk_note_null(const char *what);
+
+static inline bool wk_present(const void *pointer, const char *what) {
+    if (!pointer) wk_note_null(what);
+    return pointer != NULL;
+}
+
+static inline wick_status wk_status(bool ok) { return ok ? WICK_OK : wick_error_code(); }

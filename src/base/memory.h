@@ -1,0 +1,19 @@
+/* All of the library's memory comes from here. Failure is NULL with the error set. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+
+/* Bookkeeping: small, outside the budget, released with free(). */
+void *wk_malloc(size_t bytes);
+void *wk_calloc(size_t count, size_t size);
+void *wk_realloc_array(void *memory, size_t count, size_t size);
+
+/* Anything that grows with the data: uninitialised, aligned to a cache line, counted against the
+ * budget. Big blocks sit on huge pages and are cached. Release takes the same size, and NULL. */
+void *wk_block_alloc(size_t bytes);
+void wk_block_free(void *block, size_t bytes);
+
+/* Counts memory that is obtained some other way. */
+bool wk_budget_reserve(size_t bytes);
+void wk_budget_release(size_t bytes);

@@ -1,0 +1,44 @@
+/* A storage is a reference-counted run of bytes that tensors view. */
+#pragma once
+
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <stddef.h>
+
+typedef struct wk_storage wk_storage;
+
+/* Where a storage's memory came from. */
+typedef struct wk_storage_class {
+    /* Gives the memory back and frees the struct. */
+    void (*destroy)(wk_storage *storage);
+    /* For memory that can change underneath, as a mapped file can; otherwise NULL. Called after
+     * the memory was read: fails unless all that was read is the original. */
+    bool (*verify)(wk_storage *storage);
+    bool read_only;
+} wk_storage_class;
+
+/* A class with state of its own embeds this as its first member. */
+struct wk_storage {
+    atomic_long references;
+    const wk_storage_class *class;
+    char *data; /* aligned to the element size of every tensor that views it */
+    size_t bytes;
+    bool writable; /* the caller may write it: see wick/tensor.h */
+};
+
+/* Uninitialised memory from the current allocator. */
+wk_storage *wk_storage_new(size_t bytes);
+
+/* The caller's memory. `deleter` may be NULL, and does not run on failure. */
+wk_storage *wk_storage_wrap(void *data, size_t bytes, bool read_only, void (*deleter)(void *),
+                            void *context);
+
+/* Starts with one reference. */
+void wk_storage_init(wk_storage *storage, const wk_storage_class *class, void *data, size_t bytes);
+
+wk_storage *wk_storage_retain(wk_storage *storage);
+void wk_storage_release(wk_storage *storage);
+
+static inline bool wk_storage_verify(wk_storage *storage) {
+    return !storage->class->verify || storage->class->verify(storage);
+}

@@ -1,0 +1,46 @@
+/* A tensor is a layout over a storage. */
+#pragma once
+
+#include "shape/layout.h"
+#include "tensor/storage.h"
+
+struct wick_tensor {
+    atomic_long references;
+    wk_storage *storage;
+    bool is_number; /* made by wick_number */
+    bool requires_grad;
+    wk_layout layout;
+};
+
+/* Uninitialised memory for a layout from wk_layout_dense or wk_layout_dense_like. */
+wick_tensor *wk_tensor_new(const wk_layout *layout);
+
+/* The same, row-major, from plain sizes. */
+wick_tensor *wk_tensor_empty(wick_dtype dtype, const int64_t *size, int64_t ndim);
+
+/* Retains the storage. The layout must lie inside it. */
+wick_tensor *wk_tensor_view(wk_storage *storage, const wk_layout *layout);
+
+/* Marks the storage writable, first copying it if it is shared or read-only. */
+bool wk_make_writable(wick_tensor *tensor);
+
+/* Fails unless `device` names one that exists. */
+bool wk_check_device(const char *device);
+
+/* The plain numbers of a tensor that has data, for loops. */
+static inline wick_dtype wk_dtype(const wick_tensor *t) { return t->layout.dtype; }
+static inline int wk_ndim(const wick_tensor *t) { return t->layout.ndim; }
+static inline int64_t wk_size(const wick_tensor *t, int d) { return sym_value(t->layout.size[d]); }
+static inline int64_t wk_count(const wick_tensor *t) { return sym_value(wk_numel(&t->layout)); }
+
+/* In bytes; 0 for a dim of size 1, whose stride means nothing. */
+static inline int64_t wk_step(const wick_tensor *t, int d) {
+    return wk_size(t, d) > 1 ? sym_value(t->layout.stride[d]) * wk_itemsize(wk_dtype(t)) : 0;
+}
+
+/* An empty view may point past its storage, so its offset is not applied. */
+static inline char *wk_data(const wick_tensor *t) {
+    int64_t offset = sym_value(t->layout.offset);
+    if (offset == 0 || wk_count(t) == 0) return t->storage->data;
+    return t->storage->data + offset * wk_itemsize(wk_dtype(t));
+}

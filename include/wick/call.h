@@ -14,10 +14,10 @@ typedef enum wick_param_type {
     WICK_PARAM_BOOL = 3,
     WICK_PARAM_INT = 4,
     WICK_PARAM_INTS = 5,
-    WICK_PARAM_SIZE = 6,    /* an integer that enters the shape rule: a length, an offset */
-    WICK_PARAM_SIZES = 7,   /* a list of those */
-    WICK_PARAM_FLOAT = 8,   /* an integer is converted */
-    WICK_PARAM_NUMBER = 9,  /* a bool, an integer or a float, kept as given */
+    WICK_PARAM_SIZE = 6,   /* an integer that enters the shape rule: a length, an offset */
+    WICK_PARAM_SIZES = 7,  /* a list of those */
+    WICK_PARAM_FLOAT = 8,  /* an integer is converted */
+    WICK_PARAM_NUMBER = 9, /* a bool, an integer or a float, kept as given */
     WICK_PARAM_DTYPE = 10,
     WICK_PARAM_STRING = 11, /* one of `choices`, if there are any */
     WICK_PARAM_GENERATOR = 12,

@@ -46,8 +46,10 @@ typedef struct wick_value {
 #define WICK_TENSOR_ARRAY(items, n) ((wick_value){WICK_VALUE_TENSORS, (n), {.tensors = (items)}})
 
 /* Lists written in place, alive to the end of the enclosing block: WICK_INTS(0, 2). */
-#define WICK_INTS(...) WICK_INT_ARRAY(((const int64_t[]){__VA_ARGS__}), WICK_COUNT_(int64_t, __VA_ARGS__))
-#define WICK_TENSORS(...) WICK_TENSOR_ARRAY(((wick_tensor *const[]){__VA_ARGS__}), WICK_COUNT_(void *, __VA_ARGS__))
+#define WICK_INTS(...) \
+    WICK_INT_ARRAY(((const int64_t[]){__VA_ARGS__}), WICK_COUNT_(int64_t, __VA_ARGS__))
+#define WICK_TENSORS(...) \
+    WICK_TENSOR_ARRAY(((wick_tensor *const[]){__VA_ARGS__}), WICK_COUNT_(void *, __VA_ARGS__))
 #define WICK_COUNT_(type, ...) ((int32_t)(sizeof((type[]){__VA_ARGS__}) / sizeof(type)))
 
 #endif

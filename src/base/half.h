@@ -41,7 +41,8 @@ static inline uint16_t wk_float_to_float16(float x) {
     uint32_t subnormal = wk_float_bits(wk_float_from_bits(magnitude) + 0.5F) - wk_float_bits(0.5F);
     uint32_t special = magnitude > 0x7f800000 ? 0x7e00 : 0x7c00;
     uint32_t finite = magnitude < 113U << 23 ? subnormal : normal;
-    return (uint16_t)((magnitude >= 143U << 23 ? special : finite) | (wk_float_bits(x) >> 31) << 15);
+    return (uint16_t)((magnitude >= 143U << 23 ? special : finite) | (wk_float_bits(x) >> 31)
+                                                                         << 15);
 }
 
 /* Rounds to odd, so that rounding the float again to 16 bits equals rounding the double once. */

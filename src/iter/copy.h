@@ -1,11 +1,29 @@
-/* Copies between strided arrays, converting the dtype. */
+/* Copies between strided arrays, converting the dtype as kernels/convert.h says. */
 #pragma once
 
-#include "tensor/tensor.h"
+#include "iter/iter.h"
+#include "kernels/convert.h"
+#include "kernels/move.h"
 
 /* Writes `source`, broadcast to the shape of `target`, on all threads. The two must not overlap.
- * Fails only when cancelled. Conversions are those of kernels/convert.h. */
+ * Fails only when cancelled. */
 bool wk_copy(wick_tensor *target, const wick_tensor *source);
+
+/* The same from operand 1 to operand 0 of an iterator, which it arranges. */
+bool wk_iter_copy(wick_iter *it);
 
 /* A row-major copy as `dtype`. */
 wick_tensor *wk_dense_copy(const wick_tensor *source, wick_dtype dtype);
+
+/* The kernels for one conversion. Made on the calling thread, it can be used on any. */
+typedef struct wk_copier {
+    wk_move_fn *gather, *scatter;
+    wk_convert_fn *first, *second; /* NULL where there is nothing to convert */
+    int64_t from_size, to_size;
+} wk_copier;
+
+/* Elements are rounded to `via` on the way; pass `from` for no such stop. */
+wk_copier wk_copier_for(wick_dtype from, wick_dtype via, wick_dtype to);
+
+void wk_copy_plane(const wk_copier *copier, wk_plane to, wk_plane from, int64_t length,
+                   int64_t rows);

@@ -52,7 +52,8 @@ bool wk_layout_dense(wk_layout *layout, wick_dtype dtype, const wick_sym *size, 
  * broadcast to them. The first model that tells two dims apart decides. */
 bool wk_layout_dense_like(wk_layout *layout, const wk_layout *const *models, int count);
 
-/* Fails unless no size is negative and the sizes other than 0 multiply to a byte count that fits. */
+/* Fails unless no size is negative and the sizes other than 0 multiply to a byte count that fits.
+ */
 bool wk_check_sizes(const wk_layout *layout);
 
 bool wk_is_contiguous(const wk_layout *layout);
@@ -66,7 +67,8 @@ void wk_remove_dims(wk_layout *layout, wk_dims dims);
 /* Broadcasts the sizes of `shape` with those of `other`, in place. Strides are left unset. */
 bool wk_broadcast(wk_layout *shape, const wk_layout *other);
 
-/* Turns a dim in [-ndim, ndim) into one in [0, ndim). As in PyTorch, a 0-d tensor takes 0 and -1. */
+/* Turns a dim in [-ndim, ndim) into one in [0, ndim). As in PyTorch, a 0-d tensor takes 0 and -1.
+ */
 bool wk_wrap_dim(int64_t dim, int ndim, int *wrapped);
 
 /* The same for a list, in which a repeat is an error. The set of a 0-d tensor is empty. */

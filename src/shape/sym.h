@@ -22,7 +22,15 @@ typedef struct wick_symbool {
 #define SYM_PLAIN_MIN (-(INT64_C(1) << 62))
 #define SYM_INVALID ((wick_sym){INT64_MIN})
 
-typedef enum sym_operator { SYM_ADD, SYM_SUB, SYM_MUL, SYM_DIV, SYM_MOD, SYM_MIN, SYM_MAX } sym_operator;
+typedef enum sym_operator {
+    SYM_ADD,
+    SYM_SUB,
+    SYM_MUL,
+    SYM_DIV,
+    SYM_MOD,
+    SYM_MIN,
+    SYM_MAX
+} sym_operator;
 
 /* Whatever the inline paths do not cover. */
 wick_sym wk_sym_apply(sym_operator op, wick_sym a, wick_sym b);
@@ -31,26 +39,33 @@ wick_sym wk_sym_apply(sym_operator op, wick_sym a, wick_sym b);
 static inline wick_sym sym_of(int64_t n) { return (wick_sym){n}; }
 static inline bool sym_is_plain(wick_sym a) { return a.word >= SYM_PLAIN_MIN; }
 static inline bool sym_is_valid(wick_sym a) { return a.word != SYM_INVALID.word; }
-static inline bool sym_both_plain(wick_sym a, wick_sym b) { return sym_is_plain(a) && sym_is_plain(b); }
+static inline bool sym_both_plain(wick_sym a, wick_sym b) {
+    return sym_is_plain(a) && sym_is_plain(b);
+}
 
 /* The number in a size of a tensor that has data. Loops use it; shape rules do not. */
 static inline int64_t sym_value(wick_sym a) { return a.word; }
 
 static inline wick_sym sym_add(wick_sym a, wick_sym b) {
     wick_sym sum;
-    bool inline_path = sym_both_plain(a, b) && !__builtin_add_overflow(a.word, b.word, &sum.word) && sym_is_plain(sum);
+    bool inline_path = sym_both_plain(a, b) && !__builtin_add_overflow(a.word, b.word, &sum.word) &&
+                       sym_is_plain(sum);
     return WK_LIKELY(inline_path) ? sum : wk_sym_apply(SYM_ADD, a, b);
 }
 
 static inline wick_sym sym_sub(wick_sym a, wick_sym b) {
     wick_sym difference;
-    bool inline_path = sym_both_plain(a, b) && !__builtin_sub_overflow(a.word, b.word, &difference.word) && sym_is_plain(difference);
+    bool inline_path = sym_both_plain(a, b) &&
+                       !__builtin_sub_overflow(a.word, b.word, &difference.word) &&
+                       sym_is_plain(difference);
     return WK_LIKELY(inline_path) ? difference : wk_sym_apply(SYM_SUB, a, b);
 }
 
 static inline wick_sym sym_mul(wick_sym a, wick_sym b) {
     wick_sym product;
-    bool inline_path = sym_both_plain(a, b) && !__builtin_mul_overflow(a.word, b.word, &product.word) && sym_is_plain(product);
+    bool inline_path = sym_both_plain(a, b) &&
+                       !__builtin_mul_overflow(a.word, b.word, &product.word) &&
+                       sym_is_plain(product);
     return WK_LIKELY(inline_path) ? product : wk_sym_apply(SYM_MUL, a, b);
 }
 
@@ -71,16 +86,28 @@ static inline wick_sym sym_max(wick_sym a, wick_sym b) {
     return sym_both_plain(a, b) ? sym_of(wk_max(a.word, b.word)) : wk_sym_apply(SYM_MAX, a, b);
 }
 
-static inline wick_symbool sym_eq(wick_sym a, wick_sym b) { return (wick_symbool){a.word == b.word}; }
-static inline wick_symbool sym_ne(wick_sym a, wick_sym b) { return (wick_symbool){a.word != b.word}; }
-static inline wick_symbool sym_lt(wick_sym a, wick_sym b) { return (wick_symbool){a.word < b.word}; }
-static inline wick_symbool sym_le(wick_sym a, wick_sym b) { return (wick_symbool){a.word <= b.word}; }
+static inline wick_symbool sym_eq(wick_sym a, wick_sym b) {
+    return (wick_symbool){a.word == b.word};
+}
+static inline wick_symbool sym_ne(wick_sym a, wick_sym b) {
+    return (wick_symbool){a.word != b.word};
+}
+static inline wick_symbool sym_lt(wick_sym a, wick_sym b) {
+    return (wick_symbool){a.word < b.word};
+}
+static inline wick_symbool sym_le(wick_sym a, wick_sym b) {
+    return (wick_symbool){a.word <= b.word};
+}
 static inline wick_symbool sym_gt(wick_sym a, wick_sym b) { return sym_lt(b, a); }
 static inline wick_symbool sym_ge(wick_sym a, wick_sym b) { return sym_le(b, a); }
 static inline wick_symbool sym_is(wick_sym a, int64_t n) { return sym_eq(a, sym_of(n)); }
 
-static inline wick_symbool sym_and(wick_symbool a, wick_symbool b) { return (wick_symbool){a.word & b.word}; }
-static inline wick_symbool sym_or(wick_symbool a, wick_symbool b) { return (wick_symbool){a.word | b.word}; }
+static inline wick_symbool sym_and(wick_symbool a, wick_symbool b) {
+    return (wick_symbool){a.word & b.word};
+}
+static inline wick_symbool sym_or(wick_symbool a, wick_symbool b) {
+    return (wick_symbool){a.word | b.word};
+}
 
 /* Each is false when the condition is; none sets an error. */
 static inline bool sym_require(wick_symbool condition) { return condition.word != 0; }

@@ -1,0 +1,48 @@
+# Lists in `kernel_sources` a small generated file for each way that a kernel is compiled:
+#   src/kernels/*.c            once per instruction set
+#   src/kernels/pointwise/*.h  once per instruction set and compute type
+#   src/kernels/reduce/*.h     once per instruction set and pair of element and lane type
+
+set(isas baseline)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  list(APPEND isas avx2 avx512)
+endif()
+set(avx2_flags -mavx2 -mfma -mf16c -mbmi -mbmi2)
+set(avx512_flags ${avx2_flags} -mavx512f -mavx512bw -mavx512dq -mavx512vl)
+
+# ELEMENT_LANE, as in kernels/pointwise.h and kernels/reduce.h.
+set(pointwise_variants f32_f32 f64_f64 i32_i32 i64_i64)
+set(reduce_variants f32_f64 bf16_f64 u8_f64 f64_f64 i64_i64 f32_f32 bf16_f32 u8_u8)
+
+set(kernel_sources "")
+
+function(add_kernel_source name isa text)
+  set(file ${PROJECT_BINARY_DIR}/generated/${name}_${isa}.c)
+  file(CONFIGURE OUTPUT ${file} CONTENT "#define WK_ISA ${isa}\n${text}" @ONLY)
+  # Integer lanes wrap. No kernel reads the floating-point flags, so selects may be vectorised.
+  set(flags -fwrapv -fno-trapping-math ${${isa}_flags})
+  if(NOT WICK_SANITIZE)
+    list(APPEND flags -O3)
+  endif()
+  set_source_files_properties(${file} PROPERTIES COMPILE_OPTIONS "${flags}")
+  set(kernel_sources ${kernel_sources} ${file} PARENT_SCOPE)
+endfunction()
+
+foreach(isa ${isas})
+  file(GLOB files CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/src src/kernels/*.c)
+  foreach(file ${files})
+    get_filename_component(name ${file} NAME_WE)
+    add_kernel_source(${name} ${isa} "#include \"${file}\"\n")
+  endforeach()
+
+  foreach(kind pointwise reduce)
+    file(GLOB texts CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/src src/kernels/${kind}/*.h)
+    list(TRANSFORM texts REPLACE "(.+)" "#include \"\\1\"\n")
+    string(JOIN "" includes ${texts})
+    foreach(variant ${${kind}_variants})
+      string(REGEX REPLACE "(.*)_(.*)" "#define WK_ELEMENT \\1\n#define WK_LANE \\2\n" types ${variant})
+      add_kernel_source(${kind}_${variant} ${isa}
+                        "${types}#include \"kernels/${kind}_loops.h\"\n${includes}")
+    endforeach()
+  endforeach()
+endforeach()

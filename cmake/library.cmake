@@ -1,0 +1,36 @@
+# libwick, shared (wick) and static (wick_static), from one set of objects.
+
+find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
+set(WICK_REQUIRES sleef zlib jansson)
+pkg_check_modules(WICK_DEPS REQUIRED IMPORTED_TARGET ${WICK_REQUIRES})
+
+include(cmake/kernels.cmake)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.c)
+list(FILTER sources EXCLUDE REGEX "/src/kernels/[^/]*$")
+
+file(GLOB_RECURSE op_sources CONFIGURE_DEPENDS src/ops/*.c)
+set(op_table ${PROJECT_BINARY_DIR}/generated/op_table.c)
+add_custom_command(
+  OUTPUT ${op_table}
+  COMMAND ${CMAKE_COMMAND} -DOPS=${PROJECT_SOURCE_DIR}/src/ops -DOUTPUT=${op_table}
+          -P ${PROJECT_SOURCE_DIR}/cmake/op_table.cmake
+  DEPENDS ${op_sources} cmake/op_table.cmake)
+
+add_library(wick_objects OBJECT ${sources} ${kernel_sources} ${op_table})
+target_include_directories(wick_objects PRIVATE include src)
+target_link_libraries(wick_objects PRIVATE PkgConfig::WICK_DEPS)
+
+add_library(wick SHARED $<TARGET_OBJECTS:wick_objects>)
+add_library(wick_static STATIC $<TARGET_OBJECTS:wick_objects>)
+set_target_properties(wick PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
+set_target_properties(wick_static PROPERTIES OUTPUT_NAME wick)
+# nodelete: the pool's threads outlive dlclose.
+target_link_options(wick PRIVATE -Wl,-z,nodelete -Wl,-Bsymbolic-functions)
+
+foreach(library wick wick_static)
+  target_include_directories(${library} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+                                               $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+  target_link_libraries(${library} PRIVATE ${WICK_DEPS_LINK_LIBRARIES} Threads::Threads m)
+endforeach()

@@ -1,0 +1,75 @@
+/* Tensors to and from files and text. docs/formats.md has the formats and their limits. */
+#ifndef WICK_IO_H
+#define WICK_IO_H
+
+#include <wick/error.h>
+#include <wick/value.h>
+
+/* Takes the next piece of output. Returning false fails the call with WICK_ERROR_IO. */
+typedef bool wick_write_fn(void *context, const void *bytes, size_t count);
+
+/* Takes one line, with no newline, about a read that succeeded but lost something. */
+typedef void wick_warn_fn(void *context, const char *message);
+
+typedef struct wick_load_opts {
+    size_t size;
+    wick_dtype dtype;         /* convert to this; text is rounded to it directly */
+    wick_dtype default_dtype; /* for numbers in JSON that names no dtype, in place of float32 */
+    bool copy;                /* never map the file: the result is a snapshot */
+    wick_warn_fn *warn;       /* told, for one, when float32 changes an integer's value */
+    void *context;
+} wick_load_opts;
+
+/* Reads .npy, IDX or JSON, gzipped or not; the content tells which. A big file is mapped, and
+ * once it has been written to or cut, what reads the tensor fails with "file changed". */
+WICK_API wick_tensor *wick_load(const char *path, const wick_load_opts *opts);
+
+/* The same from an open file or pipe, from its position to its end, or from memory. Both are
+ * only borrowed. `name` is for messages and may be NULL. */
+WICK_API wick_tensor *wick_load_fd(int fd, const char *name, const wick_load_opts *opts);
+WICK_API wick_tensor *wick_load_bytes(const void *bytes, size_t count, const char *name,
+                                      const wick_load_opts *opts);
+
+/* Reads a number, a boolean, nested lists of them, or {"dtype":..,"shape":[..],"data":..}. NaN,
+ * Infinity and -Infinity may be quoted or bare. The text needs no terminator. */
+WICK_API wick_tensor *wick_from_json(const char *text, size_t length, const wick_load_opts *opts);
+
+/* Reading a mapped file that has been cut raises SIGBUS. This installs a handler that turns it
+ * into "file changed" and passes other faults to the handler before it. Calling it again does
+ * nothing. */
+WICK_API wick_status wick_guard_mapped_files(void);
+
+typedef struct wick_save_opts {
+    size_t size;
+    const char *format;   /* "npy", "json", "npy.gz" or "json.gz", in place of the name's ending */
+    wick_value directory; /* a descriptor that a relative path starts from, as for openat */
+    wick_value umask;     /* for a new file, in place of the process's */
+} wick_save_opts;
+
+/* Writes the format that the name ends in; .npy if it has no ending. A file is replaced whole or
+ * not at all and keeps its mode; a symbolic link is followed; a pipe or device is written to. */
+WICK_API wick_status wick_save(wick_tensor *tensor, const char *path, const wick_save_opts *opts);
+
+/* Passes the bytes that wick_save would put in a file called `name`, which may be NULL. */
+WICK_API wick_status wick_save_stream(wick_tensor *tensor, const char *name, wick_write_fn *write,
+                                      void *context, const wick_save_opts *opts);
+
+typedef enum wick_text_form {
+    WICK_TEXT_JSON = 0,    /* a line for each tensor: [[1.0,2.5],[3.0,"NaN"]] */
+    WICK_TEXT_META = 1,    /* a line for each: {"dtype":"int64","shape":[2],"data":[1,2]} */
+    WICK_TEXT_TSV = 2,     /* a line for each row, tensors of at most 2 dims side by side */
+    WICK_TEXT_PREVIEW = 3, /* for people, and free to change: dtype, shape and corner values */
+} wick_text_form;
+
+typedef struct wick_text_opts {
+    size_t size;
+    wick_text_form form;
+} wick_text_opts;
+
+/* Writes whole lines of text, in bounded memory, for a WICK_TENSOR or a WICK_TENSORS. A float has
+ * the fewest digits that read back as the same value of its dtype, in any locale. Arguments are
+ * checked before anything is written. */
+WICK_API wick_status wick_to_text(wick_value tensors, wick_write_fn *write, void *context,
+                                  const wick_text_opts *opts);
+
+#endif

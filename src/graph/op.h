@@ -1,0 +1,148 @@
+/* What an op's file works with: the definition, the five kinds, and the call in progress.
+ * docs/architecture.md walks through adding one. */
+#pragma once
+
+#include "base/error.h"
+#include "tensor/tensor.h"
+
+#include <wick/call.h>
+#include <wick/scope.h>
+
+enum { WK_MAX_PARAMS = 10, WK_MAX_RESULTS = 4 };
+
+typedef struct wk_call {
+    const wick_op *op;
+    /* In the order of the op's parameters: checked against their types, with defaults filled in,
+     * numbers in tensor slots wrapped, and integers in FLOAT parameters converted. */
+    wick_value args[WK_MAX_PARAMS];
+    wick_value out;    /* the caller's tensors to write, or unset */
+    wick_scope *scope; /* made by the first wk_temp */
+    int64_t result_count;
+    int64_t result_capacity;
+    wick_tensor **results; /* `few_results` until there are more */
+    wick_tensor *few_results[WK_MAX_RESULTS];
+} wk_call;
+
+/* A kind does the work that its ops share. It adds the results to the call. */
+typedef bool wk_kind_fn(wk_call *call);
+wk_kind_fn wk_composite_kind, wk_view_kind, wk_pointwise_kind, wk_reducer_kind, wk_kernel_kind;
+
+/* Composite: calls other ops, and hands over each result with wk_return. */
+typedef bool wk_composite_fn(wk_call *call);
+
+/* View: edits a copy of the first operand's layout. A rule that answers WK_VIEW_NEEDS_COPY is
+ * asked again about a contiguous copy. */
+typedef enum wk_view_result { WK_VIEW_FAILED, WK_VIEW_DONE, WK_VIEW_NEEDS_COPY } wk_view_result;
+typedef wk_view_result wk_view_fn(const wk_call *call, wk_layout *view);
+
+/* Kernel: a shape rule and a loop. The rule checks all that needs no data, sets a dense layout
+ * for each result, and returns how many there are, or 0 (false) on failure. It reads layouts only
+ * through the sym_ functions. The loop fills fresh tensors of those layouts, empty ones too. */
+typedef struct wk_kernel_op {
+    int (*shape)(wk_call *call, wk_layout *results);
+    bool (*run)(wk_call *call, wick_tensor *const *results);
+} wk_kernel_op;
+
+struct wick_op {
+    wick_schema schema;
+    const wick_param *params;
+    int param_count;
+    wk_kind_fn *kind;
+    union {
+        wk_composite_fn *composite;
+        wk_view_fn *view;
+        wk_kernel_op kernel;
+        const struct wk_pointwise_op *pointwise; /* graph/pointwise.h */
+        const struct wk_reducer_op *reducer;     /* graph/reducer.h */
+    };
+};
+
+/* A definition. At the start of a line, it also enters the op in the table:
+ *     WK_OP(t) = {{.name = "t", ...}, WK_PARAMS(WK_INPUT), WK_VIEW(t_view)}; */
+#define WK_OP(name) const wick_op wk_op_##name
+#define WK_COMPOSITE(function) .kind = wk_composite_kind, .composite = (function)
+#define WK_VIEW(rule) .kind = wk_view_kind, .view = (rule)
+#define WK_KERNEL(shape_rule, loop) .kind = wk_kernel_kind, .kernel = {(shape_rule), (loop)}
+
+#define WK_PARAMS(...)                           \
+    .params = (const wick_param[]){__VA_ARGS__}, \
+    .param_count = sizeof((wick_param[]){__VA_ARGS__}) / sizeof(wick_param)
+
+/* Each takes a name, a wick_param_type less its prefix, the help text, then any other fields. */
+#define WK_OPERAND(name, type, ...) \
+    { name, WICK_OPERAND, WICK_PARAM_##type, __VA_ARGS__ }
+#define WK_POSITIONAL(name, type, ...) \
+    { name, WICK_POSITIONAL, WICK_PARAM_##type, __VA_ARGS__ }
+#define WK_OPTION(name, type, ...) \
+    { name, WICK_OPTION, WICK_PARAM_##type, __VA_ARGS__ }
+#define WK_INPUT WK_OPERAND("input", TENSOR, "the tensor")
+
+#define WK_DEFAULT_INT(n) .fallback = {WICK_VALUE_INT, 0, {.integer = (n)}}
+#define WK_DEFAULT_FLOAT(x) .fallback = {WICK_VALUE_FLOAT, 0, {.real = (x)}}
+#define WK_DEFAULT_DTYPE(dtype) .fallback = {WICK_VALUE_DTYPE, 0, {.integer = (dtype)}}
+#define WK_DEFAULT_STRING(text) .fallback = {WICK_VALUE_STRING, 0, {.string = (text)}}
+
+extern const wick_op *const wk_op_table[];
+extern const size_t wk_op_count;
+
+/* Arguments, by the parameter's position. An unset BOOL is false, an unset DTYPE WICK_NO_DTYPE,
+ * and an unset list is empty. */
+static inline bool wk_given(const wk_call *call, int at) {
+    return call->args[at].kind != WICK_VALUE_UNSET;
+}
+static inline wick_tensor *wk_arg_tensor(const wk_call *call, int at) {
+    return call->args[at].as.tensor;
+}
+static inline const wk_layout *wk_arg_layout(const wk_call *call, int at) {
+    return &call->args[at].as.tensor->layout;
+}
+static inline bool wk_arg_bool(const wk_call *call, int at) { return call->args[at].as.integer; }
+static inline int64_t wk_arg_int(const wk_call *call, int at) { return call->args[at].as.integer; }
+static inline double wk_arg_float(const wk_call *call, int at) { return call->args[at].as.real; }
+static inline wick_dtype wk_arg_dtype(const wk_call *call, int at) {
+    return (wick_dtype)call->args[at].as.integer;
+}
+static inline const char *wk_arg_string(const wk_call *call, int at) {
+    return call->args[at].as.string;
+}
+static inline wick_tensor *const *wk_arg_tensors(const wk_call *call, int at) {
+    return call->args[at].as.tensors;
+}
+
+/* The length of an INTS, SIZES or TENSORS argument. */
+static inline int wk_arg_count(const wk_call *call, int at) {
+    return call->args[at].kind == WICK_VALUE_INT ? 1 : call->args[at].count;
+}
+
+/* Whether a list was written as a list, and not as one integer. */
+static inline bool wk_arg_is_list(const wk_call *call, int at) {
+    return call->args[at].kind == WICK_VALUE_INTS;
+}
+
+static inline const int64_t *wk_arg_ints(const wk_call *call, int at) {
+    const wick_value *value = &call->args[at];
+    return value->kind == WICK_VALUE_INT ? &value->as.integer : value->as.integers;
+}
+
+static inline const wick_sym *wk_arg_sizes(const wk_call *call, int at) {
+    return (const wick_sym *)wk_arg_ints(call, at);
+}
+
+static inline wick_sym wk_arg_size(const wk_call *call, int at) { return *wk_arg_sizes(call, at); }
+
+/* Sizes as arguments of the ops that a composite calls. */
+static inline wick_value wk_size_value(wick_sym size) { return WICK_INT(size.word); }
+
+static inline wick_value wk_sizes_value(const wick_sym *sizes, int count) {
+    return WICK_INT_ARRAY((const int64_t *)sizes, count);
+}
+
+/* Both take over a new reference, or NULL from a call that failed. A temporary lives to the end
+ * of the call. */
+wick_tensor *wk_temp(wk_call *call, wick_tensor *tensor);
+bool wk_return(wk_call *call, wick_tensor *tensor);
+
+/* For a shape rule: a size that depends on the data, such as the number of true elements of a
+ * mask. `measure` reads the data; `bound` is the most that it can find, or -1 if unknown. */
+bool wk_data_size(wk_call *call, bool (*measure)(wk_call *call, int64_t *size), wick_sym bound,
+                  wick_sym *size);

@@ -1,0 +1,16 @@
+/* Conversion between dtypes, of contiguous elements.
+ *
+ * Anything but zero becomes true. Integers wrap into narrower ones. Floats round to nearest, once.
+ * A float becomes an integer by truncation: to int32 and int64 it saturates, to narrower types it
+ * wraps from int32, and NaN gives 0. */
+#pragma once
+
+#include "kernels/kernel.h"
+
+typedef void wk_convert_fn(void *restrict to, const void *restrict from, int64_t count);
+
+typedef struct wk_convert_kernels {
+    wk_convert_fn *run[WK_DTYPE_END][WK_DTYPE_END]; /* [from][to] */
+} wk_convert_kernels;
+
+WK_DECLARE_KERNELS(wk_convert_kernels, wk_convert)

@@ -1,0 +1,66 @@
+# The everyday commands. CMake does the building; tools/setup.sh installs what is missing.
+#
+#   make                  build/bin/torch and build/lib/libwick.*
+#   make demo             real questions about Fashion-MNIST
+#   make test             all tests that need no PyTorch; ARGS go to pytest, as in ARGS='-k median'
+#   make conformance      every op against PyTorch; ARGS go to pytest
+#   make bench            the speed targets; ARGS='--filter argmax' runs some cases
+#   make lint             formatting, static analysis, layers, stale generated files
+#   make generate         rewrites the files that come from the op table
+#   make install          into PREFIX
+#   make clean
+
+BUILD ?= build
+PREFIX ?= /usr/local
+JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
+CMAKE_FLAGS ?=
+VENV := $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/wick/venv
+
+export CMAKE_GENERATOR ?= Ninja
+export WICK_BUILD := $(abspath $(BUILD))
+export PYTHONPATH := $(CURDIR)/python
+
+# $(call build,SETUP_GROUPS,CMAKE_OPTIONS)
+define build
+@tools/setup.sh build $(1)
+@cmake -S . -B $(BUILD) --log-level=WARNING $(2) $(CMAKE_FLAGS) >/dev/null
+@cmake --build $(BUILD) --parallel $(JOBS)
+endef
+
+.PHONY: all demo test conformance bench lint generate install clean
+.NOTPARALLEL:
+
+all:
+	$(call build)
+
+demo:
+	$(call build,demo)
+	@PATH="$(WICK_BUILD)/bin:$$PATH" examples/demo.sh
+
+test:
+	$(call build,test,-DWICK_TESTS=ON)
+	cd $(BUILD) && ctest --output-on-failure --no-tests=error
+	tools/pytest.sh $(VENV)/bin/python tests --ignore tests/conformance $(ARGS)
+
+conformance:
+	$(call build,test pytorch)
+	tools/pytest.sh $(VENV)/bin/python tests/conformance $(ARGS)
+
+bench:
+	$(call build,pytorch,-DWICK_BENCH=ON)
+	$(VENV)/bin/python -m bench $(ARGS)
+
+lint:
+	$(call build,test pytorch lint,-DWICK_TESTS=ON -DWICK_BENCH=ON)
+	@PATH="$(VENV)/bin:$$PATH" JOBS=$(JOBS) tools/lint.sh $(ARGS)
+
+generate:
+	$(call build,generate)
+	python3 tools/generate.py
+	@cmake --build $(BUILD) --parallel $(JOBS)
+
+install: all
+	cmake --install $(BUILD) --prefix "$(PREFIX)"
+
+clean:
+	rm -rf $(BUILD)

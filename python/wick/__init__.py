@@ -1,0 +1,44 @@
+"""A ctypes binding over libwick, for the project's tests, benchmarks and generators.
+
+    total = wick.call("sum", numpy.ones((2, 3)), dim=0).numpy()
+
+The op table drives it, so it has no code per op. It loads lib/libwick.so from the build folder
+named by WICK_BUILD (default: build/). Only the functions that take or give arrays need NumPy.
+"""
+
+from wick.abi import BUILD, DTYPES, ROOT, Error, Status
+from wick.calls import Call, Generator, call
+from wick.runtime import (
+    available_isas,
+    manual_seed,
+    memory_budget,
+    memory_used,
+    trim_memory,
+    using,
+)
+from wick.schema import Op, Param, ParamType, Role, ops
+from wick.tensors import Tensor, from_numpy
+
+__all__ = [
+    "BUILD",
+    "DTYPES",
+    "ROOT",
+    "Call",
+    "Error",
+    "Generator",
+    "Op",
+    "Param",
+    "ParamType",
+    "Role",
+    "Status",
+    "Tensor",
+    "available_isas",
+    "call",
+    "from_numpy",
+    "manual_seed",
+    "memory_budget",
+    "memory_used",
+    "ops",
+    "trim_memory",
+    "using",
+]

@@ -1,0 +1,204 @@
+"""The types and signatures of include/wick, as ctypes sees them."""
+
+import ctypes
+import enum
+import functools
+import os
+from ctypes import POINTER, c_bool, c_char_p, c_int, c_int32, c_int64, c_size_t, c_uint64, c_void_p
+from pathlib import Path
+from typing import Any
+
+ROOT = Path(__file__).resolve().parents[2]
+BUILD = ROOT / os.environ.get("WICK_BUILD", "build")
+
+# In the order of wick_dtype, which starts at 1.
+DTYPES = (
+    "bool",
+    "uint8",
+    "int8",
+    "int16",
+    "int32",
+    "int64",
+    "float16",
+    "bfloat16",
+    "float32",
+    "float64",
+)
+
+
+class Status(enum.IntEnum):
+    OK = 0
+    ARGUMENT = 1
+    DTYPE = 2
+    SHAPE = 3
+    INDEX = 4
+    OVERFLOW = 5
+    MEMORY = 6
+    IO = 7
+    FORMAT = 8
+    UNSUPPORTED = 9
+    CANCELLED = 10
+
+
+class Kind(enum.IntEnum):
+    UNSET = 0
+    BOOL = 1
+    INT = 2
+    FLOAT = 3
+    INTS = 4
+    DTYPE = 5
+    STRING = 6
+    TENSOR = 7
+    TENSORS = 8
+    GENERATOR = 9
+
+
+class Payload(ctypes.Union):
+    _fields_ = (
+        ("integer", c_int64),
+        ("real", ctypes.c_double),
+        ("integers", POINTER(c_int64)),
+        ("string", c_char_p),
+        ("handle", c_void_p),
+        ("handles", POINTER(c_void_p)),
+    )
+
+
+class Value(ctypes.Structure):
+    _fields_ = (("kind", c_int), ("count", c_int32), ("payload", Payload))
+
+
+class Arg(ctypes.Structure):
+    _fields_ = (("name", c_char_p), ("value", Value))
+
+
+class RawParam(ctypes.Structure):
+    _fields_ = (
+        ("name", c_char_p),
+        ("role", c_int),
+        ("type", c_int),
+        ("help", c_char_p),
+        ("fallback", Value),
+        ("choices", POINTER(c_char_p)),
+        ("min_count", c_int32),
+    )
+
+
+class RawSchema(ctypes.Structure):
+    _fields_ = (
+        ("name", c_char_p),
+        ("family", c_char_p),
+        ("summary", c_char_p),
+        ("details", c_char_p),
+        ("result_dtype", c_char_p),
+        ("example", c_char_p),
+        ("example_output", c_char_p),
+        ("returns_list", c_bool),
+    )
+
+
+Deleter = ctypes.CFUNCTYPE(None, c_void_p)
+
+
+class WrapOpts(ctypes.Structure):
+    _fields_ = (
+        ("size", c_size_t),
+        ("strides", Value),
+        ("deleter", Deleter),
+        ("context", c_void_p),
+        ("read_only", c_bool),
+    )
+
+
+# The result type, then the parameter types.
+SIGNATURES: dict[str, tuple[Any, ...]] = {
+    "wick_call": (c_void_p, c_void_p, POINTER(Arg), c_size_t),
+    "wick_data": (c_void_p, c_void_p),
+    "wick_dtype_from_name": (c_int, c_char_p),
+    "wick_dtype_of": (c_int, c_void_p),
+    "wick_error_code": (c_int,),
+    "wick_error_message": (c_char_p,),
+    "wick_generator_free": (None, c_void_p),
+    "wick_generator_new": (c_void_p, c_uint64),
+    "wick_is_contiguous": (c_bool, c_void_p),
+    "wick_isa": (c_char_p,),
+    "wick_list_count": (c_int64, c_void_p),
+    "wick_list_free": (None, c_void_p),
+    "wick_list_get": (c_void_p, c_void_p, c_int64),
+    "wick_manual_seed": (None, c_uint64),
+    "wick_memory_budget": (c_size_t,),
+    "wick_memory_trim": (None,),
+    "wick_memory_used": (c_size_t,),
+    "wick_ndim": (c_int, c_void_p),
+    "wick_number": (c_void_p, Value),
+    "wick_op_at": (c_void_p, c_size_t),
+    "wick_op_param": (POINTER(RawParam), c_void_p, c_size_t),
+    "wick_op_schema": (POINTER(RawSchema), c_void_p),
+    "wick_release": (None, c_void_p),
+    "wick_retain": (c_void_p, c_void_p),
+    "wick_set_isa": (c_int, c_char_p),
+    "wick_set_memory_budget": (None, c_size_t),
+    "wick_set_threads": (c_int, c_int),
+    "wick_shape": (POINTER(c_int64), c_void_p),
+    "wick_storage_offset": (c_int64, c_void_p),
+    "wick_strides": (POINTER(c_int64), c_void_p),
+    "wick_threads": (c_int,),
+    "wick_wrap": (c_void_p, c_void_p, c_int, Value, POINTER(WrapOpts)),
+}
+
+
+@functools.cache
+def load() -> ctypes.CDLL:
+    # Lazy binding lets the generator read an op table whose composites call typed functions that
+    # it has yet to write. ctypes itself always asks for RTLD_NOW, hence the call to dlopen.
+    libc = ctypes.CDLL(None)
+    libc.dlopen.restype = c_void_p
+    libc.dlerror.restype = c_char_p
+    dlerror = libc.dlerror  # looked up first, since a look-up clears the message
+    path = BUILD / "lib" / "libwick.so"
+    handle = libc.dlopen(bytes(path), os.RTLD_LAZY)
+    if not handle:
+        raise OSError(dlerror().decode())
+    return ctypes.CDLL(str(path), handle=handle)
+
+
+class Library:
+    """Loads the library, and binds each function, on first use."""
+
+    def __getattr__(self, name: str) -> Any:
+        if name not in SIGNATURES:
+            raise AttributeError(name)
+        function = getattr(load(), name)
+        function.restype, *function.argtypes = SIGNATURES[name]
+        setattr(self, name, function)
+        return function
+
+
+lib = Library()
+
+
+class Error(Exception):
+    """The calling thread's latest failure in the library."""
+
+    def __init__(self) -> None:
+        self.status = Status(lib.wick_error_code())
+        super().__init__(lib.wick_error_message().decode(errors="replace"))
+
+
+def checked(result: int | None) -> int:
+    """Passes on a handle or a dtype, or raises the failure that made it null."""
+    if not result:
+        raise Error
+    return result
+
+
+def int64(number: int) -> int:
+    """Refuses what ctypes would wrap around."""
+    if not -(2**63) <= number < 2**63:
+        raise OverflowError(f"{number} does not fit in 64 bits")
+    return number
+
+
+def integers_value(items: list[int]) -> Value:
+    array = (c_int64 * len(items))(*map(int64, items))
+    return Value(Kind.INTS, len(items), Payload(integers=array))

@@ -1,0 +1,97 @@
+"""Calls by name."""
+
+import ctypes
+import numbers
+import operator
+from typing import Any
+
+from wick.abi import Arg, Kind, Payload, Value, checked, int64, integers_value, lib
+from wick.schema import ParamType, ops
+from wick.tensors import Tensor, from_numpy
+
+
+class Generator:
+    """A random op's `generator` option."""
+
+    def __init__(self, seed: int) -> None:
+        self._free = lib.wick_generator_free
+        self.handle = lib.wick_generator_new(seed)
+        checked(self.handle)
+
+    def __del__(self) -> None:
+        self._free(self.handle)
+
+
+def _number_value(number: object) -> Value:
+    if isinstance(number, bool):
+        return Value(Kind.BOOL, 0, Payload(integer=number))
+    if isinstance(number, numbers.Integral):
+        return Value(Kind.INT, 0, Payload(integer=int64(int(number))))
+    if isinstance(number, numbers.Real):
+        return Value(Kind.FLOAT, 0, Payload(real=float(number)))
+    raise TypeError(f"cannot pass {number!r} to an op")
+
+
+class Call:
+    """An op with its arguments encoded once, to be run any number of times.
+
+    A tensor slot takes a Tensor, a NumPy array or a number; a slot for several takes a list of
+    those. A dtype is its name, and None leaves an argument unset. The library does the checking.
+    """
+
+    def __init__(self, name: str, /, *args: Any, **options: Any) -> None:
+        self.op = ops()[name]
+        self._borrowed: list[object] = [args, options]
+        types = {param.name: param.type for param in self.op.params}
+        types["out"] = ParamType.TENSOR
+        in_order = iter(param.type for param in self.op.params)
+        encoded = [Arg(None, self._encode(arg, next(in_order, None))) for arg in args]
+        encoded += [Arg(k.encode(), self._encode(v, types.get(k))) for k, v in options.items()]
+        array = (Arg * len(encoded))(*encoded)
+        self._args = (ctypes.c_void_p(self.op.handle), array, ctypes.c_size_t(len(encoded)))
+
+    def _tensor_handle(self, operand: Any) -> int:
+        if isinstance(operand, int | float):
+            operand = Tensor(checked(lib.wick_number(_number_value(operand))))
+        elif not isinstance(operand, Tensor):
+            operand = from_numpy(operand)
+        self._borrowed.append(operand)
+        return int(operand.handle)
+
+    def _encode(self, arg: Any, expected: ParamType | None) -> Value:
+        takes_tensors = expected in (ParamType.TENSOR, ParamType.INDEX, ParamType.TENSORS)
+        if arg is None:
+            return Value()
+        if isinstance(arg, Generator):
+            return Value(Kind.GENERATOR, 0, Payload(handle=arg.handle))
+        if isinstance(arg, str):
+            if expected is not ParamType.DTYPE:
+                return Value(Kind.STRING, 0, Payload(string=arg.encode()))
+            dtype = checked(lib.wick_dtype_from_name(arg.encode()))
+            return Value(Kind.DTYPE, 0, Payload(integer=dtype))
+        if isinstance(arg, list | tuple):
+            if not takes_tensors:
+                return integers_value([operator.index(item) for item in arg])
+            handles = (ctypes.c_void_p * len(arg))(*map(self._tensor_handle, arg))
+            return Value(Kind.TENSORS, len(arg), Payload(handles=handles))
+        if takes_tensors or not isinstance(arg, numbers.Real):
+            return Value(Kind.TENSOR, 0, Payload(handle=self._tensor_handle(arg)))
+        return _number_value(arg)
+
+    def results(self) -> tuple[Tensor, ...]:
+        results = checked(lib.wick_call(*self._args))
+        handles = (lib.wick_list_get(results, i) for i in range(lib.wick_list_count(results)))
+        tensors = tuple(Tensor(lib.wick_retain(handle)) for handle in handles)
+        lib.wick_list_free(results)
+        return tensors
+
+    def run(self) -> None:
+        """Runs the op and releases its results: two foreign calls, for benchmarks."""
+        lib.wick_list_free(checked(lib.wick_call(*self._args)))
+
+
+def call(name: str, /, *args: Any, **options: Any) -> Any:
+    """Runs an op, as Call does. Gives a Tensor, or a tuple of them if the op may have several."""
+    prepared = Call(name, *args, **options)
+    results = prepared.results()
+    return results if prepared.op.returns_list else results[0]

@@ -1,0 +1,51 @@
+"""Threads, instruction set, memory and the default seed."""
+
+import contextlib
+import functools
+from collections.abc import Iterator
+
+from wick.abi import Error, lib
+
+
+@contextlib.contextmanager
+def using(
+    *, threads: int | None = None, isa: str | None = None, budget: int | None = None
+) -> Iterator[None]:
+    """Changes settings for the length of a `with` block."""
+    before = lib.wick_threads(), lib.wick_isa(), lib.wick_memory_budget()
+    try:
+        if threads is not None and lib.wick_set_threads(threads):
+            raise Error
+        if isa is not None and lib.wick_set_isa(isa.encode()):
+            raise Error
+        if budget is not None:
+            lib.wick_set_memory_budget(budget)
+        yield
+    finally:
+        lib.wick_set_threads(before[0])
+        lib.wick_set_isa(before[1])
+        lib.wick_set_memory_budget(before[2])
+
+
+@functools.cache
+def available_isas() -> tuple[str, ...]:
+    """The instruction sets that this machine runs, the best last."""
+    with using():
+        names = ("baseline", "avx2", "avx512")
+        return tuple(name for name in names if not lib.wick_set_isa(name.encode()))
+
+
+def memory_budget() -> int:
+    return int(lib.wick_memory_budget())
+
+
+def memory_used() -> int:
+    return int(lib.wick_memory_used())
+
+
+def trim_memory() -> None:
+    lib.wick_memory_trim()
+
+
+def manual_seed(seed: int) -> None:
+    lib.wick_manual_seed(seed)

@@ -1,0 +1,89 @@
+#!/usr/bin/env bash
+# Usage: tools/setup.sh GROUP...     (build, demo, generate, test, pytorch, lint)
+# Installs what the groups need and the machine lacks: system packages on Debian and Ubuntu, and
+# Python tools in a virtual environment. On another system it names the missing packages.
+set -euo pipefail
+
+venv=${XDG_CACHE_HOME:-$HOME/.cache}/wick/venv
+packages=()
+wheels=()
+
+# need PACKAGE COMMAND...: the package is wanted unless the command succeeds.
+need() {
+    "${@:2}" >/dev/null 2>&1 || packages+=("$1")
+}
+
+need_program() { need "$1" command -v "${2:-$1}"; }
+need_library() { need "$1" pkg-config --exists "$2"; }
+
+has_c_toolchain() { "${CC:-cc}" -E -x c - <<<'#include <stdio.h>'; }
+
+list_needs() {
+    case $1 in
+    build)
+        need build-essential has_c_toolchain
+        need_program cmake
+        need_program ninja-build ninja
+        need_program pkg-config
+        need_library libsleef-dev sleef
+        need_library zlib1g-dev zlib
+        need_library libjansson-dev jansson
+        ;;
+    demo)
+        need dataset-fashion-mnist test -d "${FASHION_MNIST:-/usr/share/datasets/fashion-mnist}"
+        ;;
+    generate)
+        need_program python3
+        ;;
+    test)
+        list_needs demo
+        need_library libcmocka-dev cmocka
+        need_library ocl-icd-opencl-dev OpenCL
+        need pocl-opencl-icd compgen -G '/etc/OpenCL/vendors/*.icd'
+        for shell in dash zsh fish; do need_program "$shell"; done
+        wheels+=(numpy pytest hypothesis)
+        ;;
+    pytorch)
+        wheels+=(numpy torch)
+        ;;
+    lint)
+        for tool in git clang-format clang-tidy shellcheck; do need_program "$tool"; done
+        wheels+=('ruff~=0.17.8' 'mypy~=2.5.0')
+        ;;
+    *)
+        echo "setup: no group named '$1'" >&2
+        exit 2
+        ;;
+    esac
+}
+
+install_packages() {
+    if ! command -v apt-get >/dev/null; then
+        echo "setup: install your system's packages for these Debian ones: $*" >&2
+        exit 1
+    fi
+    local apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq)
+    ((EUID == 0)) || apt=(sudo "${apt[@]}")
+    echo "setup: installing with apt-get: $*"
+    "${apt[@]}" update
+    "${apt[@]}" install --yes --no-install-recommends "$@" >/dev/null
+}
+
+install_wheels() {
+    local wheel missing=()
+    for wheel in "$@"; do
+        compgen -G "$venv/lib/python*/site-packages/${wheel%%~*}-*.dist-info" >/dev/null ||
+            missing+=("$wheel")
+    done
+    ((${#missing[@]})) || return 0
+    echo "setup: installing with pip into $venv: ${missing[*]}"
+    [[ -x $venv/bin/pip ]] || python3 -m venv "$venv"
+    "$venv/bin/pip" install --quiet --disable-pip-version-check "${missing[@]}"
+}
+
+for group in "$@"; do list_needs "$group"; done
+if ((${#wheels[@]})) && [[ ! -x $venv/bin/pip ]]; then
+    need python3-venv python3 -c 'import ensurepip'
+fi
+if ((${#packages[@]})); then install_packages "${packages[@]}"; fi
+if ((${#wheels[@]})); then install_wheels "${wheels[@]}"; fi

@@ -1,0 +1,47 @@
+"""Every op in the table against live PyTorch. framework.py says how to write cases."""
+
+import importlib
+from pathlib import Path
+
+import framework
+import pytest
+
+import wick
+
+for path in sorted(Path(__file__).parent.glob("cases_*.py")):
+    importlib.import_module(path.stem)
+
+
+@pytest.mark.parametrize("op", sorted({*wick.ops(), *framework.SOURCES}))
+def test_op(op):
+    assert op in wick.ops(), "there are cases, but no such op"
+    cases = [case for source in framework.SOURCES[op] for case in source()]
+    assert cases, "the op has no case"
+
+    disagreements, outcomes = [], set()
+    for number, case in enumerate(cases):
+        try:
+            outcomes.add(framework.check(op, case, number))
+        except (AssertionError, wick.Error, pytest.fail.Exception) as problem:
+            disagreements.append(f"{op}{case}: {str(problem).splitlines()[0]}")
+    if disagreements:
+        some = disagreements[:: 1 + len(disagreements) // 12]
+        summary = f"{len(disagreements)} of {len(cases)} cases disagree, among them:"
+        pytest.fail("\n".join([summary, *some]), pytrace=False)
+
+    assert True in outcomes, "no case gives a result"
+    assert False in outcomes or not can_fail(op), "no case fails"
+    params = wick.ops()[op].params
+    options = {param.name for param in params if param.role is wick.Role.OPTION}
+    assert options - {name for case in cases for name in case.options} <= UNSHARED_OPTIONS
+    if any(param.role is wick.Role.OPERAND for param in params):
+        assert {x.dtype for case in cases for x in case.operands} == set(wick.DTYPES)
+
+
+# PyTorch's generators are its own objects, and its devices and gradients are not compared here.
+UNSHARED_OPTIONS = {"generator", "device", "requires_grad"}
+
+
+def can_fail(op):
+    """An op of one tensor alone may well take any."""
+    return len(wick.ops()[op].params) > 1

@@ -1,0 +1,40 @@
+"""Settings for every test. The build under test is the folder in WICK_BUILD (default: build/)."""
+
+import os
+import subprocess
+import tempfile
+
+import hypothesis
+import pytest
+
+import wick
+
+pytest.register_assert_rewrite("support")
+
+# WICK_EXAMPLES=2000 searches harder. Either way a run repeats exactly.
+hypothesis.settings.register_profile(
+    "wick",
+    max_examples=int(os.environ.get("WICK_EXAMPLES", "60")),
+    derandomize=True,
+    database=None,
+    deadline=None,
+    report_multiple_bugs=False,
+    suppress_health_check=list(hypothesis.HealthCheck),
+)
+hypothesis.settings.load_profile("wick")
+
+# What tools/pytest.sh set for this process is not for the programs that it starts.
+if "asan" in os.environ.get("LD_PRELOAD", ""):
+    del os.environ["LD_PRELOAD"]
+    os.environ["ASAN_OPTIONS"] = "allocator_may_return_null=1"
+
+
+@pytest.fixture(scope="session", autouse=True)
+def private_socket():
+    """Keeps a test that names no socket of its own away from the user's daemon."""
+    with tempfile.TemporaryDirectory(prefix="wick-") as folder, pytest.MonkeyPatch.context() as env:
+        socket = f"{folder}/socket"
+        env.setenv("WICK_SOCKET", socket)
+        yield
+        if os.path.exists(socket):
+            subprocess.run([wick.BUILD / "bin/torch", "daemon", "stop"], check=True)

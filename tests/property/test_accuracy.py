@@ -1,0 +1,118 @@
+"""Accuracy at any length, and small inputs whose answers other libraries have got wrong."""
+
+import math
+
+import numpy as np
+import pytest
+
+import wick
+from support.judge import assert_values, check, everywhere
+from support.operands import operand, run
+
+INF, NAN = math.inf, math.nan
+
+DATA = {
+    "uniform": lambda rng, shape: rng.random(shape, np.float32),
+    "far from zero": lambda rng, shape: rng.random(shape, np.float32) + np.float32(1000),
+    "rising": lambda rng, shape: np.arange(math.prod(shape), dtype=np.float32).reshape(shape),
+}
+
+
+@pytest.mark.parametrize("data", DATA)
+@pytest.mark.parametrize(
+    ("shape", "dim"),
+    [((3,), 0), ((1001,), 0), ((2**24 + 5,), 0), ((2_000_003, 3), 0), ((3, 2_000_003), 1)],
+)
+def test_float32_is_within_2_ulp(shape, dim, data):
+    x = operand(DATA[data](np.random.default_rng(0), shape))
+    rows = np.ascontiguousarray(np.moveaxis(x.exact, dim, -1))
+    answers = {
+        "sum": rows.sum(-1),
+        "mean": rows.mean(-1),
+        "var": rows.var(-1, ddof=1),
+        "norm": np.sqrt(np.square(rows).sum(-1)),
+    }
+    for op, answer in answers.items():
+        for (result,) in everywhere(op, x, dim=dim):
+            assert result.dtype == "float32"
+            assert_values(result, answer, ulps=2)
+
+
+def test_error_does_not_grow_with_length():
+    check("norm", operand(np.full((4096, 4096), 0.02)), expect=81.92, ulps=1)
+
+
+def test_error_does_not_grow_down_the_slow_dim():
+    check("mean", operand(np.full((200_000, 2), 0.1)), dim=0, expect=[0.1, 0.1])
+
+
+@pytest.mark.parametrize(
+    ("op", "values", "dtype", "answer"),
+    [
+        ("norm", [3e19, 4e19], "float32", 5e19),
+        ("norm", [3e-30, 4e-30], "float32", 5e-30),
+        ("norm", [3e200, 4e200], "float64", 5e200),
+        ("norm", [3e-200, 4e-200], "float64", 5e-200),
+        ("mean", [2e38, 3e38], "float32", 2.5e38),
+        ("mean", [1e308, 1.5e308], "float64", 1.25e308),
+        ("std", [-2e30, 0, 2e30], "float32", 2e30),
+        ("std", [-2e200, 0, 2e200], "float64", 2e200),
+        ("std", [-2e-200, 0, 2e-200], "float64", 2e-200),
+        ("logsumexp", [1000, 1000], "float32", 1000 + math.log(2)),
+        ("logsumexp", [-1000, -1000], "float64", -1000 + math.log(2)),
+    ],
+)
+def test_no_overflow_or_underflow_on_the_way_to_a_result_that_fits(op, values, dtype, answer):
+    check(op, operand(values, dtype), expect=answer, ulps=1)
+    columns = operand(np.transpose([values] * 19), dtype)
+    check(op, columns, dim=0, expect=[answer] * 19, ulps=1)
+
+
+def test_state_is_not_kept_in_a_narrow_type():
+    check("sum", operand([200, 100, 7], "uint8"), expect=307)
+    check("sum", operand(np.ones(3000), "float16"), expect=3000)
+    check("cumsum", operand(np.ones(3000), "float16"), expect=np.arange(1, 3001))
+
+
+def test_a_sum_does_not_depend_on_the_thread_count():
+    values = np.zeros(65536)
+    values[[0, 1, 32768]] = 2**24, 1, -(2**24)
+    check("sum", operand(values), expect=1)
+
+
+@pytest.mark.parametrize(("dtype", "mean"), [("float32", 10002), ("float64", 1e12)])
+def test_a_variance_does_not_cancel(dtype, mean):
+    check("var", operand([mean - 1, mean, mean + 1], dtype), expect=1)
+
+
+def test_infinities_are_not_subtracted():
+    check("logsumexp", operand([-INF, -INF]), expect=-INF)
+    check("logsumexp", operand([INF, 1, INF]), expect=INF)
+
+
+def test_the_first_nan_wins():
+    check("argmax", operand([2, NAN, 9, NAN]), expect=1)
+    check("argmin", operand([2, NAN, 9, NAN]), expect=1)
+
+
+def test_a_tie_goes_to_the_lowest_index():
+    check("argmax", operand([4, 7, 7, 1]), expect=1)
+
+
+def test_empty_tensors():
+    with pytest.raises(wick.Error, match=r"^median: "):
+        run("median", operand([], "int32"))
+    check("roll", operand(np.zeros((2, 0))), 1, expect=np.zeros((2, 0)))
+
+
+def test_an_index_or_dim_out_of_range_is_refused():
+    with pytest.raises(wick.Error, match=r"^take_along_dim: .*6"):
+        run("take_along_dim", operand([5, 6, 7, 8]), operand([6], "int64"))
+    with pytest.raises(wick.Error, match=r"^flatten: .*-3"):
+        run("flatten", operand(np.zeros((2, 3))), start_dim=-3)
+
+
+def test_the_strides_of_a_view_are_followed():
+    x = operand(np.arange(12).reshape(2, 3, 2)).tensor()
+    view = wick.call("permute", wick.call("narrow", x, 1, 1, 2), [2, 0, 1])
+    check("sum", view, dim=[0, 2], expect=[14, 38])

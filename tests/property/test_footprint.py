@@ -1,0 +1,98 @@
+"""Huge tensors, and what ops allocate."""
+
+import numpy as np
+import pytest
+
+import wick
+from support.operands import sample
+
+REDUCTIONS = [name for name, op in wick.ops().items() if op.family == "reduction"]
+
+
+def spare(size):
+    """A budget with room for `size` more bytes."""
+    return wick.using(budget=wick.memory_used() + size, threads=2)
+
+
+def test_more_than_2_to_the_31_elements():
+    rows, columns = 2**16 + 1, 2**15
+    count = rows * columns
+    data = np.full(count, 3, np.uint8)
+    data[[2**31 + 5, count - 1]] = 250, 0
+    total = 3 * (count - 2) + 250
+
+    assert wick.call("sum", data).numpy() == total
+    assert wick.call("count_nonzero", data).numpy() == count - 1
+    assert wick.call("argmax", data).numpy() == 2**31 + 5
+    assert wick.call("argmin", data).numpy() == count - 1
+    matrix = data.reshape(rows, columns)
+    down = 3 * (rows - 1) + matrix[-1].astype(np.int64)
+    assert np.array_equal(wick.call("sum", matrix, dim=0).numpy(), down)
+    assert wick.call("amax", matrix, dim=1).numpy().tolist() == [3] * (rows - 1) + [250]
+
+
+@pytest.fixture(
+    scope="module",
+    params=[
+        ("float32", "dense"),
+        ("float32", "transposed"),
+        ("float16", "sliced"),
+        ("uint8", "dense"),
+    ],
+    ids="-".join,
+)
+def big(request):
+    return sample((2048, 2048), *request.param)
+
+
+@pytest.mark.parametrize("op", [op for op in REDUCTIONS if op != "median"])
+def test_a_reduction_allocates_no_copy_of_its_input(op, big):
+    x = big.tensor()
+    for dim in (None, 0, 1):
+        call = wick.Call(op, x, dim=dim)
+        results = sum(result.numpy().nbytes for result in call.results())
+        with spare(results + big.stored.nbytes // 4):
+            call.run()
+
+
+def test_the_budget_would_notice_a_copy(big):
+    with spare(big.stored.nbytes // 4), pytest.raises(wick.Error) as refusal:
+        wick.call("contiguous", big.tensor() if big.strides[0] != 2048 else big.stored.T)
+    assert refusal.value.status is wick.Status.MEMORY
+
+
+@pytest.mark.parametrize(
+    ("op", "args"),
+    [
+        ("chunk", [3]),
+        ("expand", [[5, 300, 400]]),
+        ("flatten", []),
+        ("movedim", [0, 1]),
+        ("narrow", [1, 10, 20]),
+        ("permute", [[1, 0]]),
+        ("reshape", [[-1, 100]]),
+        ("split", [7]),
+        ("squeeze", []),
+        ("t", []),
+        ("transpose", [0, 1]),
+        ("unsqueeze", [1]),
+    ],
+)
+def test_a_view_copies_nothing(op, args):
+    x = wick.call("ones", [300, 400])
+    before = wick.memory_used()
+    views = wick.Call(op, x, *args).results()
+    assert wick.memory_used() == before
+    assert all(view.address == x.address + 4 * view.storage_offset for view in views)
+
+
+def test_memory_comes_back():
+    before = wick.memory_used()
+    x = wick.call("ones", [1000, 1000])
+    assert wick.memory_used() >= before + 4_000_000
+    for op in REDUCTIONS:
+        wick.Call(op, x, dim=0).run()
+        with pytest.raises(wick.Error):
+            wick.Call(op, x, dim=2).run()
+    del x
+    assert wick.memory_used() == before

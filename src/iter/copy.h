@@ -27,3 +27,13 @@ wk_copier wk_copier_for(wick_dtype from, wick_dtype via, wick_dtype to);
 
 void wk_copy_plane(const wk_copier *copier, wk_plane to, wk_plane from, int64_t length,
                    int64_t rows);
+
+static inline wk_plane wk_block_plane(const wk_block *block, int operand) {
+    return (wk_plane){block->data[operand], block->step[operand], block->pitch[operand]};
+}
+
+/* The part of a plane from an element on. */
+static inline wk_plane wk_plane_at(wk_plane plane, int64_t column, int64_t row) {
+    plane.data += column * plane.step + row * plane.pitch;
+    return plane;
+}

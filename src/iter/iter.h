@@ -16,9 +16,9 @@ enum { WK_ITER_MAX_OPERANDS = 8, WK_ITER_MAX_DIMS = 2 * WICK_MAX_DIMS };
 
 typedef struct wk_operand {
     char *data;
-    wick_dtype dtype;                 /* as stored */
-    wick_dtype via;                   /* an input is rounded to this on its way to a tile */
-    wick_dtype tile_dtype;            /* what a tile loop sees; both start as `dtype` */
+    wick_dtype dtype;      /* as stored */
+    wick_dtype via;        /* elements are rounded to this on their way to or from a tile */
+    wick_dtype tile_dtype; /* what a tile loop sees; both start as `dtype` */
     int64_t stride[WK_ITER_MAX_DIMS]; /* in bytes; may be 0 or negative */
 } wk_operand;
 
@@ -47,6 +47,8 @@ void wk_iter_merge(wick_iter *it);
 /* The same, after ordering the dims by stride. Earlier operands decide first. */
 void wk_iter_arrange(wick_iter *it);
 
+void wk_iter_swap_dims(wick_iter *it, int a, int b);
+
 /* Points at the element `position` steps into the walk over dims `first_dim` and up. */
 void wk_iter_seek(const wick_iter *it, int first_dim, int64_t position, char **data);
 
@@ -61,8 +63,7 @@ typedef struct wk_block {
 
 typedef void wk_block_fn(void *context, const wk_block *block);
 
-/* The loops below need a merged or arranged iterator, and fail only when cancelled or, for tiles,
- * out of memory. */
+/* The loops below need a merged or arranged iterator, and fail only when cancelled. */
 
 /* Covers every element once, on all threads. Where an operand runs across the innermost dim, as a
  * transposed one does, the blocks are near square. */

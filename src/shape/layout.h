@@ -48,6 +48,9 @@ bool wk_check_rank(int64_t ndim);
  * negative size, or bytes that overflow. */
 bool wk_layout_dense(wk_layout *layout, wick_dtype dtype, const wick_sym *size, int64_t ndim);
 
+/* The same from numbers that nothing has checked yet. */
+bool wk_layout_of_numbers(wk_layout *layout, wick_dtype dtype, const int64_t *size, int64_t ndim);
+
 /* Sets dense strides for the sizes in place, with dims in the memory order of `models`, which
  * broadcast to them. The first model that tells two dims apart decides. */
 bool wk_layout_dense_like(wk_layout *layout, const wk_layout *const *models, int count);
@@ -66,6 +69,9 @@ void wk_remove_dims(wk_layout *layout, wk_dims dims);
 
 /* Broadcasts the sizes of `shape` with those of `other`, in place. Strides are left unset. */
 bool wk_broadcast(wk_layout *shape, const wk_layout *other);
+
+/* For validity: it compares with sym_require, and sets no error. */
+bool wk_same_shape(const wk_layout *a, const wk_layout *b);
 
 /* Turns a dim in [-ndim, ndim) into one in [0, ndim). As in PyTorch, a 0-d tensor takes 0 and -1.
  */

@@ -42,3 +42,9 @@ void wk_storage_release(wk_storage *storage);
 static inline bool wk_storage_verify(wk_storage *storage) {
     return !storage->class->verify || storage->class->verify(storage);
 }
+
+/* True for the last reference. A sole holder has nobody to race, and skips the locked write. */
+static inline bool wk_drop_reference(atomic_long *references) {
+    return atomic_load_explicit(references, memory_order_acquire) == 1 ||
+           atomic_fetch_sub_explicit(references, 1, memory_order_acq_rel) == 1;
+}

@@ -1,0 +1,75 @@
+/* Bookkeeping memory and the budget. */
+#include "base/memory.h"
+
+#include "base/common.h"
+#include "base/error.h"
+#include "base/system.h"
+
+#include <ctype.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+#include <wick/runtime.h>
+
+static atomic_size_t budget; /* 0 until first needed */
+static atomic_size_t used;
+
+static void *checked(void *memory) {
+    return memory ? memory : wk_fail_null(WICK_ERROR_MEMORY, "out of memory");
+}
+
+void *wk_malloc(size_t bytes) { return checked(malloc(bytes ? bytes : 1)); }
+
+void *wk_calloc(size_t count, size_t size) { return checked(calloc(count ? count : 1, size)); }
+
+void *wk_realloc_array(void *memory, size_t count, size_t size) {
+    return checked(reallocarray(memory, count ? count : 1, size));
+}
+
+/* "1048576", "512M", "1.5G", "8GiB": units are powers of 1024. 0 if it is none of those. */
+static size_t parse_bytes(const char *text) {
+    double bytes = 0;
+    for (; isdigit((unsigned char)*text); text++) bytes = bytes * 10 + (*text - '0');
+    if (*text == '.') {
+        double place = 1;
+        for (text++; isdigit((unsigned char)*text); text++) bytes += (*text - '0') * (place /= 10);
+    }
+    static const char units[] = "KMGT";
+    const char *unit = *text ? strchr(units, toupper((unsigned char)*text)) : NULL;
+    if (unit) {
+        bytes *= (double)(UINT64_C(1024) << (10 * (unit - units)));
+        text += text[1] == 'i' ? 2 : 1;
+    }
+    if (toupper((unsigned char)*text) == 'B') text++;
+    return *text == '\0' && bytes < 0x1p63 ? (size_t)bytes : 0;
+}
+
+size_t wick_memory_budget(void) {
+    size_t bytes = atomic_load_explicit(&budget, memory_order_relaxed);
+    if (WK_LIKELY(bytes)) return bytes;
+
+    const char *text = getenv("WICK_MEMORY");
+    size_t fallback = text ? parse_bytes(text) : 0;
+    if (fallback == 0) fallback = wk_system_memory() / 4 * 3;
+    return atomic_compare_exchange_strong(&budget, &bytes, fallback) ? fallback : bytes;
+}
+
+void wick_set_memory_budget(size_t bytes) { atomic_store(&budget, bytes); }
+
+size_t wick_memory_used(void) { return atomic_load(&used); }
+
+bool wk_budget_reserve(size_t bytes) {
+    size_t limit = wick_memory_budget();
+    size_t before = atomic_load_explicit(&used, memory_order_relaxed);
+    do {
+        if (bytes > limit || before > limit - bytes) {
+            return wk_fail(
+                WICK_ERROR_MEMORY,
+                "%zu bytes do not fit in the memory budget of %zu (WICK_MEMORY), with %zu in use",
+                bytes, limit, before);
+        }
+    } while (!atomic_compare_exchange_weak(&used, &before, before + bytes));
+    return true;
+}
+
+void wk_budget_release(size_t bytes) { atomic_fetch_sub(&used, bytes); }

@@ -1,0 +1,77 @@
+#include "base/system.h"
+
+#include <limits.h>
+#include <math.h>
+#include <pthread.h>
+#include <sched.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+/* A cgroup file holds "LIMIT" or "QUOTA PERIOD". "max", or no such file, is no limit. */
+static double read_limit(const char *group, const char *name) {
+    char path[PATH_MAX + 64];
+    char line[64];
+    (void)snprintf(path, sizeof path, "/sys/fs/cgroup%s/%s", group, name);
+    FILE *file = fopen(path, "re");
+    if (!file) return INFINITY;
+    bool got_line = fgets(line, sizeof line, file) != NULL;
+    (void)fclose(file);
+    if (!got_line) return INFINITY;
+
+    char *rest;
+    long long limit = strtoll(line, &rest, 10);
+    long long period = strtoll(rest, NULL, 10);
+    if (limit <= 0) return INFINITY;
+    return (double)limit / (double)(period > 0 ? period : 1);
+}
+
+/* The tightest limit on the way from this process's version 2 cgroup to the root. */
+static double cgroup_limit(const char *name) {
+    char line[PATH_MAX];
+    char *group = NULL;
+    FILE *file = fopen("/proc/self/cgroup", "re");
+    while (file && !group && fgets(line, sizeof line, file)) {
+        if (strncmp(line, "0::", 3) == 0) group = line + 3;
+    }
+    if (file) (void)fclose(file);
+    if (!group) return INFINITY;
+
+    group[strcspn(group, "\n")] = '\0';
+    double limit = read_limit(group, name);
+    for (char *slash; (slash = strrchr(group, '/'));) {
+        *slash = '\0';
+        limit = fmin(limit, read_limit(group, name));
+    }
+    return limit;
+}
+
+int wk_system_cpus(void) {
+    cpu_set_t set;
+    long cpus = sched_getaffinity(0, sizeof set, &set) == 0 ? CPU_COUNT(&set)
+                                                            : sysconf(_SC_NPROCESSORS_ONLN);
+    return (int)fmax(1, fmin((double)cpus, ceil(cgroup_limit("cpu.max"))));
+}
+
+size_t wk_system_memory(void) {
+    double physical = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
+    double version1 = read_limit("/memory", "memory.limit_in_bytes");
+    return (size_t)fmin(physical, fmin(version1, cgroup_limit("memory.max")));
+}
+
+bool wk_start_thread(void *(*run)(void *)) {
+    sigset_t blocked;
+    sigset_t previous;
+    sigfillset(&blocked);
+    /* A fault in a thread that blocks it kills the process without running any handler. */
+    sigdelset(&blocked, SIGBUS);
+    sigdelset(&blocked, SIGSEGV);
+    pthread_sigmask(SIG_SETMASK, &blocked, &previous);
+    pthread_t thread;
+    bool started = pthread_create(&thread, NULL, run, NULL) == 0;
+    pthread_sigmask(SIG_SETMASK, &previous, NULL);
+    if (started) pthread_detach(thread);
+    return started;
+}

@@ -1,0 +1,3 @@
+#include <wick/runtime.h>
+
+const char *wick_version(void) { return WICK_VERSION; }

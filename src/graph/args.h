@@ -1,0 +1,17 @@
+/* Checking a call's arguments against the op's parameters. */
+#pragma once
+
+#include "graph/op.h"
+
+/* False if an argument is a NULL tensor, as a failed call leaves; the error is then that call's. */
+bool wk_args_present(const wk_call *call);
+
+/* Brings call->args to the state that wk_call describes. */
+bool wk_check_args(wk_call *call);
+
+/* The tensors that a TENSOR or TENSORS value holds; none for any other. */
+static inline int wk_value_tensors(const wick_value *value, wick_tensor *const **tensors) {
+    *tensors = value->kind == WICK_VALUE_TENSOR ? &value->as.tensor : value->as.tensors;
+    if (value->kind == WICK_VALUE_TENSORS) return *tensors ? value->count : 0;
+    return value->kind == WICK_VALUE_TENSOR;
+}

@@ -1,0 +1,130 @@
+/* The one path that every call takes, and the two ways onto it: typed functions and names. */
+#include "base/options.h"
+#include "graph/args.h"
+#include "graph/results.h"
+#include "graph/typed.h"
+#include "tensor/list.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* How many ops are running on this thread: a composite's inner calls are not the caller's. */
+static _Thread_local int depth;
+
+static void begin(wk_call *call, const wick_op *op) {
+    call->op = op;
+    call->out = WICK_UNSET;
+    call->scope = NULL;
+    call->result_count = 0;
+    call->result_capacity = WK_MAX_RESULTS;
+    call->results = call->few_results;
+}
+
+static void end(wk_call *call) {
+    for (int64_t i = 0; i < call->result_count; i++) wick_release(call->results[i]);
+    if (call->results != call->few_results) free(call->results);
+    if (call->scope) wick_scope_free(call->scope);
+}
+
+static bool fail_in(const wick_op *op) {
+    if (depth == 0) wk_error_prefix(op->schema.name);
+    return false;
+}
+
+static bool verify_inputs(const wk_call *call) {
+    for (int at = 0; at < call->op->param_count; at++) {
+        wick_tensor *const *inputs;
+        for (int i = wk_value_tensors(&call->args[at], &inputs); i-- > 0;) {
+            if (!wk_storage_verify(inputs[i]->storage)) return false;
+        }
+    }
+    return true;
+}
+
+static bool run(wk_call *call) {
+    if (!wk_args_present(call)) return false;
+    if (!wk_check_args(call)) return fail_in(call->op);
+    depth++;
+    bool done = call->op->kind(call);
+    depth--;
+    /* Verified even after a failure, which a changed file may have caused. */
+    done = verify_inputs(call) && done &&
+           (call->out.kind == WICK_VALUE_UNSET || wk_deliver_to_out(call));
+    return done || fail_in(call->op);
+}
+
+static wick_list *end_with_list(wk_call *call, bool done) {
+    wick_list *list = done ? wk_list_of(call->results, call->result_count) : NULL;
+    if (list) call->result_count = 0;
+    end(call);
+    return list;
+}
+
+static bool bind_typed(wk_call *call, const wick_value *required, const void *opts) {
+    const wick_op *op = call->op;
+    int at = 0;
+    for (; at < op->param_count && op->params[at].role != WICK_OPTION; at++)
+        call->args[at] = required[at];
+    if (!opts) {
+        for (; at < op->param_count; at++) call->args[at].kind = WICK_VALUE_UNSET;
+        return true;
+    }
+    struct {
+        size_t size;
+        wick_value out;
+        wick_value options[WK_MAX_PARAMS];
+    } ours;
+    size_t option_bytes = (op->param_count - at) * sizeof(wick_value);
+    if (!wk_read_options(&ours, sizeof ours - sizeof ours.options + option_bytes, opts))
+        return fail_in(op);
+    call->out = ours.out;
+    memcpy(&call->args[at], ours.options, option_bytes);
+    return true;
+}
+
+wick_tensor *wk_typed_tensor(const wick_op *op, const wick_value *required, const void *opts) {
+    wk_call call;
+    begin(&call, op);
+    wick_tensor *result =
+        bind_typed(&call, required, opts) && run(&call) ? call.results[--call.result_count] : NULL;
+    end(&call);
+    return result;
+}
+
+wick_list *wk_typed_list(const wick_op *op, const wick_value *required, const void *opts) {
+    wk_call call;
+    begin(&call, op);
+    return end_with_list(&call, bind_typed(&call, required, opts) && run(&call));
+}
+
+static wick_value *slot_named(wk_call *call, const char *name) {
+    for (int at = 0; at < call->op->param_count; at++) {
+        if (strcmp(name, call->op->params[at].name) == 0) return &call->args[at];
+    }
+    if (strcmp(name, "out") == 0) return &call->out;
+    return wk_fail_null(WICK_ERROR_ARGUMENT, "there is no parameter '%.40s'", name);
+}
+
+static bool bind_named(wk_call *call, const wick_arg *args, size_t count) {
+    if (count > 0 && !args) return wk_fail(WICK_ERROR_ARGUMENT, "the arguments are NULL");
+    for (int at = 0; at < call->op->param_count; at++) call->args[at] = WICK_UNSET;
+    int next = 0;
+    for (const wick_arg *arg = args; count > 0; arg++, count--) {
+        if (!arg->name && next == call->op->param_count)
+            return wk_fail(WICK_ERROR_ARGUMENT, "too many arguments");
+        const char *name = arg->name ? arg->name : call->op->params[next].name;
+        wick_value *slot = arg->name ? slot_named(call, name) : &call->args[next++];
+        if (!slot) return false;
+        if (slot->kind != WICK_VALUE_UNSET)
+            return wk_fail(WICK_ERROR_ARGUMENT, "%s is given twice", name);
+        *slot = arg->value;
+    }
+    return true;
+}
+
+wick_list *wick_call(const wick_op *op, const wick_arg *args, size_t count) {
+    if (!wk_present(op, "the op")) return NULL;
+    wk_call call;
+    begin(&call, op);
+    return end_with_list(&call, (bind_named(&call, args, count) || fail_in(op)) && run(&call));
+}

@@ -1,0 +1,48 @@
+/* The composite, view and kernel kinds. The other two have files of their own. */
+#include "graph/results.h"
+#include "iter/copy.h"
+
+bool wk_composite_kind(wk_call *call) { return call->op->composite(call); }
+
+static bool check_view(const wk_layout *view) {
+    bool valid = sym_is_valid(view->offset);
+    for (int d = 0; d < view->ndim; d++) valid &= sym_is_valid(view->stride[d]);
+    return wk_check_sizes(view) &&
+           (valid || wk_fail(WICK_ERROR_OVERFLOW, "a stride or the offset overflows 64 bits"));
+}
+
+bool wk_view_kind(wk_call *call) {
+    wick_tensor *original = wk_arg_tensor(call, 0);
+    wick_tensor *base = original;
+    wk_layout view;
+    wk_layout_copy(&view, &base->layout);
+    wk_view_result answer = call->op->view(call, &view);
+    if (answer == WK_VIEW_NEEDS_COPY) {
+        base = wk_temp(call, wk_dense_copy(original, wk_dtype(original)));
+        if (!base) return false;
+        wk_layout_copy(&view, &base->layout);
+        call->args[0].as.tensor = base;
+        answer = call->op->view(call, &view);
+        call->args[0].as.tensor = original;
+    }
+    return answer == WK_VIEW_DONE && check_view(&view) &&
+           wk_return(call, wk_tensor_view(base->storage, &view));
+}
+
+bool wk_kernel_kind(wk_call *call) {
+    const wk_kernel_op *kernel = &call->op->kernel;
+    wk_layout layouts[WK_MAX_RESULTS];
+    int count = kernel->shape(call, layouts);
+    return count > 0 && wk_make_results(call, layouts, count, WK_WRITES_FRESH) &&
+           kernel->run(call, call->results);
+}
+
+bool wk_data_size(wk_call *call, bool (*measure)(wk_call *call, int64_t *size), wick_sym bound,
+                  wick_sym *size) {
+    int64_t measured;
+    if (!measure(call, &measured)) return false;
+    *size = sym_of(measured);
+    return sym_known(sym_is(bound, -1)) || sym_require(sym_le(*size, bound)) ||
+           wk_fail(WICK_ERROR_SHAPE, "a size of %s is past its bound of %s",
+                   wk_sym_text(*size).chars, wk_sym_text(bound).chars);
+}

@@ -1,0 +1,87 @@
+#include "graph/pointwise.h"
+
+#include "graph/results.h"
+#include "iter/iter.h"
+#include "tensor/promote.h"
+
+typedef struct pointwise_plan {
+    const wk_expression *expression;
+    const wick_tensor *inputs[WK_POINTWISE_MAX_INPUTS];
+    int input_count;
+    wick_dtype common;
+} pointwise_plan;
+
+static bool is_condition(const wk_pointwise_op *op, int input) {
+    return op->conditions >> input & 1;
+}
+
+static bool collect_inputs(wk_call *call, pointwise_plan *plan) {
+    const wk_pointwise_op *op = call->op->pointwise;
+    wk_promotion promotion = {0};
+    plan->expression = op->expression;
+    plan->input_count = 0;
+    for (int at = 0; at < call->op->param_count; at++) {
+        if (!wk_given(call, at)) continue;
+        wick_tensor *input = wk_arg_tensor(call, at);
+        if (call->op->params[at].type == WICK_PARAM_NUMBER) {
+            input = wk_temp(call, wick_number(call->args[at]));
+            if (!input) return false;
+            if (op->with_number) plan->expression = op->with_number;
+        } else if (!is_condition(op, at)) {
+            wk_promote(&promotion, input);
+        }
+        plan->inputs[plan->input_count++] = input;
+    }
+    plan->common = wk_promoted(&promotion);
+    if (op->gives == WK_GIVES_FLOAT) plan->common = wk_floating_or_default(plan->common);
+    return !op->check || op->check(call, &plan->common);
+}
+
+static bool shape_rule(const pointwise_plan *plan, wick_dtype dtype, wk_layout *result) {
+    const wk_layout *models[WK_POINTWISE_MAX_INPUTS];
+    result->dtype = dtype;
+    result->ndim = 0;
+    for (int k = 0; k < plan->input_count; k++) {
+        models[k] = &plan->inputs[k]->layout;
+        if (!wk_broadcast(result, models[k])) return false;
+    }
+    return wk_layout_dense_like(result, models, plan->input_count);
+}
+
+static wk_compute_type compute_type_for(wick_dtype dtype) {
+    if (wk_is_floating(dtype)) return dtype == WICK_FLOAT64 ? WK_COMPUTE_f64 : WK_COMPUTE_f32;
+    return dtype == WICK_INT64 ? WK_COMPUTE_i64 : WK_COMPUTE_i32;
+}
+
+bool wk_pointwise_kind(wk_call *call) {
+    static const wick_dtype compute_dtypes[] = {WICK_FLOAT32, WICK_FLOAT64, WICK_INT32, WICK_INT64};
+    const wk_pointwise_op *op = call->op->pointwise;
+    pointwise_plan plan;
+    if (!collect_inputs(call, &plan)) return false;
+    wk_compute_type compute = compute_type_for(plan.common);
+    wk_pointwise_fn *loop = plan.expression->loop[wk_current_isa()][compute];
+    if (!loop)
+        return wk_fail(WICK_ERROR_DTYPE, "it does not take %s", wick_dtype_name(plan.common));
+
+    bool predicate = op->gives == WK_GIVES_BOOL;
+    wk_layout result;
+    if (!shape_rule(&plan, predicate ? WICK_BOOL8 : plan.common, &result) ||
+        !wk_make_results(call, &result, 1, WK_WRITES_IN_PLACE)) {
+        return false;
+    }
+
+    wick_iter it;
+    wk_iter_init(&it, &result);
+    wk_operand *output = wk_iter_add(&it, call->results[0]);
+    output->via = result.dtype;
+    output->tile_dtype = predicate ? WICK_BOOL8 : compute_dtypes[compute];
+    for (int k = 0; k < plan.input_count; k++) {
+        wk_operand *input = wk_iter_add(&it, plan.inputs[k]);
+        input->tile_dtype = compute_dtypes[compute];
+        /* Arithmetic skips the rounding to a 16-bit float; a comparison must see what it gives. */
+        if (predicate) input->via = plan.common;
+        if (is_condition(op, k)) input->via = WICK_BOOL8;
+    }
+    wk_iter_arrange(&it);
+    return wk_iter_tiles(&it, loop, NULL);
+}

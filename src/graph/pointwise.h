@@ -1,0 +1,37 @@
+/* The pointwise kind: an expression from kernels/pointwise/, over operands that it broadcasts,
+ * promotes and converts. The expression's inputs are the op's tensor and NUMBER arguments that are
+ * given, in order. */
+#pragma once
+
+#include "graph/op.h"
+#include "kernels/pointwise.h"
+
+typedef enum wk_result_rule {
+    WK_GIVES_COMMON, /* the operands' promoted dtype */
+    WK_GIVES_FLOAT,  /* the same, but float32 in place of an integer or bool */
+    WK_GIVES_BOOL,   /* for a PREDICATE */
+} wk_result_rule;
+
+typedef struct wk_pointwise_op {
+    const wk_expression *expression;
+    wk_result_rule gives;
+    /* Takes the expression's place when the op's NUMBER option is given. */
+    const wk_expression *with_number;
+    unsigned conditions; /* bit k: operand k is read as `!= 0` and does not promote */
+    /* Fails for dtypes that the op does not take. May change the dtype that it works in. */
+    bool (*check)(const wk_call *call, wick_dtype *common);
+} wk_pointwise_op;
+
+#define WK_POINTWISE(...) \
+    .kind = wk_pointwise_kind, .pointwise = &(const wk_pointwise_op) { __VA_ARGS__ }
+
+#define WK_UNARY_PARAMS WK_PARAMS(WK_INPUT)
+#define WK_TWO_OPERANDS                               \
+    WK_OPERAND("input", TENSOR, "the first operand"), \
+        WK_OPERAND("other", TENSOR, "the second; the two broadcast")
+#define WK_BINARY_PARAMS WK_PARAMS(WK_TWO_OPERANDS)
+
+/* The words of a schema's result_dtype. */
+#define WK_SAME_WORDS "the input's"
+#define WK_PROMOTED_WORDS "the operands' promoted dtype"
+#define WK_FLOAT_WORDS "the input's if floating, else float32"

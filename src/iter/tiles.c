@@ -1,0 +1,138 @@
+/* Handing a loop contiguous tiles. An operand that is already contiguous and of the right dtype is
+ * used where it lies; any other passes through a buffer that stays in cache. */
+#include "iter/copy.h"
+
+#include <stdalign.h>
+
+enum {
+    BUFFER_BYTES = 48 << 10, /* for all of a thread's tiles together */
+    LONGEST_TILE = 1024,
+    SHORT_ROW = 32,    /* below this, a call for each row costs more than gathering rows */
+    CROSSED_ROWS = 16, /* rows in a tile that transposes: a cache line of float32 */
+};
+
+typedef struct tiling {
+    const wick_iter *it;
+    wk_tile_fn *loop;
+    const void *context;
+    wk_copier copier[WK_ITER_MAX_OPERANDS];
+} tiling;
+
+typedef struct tile_plan {
+    int64_t length, rows;               /* of a whole tile */
+    bool joined;                        /* the loop takes a tile's rows in one call */
+    char *buffer[WK_ITER_MAX_OPERANDS]; /* NULL for an operand used where it lies */
+} tile_plan;
+
+static bool is_converted(const wk_operand *operand) {
+    return operand->dtype != operand->tile_dtype || operand->via != operand->dtype;
+}
+
+static tile_plan plan_tiles(const wick_iter *it, const wk_block *block, char *buffers) {
+    tile_plan plan = {block->length, block->rows, .joined = block->length < SHORT_ROW};
+    int64_t bytes_per_element = 0;
+    bool crossed = false;
+    for (int k = 0; k < it->operand_count; k++) {
+        int64_t size = wk_itemsize(it->operand[k].tile_dtype);
+        bool in_place =
+            !is_converted(&it->operand[k]) && (block->step[k] == size || block->length == 1) &&
+            (!plan.joined || block->rows == 1 || block->pitch[k] == block->length * size);
+        if (in_place) continue;
+        plan.buffer[k] = buffers;
+        bytes_per_element += size;
+        crossed |= block->pitch[k] == wk_itemsize(it->operand[k].dtype) &&
+                   block->step[k] > block->pitch[k];
+    }
+    if (bytes_per_element == 0) return plan;
+
+    /* A multiple of the cache line keeps every buffer aligned. */
+    int64_t capacity = BUFFER_BYTES / bytes_per_element & -WK_CACHE_LINE;
+    int64_t area = wk_min(capacity, crossed ? 2 * LONGEST_TILE : LONGEST_TILE);
+    plan.length = wk_min(block->length, crossed ? area / wk_min(block->rows, CROSSED_ROWS) : area);
+    plan.rows = area / plan.length;
+    for (int k = 0; k < it->operand_count; k++) {
+        if (!plan.buffer[k]) continue;
+        plan.buffer[k] = buffers;
+        buffers += area * wk_itemsize(it->operand[k].tile_dtype);
+    }
+    return plan;
+}
+
+/* `held` is where each buffer was last filled from: a broadcast input is converted once. */
+static void run_tile(const tiling *t, const tile_plan *plan, const wk_block *tile,
+                     const char **held) {
+    const wick_iter *it = t->it;
+    wk_plane planes[WK_ITER_MAX_OPERANDS];
+    char *data[WK_ITER_MAX_OPERANDS];
+    for (int k = 0; k < it->operand_count; k++) {
+        int64_t size = wk_itemsize(it->operand[k].tile_dtype);
+        planes[k] = wk_block_plane(tile, k);
+        if (plan->buffer[k]) {
+            planes[k] = (wk_plane){plan->buffer[k], size, plan->length * size};
+            if (k >= it->output_count && held[k] != tile->data[k]) {
+                wk_copy_plane(&t->copier[k], planes[k], wk_block_plane(tile, k), tile->length,
+                              tile->rows);
+            }
+            bool whole =
+                tile->length == plan->length && (tile->rows == plan->rows || plan->rows == 1);
+            held[k] = whole ? tile->data[k] : NULL;
+        }
+        data[k] = planes[k].data;
+    }
+    for (int64_t r = 0; r < (plan->joined ? 1 : tile->rows); r++) {
+        t->loop(t->context, data, plan->joined ? tile->length * tile->rows : tile->length);
+        for (int k = 0; k < it->operand_count; k++) data[k] += planes[k].pitch;
+    }
+    for (int k = 0; k < it->output_count; k++) {
+        if (plan->buffer[k])
+            wk_copy_plane(&t->copier[k], wk_block_plane(tile, k), planes[k], tile->length,
+                          tile->rows);
+    }
+}
+
+static void run_block(void *context, const wk_block *block) {
+    const tiling *t = context;
+    alignas(WK_CACHE_LINE) char buffers[BUFFER_BYTES];
+    tile_plan plan = plan_tiles(t->it, block, buffers);
+    const char *held[WK_ITER_MAX_OPERANDS] = {0};
+    wk_block tile = *block;
+    for (int64_t row = 0; row < block->rows; row += plan.rows) {
+        tile.rows = wk_min(plan.rows, block->rows - row);
+        for (int64_t column = 0; column < block->length; column += plan.length) {
+            tile.length = wk_min(plan.length, block->length - column);
+            for (int k = 0; k < t->it->operand_count; k++) {
+                tile.data[k] = wk_plane_at(wk_block_plane(block, k), column, row).data;
+            }
+            run_tile(t, &plan, &tile, held);
+        }
+    }
+}
+
+/* A small op on plain operands is one call, with nothing to plan. */
+static bool run_at_once(const wick_iter *it, wk_tile_fn *loop, const void *context) {
+    if (it->numel > LONGEST_TILE || it->numel != it->size[0]) return false;
+    char *data[WK_ITER_MAX_OPERANDS];
+    for (int k = 0; k < it->operand_count; k++) {
+        const wk_operand *operand = &it->operand[k];
+        if (is_converted(operand) || operand->stride[0] != wk_itemsize(operand->dtype))
+            return false;
+        data[k] = operand->data;
+    }
+    loop(context, data, it->numel);
+    return true;
+}
+
+bool wk_iter_tiles(const wick_iter *it, wk_tile_fn *loop, const void *context) {
+    if (it->numel == 0 || run_at_once(it, loop, context)) return true;
+    tiling t;
+    t.it = it;
+    t.loop = loop;
+    t.context = context;
+    for (int k = 0; k < it->operand_count; k++) {
+        const wk_operand *operand = &it->operand[k];
+        t.copier[k] = k < it->output_count
+                          ? wk_copier_for(operand->tile_dtype, operand->via, operand->dtype)
+                          : wk_copier_for(operand->dtype, operand->via, operand->tile_dtype);
+    }
+    return wk_iter_blocks(it, run_block, &t);
+}

@@ -1,0 +1,107 @@
+/* Turns each expression in kernels/pointwise/ into a loop. An expression is written
+ *     POINTWISE(mul, vec a, vec b) { return a * b; }
+ *     PREDICATE(lt, vec a, vec b) { return a < b; }
+ * with one to four inputs. */
+#pragma once
+
+#include "kernels/pointwise.h"
+#include "kernels/vector.h"
+
+typedef vec expression_fn(const vec *inputs);
+
+/* Writes the four vectors' masks as 4 * LANES bytes of 0 or 1. */
+FN void store_truths(uint8_t *to, const vec *masks) {
+#if defined(__AVX2__) && WK_VECTOR_BYTES == 32
+    /* Packing works within 128-bit halves, and the last shuffle undoes the interleaving. */
+    __m256i packed = _mm256_packs_epi16(_mm256_packs_epi32((x86_bits)masks[0], (x86_bits)masks[1]),
+                                        _mm256_packs_epi32((x86_bits)masks[2], (x86_bits)masks[3]));
+    packed = _mm256_permutevar8x32_epi32(packed, _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7));
+    packed = _mm256_abs_epi8(packed);
+    if (sizeof(lane) == 8) {
+        packed = _mm256_packus_epi16(_mm256_srli_epi16(packed, 8), _mm256_setzero_si256());
+        packed = _mm256_permute4x64_epi64(packed, 0x08);
+    }
+    memcpy(to, &packed, (size_t)4 * LANES);
+#else
+    typedef uint8_t truths __attribute__((vector_size(LANES)));
+    for (int64_t u = 0; u < 4; u++) {
+        truths bytes = __builtin_convertvector((bits)masks[u], truths) & 1;
+        memcpy(to + u * LANES, &bytes, LANES);
+    }
+#endif
+}
+
+/* Up to a vector of elements; the lanes past `count` compute on ones, which no function minds. */
+FN void map_partial(expression_fn *expression, int arity, bool predicate, char *const *data,
+                    int64_t at, int count) {
+    vec inputs[WK_POINTWISE_MAX_INPUTS];
+    for (int k = 0; k < arity; k++) {
+        const lane *from = (const lane *)data[k + 1] + at;
+        inputs[k] = v_splat(1);
+        if (count == LANES) {
+            inputs[k] = v_load(from);
+            continue;
+        }
+#pragma GCC unroll 16
+        for (int i = 0; i < LANES - 1; i++) {
+            if (i < count) inputs[k][i] = from[i];
+        }
+    }
+    vec result = expression(inputs);
+#pragma GCC unroll 16
+    for (int i = 0; i < LANES; i++) {
+        if (i >= count) break;
+        if (predicate) {
+            data[0][at + i] = (char)(((bits)result)[i] & 1);
+        } else {
+            ((lane *)data[0])[at + i] = result[i];
+        }
+    }
+}
+
+FN void map(expression_fn *expression, int arity, bool predicate, char *const *operands,
+            int64_t count) {
+    char *data[WK_POINTWISE_MAX_INPUTS + 1]; /* a copy that the stores cannot alias */
+    for (int k = 0; k <= arity; k++) data[k] = operands[k];
+    const int64_t batch = predicate ? 4 : 1;
+    int64_t at = 0;
+#pragma GCC unroll 2
+    for (; at + batch * LANES <= count; at += batch * LANES) {
+        vec results[4];
+        for (int64_t u = 0; u < batch; u++) {
+            vec inputs[WK_POINTWISE_MAX_INPUTS];
+            for (int k = 0; k < arity; k++)
+                inputs[k] = v_load((const lane *)data[k + 1] + at + u * LANES);
+            results[u] = expression(inputs);
+        }
+        if (predicate) {
+            store_truths((uint8_t *)data[0] + at, results);
+        } else {
+            v_store((lane *)data[0] + at, results[0]);
+        }
+    }
+    for (; at < count; at += LANES)
+        map_partial(expression, arity, predicate, data, at, (int)wk_min(count - at, LANES));
+}
+
+#define FIFTH_(a, b, c, d, e, ...) e
+#define ARITY_(...) FIFTH_(__VA_ARGS__, 4, 3, 2, 1, 0)
+#define SPREAD_1 x[0]
+#define SPREAD_2 x[0], x[1]
+#define SPREAD_3 x[0], x[1], x[2]
+#define SPREAD_4 x[0], x[1], x[2], x[3]
+
+#define EXPRESSION_(result, predicate, name, ...)                                                  \
+    FN result name##_of(__VA_ARGS__);                                                              \
+    FN vec name##_spread(const vec *x) {                                                           \
+        return (vec)name##_of(WK_PASTE(SPREAD, ARITY_(__VA_ARGS__)));                              \
+    }                                                                                              \
+    void WK_FOR_ISA(WK_PASTE(wk_pointwise_##name, WK_LANE))(const void *unused, char *const *data, \
+                                                            int64_t count) {                       \
+        (void)unused;                                                                              \
+        map(name##_spread, ARITY_(__VA_ARGS__), predicate, data, count);                           \
+    }                                                                                              \
+    FN result name##_of(__VA_ARGS__)
+
+#define POINTWISE(name, ...) EXPRESSION_(vec, false, name, __VA_ARGS__)
+#define PREDICATE(name, ...) EXPRESSION_(mask, true, name, __VA_ARGS__)

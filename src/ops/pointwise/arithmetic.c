@@ -1,0 +1,160 @@
+/* Arithmetic and the elementary functions. The expressions are in kernels/pointwise/arithmetic.h.
+ */
+#include "graph/pointwise.h"
+
+enum { INPUT, OTHER, ALPHA };
+
+#define ALPHA_OPTION WK_OPTION("alpha", NUMBER, "multiplies the second operand; 1 if not given")
+
+static bool check_alpha(const wk_call *call, wick_dtype *common) {
+    wick_value_kind alpha = call->args[ALPHA].kind;
+    if (alpha == WICK_VALUE_FLOAT && !wk_is_floating(*common)) {
+        return wk_fail(WICK_ERROR_DTYPE, "alpha must be an integer for %s operands, not %g",
+                       wick_dtype_name(*common), wk_arg_float(call, ALPHA));
+    }
+    return alpha != WICK_VALUE_BOOL || *common == WICK_BOOL8 ||
+           wk_fail(WICK_ERROR_DTYPE, "alpha is a bool, and the operands are %s",
+                   wick_dtype_name(*common));
+}
+
+static bool refuse_bool(const wk_call *call, wick_dtype *common) {
+    (void)call;
+    return *common != WICK_BOOL8 || wk_fail(WICK_ERROR_DTYPE, "it does not take bool");
+}
+
+static bool check_sub(const wk_call *call, wick_dtype *common) {
+    if (wk_arg_layout(call, INPUT)->dtype == WICK_BOOL8 ||
+        wk_arg_layout(call, OTHER)->dtype == WICK_BOOL8) {
+        return wk_fail(WICK_ERROR_DTYPE,
+                       "it does not take bool; ne gives the difference of two masks");
+    }
+    return check_alpha(call, common);
+}
+
+static bool bool_as_integer(const wk_call *call, wick_dtype *common) {
+    (void)call;
+    if (*common == WICK_BOOL8) *common = WICK_INT64;
+    return true;
+}
+
+WK_EXPRESSION(add, WK_ALL_TYPES);
+WK_EXPRESSION(add_scaled, WK_ALL_TYPES);
+WK_OP(add) = {
+    {.name = "add",
+     .family = "pointwise",
+     .summary = "Add: input + alpha * other",
+     .result_dtype = WK_PROMOTED_WORDS,
+     .example = "torch add '[1,2]' '[10,20]' --alpha 2 --print",
+     .example_output = "[21.0,42.0]"},
+    WK_PARAMS(WK_TWO_OPERANDS, ALPHA_OPTION),
+    WK_POINTWISE(&add_expression, .with_number = &add_scaled_expression, .check = check_alpha),
+};
+
+WK_EXPRESSION(sub, WK_ALL_TYPES);
+WK_EXPRESSION(sub_scaled, WK_ALL_TYPES);
+WK_OP(sub) = {
+    {.name = "sub",
+     .family = "pointwise",
+     .summary = "Subtract: input - alpha * other",
+     .result_dtype = WK_PROMOTED_WORDS,
+     .example = "torch sub '[5,7]' 1 --print",
+     .example_output = "[4.0,6.0]"},
+    WK_PARAMS(WK_TWO_OPERANDS, ALPHA_OPTION),
+    WK_POINTWISE(&sub_expression, .with_number = &sub_scaled_expression, .check = check_sub),
+};
+
+WK_EXPRESSION(mul, WK_ALL_TYPES);
+WK_OP(mul) = {
+    {.name = "mul",
+     .family = "pointwise",
+     .summary = "Multiply",
+     .result_dtype = WK_PROMOTED_WORDS,
+     .example = "torch mul '[[1],[2]]' '[10,20]' --print",
+     .example_output = "[[10.0,20.0],[20.0,40.0]]"},
+    WK_BINARY_PARAMS,
+    WK_POINTWISE(&mul_expression),
+};
+
+WK_EXPRESSION(div, WK_FLOAT_TYPES);
+WK_OP(div) = {
+    {.name = "div",
+     .family = "pointwise",
+     .summary = "Divide, without rounding to an integer",
+     .result_dtype = WK_PROMOTED_WORDS " if floating, else float32",
+     .example = "torch div '[1,3]' 2 --print",
+     .example_output = "[0.5,1.5]"},
+    WK_BINARY_PARAMS,
+    WK_POINTWISE(&div_expression, WK_GIVES_FLOAT),
+};
+
+WK_EXPRESSION(neg, WK_ALL_TYPES);
+WK_OP(neg) = {
+    {.name = "neg",
+     .family = "pointwise",
+     .summary = "Negate",
+     .result_dtype = WK_SAME_WORDS,
+     .example = "torch neg '[1,-2]' --print",
+     .example_output = "[-1.0,2.0]"},
+    WK_UNARY_PARAMS,
+    WK_POINTWISE(&neg_expression, .check = refuse_bool),
+};
+
+WK_EXPRESSION(abs, WK_ALL_TYPES);
+WK_OP(abs) = {
+    {.name = "abs",
+     .family = "pointwise",
+     .summary = "Absolute value",
+     .result_dtype = WK_SAME_WORDS,
+     .example = "torch abs '[1,-2]' --print",
+     .example_output = "[1.0,2.0]"},
+    WK_UNARY_PARAMS,
+    WK_POINTWISE(&abs_expression, .check = refuse_bool),
+};
+
+WK_EXPRESSION(square, WK_ALL_TYPES);
+WK_OP(square) = {
+    {.name = "square",
+     .family = "pointwise",
+     .summary = "Square",
+     .result_dtype = WK_SAME_WORDS "; int64 for bool",
+     .example = "torch square '[3,-4]' --print",
+     .example_output = "[9.0,16.0]"},
+    WK_UNARY_PARAMS,
+    WK_POINTWISE(&square_expression, .check = bool_as_integer),
+};
+
+WK_EXPRESSION(sqrt, WK_FLOAT_TYPES);
+WK_OP(sqrt) = {
+    {.name = "sqrt",
+     .family = "pointwise",
+     .summary = "Square root",
+     .result_dtype = WK_FLOAT_WORDS,
+     .example = "torch sqrt '[9,-1]' --print",
+     .example_output = "[3.0,\"NaN\"]"},
+    WK_UNARY_PARAMS,
+    WK_POINTWISE(&sqrt_expression, WK_GIVES_FLOAT),
+};
+
+WK_EXPRESSION(exp, WK_FLOAT_TYPES);
+WK_OP(exp) = {
+    {.name = "exp",
+     .family = "pointwise",
+     .summary = "e to the power of the input",
+     .result_dtype = WK_FLOAT_WORDS,
+     .example = "torch exp '[0,1]' --print",
+     .example_output = "[1.0,2.7182817]"},
+    WK_UNARY_PARAMS,
+    WK_POINTWISE(&exp_expression, WK_GIVES_FLOAT),
+};
+
+WK_EXPRESSION(log, WK_FLOAT_TYPES);
+WK_OP(log) = {
+    {.name = "log",
+     .family = "pointwise",
+     .summary = "Natural logarithm",
+     .result_dtype = WK_FLOAT_WORDS,
+     .example = "torch log '[1,0]' --print",
+     .example_output = "[0.0,\"-Infinity\"]"},
+    WK_UNARY_PARAMS,
+    WK_POINTWISE(&log_expression, WK_GIVES_FLOAT),
+};

@@ -1,0 +1,61 @@
+/* Changing how a tensor is stored, and not what it holds. */
+#include "graph/op.h"
+#include "iter/copy.h"
+
+enum { INPUT, DTYPE, DEVICE };
+
+static bool return_as_is(wk_call *call) {
+    wick_tensor *input = wk_arg_tensor(call, INPUT);
+    return wk_return(call, wk_tensor_view(input->storage, &input->layout));
+}
+
+/* A result that needs no work shares the input's storage, so these two are not plain kernels. */
+static bool return_copy(wk_call *call, const wk_layout *layout) {
+    return wk_return(call, wk_tensor_new(layout)) &&
+           wk_copy(call->results[0], wk_arg_tensor(call, INPUT));
+}
+
+static bool to(wk_call *call) {
+    const wk_layout *input = wk_arg_layout(call, INPUT);
+    if (wk_given(call, DEVICE) && !wk_check_device(wk_arg_string(call, DEVICE))) return false;
+    if (!wk_given(call, DTYPE) || wk_arg_dtype(call, DTYPE) == input->dtype)
+        return return_as_is(call);
+    wk_layout result;
+    wk_layout_copy(&result, input);
+    result.dtype = wk_arg_dtype(call, DTYPE);
+    return wk_layout_dense_like(&result, &input, 1) && return_copy(call, &result);
+}
+
+WK_OP(to) = {
+    {.name = "to",
+     .family = "pointwise",
+     .summary = "Convert to another dtype or device",
+     .details = "Floats round to nearest. A float becomes an integer by truncation: to int32 and "
+                "int64 it saturates, to narrower types it wraps, and NaN gives 0. Integers wrap.",
+     .result_dtype = "the one asked for",
+     .example = "torch to '[1.9,-2.9]' --dtype int64 --print",
+     .example_output = "[1,-2]"},
+    WK_PARAMS(WK_INPUT, WK_OPTION("dtype", DTYPE, "the new dtype; the input's if not given"),
+              WK_OPTION("device", STRING, "the new device; the input's if not given")),
+    WK_COMPOSITE(to),
+};
+
+static bool contiguous(wk_call *call) {
+    const wk_layout *input = wk_arg_layout(call, INPUT);
+    if (wk_is_contiguous(input)) return return_as_is(call);
+    wk_layout result;
+    return wk_layout_dense(&result, input->dtype, input->size, input->ndim) &&
+           return_copy(call, &result);
+}
+
+WK_OP(contiguous) = {
+    {.name = "contiguous",
+     .family = "shape",
+     .summary = "The same values in dense row-major memory",
+     .details = "A tensor that is already so is not copied.",
+     .result_dtype = "the input's",
+     .example = "torch t '[[1,2,3],[4,5,6]]' | torch contiguous | torch stride",
+     .example_output = "[2,1]"},
+    WK_PARAMS(WK_INPUT),
+    WK_COMPOSITE(contiguous),
+};

@@ -1,0 +1,98 @@
+/* Comparisons and `where`. The expressions are in kernels/pointwise/comparison.h. */
+#include "graph/pointwise.h"
+
+/* A 0-d integer does not widen the other operand, and PyTorch wraps one that does not fit: there,
+ * uint8 100 < 300 is false. Here the two are then compared as int64. */
+static bool widen_to_fit(const wk_call *call, wick_dtype *common) {
+    for (int at = 0; at < 2 && !wk_is_floating(*common); at++) {
+        wick_tensor *operand = wk_arg_tensor(call, at);
+        bool fits = operand->is_number && wk_dtype(operand) == WICK_INT64
+                        ? wk_integer_fits(*(const int64_t *)wk_data(operand), *common)
+                        : wk_holds_exactly(*common, wk_dtype(operand));
+        if (!fits) *common = WICK_INT64;
+    }
+    return true;
+}
+
+#define COMPARISON(name) \
+    WK_BINARY_PARAMS, WK_POINTWISE(&name##_expression, WK_GIVES_BOOL, .check = widen_to_fit)
+
+WK_EXPRESSION(eq, WK_ALL_TYPES);
+WK_OP(eq) = {
+    {.name = "eq",
+     .family = "comparison",
+     .summary = "Where input == other",
+     .result_dtype = "bool",
+     .example = "torch eq '[1,2,3]' 2 --print",
+     .example_output = "[false,true,false]"},
+    COMPARISON(eq),
+};
+
+WK_EXPRESSION(ne, WK_ALL_TYPES);
+WK_OP(ne) = {
+    {.name = "ne",
+     .family = "comparison",
+     .summary = "Where input != other",
+     .result_dtype = "bool",
+     .example = "torch ne '[1,2,3]' 2 --print",
+     .example_output = "[true,false,true]"},
+    COMPARISON(ne),
+};
+
+WK_EXPRESSION(lt, WK_ALL_TYPES);
+WK_OP(lt) = {
+    {.name = "lt",
+     .family = "comparison",
+     .summary = "Where input < other",
+     .result_dtype = "bool",
+     .example = "torch lt '[1,2,3]' 2 --print",
+     .example_output = "[true,false,false]"},
+    COMPARISON(lt),
+};
+
+WK_EXPRESSION(le, WK_ALL_TYPES);
+WK_OP(le) = {
+    {.name = "le",
+     .family = "comparison",
+     .summary = "Where input <= other",
+     .result_dtype = "bool",
+     .example = "torch le '[1,2,3]' 2 --print",
+     .example_output = "[true,true,false]"},
+    COMPARISON(le),
+};
+
+WK_EXPRESSION(gt, WK_ALL_TYPES);
+WK_OP(gt) = {
+    {.name = "gt",
+     .family = "comparison",
+     .summary = "Where input > other",
+     .result_dtype = "bool",
+     .example = "torch gt '[1,2,3]' 2 --print",
+     .example_output = "[false,false,true]"},
+    COMPARISON(gt),
+};
+
+WK_EXPRESSION(ge, WK_ALL_TYPES);
+WK_OP(ge) = {
+    {.name = "ge",
+     .family = "comparison",
+     .summary = "Where input >= other",
+     .result_dtype = "bool",
+     .example = "torch ge '[1,2,3]' 2 --print",
+     .example_output = "[false,true,true]"},
+    COMPARISON(ge),
+};
+
+WK_EXPRESSION(where, WK_ALL_TYPES);
+WK_OP(where) = {
+    {.name = "where",
+     .family = "shape",
+     .summary = "Take from one operand where a condition holds, and from the other elsewhere",
+     .result_dtype = "the promoted dtype of input and other",
+     .example = "torch where '[true,false]' '[1,2]' 0 --print",
+     .example_output = "[1.0,0.0]"},
+    WK_PARAMS(WK_OPERAND("condition", TENSOR, "a mask; anything but 0 is true"),
+              WK_OPERAND("input", TENSOR, "taken where it holds"),
+              WK_OPERAND("other", TENSOR, "taken elsewhere; all three broadcast")),
+    WK_POINTWISE(&where_expression, .conditions = 1),
+};

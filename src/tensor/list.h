@@ -1,0 +1,6 @@
+#pragma once
+
+#include <wick/tensor.h>
+
+/* Takes over a reference to each tensor, unless it fails. */
+wick_list *wk_list_of(wick_tensor *const *tensors, int64_t count);

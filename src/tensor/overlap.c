@@ -1,0 +1,33 @@
+#include "tensor/overlap.h"
+
+bool wk_may_overlap_itself(const wick_tensor *tensor) {
+    if (wk_count(tensor) == 0) return false;
+    /* No two elements meet if each dim steps past all that the dims inside it reach. */
+    for (int d = 0; d < wk_ndim(tensor); d++) {
+        if (wk_size(tensor, d) == 1) continue;
+        int64_t reach = 0;
+        for (int inner = 0; inner < wk_ndim(tensor); inner++) {
+            if (inner != d && wk_step(tensor, inner) <= wk_step(tensor, d)) {
+                reach += wk_step(tensor, inner) * (wk_size(tensor, inner) - 1);
+            }
+        }
+        if (wk_step(tensor, d) <= reach) return true;
+    }
+    return false;
+}
+
+static uintptr_t span(const wick_tensor *tensor) {
+    return sym_value(wk_extent(&tensor->layout)) * wk_itemsize(wk_dtype(tensor));
+}
+
+wk_overlap wk_overlap_of(const wick_tensor *a, const wick_tensor *b) {
+    uintptr_t start_a = (uintptr_t)wk_data(a);
+    uintptr_t start_b = (uintptr_t)wk_data(b);
+    if (start_a + span(a) <= start_b || start_b + span(b) <= start_a || !span(a) || !span(b))
+        return WK_APART;
+
+    bool same =
+        start_a == start_b && wk_dtype(a) == wk_dtype(b) && wk_same_shape(&a->layout, &b->layout);
+    for (int d = 0; same && d < wk_ndim(a); d++) same = wk_step(a, d) == wk_step(b, d);
+    return same ? WK_COINCIDE : WK_ENTANGLED;
+}

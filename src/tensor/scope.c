@@ -1,0 +1,63 @@
+#include "base/error.h"
+#include "base/memory.h"
+
+#include <stdlib.h>
+#include <wick/scope.h>
+#include <wick/tensor.h>
+
+/* One of the two is NULL. */
+typedef struct possession {
+    wick_tensor *tensor;
+    wick_list *list;
+} possession;
+
+struct wick_scope {
+    possession *items;
+    size_t count;
+    size_t capacity;
+};
+
+static void release(possession item) {
+    wick_release(item.tensor);
+    wick_list_free(item.list);
+}
+
+static bool make_room(wick_scope *scope) {
+    if (scope->count < scope->capacity) return true;
+    size_t capacity = scope->capacity ? 2 * scope->capacity : 8;
+    possession *items = wk_realloc_array(scope->items, capacity, sizeof *items);
+    if (!items) return false;
+    scope->items = items;
+    scope->capacity = capacity;
+    return true;
+}
+
+static bool own(wick_scope *scope, possession item) {
+    if (!wk_present(scope, "the scope") || !make_room(scope)) {
+        release(item);
+        return false;
+    }
+    scope->items[scope->count++] = item;
+    return true;
+}
+
+wick_scope *wick_scope_new(void) {
+    wick_scope *scope = wk_malloc(sizeof *scope);
+    if (scope) *scope = (wick_scope){0};
+    return scope;
+}
+
+void wick_scope_free(wick_scope *scope) {
+    if (!scope) return;
+    while (scope->count > 0) release(scope->items[--scope->count]);
+    free(scope->items);
+    free(scope);
+}
+
+wick_tensor *wick_own(wick_scope *scope, wick_tensor *tensor) {
+    return tensor && own(scope, (possession){.tensor = tensor}) ? tensor : NULL;
+}
+
+wick_list *wick_own_list(wick_scope *scope, wick_list *list) {
+    return list && own(scope, (possession){.list = list}) ? list : NULL;
+}

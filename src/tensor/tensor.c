@@ -1,0 +1,125 @@
+/* A tensor's life, and what can be asked of it. */
+#include "tensor/tensor.h"
+
+#include "base/error.h"
+#include "base/memory.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* Takes over the caller's reference to the storage. */
+static wick_tensor *adopt(wk_storage *storage, const wk_layout *layout) {
+    wick_tensor *tensor = storage ? wk_malloc(sizeof *tensor) : NULL;
+    if (!tensor) {
+        wk_storage_release(storage);
+        return NULL;
+    }
+    atomic_init(&tensor->references, 1);
+    tensor->storage = storage;
+    tensor->is_number = false;
+    tensor->requires_grad = false;
+    wk_layout_copy(&tensor->layout, layout);
+    return tensor;
+}
+
+wick_tensor *wk_tensor_new(const wk_layout *layout) {
+    return adopt(wk_storage_new(sym_value(wk_numel(layout)) * wk_itemsize(layout->dtype)), layout);
+}
+
+wick_tensor *wk_tensor_empty(wick_dtype dtype, const int64_t *size, int64_t ndim) {
+    wk_layout layout;
+    return wk_layout_of_numbers(&layout, dtype, size, ndim) ? wk_tensor_new(&layout) : NULL;
+}
+
+wick_tensor *wk_tensor_view(wk_storage *storage, const wk_layout *layout) {
+    return adopt(wk_storage_retain(storage), layout);
+}
+
+wick_tensor *wick_retain(wick_tensor *tensor) {
+    if (tensor) atomic_fetch_add_explicit(&tensor->references, 1, memory_order_relaxed);
+    return tensor;
+}
+
+void wick_release(wick_tensor *tensor) {
+    if (!tensor || !wk_drop_reference(&tensor->references)) return;
+    wk_storage_release(tensor->storage);
+    free(tensor);
+}
+
+bool wk_make_writable(wick_tensor *tensor) {
+    wk_storage *old = tensor->storage;
+    if (old->writable) return true;
+    if (old->class->read_only || atomic_load(&old->references) > 1) {
+        size_t bytes = sym_value(wk_extent(&tensor->layout)) * wk_itemsize(wk_dtype(tensor));
+        wk_storage *copy = wk_storage_new(bytes);
+        if (copy && bytes > 0) memcpy(copy->data, wk_data(tensor), bytes);
+        if (!copy || !wk_storage_verify(old)) {
+            wk_storage_release(copy);
+            return false;
+        }
+        tensor->storage = copy;
+        tensor->layout.offset = sym_of(0);
+        wk_storage_release(old);
+    }
+    tensor->storage->writable = true;
+    return true;
+}
+
+bool wk_check_device(const char *device) {
+    return strcmp(device, "cpu") == 0 ||
+           wk_fail(WICK_ERROR_UNSUPPORTED, "no device '%.40s': the only device is cpu", device);
+}
+
+static bool present(const wick_tensor *tensor) { return wk_present(tensor, "the tensor"); }
+
+int wick_ndim(const wick_tensor *tensor) { return present(tensor) ? wk_ndim(tensor) : -1; }
+
+const int64_t *wick_shape(const wick_tensor *tensor) {
+    return present(tensor) ? (const int64_t *)tensor->layout.size : NULL;
+}
+
+const int64_t *wick_strides(const wick_tensor *tensor) {
+    return present(tensor) ? (const int64_t *)tensor->layout.stride : NULL;
+}
+
+int64_t wick_storage_offset(const wick_tensor *tensor) {
+    return present(tensor) ? sym_value(tensor->layout.offset) : -1;
+}
+
+int64_t wick_numel(const wick_tensor *tensor) { return present(tensor) ? wk_count(tensor) : -1; }
+
+int64_t wick_nbytes(const wick_tensor *tensor) {
+    return present(tensor) ? wk_count(tensor) * wk_itemsize(wk_dtype(tensor)) : -1;
+}
+
+wick_dtype wick_dtype_of(const wick_tensor *tensor) {
+    return present(tensor) ? wk_dtype(tensor) : WICK_NO_DTYPE;
+}
+
+const char *wick_device(const wick_tensor *tensor) { return present(tensor) ? "cpu" : NULL; }
+
+bool wick_is_contiguous(const wick_tensor *tensor) {
+    return present(tensor) && wk_is_contiguous(&tensor->layout);
+}
+
+bool wick_requires_grad(const wick_tensor *tensor) {
+    return present(tensor) && tensor->requires_grad;
+}
+
+wick_status wick_set_requires_grad(wick_tensor *tensor, bool requires_grad) {
+    if (!present(tensor)) return wick_error_code();
+    if (requires_grad && !wk_is_floating(wk_dtype(tensor))) {
+        wk_set_error(WICK_ERROR_DTYPE,
+                     "only a floating tensor can require a gradient, and this is %s",
+                     wick_dtype_name(wk_dtype(tensor)));
+        return WICK_ERROR_DTYPE;
+    }
+    tensor->requires_grad = requires_grad;
+    return WICK_OK;
+}
+
+const void *wick_data(wick_tensor *tensor) { return present(tensor) ? wk_data(tensor) : NULL; }
+
+void *wick_mutable_data(wick_tensor *tensor) {
+    return present(tensor) && wk_make_writable(tensor) ? wk_data(tensor) : NULL;
+}

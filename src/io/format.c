@@ -1,0 +1,116 @@
+#include "io/format.h"
+
+#include "io/report.h"
+
+#include <strings.h>
+
+#define READABLE "a .npy, IDX or JSON file"
+#define WRITABLE ".npy or .json, with or without .gz"
+
+/* In the order of sniffing: the surest signature first. */
+static const wk_format *const formats[] = {&wk_npy_format, &wk_idx_format, &wk_json_format};
+
+typedef struct ending {
+    const char *text; /* not terminated */
+    size_t length;
+    bool gzip;
+} ending;
+
+static bool is_word(const char *text, size_t length, const char *word) {
+    return length == strlen(word) && strncasecmp(text, word, length) == 0;
+}
+
+static ending without_gz(const char *text) {
+    size_t length = strlen(text);
+    bool gzip = length >= 3 && is_word(text + length - 3, 3, ".gz");
+    return (ending){text, gzip ? length - 3 : length, gzip};
+}
+
+static ending ending_of(const char *path) {
+    if (!path) return (ending){"", 0, false};
+    const char *slash = strrchr(path, '/');
+    ending name = without_gz(slash ? slash + 1 : path);
+    const char *end = name.text + name.length;
+    const char *dot = memrchr(name.text, '.', name.length);
+    const char *start = dot ? dot + 1 : end;
+    return (ending){start, (size_t)(end - start), name.gzip};
+}
+
+static const wk_format *format_with(ending wanted) {
+    for (size_t i = 0; i < WK_COUNT(formats); i++) {
+        if (formats[i]->ending && is_word(wanted.text, wanted.length, formats[i]->ending))
+            return formats[i];
+    }
+    return NULL;
+}
+
+/* What people point at by mistake, or in hope. Letters match in either case. */
+static const struct {
+    size_t offset;
+    const char *mark;
+    const char *what;
+} lookalikes[] = {
+    {0, "version https://git-lfs", "a Git LFS pointer; fetch the data with `git lfs pull`"},
+    {0, "/annex/objects/", "a git-annex pointer; fetch the data with `git annex get`"},
+    {0, "<!doctype html", "an HTML page, as a failed download leaves"},
+    {0, "<html", "an HTML page, as a failed download leaves"},
+    {0, "<head", "an HTML page, as a failed download leaves"},
+    {0, "<?xml", "an XML document, as a failed download leaves"},
+    {0, "PK\x03\x04", "a zip archive, such as .npz or .pt"},
+    {0, "\x89HDF", "an HDF5 file"},
+    {0, "\x89PNG", "a PNG image"},
+    {0, "\xff\xd8\xff", "a JPEG image"},
+    {0, "%PDF", "a PDF document"},
+    {0, "GGUF", "a GGUF file"},
+    {0, "PAR1", "a Parquet file"},
+    {0, "MATLAB", "a MATLAB file"},
+    {0, "BZh9", "bzip2 data; unpack it first"},
+    {0, "\3757zXZ", "xz data; unpack it first"},
+    {0, "\x28\xb5\x2f\xfd", "zstd data; unpack it first"},
+    {0, "\x80\x02", "a Python pickle"},
+    {0, "\x80\x03", "a Python pickle"},
+    {0, "\x80\x04", "a Python pickle"},
+    {0, "\x80\x05", "a Python pickle"},
+    {0, "\xef\xbf\xbdNUMPY", "a .npy file that was damaged by being saved as text"},
+    {257, "ustar", "a tar archive; unpack it first"},
+};
+
+static const char *lookalike_of(const wk_source *source) {
+    const char *at = source->data;
+    const char *end = at + source->size;
+    if (source->size > 9 && memcmp(at + 4, "\0\0\0\0{\"", 6) == 0) return "a safetensors file";
+    while (at < end && (*at == ' ' || *at == '\n' || *at == '\r')) at++;
+    for (size_t i = 0; i < WK_COUNT(lookalikes); i++) {
+        size_t length = strlen(lookalikes[i].mark);
+        if ((size_t)(end - at) >= lookalikes[i].offset + length &&
+            strncasecmp(at + lookalikes[i].offset, lookalikes[i].mark, length) == 0)
+            return lookalikes[i].what;
+    }
+    return NULL;
+}
+
+const wk_format *wk_format_to_read(const wk_source *source, const char *name) {
+    if (source->size == 0) return wk_fail_null(WICK_ERROR_FORMAT, "it is empty");
+    for (size_t i = 0; i < WK_COUNT(formats); i++) {
+        if (formats[i]->sniff(source)) return formats[i];
+    }
+    const char *lookalike = lookalike_of(source);
+    if (lookalike)
+        return wk_fail_null(WICK_ERROR_FORMAT, "not " READABLE ": it looks like %s", lookalike);
+    /* The reader that the name points to says best what is wrong. */
+    const wk_format *named = format_with(ending_of(name));
+    if (named) return named;
+    bool is_text = !memchr(source->data, 0, (size_t)wk_min((int64_t)source->size, 512));
+    return wk_fail_null(WICK_ERROR_FORMAT, "not " READABLE ": it looks like %s, and starts '%s'",
+                        is_text ? "text" : "binary data",
+                        wk_excerpt_of(source->data, source->size).chars);
+}
+
+const wk_format *wk_format_to_write(const char *choice, const char *name, bool *gzip) {
+    ending wanted = choice ? without_gz(choice) : ending_of(name);
+    *gzip = wanted.gzip;
+    const wk_format *format = wanted.length || choice ? format_with(wanted) : &wk_npy_format;
+    if (format && format->write) return format;
+    return wk_fail_null(WICK_ERROR_ARGUMENT, "cannot write the format '%s'; use " WRITABLE,
+                        wk_excerpt_of(wanted.text, wanted.length).chars);
+}

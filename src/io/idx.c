@@ -1,0 +1,47 @@
+/* IDX, the format of MNIST: two zero bytes, a type, a rank, then big-endian sizes and data. */
+#include "base/error.h"
+#include "io/array.h"
+#include "io/format.h"
+
+enum { TYPE_AT = 2, RANK_AT = 3, SIZES_AT = 4, SIZE_BYTES = 4 };
+
+static wick_dtype dtype_of_code(char code) {
+    switch (code) {
+    case 0x08: return WICK_UINT8;
+    case 0x09: return WICK_INT8;
+    case 0x0b: return WICK_INT16;
+    case 0x0c: return WICK_INT32;
+    case 0x0d: return WICK_FLOAT32;
+    case 0x0e: return WICK_FLOAT64;
+    default: return WICK_NO_DTYPE;
+    }
+}
+
+static bool sniff_idx(const wk_source *source) {
+    return source->size >= SIZES_AT && wk_source_starts(source, "\0\0", 2) &&
+           dtype_of_code(source->data[TYPE_AT]) != WICK_NO_DTYPE;
+}
+
+static wick_tensor *read_idx(const wk_source *source, const wick_load_opts *opts) {
+    (void)opts;
+    const unsigned char *header = (const unsigned char *)source->data;
+    wk_stored_array array = {
+        .dtype = dtype_of_code(source->data[TYPE_AT]), .big_endian = true, .ndim = header[RANK_AT]};
+    if (!wk_check_dtype(array.dtype) || !wk_check_rank(array.ndim)) return NULL;
+    array.offset = SIZES_AT + (size_t)array.ndim * SIZE_BYTES;
+    if (array.offset > source->size)
+        return wk_fail_null(WICK_ERROR_FORMAT, "it is cut short inside its IDX header");
+    for (int i = 0; i < array.ndim * SIZE_BYTES; i++)
+        array.size[i / SIZE_BYTES] = array.size[i / SIZE_BYTES] << 8 | header[SIZES_AT + i];
+
+    size_t end;
+    wick_tensor *tensor = wk_read_array(source, &array, &end);
+    if (!tensor || end == source->size) return tensor;
+    /* Raw data can start as IDX does, so only an exact length is proof. */
+    wk_set_error(WICK_ERROR_FORMAT, "it starts as IDX of shape %s does, but is %zu bytes too long",
+                 wk_shape_text(&tensor->layout).chars, source->size - end);
+    wick_release(tensor);
+    return NULL;
+}
+
+const wk_format wk_idx_format = {.sniff = sniff_idx, .read = read_idx};

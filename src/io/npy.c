@@ -1,0 +1,206 @@
+/* NumPy's .npy: a signature, a version, a header's length, the header as a Python dict, data. */
+#include "io/array.h"
+#include "io/format.h"
+#include "io/report.h"
+#include "io/scan.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+#define SIGNATURE "\x93NUMPY"
+
+enum {
+    SIGNATURE_BYTES = 6,
+    LENGTH_AT = 8,
+    MAX_HEADER = 1 << 20,
+    DATA_ALIGNMENT = 64,
+};
+
+static const struct {
+    const char *code;
+    wick_dtype dtype;
+    bool is_unsigned;
+} types[] = {
+    {"b1", WICK_BOOL8},       {"u1", WICK_UINT8},       {"i1", WICK_INT8},
+    {"i2", WICK_INT16},       {"i4", WICK_INT32},       {"i8", WICK_INT64},
+    {"f2", WICK_FLOAT16},     {"f4", WICK_FLOAT32},     {"f8", WICK_FLOAT64},
+    {"u2", WICK_INT16, true}, {"u4", WICK_INT32, true}, {"u8", WICK_INT64, true},
+};
+
+static const char *refused_kind(char letter) {
+    switch (letter) {
+    case 'O': return "an object array";
+    case 'S':
+    case 'a':
+    case 'U':
+    case 'T': return "a string array";
+    case 'c': return "a complex array";
+    case 'M': return "a datetime array";
+    case 'm': return "a timedelta array";
+    case 'V': return "an array of raw records";
+    case 'f': return "an array of floats of another width";
+    default: return "an array of an unknown type";
+    }
+}
+
+static bool fail_header(const wk_scanner *header, const char *expected) {
+    return wk_fail(WICK_ERROR_FORMAT, "its .npy header is malformed: expected %s at '%s'", expected,
+                   wk_excerpt_of(header->at, (size_t)(header->end - header->at)).chars);
+}
+
+static bool parse_type(wk_scanner *header, wk_stored_array *array) {
+    if (wk_peek(header) == '[')
+        return wk_fail(WICK_ERROR_DTYPE, "it holds a structured array; save each field by itself");
+    wk_span type;
+    if (!wk_accept_quoted(header, &type) || type.length == 0) return fail_header(header, "a type");
+    char order = type.data[0];
+    array->big_endian = order == '>' || (order != '<' && WK_BIG_ENDIAN_HOST);
+    size_t skip = type.length > 1 && (order == '<' || order == '>' || order == '|' || order == '=');
+    wk_span code = {type.data + skip, type.length - skip};
+    for (size_t i = 0; i < WK_COUNT(types); i++) {
+        if (!wk_span_is(code, types[i].code)) continue;
+        array->dtype = types[i].dtype;
+        array->is_unsigned = types[i].is_unsigned;
+        return true;
+    }
+    return wk_fail(WICK_ERROR_DTYPE, "it holds %s ('%s'), for which there is no dtype",
+                   refused_kind(code.data[0]), wk_excerpt_of(type.data, type.length).chars);
+}
+
+static bool parse_order(wk_scanner *header, wk_stored_array *array) {
+    array->column_major = wk_accept_word(header, "True");
+    return array->column_major || wk_accept_word(header, "False") ||
+           fail_header(header, "True or False");
+}
+
+static bool parse_shape(wk_scanner *header, wk_stored_array *array) {
+    if (!wk_accept(header, '(')) return fail_header(header, "a shape");
+    int ndim = 0;
+    for (; !wk_accept(header, ')'); ndim++) {
+        int64_t size;
+        if (!wk_accept_size(header, &size)) return fail_header(header, "a size");
+        if (ndim < WICK_MAX_DIMS) array->size[ndim] = size;
+        wk_accept(header, 'L'); /* as Python 2 wrote it */
+        if (!wk_accept(header, ',') && wk_peek(header) != ')') return fail_header(header, "','");
+    }
+    array->ndim = ndim;
+    return wk_check_rank(ndim);
+}
+
+static bool parse_header(wk_scanner *header, wk_stored_array *array) {
+    static const struct {
+        const char *key;
+        bool (*parse)(wk_scanner *, wk_stored_array *);
+    } fields[] = {{"descr", parse_type}, {"fortran_order", parse_order}, {"shape", parse_shape}};
+    bool seen[WK_COUNT(fields)] = {false};
+
+    if (!wk_accept(header, '{')) return fail_header(header, "'{'");
+    while (!wk_accept(header, '}')) {
+        wk_scanner at_key = *header;
+        wk_span key;
+        if (!wk_accept_quoted(header, &key) || !wk_accept(header, ':'))
+            return fail_header(&at_key, "a key");
+        size_t i = 0;
+        while (i < WK_COUNT(fields) && !wk_span_is(key, fields[i].key)) i++;
+        if (i == WK_COUNT(fields)) return fail_header(&at_key, "descr, fortran_order or shape");
+        if (!fields[i].parse(header, array)) return false;
+        seen[i] = true;
+        if (!wk_accept(header, ',') && wk_peek(header) != '}') return fail_header(header, "','");
+    }
+    for (size_t i = 0; i < WK_COUNT(fields); i++) {
+        if (!seen[i])
+            return wk_fail(WICK_ERROR_FORMAT, "its .npy header lacks '%s'", fields[i].key);
+    }
+    return wk_at_end(header) || fail_header(header, "its end");
+}
+
+/* Also true of a file that ends inside the signature. */
+static bool sniff_npy(const wk_source *source) {
+    return wk_source_starts(source, SIGNATURE,
+                            (size_t)wk_min((int64_t)source->size, SIGNATURE_BYTES));
+}
+
+static bool fail_cut_header(void) {
+    return wk_fail(WICK_ERROR_FORMAT, "it is cut short inside its .npy header");
+}
+
+static bool find_header(const wk_source *source, wk_scanner *header) {
+    if (!sniff_npy(source))
+        return wk_fail(WICK_ERROR_FORMAT, "not a .npy file, despite its name: it starts '%s'",
+                       wk_excerpt_of(source->data, source->size).chars);
+    if (source->size < LENGTH_AT) return fail_cut_header();
+    const unsigned char *bytes = (const unsigned char *)source->data;
+    int major = bytes[SIGNATURE_BYTES];
+    int minor = bytes[SIGNATURE_BYTES + 1];
+    if (major < 1 || major > 3 || minor != 0)
+        return wk_fail(WICK_ERROR_FORMAT, "it is .npy version %d.%d; 1.0, 2.0 and 3.0 are known",
+                       major, minor);
+
+    size_t start = LENGTH_AT + (major == 1 ? 2 : 4);
+    if (source->size < start) return fail_cut_header();
+    size_t length = 0;
+    for (size_t i = start; i > LENGTH_AT; i--) length = length << 8 | bytes[i - 1];
+    if (length > MAX_HEADER)
+        return wk_fail(WICK_ERROR_OVERFLOW, "its .npy header claims %zu bytes; the limit is %d",
+                       length, MAX_HEADER);
+    if (length > source->size - start) return fail_cut_header();
+    *header = (wk_scanner){source->data, source->data + start, source->data + start + length};
+    return true;
+}
+
+static wick_tensor *read_npy(const wk_source *source, const wick_load_opts *opts) {
+    wk_scanner header = {0};
+    wk_stored_array array = {0};
+    if (!find_header(source, &header) || !parse_header(&header, &array)) return NULL;
+    array.offset = (size_t)(header.end - source->data);
+    size_t end;
+    wick_tensor *tensor = wk_read_array(source, &array, &end);
+    if (!tensor || end == source->size) return tensor;
+
+    /* np.save can be called several times on one open file. Other bytes there mean damage, such as
+     * line ends that a transfer rewrote. */
+    wk_source rest = {source->data + end, source->size - end, NULL};
+    if (wk_source_starts(&rest, SIGNATURE, SIGNATURE_BYTES)) {
+        wk_warn(opts, "the file holds several arrays; only the first was read");
+        return tensor;
+    }
+    wk_set_error(WICK_ERROR_FORMAT, "it is %zu bytes too long for its shape, %s", rest.size,
+                 wk_shape_text(&tensor->layout).chars);
+    wick_release(tensor);
+    return NULL;
+}
+
+/* Gives the header's length, with the padding that aligns the data. */
+static int format_header(char *header, size_t room, const char *code, const wick_tensor *tensor) {
+    const char *order = WK_BIG_ENDIAN_HOST ? ">" : "<";
+    int ndim = wk_ndim(tensor);
+    int used = snprintf(header, room, "{'descr': '%s%s', 'fortran_order': False, 'shape': (",
+                        wk_itemsize(wk_dtype(tensor)) == 1 ? "|" : order, code);
+    for (int d = 0; d < ndim; d++)
+        used += snprintf(header + used, room - (size_t)used, "%s%" PRId64, d ? ", " : "",
+                         wk_size(tensor, d));
+    used += snprintf(header + used, room - (size_t)used, "%s), }", ndim == 1 ? "," : "");
+    while ((LENGTH_AT + 2 + used + 1) % DATA_ALIGNMENT) header[used++] = ' ';
+    header[used++] = '\n';
+    return used;
+}
+
+static bool write_npy(wk_sink *sink, const wick_tensor *tensor) {
+    size_t i = 0;
+    while (i < WK_COUNT(types) && types[i].dtype != wk_dtype(tensor)) i++;
+    if (i == WK_COUNT(types))
+        return wk_fail(WICK_ERROR_DTYPE,
+                       ".npy has no %s; convert to float32, which is exact, or save as .json",
+                       wick_dtype_name(wk_dtype(tensor)));
+
+    char header[2 * DATA_ALIGNMENT + WICK_MAX_DIMS * sizeof "9223372036854775807, "];
+    int length = format_header(header, sizeof header, types[i].code, tensor);
+    wk_put_bytes(sink, SIGNATURE "\x01\x00", LENGTH_AT);
+    wk_put_char(sink, (char)(length & 0xff));
+    wk_put_char(sink, (char)(length >> 8));
+    wk_put_bytes(sink, header, (size_t)length);
+    wk_put_elements(sink, tensor);
+    return true;
+}
+
+const wk_format wk_npy_format = {"npy", sniff_npy, read_npy, write_npy};

@@ -1,0 +1,37 @@
+#include "io/report.h"
+
+#include <errno.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+bool wk_fail_errno(const char *action) {
+    char reason[128];
+    return wk_fail(WICK_ERROR_IO, "cannot %s: %s", action,
+                   strerror_r(errno, reason, sizeof reason));
+}
+
+void wk_warn(const wick_load_opts *opts, const char *format, ...) {
+    if (!opts->warn) return;
+    char message[256];
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+    opts->warn(opts->context, message);
+}
+
+wk_excerpt wk_excerpt_of(const char *bytes, size_t count) {
+    wk_excerpt excerpt = {{0}};
+    size_t used = 0;
+    size_t taken = 0;
+    for (; taken < count && used + sizeof "\\xff..." <= sizeof excerpt.chars; taken++) {
+        unsigned char byte = (unsigned char)bytes[taken];
+        if (byte >= ' ' && byte <= '~')
+            excerpt.chars[used++] = (char)byte;
+        else
+            used += (size_t)snprintf(excerpt.chars + used, sizeof "\\xff", "\\x%02x", byte);
+    }
+    if (taken < count) memcpy(excerpt.chars + used, "...", sizeof "...");
+    return excerpt;
+}

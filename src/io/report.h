@@ -1,0 +1,18 @@
+/* Messages that readers and writers share. */
+#pragma once
+
+#include "base/error.h"
+
+#include <wick/io.h>
+
+/* Reports errno as "cannot ACTION: reason", and gives false. */
+bool wk_fail_errno(const char *action);
+
+WK_PRINTF(2) void wk_warn(const wick_load_opts *opts, const char *format, ...);
+
+typedef struct wk_excerpt {
+    char chars[48];
+} wk_excerpt;
+
+/* The start of some input, fit for a message: short, and nothing but printable ASCII. */
+wk_excerpt wk_excerpt_of(const char *bytes, size_t count);

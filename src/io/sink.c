@@ -1,0 +1,87 @@
+#include "io/sink.h"
+
+#include "base/error.h"
+#include "base/memory.h"
+#include "base/parallel.h"
+#include "iter/copy.h"
+
+#include <stdlib.h>
+
+/* Long enough that a write's fixed cost vanishes, short enough to stay in cache. */
+enum { SLAB_BYTES = 1 << 20 };
+
+bool wk_sink_open(wk_sink *sink, wick_tensor *const *tensors, int count, wick_write_fn *write,
+                  void *context) {
+    *sink = (wk_sink){.write = write, .context = context, .tensors = tensors, .count = count};
+    for (int i = 0; i < count; i++) {
+        if (__builtin_add_overflow(sink->total, wk_count(tensors[i]), &sink->total))
+            sink->total = INT64_MAX;
+    }
+    sink->buffer = wk_malloc(WK_SINK_CAPACITY);
+    return sink->buffer != NULL;
+}
+
+static bool pass_on(const wk_sink *sink, const char *bytes, size_t count) {
+    for (int i = 0; i < sink->count; i++) {
+        if (!wk_storage_verify(sink->tensors[i]->storage)) return false;
+    }
+    if (!wk_checkpoint(sink->done, sink->total)) return false;
+    return count == 0 || sink->write(sink->context, bytes, count) ||
+           wk_fail(WICK_ERROR_IO, "cannot write the output");
+}
+
+void wk_sink_flush(wk_sink *sink) {
+    sink->failed = sink->failed || !pass_on(sink, sink->buffer, sink->used);
+    sink->used = 0;
+}
+
+bool wk_sink_close(wk_sink *sink) {
+    wk_sink_flush(sink);
+    free(sink->buffer);
+    return !sink->failed;
+}
+
+typedef struct gatherer {
+    wk_copier copier;
+    char *next;
+} gatherer;
+
+static void gather_block(void *context, const wk_block *block) {
+    gatherer *gather = context;
+    int64_t size = gather->copier.to_size;
+    wk_copy_plane(&gather->copier, (wk_plane){gather->next, size, size * block->length},
+                  (wk_plane){block->data[0], block->step[0], block->pitch[0]}, block->length,
+                  block->rows);
+    gather->next += size * block->length * block->rows;
+}
+
+void wk_put_elements(wk_sink *sink, const wick_tensor *tensor) {
+    wick_dtype dtype = wk_dtype(tensor);
+    int64_t size = wk_itemsize(dtype);
+    int64_t count = wk_count(tensor);
+    if (count == 0) return;
+    wk_sink_flush(sink);
+
+    /* Memory that can change is copied too, so that what is verified is what is written. */
+    bool in_place = wk_is_contiguous(&tensor->layout) && !tensor->storage->class->verify;
+    size_t slab_bytes = (size_t)wk_min(count * size, SLAB_BYTES);
+    char *slab = in_place ? NULL : wk_block_alloc(slab_bytes);
+    if (!in_place && !slab) sink->failed = true;
+
+    wick_iter it;
+    wk_iter_init(&it, &tensor->layout);
+    wk_iter_add(&it, tensor);
+    wk_iter_merge(&it);
+    for (int64_t begin = 0; begin < count && !sink->failed;) {
+        int64_t length = wk_min(count - begin, SLAB_BYTES / size);
+        if (!in_place) {
+            gatherer gather = {wk_copier_for(dtype, dtype, dtype), slab};
+            wk_iter_range(&it, begin, begin + length, gather_block, &gather);
+        }
+        const char *bytes = in_place ? wk_data(tensor) + begin * size : slab;
+        sink->failed = !pass_on(sink, bytes, (size_t)(length * size));
+        sink->done += length;
+        begin += length;
+    }
+    wk_block_free(slab, slab_bytes);
+}

@@ -1,0 +1,58 @@
+/* A sink buffers output made from some tensors, and passes none of it on unless their storages
+ * verify. The first failure sticks, so a writer checks once a loop and not once a call. */
+#pragma once
+
+#include "tensor/tensor.h"
+
+#include <wick/io.h>
+
+#include <string.h>
+
+enum { WK_SINK_CAPACITY = 64 << 10 };
+
+typedef struct wk_sink {
+    char *buffer;
+    size_t used;
+    bool failed;
+    int64_t done, total; /* progress, in elements; writers advance `done` */
+    wick_write_fn *write;
+    void *context;
+    wick_tensor *const *tensors;
+    int count;
+} wk_sink;
+
+bool wk_sink_open(wk_sink *sink, wick_tensor *const *tensors, int count, wick_write_fn *write,
+                  void *context);
+
+/* Flushes and frees. Gives whether everything was written. */
+bool wk_sink_close(wk_sink *sink);
+
+/* Empties the buffer, even after a failure. */
+void wk_sink_flush(wk_sink *sink);
+
+/* Room for up to WK_SINK_CAPACITY bytes. Fill some of it, then say where they end. */
+static inline char *wk_sink_reserve(wk_sink *sink, size_t bytes) {
+    if (WK_SINK_CAPACITY - sink->used < bytes) wk_sink_flush(sink);
+    return sink->buffer + sink->used;
+}
+
+static inline void wk_sink_commit(wk_sink *sink, const char *end) {
+    sink->used = (size_t)(end - sink->buffer);
+}
+
+static inline void wk_put_char(wk_sink *sink, char c) {
+    *wk_sink_reserve(sink, 1) = c;
+    sink->used++;
+}
+
+static inline void wk_put_bytes(wk_sink *sink, const void *bytes, size_t count) {
+    memcpy(wk_sink_reserve(sink, count), bytes, count);
+    sink->used += count;
+}
+
+static inline void wk_put_string(wk_sink *sink, const char *text) {
+    wk_put_bytes(sink, text, strlen(text));
+}
+
+/* The elements' bytes in row-major order. */
+void wk_put_elements(wk_sink *sink, const wick_tensor *tensor);

@@ -1,0 +1,109 @@
+#include "io/source.h"
+
+#include "base/common.h"
+#include "base/memory.h"
+#include "base/parallel.h"
+#include "io/mapping.h"
+#include "io/report.h"
+
+#include <errno.h>
+#include <poll.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+enum {
+    SMALLEST_MAPPED = 4 << 20,
+    FIRST_CAPACITY = 64 << 10, /* for a pipe; it doubles from there */
+    LARGEST_READ = 8 << 20,    /* so that a long read can be cancelled */
+    CANCEL_CHECK_MS = 100,
+};
+
+/* Waits in steps, since a silent pipe must not outlast a cancelled call. Gives -1 on failure. */
+static ssize_t read_some(int fd, char *into, size_t room, size_t done, size_t total) {
+    while (wk_checkpoint((int64_t)done, (int64_t)total)) {
+        if (poll(&(struct pollfd){.fd = fd, .events = POLLIN}, 1, CANCEL_CHECK_MS) == 0) continue;
+        ssize_t count = read(fd, into, room < LARGEST_READ ? room : LARGEST_READ);
+        if (count >= 0) return count;
+        if (errno != EINTR && errno != EAGAIN) {
+            wk_fail_errno("read");
+            break;
+        }
+    }
+    return -1;
+}
+
+static bool grow(wk_source *source, size_t capacity) {
+    wk_storage *larger = wk_storage_new(capacity);
+    if (!larger) return false;
+    if (source->size) memcpy(larger->data, source->data, source->size);
+    return wk_source_replace(source, larger, source->size);
+}
+
+static bool read_to_end(wk_source *source, int fd, size_t expected) {
+    /* The spare byte lets the end be seen without growing. */
+    if (!grow(source, expected ? expected + 1 : FIRST_CAPACITY)) return false;
+    for (;;) {
+        if (source->size == source->storage->bytes && !grow(source, 2 * source->size)) return false;
+        size_t capacity = source->storage->bytes;
+        ssize_t count = read_some(fd, source->storage->data + source->size, capacity - source->size,
+                                  source->size, capacity);
+        if (count <= 0) return count == 0;
+        source->size += (size_t)count;
+    }
+}
+
+static bool open_regular(wk_source *source, int fd, const struct stat *status, bool may_map) {
+    off_t position = wk_min(wk_max(lseek(fd, 0, SEEK_CUR), 0), status->st_size);
+    size_t size = (size_t)(status->st_size - position);
+    wk_storage *mapping = may_map && size >= SMALLEST_MAPPED ? wk_try_map(fd, status) : NULL;
+    if (!mapping) return read_to_end(source, fd, size) && wk_check_unchanged(fd, status);
+    (void)lseek(fd, status->st_size, SEEK_SET);
+    *source = (wk_source){mapping->data + position, size, mapping};
+    return true;
+}
+
+bool wk_source_open(wk_source *source, int fd, bool may_map) {
+    *source = (wk_source){0};
+    struct stat status;
+    if (fstat(fd, &status) != 0) return wk_fail_errno("read");
+    if (S_ISDIR(status.st_mode)) return wk_fail(WICK_ERROR_IO, "it is a directory, not a file");
+    bool ok = S_ISREG(status.st_mode) ? open_regular(source, fd, &status, may_map)
+                                      : read_to_end(source, fd, 0);
+    if (!ok) wk_source_close(source);
+    return ok;
+}
+
+void wk_source_close(wk_source *source) {
+    if (source->storage) wk_storage_release(source->storage);
+    *source = (wk_source){0};
+}
+
+bool wk_source_replace(wk_source *source, wk_storage *decoded, size_t size) {
+    bool intact = wk_source_verify(source);
+    wk_source_close(source);
+    *source = (wk_source){decoded->data, size, decoded};
+    return intact;
+}
+
+typedef struct part {
+    wk_storage storage;
+    wk_storage *whole;
+} part;
+
+static void destroy_part(wk_storage *storage) {
+    wk_storage_release(((part *)storage)->whole);
+    free(storage);
+}
+
+static bool verify_part(wk_storage *storage) { return wk_storage_verify(((part *)storage)->whole); }
+
+wk_storage *wk_source_share(const wk_source *source, size_t offset, size_t bytes) {
+    static const wk_storage_class of_memory = {destroy_part, NULL, .read_only = true};
+    static const wk_storage_class of_file = {destroy_part, verify_part, .read_only = true};
+    part *shared = wk_malloc(sizeof *shared);
+    if (!shared) return NULL;
+    shared->whole = wk_storage_retain(source->storage);
+    wk_storage_init(&shared->storage, shared->whole->class->verify ? &of_file : &of_memory,
+                    (char *)source->data + offset, bytes);
+    return &shared->storage;
+}

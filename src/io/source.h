@@ -1,0 +1,32 @@
+/* A source is the whole of an input as one run of bytes: read, mapped, inflated or borrowed. */
+#pragma once
+
+#include "tensor/storage.h"
+
+#include <string.h>
+
+typedef struct wk_source {
+    const char *data;
+    size_t size;
+    wk_storage *storage; /* holds the bytes; NULL when they are borrowed */
+} wk_source;
+
+/* Takes what is left of a file or pipe. */
+bool wk_source_open(wk_source *source, int fd, bool may_map);
+void wk_source_close(wk_source *source);
+
+/* Fails unless all that has been read is what the file held when it was opened. */
+static inline bool wk_source_verify(const wk_source *source) {
+    return !source->storage || wk_storage_verify(source->storage);
+}
+
+/* Moves on to the first `size` bytes of `decoded`, which were computed from the present ones. It
+ * takes over the caller's reference, even on failure. */
+bool wk_source_replace(wk_source *source, wk_storage *decoded, size_t size);
+
+/* A read-only storage over part of a source that is not borrowed. It outlives the source. */
+wk_storage *wk_source_share(const wk_source *source, size_t offset, size_t bytes);
+
+static inline bool wk_source_starts(const wk_source *source, const char *prefix, size_t length) {
+    return source->size >= length && memcmp(source->data, prefix, length) == 0;
+}

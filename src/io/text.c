@@ -1,0 +1,127 @@
+#include "io/text.h"
+
+#include "io/number.h"
+#include "io/options.h"
+
+/* `count` elements with `separator` between them. */
+static void put_run(wk_sink *sink, wick_dtype dtype, const char *data, int64_t step, int64_t count,
+                    char separator) {
+    bool is_json = separator == ',';
+    for (int64_t i = 0; i < count && !sink->failed; i++) {
+        char *out = wk_sink_reserve(sink, WK_NUMBER_ROOM + 1);
+        if (i) *out++ = separator;
+        wk_sink_commit(sink, wk_print_element(out, data + i * step, dtype, is_json));
+        sink->done++;
+    }
+}
+
+/* The part from `dim` inwards. The recursion is as deep as the rank. */
+// NOLINTNEXTLINE(misc-no-recursion)
+static void put_nested(wk_sink *sink, const wick_tensor *tensor, const char *data, int dim) {
+    int64_t size = wk_size(tensor, dim);
+    int64_t step = wk_count(tensor) ? wk_step(tensor, dim) : 0;
+    wk_put_char(sink, '[');
+    if (dim == wk_ndim(tensor) - 1) {
+        put_run(sink, wk_dtype(tensor), data, step, size, ',');
+    } else {
+        for (int64_t i = 0; i < size && !sink->failed; i++) {
+            if (i) wk_put_char(sink, ',');
+            put_nested(sink, tensor, step ? data + i * step : data, dim + 1);
+        }
+    }
+    wk_put_char(sink, ']');
+}
+
+static void put_values(wk_sink *sink, const wick_tensor *tensor) {
+    if (wk_ndim(tensor) == 0)
+        put_run(sink, wk_dtype(tensor), wk_data(tensor), 0, 1, ',');
+    else
+        put_nested(sink, tensor, wk_data(tensor), 0);
+}
+
+void wk_put_json(wk_sink *sink, const wick_tensor *tensor) {
+    put_values(sink, tensor);
+    wk_put_char(sink, '\n');
+}
+
+void wk_put_meta(wk_sink *sink, const wick_tensor *tensor) {
+    wk_put_string(sink, "{\"dtype\":\"");
+    wk_put_string(sink, wick_dtype_name(wk_dtype(tensor)));
+    wk_put_string(sink, "\",\"shape\":");
+    wk_put_string(sink, wk_shape_text(&tensor->layout).chars);
+    wk_put_string(sink, ",\"data\":");
+    put_values(sink, tensor);
+    wk_put_string(sink, "}\n");
+}
+
+/* In a table a vector is a column, and a scalar one cell. */
+static int64_t rows_of(const wick_tensor *t) { return wk_ndim(t) > 0 ? wk_size(t, 0) : 1; }
+static int64_t columns_of(const wick_tensor *t) { return wk_ndim(t) > 1 ? wk_size(t, 1) : 1; }
+
+static bool check_table(wick_tensor *const *tensors, int count) {
+    for (int i = 0; i < count; i++) {
+        if (wk_ndim(tensors[i]) > 2)
+            return wk_fail(WICK_ERROR_SHAPE, "TSV holds at most 2 dims, not %s; flatten it first",
+                           wk_shape_text(&tensors[i]->layout).chars);
+        if (rows_of(tensors[i]) != rows_of(tensors[0]))
+            return wk_fail(WICK_ERROR_SHAPE, "TSV needs as many rows in each tensor: %s and %s",
+                           wk_shape_text(&tensors[0]->layout).chars,
+                           wk_shape_text(&tensors[i]->layout).chars);
+    }
+    return true;
+}
+
+static void put_row(wk_sink *sink, wick_tensor *const *tensors, int count, int64_t row) {
+    bool started = false;
+    for (int i = 0; i < count; i++) {
+        const wick_tensor *t = tensors[i];
+        if (columns_of(t) == 0) continue;
+        if (started) wk_put_char(sink, '\t');
+        started = true;
+        const char *data = wk_data(t) + (wk_ndim(t) > 0 ? row * wk_step(t, 0) : 0);
+        put_run(sink, wk_dtype(t), data, wk_ndim(t) > 1 ? wk_step(t, 1) : 0, columns_of(t), '\t');
+    }
+    wk_put_char(sink, '\n');
+}
+
+static void put_form(wk_sink *sink, wick_tensor *const *tensors, int count, wick_text_form form) {
+    if (form == WICK_TEXT_TSV) {
+        int64_t rows = count ? rows_of(tensors[0]) : 0;
+        for (int64_t row = 0; row < rows && !sink->failed; row++)
+            put_row(sink, tensors, count, row);
+        return;
+    }
+    for (int i = 0; i < count; i++) {
+        if (form == WICK_TEXT_JSON) wk_put_json(sink, tensors[i]);
+        if (form == WICK_TEXT_META) wk_put_meta(sink, tensors[i]);
+        if (form == WICK_TEXT_PREVIEW) wk_put_preview(sink, tensors[i]);
+    }
+}
+
+static bool write_text(wick_tensor *const *tensors, int count, wick_write_fn *write, void *context,
+                       const wick_text_opts *given) {
+    if (count > 0 && !wk_present(tensors, "tensors")) return false;
+    for (int i = 0; i < count; i++) {
+        if (!wk_present(tensors[i], "tensor")) return false;
+    }
+    wick_text_opts opts;
+    if (!wk_read_options(&opts, sizeof opts, given)) return false;
+    if (!write) return wk_fail(WICK_ERROR_ARGUMENT, "the write callback is NULL");
+    if ((unsigned)opts.form > WICK_TEXT_PREVIEW)
+        return wk_fail(WICK_ERROR_ARGUMENT, "%u is not a text form", (unsigned)opts.form);
+    if (opts.form == WICK_TEXT_TSV && !check_table(tensors, count)) return false;
+
+    wk_sink sink;
+    if (!wk_sink_open(&sink, tensors, count, write, context)) return false;
+    put_form(&sink, tensors, count, opts.form);
+    return wk_sink_close(&sink);
+}
+
+wick_status wick_to_text(wick_value tensors, wick_write_fn *write, void *context,
+                         const wick_text_opts *opts) {
+    if (tensors.kind == WICK_VALUE_TENSOR)
+        return wk_status(write_text(&tensors.as.tensor, 1, write, context, opts));
+    if (tensors.kind == WICK_VALUE_TENSORS && tensors.count >= 0)
+        return wk_status(write_text(tensors.as.tensors, tensors.count, write, context, opts));
+    return wk_status(wk_fail(WICK_ERROR_ARGUMENT, "expected a tensor or a list of tensors"));
+}

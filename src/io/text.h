@@ -1,0 +1,8 @@
+/* The text forms of a tensor. Each ends its last line. */
+#pragma once
+
+#include "io/sink.h"
+
+void wk_put_json(wk_sink *sink, const wick_tensor *tensor);
+void wk_put_meta(wk_sink *sink, const wick_tensor *tensor);
+void wk_put_preview(wk_sink *sink, const wick_tensor *tensor);

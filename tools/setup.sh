@@ -27,6 +27,7 @@ list_needs() {
         need_program pkg-config
         need_library libsleef-dev sleef
         need_library zlib1g-dev zlib
+        need_library libdeflate-dev libdeflate
         need_library libjansson-dev jansson
         ;;
     demo)

@@ -1,0 +1,87 @@
+"""Times Wick beside PyTorch, NumPy and the floor, and judges the speed targets.
+
+A case is named by its input, op and dims, as in "square argmax first". WICK_THREADS sets the
+threads of all contenders, and WICK_ISA Wick's instruction set. Times are the best of several,
+allocation included. The figures also go to bench.json in the build folder.
+"""
+
+import argparse
+import dataclasses
+import json
+import re
+from pathlib import Path
+
+import numpy as np
+import torch
+
+import wick
+from bench import THREADS, latency, targets
+from bench.cases import INPUTS, all_cases
+from bench.timing import Timing, measure
+from wick.abi import lib
+
+COLUMNS = ("wick ms", "torch ms", "numpy ms", "floor ms", "torch/wick", "peer/wick", "wick/floor")
+
+
+def row(name: str, cells: tuple[str, ...]) -> str:
+    return f"{name:<40}" + "".join(f"{cell:>11}" for cell in cells)
+
+
+def timing_row(t: Timing) -> str:
+    times = (f"{s * 1e3:.3f}" if s else "-" for s in (t.wick, t.torch, t.numpy, t.floor))
+    ratios = (f"{ratio:.2f}" for ratio in (t.over_torch, t.over_faster_peer, t.of_floor))
+    return row(t.name, (*times, *ratios))
+
+
+def setting() -> str:
+    cpu = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
+    return (
+        f"{cpu[1] if cpu else 'unknown CPU'}, {THREADS} threads, {lib.wick_isa().decode()}; "
+        f"PyTorch {torch.__version__}, NumPy {np.__version__}"
+    )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(
+        "bench", description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument(
+        "--filter",
+        default="",
+        metavar="REGEX",
+        help="only the cases whose names match; the last two are 'small op' and 'command'",
+    )
+    parser.add_argument("--rounds", type=int, default=3, help="turns for each contender")
+    options = parser.parse_args()
+    wanted = re.compile(options.filter).search
+
+    print(setting())
+    print("; ".join(f"{name}: {x.dtype} {list(x.shape)}" for name, x in INPUTS.items()))
+    print(row("", COLUMNS))
+    timings = []
+    with wick.using(threads=THREADS):
+        for case in all_cases():
+            if wanted(case.name):
+                timings.append(measure(case, THREADS, options.rounds))
+                print(timing_row(timings[-1]), flush=True)
+    small_ops = latency.small_ops() if wanted("small op") else {}
+    commands = latency.commands() if wanted("command") else {}
+    for name, seconds in commands.items():
+        print(row(f"command {name}", (f"{seconds * 1e3:.3f}",)))
+
+    judged = [*targets.throughput(timings), *targets.latency(small_ops, commands)]
+    judged = [target for target in judged if target.figures]
+    if not judged and not timings:
+        parser.error(f"no case matches {options.filter!r}")
+    print("", *judged, sep="\n")
+    report = {
+        "setting": setting(),
+        "cases": [dataclasses.asdict(timing) for timing in timings],
+        "small_ops": small_ops,
+        "commands": commands,
+        "targets": [{"target": t.text, "figure": t.figure, "met": t.met} for t in judged],
+    }
+    (wick.BUILD / "bench.json").write_text(json.dumps(report, indent=1) + "\n")
+
+
+main()

@@ -1,0 +1,126 @@
+"""Times a case for Wick, its peers and the floor, and checks the results."""
+
+import ctypes
+import functools
+import math
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+
+import wick
+from bench import arrays
+from bench.arrays import Array
+from bench.cases import Case
+
+TURN = 0.025  # seconds of calls that a contender gets in each round
+PAUSE = 0.02  # for the last contender's threads to stop spinning
+SLOW = 0.015  # a peer that takes longer, and many times what Wick does, sits out later rounds
+
+
+@dataclass(frozen=True)
+class Timing:
+    """The best times, in seconds."""
+
+    name: str
+    group: str
+    op: str
+    wick: float
+    floor: float
+    torch: float
+    numpy: float | None = None
+
+    @property
+    def over_torch(self) -> float:
+        return self.torch / self.wick
+
+    @property
+    def over_faster_peer(self) -> float:
+        return min(self.torch, self.numpy or math.inf) / self.wick
+
+    @property
+    def of_floor(self) -> float:
+        return self.wick / self.floor
+
+
+@functools.cache
+def _floor_parts() -> tuple[Any, NDArray[np.uint8], NDArray[np.uint8]]:
+    function = ctypes.CDLL(str(wick.BUILD / "bench/libfloor.so")).floor_seconds
+    function.restype = ctypes.c_double
+    function.argtypes = [*(ctypes.c_void_p, ctypes.c_size_t) * 2, ctypes.c_int, ctypes.c_double]
+    return function, arrays.huge_bytes(256 << 20), arrays.huge_bytes(128 << 20)
+
+
+def _floor_turn(read: int, written: int, threads: int) -> float:
+    function, source, target = _floor_parts()
+    assert read <= source.size and written <= target.size
+    return float(function(source.ctypes.data, read, target.ctypes.data, written, threads, TURN))
+
+
+def _turn(call: Callable[[], object]) -> float:
+    """Two calls at least, as the first finds the threads asleep. A result is dropped in time."""
+    times: list[float] = []
+    end = time.perf_counter() + TURN
+    while len(times) < 2 or time.perf_counter() < end:
+        start = time.perf_counter()
+        call()
+        times.append(time.perf_counter() - start)
+    return min(times)
+
+
+def _arguments(case: Case, convert: Callable[[Array], Any]) -> list[Any]:
+    def converted(arg: Any) -> Any:
+        if isinstance(arg, list):
+            return [converted(item) for item in arg]
+        return convert(arg) if isinstance(arg, Array) else arg
+
+    return [converted(arg) for arg in case.args]
+
+
+def _check(case: Case, results: tuple[wick.Tensor, ...]) -> int:
+    """Compares the results with PyTorch's in float64, and returns their size in bytes."""
+    convert = arrays.as_torch if case.group in ("copy", "shuffle") else arrays.as_float64
+    answers = case.torch(*_arguments(case, convert))
+    answers = answers if isinstance(answers, tuple) else (answers,)
+    values = [torch.from_numpy(result.numpy()) for result in results]
+    size = sum(
+        v.numel() * getattr(torch, r.dtype).itemsize for r, v in zip(results, values, strict=True)
+    )
+    if case.op == "median" and len(values) == 2:  # PyTorch may point at any of equal values
+        x, dim = arrays.as_float64(case.args[0]), case.options["dim"]
+        values[1] = x.take_along_dim(values[1].unsqueeze(dim), dim).squeeze(dim)
+        answers = answers[0], answers[0]
+    for result, ours, answer in zip(results, values, answers, strict=True):
+        rounds = ours.is_floating_point() and convert is arrays.as_float64
+        error = 1e-2 if result.dtype == "bfloat16" else 1e-6
+        theirs = answer.to(ours.dtype)
+        right = torch.equal(ours, theirs) or (rounds and torch.allclose(ours, theirs, error, 1e-6))
+        if ours.shape != theirs.shape or not right:
+            raise SystemExit(f"{case.name}: the result is wrong")
+    return int(size)
+
+
+def measure(case: Case, threads: int, rounds: int) -> Timing:
+    call = wick.Call(case.op, *_arguments(case, arrays.as_wick), **case.options)
+    written = _check(case, call.results())
+    inputs = [x for arg in case.args for x in (arg if isinstance(arg, list) else [arg])]
+    read = sum(arrays.as_torch(x).nbytes for x in inputs if isinstance(x, Array))
+
+    calls: dict[str, Callable[[], object]] = {"wick": call.run}
+    calls["torch"] = functools.partial(case.torch, *_arguments(case, arrays.as_torch))
+    if case.numpy:
+        calls["numpy"] = functools.partial(case.numpy, *_arguments(case, arrays.as_numpy))
+    turns = {name: functools.partial(_turn, call) for name, call in calls.items()}
+    turns["floor"] = functools.partial(_floor_turn, read, written, threads)
+
+    best: dict[str, float] = {}
+    for _ in range(rounds):
+        for name, turn in turns.items():
+            if name not in best or best[name] < max(SLOW, 5 * best["wick"]):
+                time.sleep(PAUSE)
+                best[name] = min(best.get(name, math.inf), turn())
+    return Timing(case.name, case.group, case.op, **best)

@@ -9,6 +9,7 @@ from support.operands import FLOATS, LAYOUTS, assorted, operand, sample
 from wick import DTYPES
 
 COMPARISONS = ("eq", "ne", "lt", "le", "gt", "ge")
+WIDER_THAN_FLOAT32 = ("int32", "int64")  # promotion to float32 rounds them
 SHAPE_PAIRS = [
     ((), ()),
     ((0,), ()),
@@ -43,10 +44,14 @@ def mixed():
 @cases("add", "sub", "mul", "div", *COMPARISONS)
 def binary(op):
     for x, y in alike():
-        yield Case(x, y)
+        yield Case(x, y).within(2 if op == "div" and x.dtype in WIDER_THAN_FLOAT32 else 0)
     for x, y in mixed():
         # An operand may be rounded to the result's dtype first, and a sum may then cancel.
-        yield Case(x, y).within(2, scale=8 if op in ("add", "sub") else 0)
+        case = Case(x, y).within(2, scale=8 if op in ("add", "sub") else 0)
+        if op in COMPARISONS and x.dtype == "uint8" and y == -2:
+            # PyTorch wraps the number around to 254, and so finds that 8 < -2.
+            case.like(lambda x, y: getattr(torch, op)(x.long(), y))
+        yield case
 
 
 @cases("add", "sub", "mul", "div")
@@ -64,10 +69,10 @@ def alpha(op):
 @cases("neg", "abs", "square", "sqrt", "contiguous")
 def correctly_rounded(op):
     reference = torch.Tensor.contiguous if op == "contiguous" else None
-    # PyTorch's own float64 square root is not always the nearest.
-    ulps = 0.5 if op == "sqrt" else 0
     for x in itertools.chain(assorted(), assorted(fill="extreme")):
-        yield Case(x).like(reference).within(ulps)
+        # PyTorch's own float64 square root is not always the nearest.
+        inexact = op == "sqrt" and x.dtype in (*WIDER_THAN_FLOAT32, "float64")
+        yield Case(x).like(reference).within(1 if inexact else 0)
 
 
 @cases("exp", "log", ulps=1)

@@ -19,7 +19,7 @@ tidy_units() {
 
 tidy() {
     tidy_units | xargs -0 -n1 -P"${JOBS:-1}" clang-tidy --quiet --config-file=.clang-tidy \
-        -p "$build" --extra-arg=-Wno-unknown-warning-option --extra-arg=-fno-caret-diagnostics
+        -p "$build" --extra-arg="-I$PWD/include" --extra-arg=-fno-caret-diagnostics
 }
 
 run_check() {

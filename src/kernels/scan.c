@@ -1,0 +1,146 @@
+/* The rules of the scans. A new one is a step, a start and a merge. */
+#include "kernels/scan_loops.h"
+
+#include <math.h>
+
+WK_INLINE doubles splat(double x) { return x - (doubles){0}; }
+
+WK_INLINE doubles choose(words mask, doubles yes, doubles no) {
+    return (doubles)((mask & (words)yes) | (~mask & (words)no));
+}
+
+WK_INLINE doubles magnitude(doubles x) { return (doubles)((words)x & INT64_MAX); }
+
+WK_INLINE double as_double(int64_t word) { return ((doubles)(word + (words){0}))[0]; }
+WK_INLINE int64_t as_word(double x) { return ((words)splat(x))[0]; }
+
+static void start_at(wk_scan_states states, int64_t count, int64_t value) {
+    for (int64_t i = 0; i < count; i++) states.value[i] = value;
+    memset(states.extra, 0, (size_t)count * sizeof *states.extra);
+}
+
+static void start_at_zero(wk_scan_states states, int64_t count) { start_at(states, count, 0); }
+
+/* Integers wrap. */
+
+WK_INLINE void add_integers(state *s, words *x, int count) {
+    for (int i = 0; i < count; i++)
+        x[i] = s->value = (words)((unsigned_words)s->value + (unsigned_words)x[i]);
+}
+
+WK_INLINE void multiply_integers(state *s, words *x, int count) {
+    for (int i = 0; i < count; i++)
+        x[i] = s->value = (words)((unsigned_words)s->value * (unsigned_words)x[i]);
+}
+
+static void start_integer_product(wk_scan_states states, int64_t count) {
+    start_at(states, count, 1);
+}
+
+static bool merge_integer_sums(wk_scan_states states, wk_scan_states earlier, int64_t count) {
+    for (int64_t i = 0; i < count; i++) states.value[i] += earlier.value[i];
+    return true;
+}
+
+static bool merge_integer_products(wk_scan_states states, wk_scan_states earlier, int64_t count) {
+    for (int64_t i = 0; i < count; i++) states.value[i] *= earlier.value[i];
+    return true;
+}
+
+/* A sum of floats is a double. */
+
+WK_INLINE void add_floats(state *s, words *x, int count) {
+    for (int i = 0; i < count; i++) x[i] = s->value = (words)((doubles)s->value + (doubles)x[i]);
+}
+
+/* A part's own sum can overflow where the running sum, of the other sign, would not. */
+static bool merge_float_sums(wk_scan_states states, wk_scan_states earlier, int64_t count) {
+    bool sound = true;
+    for (int64_t i = 0; i < count; i++) {
+        double before = as_double(earlier.value[i]);
+        double part = as_double(states.value[i]);
+        sound &= isfinite(part) || isnan(before);
+        states.value[i] = as_word(before + part);
+    }
+    return sound;
+}
+
+/* A product of floats is value * 2^extra, both doubles, with the value 0, infinite, NaN or of a
+ * magnitude in [1, 2). It rounds as a plain double would, but never overflows or underflows: it
+ * comes back from either side, and spends no time among the slow subnormal numbers. */
+
+#define EXPONENT_BITS INT64_C(0x7ff0000000000000)
+#define TWO_TO_THE_52 0x1p52 /* added to a small whole number, puts it in the low bits */
+
+WK_INLINE void normalise(state *s, doubles product, doubles exponent) {
+    words field = (words)product & EXPONENT_BITS;
+    words ordinary = (words)((doubles)field > 0) & (words)((doubles)field < (double)INFINITY);
+    words biased = (words)((unsigned_words)field >> 52) | (words)splat(TWO_TO_THE_52);
+    s->value = (words)product ^ ((field ^ (words)splat(1)) & ordinary);
+    s->extra = (words)(exponent + ((doubles)biased - (TWO_TO_THE_52 + 1023)));
+}
+
+/* 2^exponent, with the exponent held within +-limit, which is below 1023. */
+WK_INLINE doubles power_of_two(doubles exponent, double limit) {
+    exponent = choose((words)(exponent < limit), exponent, splat(limit));
+    exponent = choose((words)(exponent > -limit), exponent, splat(-limit));
+    return (doubles)((unsigned_words)(exponent + (TWO_TO_THE_52 + 1023)) << 52);
+}
+
+/* Four float32 factors move a product by 2^600 at most, so it is normalised once for them all,
+ * and beyond 2^+-800 every result rounds to 0 or infinity. */
+WK_INLINE void multiply_singles(state *s, words *x, int count) {
+    doubles scale = power_of_two((doubles)s->extra, 800);
+    doubles product = (doubles)s->value;
+    for (int i = 0; i < count; i++) {
+        product *= (doubles)x[i];
+        x[i] = (words)(product * scale);
+    }
+    normalise(s, product, (doubles)s->extra);
+}
+
+/* Factors are first moved by 2^512 toward 1, and results moved out to their size in two steps. */
+WK_INLINE void multiply_doubles(state *s, words *x, int count) {
+    for (int i = 0; i < count; i++) {
+        words small = (words)(magnitude((doubles)x[i]) < 1);
+        doubles factor = (doubles)x[i] * choose(small, splat(0x1p512), splat(0x1p-512));
+        doubles moved = choose(small, splat(-512), splat(512));
+        normalise(s, (doubles)s->value * factor, (doubles)s->extra + moved);
+
+        words below_one = (words)((doubles)s->extra < 0);
+        doubles rest = (doubles)s->extra - choose(below_one, splat(-512), splat(512));
+        x[i] = (words)((doubles)s->value * power_of_two(rest, 600) *
+                       choose(below_one, splat(0x1p-512), splat(0x1p512)));
+    }
+}
+
+static void start_float_product(wk_scan_states states, int64_t count) {
+    start_at(states, count, as_word(1));
+}
+
+static bool merge_float_products(wk_scan_states states, wk_scan_states earlier, int64_t count) {
+    for (int64_t i = 0; i < count; i++) {
+        state s;
+        normalise(&s, splat(as_double(earlier.value[i]) * as_double(states.value[i])),
+                  splat(as_double(earlier.extra[i]) + as_double(states.extra[i])));
+        states.value[i] = s.value[0];
+        states.extra[i] = s.extra[0];
+    }
+    return true;
+}
+
+static void sum_i64(const wk_scan_box *box) { advance(*box, add_integers, WICK_INT64); }
+static void sum_f32(const wk_scan_box *box) { advance(*box, add_floats, WICK_FLOAT32); }
+static void sum_f64(const wk_scan_box *box) { advance(*box, add_floats, WICK_FLOAT64); }
+static void product_i64(const wk_scan_box *box) { advance(*box, multiply_integers, WICK_INT64); }
+static void product_f32(const wk_scan_box *box) { advance(*box, multiply_singles, WICK_FLOAT32); }
+static void product_f64(const wk_scan_box *box) { advance(*box, multiply_doubles, WICK_FLOAT64); }
+
+const wk_scan_kernels WK_FOR_ISA(wk_scan) = {{
+    [WK_SCAN_SUM][WICK_INT64] = {start_at_zero, sum_i64, merge_integer_sums},
+    [WK_SCAN_SUM][WICK_FLOAT32] = {start_at_zero, sum_f32, merge_float_sums},
+    [WK_SCAN_SUM][WICK_FLOAT64] = {start_at_zero, sum_f64, merge_float_sums},
+    [WK_SCAN_PRODUCT][WICK_INT64] = {start_integer_product, product_i64, merge_integer_products},
+    [WK_SCAN_PRODUCT][WICK_FLOAT32] = {start_float_product, product_f32, merge_float_products},
+    [WK_SCAN_PRODUCT][WICK_FLOAT64] = {start_float_product, product_f64, merge_float_products},
+}};

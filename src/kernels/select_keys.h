@@ -1,0 +1,207 @@
+/* The selection kernels for keys of the type KEY. select.c includes this once for each width. */
+
+#define KEYED(name) WK_PASTE(name, KEY)
+#define KEY_MIN (-KEY_MAX - 1)
+#define KEY_BITS (8 * (int)sizeof(KEY))
+
+typedef KEY KEYED(vector) __attribute__((vector_size(WK_VECTOR_BYTES)));
+
+/* A float is a sign and a magnitude, so its key is the magnitude, negated if need be. */
+WK_INLINE int64_t KEYED(encode_floats)(KEY *restrict keys, const KEY *restrict bits, int64_t count,
+                                       KEY infinity) {
+    KEY nans = 0;
+    for (int64_t i = 0; i < count; i++) {
+        KEY magnitude = (KEY)(bits[i] & KEY_MAX);
+        KEY is_nan = (KEY)(-(magnitude > infinity));
+        KEY is_negative = (KEY)(-(bits[i] < 0));
+        KEY key = (KEY)((magnitude ^ is_negative) - is_negative);
+        keys[i] = (KEY)((key | is_nan) ^ (is_nan & KEY_MIN));
+        nans = (KEY)(nans - is_nan);
+    }
+    return nans;
+}
+
+static int64_t KEYED(encode)(void *to, const void *from, int64_t count, wick_dtype dtype) {
+    KEY *restrict keys = to;
+    const KEY *restrict bits = from;
+    int64_t nans = 0;
+    if (sizeof(KEY) > 1 && wk_is_floating(dtype)) {
+        for (int64_t i = 0; i < count; i += WK_SIFT_MAX)
+            nans += KEYED(encode_floats)(keys + i, bits + i, wk_min(count - i, WK_SIFT_MAX),
+                                         (KEY)infinity_bits(dtype));
+    } else {
+        KEY flip = dtype == WICK_UINT8 ? KEY_MIN : 0;
+        for (int64_t i = 0; i < count; i++) keys[i] = (KEY)(bits[i] ^ flip);
+    }
+    return nans;
+}
+
+static void KEYED(decode)(void *element, int64_t key, wick_dtype dtype) {
+    if (dtype == WICK_UINT8) key ^= KEY_MIN;
+    if (wk_is_floating(dtype) && key < 0) key = -key | KEY_MIN;
+    KEY bits = (KEY)key;
+    memcpy(element, &bits, sizeof bits);
+}
+
+static int64_t KEYED(key_at)(const void *keys, int64_t position) {
+    return ((const KEY *)keys)[position];
+}
+
+/* Fills the plane with the digits at `shift`, signed like the top one. */
+static void KEYED(take_digits)(int8_t *restrict digit, const int8_t *restrict out,
+                               const KEY *restrict keys, int64_t count, int shift) {
+    int8_t flip = shift == KEY_BITS - 8 ? INT8_MIN : 0;
+    for (int64_t i = 0; i < count; i++) {
+        int8_t byte = sizeof(KEY) == 8 ? (int8_t)((uint64_t)keys[i] >> shift)
+                                       : (int8_t)(keys[i] >> (shift & (KEY_BITS - 1)));
+        digit[i] = (int8_t)(((byte ^ flip) | out[i]) ^ INT8_MIN);
+    }
+}
+
+static int64_t KEYED(select)(const void *data, int64_t count, int64_t rank, void *work) {
+    const KEY *keys = data;
+    planes p = planes_in(work, count);
+    KEY *few = (KEY *)(p.out + (p.out - p.digit));
+    int32_t *origin = NULL; /* of the few keys, once the others are dropped */
+
+    start_planes(p, count);
+    for (int shift = KEY_BITS - 8;; shift -= 8) {
+        KEYED(take_digits)(p.digit, p.out, keys, count, shift);
+        int64_t left = narrow_slice(p, count, &rank);
+        if (left == 1 || shift == 0) break;
+        if (origin || left > count / SPARSE) continue;
+
+        origin = (int32_t *)(few + wk_round_up(left, 4));
+        for (int64_t i = 0, at = -1; i < left; i++) {
+            at = next_zero(p.out, at + 1, count);
+            origin[i] = (int32_t)at;
+            few[i] = keys[at];
+        }
+        keys = few;
+        count = left;
+        start_planes(p, count);
+    }
+    int64_t first = next_zero(p.out, 0, count);
+    return origin ? origin[first] : first;
+}
+
+/* The wanted key is the largest that has no more than `rank` keys below it. */
+WK_INLINE void KEYED(rank_lanes)(KEY *positions, const KEY *keys, int rows, const KEY *rank) {
+    typedef KEYED(vector) vector;
+    for (size_t lane = 0; lane < WK_SELECT_LANES; lane += sizeof(vector) / sizeof(KEY)) {
+        vector wanted, key[MAX_RANKED_ROWS];
+        memcpy(&wanted, rank + lane, sizeof wanted);
+        for (int row = 0; row < rows; row++)
+            memcpy(&key[row], keys + (size_t)row * WK_SELECT_LANES + lane, sizeof(vector));
+
+        vector best = KEY_MIN + (vector){0}, position = {0};
+        for (int row = rows - 1; row >= 0; row--) {
+            vector below = {0};
+            for (int other = 0; other < rows; other++) below -= key[other] < key[row];
+            vector keep = (below > wanted) | (key[row] < best);
+            best = (best & keep) | (key[row] & ~keep);
+            position = (position & keep) | ((KEY)row & ~keep);
+        }
+        memcpy(positions + lane, &position, sizeof position);
+    }
+}
+
+static void KEYED(select_lanes)(uint8_t *positions, const void *data, int rows,
+                                const uint8_t *rank_for, bool has_nans, void *work) {
+    const KEY *keys = data;
+    int64_t count = (int64_t)rows * WK_SELECT_LANES;
+    union {
+        uint8_t of[WK_SELECT_LANES];
+        counts vectors[LANE_VECTORS];
+    } rank;
+    memset(&rank, rank_for[0], sizeof rank);
+    if (has_nans) {
+        uint8_t nans[WK_SELECT_LANES] = {0};
+        for (int64_t row = 0; row < count; row += WK_SELECT_LANES)
+            for (int l = 0; l < WK_SELECT_LANES; l++) nans[l] += keys[row + l] == KEY_MAX;
+        for (int l = 0; l < WK_SELECT_LANES; l++) rank.of[l] = rank_for[nans[l]];
+    }
+
+    if (rows <= MAX_RANKED_ROWS) {
+        KEY wide_rank[WK_SELECT_LANES], found[WK_SELECT_LANES];
+        for (int l = 0; l < WK_SELECT_LANES; l++) wide_rank[l] = (KEY)rank.of[l];
+        KEYED(rank_lanes)(found, keys, rows, wide_rank);
+        for (int l = 0; l < WK_SELECT_LANES; l++) positions[l] = (uint8_t)found[l];
+        return;
+    }
+    planes p = planes_in(work, count);
+    memset(p.out, 0, (size_t)count);
+    for (int shift = KEY_BITS - 8; shift >= 0; shift -= 8) {
+        KEYED(take_digits)(p.digit, p.out, keys, count, shift);
+        if (narrow_lanes(p, rows, rank.vectors)) break;
+    }
+    first_in_lanes(positions, p, rows);
+}
+
+static wk_tally KEYED(tally)(const void *data, int64_t count, int64_t low, int64_t high) {
+    typedef KEYED(vector) vector;
+    enum { WIDTH = sizeof(vector) / sizeof(KEY) };
+    const KEY *keys = data;
+    int64_t below_low = 0, above_low = 0, below_high = 0, above_high = 0;
+    int64_t i = 0;
+    while (count - i >= WIDTH) {
+        vector sums[4] = {{0}};
+        for (int64_t left = wk_min((count - i) / WIDTH, UINT8_MAX); left > 0; left--, i += WIDTH) {
+            vector key;
+            memcpy(&key, keys + i, sizeof key);
+            sums[0] -= key < (KEY)low;
+            sums[1] -= key > (KEY)low;
+            sums[2] -= key < (KEY)high;
+            sums[3] -= key > (KEY)high;
+        }
+        below_low += total_of((counts)sums[0]);
+        above_low += total_of((counts)sums[1]);
+        below_high += total_of((counts)sums[2]);
+        above_high += total_of((counts)sums[3]);
+    }
+    for (; i < count; i++) {
+        below_low += keys[i] < low;
+        above_low += keys[i] > low;
+        below_high += keys[i] < high;
+        above_high += keys[i] > high;
+    }
+    return (wk_tally){below_low, count - above_low, below_high, count - above_high};
+}
+
+static void KEYED(sift)(void *to, const void *from, int64_t count, int64_t low, int64_t high) {
+    KEY *kept = to;
+    const KEY *keys = from;
+    int8_t out[WK_SIFT_MAX];
+    if (count <= 0) return;
+    for (int64_t i = 0; i < count; i++)
+        out[i] = (int8_t)((keys[i] <= (KEY)low) | (keys[i] >= (KEY)high));
+    for (int64_t at = next_zero(out, 0, count); at < count; at = next_zero(out, at + 1, count))
+        *kept++ = keys[at];
+}
+
+static int64_t KEYED(find)(const void *data, int64_t count, int64_t key) {
+    const KEY *keys = data;
+    KEY found = 0;
+    for (int64_t i = 0; i < count; i++) found = (KEY)(found | -(keys[i] == (KEY)key));
+    if (!found) return -1;
+    int64_t at = 0;
+    while (keys[at] != key) at++;
+    return at;
+}
+
+static const wk_key_kernels KEYED(kernels) = {
+    .encode = KEYED(encode),
+    .decode = KEYED(decode),
+    .key_at = KEYED(key_at),
+    .select = KEYED(select),
+    .select_lanes = KEYED(select_lanes),
+    .tally = KEYED(tally),
+    .sift = KEYED(sift),
+    .find = KEYED(find),
+};
+
+#undef KEY
+#undef KEY_MAX
+#undef KEY_MIN
+#undef KEY_BITS
+#undef KEYED

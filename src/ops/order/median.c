@@ -1,0 +1,60 @@
+/* The median. */
+#include "graph/op.h"
+#include "ops/order/select.h"
+
+enum { INPUT, DIM, KEEPDIM, DTYPE };
+
+static int median_shape(wk_call *call, wk_layout *results) {
+    const wk_layout *input = wk_arg_layout(call, INPUT);
+    wk_dims reduced = wk_all_dims(input->ndim);
+    if (wk_given(call, DIM) && !wk_wrap_dims(wk_arg_ints(call, DIM), 1, input->ndim, &reduced))
+        return false;
+
+    wick_sym size[WICK_MAX_DIMS];
+    int ndim = 0;
+    for (int d = 0; d < input->ndim; d++) {
+        bool kept = !wk_has_dim(reduced, d);
+        if (!kept && !sym_require(sym_gt(input->size[d], sym_of(0))))
+            return wk_fail(WICK_ERROR_SHAPE, "nothing to choose from: dim %d of %s is empty", d,
+                           wk_shape_text(input).chars);
+        if (kept || wk_arg_bool(call, KEEPDIM)) size[ndim++] = kept ? input->size[d] : sym_of(1);
+    }
+    wick_dtype dtype = wk_given(call, DTYPE) ? wk_arg_dtype(call, DTYPE) : input->dtype;
+    if (!wk_layout_dense(&results[0], dtype, size, ndim)) return false;
+    if (!wk_given(call, DIM)) return 1;
+    return wk_layout_dense(&results[1], WICK_INT64, size, ndim) ? 2 : 0;
+}
+
+static int64_t lower_middle(const void *context, int64_t count, int64_t nans) {
+    (void)context;
+    return nans > 0 ? count - 1 : (count - 1) / 2;
+}
+
+static bool median_run(wk_call *call, wick_tensor *const *results) {
+    const wick_tensor *input = wk_arg_tensor(call, INPUT);
+    wick_tensor *indices = wk_given(call, DIM) ? results[1] : NULL;
+    int dim = WK_SELECT_ALL;
+    if (indices && wk_ndim(input) == 0) {
+        *(int64_t *)wk_data(indices) = 0;
+        indices = NULL;
+    }
+    if (indices && !wk_wrap_dim(wk_arg_int(call, DIM), wk_ndim(input), &dim)) return false;
+    return wk_select_slices(results[0], indices, input, dim, (wk_rank_rule){lower_middle, NULL});
+}
+
+WK_OP(median) = {
+    {.name = "median",
+     .family = "reduction",
+     .summary = "The middle value; with a dim, the values and their indices",
+     .details = "Of an even number of elements it is the lower of the middle two. Any NaN makes it "
+                "NaN. The index is the lowest that holds the value. The median of nothing is an "
+                "error.",
+     .result_dtype = "the input's; int64 for the indices",
+     .example = "torch median '[[5,1,3],[4,9,2]]' --dim 1 --print",
+     .example_output = "[3.0,4.0]\n[2,0]",
+     .returns_list = true},
+    WK_PARAMS(WK_INPUT, WK_OPTION("dim", INT, "the dim to reduce; without it, all of them"),
+              WK_OPTION("keepdim", BOOL, "keep each reduced dim, with size 1"),
+              WK_OPTION("dtype", DTYPE, "the values' dtype, to which the input is cast first")),
+    WK_KERNEL(median_shape, median_run),
+};

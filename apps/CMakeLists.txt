@@ -1,0 +1,44 @@
+# The command is two programs. A folder includes only those before it:
+#   link/     the protocol and both of its ends' chores; libc alone
+#   client/   `torch`: relays a command line to the daemon, or else becomes the engine
+#   daemon/   what a daemon keeps (handles, lease, socket), and how one is started and stopped
+#   command/  a command line from words to output, for any op or verb
+#   verbs/    the commands that are not ops
+#   engine/   `wickd`: runs commands, in its own process or as the daemon
+
+set(engine_dir ${CMAKE_INSTALL_LIBEXECDIR}/wick)
+file(RELATIVE_PATH bin_to_engine ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBEXECDIR}/wick)
+
+file(GLOB link_sources CONFIGURE_DEPENDS link/*.c)
+add_library(command_link OBJECT ${link_sources})
+target_include_directories(command_link PUBLIC .)
+math(EXPR release
+     "${PROJECT_VERSION_MAJOR} * 1000000 + ${PROJECT_VERSION_MINOR} * 1000 + ${PROJECT_VERSION_PATCH}")
+target_compile_definitions(command_link PRIVATE RELEASE_NUMBER=${release})
+
+file(GLOB engine_sources CONFIGURE_DEPENDS daemon/*.c command/*.c verbs/*.c engine/*.c)
+add_executable(wickd ${engine_sources})
+target_link_libraries(wickd PRIVATE command_link wick_static Threads::Threads m)
+# The build tree is laid out as an installed one, so one relative path finds the engine in both.
+get_filename_component(built_engine_dir ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/${bin_to_engine} ABSOLUTE)
+set_target_properties(wickd PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${built_engine_dir})
+
+add_executable(torch client/main.c)
+target_link_libraries(torch PRIVATE command_link)
+target_compile_definitions(torch PRIVATE ENGINE_FROM_BIN="${bin_to_engine}/wickd")
+add_dependencies(torch wickd)
+
+# The dynamic loader would be a third of a warm command's time.
+if(NOT WICK_SANITIZE)
+  include(CheckCSourceCompiles)
+  set(CMAKE_REQUIRED_LINK_OPTIONS -static)
+  check_c_source_compiles("int main(void) { return 0; }" WICK_STATIC_CLIENT)
+  if(WICK_STATIC_CLIENT)
+    target_link_options(torch PRIVATE -static)
+  endif()
+endif()
+
+file(CREATE_LINK torch ${CMAKE_CURRENT_BINARY_DIR}/wick SYMBOLIC)
+install(TARGETS torch)
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/wick DESTINATION ${CMAKE_INSTALL_BINDIR})
+install(TARGETS wickd DESTINATION ${engine_dir})

@@ -1,0 +1,59 @@
+/* `torch`. With a daemon running, this small program is the whole cost of a command. Otherwise it
+ * becomes the engine, which knows whether the command needs a daemon, and starts one if so. */
+#include <errno.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "link/endpoint.h"
+#include "link/relay.h"
+
+static bool is(const char *word, const char *text) { return word && strcmp(word, text) == 0; }
+
+/* What is about this installation, or about the daemon's life, is never the daemon's to answer. */
+static bool is_for_the_engine(const invocation *call) {
+    const char *name = invocation_name(call);
+    if (!name || name[0] == '-' || is(name, "help") || is(name, "ops") || is(name, "reference"))
+        return true;
+    for (const char **word = call->words + 1; *word; word++) {
+        if (is(*word, "--help") || is(*word, "-h")) return true;
+        if (is(name, "daemon") && (is(*word, "start") || is(*word, "stop") || is(*word, "restart")))
+            return true;
+    }
+    return false;
+}
+
+/* The exit status, or a negative number if no daemon took the command. The engine will meet
+ * whatever stood in the way again, and report it if it matters. */
+static int try_daemon(const invocation *call) {
+    endpoint place;
+    problem ignored;
+    if (!endpoint_locate(&place, call->socket, &ignored)) return -1;
+    int socket = endpoint_connect(&place, &ignored);
+    if (socket < 0) return -1;
+    host here = host_for(invocation_name(call));
+    int status = relay_run(socket, call, &here);
+    host_free(&here);
+    return status;
+}
+
+static int become_engine(char **argv) {
+    char path[PATH_MAX + sizeof ENGINE_FROM_BIN];
+    problem why;
+    ssize_t length = readlink("/proc/self/exe", path, PATH_MAX);
+    char *slash = length > 0 ? memrchr(path, '/', (size_t)length) : NULL;
+    if (slash) {
+        memcpy(slash + 1, ENGINE_FROM_BIN, sizeof ENGINE_FROM_BIN);
+        execv(path, argv);
+    }
+    problem_set(&why, "cannot run " WORD ": %s", slash ? path : "without /proc", strerror(errno));
+    return problem_report(&why, NULL);
+}
+
+int main(int argc, char **argv) {
+    invocation call;
+    problem why;
+    bool relay = invocation_capture(&call, argc, argv, &why) && !is_for_the_engine(&call);
+    int status = relay ? try_daemon(&call) : -1;
+    invocation_free(&call);
+    return status >= 0 ? status : become_engine(argv);
+}

@@ -1,0 +1,138 @@
+#include "command/command.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "command/grammar.h"
+#include "command/help.h"
+#include "command/operands.h"
+#include "command/settings.h"
+#include "command/values.h"
+
+struct allocation {
+    allocation *next;
+    max_align_t memory[];
+};
+
+void *command_allocate(command *self, size_t count, size_t size) {
+    size_t bytes;
+    bool fits = !__builtin_mul_overflow(count, size, &bytes) && bytes < PTRDIFF_MAX / 2;
+    allocation *block = fits ? calloc(1, sizeof *block + bytes) : NULL;
+    if (!block) {
+        problem_set(&self->why, "out of memory");
+        return NULL;
+    }
+    block->next = self->allocations;
+    self->allocations = block;
+    return block->memory;
+}
+
+enum { LARGEST_SHOWN = 3 };
+
+/* `context` is the largest so far, in falling order. */
+static void keep_largest(void *context, const handle_info *info) {
+    handle_info *largest = context;
+    for (int i = 0; i < LARGEST_SHOWN; i++) {
+        if (info->bytes <= largest[i].bytes) continue;
+        memmove(largest + i + 1, largest + i, (size_t)(LARGEST_SHOWN - 1 - i) * sizeof *largest);
+        largest[i] = *info;
+        return;
+    }
+}
+
+static void name_largest_handles(command *self) {
+    handle_info largest[LARGEST_SHOWN] = {0};
+    registry_each(self->daemon->handles, keep_largest, largest);
+    for (int i = 0; i < LARGEST_SHOWN && largest[i].bytes > 0; i++)
+        problem_add(&self->why, "%s %s (%lld bytes)",
+                    i ? "," : "; the largest handles:", largest[i].name.text,
+                    (long long)largest[i].bytes);
+}
+
+bool command_fail_as_library(command *self) {
+    if (*self->why.text) return false; /* a callback of ours failed, and knows the real cause */
+    const char *cause = wick_error_message(), *name = self->verb.schema.name;
+    size_t length = strlen(name);
+    if (strncmp(cause, name, length) == 0 && strncmp(cause + length, ": ", 2) == 0)
+        cause += length + 2;
+    problem_set(&self->why, "%s", cause);
+    if (wick_error_code() == WICK_ERROR_MEMORY && self->daemon) name_largest_handles(self);
+    return false;
+}
+
+wick_value command_value(const command *self, const char *name) {
+    for (size_t i = 0; i < self->own_count; i++)
+        if (strcmp(self->arguments[i].param->name, name) == 0) return self->arguments[i].value;
+    return WICK_UNSET;
+}
+
+void command_begin(command *self, client *user, const invocation *call, daemon_state *daemon) {
+    *self = (command){.client = user, .call = call, .daemon = daemon};
+    /* Operands before values, so that a piped handle is consumed even if a value is wrong. */
+    if (grammar_read_words(self) && !self->wants_help && grammar_fill_slots(self))
+        values_parse(self);
+}
+
+static bool has_handle(word_list words) {
+    for (size_t i = 0; i < words.count; i++)
+        if (is_handle(words.items[i])) return true;
+    return false;
+}
+
+daemon_need command_need(const command *self) {
+    daemon_need least = has_handle(self->piped) ? USES_DAEMON : NEEDS_NO_DAEMON;
+    if (*self->why.text || self->wants_help) return least;
+    if (command_makes_handles(self)) return NEEDS_DAEMON;
+    for (size_t i = 0; i < self->argument_count; i++)
+        if (has_handle(self->arguments[i].words)) least = USES_DAEMON;
+    daemon_need own = self->verb.need_of ? self->verb.need_of(self) : self->verb.need;
+    return own > least ? own : least;
+}
+
+static bool work(command *self) {
+    if (self->wants_help) {
+        help_describe(&self->out, &self->verb);
+        return true;
+    }
+    self->temporaries = wick_scope_new();
+    if (!self->temporaries) return command_fail_as_library(self);
+    bool done = settings_apply(self) && operands_resolve(self) && self->verb.run(self);
+    settings_restore();
+    return done;
+}
+
+static void write_stderr(command *self, const char *bytes, size_t count) {
+    self->client->send(self->client, &(message){MESSAGE_WRITE, STREAM_ERR, bytes, count}, NULL);
+}
+
+int command_run(command *self) {
+    bool done = !*self->why.text && work(self);
+
+    /* Memory is settled before the client hears, so that the next command finds it so. */
+    wick_scope_free(self->temporaries);
+    self->temporaries = NULL;
+    for (size_t i = 0; self->daemon && i < self->piped.count; i++)
+        registry_consume(self->daemon->handles, self->piped.items[i],
+                         self->call->around.stdin_pipe);
+
+    if (done && command_flush(self)) {
+        if (self->warnings.size > 0) write_stderr(self, self->warnings.data, self->warnings.size);
+        return STATUS_DONE;
+    }
+    problem_line line = problem_format(&self->why, self->verb.schema.name);
+    write_stderr(self, line.text, strlen(line.text));
+    return STATUS_ERROR;
+}
+
+void command_end(command *self) {
+    problem freed_meanwhile;
+    for (size_t i = 0; i < self->made.count; i++)
+        registry_remove(self->daemon->handles, &self->made.items[i], 1, &freed_meanwhile);
+    text_free(&self->out);
+    text_free(&self->warnings);
+    while (self->allocations) {
+        allocation *next = self->allocations->next;
+        free(self->allocations);
+        self->allocations = next;
+    }
+}

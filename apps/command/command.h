@@ -1,0 +1,109 @@
+/* One command line, from words to output. The same code runs in the daemon and in a command's own
+ * process; the two differ in `client`, and in whether there is a `daemon`. */
+#pragma once
+
+#include <wick/io.h>
+#include <wick/scope.h>
+#include <wick/tensor.h>
+
+#include "command/text.h"
+#include "command/verb.h"
+#include "daemon/state.h"
+
+/* The user's process. */
+typedef struct client client;
+struct client {
+    /* Sends a message, and with `answer` waits for its reply, whose data lasts until the next. */
+    bool (*send)(client *self, const message *order, reply *answer);
+    /* Sends what was held back, and tells whether anybody still waits for the command. */
+    bool (*is_waiting)(client *self);
+};
+
+typedef struct word_list {
+    const char **items;
+    size_t count;
+} word_list;
+
+typedef struct argument {
+    const wick_param *param;
+    word_list words; /* as given: none, one, or for a list of tensors any number */
+    wick_value value;
+} argument;
+
+typedef struct allocation allocation;
+
+struct command {
+    client *client;
+    const invocation *call;
+    daemon_state *daemon; /* NULL in a command's own process */
+
+    verb verb;
+    bool wants_help;
+    argument *arguments; /* the verb's own parameters in order, then any output flags */
+    size_t own_count, argument_count;
+    word_list words; /* all that is not a flag */
+    word_list piped; /* the lines of stdin, if it was read for operands */
+
+    problem why;
+    text out;       /* bound for stdout; what is still here when the command fails is dropped */
+    text warnings;  /* bound for stderr, likewise */
+    word_list made; /* new handles that the client has not been sent yet */
+    wick_scope *temporaries;
+    allocation *allocations;
+
+    double work_began_at, checked_at;
+    bool wrote_stdout;
+};
+
+/* Reads the command line, and stdin if it holds operands. Touches no tensor and no file, so the
+ * command can still move to a daemon. A failure is kept for command_run to report. */
+void command_begin(command *self, client *user, const invocation *call, daemon_state *daemon);
+
+daemon_need command_need(const command *self);
+
+/* Does the work, sends all output or the error, and returns the exit status. */
+int command_run(command *self);
+
+void command_end(command *self);
+
+/* For verbs. What returns bool or a pointer sets `why` on failure. */
+
+/* Zeroed memory that lasts as long as the command. */
+void *command_allocate(command *self, size_t count, size_t size);
+
+/* Takes over the library's latest error, and returns false. */
+bool command_fail_as_library(command *self);
+
+/* The argument for one of the verb's own parameters; unset if it was not given. */
+wick_value command_value(const command *self, const char *name);
+
+static inline bool command_flag(const command *self, const char *name) {
+    return command_value(self, name).as.integer != 0;
+}
+
+static inline registry *command_handles(const command *self) {
+    return self->daemon ? self->daemon->handles : NULL;
+}
+
+/* input.c. Tensors are returned borrowed, from `temporaries`. */
+
+/* All of stdin, valid until the client's next reply. */
+bool command_read_stdin(command *self, size_t limit, const char **data, size_t *size);
+
+/* Fills `piped` with the lines of stdin that are not blank. */
+bool command_read_lines(command *self);
+
+wick_tensor *command_load(command *self, const char *path, wick_load_opts opts);
+wick_tensor *command_read_json(command *self, const char *json, size_t size, wick_load_opts opts);
+
+/* output.c. */
+
+/* Sends `out` to the client now. */
+bool command_flush(command *self);
+
+/* Results go out as handles, as values or to a file, as the output flags say. */
+bool command_give(command *self, wick_tensor *const *results, size_t count);
+bool command_makes_handles(const command *self);
+
+bool command_print(command *self, wick_value tensors, bool meta, bool tsv);
+bool command_save(command *self, wick_tensor *tensor, const char *path, const char *format);

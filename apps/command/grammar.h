@@ -1,0 +1,13 @@
+/* Which word goes to which parameter: torch OP [TENSOR...] [PARAM...] [--flag VALUE]... */
+#pragma once
+
+#include "command/command.h"
+
+/* Finds the verb, gives each flag its word, and leaves the rest in `words`. */
+bool grammar_read_words(command *self);
+
+/* Deals out `words`: positional parameters from the right, then operands, with stdin in front. */
+bool grammar_fill_slots(command *self);
+
+/* Looks a verb up, or fails with a suggestion. */
+bool grammar_find_verb(const char *name, verb *found, problem *why);

@@ -1,0 +1,76 @@
+#include "command/operands.h"
+
+#include <string.h>
+
+#include "command/values.h"
+
+static bool is_json(const char *word) {
+    word += strspn(word, " \t\r\n");
+    return *word == '[' || *word == '{';
+}
+
+/* 0,2 */
+static bool is_bare_list(const char *word) {
+    return strchr(word, ',') && !word[strspn(word, "0123456789-, ")];
+}
+
+static wick_tensor *read_bare_list(command *self, const char *word, wick_load_opts opts) {
+    text json = {0};
+    text_print(&json, "[%s]", word);
+    wick_tensor *tensor = json.failed ? NULL : command_read_json(self, json.data, json.size, opts);
+    if (json.failed) problem_set(&self->why, "out of memory");
+    text_free(&json);
+    return tensor;
+}
+
+static wick_tensor *own(command *self, wick_tensor *tensor) {
+    tensor = wick_own(self->temporaries, tensor);
+    if (!tensor) command_fail_as_library(self);
+    return tensor;
+}
+
+static wick_tensor *resolve(command *self, const char *word, const wick_param *param) {
+    if (is_handle(word))
+        return own(self, registry_get(command_handles(self), &tensor_kind, word, &self->why));
+    wick_value number;
+    if (value_as_number(word, &number)) return own(self, wick_number(number));
+    wick_load_opts opts = {0};
+    if (param->type == WICK_PARAM_INDEX) opts.default_dtype = WICK_INT64;
+    if (is_json(word)) return command_read_json(self, word, strlen(word), opts);
+    if (param->type == WICK_PARAM_INDEX && is_bare_list(word))
+        return read_bare_list(self, word, opts);
+    if (!*word) {
+        problem_set(&self->why, "an operand is empty; did the command that was to make it fail?");
+        return NULL;
+    }
+    return command_load(self, word, opts);
+}
+
+static bool resolve_argument(command *self, argument *given) {
+    const word_list words = given->words;
+    if (given->param->type != WICK_PARAM_TENSORS) {
+        /* An op may tell a number from a tensor, as repeat_interleave does. */
+        if (self->verb.op && value_as_number(words.items[0], &given->value)) return true;
+        given->value = WICK_TENSOR(resolve(self, words.items[0], given->param));
+        return given->value.as.tensor;
+    }
+    wick_tensor **tensors =
+        (wick_tensor **)command_allocate(self, words.count, sizeof(wick_tensor *));
+    if (!tensors) return false;
+    for (size_t i = 0; i < words.count; i++) {
+        tensors[i] = resolve(self, words.items[i], given->param);
+        if (!tensors[i]) return false;
+    }
+    given->value = WICK_TENSOR_ARRAY(tensors, (int32_t)words.count);
+    return true;
+}
+
+bool operands_resolve(command *self) {
+    for (size_t i = 0; i < self->own_count; i++) {
+        argument *given = &self->arguments[i];
+        if (given->words.count > 0 && param_takes_tensors(given->param) &&
+            !resolve_argument(self, given))
+            return false;
+    }
+    return true;
+}

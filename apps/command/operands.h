@@ -1,0 +1,7 @@
+/* From a word to a tensor: a handle, a number, JSON or a file, tried in that order. */
+#pragma once
+
+#include "command/command.h"
+
+/* Sets the value of every argument that takes tensors. */
+bool operands_resolve(command *self);

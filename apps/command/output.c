@@ -1,0 +1,130 @@
+/* A command's output: handles, values and files. */
+#include <string.h>
+#include <unistd.h>
+
+#include "command/command.h"
+
+enum { FLUSH_AT = 1 << 16, MAX_PREVIEWS = 8 };
+
+static bool write_stream(command *self, stream to, const char *bytes, size_t count) {
+    return count == 0 ||
+           self->client->send(self->client, &(message){MESSAGE_WRITE, to, bytes, count}, NULL) ||
+           problem_set(&self->why, "the client went away");
+}
+
+bool command_flush(command *self) {
+    if (self->out.failed) return problem_set(&self->why, "out of memory");
+    size_t size = self->out.size;
+    self->out.size = 0;
+    self->wrote_stdout |= size > 0;
+    return write_stream(self, STREAM_OUT, self->out.data, size);
+}
+
+static bool to_stdout(void *context, const void *bytes, size_t count) {
+    command *self = context;
+    text_add(&self->out, bytes, count);
+    return (self->out.size < FLUSH_AT && !self->out.failed) || command_flush(self);
+}
+
+static bool to_file(void *context, const void *bytes, size_t count) {
+    /* In pieces, for the client holds a whole message at once. */
+    for (size_t at = 0; at < count; at += FLUSH_AT) {
+        size_t piece = count - at < FLUSH_AT ? count - at : FLUSH_AT;
+        if (!write_stream(context, STREAM_FILE, (const char *)bytes + at, piece)) return false;
+    }
+    return true;
+}
+
+static bool to_text(void *context, const void *bytes, size_t count) {
+    text_add(context, bytes, count);
+    return true;
+}
+
+bool command_print(command *self, wick_value tensors, bool meta, bool tsv) {
+    if (meta && tsv) return problem_set(&self->why, "--meta and --tsv exclude each other");
+    wick_text_form form = meta ? WICK_TEXT_META : tsv ? WICK_TEXT_TSV : WICK_TEXT_JSON;
+    return wick_to_text(tensors, to_stdout, self, WICK_OPTS(wick_text_opts, .form = form)) ==
+               WICK_OK ||
+           command_fail_as_library(self);
+}
+
+bool command_save(command *self, wick_tensor *tensor, const char *path, const char *format) {
+    if (!*path) return problem_set(&self->why, "the name of the file to write is empty");
+    reply answer;
+    if (!self->client->send(self->client, &(message){MESSAGE_OPEN_OUTPUT, 0, path, strlen(path)},
+                            &answer))
+        return problem_set(&self->why, "the client went away");
+    if (answer.error)
+        return problem_set(&self->why, "cannot write " WORD ": %s", path, strerror(answer.error));
+
+    const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
+    wick_save_opts opts = {.size = sizeof opts, .format = format};
+    wick_status status;
+    if (answer.fd < 0) {
+        status = wick_save_stream(tensor, name, to_file, self, &opts);
+    } else {
+        opts.directory = WICK_INT(answer.fd);
+        opts.umask = WICK_INT(self->call->around.umask);
+        status = wick_save(tensor, name, &opts);
+        close(answer.fd);
+    }
+    return status == WICK_OK || command_fail_as_library(self);
+}
+
+static wick_value output_flag(const command *self, int which) {
+    return self->arguments[self->own_count + (size_t)which].value;
+}
+
+static bool prints_values(const command *self) {
+    return output_flag(self, OUTPUT_PRINT).as.integer ||
+           output_flag(self, OUTPUT_META).as.integer || output_flag(self, OUTPUT_TSV).as.integer;
+}
+
+bool command_makes_handles(const command *self) {
+    return self->verb.gives_tensors && !prints_values(self) &&
+           output_flag(self, OUTPUT_FILE).kind == WICK_VALUE_UNSET;
+}
+
+/* A courtesy: without it the result is still good. */
+static void preview(command *self, wick_tensor *tensor) {
+    text shown = {0};
+    const wick_text_opts *opts = WICK_OPTS(wick_text_opts, .form = WICK_TEXT_PREVIEW);
+    if (wick_to_text(WICK_TENSOR(tensor), to_text, &shown, opts) == WICK_OK && command_flush(self))
+        write_stream(self, STREAM_ERR, shown.data, shown.size);
+    text_free(&shown);
+}
+
+static bool give_handles(command *self, wick_tensor *const *results, size_t count) {
+    handle *handles = command_allocate(self, count, sizeof *handles);
+    self->made.items = (const char **)command_allocate(self, count, sizeof(char *));
+    if (!handles || !self->made.items) return false;
+    const char *scope = invocation_variable(self->call, "WICK_SCOPE");
+    for (size_t i = 0; i < count; i++) {
+        if (!registry_add(self->daemon->handles, &tensor_kind, results[i], scope,
+                          self->call->around.stdout_pipe, &handles[i]))
+            return problem_set(&self->why, "out of memory");
+        self->made.items[self->made.count++] = handles[i].text;
+    }
+    bool watched = invocation_on_terminal(self->call, STDOUT_FILENO) &&
+                   invocation_on_terminal(self->call, STDERR_FILENO);
+    for (size_t i = 0; i < count; i++) {
+        text_print(&self->out, "%s\n", handles[i].text);
+        if (watched && i < MAX_PREVIEWS) preview(self, results[i]);
+    }
+    return true;
+}
+
+bool command_give(command *self, wick_tensor *const *results, size_t count) {
+    if (command_makes_handles(self)) return give_handles(self, results, count);
+    wick_value file = output_flag(self, OUTPUT_FILE);
+    if (file.kind != WICK_VALUE_UNSET) {
+        if (count != 1)
+            return problem_set(&self->why, "--out writes one tensor, and there are %zu results",
+                               count);
+        if (!command_save(self, results[0], file.as.string, NULL)) return false;
+    }
+    return !prints_values(self) || count == 0 ||
+           command_print(self, WICK_TENSOR_ARRAY(results, (int32_t)count),
+                         output_flag(self, OUTPUT_META).as.integer,
+                         output_flag(self, OUTPUT_TSV).as.integer);
+}

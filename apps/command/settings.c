@@ -1,0 +1,66 @@
+#include "command/settings.h"
+
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+#include <wick/runtime.h>
+
+#include "command/values.h"
+#include "daemon/clock.h"
+
+static const double CHECK_EVERY_SECONDS = 0.05;
+static const double PROGRESS_AFTER_SECONDS = 1;
+
+static void show_progress(command *self, int64_t done, int64_t total) {
+    const char *name = self->verb.schema.name;
+    int seconds = (int)(self->checked_at - self->work_began_at);
+    char line[96];
+    if (total > 0)
+        snprintf(line, sizeof line, "torch %s: %d%% (%d s)", name,
+                 (int)(100 * ((double)done / (double)total)), seconds);
+    else
+        snprintf(line, sizeof line, "torch %s: %d s", name, seconds);
+    self->client->send(self->client, &(message){MESSAGE_PROGRESS, 0, line, strlen(line)}, NULL);
+}
+
+static bool on_progress(void *context, int64_t done, int64_t total) {
+    command *self = context;
+    double now = clock_now();
+    if (now - self->checked_at < CHECK_EVERY_SECONDS) return true;
+    self->checked_at = now;
+    bool printing_there = self->wrote_stdout && invocation_on_terminal(self->call, STDOUT_FILENO);
+    if (now - self->work_began_at > PROGRESS_AFTER_SECONDS && !printing_there &&
+        invocation_on_terminal(self->call, STDERR_FILENO))
+        show_progress(self, done, total);
+    return self->client->is_waiting(self->client);
+}
+
+static bool apply_threads(command *self) {
+    const char *word = invocation_variable(self->call, "WICK_THREADS");
+    int64_t count;
+    if (!word || (value_as_integer(word, &count) && count >= 0 && count <= WICK_MAX_THREADS &&
+                  wick_set_threads((int)count) == WICK_OK))
+        return true;
+    return problem_set(&self->why, "WICK_THREADS must be from 1 to %d, got '" WORD "'",
+                       WICK_MAX_THREADS, word);
+}
+
+bool settings_apply(command *self) {
+    if (!apply_threads(self)) return false;
+    const char *isa = invocation_variable(self->call, "WICK_ISA");
+    if (isa && wick_set_isa(isa) != WICK_OK)
+        return problem_set(&self->why, "WICK_ISA: %s", wick_error_message());
+    const char *device = invocation_variable(self->call, "WICK_DEVICE");
+    if (device && strcmp(device, "cpu") != 0)
+        return problem_set(&self->why, "WICK_DEVICE is '" WORD "', but the only device is cpu",
+                           device);
+    self->work_began_at = self->checked_at = clock_now();
+    wick_set_progress(on_progress, self);
+    return true;
+}
+
+void settings_restore(void) {
+    wick_set_progress(NULL, NULL);
+    wick_set_threads(0);
+    wick_set_isa(NULL);
+}

@@ -1,0 +1,52 @@
+/* A verb is whatever can follow `torch`: an op of the library's table, or one of verbs/.
+ * Both are described by the same schema, so one parser and one help text serve them all. */
+#pragma once
+
+#include <wick/call.h>
+
+typedef struct command command;
+
+/* In rising order. */
+typedef enum daemon_need {
+    NEEDS_NO_DAEMON,
+    USES_DAEMON,  /* if one runs; without, there are no handles */
+    NEEDS_DAEMON, /* which is started if none runs */
+} daemon_need;
+
+typedef struct verb {
+    wick_schema schema;
+    const wick_param *params; /* ends with a NULL name */
+    const wick_op *op;        /* in place of `params` */
+    bool (*run)(command *self);
+
+    /* For a verb that reads its arguments itself, from `words`: their usage, and how many. */
+    const char *words;
+    size_t max_words;
+
+    bool gives_tensors; /* through command_give, so it takes --print and --out */
+    bool only_looks;    /* so running it leaves a daemon idle */
+    bool hidden;
+
+    /* Beyond what its operands and results call for; the function, if it depends on the words. */
+    daemon_need need;
+    daemon_need (*need_of)(const command *self);
+} verb;
+
+/* The verbs that are not ops, ending with NULL. */
+extern const verb *const verb_table[];
+
+/* Every op, then every other verb. Both return false if there is no such. */
+bool verb_at(size_t index, verb *found);
+bool verb_find(const char *name, verb *found);
+
+/* Its own parameters; NULL past the last. */
+const wick_param *verb_param(const verb *self, size_t index);
+
+/* The flags of every verb that gives tensors, in this order. */
+enum { OUTPUT_PRINT, OUTPUT_META, OUTPUT_TSV, OUTPUT_FILE, OUTPUT_FLAG_COUNT };
+extern const wick_param output_flags[OUTPUT_FLAG_COUNT];
+
+/* A generator has no spelling in a shell: random ops use the daemon's. */
+static inline bool param_is_flag(const wick_param *param) {
+    return param->role == WICK_OPTION && param->type != WICK_PARAM_GENERATOR;
+}

@@ -1,0 +1,146 @@
+#include "daemon/launch.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <signal.h>
+#include <spawn.h>
+#include <string.h>
+#include <sys/socket.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include "daemon/claim.h"
+#include "daemon/state.h"
+#include "link/wire.h"
+
+enum { SECONDS_FOR_SILENT_HOLDER = 5, MAX_LOG_BYTES = 1 << 20, SPARE_FDS_FROM = 10 };
+
+int launch_find(const endpoint *place, problem *why) {
+    int fd = endpoint_connect(place, why);
+    if (fd < 0 && !*why->text && doorbell_ring(place)) fd = endpoint_connect(place, why);
+    return fd;
+}
+
+/* The child's descriptors 1 to 4. Returns an errno value. */
+static int spawn(const endpoint *place, const int inherited[4], pid_t *pid) {
+    char program[PATH_MAX] = "";
+    if (readlink("/proc/self/exe", program, sizeof program - 1) < 0) return errno;
+
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    int error = posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+    /* By way of higher numbers, so that no descriptor is overwritten before it is copied. */
+    int spares[4];
+    for (int i = 0; i < 4; i++) {
+        spares[i] = fcntl(inherited[i], F_DUPFD_CLOEXEC, SPARE_FDS_FROM);
+        if (!error) error = posix_spawn_file_actions_adddup2(&actions, spares[i], i + 1);
+    }
+
+    sigset_t all, none;
+    sigfillset(&all);
+    sigemptyset(&none);
+    posix_spawnattr_t settings;
+    posix_spawnattr_init(&settings);
+    posix_spawnattr_setsigdefault(&settings, &all);
+    posix_spawnattr_setsigmask(&settings, &none);
+    posix_spawnattr_setflags(&settings,
+                             POSIX_SPAWN_SETSID | POSIX_SPAWN_SETSIGDEF | POSIX_SPAWN_SETSIGMASK);
+
+    char *argv[] = {program, SERVE_FLAG, (char *)place->path, place->own_folder ? "own" : NULL,
+                    NULL};
+    if (!error) error = posix_spawn(pid, program, &actions, &settings, argv, environ);
+    posix_spawnattr_destroy(&settings);
+    posix_spawn_file_actions_destroy(&actions);
+    for (int i = 0; i < 4; i++)
+        if (spares[i] >= 0) close(spares[i]);
+    return error;
+}
+
+/* The socket listens before the daemon exists, so nobody has to wait for it to be ready. */
+static int start(const endpoint *place, int life_lock, pid_t *started, problem *why) {
+    ttl checked;
+    if (!ttl_from_environment(&checked, why)) return -1;
+    int log = claim_open(place, ".log", O_WRONLY | O_APPEND, why);
+    if (log < 0) return -1;
+    if (lseek(log, 0, SEEK_END) > MAX_LOG_BYTES) (void)!ftruncate(log, 0);
+
+    int connection = -1, listener = claim_listen(place, why);
+    if (listener >= 0) {
+        int error = spawn(place, (int[]){log, log, listener, life_lock}, started);
+        if (error)
+            problem_set(why, "cannot start the daemon: %s", strerror(error));
+        else
+            connection = endpoint_connect(place, why);
+        close(listener);
+    }
+    close(log);
+    return connection;
+}
+
+static void interrupt(int number) { (void)number; }
+
+static bool take_within_a_second(int life_lock) {
+    struct sigaction wake = {.sa_handler = interrupt}, before;
+    sigaction(SIGALRM, &wake, &before);
+    alarm(1);
+    bool taken = claim_take(life_lock, LOCK_LIFE, true);
+    alarm(0);
+    sigaction(SIGALRM, &before, NULL);
+    return taken;
+}
+
+/* The lock can outlast its holder's silence in two ways: it was killed a moment ago, or it has
+ * lost its socket and cannot hear the doorbell, in which case it notices within a second. */
+static int find_or_start_alone(const endpoint *place, int life_lock, pid_t *started, problem *why) {
+    for (int second = 0; second < SECONDS_FOR_SILENT_HOLDER; second++) {
+        int fd = launch_find(place, why);
+        if (fd >= 0 || *why->text) return fd;
+        if (claim_take(life_lock, LOCK_LIFE, false) || take_within_a_second(life_lock))
+            return start(place, life_lock, started, why);
+    }
+    problem_set(why, "a process holds " WORD ".lock but does not listen", place->path);
+    return -1;
+}
+
+int launch_find_or_start(const endpoint *place, pid_t *started, problem *why) {
+    *started = 0;
+    int fd = endpoint_connect(place, why);
+    if (fd >= 0 || *why->text || !endpoint_check_folder(place, true, why)) return fd;
+    int start_lock = claim_open(place, ".lock", O_RDWR, why);
+    if (start_lock < 0) return -1;
+    int life_lock = claim_open(place, ".lock", O_RDWR, why);
+    if (life_lock >= 0) {
+        if (claim_take(start_lock, LOCK_START, true))
+            fd = find_or_start_alone(place, life_lock, started, why);
+        else
+            problem_set(why, "cannot lock " WORD ".lock: %s", place->path, strerror(errno));
+        close(life_lock);
+    }
+    close(start_lock);
+    if (fd < 0 && !*why->text)
+        problem_set(why, WORD " was deleted as the daemon started", place->path);
+    return fd;
+}
+
+pid_t launch_peer(int socket) {
+    struct ucred peer = {0};
+    socklen_t size = sizeof peer;
+    getsockopt(socket, SOL_SOCKET, SO_PEERCRED, &peer, &size);
+    return peer.pid;
+}
+
+bool launch_stop(int socket, problem *why) {
+    int process = (int)syscall(SYS_pidfd_open, launch_peer(socket), 0);
+    wire link;
+    wire_open(&link, socket);
+    greeting answer;
+    bool heard = wire_send_greeting(&link, INTENT_STOP) && wire_flush(&link) &&
+                 wire_receive_greeting(&link, &answer);
+    if (heard) wire_wait_for_end(&link);
+    if (heard && process >= 0) poll(&(struct pollfd){.fd = process, .events = POLLIN}, 1, -1);
+    if (process >= 0) close(process);
+    wire_close(&link);
+    close(socket);
+    return heard || problem_set(why, "what listens on the socket did not answer as a daemon");
+}

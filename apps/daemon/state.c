@@ -1,0 +1,61 @@
+#include "daemon/state.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "daemon/clock.h"
+
+enum { DEFAULT_TTL_SECONDS = 3600, MAX_TTL_DIGITS = 9 };
+
+bool ttl_parse(const char *text, const char *source, ttl *parsed, problem *why) {
+    static const struct {
+        const char *name;
+        int64_t seconds;
+    } units[] = {{"", 1}, {"s", 1}, {"m", 60}, {"h", 3600}, {"d", 86400}};
+
+    *parsed = (ttl){TTL_NONE, true};
+    if (strcmp(text, "none") == 0) return true;
+    size_t digits = strspn(text, "0123456789");
+    for (size_t i = 0; i < sizeof units / sizeof *units; i++) {
+        if (digits == 0 || digits > MAX_TTL_DIGITS || strcmp(text + digits, units[i].name) != 0)
+            continue;
+        int64_t count = strtoll(text, NULL, 10);
+        if (count > 0) parsed->seconds = count * units[i].seconds; /* 0 is none, as in NuTorch */
+        return true;
+    }
+    return problem_set(why, "%s must be a duration such as 90s, 30m, 2h or none, got '" WORD "'",
+                       source, text);
+}
+
+bool ttl_from_environment(ttl *parsed, problem *why) {
+    static const char *const names[] = {"WICK_TTL", "NUTORCHD_TTL"};
+    for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
+        const char *text = getenv(names[i]);
+        if (text && *text) return ttl_parse(text, names[i], parsed, why);
+    }
+    *parsed = (ttl){DEFAULT_TTL_SECONDS, false};
+    return true;
+}
+
+lease daemon_lease(daemon_state *self) {
+    pthread_mutex_lock(&self->lock);
+    lease now = {self->ttl, clock_now() - self->used_at, INFINITY};
+    pthread_mutex_unlock(&self->lock);
+    if (now.ttl.seconds != TTL_NONE && (now.ttl.chosen || registry_count(self->handles) == 0))
+        now.remaining = fmax(0, (double)now.ttl.seconds - now.idle);
+    return now;
+}
+
+void daemon_touch(daemon_state *self) {
+    pthread_mutex_lock(&self->lock);
+    self->used_at = clock_now();
+    pthread_mutex_unlock(&self->lock);
+}
+
+void daemon_set_ttl(daemon_state *self, ttl chosen) {
+    pthread_mutex_lock(&self->lock);
+    self->ttl = chosen;
+    self->used_at = clock_now();
+    pthread_mutex_unlock(&self->lock);
+}

@@ -1,0 +1,48 @@
+#include "engine/session.h"
+
+#include <poll.h>
+#include <stdlib.h>
+
+#include "command/command.h"
+
+/* Far more than the kernel lets a command line be. */
+enum { MAX_REQUEST_BYTES = 64 << 20 };
+
+typedef struct remote_client {
+    client base;
+    wire *link;
+} remote_client;
+
+static bool send_order(client *base, const message *order, reply *answer) {
+    wire *link = ((remote_client *)base)->link;
+    if (!wire_send(link, order)) return false;
+    return !answer || (wire_flush(link) && wire_receive_reply(link, (size_t)order->value, answer));
+}
+
+static bool is_waiting(client *base) {
+    wire *link = ((remote_client *)base)->link;
+    struct pollfd hangup = {.fd = link->socket, .events = POLLRDHUP};
+    return wire_flush(link) && poll(&hangup, 1, 0) <= 0;
+}
+
+static void run(wire *link, const invocation *call, daemon_state *daemon) {
+    remote_client user = {{send_order, is_waiting}, link};
+    command self;
+    command_begin(&self, &user.base, call, daemon);
+    int status = command_run(&self);
+    if (!self.verb.only_looks) daemon_touch(daemon);
+    if (wire_send(link, &(message){MESSAGE_EXIT, status}) && wire_flush(link) &&
+        status == STATUS_DONE)
+        self.made.count = 0; /* they are the client's now; otherwise nobody could free them */
+    command_end(&self);
+}
+
+void session_serve(wire *link, daemon_state *daemon) {
+    message request;
+    if (!wire_receive(link, MAX_REQUEST_BYTES, &request)) return;
+    char *strings = wire_keep_payload(link);
+    invocation call;
+    if (invocation_decode(&call, &request)) run(link, &call, daemon);
+    invocation_free(&call);
+    free(strings);
+}

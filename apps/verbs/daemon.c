@@ -1,0 +1,192 @@
+/* `torch daemon`. Status and ttl are the daemon's to answer; the rest is done from outside. */
+#include <inttypes.h>
+#include <math.h>
+#include <string.h>
+#include <unistd.h>
+#include <wick/runtime.h>
+
+#include "command/suggest.h"
+#include "daemon/clock.h"
+#include "daemon/launch.h"
+#include "verbs/verbs.h"
+
+static bool fail_not_running(command *self) {
+    endpoint place;
+    return endpoint_locate(&place, self->call->socket, &self->why) &&
+           problem_set(&self->why, "daemon not running (socket: %s)", place.path);
+}
+
+static void add_bytes(void *context, const handle_info *info) {
+    int64_t *total = context;
+    if (__builtin_add_overflow(*total, info->bytes, total)) *total = INT64_MAX;
+}
+
+typedef struct report {
+    text *out;
+    bool json;
+} report;
+
+/* A field is `"key":value` in JSON, and otherwise a line, `title: value`. */
+static void begin_field(report *to, const char *key, const char *title) {
+    if (to->json)
+        text_print(to->out, "%s\"%s\":", to->out->size ? "," : "{", key);
+    else
+        text_print(to->out, "%s%s: ", to->out->size ? "\n" : "", title);
+}
+
+static void put_string(report *to, const char *key, const char *value) {
+    begin_field(to, key, key);
+    (to->json ? text_put_json : text_put)(to->out, value);
+}
+
+/* A negative number stands for none. */
+static void put_number(report *to, const char *key, const char *title, int64_t value,
+                       const char *unit) {
+    begin_field(to, key, title);
+    if (value < 0)
+        text_put(to->out, to->json ? "null" : "none");
+    else
+        text_print(to->out, "%" PRId64 "%s", value, to->json ? "" : unit);
+}
+
+static bool show_status(command *self) {
+    daemon_state *daemon = self->daemon;
+    if (!daemon) return fail_not_running(self);
+    lease now = daemon_lease(daemon);
+    int64_t bytes = 0;
+    registry_each(daemon->handles, add_bytes, &bytes);
+    char log[PATH_MAX];
+    memcpy(stpcpy(log, daemon->place.path), ".log", sizeof ".log");
+
+    report to = {&self->out, command_flag(self, "json")};
+    put_string(&to, "version", wick_version());
+    put_number(&to, "pid", "pid", getpid(), "");
+    put_number(&to, "uptime_secs", "uptime", (int64_t)(clock_now() - daemon->started_at), "s");
+    put_string(&to, "device", "cpu");
+    put_number(&to, "ttl_secs", "ttl", now.ttl.seconds, "s");
+    put_number(&to, "idle_secs", "idle", (int64_t)now.idle, "s");
+    put_number(&to, "remaining_secs", "remaining",
+               isinf(now.remaining) ? -1 : (int64_t)ceil(now.remaining), "s");
+    put_number(&to, "tensors", "tensors", (int64_t)registry_count(daemon->handles), "");
+    begin_field(&to, "approx_bytes", "memory");
+    text_print(to.out, to.json ? "%" PRId64 : "~%" PRId64 " bytes", bytes);
+    put_string(&to, "socket", daemon->place.path);
+    put_string(&to, "log", log);
+    text_put(to.out, to.json ? "}\n" : "\n");
+    return true;
+}
+
+static bool set_ttl(command *self) {
+    ttl chosen;
+    if (!ttl_parse(self->words.items[1], "ttl", &chosen, &self->why)) return false;
+    if (!self->daemon) return fail_not_running(self);
+    daemon_set_ttl(self->daemon, chosen);
+    report to = {&self->out, false};
+    put_number(&to, "ttl_secs", "ttl", chosen.seconds, "s");
+    text_put(to.out, "\n");
+    return true;
+}
+
+static bool locate(command *self, endpoint *place) {
+    if (self->daemon) return problem_set(&self->why, "a daemon cannot do that to itself");
+    return endpoint_locate(place, self->call->socket, &self->why);
+}
+
+static bool stop_if_running(command *self, const endpoint *place, bool *was_running) {
+    int socket = launch_find(place, &self->why);
+    *was_running = socket >= 0;
+    return *was_running ? launch_stop(socket, &self->why) : !*self->why.text;
+}
+
+static bool start_as(command *self, const endpoint *place, const char *outcome) {
+    pid_t started;
+    int socket = launch_find_or_start(place, &started, &self->why);
+    if (socket < 0) return false;
+    text_print(&self->out, "%s (pid %d)\n", started ? outcome : "already running",
+               started ? started : launch_peer(socket));
+    close(socket);
+    return true;
+}
+
+static bool start(command *self) {
+    endpoint place;
+    return locate(self, &place) && start_as(self, &place, "started");
+}
+
+static bool stop(command *self) {
+    endpoint place;
+    bool was_running;
+    if (!locate(self, &place) || !stop_if_running(self, &place, &was_running)) return false;
+    text_put(&self->out,
+             was_running ? "daemon stopped\n" : "daemon not running (nothing to stop)\n");
+    return true;
+}
+
+static bool restart(command *self) {
+    endpoint place;
+    ttl checked; /* first, lest a bad one cost the old daemon and give no new one */
+    bool was_running;
+    return locate(self, &place) && ttl_from_environment(&checked, &self->why) &&
+           stop_if_running(self, &place, &was_running) &&
+           start_as(self, &place, "daemon restarted");
+}
+
+static const struct {
+    const char *name;
+    bool (*run)(command *self);
+    size_t word_count;
+    bool from_outside;
+} actions[] = {
+    {"status", show_status, 1, false}, {"ttl", set_ttl, 2, false},    {"start", start, 1, true},
+    {"stop", stop, 1, true},           {"restart", restart, 1, true},
+};
+
+enum { ACTION_COUNT = sizeof actions / sizeof *actions };
+
+#define ACTIONS "status|start|stop|restart|ttl DURATION"
+
+static size_t find_action(const command *self) {
+    size_t i = self->words.count > 0 ? 0 : ACTION_COUNT;
+    while (i < ACTION_COUNT && strcmp(actions[i].name, self->words.items[0]) != 0) i++;
+    return i;
+}
+
+static daemon_need need_of_action(const command *self) {
+    size_t i = find_action(self);
+    return i < ACTION_COUNT && !actions[i].from_outside ? USES_DAEMON : NEEDS_NO_DAEMON;
+}
+
+static bool run_daemon(command *self) {
+    size_t found = find_action(self);
+    if (found < ACTION_COUNT && self->words.count == actions[found].word_count)
+        return actions[found].run(self);
+    if (found < ACTION_COUNT || self->words.count == 0)
+        return problem_set(&self->why, "usage: torch daemon " ACTIONS);
+    const char *word = self->words.items[0];
+    suggestion nearest = suggestion_for(word, strlen(word));
+    for (size_t i = 0; i < ACTION_COUNT; i++) suggestion_offer(&nearest, actions[i].name);
+    return problem_set(&self->why, "unknown daemon verb: " WORD " (did you mean %s?)", word,
+                       nearest.best ? nearest.best : ACTIONS);
+}
+
+const verb verb_daemon = {
+    .schema = {.name = "daemon",
+               .family = VERB_FAMILY,
+               .summary = "Look at, start or stop the daemon that holds the tensors.",
+               .details =
+                   "Commands start it when they need it. `stop` and `restart` lose its "
+                   "tensors, and so does a ttl (90s, 30m, 2h or none): the daemon exits when "
+                   "it has been idle for so long.",
+               .example = "torch daemon start >/dev/null && torch daemon ttl 2h",
+               .example_output = "ttl: 7200s"},
+    .words = ACTIONS,
+    .max_words = 2,
+    .params =
+        (const wick_param[]){
+            {"json", WICK_OPTION, WICK_PARAM_BOOL, "print the status as a JSON object"},
+            {0},
+        },
+    .need_of = need_of_action,
+    .only_looks = true,
+    .run = run_daemon,
+};

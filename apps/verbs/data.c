@@ -1,0 +1,127 @@
+/* Verbs that bring data in and take it out. */
+#include <ctype.h>
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+#include <wick/random.h>
+#include <wick/runtime.h>
+
+#include "command/values.h"
+#include "verbs/verbs.h"
+
+static wick_dtype dtype_flag(const command *self) {
+    return (wick_dtype)command_value(self, "dtype").as.integer;
+}
+
+static bool run_tensor(command *self) {
+    const char *json = self->words.count > 0 ? self->words.items[0] : "-";
+    size_t size = strlen(json);
+    if (self->words.count == 0 && invocation_on_terminal(self->call, STDIN_FILENO))
+        return problem_set(&self->why, "missing tensor data: pass it as an argument or pipe it in");
+    if (strcmp(json, "-") == 0 && !command_read_stdin(self, wick_memory_budget(), &json, &size))
+        return false;
+    wick_tensor *made =
+        command_read_json(self, json, size, (wick_load_opts){.dtype = dtype_flag(self)});
+    if (!made) return false;
+    if (command_flag(self, "requires_grad") && wick_set_requires_grad(made, true) != WICK_OK)
+        return command_fail_as_library(self);
+    return command_give(self, &made, 1);
+}
+
+const verb verb_tensor = {
+    .schema = {.name = "tensor",
+               .family = VERB_FAMILY,
+               .summary = "Make a tensor from JSON.",
+               .details = "Reads the argument, or else all of stdin: a number, nested lists, or "
+                          "what `value --meta` prints. Warns when float32 changes an integer.",
+               .result_dtype = "float32, or bool from booleans",
+               .example = "torch tensor '[[1,2],[3,4]]' --dtype int64 | torch value",
+               .example_output = "[[1,2],[3,4]]"},
+    .words = "[JSON]",
+    .max_words = 1,
+    .params =
+        (const wick_param[]){
+            {"dtype", WICK_OPTION, WICK_PARAM_DTYPE, "the dtype to make"},
+            {"requires_grad", WICK_OPTION, WICK_PARAM_BOOL, "mark it as needing a gradient"},
+            {0},
+        },
+    .gives_tensors = true,
+    .run = run_tensor,
+};
+
+static bool run_value(command *self) {
+    return command_print(self, command_value(self, "tensors"), command_flag(self, "meta"),
+                         command_flag(self, "tsv"));
+}
+
+const verb verb_value = {
+    .schema = {.name = "value",
+               .family = VERB_FAMILY,
+               .summary = "Print tensors, a line of JSON for each.",
+               .details = "A float has the fewest digits that read back as the same value in its "
+                          "dtype. The rest are \"NaN\", \"Infinity\" and \"-Infinity\".",
+               .example = "torch div '[1,0]' '[3,0]' | torch value --meta",
+               .example_output =
+                   "{\"dtype\":\"float32\",\"shape\":[2],\"data\":[0.33333334,\"NaN\"]}"},
+    .params =
+        (const wick_param[]){
+            {"tensors", WICK_OPERAND, WICK_PARAM_TENSORS, "what to print", .min_count = 1},
+            {"meta", WICK_OPTION, WICK_PARAM_BOOL,
+             "add dtype and shape, so that `tensor` reads it back exactly"},
+            {"tsv", WICK_OPTION, WICK_PARAM_BOOL, "print tab-separated rows, tensors side by side"},
+            {0},
+        },
+    .run = run_value,
+};
+
+static bool run_load(command *self) {
+    wick_load_opts opts = {.dtype = dtype_flag(self), .copy = command_flag(self, "copy")};
+    wick_tensor *loaded = command_load(self, command_value(self, "file").as.string, opts);
+    return loaded && command_give(self, &loaded, 1);
+}
+
+const verb verb_load = {
+    .schema = {.name = "load",
+               .family = VERB_FAMILY,
+               .summary = "Read a tensor from a file.",
+               .details = "The content tells the format: .npy, IDX or JSON, gzipped or not. A big "
+                          "file is mapped; if it changes later, ops on the tensor fail.",
+               .result_dtype = "the file's",
+               .example = "echo '[1,2,3]' | gzip | torch load - --dtype uint8 | torch value",
+               .example_output = "[1,2,3]"},
+    .params =
+        (const wick_param[]){
+            {"file", WICK_POSITIONAL, WICK_PARAM_STRING, "a path, or - for stdin"},
+            {"dtype", WICK_OPTION, WICK_PARAM_DTYPE, "convert to this dtype"},
+            {"copy", WICK_OPTION, WICK_PARAM_BOOL, "take a snapshot instead of mapping the file"},
+            {0},
+        },
+    .gives_tensors = true,
+    .run = run_load,
+};
+
+static bool run_save(command *self) {
+    return command_save(self, command_value(self, "input").as.tensor,
+                        command_value(self, "file").as.string,
+                        command_value(self, "format").as.string);
+}
+
+const verb verb_save = {
+    .schema = {.name = "save",
+               .family = VERB_FAMILY,
+               .summary = "Write a tensor to a file.",
+               .details = "The name's ending tells the format; without one it is .npy. The file is "
+                          "replaced whole or not at all.",
+               .example = "torch arange 3 | torch save x.npy && torch value x.npy",
+               .example_output = "[0.0,1.0,2.0]"},
+    .params =
+        (const wick_param[]){
+            {"input", WICK_OPERAND, WICK_PARAM_TENSOR, "what to write"},
+            {"file", WICK_POSITIONAL, WICK_PARAM_STRING, "a path, or - for stdout"},
+            {"format", WICK_OPTION, WICK_PARAM_STRING,
+             "npy, json, npy.gz or json.gz, whatever the name"},
+            {0},
+        },
+    .run = run_save,
+};

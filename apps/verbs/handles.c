@@ -1,0 +1,138 @@
+/* Verbs that list and free handles. */
+#include <inttypes.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "daemon/clock.h"
+#include "verbs/verbs.h"
+
+typedef struct listing {
+    text *out;
+    size_t rows;
+    int handle_width, shape_width; /* of the columns */
+} listing;
+
+static int64_t seconds_since(double moment) { return (int64_t)(clock_now() - moment); }
+
+static void put_shape(text *out, const wick_tensor *tensor) {
+    text_put_integers(out, wick_shape(tensor), wick_ndim(tensor));
+}
+
+static void put_object(void *context, const handle_info *info) {
+    listing *list = context;
+    if (info->kind != &tensor_kind) return;
+    text_print(list->out, "%s{\"handle\":\"%s\",\"shape\":", list->rows++ ? "," : "",
+               info->name.text);
+    put_shape(list->out, info->object);
+    text_print(list->out,
+               ",\"dtype\":\"%s\",\"bytes\":%" PRId64 ",\"age_secs\":%" PRId64
+               ",\"idle_secs\":%" PRId64 "}",
+               wick_dtype_name(wick_dtype_of(info->object)), info->bytes,
+               seconds_since(info->made_at), seconds_since(info->used_at));
+}
+
+static void widen(int *width, size_t length) {
+    if ((int)length > *width) *width = (int)length;
+}
+
+static void measure_row(void *context, const handle_info *info) {
+    listing *list = context;
+    if (info->kind != &tensor_kind) return;
+    text shape = {0};
+    put_shape(&shape, info->object);
+    widen(&list->shape_width, shape.size);
+    widen(&list->handle_width, strlen(info->name.text));
+    text_free(&shape);
+}
+
+static void put_row(void *context, const handle_info *info) {
+    listing *list = context;
+    if (info->kind != &tensor_kind) return;
+    text shape = {0};
+    put_shape(&shape, info->object);
+    list->out->failed |= shape.failed;
+    text_print(list->out, "%-*s  %-*s  %-8s  %" PRId64 "  %" PRId64 "s  %" PRId64 "s\n",
+               list->handle_width, info->name.text, list->shape_width,
+               shape.failed ? "" : shape.data, wick_dtype_name(wick_dtype_of(info->object)),
+               info->bytes, seconds_since(info->made_at), seconds_since(info->used_at));
+    text_free(&shape);
+}
+
+static bool run_tensors(command *self) {
+    registry *handles = command_handles(self);
+    listing list = {.out = &self->out};
+    if (command_flag(self, "json")) {
+        text_put(&self->out, "[");
+        if (handles) registry_each(handles, put_object, &list);
+        text_put(&self->out, "]\n");
+    } else if (handles) {
+        registry_each(handles, measure_row, &list);
+        registry_each(handles, put_row, &list);
+    }
+    return true;
+}
+
+const verb verb_tensors = {
+    .schema = {.name = "tensors",
+               .family = VERB_FAMILY,
+               .summary = "List the handles that the daemon holds, oldest first.",
+               .details = "The columns are handle, shape, dtype, bytes, seconds since it was made "
+                          "and seconds since it was used.",
+               .example =
+                   "x=$(torch zeros 2,3); torch tensors | grep \"^$x \" | awk '{print $2, $3, $4}'",
+               .example_output = "[2,3] float32 24"},
+    .params =
+        (const wick_param[]){
+            {"json", WICK_OPTION, WICK_PARAM_BOOL, "print a JSON list of objects"},
+            {0},
+        },
+    .need = USES_DAEMON,
+    .only_looks = true,
+    .run = run_tensors,
+};
+
+static bool free_listed(command *self) {
+    word_list listed = self->words;
+    bool dash = listed.count == 1 && strcmp(listed.items[0], "-") == 0;
+    if (dash || (listed.count == 0 && !invocation_on_terminal(self->call, STDIN_FILENO))) {
+        if (!command_read_lines(self)) return false;
+        listed = self->piped;
+    }
+    /* An empty pipe is a filter that matched nothing. */
+    if (listed.count == 0 && !dash && self->call->around.stdin_pipe.inode == 0)
+        return problem_set(&self->why, "pass handles as arguments, pipe them in, or use --all");
+    return registry_remove(command_handles(self), listed.items, listed.count, &self->why);
+}
+
+static bool run_free(command *self) {
+    const char *scope = command_value(self, "scope").as.string;
+    bool all = command_flag(self, "all");
+    if (all + (scope != NULL) + (self->words.count > 0) > 1)
+        return problem_set(&self->why, "--all, --scope and handles are mutually exclusive");
+    if (scope && !*scope) return problem_set(&self->why, "--scope needs a name");
+    if (!all && !scope) return free_listed(self);
+    if (self->daemon) registry_clear(self->daemon->handles, scope);
+    return true;
+}
+
+const verb verb_free = {
+    .schema = {.name = "free",
+               .family = VERB_FAMILY,
+               .summary = "Free handles.",
+               .details = "If one of them is dead, none is freed. Memory is returned once no other "
+                          "handle views it.",
+               .example = "x=$(WICK_SCOPE=job torch ones 3); torch free --scope job; torch value "
+                          "$x 2>&1 | grep -o 'it was freed'",
+               .example_output = "it was freed"},
+    .words = "[HANDLE...]",
+    .max_words = SIZE_MAX,
+    .params =
+        (const wick_param[]){
+            {"all", WICK_OPTION, WICK_PARAM_BOOL, "free every handle"},
+            {"scope", WICK_OPTION, WICK_PARAM_STRING,
+             "free those made while WICK_SCOPE had this value"},
+            {0},
+        },
+    .need = USES_DAEMON,
+    .run = run_free,
+};

@@ -1,0 +1,202 @@
+/* Verbs that describe the command itself. */
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <wick/runtime.h>
+
+#include "command/grammar.h"
+#include "command/help.h"
+#include "verbs/verbs.h"
+
+/* The next family in the alphabet, or NULL. Start from "". */
+static const char *family_after(const char *previous) {
+    const char *next = NULL;
+    verb each;
+    for (size_t i = 0; verb_at(i, &each); i++)
+        if (strcmp(each.schema.family, previous) > 0 &&
+            (!next || strcmp(each.schema.family, next) < 0))
+            next = each.schema.family;
+    return next;
+}
+
+/* Steps through a family's visible verbs. Start `*index` at 0. */
+static bool next_in(const char *family, size_t *index, verb *found) {
+    while (verb_at((*index)++, found))
+        if (!found->hidden && strcmp(found->schema.family, family) == 0) return true;
+    return false;
+}
+
+static void list_as_json(text *out) {
+    verb each;
+    for (size_t i = 0; verb_at(i, &each); i++) {
+        if (each.hidden) continue;
+        text_print(out, "%s{\"name\":\"%s\",\"category\":\"%s\",\"summary\":", i ? "," : "[",
+                   each.schema.name, each.schema.family);
+        text_put_json(out, each.schema.summary);
+        text_put(out, "}");
+    }
+    text_put(out, "]\n");
+}
+
+static bool run_ops(command *self) {
+    if (command_flag(self, "json")) {
+        list_as_json(&self->out);
+        return true;
+    }
+    for (const char *family = family_after(""); family; family = family_after(family)) {
+        text_print(&self->out, "%s%s:\n", self->out.size ? "\n" : "", family);
+        verb each;
+        for (size_t i = 0; next_in(family, &i, &each);)
+            text_print(&self->out, "  %-18s %s\n", each.schema.name, each.schema.summary);
+    }
+    return true;
+}
+
+const verb verb_ops = {
+    .schema = {.name = "ops",
+               .family = VERB_FAMILY,
+               .summary = "List every op and verb.",
+               .example = "torch ops | awk '$1 ~ /^arg(max|min)$/ {print $1}'",
+               .example_output = "argmax\nargmin"},
+    .params =
+        (const wick_param[]){
+            {"json", WICK_OPTION, WICK_PARAM_BOOL,
+             "print a JSON list of name, category and summary"},
+            {0},
+        },
+    .run = run_ops,
+};
+
+static const char overview[] =
+    "usage: torch OP [TENSOR...] [PARAM...] [--flag VALUE]...\n"
+    "\n"
+    "PyTorch's tensors for the shell. An op prints a handle, which the next one takes\n"
+    "as an argument or from a pipe. A file, a JSON list or a number will do as well.\n"
+    "\n"
+    "  a=$(torch tensor '[[1,2],[3,4]]')\n"
+    "  torch sum $a --dim 0 | torch value\n"
+    "  torch std images.npy --dim 0,1,2 --print\n"
+    "\n"
+    "  torch ops             list the ops\n"
+    "  torch OP --help       usage, defaults, result dtype and an example\n"
+    "  torch tensors         list the handles; torch free frees them\n"
+    "  torch daemon status   the process that holds them, which starts by itself\n"
+    "  torch --version\n"
+    "\n"
+    "Any op takes --print, for values instead of a handle, --out FILE and --socket PATH.\n";
+
+static bool run_help(command *self) {
+    verb subject;
+    if (self->words.count == 0)
+        text_put(&self->out, overview);
+    else if (grammar_find_verb(self->words.items[0], &subject, &self->why))
+        help_describe(&self->out, &subject);
+    return !*self->why.text;
+}
+
+const verb verb_help = {
+    .schema = {.name = "help", .family = VERB_FAMILY, .summary = "Describe the command, or an op."},
+    .words = "[OP]",
+    .max_words = 1,
+    .hidden = true,
+    .run = run_help,
+};
+
+static bool run_version(command *self) {
+    text_print(&self->out, "torch (Wick) %s\n", wick_version());
+    return true;
+}
+
+const verb verb_version = {
+    .schema = {.name = "version", .family = VERB_FAMILY, .summary = "Print the version."},
+    .hidden = true,
+    .run = run_version,
+};
+
+static void put_cell(text *page, const text *content) {
+    for (size_t i = 0; i < content->size; i++) {
+        if (content->data[i] == '|') text_put(page, "\\");
+        text_add(page, &content->data[i], 1);
+    }
+    page->failed |= content->failed;
+}
+
+static void put_parameters(text *page, const verb *subject) {
+    if (verb_param(subject, 0)) text_put(page, "\n| argument | meaning |\n| --- | --- |\n");
+    for (size_t i = 0; verb_param(subject, i); i++) {
+        const wick_param *param = verb_param(subject, i);
+        if (!help_shows(param)) continue;
+        text meaning = {0};
+        help_meaning(&meaning, param);
+        text_put(page, "| `");
+        help_syntax(page, param);
+        text_put(page, "` | ");
+        put_cell(page, &meaning);
+        text_put(page, " |\n");
+        text_free(&meaning);
+    }
+}
+
+static void put_section(text *page, const verb *subject) {
+    const wick_schema *schema = &subject->schema;
+    text_print(page, "\n## %s\n\n%s\n\n    ", schema->name, schema->summary);
+    help_usage(page, subject);
+    text_put(page, "\n");
+    if (schema->details) text_print(page, "\n%s\n", schema->details);
+    put_parameters(page, subject);
+    if (schema->result_dtype) text_print(page, "\nResult dtype: %s\n", schema->result_dtype);
+    text_put(page, "\n```console\n");
+    help_example(page, subject, "");
+    text_put(page, "```\n");
+}
+
+static void put_page(text *page, const char *family) {
+    text_print(
+        page,
+        "<!-- Generated by `make generate` from the definitions. Do not edit. -->\n"
+        "# Reference: %s\n\n"
+        "[The command](../command.md) has the grammar, and the flags that every op takes.\n\n",
+        family);
+    verb each;
+    for (size_t i = 0; next_in(family, &i, &each);)
+        text_print(page, "[%s](#%s)\n", each.schema.name, each.schema.name);
+    for (size_t i = 0; next_in(family, &i, &each);) put_section(page, &each);
+}
+
+static bool write_page(const char *folder, const char *family, problem *why) {
+    text path = {0}, page = {0};
+    text_print(&path, "%s/%s.md", folder, family);
+    put_page(&page, family);
+    FILE *file = path.failed || page.failed ? NULL : fopen(path.data, "w");
+    bool written = file && fwrite(page.data, 1, page.size, file) == page.size;
+    if (file && fclose(file) != 0) written = false;
+    if (!written)
+        problem_set(why, "cannot write " WORD "/%s.md: %s", folder, family, strerror(errno));
+    text_free(&path);
+    text_free(&page);
+    return written;
+}
+
+static bool run_reference(command *self) {
+    if (self->daemon) return problem_set(&self->why, "this is not for a daemon to do");
+    const char *folder = command_value(self, "folder").as.string;
+    if (mkdir(folder, 0777) != 0 && errno != EEXIST)
+        return problem_set(&self->why, "cannot make " WORD ": %s", folder, strerror(errno));
+    for (const char *family = family_after(""); family; family = family_after(family))
+        if (!write_page(folder, family, &self->why)) return false;
+    return true;
+}
+
+const verb verb_reference = {
+    .schema = {.name = "reference",
+               .family = VERB_FAMILY,
+               .summary = "Write a Markdown page for each family of ops."},
+    .params =
+        (const wick_param[]){
+            {"folder", WICK_POSITIONAL, WICK_PARAM_STRING, "where to put them"},
+            {0},
+        },
+    .hidden = true,
+    .run = run_reference,
+};

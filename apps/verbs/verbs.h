@@ -1,0 +1,14 @@
+/* The verbs that are not ops. A new one is defined beside its kin, and named here and in table.c.
+ */
+#pragma once
+
+#include "command/command.h"
+
+#define VERB_FAMILY "verb"
+
+extern const verb verb_tensor, verb_value, verb_load, verb_save, verb_manual_seed; /* data.c */
+extern const verb verb_shape, verb_stride, verb_dtype, verb_numel, verb_nbytes,
+    verb_storage_offset;                                             /* queries.c */
+extern const verb verb_tensors, verb_free;                           /* handles.c */
+extern const verb verb_daemon;                                       /* daemon.c */
+extern const verb verb_ops, verb_help, verb_version, verb_reference; /* manual.c */

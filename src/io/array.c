@@ -11,9 +11,7 @@ static wick_dtype loaded_dtype(const wk_stored_array *array) {
 }
 
 static bool layout_of(const wk_stored_array *array, wk_layout *layout) {
-    wick_sym size[WICK_MAX_DIMS];
-    for (int d = 0; d < array->ndim; d++) size[d] = sym_of(array->size[d]);
-    if (!wk_layout_dense(layout, loaded_dtype(array), size, array->ndim)) return false;
+    if (!wk_layout_of_numbers(layout, loaded_dtype(array), array->size, array->ndim)) return false;
     if (!array->column_major) return true;
     int64_t stride = 1;
     for (int d = 0; d < array->ndim; d++) {

@@ -26,13 +26,13 @@ typedef struct list_reader {
     int64_t items[WICK_MAX_DIMS];
 } list_reader;
 
-static bool fail_depth(list_reader *reader, const char *what, const char *earlier) {
+static bool fail_depth(list_reader *reader, const char *how) {
     return wk_json_fail(&reader->text, WICK_ERROR_SHAPE,
-                        "ragged nesting: %s where earlier items are %s", what, earlier);
+                        "ragged lists: this item is nested %s than earlier ones", how);
 }
 
 static bool open_list(list_reader *reader) {
-    if (reader->depth == reader->found.ndim) return fail_depth(reader, "a list", "numbers");
+    if (reader->depth == reader->found.ndim) return fail_depth(reader, "deeper");
     if (reader->depth == WICK_MAX_DIMS)
         return wk_json_fail(&reader->text, WICK_ERROR_OVERFLOW,
                             "lists are nested deeper than the limit of %d dims", WICK_MAX_DIMS);
@@ -67,7 +67,7 @@ static bool read_element(list_reader *reader) {
     if (reader->found.ndim == UNKNOWN) reader->found.ndim = reader->depth;
     if (reader->depth != reader->found.ndim) {
         text->at = start;
-        return fail_depth(reader, "a number", "lists");
+        return fail_depth(reader, "less deep");
     }
     if (reader->depth > 0) reader->items[reader->depth - 1]++;
     return true;
@@ -193,9 +193,7 @@ static int64_t most_elements(const wk_scanner *text) {
 }
 
 static bool layout_of(wk_layout *layout, wick_dtype dtype, const shape *sizes) {
-    wick_sym size[WICK_MAX_DIMS];
-    for (int d = 0; d < sizes->ndim; d++) size[d] = sym_of(sizes->size[d]);
-    return wk_layout_dense(layout, dtype, size, sizes->ndim);
+    return wk_layout_of_numbers(layout, dtype, sizes->size, sizes->ndim);
 }
 
 /* Lists cannot show the sizes that follow a 0. */

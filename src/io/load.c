@@ -1,8 +1,8 @@
 /* From a path, a descriptor or memory to a tensor: open, unwrap, tell the format, read, verify. */
+#include "base/options.h"
 #include "io/encoding.h"
 #include "io/format.h"
 #include "io/gzip.h"
-#include "io/options.h"
 #include "io/report.h"
 #include "iter/copy.h"
 

@@ -1,8 +1,9 @@
 /* From a tensor to a file or a stream: format, then sink, then perhaps gzip. */
+#include "base/error.h"
+#include "base/options.h"
 #include "io/atomic.h"
 #include "io/format.h"
 #include "io/gzip.h"
-#include "io/options.h"
 
 #include <fcntl.h>
 #include <sys/stat.h>

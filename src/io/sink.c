@@ -50,8 +50,7 @@ static void gather_block(void *context, const wk_block *block) {
     gatherer *gather = context;
     int64_t size = gather->copier.to_size;
     wk_copy_plane(&gather->copier, (wk_plane){gather->next, size, size * block->length},
-                  (wk_plane){block->data[0], block->step[0], block->pitch[0]}, block->length,
-                  block->rows);
+                  wk_block_plane(block, 0), block->length, block->rows);
     gather->next += size * block->length * block->rows;
 }
 

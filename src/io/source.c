@@ -74,7 +74,7 @@ bool wk_source_open(wk_source *source, int fd, bool may_map) {
 }
 
 void wk_source_close(wk_source *source) {
-    if (source->storage) wk_storage_release(source->storage);
+    wk_storage_release(source->storage);
     *source = (wk_source){0};
 }
 

@@ -1,7 +1,8 @@
 #include "io/text.h"
 
+#include "base/error.h"
+#include "base/options.h"
 #include "io/number.h"
-#include "io/options.h"
 
 /* `count` elements with `separator` between them. */
 static void put_run(wk_sink *sink, wick_dtype dtype, const char *data, int64_t step, int64_t count,

@@ -15,8 +15,8 @@ enum { MAX_MAPPINGS = 512 };
 
 typedef struct mapping {
     wk_storage storage;
-    int fd;
     struct stat status;
+    int fd;
     atomic_bool in_use;
     atomic_bool changed;
     /* The range again, for the signal handler. It is valid while `length` is not 0. */

@@ -27,6 +27,11 @@ enum { WK_NUMBER_ROOM = 64 };
 
 char *wk_print_int(char *out, int64_t value);
 
-/* A float has the fewest digits that read back as itself, laid out as Python does: 1.0, 0.0001,
- * 1e-05, 1e+16. `quoted` puts NaN, Infinity and -Infinity in quotes, as JSON needs. */
-char *wk_print_element(char *out, const void *element, wick_dtype dtype, bool quoted);
+typedef enum wk_number_style {
+    WK_STYLE_EXACT, /* the fewest digits that read back as the same float */
+    WK_STYLE_JSON,  /* the same, with NaN, Infinity and -Infinity in quotes */
+    WK_STYLE_BRIEF, /* five digits, or as many as reach the first decimal */
+} wk_number_style;
+
+/* Floats are laid out as Python does: 1.0, 0.0001, 1e-05, 1e+16. */
+char *wk_print_element(char *out, const void *element, wick_dtype dtype, wk_number_style style);

@@ -45,7 +45,24 @@ static short_decimal shortest(uint64_t significand, int exponent, bool lopsided)
     return (short_decimal){ones + (down_fits != up_fits ? up_fits : up_is_nearer), k};
 }
 
-enum { MAX_DIGITS = 20 };
+enum {
+    MAX_DIGITS = 20,
+    BRIEF_DIGITS = 5,
+    /* Past these counts of digits before the point, a float gets an exponent. */
+    FIRST_PLAIN_POINT = -3,
+    LAST_PLAIN_POINT = 16,
+};
+
+static short_decimal abridged(short_decimal number) {
+    int count = 0;
+    for (uint64_t rest = number.digits; rest; rest /= 10) count++;
+    int point = count + number.exponent;
+    int64_t kept = point > LAST_PLAIN_POINT ? BRIEF_DIGITS : wk_max(BRIEF_DIGITS, point + 1);
+    uint64_t unit = 1;
+    for (; count > kept; count--, number.exponent++) unit *= 10;
+    number.digits = (number.digits + unit / 2) / unit;
+    return number;
+}
 
 /* Writes backwards from `end`, and gives the first digit. */
 static char *digits_before(char *end, uint64_t value) {
@@ -96,7 +113,8 @@ static char *print_decimal(char *out, short_decimal number) {
     while (end[-1] == '0') end--;
     int count = (int)(end - digits);
 
-    if (point < -3 || point > 16) return print_scientific(out, digits, count, point - 1);
+    if (point < FIRST_PLAIN_POINT || point > LAST_PLAIN_POINT)
+        return print_scientific(out, digits, count, point - 1);
     if (point <= 0) {
         print_word(out, "0.000");
         return append(out + 2 - point, digits, count);
@@ -114,11 +132,12 @@ static char *print_non_finite(char *out, bool is_nan, bool negative, bool quoted
     return out;
 }
 
-static char *print_float(char *out, uint64_t bits, wk_float_format format, bool quoted) {
+static char *print_float(char *out, uint64_t bits, wk_float_format format, wk_number_style style) {
     bool negative = bits & wk_sign_bit(format);
     uint64_t magnitude = bits & (wk_sign_bit(format) - 1);
     if (magnitude >= wk_infinity_bits(format))
-        return print_non_finite(out, magnitude > wk_infinity_bits(format), negative, quoted);
+        return print_non_finite(out, magnitude > wk_infinity_bits(format), negative,
+                                style == WK_STYLE_JSON);
     *out = '-';
     out += negative;
     if (magnitude == 0) return print_word(out, "0.0");
@@ -128,10 +147,11 @@ static char *print_float(char *out, uint64_t bits, wk_float_format format, bool 
     int biased = (int)(magnitude >> format.fraction_bits);
     uint64_t significand = biased ? leading_bit | fraction : fraction;
     int exponent = wk_least_exponent(format) + (biased ? biased - 1 : 0);
-    return print_decimal(out, shortest(significand, exponent, fraction == 0 && biased > 1));
+    short_decimal number = shortest(significand, exponent, fraction == 0 && biased > 1);
+    return print_decimal(out, style == WK_STYLE_BRIEF ? abridged(number) : number);
 }
 
-char *wk_print_element(char *out, const void *element, wick_dtype dtype, bool quoted) {
+char *wk_print_element(char *out, const void *element, wick_dtype dtype, wk_number_style style) {
     uint16_t bits16;
     uint32_t bits32;
     uint64_t bits;
@@ -152,5 +172,5 @@ char *wk_print_element(char *out, const void *element, wick_dtype dtype, bool qu
         bits = bits16;
         break;
     }
-    return print_float(out, bits, wk_float_format_of(dtype), quoted);
+    return print_float(out, bits, wk_float_format_of(dtype), style);
 }

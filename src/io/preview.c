@@ -37,7 +37,8 @@ static cell cell_at(const wick_tensor *tensor, const axis *rows, int r, const ax
     if (rows->position[r] == GAP || columns->position[c] == GAP) return (cell){"..."};
     int64_t offset = rows->position[r] * rows->step + columns->position[c] * columns->step;
     cell text;
-    *wk_print_element(text.chars, wk_data(tensor) + offset, wk_dtype(tensor), false) = '\0';
+    *wk_print_element(text.chars, wk_data(tensor) + offset, wk_dtype(tensor), WK_STYLE_BRIEF) =
+        '\0';
     return text;
 }
 

@@ -7,17 +7,16 @@
 /* `count` elements with `separator` between them. */
 static void put_run(wk_sink *sink, wick_dtype dtype, const char *data, int64_t step, int64_t count,
                     char separator) {
-    bool is_json = separator == ',';
+    wk_number_style style = separator == ',' ? WK_STYLE_JSON : WK_STYLE_EXACT;
     for (int64_t i = 0; i < count && !sink->failed; i++) {
         char *out = wk_sink_reserve(sink, WK_NUMBER_ROOM + 1);
         if (i) *out++ = separator;
-        wk_sink_commit(sink, wk_print_element(out, data + i * step, dtype, is_json));
+        wk_sink_commit(sink, wk_print_element(out, data + i * step, dtype, style));
         sink->done++;
     }
 }
 
 /* The part from `dim` inwards. The recursion is as deep as the rank. */
-// NOLINTNEXTLINE(misc-no-recursion)
 static void put_nested(wk_sink *sink, const wick_tensor *tensor, const char *data, int dim) {
     int64_t size = wk_size(tensor, dim);
     int64_t step = wk_count(tensor) ? wk_step(tensor, dim) : 0;

@@ -255,4 +255,8 @@ def test_previews():
     assert text(np.arange(40).reshape(2, 2, 10), form="preview") == (
         "int64 [2,2,10], at [0,:,:]\n   0   1   2  ...   7   8   9\n  10  11  12  ...  17  18  19\n"
     )
+    floats = [2 / 3, 0.9999999, -1234567.891, 1e20 / 3, 1e-7 / 3, np.nan]
+    assert text(floats, form="preview") == (
+        "float64 [6]  [0.66667, 1.0, -1234567.9, 3.3333e+19, 3.3333e-08, NaN]\n"
+    )
     assert text(np.broadcast_to(1, (10**6, 10**6)), form="preview").count("\n") == 8

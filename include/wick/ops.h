@@ -78,6 +78,105 @@ typedef struct wick_ne_opts {
  * Result dtype: bool. */
 WICK_API wick_tensor *wick_ne(wick_tensor *input, wick_tensor *other, const wick_ne_opts *opts);
 
+/* ---- creation ---- */
+
+typedef struct wick_arange_opts {
+    size_t size;
+    wick_value out;
+    wick_value start; /* the first value; default 0 (WICK_BOOL, WICK_INT or WICK_FLOAT) */
+    /* the distance from a value to the next; default 1 (WICK_BOOL, WICK_INT or WICK_FLOAT) */
+    wick_value step;
+    wick_value dtype; /* the result's dtype; default float32 (WICK_DTYPE) */
+    wick_value device; /* where the result lives; default cpu (WICK_STRING) */
+    /* mark the result as needing a gradient; floating dtypes only (WICK_BOOL) */
+    wick_value requires_grad;
+} wick_arange_opts;
+
+/* Evenly spaced values from start up to, but not including, end. Element i is start + i * step,
+ * computed exactly if all three numbers are integers and otherwise in float64, then converted to
+ * the dtype.
+ *   end: where the values stop (WICK_BOOL, WICK_INT or WICK_FLOAT)
+ * Result dtype: float32, unless dtype is given. */
+WICK_API wick_tensor *wick_arange(wick_value end, const wick_arange_opts *opts);
+
+typedef struct wick_full_opts {
+    size_t size;
+    wick_value out;
+    wick_value dtype; /* the result's dtype; default float32 (WICK_DTYPE) */
+    wick_value device; /* where the result lives; default cpu (WICK_STRING) */
+    /* mark the result as needing a gradient; floating dtypes only (WICK_BOOL) */
+    wick_value requires_grad;
+} wick_full_opts;
+
+/* A tensor of one value. A value outside the range of the dtype is an error. An integer dtype
+ * drops the fraction.
+ *   shape: the result's sizes (WICK_INTS)
+ *   value: the value of every element (WICK_BOOL, WICK_INT or WICK_FLOAT)
+ * Result dtype: float32, unless dtype is given. */
+WICK_API wick_tensor *wick_full(wick_value shape, wick_value value, const wick_full_opts *opts);
+
+typedef struct wick_ones_opts {
+    size_t size;
+    wick_value out;
+    wick_value dtype; /* the result's dtype; default float32 (WICK_DTYPE) */
+    wick_value device; /* where the result lives; default cpu (WICK_STRING) */
+    /* mark the result as needing a gradient; floating dtypes only (WICK_BOOL) */
+    wick_value requires_grad;
+} wick_ones_opts;
+
+/* A tensor of ones.
+ *   shape: the result's sizes (WICK_INTS)
+ * Result dtype: float32, unless dtype is given. */
+WICK_API wick_tensor *wick_ones(wick_value shape, const wick_ones_opts *opts);
+
+typedef struct wick_rand_opts {
+    size_t size;
+    wick_value out;
+    wick_value dtype; /* the result's dtype; default float32 (WICK_DTYPE) */
+    wick_value device; /* where the result lives; default cpu (WICK_STRING) */
+    /* mark the result as needing a gradient; floating dtypes only (WICK_BOOL) */
+    wick_value requires_grad;
+    /* the source of values; when not given, the one that manual_seed seeds (WICK_GENERATOR) */
+    wick_value generator;
+} wick_rand_opts;
+
+/* Random values, uniform in [0, 1). For a given seed they are exactly those of PyTorch on the
+ * CPU.
+ *   shape: the result's sizes (WICK_INTS)
+ * Result dtype: float32, unless dtype is given. */
+WICK_API wick_tensor *wick_rand(wick_value shape, const wick_rand_opts *opts);
+
+typedef struct wick_randn_opts {
+    size_t size;
+    wick_value out;
+    wick_value dtype; /* the result's dtype; default float32 (WICK_DTYPE) */
+    wick_value device; /* where the result lives; default cpu (WICK_STRING) */
+    /* mark the result as needing a gradient; floating dtypes only (WICK_BOOL) */
+    wick_value requires_grad;
+    /* the source of values; when not given, the one that manual_seed seeds (WICK_GENERATOR) */
+    wick_value generator;
+} wick_randn_opts;
+
+/* Random values, normal with mean 0 and variance 1. For a given seed they are those of PyTorch
+ * on the CPU, within rounding.
+ *   shape: the result's sizes (WICK_INTS)
+ * Result dtype: float32, unless dtype is given. */
+WICK_API wick_tensor *wick_randn(wick_value shape, const wick_randn_opts *opts);
+
+typedef struct wick_zeros_opts {
+    size_t size;
+    wick_value out;
+    wick_value dtype; /* the result's dtype; default float32 (WICK_DTYPE) */
+    wick_value device; /* where the result lives; default cpu (WICK_STRING) */
+    /* mark the result as needing a gradient; floating dtypes only (WICK_BOOL) */
+    wick_value requires_grad;
+} wick_zeros_opts;
+
+/* A tensor of zeros.
+ *   shape: the result's sizes (WICK_INTS)
+ * Result dtype: float32, unless dtype is given. */
+WICK_API wick_tensor *wick_zeros(wick_value shape, const wick_zeros_opts *opts);
+
 /* ---- pointwise ---- */
 
 typedef struct wick_abs_opts {
@@ -248,6 +347,32 @@ WICK_API wick_list *wick_median(wick_tensor *input, const wick_median_opts *opts
 
 /* ---- shape ---- */
 
+typedef struct wick_cat_opts {
+    size_t size;
+    wick_value out;
+    wick_value dim; /* the dim along which they join; default 0 (WICK_INT) */
+} wick_cat_opts;
+
+/* Joins tensors along one of their dims. Their sizes must agree in every other dim. A tensor of
+ * shape [0] is skipped.
+ *   tensors: the tensors to join (WICK_TENSORS)
+ * Result dtype: the inputs', promoted. */
+WICK_API wick_tensor *wick_cat(wick_value tensors, const wick_cat_opts *opts);
+
+typedef struct wick_chunk_opts {
+    size_t size;
+    wick_value out;
+    wick_value dim; /* the dim to cut; default 0 (WICK_INT) */
+} wick_chunk_opts;
+
+/* Cuts a dim into at most a given number of views. The size of a piece is that of the dim
+ * divided by chunks, rounded up, so the last may be shorter and there may be fewer than asked
+ * for. There can be at most 1048576.
+ *   input: the tensor
+ *   chunks: the most pieces to make (WICK_INT)
+ * Result dtype: the input's. */
+WICK_API wick_list *wick_chunk(wick_tensor *input, wick_value chunks, const wick_chunk_opts *opts);
+
 typedef struct wick_contiguous_opts {
     size_t size;
     wick_value out;
@@ -257,6 +382,274 @@ typedef struct wick_contiguous_opts {
  *   input: the tensor
  * Result dtype: the input's. */
 WICK_API wick_tensor *wick_contiguous(wick_tensor *input, const wick_contiguous_opts *opts);
+
+typedef struct wick_expand_opts {
+    size_t size;
+    wick_value out;
+} wick_expand_opts;
+
+/* A view that repeats dims of size 1, and adds leading dims, without a copy.
+ *   input: the tensor
+ *   shape: the new sizes; -1 keeps a size as it is (WICK_INTS)
+ * Result dtype: the input's. */
+WICK_API wick_tensor *wick_expand(wick_tensor *input, wick_value shape,
+                                  const wick_expand_opts *opts);
+
+typedef struct wick_flatten_opts {
+    size_t size;
+    wick_value out;
+    wick_value start_dim; /* the first dim to merge; default 0 (WICK_INT) */
+    wick_value end_dim; /* the last dim to merge; default -1 (WICK_INT) */
+} wick_flatten_opts;
+
+/* Merges a range of dims into one. The result is a view where the strides allow one, and
+ * otherwise a copy.
+ *   input: the tensor
+ * Result dtype: the input's. */
+WICK_API wick_tensor *wick_flatten(wick_tensor *input, const wick_flatten_opts *opts);
+
+typedef struct wick_flip_opts {
+    size_t size;
+    wick_value out;
+} wick_flip_opts;
+
+/* A copy with dims reversed.
+ *   input: the tensor
+ *   dims: the dims to reverse (WICK_INTS)
+ * Result dtype: the input's. */
+WICK_API wick_tensor *wick_flip(wick_tensor *input, wick_value dims, const wick_flip_opts *opts);
+
+typedef struct wick_gather_opts {
+    size_t size;
+    wick_value out;
+    wick_value dim; /* the dim that the index runs along; default 0 (WICK_INT) */
+} wick_gather_opts;
+
+/* Picks an element along a dim for each element of an index. Along dim 0 of a matrix,
+ * result[i][j] is input[index[i][j]][j]. The result has the shape of the index, which may be no
+ * bigger than the input in the other dims.
+ *   input: the tensor
+ *   index: positions from 0, with as many dims as the input
+ * Result dtype: the input's. */
+WICK_API wick_tensor *wick_gather(wick_tensor *input, wick_tensor *index,
+                                  const wick_gather_opts *opts);
+
+typedef struct wick_index_select_opts {
+    size_t size;
+    wick_value out;
+    wick_value dim; /* the dim that the index runs along; default 0 (WICK_INT) */
+} wick_index_select_opts;
+
+/* Picks whole slices of a dim, in the order of an index.
+ *   input: the tensor
+ *   index: a vector of positions from 0
+ * Result dtype: the input's. */
+WICK_API wick_tensor *wick_index_select(wick_tensor *input, wick_tensor *index,
+                                        const wick_index_select_opts *opts);
+
+typedef struct wick_masked_select_opts {
+    size_t size;
+    wick_value out;
+} wick_masked_select_opts;
+
+/* A vector of the elements where a mask is true, in row-major order.
+ *   input: the tensor
+ *   mask: broadcasts with the input; a number other than 0 is true
+ * Result dtype: the input's. */
+WICK_API wick_tensor *wick_masked_select(wick_tensor *input, wick_tensor *mask,
+                                         const wick_masked_select_opts *opts);
+
+typedef struct wick_movedim_opts {
+    size_t size;
+    wick_value out;
+} wick_movedim_opts;
+
+/* A view with dims moved to new places, and the others kept in order.
+ *   input: the tensor
+ *   source: the dims to move (WICK_INTS)
+ *   destination: the place of each in the result (WICK_INTS)
+ * Result dtype: the input's. */
+WICK_API wick_tensor *wick_movedim(wick_tensor *input, wick_value source, wick_value destination,
+                                   const wick_movedim_opts *opts);
+
+typedef struct wick_narrow_opts {
+    size_t size;
+    wick_value out;
+} wick_narrow_opts;
+
+/* A view of a range of one dim.
+ *   input: the tensor
+ *   dim: the dim to narrow
+ *   start: the first position kept; from the end when negative (WICK_INT)
+ *   length: how many positions are kept (WICK_INT)
+ * Result dtype: the input's. */
+WICK_API wick_tensor *wick_narrow(wick_tensor *input, int64_t dim, wick_value start,
+                                  wick_value length, const wick_narrow_opts *opts);
+
+typedef struct wick_permute_opts {
+    size_t size;
+    wick_value out;
+} wick_permute_opts;
+
+/* A view with the dims in another order.
+ *   input: the tensor
+ *   dims: every dim of the input, in the order wanted (WICK_INTS)
+ * Result dtype: the input's. */
+WICK_API wick_tensor *wick_permute(wick_tensor *input, wick_value dims,
+                                   const wick_permute_opts *opts);
+
+typedef struct wick_repeat_opts {
+    size_t size;
+    wick_value out;
+} wick_repeat_opts;
+
+/* Tiles copies of the whole tensor.
+ *   input: the tensor
+ *   repeats: the copies along each dim; extra ones add leading dims (WICK_INTS)
+ * Result dtype: the input's. */
+WICK_API wick_tensor *wick_repeat(wick_tensor *input, wick_value repeats,
+                                  const wick_repeat_opts *opts);
+
+typedef struct wick_repeat_interleave_opts {
+    size_t size;
+    wick_value out;
+    wick_value dim; /* the dim to repeat along; when not given, the input is flattened (WICK_INT) */
+    wick_value output_size; /* the size of that dim in the result, if it is known (WICK_INT) */
+} wick_repeat_interleave_opts;
+
+/* Repeats each slice of a dim in place.
+ *   input: the tensor
+ *   repeats: one count for all slices, or a vector with the count of each
+ * Result dtype: the input's. */
+WICK_API wick_tensor *wick_repeat_interleave(wick_tensor *input, wick_tensor *repeats,
+                                             const wick_repeat_interleave_opts *opts);
+
+typedef struct wick_reshape_opts {
+    size_t size;
+    wick_value out;
+} wick_reshape_opts;
+
+/* The same elements, in row-major order, under another shape. The result is a view where the
+ * strides allow one, and otherwise a copy.
+ *   input: the tensor
+ *   shape: the new sizes; one may be -1, for what is left (WICK_INTS)
+ * Result dtype: the input's. */
+WICK_API wick_tensor *wick_reshape(wick_tensor *input, wick_value shape,
+                                   const wick_reshape_opts *opts);
+
+typedef struct wick_roll_opts {
+    size_t size;
+    wick_value out;
+    /* a dim for each shift; when not given, the tensor rolls as if flattened (WICK_INTS) */
+    wick_value dims;
+} wick_roll_opts;
+
+/* Shifts elements along dims; those that pass the end come round to the start.
+ *   input: the tensor
+ *   shifts: how far to shift each dim; backward when negative (WICK_INTS)
+ * Result dtype: the input's. */
+WICK_API wick_tensor *wick_roll(wick_tensor *input, wick_value shifts, const wick_roll_opts *opts);
+
+typedef struct wick_scatter_opts {
+    size_t size;
+    wick_value out;
+    wick_value dim; /* the dim that the index runs along; default 0 (WICK_INT) */
+} wick_scatter_opts;
+
+/* A copy with elements of src written where an index says. Along dim 0 of a matrix,
+ * result[index[i][j]][j] becomes src[i][j]. Where a position comes up more than once, the last
+ * write wins.
+ *   input: the tensor
+ *   index: positions from 0, with as many dims as the input
+ *   src: a number, or a tensor of the input's dtype and at least the index's sizes
+ * Result dtype: the input's. */
+WICK_API wick_tensor *wick_scatter(wick_tensor *input, wick_tensor *index, wick_tensor *src,
+                                   const wick_scatter_opts *opts);
+
+typedef struct wick_split_opts {
+    size_t size;
+    wick_value out;
+    wick_value dim; /* the dim to cut; default 0 (WICK_INT) */
+} wick_split_opts;
+
+/* Cuts a dim into views of a given size. With one size, the last piece may be shorter. A list of
+ * sizes must add up to the size of the dim. There can be at most 1048576 pieces.
+ *   input: the tensor
+ *   split_size: the size of every piece, or a list with the size of each (WICK_INTS)
+ * Result dtype: the input's. */
+WICK_API wick_list *wick_split(wick_tensor *input, wick_value split_size,
+                               const wick_split_opts *opts);
+
+typedef struct wick_squeeze_opts {
+    size_t size;
+    wick_value out;
+    wick_value dim; /* the dims to remove if their size is 1; all when not given (WICK_INTS) */
+} wick_squeeze_opts;
+
+/* A view without dims of size 1.
+ *   input: the tensor
+ * Result dtype: the input's. */
+WICK_API wick_tensor *wick_squeeze(wick_tensor *input, const wick_squeeze_opts *opts);
+
+typedef struct wick_stack_opts {
+    size_t size;
+    wick_value out;
+    wick_value dim; /* the new dim's place in the result; default 0 (WICK_INT) */
+} wick_stack_opts;
+
+/* Joins tensors of one shape along a new dim.
+ *   tensors: the tensors to join (WICK_TENSORS)
+ * Result dtype: the inputs', promoted. */
+WICK_API wick_tensor *wick_stack(wick_value tensors, const wick_stack_opts *opts);
+
+typedef struct wick_t_opts {
+    size_t size;
+    wick_value out;
+} wick_t_opts;
+
+/* A transposed view of a matrix. A vector or a 0-d tensor stays as it is.
+ *   input: the tensor
+ * Result dtype: the input's. */
+WICK_API wick_tensor *wick_t(wick_tensor *input, const wick_t_opts *opts);
+
+typedef struct wick_take_along_dim_opts {
+    size_t size;
+    wick_value out;
+    /* the dim that the index runs along; when not given, both tensors are flattened (WICK_INT) */
+    wick_value dim;
+} wick_take_along_dim_opts;
+
+/* Picks elements along a dim, by an index that broadcasts with the input.
+ *   input: the tensor
+ *   index: int64 positions; from the end when negative
+ * Result dtype: the input's. */
+WICK_API wick_tensor *wick_take_along_dim(wick_tensor *input, wick_tensor *index,
+                                          const wick_take_along_dim_opts *opts);
+
+typedef struct wick_transpose_opts {
+    size_t size;
+    wick_value out;
+} wick_transpose_opts;
+
+/* A view with two dims swapped.
+ *   input: the tensor
+ *   dim0: one dim
+ *   dim1: the dim to swap it with
+ * Result dtype: the input's. */
+WICK_API wick_tensor *wick_transpose(wick_tensor *input, int64_t dim0, int64_t dim1,
+                                     const wick_transpose_opts *opts);
+
+typedef struct wick_unsqueeze_opts {
+    size_t size;
+    wick_value out;
+} wick_unsqueeze_opts;
+
+/* A view with a new dim of size 1.
+ *   input: the tensor
+ *   dim: the new dim's place in the result
+ * Result dtype: the input's. */
+WICK_API wick_tensor *wick_unsqueeze(wick_tensor *input, int64_t dim,
+                                     const wick_unsqueeze_opts *opts);
 
 typedef struct wick_where_opts {
     size_t size;

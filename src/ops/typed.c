@@ -14,6 +14,21 @@ wick_tensor *wick_add(wick_tensor *input, wick_tensor *other, const wick_add_opt
     return wk_typed_tensor(&wk_op_add, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(other)}, opts);
 }
 
+extern const wick_op wk_op_arange;
+wick_tensor *wick_arange(wick_value end, const wick_arange_opts *opts) {
+    return wk_typed_tensor(&wk_op_arange, (wick_value[]){end}, opts);
+}
+
+extern const wick_op wk_op_cat;
+wick_tensor *wick_cat(wick_value tensors, const wick_cat_opts *opts) {
+    return wk_typed_tensor(&wk_op_cat, (wick_value[]){tensors}, opts);
+}
+
+extern const wick_op wk_op_chunk;
+wick_list *wick_chunk(wick_tensor *input, wick_value chunks, const wick_chunk_opts *opts) {
+    return wk_typed_list(&wk_op_chunk, (wick_value[]){WICK_TENSOR(input), chunks}, opts);
+}
+
 extern const wick_op wk_op_contiguous;
 wick_tensor *wick_contiguous(wick_tensor *input, const wick_contiguous_opts *opts) {
     return wk_typed_tensor(&wk_op_contiguous, (wick_value[]){WICK_TENSOR(input)}, opts);
@@ -44,6 +59,31 @@ wick_tensor *wick_exp(wick_tensor *input, const wick_exp_opts *opts) {
     return wk_typed_tensor(&wk_op_exp, (wick_value[]){WICK_TENSOR(input)}, opts);
 }
 
+extern const wick_op wk_op_expand;
+wick_tensor *wick_expand(wick_tensor *input, wick_value shape, const wick_expand_opts *opts) {
+    return wk_typed_tensor(&wk_op_expand, (wick_value[]){WICK_TENSOR(input), shape}, opts);
+}
+
+extern const wick_op wk_op_flatten;
+wick_tensor *wick_flatten(wick_tensor *input, const wick_flatten_opts *opts) {
+    return wk_typed_tensor(&wk_op_flatten, (wick_value[]){WICK_TENSOR(input)}, opts);
+}
+
+extern const wick_op wk_op_flip;
+wick_tensor *wick_flip(wick_tensor *input, wick_value dims, const wick_flip_opts *opts) {
+    return wk_typed_tensor(&wk_op_flip, (wick_value[]){WICK_TENSOR(input), dims}, opts);
+}
+
+extern const wick_op wk_op_full;
+wick_tensor *wick_full(wick_value shape, wick_value value, const wick_full_opts *opts) {
+    return wk_typed_tensor(&wk_op_full, (wick_value[]){shape, value}, opts);
+}
+
+extern const wick_op wk_op_gather;
+wick_tensor *wick_gather(wick_tensor *input, wick_tensor *index, const wick_gather_opts *opts) {
+    return wk_typed_tensor(&wk_op_gather, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(index)}, opts);
+}
+
 extern const wick_op wk_op_ge;
 wick_tensor *wick_ge(wick_tensor *input, wick_tensor *other, const wick_ge_opts *opts) {
     return wk_typed_tensor(&wk_op_ge, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(other)}, opts);
@@ -52,6 +92,12 @@ wick_tensor *wick_ge(wick_tensor *input, wick_tensor *other, const wick_ge_opts 
 extern const wick_op wk_op_gt;
 wick_tensor *wick_gt(wick_tensor *input, wick_tensor *other, const wick_gt_opts *opts) {
     return wk_typed_tensor(&wk_op_gt, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(other)}, opts);
+}
+
+extern const wick_op wk_op_index_select;
+wick_tensor *wick_index_select(wick_tensor *input, wick_tensor *index,
+                               const wick_index_select_opts *opts) {
+    return wk_typed_tensor(&wk_op_index_select, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(index)}, opts);
 }
 
 extern const wick_op wk_op_le;
@@ -69,14 +115,32 @@ wick_tensor *wick_lt(wick_tensor *input, wick_tensor *other, const wick_lt_opts 
     return wk_typed_tensor(&wk_op_lt, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(other)}, opts);
 }
 
+extern const wick_op wk_op_masked_select;
+wick_tensor *wick_masked_select(wick_tensor *input, wick_tensor *mask,
+                                const wick_masked_select_opts *opts) {
+    return wk_typed_tensor(&wk_op_masked_select, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(mask)}, opts);
+}
+
 extern const wick_op wk_op_median;
 wick_list *wick_median(wick_tensor *input, const wick_median_opts *opts) {
     return wk_typed_list(&wk_op_median, (wick_value[]){WICK_TENSOR(input)}, opts);
 }
 
+extern const wick_op wk_op_movedim;
+wick_tensor *wick_movedim(wick_tensor *input, wick_value source, wick_value destination,
+                          const wick_movedim_opts *opts) {
+    return wk_typed_tensor(&wk_op_movedim, (wick_value[]){WICK_TENSOR(input), source, destination}, opts);
+}
+
 extern const wick_op wk_op_mul;
 wick_tensor *wick_mul(wick_tensor *input, wick_tensor *other, const wick_mul_opts *opts) {
     return wk_typed_tensor(&wk_op_mul, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(other)}, opts);
+}
+
+extern const wick_op wk_op_narrow;
+wick_tensor *wick_narrow(wick_tensor *input, int64_t dim, wick_value start, wick_value length,
+                         const wick_narrow_opts *opts) {
+    return wk_typed_tensor(&wk_op_narrow, (wick_value[]){WICK_TENSOR(input), WICK_INT(dim), start, length}, opts);
 }
 
 extern const wick_op wk_op_ne;
@@ -89,6 +153,58 @@ wick_tensor *wick_neg(wick_tensor *input, const wick_neg_opts *opts) {
     return wk_typed_tensor(&wk_op_neg, (wick_value[]){WICK_TENSOR(input)}, opts);
 }
 
+extern const wick_op wk_op_ones;
+wick_tensor *wick_ones(wick_value shape, const wick_ones_opts *opts) {
+    return wk_typed_tensor(&wk_op_ones, (wick_value[]){shape}, opts);
+}
+
+extern const wick_op wk_op_permute;
+wick_tensor *wick_permute(wick_tensor *input, wick_value dims, const wick_permute_opts *opts) {
+    return wk_typed_tensor(&wk_op_permute, (wick_value[]){WICK_TENSOR(input), dims}, opts);
+}
+
+extern const wick_op wk_op_rand;
+wick_tensor *wick_rand(wick_value shape, const wick_rand_opts *opts) {
+    return wk_typed_tensor(&wk_op_rand, (wick_value[]){shape}, opts);
+}
+
+extern const wick_op wk_op_randn;
+wick_tensor *wick_randn(wick_value shape, const wick_randn_opts *opts) {
+    return wk_typed_tensor(&wk_op_randn, (wick_value[]){shape}, opts);
+}
+
+extern const wick_op wk_op_repeat;
+wick_tensor *wick_repeat(wick_tensor *input, wick_value repeats, const wick_repeat_opts *opts) {
+    return wk_typed_tensor(&wk_op_repeat, (wick_value[]){WICK_TENSOR(input), repeats}, opts);
+}
+
+extern const wick_op wk_op_repeat_interleave;
+wick_tensor *wick_repeat_interleave(wick_tensor *input, wick_tensor *repeats,
+                                    const wick_repeat_interleave_opts *opts) {
+    return wk_typed_tensor(&wk_op_repeat_interleave, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(repeats)}, opts);
+}
+
+extern const wick_op wk_op_reshape;
+wick_tensor *wick_reshape(wick_tensor *input, wick_value shape, const wick_reshape_opts *opts) {
+    return wk_typed_tensor(&wk_op_reshape, (wick_value[]){WICK_TENSOR(input), shape}, opts);
+}
+
+extern const wick_op wk_op_roll;
+wick_tensor *wick_roll(wick_tensor *input, wick_value shifts, const wick_roll_opts *opts) {
+    return wk_typed_tensor(&wk_op_roll, (wick_value[]){WICK_TENSOR(input), shifts}, opts);
+}
+
+extern const wick_op wk_op_scatter;
+wick_tensor *wick_scatter(wick_tensor *input, wick_tensor *index, wick_tensor *src,
+                          const wick_scatter_opts *opts) {
+    return wk_typed_tensor(&wk_op_scatter, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(index), WICK_TENSOR(src)}, opts);
+}
+
+extern const wick_op wk_op_split;
+wick_list *wick_split(wick_tensor *input, wick_value split_size, const wick_split_opts *opts) {
+    return wk_typed_list(&wk_op_split, (wick_value[]){WICK_TENSOR(input), split_size}, opts);
+}
+
 extern const wick_op wk_op_sqrt;
 wick_tensor *wick_sqrt(wick_tensor *input, const wick_sqrt_opts *opts) {
     return wk_typed_tensor(&wk_op_sqrt, (wick_value[]){WICK_TENSOR(input)}, opts);
@@ -99,9 +215,30 @@ wick_tensor *wick_square(wick_tensor *input, const wick_square_opts *opts) {
     return wk_typed_tensor(&wk_op_square, (wick_value[]){WICK_TENSOR(input)}, opts);
 }
 
+extern const wick_op wk_op_squeeze;
+wick_tensor *wick_squeeze(wick_tensor *input, const wick_squeeze_opts *opts) {
+    return wk_typed_tensor(&wk_op_squeeze, (wick_value[]){WICK_TENSOR(input)}, opts);
+}
+
+extern const wick_op wk_op_stack;
+wick_tensor *wick_stack(wick_value tensors, const wick_stack_opts *opts) {
+    return wk_typed_tensor(&wk_op_stack, (wick_value[]){tensors}, opts);
+}
+
 extern const wick_op wk_op_sub;
 wick_tensor *wick_sub(wick_tensor *input, wick_tensor *other, const wick_sub_opts *opts) {
     return wk_typed_tensor(&wk_op_sub, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(other)}, opts);
+}
+
+extern const wick_op wk_op_t;
+wick_tensor *wick_t(wick_tensor *input, const wick_t_opts *opts) {
+    return wk_typed_tensor(&wk_op_t, (wick_value[]){WICK_TENSOR(input)}, opts);
+}
+
+extern const wick_op wk_op_take_along_dim;
+wick_tensor *wick_take_along_dim(wick_tensor *input, wick_tensor *index,
+                                 const wick_take_along_dim_opts *opts) {
+    return wk_typed_tensor(&wk_op_take_along_dim, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(index)}, opts);
 }
 
 extern const wick_op wk_op_to;
@@ -109,8 +246,24 @@ wick_tensor *wick_to(wick_tensor *input, const wick_to_opts *opts) {
     return wk_typed_tensor(&wk_op_to, (wick_value[]){WICK_TENSOR(input)}, opts);
 }
 
+extern const wick_op wk_op_transpose;
+wick_tensor *wick_transpose(wick_tensor *input, int64_t dim0, int64_t dim1,
+                            const wick_transpose_opts *opts) {
+    return wk_typed_tensor(&wk_op_transpose, (wick_value[]){WICK_TENSOR(input), WICK_INT(dim0), WICK_INT(dim1)}, opts);
+}
+
+extern const wick_op wk_op_unsqueeze;
+wick_tensor *wick_unsqueeze(wick_tensor *input, int64_t dim, const wick_unsqueeze_opts *opts) {
+    return wk_typed_tensor(&wk_op_unsqueeze, (wick_value[]){WICK_TENSOR(input), WICK_INT(dim)}, opts);
+}
+
 extern const wick_op wk_op_where;
 wick_tensor *wick_where(wick_tensor *condition, wick_tensor *input, wick_tensor *other,
                         const wick_where_opts *opts) {
     return wk_typed_tensor(&wk_op_where, (wick_value[]){WICK_TENSOR(condition), WICK_TENSOR(input), WICK_TENSOR(other)}, opts);
+}
+
+extern const wick_op wk_op_zeros;
+wick_tensor *wick_zeros(wick_value shape, const wick_zeros_opts *opts) {
+    return wk_typed_tensor(&wk_op_zeros, (wick_value[]){shape}, opts);
 }

@@ -1,0 +1,126 @@
+/* Evenly spaced values. */
+#include "base/parallel.h"
+#include "kernels/convert.h"
+#include "kernels/ramp.h"
+#include "ops/create/create.h"
+
+#include <math.h>
+
+enum { END, START, STEP, OPTIONS };
+
+static double real_arg(const wk_call *call, int at) {
+    return call->args[at].kind == WICK_VALUE_FLOAT ? wk_arg_float(call, at)
+                                                   : (double)wk_arg_int(call, at);
+}
+
+static bool all_integers(const wk_call *call) {
+    for (int at = END; at <= STEP; at++)
+        if (call->args[at].kind == WICK_VALUE_FLOAT) return false;
+    return true;
+}
+
+static bool fail_range(const wk_call *call, wick_status code, const char *fault) {
+    return wk_fail(code, "the range from %.15g to %.15g by %.15g %s", real_arg(call, START),
+                   real_arg(call, END), real_arg(call, STEP), fault);
+}
+
+/* Both counts are -1 for a step that leads away from the end, and saturate at INT64_MAX. */
+static int64_t count_integers(int64_t start, int64_t end, int64_t step) {
+    if (step > 0 ? end < start : end > start) return -1;
+    uint64_t span = step > 0 ? (uint64_t)end - (uint64_t)start : (uint64_t)start - (uint64_t)end;
+    uint64_t stride = step > 0 ? (uint64_t)step : -(uint64_t)step;
+    uint64_t count = span / stride + (span % stride != 0);
+    return count < INT64_MAX ? (int64_t)count : INT64_MAX;
+}
+
+static int64_t count_reals(double start, double end, double step) {
+    if (step > 0 ? end < start : end > start) return -1;
+    double count = ceil((end - start) / step);
+    return count < 0x1p63 ? (int64_t)count : INT64_MAX;
+}
+
+static int arange_shape(wk_call *call, wk_layout *result) {
+    if (wk_arg_dtype(call, OPTIONS) == WICK_BOOL8)
+        return wk_fail(WICK_ERROR_DTYPE, "a range cannot have dtype bool");
+    double start = real_arg(call, START);
+    double end = real_arg(call, END);
+    double step = real_arg(call, STEP);
+    if (!isfinite(start) || !isfinite(end) || !isfinite(step))
+        return fail_range(call, WICK_ERROR_ARGUMENT, "is not finite");
+    if (step == 0) return wk_fail(WICK_ERROR_ARGUMENT, "step cannot be 0");
+
+    int64_t count =
+        all_integers(call)
+            ? count_integers(wk_arg_int(call, START), wk_arg_int(call, END), wk_arg_int(call, STEP))
+            : count_reals(start, end, step);
+    if (count < 0) return fail_range(call, WICK_ERROR_ARGUMENT, "steps away from its end");
+    if (count == INT64_MAX) return fail_range(call, WICK_ERROR_OVERFLOW, "has too many elements");
+    wick_sym size = sym_of(count);
+    return wk_creation_layout(call, OPTIONS, &size, 1, result);
+}
+
+typedef struct range_job {
+    const wk_call *call;
+    const wk_ramp_kernels *ramp;
+    bool integers; /* computed in int64, and otherwise in float64 */
+    wk_convert_fn *convert;
+    char *data;
+    int64_t width, count;
+} range_job;
+
+static void fill_range(void *context, int64_t task, int worker) {
+    (void)worker;
+    enum { TILE = 512 };
+    const range_job *job = context;
+    const wk_call *call = job->call;
+    union {
+        int64_t integers[TILE];
+        double reals[TILE];
+    } tile;
+    int64_t end = wk_min(job->count, (task + 1) * WK_GRAIN);
+    for (int64_t first = task * WK_GRAIN; first < end; first += TILE) {
+        int count = (int)wk_min(TILE, end - first);
+        if (job->integers)
+            job->ramp->integers(tile.integers, wk_arg_int(call, START), wk_arg_int(call, STEP),
+                                first, count);
+        else
+            job->ramp->reals(tile.reals, real_arg(call, START), real_arg(call, STEP), first, count);
+        job->convert(job->data + first * job->width, &tile, count);
+    }
+}
+
+/* Whether float64 holds every value, and every multiple of the step on the way, exactly. */
+static bool exact_as_reals(const wk_call *call) {
+    return fabs(real_arg(call, START)) < 0x1p52 && fabs(real_arg(call, END)) < 0x1p52;
+}
+
+static bool arange_run(wk_call *call, wick_tensor *const *results) {
+    wick_dtype dtype = wk_dtype(results[0]);
+    /* Vector units convert from float64 faster than from int64. */
+    bool integers = all_integers(call) && !(wk_is_floating(dtype) && exact_as_reals(call));
+    range_job job = {.call = call,
+                     .ramp = wk_ramp(),
+                     .integers = integers,
+                     .convert = wk_convert()->run[integers ? WICK_INT64 : WICK_FLOAT64][dtype],
+                     .data = wk_data(results[0]),
+                     .width = wk_itemsize(dtype),
+                     .count = wk_count(results[0])};
+    wk_creation_mark(call, OPTIONS, results[0]);
+    return wk_parallel(wk_ceil_div(job.count, WK_GRAIN), fill_range, &job);
+}
+
+WK_OP(arange) = {
+    {.name = "arange",
+     .family = "creation",
+     .summary = "Evenly spaced values from start up to, but not including, end",
+     .details = "Element i is start + i * step, computed exactly if all three numbers are integers "
+                "and otherwise in float64, then converted to the dtype.",
+     .result_dtype = WK_CREATION_DTYPE,
+     .example = "torch arange 3 --start 1 --step 0.5 --print",
+     .example_output = "[1.0,1.5,2.0,2.5]"},
+    WK_PARAMS(WK_POSITIONAL("end", NUMBER, "where the values stop"),
+              WK_OPTION("start", NUMBER, "the first value", WK_DEFAULT_INT(0)),
+              WK_OPTION("step", NUMBER, "the distance from a value to the next", WK_DEFAULT_INT(1)),
+              WK_CREATION_OPTIONS),
+    WK_KERNEL(arange_shape, arange_run),
+};

@@ -1,0 +1,47 @@
+#include "ops/create/create.h"
+
+#include "kernels/convert.h"
+
+#include <float.h>
+#include <inttypes.h>
+#include <math.h>
+
+bool wk_creation_layout(const wk_call *call, int options, const wick_sym *size, int ndim,
+                        wk_layout *result) {
+    wick_dtype dtype = wk_arg_dtype(call, options);
+    if (!wk_check_device(wk_arg_string(call, options + 1))) return false;
+    if (wk_arg_bool(call, options + 2) && !wk_is_floating(dtype))
+        return wk_fail(WICK_ERROR_DTYPE, "requires_grad needs a floating dtype, got %s",
+                       wick_dtype_name(dtype));
+    return wk_layout_dense(result, dtype, size, ndim);
+}
+
+static bool real_fits(double x, wick_dtype dtype) {
+    switch (dtype) {
+    case WICK_BOOL8:
+    case WICK_FLOAT64: return true;
+    case WICK_FLOAT16: return !isfinite(x) || fabs(x) <= 65504;
+    case WICK_BFLOAT16: return !isfinite(x) || fabs(x) <= 0x1.fep127;
+    case WICK_FLOAT32: return !isfinite(x) || fabs(x) <= FLT_MAX;
+    default: return x >= -0x1p63 && x < 0x1p63 && wk_integer_fits((int64_t)x, dtype);
+    }
+}
+
+static bool integer_fits(int64_t n, wick_dtype dtype) {
+    if (dtype == WICK_UINT8)
+        return n >= -UINT8_MAX && n <= UINT8_MAX; /* -1 is 255, as in PyTorch */
+    if (wk_category_of(dtype) == WK_INTEGRAL) return wk_integer_fits(n, dtype);
+    return real_fits((double)n, dtype);
+}
+
+bool wk_element_from_number(wk_element *element, wick_dtype dtype, wick_value number) {
+    bool is_real = number.kind == WICK_VALUE_FLOAT;
+    if (is_real && !real_fits(number.as.real, dtype))
+        return wk_fail(WICK_ERROR_OVERFLOW, "%g does not fit %s", number.as.real,
+                       wick_dtype_name(dtype));
+    if (!is_real && !integer_fits(number.as.integer, dtype))
+        return wk_fail(WICK_ERROR_OVERFLOW, "%" PRId64 " does not fit %s", number.as.integer,
+                       wick_dtype_name(dtype));
+    wk_convert()->run[is_real ? WICK_FLOAT64 : WICK_INT64][dtype](element, &number.as, 1);
+    return true;
+}

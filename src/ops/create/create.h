@@ -1,0 +1,33 @@
+/* What the creation ops share. */
+#pragma once
+
+#include "graph/op.h"
+
+/* Three options that every creation op lists together, in this order. */
+#define WK_CREATION_OPTIONS                                                              \
+    WK_OPTION("dtype", DTYPE, "the result's dtype", WK_DEFAULT_DTYPE(WICK_FLOAT32)),     \
+        WK_OPTION("device", STRING, "where the result lives", WK_DEFAULT_STRING("cpu")), \
+        WK_OPTION("requires_grad", BOOL,                                                 \
+                  "mark the result as needing a gradient; floating dtypes only")
+
+#define WK_CREATION_SHAPE WK_POSITIONAL("shape", SIZES, "the result's sizes")
+#define WK_CREATION_DTYPE "float32, unless dtype is given"
+
+/* In both, `options` is the position of the first of those options. */
+
+/* Checks them and sets a row-major layout. */
+bool wk_creation_layout(const wk_call *call, int options, const wick_sym *size, int ndim,
+                        wk_layout *result);
+
+static inline void wk_creation_mark(const wk_call *call, int options, wick_tensor *result) {
+    result->requires_grad = wk_arg_bool(call, options + 2);
+}
+
+/* Room for an element of any dtype. */
+typedef union wk_element {
+    int64_t integer;
+    double real;
+} wk_element;
+
+/* Stores a bool, an integer or a float as `dtype`. Fails if it is outside that dtype's range. */
+bool wk_element_from_number(wk_element *element, wick_dtype dtype, wick_value number);

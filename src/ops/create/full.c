@@ -1,0 +1,74 @@
+/* Tensors of one value. */
+#include "iter/copy.h"
+#include "ops/create/create.h"
+
+static bool fill(const wk_call *call, int options, wick_tensor *result, wick_value number) {
+    static const int64_t no_steps[WICK_MAX_DIMS];
+    wk_element element;
+    if (!wk_element_from_number(&element, wk_dtype(result), number)) return false;
+    wk_creation_mark(call, options, result);
+
+    wick_iter it;
+    wk_iter_init(&it, &result->layout);
+    wk_iter_add(&it, result);
+    wk_iter_add_strided(&it, &element, wk_dtype(result), no_steps);
+    return wk_iter_copy(&it);
+}
+
+static int constant_shape(wk_call *call, wk_layout *result) {
+    return wk_creation_layout(call, 1, wk_arg_sizes(call, 0), wk_arg_count(call, 0), result);
+}
+
+static bool zeros_run(wk_call *call, wick_tensor *const *results) {
+    return fill(call, 1, results[0], WICK_INT(0));
+}
+
+WK_OP(zeros) = {
+    {.name = "zeros",
+     .family = "creation",
+     .summary = "A tensor of zeros",
+     .result_dtype = WK_CREATION_DTYPE,
+     .example = "torch zeros '[2,3]' --print",
+     .example_output = "[[0.0,0.0,0.0],[0.0,0.0,0.0]]"},
+    WK_PARAMS(WK_CREATION_SHAPE, WK_CREATION_OPTIONS),
+    WK_KERNEL(constant_shape, zeros_run),
+};
+
+static bool ones_run(wk_call *call, wick_tensor *const *results) {
+    return fill(call, 1, results[0], WICK_INT(1));
+}
+
+WK_OP(ones) = {
+    {.name = "ones",
+     .family = "creation",
+     .summary = "A tensor of ones",
+     .result_dtype = WK_CREATION_DTYPE,
+     .example = "torch ones 3 --dtype int64 --print",
+     .example_output = "[1,1,1]"},
+    WK_PARAMS(WK_CREATION_SHAPE, WK_CREATION_OPTIONS),
+    WK_KERNEL(constant_shape, ones_run),
+};
+
+static int full_shape(wk_call *call, wk_layout *result) {
+    wk_element element;
+    return wk_creation_layout(call, 2, wk_arg_sizes(call, 0), wk_arg_count(call, 0), result) &&
+           wk_element_from_number(&element, result->dtype, call->args[1]);
+}
+
+static bool full_run(wk_call *call, wick_tensor *const *results) {
+    return fill(call, 2, results[0], call->args[1]);
+}
+
+WK_OP(full) = {
+    {.name = "full",
+     .family = "creation",
+     .summary = "A tensor of one value",
+     .details =
+         "A value outside the range of the dtype is an error. An integer dtype drops the fraction.",
+     .result_dtype = WK_CREATION_DTYPE,
+     .example = "torch full '[2,2]' 7 --print",
+     .example_output = "[[7.0,7.0],[7.0,7.0]]"},
+    WK_PARAMS(WK_CREATION_SHAPE, WK_POSITIONAL("value", NUMBER, "the value of every element"),
+              WK_CREATION_OPTIONS),
+    WK_KERNEL(full_shape, full_run),
+};

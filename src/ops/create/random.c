@@ -1,0 +1,177 @@
+/* Random tensors. Each op draws the words that PyTorch's CPU kernel draws, in the same order, so
+ * the two stay in step over any series of calls. */
+#include "base/parallel.h"
+#include "kernels/convert.h"
+#include "ops/create/create.h"
+#include "ops/create/generator.h"
+
+#include <math.h>
+
+enum { SHAPE, OPTIONS, GENERATOR = OPTIONS + 3 };
+
+/* Values are drawn a batch at a time, to be finished while they are in the cache. */
+enum { BATCH = 1 << 17, TASK = 1 << 12 };
+
+#define RANDOM_PARAMS                                 \
+    WK_PARAMS(WK_CREATION_SHAPE, WK_CREATION_OPTIONS, \
+              WK_OPTION("generator", GENERATOR,       \
+                        "the source of values; when not given, the one that manual_seed seeds"))
+
+typedef struct drawing {
+    wick_generator *generator;
+    const wk_sampler *sampler;
+    wick_dtype dtype;
+    int64_t count;
+    char *data;
+    /* The 16-bit dtypes are drawn as float32 here, then rounded. NULL for the others. */
+    char *scratch;
+} drawing;
+
+static int random_shape(wk_call *call, wk_layout *result) {
+    wick_dtype dtype = wk_arg_dtype(call, OPTIONS);
+    if (!wk_is_floating(dtype))
+        return wk_fail(WICK_ERROR_DTYPE, "needs a floating dtype, got %s", wick_dtype_name(dtype));
+    return wk_creation_layout(call, OPTIONS, wk_arg_sizes(call, SHAPE), wk_arg_count(call, SHAPE),
+                              result);
+}
+
+static bool draw_with(bool (*fill)(const drawing *), wk_call *call, wick_tensor *result) {
+    wick_dtype dtype = wk_dtype(result);
+    drawing job = {.sampler = dtype == WICK_FLOAT64 ? &wk_random()->doubles : &wk_random()->floats,
+                   .dtype = dtype,
+                   .count = wk_count(result),
+                   .data = wk_data(result)};
+    if (wk_itemsize(dtype) == 2) {
+        int64_t size = wk_min(job.count, BATCH);
+        wick_tensor *scratch = wk_temp(call, wk_tensor_empty(WICK_FLOAT32, &size, 1));
+        if (!scratch) return false;
+        job.scratch = wk_data(scratch);
+    }
+    wk_creation_mark(call, OPTIONS, result);
+    job.generator = wk_generator_lock(call->args[GENERATOR].as.generator);
+    bool ok = fill(&job);
+    wk_generator_unlock(job.generator);
+    return ok;
+}
+
+static char *element_at(const drawing *job, int64_t position) {
+    return job->data + position * wk_itemsize(job->dtype);
+}
+
+/* Draws the uniform values for `count` elements from `first` on, and says where they are. */
+static char *draw_batch(const drawing *job, int64_t first, int64_t count) {
+    char *values = job->scratch ? job->scratch : element_at(job, first);
+    job->sampler->uniform(&job->generator->twister, values, count);
+    return values;
+}
+
+static void round_batch(const drawing *job, int64_t first, int64_t count) {
+    wk_convert()->run[WICK_FLOAT32][job->dtype](element_at(job, first), job->scratch, count);
+}
+
+/* A value that would round up to 1 goes round to 0. */
+static void wrap_near_one(float *values, int64_t count, wick_dtype dtype) {
+    float limit = dtype == WICK_FLOAT16 ? 1 - 0x1p-12F : 1 - 0x1p-9F;
+    for (int64_t i = 0; i < count; i++)
+        if (WK_UNLIKELY(values[i] >= limit)) values[i] = 0;
+}
+
+static bool fill_uniform(const drawing *job) {
+    for (int64_t first = 0; first < job->count; first += BATCH) {
+        if (first > 0 && !wk_checkpoint(first, job->count)) return false;
+        int64_t count = wk_min(BATCH, job->count - first);
+        char *values = draw_batch(job, first, count);
+        if (!job->scratch) continue;
+        wrap_near_one((float *)values, count, job->dtype);
+        round_batch(job, first, count);
+    }
+    return true;
+}
+
+static bool rand_run(wk_call *call, wick_tensor *const *results) {
+    return draw_with(fill_uniform, call, results[0]);
+}
+
+WK_OP(rand) = {
+    {.name = "rand",
+     .family = "creation",
+     .summary = "Random values, uniform in [0, 1)",
+     .details = "For a given seed they are exactly those of PyTorch on the CPU.",
+     .result_dtype = WK_CREATION_DTYPE,
+     .example = "torch manual_seed 0 && torch rand 3 --print",
+     .example_output = "[0.4962566,0.7682218,0.08847743]"},
+    RANDOM_PARAMS,
+    WK_KERNEL(random_shape, rand_run),
+};
+
+static double next_normal(wick_generator *generator) {
+    generator->has_spare = !generator->has_spare;
+    if (!generator->has_spare) return generator->spare;
+    double uniform[2];
+    wk_random()->doubles.uniform(&generator->twister, uniform, 2);
+    double angle = 2 * M_PI * uniform[0];
+    double radius = sqrt(-2 * log1p(-uniform[1]));
+    generator->spare = radius * sin(angle);
+    return radius * cos(angle);
+}
+
+/* Less than a group: values are made one by one, in float64. */
+static void fill_few_normals(const drawing *job) {
+    double values[WK_NORMAL_GROUP] = {0};
+    for (int64_t i = 0; i < job->count; i++) values[i] = next_normal(job->generator);
+    wk_convert()->run[WICK_FLOAT64][job->dtype](job->data, values, job->count);
+}
+
+typedef struct normal_batch {
+    const wk_sampler *sampler;
+    char *values;
+    int64_t width, count;
+} normal_batch;
+
+static void transform_part(void *context, int64_t task, int worker) {
+    (void)worker;
+    const normal_batch *batch = context;
+    int64_t count = wk_min(TASK, batch->count - task * TASK);
+    batch->sampler->to_normal(batch->values + task * TASK * batch->width, count / WK_NORMAL_GROUP);
+}
+
+static bool fill_groups(const drawing *job, int64_t first, int64_t count) {
+    normal_batch batch = {job->sampler, draw_batch(job, first, count),
+                          wk_itemsize(job->scratch ? WICK_FLOAT32 : job->dtype), count};
+    if (!wk_parallel(wk_ceil_div(count, TASK), transform_part, &batch)) return false;
+    if (job->scratch) round_batch(job, first, count);
+    return true;
+}
+
+static bool fill_normal(const drawing *job) {
+    if (job->count < WK_NORMAL_GROUP) {
+        fill_few_normals(job);
+        return true;
+    }
+    int64_t left_over = job->count % WK_NORMAL_GROUP;
+    int64_t whole = job->count - left_over;
+    for (int64_t first = 0; first < whole; first += BATCH)
+        if (!fill_groups(job, first, wk_min(BATCH, whole - first))) return false;
+    if (left_over == 0) return true;
+
+    /* A last group overlaps the one before. Ahead of it, PyTorch draws values for the left-over
+     * elements and never uses them, except in the 16-bit dtypes. */
+    if (!job->scratch) draw_batch(job, whole, left_over);
+    return fill_groups(job, job->count - WK_NORMAL_GROUP, WK_NORMAL_GROUP);
+}
+
+static bool randn_run(wk_call *call, wick_tensor *const *results) {
+    return draw_with(fill_normal, call, results[0]);
+}
+
+WK_OP(randn) = {
+    {.name = "randn",
+     .family = "creation",
+     .summary = "Random values, normal with mean 0 and variance 1",
+     .details = "For a given seed they are those of PyTorch on the CPU, within rounding.",
+     .result_dtype = WK_CREATION_DTYPE,
+     .example = "torch manual_seed 0 && torch randn 3 --print",
+     .example_output = "[1.5409961,-0.2934289,-2.1787894]"},
+    RANDOM_PARAMS,
+    WK_KERNEL(random_shape, randn_run),
+};

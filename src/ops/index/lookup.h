@@ -1,0 +1,57 @@
+/* The loop behind the ops that read or write through an index. */
+#pragma once
+
+#include "ops/shape/window.h"
+
+/* `values` and `index` have the job's sizes. So has `table`, but for `dim`, where it has `entries`
+ * and the index picks one. */
+typedef struct wk_lookup_job {
+    wk_window values, index, table;
+    int ndim; /* at least 1 */
+    int64_t size[WICK_MAX_DIMS];
+    int dim;
+    int64_t entries;
+    bool from_end; /* whether a negative index counts from the end */
+    /* Values go to the table, and the last along `dim` wins. Otherwise they come from it. */
+    bool scatter;
+    /* For a scatter, NULL or what the table starts as. It is copied as the work goes, while both
+     * are in the cache, so the job must not be empty. */
+    const wk_window *initial;
+} wk_lookup_job;
+
+/* A job with the sizes of `shape`, in which a 0-d tensor counts as a vector of one element. */
+wk_lookup_job wk_lookup_job_for(const wick_tensor *shape, const wick_tensor *values,
+                                const wick_tensor *index, const wick_tensor *table, int dim);
+
+/* Fails on an index out of range. */
+bool wk_run_lookup(const wk_lookup_job *job);
+
+bool wk_fail_index(int64_t index, int dim, int64_t entries);
+bool wk_check_index_dtype(const wk_layout *index);
+
+/* Fills `result` with the slices of `input` that a vector of int32 or int64 picks. */
+bool wk_pick_slices(wick_tensor *result, const wick_tensor *input, const wick_tensor *index,
+                    int dim);
+
+/* A 0-d or 1-d tensor of integers, for reading one at a time. */
+typedef struct wk_indices {
+    const char *data;
+    wick_dtype dtype;
+    int64_t step, length;
+} wk_indices;
+
+static inline wk_indices wk_indices_of(const wick_tensor *t) {
+    return (wk_indices){wk_data(t), wk_dtype(t), wk_ndim(t) > 0 ? wk_step(t, 0) : 0, wk_count(t)};
+}
+
+/* Reads exactly once, since a mapped file can change between a check and a second read. */
+static inline int64_t wk_index_at(const wk_indices *indices, int64_t i) {
+    const char *at = indices->data + i * indices->step;
+    switch (indices->dtype) {
+    case WICK_INT64: return *(const volatile int64_t *)at;
+    case WICK_INT32: return *(const volatile int32_t *)at;
+    case WICK_INT16: return *(const volatile int16_t *)at;
+    case WICK_INT8: return *(const volatile int8_t *)at;
+    default: return *(const volatile uint8_t *)at;
+    }
+}

@@ -1,0 +1,131 @@
+/* Ops that cut a dim into pieces, each a view. */
+#include "graph/op.h"
+
+#include <inttypes.h>
+#include <wick/ops.h>
+
+/* An expanded or empty tensor could ask for any number of pieces while holding no memory. */
+enum { MAX_PIECES = 1 << 20 };
+
+enum { INPUT, PIECES, DIM };
+
+static bool find_dim(const wk_call *call, int *dim, wick_sym *size) {
+    const wk_layout *input = wk_arg_layout(call, INPUT);
+    if (input->ndim == 0) return wk_fail(WICK_ERROR_SHAPE, "a 0-d tensor has no dim to cut");
+    if (!wk_wrap_dim(wk_arg_int(call, DIM), input->ndim, dim)) return false;
+    *size = input->size[*dim];
+    return true;
+}
+
+static bool check_count(int64_t count) {
+    return count <= MAX_PIECES ||
+           wk_fail(WICK_ERROR_OVERFLOW, "%" PRId64 " pieces are over the limit of %d", count,
+                   MAX_PIECES);
+}
+
+/* Returns the piece at `start`, and moves `start` past it. */
+static bool return_piece(wk_call *call, int dim, wick_sym *start, wick_sym length) {
+    wick_tensor *piece = wick_narrow(wk_arg_tensor(call, INPUT), dim, wk_size_value(*start),
+                                     wk_size_value(length), NULL);
+    *start = sym_add(*start, length);
+    return wk_return(call, piece);
+}
+
+/* Each piece is `length` long, but for the last, which takes what is left. */
+static bool cut_evenly(wk_call *call, int dim, wick_sym size, wick_sym length, wick_sym pieces) {
+    int64_t count;
+    if (!sym_specialize(pieces, &count) || !check_count(count)) return false;
+    wick_sym start = sym_of(0);
+    for (int64_t i = 1; i < count; i++)
+        if (!return_piece(call, dim, &start, length)) return false;
+    return return_piece(call, dim, &start, sym_sub(size, start));
+}
+
+static bool cut_by_list(wk_call *call, int dim, wick_sym size) {
+    const wick_sym *lengths = wk_arg_sizes(call, PIECES);
+    int count = wk_arg_count(call, PIECES);
+    if (!check_count(count)) return false;
+
+    wick_sym total = sym_of(0);
+    for (int i = 0; i < count; i++) {
+        if (!sym_require(sym_ge(lengths[i], sym_of(0))))
+            return wk_fail(WICK_ERROR_ARGUMENT, "split_size %s is negative",
+                           wk_sym_text(lengths[i]).chars);
+        total = sym_add(total, lengths[i]);
+    }
+    if (!sym_is_valid(total)) return false;
+    if (!sym_require(sym_eq(total, size)))
+        return wk_fail(WICK_ERROR_SHAPE, "the pieces add up to %s, but dim %d has size %s",
+                       wk_sym_text(total).chars, dim, wk_sym_text(size).chars);
+
+    wick_sym start = sym_of(0);
+    for (int i = 0; i < count; i++)
+        if (!return_piece(call, dim, &start, lengths[i])) return false;
+    return true;
+}
+
+/* For a >= 0 and b > 0. This form cannot overflow. */
+static wick_sym ceil_div(wick_sym a, wick_sym b) {
+    return sym_add(sym_div(sym_sub(a, sym_of(1)), b), sym_of(1));
+}
+
+static bool split(wk_call *call) {
+    int dim;
+    wick_sym size;
+    if (!find_dim(call, &dim, &size)) return false;
+    if (wk_arg_is_list(call, PIECES)) return cut_by_list(call, dim, size);
+
+    wick_sym length = wk_arg_size(call, PIECES);
+    if (!sym_require(sym_ge(length, sym_min(size, sym_of(1)))))
+        return wk_fail(WICK_ERROR_ARGUMENT, "split_size must be positive, got %s",
+                       wk_sym_text(length).chars);
+    wick_sym pieces = ceil_div(size, sym_max(length, sym_of(1)));
+    return cut_evenly(call, dim, size, length, sym_max(pieces, sym_of(1)));
+}
+
+WK_OP(split) = {
+    {.name = "split",
+     .family = "shape",
+     .summary = "Cuts a dim into views of a given size",
+     .details = "With one size, the last piece may be shorter. A list of sizes must add up to the "
+                "size of the dim. There can be at most 1048576 pieces.",
+     .result_dtype = "the input's",
+     .example = "torch split '[1,2,3,4,5]' 2 --print",
+     .example_output = "[1.0,2.0]\n[3.0,4.0]\n[5.0]",
+     .returns_list = true},
+    WK_PARAMS(WK_INPUT,
+              WK_POSITIONAL("split_size", SIZES,
+                            "the size of every piece, or a list with the size of each"),
+              WK_OPTION("dim", INT, "the dim to cut", WK_DEFAULT_INT(0))),
+    WK_COMPOSITE(split),
+};
+
+static bool chunk(wk_call *call) {
+    int dim;
+    wick_sym size;
+    if (!find_dim(call, &dim, &size)) return false;
+    wick_sym chunks = wk_arg_size(call, PIECES);
+    if (!sym_require(sym_gt(chunks, sym_of(0))))
+        return wk_fail(WICK_ERROR_ARGUMENT, "chunks must be positive, got %s",
+                       wk_sym_text(chunks).chars);
+
+    wick_sym length = ceil_div(size, chunks);
+    wick_sym pieces = sym_choose(sym_is(size, 0)) ? chunks : ceil_div(size, length);
+    return cut_evenly(call, dim, size, length, pieces);
+}
+
+WK_OP(chunk) = {
+    {.name = "chunk",
+     .family = "shape",
+     .summary = "Cuts a dim into at most a given number of views",
+     .details =
+         "The size of a piece is that of the dim divided by chunks, rounded up, so the last "
+         "may be shorter and there may be fewer than asked for. There can be at most 1048576.",
+     .result_dtype = "the input's",
+     .example = "torch chunk '[1,2,3,4,5]' 2 --print",
+     .example_output = "[1.0,2.0,3.0]\n[4.0,5.0]",
+     .returns_list = true},
+    WK_PARAMS(WK_INPUT, WK_POSITIONAL("chunks", SIZE, "the most pieces to make"),
+              WK_OPTION("dim", INT, "the dim to cut", WK_DEFAULT_INT(0))),
+    WK_COMPOSITE(chunk),
+};

@@ -66,7 +66,7 @@ static bool merge_float_sums(wk_scan_states states, wk_scan_states earlier, int6
 }
 
 /* A product of floats is value * 2^extra, both doubles, with the value 0, infinite, NaN or of a
- * magnitude in [1, 2). It rounds as a plain double would, but never overflows or underflows: it
+ * magnitude in [1, 2). It is as precise as a plain double, but never overflows or underflows: it
  * comes back from either side, and spends no time among the slow subnormal numbers. */
 
 #define EXPONENT_BITS INT64_C(0x7ff0000000000000)
@@ -80,37 +80,59 @@ WK_INLINE void normalise(state *s, doubles product, doubles exponent) {
     s->extra = (words)(exponent + ((doubles)biased - (TWO_TO_THE_52 + 1023)));
 }
 
+WK_INLINE doubles clamp(doubles x, double limit) {
+    words beyond = (words)(magnitude(x) > limit);
+    return choose(beyond, (doubles)(((words)x & INT64_MIN) | (words)splat(limit)), x);
+}
+
 /* 2^exponent, with the exponent held within +-limit, which is below 1023. */
 WK_INLINE doubles power_of_two(doubles exponent, double limit) {
-    exponent = choose((words)(exponent < limit), exponent, splat(limit));
-    exponent = choose((words)(exponent > -limit), exponent, splat(-limit));
-    return (doubles)((unsigned_words)(exponent + (TWO_TO_THE_52 + 1023)) << 52);
+    return (doubles)((unsigned_words)(clamp(exponent, limit) + (TWO_TO_THE_52 + 1023)) << 52);
 }
 
 /* Four float32 factors move a product by 2^600 at most, so it is normalised once for them all,
- * and beyond 2^+-800 every result rounds to 0 or infinity. */
+ * and beyond 2^+-800 every result rounds to 0 or infinity. The factors are multiplied among
+ * themselves first, which need not wait for the state. */
 WK_INLINE void multiply_singles(state *s, words *x, int count) {
-    doubles scale = power_of_two((doubles)s->extra, 800);
+    doubles before = (doubles)s->value * power_of_two((doubles)s->extra, 800);
+    doubles factor = splat(1);
+    for (int i = 0; i < count; i++) {
+        factor *= (doubles)x[i];
+        x[i] = (words)(before * factor);
+    }
+    normalise(s, (doubles)s->value * factor, (doubles)s->extra);
+}
+
+/* For factors that are 0, not finite, or within 2^+-128 (one alone: 2^+-600). The power of two is
+ * applied in two parts, the one that rounds last. */
+WK_INLINE void multiply_moderate(state *s, words *x, int count, doubles exponent) {
+    doubles outer = clamp(exponent, 1000);
+    doubles first = power_of_two(exponent - outer, 1000), second = power_of_two(outer, 1000);
     doubles product = (doubles)s->value;
     for (int i = 0; i < count; i++) {
         product *= (doubles)x[i];
-        x[i] = (words)(product * scale);
+        x[i] = (words)(product * first * second);
     }
-    normalise(s, product, (doubles)s->extra);
+    normalise(s, product, exponent);
 }
 
-/* Factors are first moved by 2^512 toward 1, and results moved out to their size in two steps. */
 WK_INLINE void multiply_doubles(state *s, words *x, int count) {
+    words extreme = {0};
+    for (int i = 0; i < count; i++) {
+        doubles size = magnitude((doubles)x[i]);
+        extreme |= (words)(size > 0x1p128) | ((words)(size < 0x1p-128) & (words)(size > 0));
+    }
+    int64_t any = 0;
+    for (int l = 0; l < LANES; l++) any |= extreme[l];
+    if (WK_LIKELY(!any)) {
+        multiply_moderate(s, x, count, (doubles)s->extra);
+        return;
+    }
     for (int i = 0; i < count; i++) {
         words small = (words)(magnitude((doubles)x[i]) < 1);
-        doubles factor = (doubles)x[i] * choose(small, splat(0x1p512), splat(0x1p-512));
         doubles moved = choose(small, splat(-512), splat(512));
-        normalise(s, (doubles)s->value * factor, (doubles)s->extra + moved);
-
-        words below_one = (words)((doubles)s->extra < 0);
-        doubles rest = (doubles)s->extra - choose(below_one, splat(-512), splat(512));
-        x[i] = (words)((doubles)s->value * power_of_two(rest, 600) *
-                       choose(below_one, splat(0x1p-512), splat(0x1p512)));
+        x[i] = (words)((doubles)x[i] * choose(small, splat(0x1p512), splat(0x1p-512)));
+        multiply_moderate(s, x + i, 1, (doubles)s->extra + moved);
     }
 }
 
@@ -129,12 +151,17 @@ static bool merge_float_products(wk_scan_states states, wk_scan_states earlier, 
     return true;
 }
 
-static void sum_i64(const wk_scan_box *box) { advance(*box, add_integers, WICK_INT64); }
-static void sum_f32(const wk_scan_box *box) { advance(*box, add_floats, WICK_FLOAT32); }
-static void sum_f64(const wk_scan_box *box) { advance(*box, add_floats, WICK_FLOAT64); }
-static void product_i64(const wk_scan_box *box) { advance(*box, multiply_integers, WICK_INT64); }
-static void product_f32(const wk_scan_box *box) { advance(*box, multiply_singles, WICK_FLOAT32); }
-static void product_f64(const wk_scan_box *box) { advance(*box, multiply_doubles, WICK_FLOAT64); }
+static void sum_i64(const wk_scan_box *box) { advance(*box, (rule){add_integers, WICK_INT64}); }
+
+static void sum_f32(const wk_scan_box *box) { advance(*box, (rule){add_floats, WICK_FLOAT32}); }
+
+static void sum_f64(const wk_scan_box *box) { advance(*box, (rule){add_floats, WICK_FLOAT64}); }
+
+static void product_i64(const wk_scan_box *box) { advance(*box, (rule){multiply_integers, WICK_INT64, .start = 1}); }
+
+static void product_f32(const wk_scan_box *box) { advance(*box, (rule){multiply_singles, WICK_FLOAT32, as_word(1), .uses_extra = true}); }
+
+static void product_f64(const wk_scan_box *box) { advance(*box, (rule){multiply_doubles, WICK_FLOAT64, as_word(1), .uses_extra = true}); }
 
 const wk_scan_kernels WK_FOR_ISA(wk_scan) = {{
     [WK_SCAN_SUM][WICK_INT64] = {start_at_zero, sum_i64, merge_integer_sums},

@@ -1,7 +1,7 @@
 /* Scans: a running state that takes in one element at each step and gives a result for it.
  *
- * Each vector lane runs a scan of its own, step by step, so the results are those of the plain
- * loop on every instruction set. */
+ * Each vector lane runs a scan of its own, step by step, so a sum rounds just as it does in the
+ * plain loop. */
 #pragma once
 
 #include "kernels/kernel.h"
@@ -21,7 +21,7 @@ typedef struct wk_scan_box {
     char *out; /* laid out as `in`, and may be `in`; NULL to advance the states alone */
     int64_t lines, steps, width;
     int64_t line_pitch, step_pitch; /* in elements */
-    wk_scan_states states;
+    wk_scan_states states; /* a narrow box that holds its scans whole may have none */
 } wk_scan_box;
 
 typedef struct wk_scan_kernel {

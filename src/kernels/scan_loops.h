@@ -22,6 +22,13 @@ typedef struct state {
  * either width come and go as the bits of doubles. */
 typedef void step_fn(state *s, words *x, int count);
 
+typedef struct rule {
+    step_fn *step;
+    wick_dtype dtype;
+    int64_t start; /* the first state's value; its extra word is 0 */
+    bool uses_extra;
+} rule;
+
 /* Where the first element of each lane lies. Spare lanes repeat the last, which is harmless. */
 typedef struct lanes {
     int64_t at[LANES];
@@ -102,61 +109,127 @@ WK_INLINE void transpose(words *x) {
 #endif
 }
 
-/* LANES scans that do not lie side by side, from their first step to their last. */
-WK_INLINE void advance_apart(wk_scan_box box, lanes data, lanes slots, step_fn *step,
-                             wick_dtype dtype) {
-    state s = {gather(box.states.value, slots, 0, WICK_INT64),
-               gather(box.states.extra, slots, 0, WICK_INT64)};
-    words x[LANES];
+/* Floats are turned while they are narrow, which takes cheaper shuffles. */
+WK_INLINE void transpose_floats(floats *x) {
+#if LANES == 4
+    floats low01 = __builtin_shufflevector(x[0], x[1], 0, 4, 1, 5);
+    floats high01 = __builtin_shufflevector(x[0], x[1], 2, 6, 3, 7);
+    floats low23 = __builtin_shufflevector(x[2], x[3], 0, 4, 1, 5);
+    floats high23 = __builtin_shufflevector(x[2], x[3], 2, 6, 3, 7);
+    x[0] = __builtin_shufflevector(low01, low23, 0, 1, 4, 5);
+    x[1] = __builtin_shufflevector(low01, low23, 2, 3, 6, 7);
+    x[2] = __builtin_shufflevector(high01, high23, 0, 1, 4, 5);
+    x[3] = __builtin_shufflevector(high01, high23, 2, 3, 6, 7);
+#else
+    floats even = __builtin_shufflevector(x[0], x[1], 0, 2);
+    x[1] = __builtin_shufflevector(x[0], x[1], 1, 3);
+    x[0] = even;
+#endif
+}
+
+/* LANES neighbouring elements for each lane. */
+WK_INLINE void load_square(words *x, const void *data, lanes from, int64_t offset,
+                           wick_dtype dtype) {
+    if (dtype == WICK_FLOAT32) {
+        floats singles[LANES];
+        for (int l = 0; l < LANES; l++)
+            memcpy(&singles[l], (const float *)data + from.at[l] + offset, sizeof(floats));
+        transpose_floats(singles);
+        for (int i = 0; i < LANES; i++) x[i] = widen(singles[i]);
+    } else {
+        for (int l = 0; l < LANES; l++) x[l] = load(data, from.at[l] + offset, dtype);
+        transpose(x);
+    }
+}
+
+WK_INLINE void store_square(void *data, lanes to, int64_t offset, words *x, wick_dtype dtype) {
+    if (dtype == WICK_FLOAT32) {
+        floats singles[LANES];
+        for (int i = 0; i < LANES; i++) singles[i] = narrow(x[i]);
+        transpose_floats(singles);
+        for (int l = 0; l < LANES; l++)
+            memcpy((float *)data + to.at[l] + offset, &singles[l], sizeof(floats));
+    } else {
+        transpose(x);
+        for (int l = 0; l < LANES; l++) store(data, to.at[l] + offset, x[l], dtype);
+    }
+}
+
+/* LANES steps of a line in each lane, where the `width` scans of a line fill its memory. */
+WK_INLINE void advance_squares(wk_scan_box box, lanes data, int64_t offset, state *s, int width,
+                               rule r) {
+    words x[(WK_SCAN_NARROW - 1) * LANES];
+    for (int k = 0; k < width * LANES; k += LANES)
+        load_square(x + k, box.in, data, offset + k, r.dtype);
+    for (int c = 0; c < width; c++) {
+        words column[LANES];
+        for (int i = 0; i < LANES; i++) column[i] = x[i * width + c];
+        r.step(&s[c], column, LANES);
+        for (int i = 0; i < LANES; i++) x[i * width + c] = column[i];
+    }
+    for (int k = 0; box.out && k < width * LANES; k += LANES)
+        store_square(box.out, data, offset + k, x + k, r.dtype);
+}
+
+/* `width` columns from `column` on, with a line in each lane. */
+WK_INLINE void advance_lines(wk_scan_box box, int64_t line, int64_t count, int64_t column,
+                             int width, rule r) {
+    lanes data = lanes_at(line * box.line_pitch + column, box.line_pitch, count);
+    lanes slots = lanes_at(line * box.width + column, box.width, count);
+    state s[WK_SCAN_NARROW - 1];
+    for (int c = 0; c < width; c++) {
+        s[c] = (state){r.start + (words){0}};
+        if (box.states.value)
+            s[c] = (state){gather(box.states.value, slots, c, WICK_INT64),
+                           gather(box.states.extra, slots, c, WICK_INT64)};
+    }
     int64_t i = 0;
-    for (; box.step_pitch == 1 && i + LANES <= box.steps; i += LANES) {
-        for (int l = 0; l < LANES; l++) x[l] = load(box.in, data.at[l] + i, dtype);
-        transpose(x);
-        step(&s, x, LANES);
-        if (!box.out) continue;
-        transpose(x);
-        for (int l = 0; l < LANES; l++) store(box.out, data.at[l] + i, x[l], dtype);
-    }
+    for (; box.step_pitch == width && i + LANES <= box.steps; i += LANES)
+        advance_squares(box, data, i * width, s, width, r);
     for (; i < box.steps; i++) {
-        x[0] = gather(box.in, data, i * box.step_pitch, dtype);
-        step(&s, x, 1);
-        if (box.out) scatter(box.out, data, i * box.step_pitch, x[0], dtype);
+        for (int c = 0; c < width; c++) {
+            words x = gather(box.in, data, i * box.step_pitch + c, r.dtype);
+            r.step(&s[c], &x, 1);
+            if (box.out) scatter(box.out, data, i * box.step_pitch + c, x, r.dtype);
+        }
     }
-    scatter(box.states.value, slots, 0, s.value, WICK_INT64);
-    scatter(box.states.extra, slots, 0, s.extra, WICK_INT64);
+    for (int c = 0; box.states.value && c < width; c++) {
+        scatter(box.states.value, slots, c, s[c].value, WICK_INT64);
+        scatter(box.states.extra, slots, c, s[c].extra, WICK_INT64);
+    }
 }
 
 /* `count` steps of all the columns of a line that fill whole vectors. */
-WK_INLINE void advance_columns(wk_scan_box box, int64_t at, int64_t slot, int count, step_fn *step,
-                               wick_dtype dtype) {
+WK_INLINE void advance_columns(wk_scan_box box, int64_t at, int64_t slot, int count, rule r) {
     for (int64_t c = 0; c + LANES <= box.width; c += LANES) {
         state s = {load(box.states.value, slot + c, WICK_INT64),
                    load(box.states.extra, slot + c, WICK_INT64)};
         words x[LANES];
-        for (int i = 0; i < count; i++) x[i] = load(box.in, at + i * box.step_pitch + c, dtype);
-        step(&s, x, count);
+        for (int i = 0; i < count; i++) x[i] = load(box.in, at + i * box.step_pitch + c, r.dtype);
+        r.step(&s, x, count);
         store(box.states.value, slot + c, s.value, WICK_INT64);
-        store(box.states.extra, slot + c, s.extra, WICK_INT64);
+        if (r.uses_extra) store(box.states.extra, slot + c, s.extra, WICK_INT64);
         if (!box.out) continue;
-        for (int i = 0; i < count; i++) store(box.out, at + i * box.step_pitch + c, x[i], dtype);
+        for (int i = 0; i < count; i++) store(box.out, at + i * box.step_pitch + c, x[i], r.dtype);
     }
 }
 
-WK_INLINE void advance(wk_scan_box box, step_fn *step, wick_dtype dtype) {
-    int64_t side_by_side = box.width < WK_SCAN_NARROW ? 0 : box.width / LANES * LANES;
-    for (int64_t line = 0; side_by_side && line < box.lines; line++) {
+WK_INLINE void advance(wk_scan_box box, rule r) {
+    int64_t column = box.width < WK_SCAN_NARROW ? 0 : box.width / LANES * LANES;
+    for (int64_t line = 0; column > 0 && line < box.lines; line++) {
         int64_t at = line * box.line_pitch;
         int64_t i = 0;
         for (; i + LANES <= box.steps; i += LANES)
-            advance_columns(box, at + i * box.step_pitch, line * box.width, LANES, step, dtype);
+            advance_columns(box, at + i * box.step_pitch, line * box.width, LANES, r);
         for (; i < box.steps; i++)
-            advance_columns(box, at + i * box.step_pitch, line * box.width, 1, step, dtype);
+            advance_columns(box, at + i * box.step_pitch, line * box.width, 1, r);
     }
-    for (int64_t c = side_by_side; c < box.width; c++) {
-        for (int64_t line = 0; line < box.lines; line += LANES) {
-            lanes data = lanes_at(line * box.line_pitch + c, box.line_pitch, box.lines - line);
-            lanes slots = lanes_at(line * box.width + c, box.width, box.lines - line);
-            advance_apart(box, data, slots, step, dtype);
-        }
+    int64_t rest = box.width - column, line = 0;
+    for (; rest == 1 && line + LANES <= box.lines; line += LANES)
+        advance_lines(box, line, LANES, column, 1, r);
+    for (; rest > 0 && line < box.lines; line += LANES) {
+        if (rest == 1) advance_lines(box, line, box.lines - line, column, 1, r);
+        if (rest == 2) advance_lines(box, line, box.lines - line, column, 2, r);
+        if (rest == 3) advance_lines(box, line, box.lines - line, column, 3, r);
     }
 }

@@ -9,6 +9,7 @@
  * Here are the loops over digits; select_keys.h has those that depend on the width of a key. */
 #include "kernels/select.h"
 
+#include <endian.h>
 #include <string.h>
 
 typedef int8_t digits __attribute__((vector_size(WK_VECTOR_BYTES), may_alias));
@@ -20,7 +21,7 @@ enum {
     STRETCH = UINT8_MAX / UNROLL * UNROLL, /* vectors that byte counters can count */
     LANE_VECTORS = WK_SELECT_LANES / WK_VECTOR_BYTES,
     MAX_RANKED_ROWS = 12, /* up to here it is quicker to compare every pair */
-    SPARSE = 48,          /* when one key in this many is left, the rest are dropped */
+    SPARSE = 16,          /* when one key in this many is left, the rest are dropped */
 };
 
 /* A digit for each key, and a mark: 0 while the key is in the running, then all ones. */
@@ -71,20 +72,32 @@ WK_INLINE int64_t count_below(const digits *plane, int64_t vectors, int bound) {
     return total;
 }
 
+/* The digit of the wanted key, found `bits` bits at a time. Takes the keys below it off the rank. */
+WK_INLINE int find_digit(const digits *plane, int64_t vectors, int64_t *rank, int bits) {
+    int64_t below = 0;
+    int digit = INT8_MIN;
+    for (int unit = 256 >> bits; unit > 0; unit >>= bits) {
+        int base = digit;
+        for (int multiple = 1; multiple < 1 << bits; multiple++) {
+            int64_t trial = count_below(plane, vectors, base + multiple * unit);
+            int64_t taken = -(int64_t)(trial <= *rank);
+            digit += unit & (int)taken;
+            below += (trial - below) & taken;
+        }
+    }
+    *rank -= below;
+    return digit;
+}
+
 /* Puts out the keys whose digit is not that of the wanted one, and gives its rank among the rest.
  * Returns how many are left. */
 static int64_t narrow_slice(planes p, int64_t count, int64_t *rank) {
     const digits *plane = (const digits *)p.digit;
     int64_t vectors = vectors_for(count);
-    int64_t below = 0;
-    int digit = INT8_MIN;
-    for (int bit = 128; bit > 0; bit /= 2) {
-        int64_t trial = count_below(plane, vectors, digit + bit);
-        int64_t taken = -(int64_t)(trial <= *rank);
-        digit += bit & (int)taken;
-        below += (trial - below) & taken;
-    }
-    *rank -= below;
+    /* Short counts wait on one another, so it pays to have three under way at once. */
+    int digit = vectors == UNROLL       ? find_digit(plane, UNROLL, rank, 2)
+                : vectors == 2 * UNROLL ? find_digit(plane, 2 * (int64_t)UNROLL, rank, 2)
+                                        : find_digit(plane, vectors, rank, 1);
 
     digits *out = (digits *)p.out;
     int64_t left = vectors * WK_VECTOR_BYTES;
@@ -99,10 +112,29 @@ static int64_t narrow_slice(planes p, int64_t count, int64_t *rank) {
     return left;
 }
 
-/* The first zero byte from `first` on, or `count`. */
-static int64_t next_zero(const int8_t *marks, int64_t first, int64_t count) {
-    const int8_t *found = memchr(marks + first, 0, (size_t)(count - first));
-    return found ? found - marks : count;
+/* Lists the positions of the keys that are not out, and returns how many there are. Made for few:
+ * it first finds the groups of eight that hold any, without a branch to mispredict. */
+static int64_t list_left(int32_t *positions, const int8_t *out, int64_t count) {
+    enum { GROUP = 8, BATCH = 256 };
+    const uint64_t low_bits = UINT64_C(0x0101010101010101);
+    int64_t found = 0;
+    for (int64_t at = 0; at < count;) {
+        int32_t start[BATCH];
+        int groups = 0;
+        for (int64_t end = wk_min(at + (int64_t)GROUP * BATCH, count); at < end; at += GROUP) {
+            uint64_t marks;
+            memcpy(&marks, out + at, sizeof marks);
+            start[groups] = (int32_t)at;
+            groups += marks != UINT64_MAX;
+        }
+        for (int g = 0; g < groups; g++) {
+            uint64_t marks;
+            memcpy(&marks, out + start[g], sizeof marks);
+            for (uint64_t left = ~le64toh(marks) & low_bits; left; left &= left - 1)
+                positions[found++] = start[g] + __builtin_ctzll(left) / 8;
+        }
+    }
+    return found;
 }
 
 /* A slice in each lane: the same steps, with nothing to add up across a vector. */

@@ -33,8 +33,8 @@ typedef struct wk_key_kernels {
 
     /* The position of the key of that rank, among fewer than 2^31. */
     int64_t (*select)(const void *keys, int64_t count, int64_t rank, void *work);
-    /* The same for each column of [rows, WK_SELECT_LANES] keys. A column that holds n NaNs takes
-     * rank[n]; unless `has_nans`, they all take rank[0]. */
+    /* The same for each column of [rows, WK_SELECT_LANES] keys, aligned to a cache line. A column
+     * that holds n NaNs takes rank[n]; unless `has_nans`, they all take rank[0]. */
     void (*select_lanes)(uint8_t *positions, const void *keys, int rows, const uint8_t *rank,
                          bool has_nans, void *work);
 

@@ -72,38 +72,41 @@ static int64_t KEYED(select)(const void *data, int64_t count, int64_t rank, void
         if (origin || left > count / SPARSE) continue;
 
         origin = (int32_t *)(few + wk_round_up(left, 4));
-        for (int64_t i = 0, at = -1; i < left; i++) {
-            at = next_zero(p.out, at + 1, count);
-            origin[i] = (int32_t)at;
-            few[i] = keys[at];
-        }
+        list_left(origin, p.out, count);
+        for (int64_t i = 0; i < left; i++) few[i] = keys[origin[i]];
         keys = few;
         count = left;
         start_planes(p, count);
     }
-    int64_t first = next_zero(p.out, 0, count);
+    int64_t first = (const int8_t *)memchr(p.out, 0, (size_t)count) - p.out;
     return origin ? origin[first] : first;
 }
 
 /* The wanted key is the largest that has no more than `rank` keys below it. */
-WK_INLINE void KEYED(rank_lanes)(KEY *positions, const KEY *keys, int rows, const KEY *rank) {
+static void KEYED(rank_lanes)(uint8_t *positions, const void *data, int rows, const uint8_t *rank) {
     typedef KEYED(vector) vector;
-    for (size_t lane = 0; lane < WK_SELECT_LANES; lane += sizeof(vector) / sizeof(KEY)) {
-        vector wanted, key[MAX_RANKED_ROWS];
-        memcpy(&wanted, rank + lane, sizeof wanted);
-        for (int row = 0; row < rows; row++)
-            memcpy(&key[row], keys + (size_t)row * WK_SELECT_LANES + lane, sizeof(vector));
+    enum { VECTORS = sizeof(KEY) * LANE_VECTORS };
+    const vector(*keys)[VECTORS] = data;
+    union {
+        KEY of[WK_SELECT_LANES];
+        vector vectors[VECTORS];
+    } wanted, position = {{0}};
+    vector best[VECTORS];
+    for (int l = 0; l < WK_SELECT_LANES; l++) wanted.of[l] = (KEY)rank[l];
+    for (int v = 0; v < VECTORS; v++) best[v] = KEY_MIN + (vector){0};
 
-        vector best = KEY_MIN + (vector){0}, position = {0};
-        for (int row = rows - 1; row >= 0; row--) {
-            vector below = {0};
-            for (int other = 0; other < rows; other++) below -= key[other] < key[row];
-            vector keep = (below > wanted) | (key[row] < best);
-            best = (best & keep) | (key[row] & ~keep);
-            position = (position & keep) | ((KEY)row & ~keep);
+    for (int row = rows - 1; row >= 0; row--) {
+        vector spare[VECTORS];
+        for (int v = 0; v < VECTORS; v++) spare[v] = wanted.vectors[v];
+        for (int other = 0; other < rows; other++)
+            for (int v = 0; v < VECTORS; v++) spare[v] += keys[other][v] < keys[row][v];
+        for (int v = 0; v < VECTORS; v++) {
+            vector keep = (spare[v] < 0) | (keys[row][v] < best[v]);
+            best[v] = (best[v] & keep) | (keys[row][v] & ~keep);
+            position.vectors[v] = (position.vectors[v] & keep) | ((KEY)row & ~keep);
         }
-        memcpy(positions + lane, &position, sizeof position);
     }
+    for (int l = 0; l < WK_SELECT_LANES; l++) positions[l] = (uint8_t)position.of[l];
 }
 
 static void KEYED(select_lanes)(uint8_t *positions, const void *data, int rows,
@@ -123,10 +126,7 @@ static void KEYED(select_lanes)(uint8_t *positions, const void *data, int rows,
     }
 
     if (rows <= MAX_RANKED_ROWS) {
-        KEY wide_rank[WK_SELECT_LANES], found[WK_SELECT_LANES];
-        for (int l = 0; l < WK_SELECT_LANES; l++) wide_rank[l] = (KEY)rank.of[l];
-        KEYED(rank_lanes)(found, keys, rows, wide_rank);
-        for (int l = 0; l < WK_SELECT_LANES; l++) positions[l] = (uint8_t)found[l];
+        KEYED(rank_lanes)(positions, keys, rows, rank.of);
         return;
     }
     planes p = planes_in(work, count);
@@ -171,12 +171,13 @@ static wk_tally KEYED(tally)(const void *data, int64_t count, int64_t low, int64
 static void KEYED(sift)(void *to, const void *from, int64_t count, int64_t low, int64_t high) {
     KEY *kept = to;
     const KEY *keys = from;
-    int8_t out[WK_SIFT_MAX];
-    if (count <= 0) return;
+    int8_t out[WK_SIFT_MAX + 8];
+    int32_t positions[WK_SIFT_MAX];
     for (int64_t i = 0; i < count; i++)
-        out[i] = (int8_t)((keys[i] <= (KEY)low) | (keys[i] >= (KEY)high));
-    for (int64_t at = next_zero(out, 0, count); at < count; at = next_zero(out, at + 1, count))
-        *kept++ = keys[at];
+        out[i] = (int8_t)(-((keys[i] <= (KEY)low) | (keys[i] >= (KEY)high)));
+    memset(out + count, -1, 8);
+    int64_t left = list_left(positions, out, count);
+    for (int64_t i = 0; i < left; i++) kept[i] = keys[positions[i]];
 }
 
 static int64_t KEYED(find)(const void *data, int64_t count, int64_t key) {

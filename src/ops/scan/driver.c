@@ -107,8 +107,9 @@ static void whole_task(void *context, int64_t task, int worker) {
     for (; line < end; line += plan->box_lines) {
         part p = {line * line_pitch + column, wk_min(plan->box_lines, end - line), s->steps,
                   wk_min(plan->strip, s->columns - column), line_pitch};
-        s->kernel->start(states, p.lines * p.width);
-        advance(s, p, states, true, worker);
+        bool stateless = p.width < WK_SCAN_NARROW && p.lines * p.steps * p.width <= TILE;
+        if (!stateless) s->kernel->start(states, p.lines * p.width);
+        advance(s, p, stateless ? (wk_scan_states){0} : states, true, worker);
     }
 }
 

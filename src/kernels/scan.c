@@ -157,11 +157,17 @@ static void sum_f32(const wk_scan_box *box) { advance(*box, (rule){add_floats, W
 
 static void sum_f64(const wk_scan_box *box) { advance(*box, (rule){add_floats, WICK_FLOAT64}); }
 
-static void product_i64(const wk_scan_box *box) { advance(*box, (rule){multiply_integers, WICK_INT64, .start = 1}); }
+static void product_i64(const wk_scan_box *box) {
+    advance(*box, (rule){multiply_integers, WICK_INT64, .start = 1});
+}
 
-static void product_f32(const wk_scan_box *box) { advance(*box, (rule){multiply_singles, WICK_FLOAT32, as_word(1), .uses_extra = true}); }
+static void product_f32(const wk_scan_box *box) {
+    advance(*box, (rule){multiply_singles, WICK_FLOAT32, as_word(1), .uses_extra = true});
+}
 
-static void product_f64(const wk_scan_box *box) { advance(*box, (rule){multiply_doubles, WICK_FLOAT64, as_word(1), .uses_extra = true}); }
+static void product_f64(const wk_scan_box *box) {
+    advance(*box, (rule){multiply_doubles, WICK_FLOAT64, as_word(1), .uses_extra = true});
+}
 
 const wk_scan_kernels WK_FOR_ISA(wk_scan) = {{
     [WK_SCAN_SUM][WICK_INT64] = {start_at_zero, sum_i64, merge_integer_sums},

@@ -21,7 +21,7 @@ typedef struct wk_scan_box {
     char *out; /* laid out as `in`, and may be `in`; NULL to advance the states alone */
     int64_t lines, steps, width;
     int64_t line_pitch, step_pitch; /* in elements */
-    wk_scan_states states; /* a narrow box that holds its scans whole may have none */
+    wk_scan_states states;          /* a narrow box that holds its scans whole may have none */
 } wk_scan_box;
 
 typedef struct wk_scan_kernel {

@@ -22,6 +22,7 @@ enum {
     LANE_VECTORS = WK_SELECT_LANES / WK_VECTOR_BYTES,
     MAX_RANKED_ROWS = 12, /* up to here it is quicker to compare every pair */
     SPARSE = 16,          /* when one key in this many is left, the rest are dropped */
+    MIN_SPARSE = 1024,    /* unless there were fewer than this to begin with */
 };
 
 /* A digit for each key, and a mark: 0 while the key is in the running, then all ones. */
@@ -72,7 +73,8 @@ WK_INLINE int64_t count_below(const digits *plane, int64_t vectors, int bound) {
     return total;
 }
 
-/* The digit of the wanted key, found `bits` bits at a time. Takes the keys below it off the rank. */
+/* The digit of the wanted key, found `bits` bits at a time. Takes the keys below it off the rank.
+ */
 WK_INLINE int find_digit(const digits *plane, int64_t vectors, int64_t *rank, int bits) {
     int64_t below = 0;
     int digit = INT8_MIN;

@@ -69,7 +69,7 @@ static int64_t KEYED(select)(const void *data, int64_t count, int64_t rank, void
         KEYED(take_digits)(p.digit, p.out, keys, count, shift);
         int64_t left = narrow_slice(p, count, &rank);
         if (left == 1 || shift == 0) break;
-        if (origin || left > count / SPARSE) continue;
+        if (origin || count < MIN_SPARSE || left > count / SPARSE) continue;
 
         origin = (int32_t *)(few + wk_round_up(left, 4));
         list_left(origin, p.out, count);

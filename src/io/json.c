@@ -126,8 +126,10 @@ static bool read_shape(wk_scanner *text, shape *declared) {
         if (declared->ndim == WICK_MAX_DIMS)
             return wk_json_fail(text, WICK_ERROR_OVERFLOW, "a shape has at most %d dims",
                                 WICK_MAX_DIMS);
-        if (!wk_accept_size(text, &declared->size[declared->ndim++]))
-            return wk_json_expected(text, "a size");
+        if (!wk_is_digit(wk_peek(text))) return wk_json_expected(text, "a size");
+        if (!wk_json_read_element(text, &(wk_json_elements){.dtype = WICK_INT64},
+                                  &declared->size[declared->ndim++]))
+            return false;
     } while (wk_accept(text, ','));
     return wk_accept(text, ']') || wk_json_expected(text, "',' or ']'");
 }

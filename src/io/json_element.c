@@ -115,6 +115,19 @@ static bool fail_no_value(wk_scanner *text, wick_status code, wick_dtype dtype) 
                         wick_dtype_name(dtype));
 }
 
+static bool fail_no_element(wk_scanner *text) {
+    wk_scanner rest = *text;
+    wk_span string;
+    if (wk_accept_word(&rest, "null"))
+        return wk_json_fail(text, WICK_ERROR_FORMAT,
+                            "null is not a number; write \"NaN\" for a missing value");
+    if (wk_accept_quoted(&rest, &string))
+        return wk_json_fail(text, WICK_ERROR_FORMAT,
+                            "\"%s\" is a string; only NaN and Infinity may stand in quotes",
+                            wk_excerpt_of(string.data, string.length).chars);
+    return wk_json_expected(text, "a number, a boolean or a list");
+}
+
 static uint64_t float_of_word(word value, wk_float_format format) {
     uint64_t infinity = wk_infinity_bits(format);
     switch (value.kind) {
@@ -128,10 +141,7 @@ static uint64_t float_of_word(word value, wk_float_format format) {
 static bool read_word(wk_scanner *text, const wk_json_elements *elements, void *element) {
     wk_scanner before = *text;
     word value = accept_word(text);
-    if (value.kind == NO_WORD && wk_accept_word(text, "null"))
-        return wk_json_fail(&before, WICK_ERROR_FORMAT,
-                            "null is not a number; write \"NaN\" for a missing value");
-    if (value.kind == NO_WORD) return wk_json_expected(text, "a number, a boolean or a list");
+    if (value.kind == NO_WORD) return fail_no_element(text);
 
     wick_dtype dtype = elements->dtype;
     bool is_boolean = value.kind < NAN_WORD;

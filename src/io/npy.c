@@ -73,12 +73,23 @@ static bool parse_order(wk_scanner *header, wk_stored_array *array) {
            fail_header(header, "True or False");
 }
 
+/* Digits that make a size. Those past INT64_MAX give INT64_MAX, which no shape can hold. */
+static bool accept_size(wk_scanner *text, int64_t *size) {
+    if (!wk_is_digit(wk_peek(text))) return false;
+    for (*size = 0; text->at < text->end && wk_is_digit(*text->at); text->at++) {
+        if (__builtin_mul_overflow(*size, 10, size) ||
+            __builtin_add_overflow(*size, *text->at - '0', size))
+            *size = INT64_MAX;
+    }
+    return true;
+}
+
 static bool parse_shape(wk_scanner *header, wk_stored_array *array) {
     if (!wk_accept(header, '(')) return fail_header(header, "a shape");
     int ndim = 0;
     for (; !wk_accept(header, ')'); ndim++) {
         int64_t size;
-        if (!wk_accept_size(header, &size)) return fail_header(header, "a size");
+        if (!accept_size(header, &size)) return fail_header(header, "a size");
         if (ndim < WICK_MAX_DIMS) array->size[ndim] = size;
         wk_accept(header, 'L'); /* as Python 2 wrote it */
         if (!wk_accept(header, ',') && wk_peek(header) != ')') return fail_header(header, "','");

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <stdbool.h>
-#include <stdint.h>
 #include <string.h>
 
 typedef struct wk_scanner {
@@ -57,16 +56,5 @@ static inline bool wk_accept_quoted(wk_scanner *text, wk_span *content) {
     if (!close) return false;
     *content = (wk_span){first, (size_t)(close - first)};
     text->at = close + 1;
-    return true;
-}
-
-/* Digits that make a size. Those past INT64_MAX give INT64_MAX, which no shape can hold. */
-static inline bool wk_accept_size(wk_scanner *text, int64_t *size) {
-    if (!wk_is_digit(wk_peek(text))) return false;
-    for (*size = 0; text->at < text->end && wk_is_digit(*text->at); text->at++) {
-        if (__builtin_mul_overflow(*size, 10, size) ||
-            __builtin_add_overflow(*size, *text->at - '0', size))
-            *size = INT64_MAX;
-    }
     return true;
 }

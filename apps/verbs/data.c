@@ -125,3 +125,33 @@ const verb verb_save = {
         },
     .run = run_save,
 };
+
+/* As in PyTorch, a seed is an int64 or a uint64. */
+static bool run_manual_seed(command *self) {
+    const char *word = command_value(self, "seed").as.string;
+    char *end;
+    errno = 0;
+    uint64_t seed = strtoull(word, &end, 10);
+    bool is_unsigned = isdigit((unsigned char)*word) && !*end && errno == 0;
+    int64_t negative;
+    if (!is_unsigned && !value_as_integer(word, &negative))
+        return problem_set(&self->why, "SEED must be a 64-bit integer, got '" WORD "'", word);
+    wick_manual_seed(seed);
+    return true;
+}
+
+const verb verb_manual_seed = {
+    .schema = {.name = "manual_seed",
+               .family = VERB_FAMILY,
+               .summary = "Seed the generator that random ops draw from.",
+               .details = "The generator lives in the daemon, and gives PyTorch's CPU sequence.",
+               .example = "torch manual_seed 0 && torch rand 2 --print",
+               .example_output = "[0.4962566,0.7682218]"},
+    .params =
+        (const wick_param[]){
+            {"seed", WICK_POSITIONAL, WICK_PARAM_STRING, "a 64-bit integer"},
+            {0},
+        },
+    .need = NEEDS_DAEMON,
+    .run = run_manual_seed,
+};

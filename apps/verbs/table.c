@@ -3,6 +3,6 @@
 const verb *const verb_table[] = {
     &verb_tensor,      &verb_value,   &verb_load,      &verb_save,   &verb_shape,
     &verb_stride,      &verb_dtype,   &verb_numel,     &verb_nbytes, &verb_storage_offset,
-    &verb_tensors, &verb_free,      &verb_daemon, &verb_ops,
+    &verb_manual_seed, &verb_tensors, &verb_free,      &verb_daemon, &verb_ops,
     &verb_help,        &verb_version, &verb_reference, NULL,
 };

@@ -330,6 +330,20 @@ typedef struct wick_cumsum_opts {
  * Result dtype: the input's if floating, else int64. */
 WICK_API wick_tensor *wick_cumsum(wick_tensor *input, const wick_cumsum_opts *opts);
 
+typedef struct wick_diff_opts {
+    size_t size;
+    wick_value out;
+    wick_value dim; /* the dim to run along; default -1 (WICK_INT) */
+    wick_value n; /* how many times to take differences; default 1 (WICK_INT) */
+    wick_value dtype; /* the result's dtype, to which the input is cast first (WICK_DTYPE) */
+} wick_diff_opts;
+
+/* Each element less the one before it along a dim. Each of the n times makes the dim shorter by
+ * one, until it is empty. Integers wrap. For bool the result says whether the neighbours differ.
+ *   input: the tensor
+ * Result dtype: the input's. */
+WICK_API wick_tensor *wick_diff(wick_tensor *input, const wick_diff_opts *opts);
+
 typedef struct wick_median_opts {
     size_t size;
     wick_value out;

@@ -44,6 +44,11 @@ wick_tensor *wick_cumsum(wick_tensor *input, const wick_cumsum_opts *opts) {
     return wk_typed_tensor(&wk_op_cumsum, (wick_value[]){WICK_TENSOR(input)}, opts);
 }
 
+extern const wick_op wk_op_diff;
+wick_tensor *wick_diff(wick_tensor *input, const wick_diff_opts *opts) {
+    return wk_typed_tensor(&wk_op_diff, (wick_value[]){WICK_TENSOR(input)}, opts);
+}
+
 extern const wick_op wk_op_div;
 wick_tensor *wick_div(wick_tensor *input, wick_tensor *other, const wick_div_opts *opts) {
     return wk_typed_tensor(&wk_op_div, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(other)}, opts);

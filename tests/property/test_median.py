@@ -15,7 +15,7 @@ from wick import DTYPES
 METHODS = [(3, 200), (12, 70), (13, 70), (255, 70), (256, 9), (9_001, 7), (32_768, 2), (70_001, 2)]
 
 PATTERNS = {
-    "rising": lambda n: np.arange(n),
+    "rising": np.arange,
     "falling": lambda n: np.arange(n)[::-1],
     "constant": lambda n: np.full(n, 7),
     "two values": lambda n: np.arange(n) % 2,

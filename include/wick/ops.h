@@ -303,6 +303,97 @@ WICK_API wick_tensor *wick_to(wick_tensor *input, const wick_to_opts *opts);
 
 /* ---- reduction ---- */
 
+typedef struct wick_all_opts {
+    size_t size;
+    wick_value out;
+    wick_value dim; /* the dims to reduce; all if not given (WICK_INTS) */
+    wick_value keepdim; /* keep each reduced dim, with size 1 (WICK_BOOL) */
+} wick_all_opts;
+
+/* Whether no element is zero.
+ *   input: the tensor
+ * Result dtype: bool. */
+WICK_API wick_tensor *wick_all(wick_tensor *input, const wick_all_opts *opts);
+
+typedef struct wick_amax_opts {
+    size_t size;
+    wick_value out;
+    wick_value dim; /* the dims to reduce; all if not given (WICK_INTS) */
+    wick_value keepdim; /* keep each reduced dim, with size 1 (WICK_BOOL) */
+    wick_value dtype; /* the result's dtype, to which the input is cast first (WICK_DTYPE) */
+} wick_amax_opts;
+
+/* Largest element. NaN wins, and no elements is an error.
+ *   input: the tensor
+ * Result dtype: the input's. */
+WICK_API wick_tensor *wick_amax(wick_tensor *input, const wick_amax_opts *opts);
+
+typedef struct wick_amin_opts {
+    size_t size;
+    wick_value out;
+    wick_value dim; /* the dims to reduce; all if not given (WICK_INTS) */
+    wick_value keepdim; /* keep each reduced dim, with size 1 (WICK_BOOL) */
+    wick_value dtype; /* the result's dtype, to which the input is cast first (WICK_DTYPE) */
+} wick_amin_opts;
+
+/* Smallest element. NaN wins, and no elements is an error.
+ *   input: the tensor
+ * Result dtype: the input's. */
+WICK_API wick_tensor *wick_amin(wick_tensor *input, const wick_amin_opts *opts);
+
+typedef struct wick_any_opts {
+    size_t size;
+    wick_value out;
+    wick_value dim; /* the dims to reduce; all if not given (WICK_INTS) */
+    wick_value keepdim; /* keep each reduced dim, with size 1 (WICK_BOOL) */
+} wick_any_opts;
+
+/* Whether any element is not zero.
+ *   input: the tensor
+ * Result dtype: bool. */
+WICK_API wick_tensor *wick_any(wick_tensor *input, const wick_any_opts *opts);
+
+typedef struct wick_argmax_opts {
+    size_t size;
+    wick_value out;
+    wick_value dim; /* the dim to reduce; all if not given (WICK_INT) */
+    wick_value keepdim; /* keep each reduced dim, with size 1 (WICK_BOOL) */
+    wick_value dtype; /* the result's dtype (WICK_DTYPE) */
+} wick_argmax_opts;
+
+/* Index of the largest element. Without a dim, the index is into the flattened tensor. Ties go
+ * to the lowest index. NaN wins, and no elements is an error.
+ *   input: the tensor
+ * Result dtype: int64. */
+WICK_API wick_tensor *wick_argmax(wick_tensor *input, const wick_argmax_opts *opts);
+
+typedef struct wick_argmin_opts {
+    size_t size;
+    wick_value out;
+    wick_value dim; /* the dim to reduce; all if not given (WICK_INT) */
+    wick_value keepdim; /* keep each reduced dim, with size 1 (WICK_BOOL) */
+    wick_value dtype; /* the result's dtype (WICK_DTYPE) */
+} wick_argmin_opts;
+
+/* Index of the smallest element. Without a dim, the index is into the flattened tensor. Ties go
+ * to the lowest index. NaN wins, and no elements is an error.
+ *   input: the tensor
+ * Result dtype: int64. */
+WICK_API wick_tensor *wick_argmin(wick_tensor *input, const wick_argmin_opts *opts);
+
+typedef struct wick_count_nonzero_opts {
+    size_t size;
+    wick_value out;
+    wick_value dim; /* the dims to reduce; all if not given (WICK_INTS) */
+    wick_value keepdim; /* keep each reduced dim, with size 1 (WICK_BOOL) */
+    wick_value dtype; /* the result's dtype (WICK_DTYPE) */
+} wick_count_nonzero_opts;
+
+/* How many elements are not zero.
+ *   input: the tensor
+ * Result dtype: int64. */
+WICK_API wick_tensor *wick_count_nonzero(wick_tensor *input, const wick_count_nonzero_opts *opts);
+
 typedef struct wick_cumprod_opts {
     size_t size;
     wick_value out;
@@ -344,6 +435,46 @@ typedef struct wick_diff_opts {
  * Result dtype: the input's. */
 WICK_API wick_tensor *wick_diff(wick_tensor *input, const wick_diff_opts *opts);
 
+typedef struct wick_logsumexp_opts {
+    size_t size;
+    wick_value out;
+    wick_value dim; /* the dims to reduce; all if not given (WICK_INTS) */
+    wick_value keepdim; /* keep each reduced dim, with size 1 (WICK_BOOL) */
+    wick_value dtype; /* the result's dtype, to which the input is cast first (WICK_DTYPE) */
+} wick_logsumexp_opts;
+
+/* Logarithm of the sum of exponentials, without overflow.
+ *   input: the tensor
+ * Result dtype: the input's if floating, else float32. */
+WICK_API wick_tensor *wick_logsumexp(wick_tensor *input, const wick_logsumexp_opts *opts);
+
+typedef struct wick_max_opts {
+    size_t size;
+    wick_value out;
+    wick_value dim; /* the dim to reduce; all if not given (WICK_INT) */
+    wick_value keepdim; /* keep each reduced dim, with size 1 (WICK_BOOL) */
+    wick_value dtype; /* the result's dtype, to which the input is cast first (WICK_DTYPE) */
+} wick_max_opts;
+
+/* Largest element; along a dim, its index too. Ties go to the lowest index. NaN wins, and no
+ * elements is an error.
+ *   input: the tensor
+ * Result dtype: the input's; int64 indices. */
+WICK_API wick_list *wick_max(wick_tensor *input, const wick_max_opts *opts);
+
+typedef struct wick_mean_opts {
+    size_t size;
+    wick_value out;
+    wick_value dim; /* the dims to reduce; all if not given (WICK_INTS) */
+    wick_value keepdim; /* keep each reduced dim, with size 1 (WICK_BOOL) */
+    wick_value dtype; /* the result's dtype, to which the input is cast first (WICK_DTYPE) */
+} wick_mean_opts;
+
+/* Mean. The mean of no elements is NaN.
+ *   input: the tensor
+ * Result dtype: float64 for float64, else float32. */
+WICK_API wick_tensor *wick_mean(wick_tensor *input, const wick_mean_opts *opts);
+
 typedef struct wick_median_opts {
     size_t size;
     wick_value out;
@@ -358,6 +489,104 @@ typedef struct wick_median_opts {
  *   input: the tensor
  * Result dtype: the input's; int64 for the indices. */
 WICK_API wick_list *wick_median(wick_tensor *input, const wick_median_opts *opts);
+
+typedef struct wick_min_opts {
+    size_t size;
+    wick_value out;
+    wick_value dim; /* the dim to reduce; all if not given (WICK_INT) */
+    wick_value keepdim; /* keep each reduced dim, with size 1 (WICK_BOOL) */
+    wick_value dtype; /* the result's dtype, to which the input is cast first (WICK_DTYPE) */
+} wick_min_opts;
+
+/* Smallest element; along a dim, its index too. Ties go to the lowest index. NaN wins, and no
+ * elements is an error.
+ *   input: the tensor
+ * Result dtype: the input's; int64 indices. */
+WICK_API wick_list *wick_min(wick_tensor *input, const wick_min_opts *opts);
+
+typedef struct wick_nansum_opts {
+    size_t size;
+    wick_value out;
+    wick_value dim; /* the dims to reduce; all if not given (WICK_INTS) */
+    wick_value keepdim; /* keep each reduced dim, with size 1 (WICK_BOOL) */
+    wick_value dtype; /* the result's dtype, to which the input is cast first (WICK_DTYPE) */
+} wick_nansum_opts;
+
+/* Sum, leaving NaN out.
+ *   input: the tensor
+ * Result dtype: the input's if floating, else int64. */
+WICK_API wick_tensor *wick_nansum(wick_tensor *input, const wick_nansum_opts *opts);
+
+typedef struct wick_norm_opts {
+    size_t size;
+    wick_value out;
+    wick_value dim; /* the dims to reduce; all if not given (WICK_INTS) */
+    wick_value keepdim; /* keep each reduced dim, with size 1 (WICK_BOOL) */
+    wick_value dtype; /* the result's dtype, to which the input is cast first (WICK_DTYPE) */
+    wick_value p; /* the order; default 2.0 (WICK_FLOAT) */
+} wick_norm_opts;
+
+/* Vector norm of order p. The sum of |x|^p, to the power 1/p. Order 0 counts the elements that
+ * are not zero; inf and -inf give the largest and the smallest |x|.
+ *   input: the tensor
+ * Result dtype: the input's if floating, else float32. */
+WICK_API wick_tensor *wick_norm(wick_tensor *input, const wick_norm_opts *opts);
+
+typedef struct wick_prod_opts {
+    size_t size;
+    wick_value out;
+    wick_value dim; /* the dims to reduce; all if not given (WICK_INTS) */
+    wick_value keepdim; /* keep each reduced dim, with size 1 (WICK_BOOL) */
+    wick_value dtype; /* the result's dtype, to which the input is cast first (WICK_DTYPE) */
+} wick_prod_opts;
+
+/* Product. A float product neither overflows nor underflows on the way to a result that fits.
+ *   input: the tensor
+ * Result dtype: the input's if floating, else int64. */
+WICK_API wick_tensor *wick_prod(wick_tensor *input, const wick_prod_opts *opts);
+
+typedef struct wick_std_opts {
+    size_t size;
+    wick_value out;
+    wick_value dim; /* the dims to reduce; all if not given (WICK_INTS) */
+    wick_value keepdim; /* keep each reduced dim, with size 1 (WICK_BOOL) */
+    wick_value dtype; /* the result's dtype, to which the input is cast first (WICK_DTYPE) */
+    /* taken from the count before dividing by it; default 1.0 (WICK_FLOAT) */
+    wick_value correction;
+} wick_std_opts;
+
+/* Standard deviation.
+ *   input: the tensor
+ * Result dtype: the input's if floating, else float32. */
+WICK_API wick_tensor *wick_std(wick_tensor *input, const wick_std_opts *opts);
+
+typedef struct wick_sum_opts {
+    size_t size;
+    wick_value out;
+    wick_value dim; /* the dims to reduce; all if not given (WICK_INTS) */
+    wick_value keepdim; /* keep each reduced dim, with size 1 (WICK_BOOL) */
+    wick_value dtype; /* the result's dtype, to which the input is cast first (WICK_DTYPE) */
+} wick_sum_opts;
+
+/* Sum.
+ *   input: the tensor
+ * Result dtype: the input's if floating, else int64. */
+WICK_API wick_tensor *wick_sum(wick_tensor *input, const wick_sum_opts *opts);
+
+typedef struct wick_var_opts {
+    size_t size;
+    wick_value out;
+    wick_value dim; /* the dims to reduce; all if not given (WICK_INTS) */
+    wick_value keepdim; /* keep each reduced dim, with size 1 (WICK_BOOL) */
+    wick_value dtype; /* the result's dtype, to which the input is cast first (WICK_DTYPE) */
+    /* taken from the count before dividing by it; default 1.0 (WICK_FLOAT) */
+    wick_value correction;
+} wick_var_opts;
+
+/* Variance.
+ *   input: the tensor
+ * Result dtype: the input's if floating, else float32. */
+WICK_API wick_tensor *wick_var(wick_tensor *input, const wick_var_opts *opts);
 
 /* ---- shape ---- */
 

@@ -18,3 +18,9 @@ static inline int64_t wk_max(int64_t a, int64_t b) { return a > b ? a : b; }
 /* For a >= 0 and b > 0. */
 static inline int64_t wk_ceil_div(int64_t a, int64_t b) { return a / b + (a % b != 0); }
 static inline int64_t wk_round_up(int64_t a, int64_t b) { return wk_ceil_div(a, b) * b; }
+
+/* The address may lie outside any object, so it is never formed as a pointer into one. */
+WK_INLINE void wk_prefetch(const void *base, int64_t offset) {
+    __builtin_prefetch(
+        (const void *)((uintptr_t)base + offset)); // NOLINT(performance-no-int-to-ptr)
+}

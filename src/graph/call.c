@@ -66,7 +66,7 @@ static bool bind_typed(wk_call *call, const wick_value *required, const void *op
     for (; at < op->param_count && op->params[at].role != WICK_OPTION; at++)
         call->args[at] = required[at];
     if (!opts) {
-        for (; at < op->param_count; at++) call->args[at].kind = WICK_VALUE_UNSET;
+        for (; at < op->param_count; at++) call->args[at] = WICK_UNSET;
         return true;
     }
     struct {

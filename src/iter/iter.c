@@ -110,16 +110,17 @@ void wk_iter_arrange(wick_iter *it) {
     if (moved) wk_iter_merge(it);
 }
 
-void wk_iter_seek(const wick_iter *it, int first_dim, int64_t position, char **data) {
-    for (int k = 0; k < it->operand_count; k++) data[k] = it->operand[k].data;
+void wk_iter_offsets(const wick_iter *it, int first_dim, int64_t position, int64_t *offset) {
+    for (int k = 0; k < it->operand_count; k++) offset[k] = 0;
     for (int d = first_dim; position > 0; d++) {
-        int64_t index = position;
-        if (position < it->size[d]) {
-            position = 0;
-        } else {
-            index = position % it->size[d];
-            position /= it->size[d];
-        }
-        for (int k = 0; k < it->operand_count; k++) data[k] += index * it->operand[k].stride[d];
+        int64_t index = position < it->size[d] ? position : position % it->size[d];
+        position = position < it->size[d] ? 0 : position / it->size[d];
+        for (int k = 0; k < it->operand_count; k++) offset[k] += index * it->operand[k].stride[d];
     }
+}
+
+void wk_iter_seek(const wick_iter *it, int first_dim, int64_t position, char **data) {
+    int64_t offset[WK_ITER_MAX_OPERANDS];
+    wk_iter_offsets(it, first_dim, position, offset);
+    for (int k = 0; k < it->operand_count; k++) data[k] = it->operand[k].data + offset[k];
 }

@@ -51,6 +51,7 @@ void wk_iter_swap_dims(wick_iter *it, int a, int b);
 
 /* Points at the element `position` steps into the walk over dims `first_dim` and up. */
 void wk_iter_seek(const wick_iter *it, int first_dim, int64_t position, char **data);
+void wk_iter_offsets(const wick_iter *it, int first_dim, int64_t position, int64_t *offset);
 
 /* A piece of the two innermost dims, as stored: `rows` runs of `length` elements. */
 typedef struct wk_block {

@@ -1,2 +1,260 @@
+/* The loops around each reducer in kernels/reduce/. They are written once, over a constant
+ * description of the reducer, which inlining turns into straight code with the state in registers.
+ */
 #pragma once
-#include "kernels/vector.h"
+
+#include "kernels/elements.h"
+#include "kernels/reduce.h"
+
+/* A reducer's functions share their signatures, and each uses what it needs. */
+#pragma GCC diagnostic ignored "-Wunused-parameter"
+#include "kernels/reducer.h"
+
+/* Which variants a reducer is compiled for; each has a WK_IF_ set in kernels/reduce.h. Arithmetic
+ * is WIDE, in 64-bit lanes. PLAIN leaves bfloat16 and uint8 to be converted tile by tile, for
+ * what is rare or slow anyway. Comparing needs no more than NATIVE lanes. */
+#define WIDE (LANE_IS(f64) || LANE_IS(i64))
+#define WIDE_FLOAT LANE_IS(f64)
+#define PLAIN (WIDE && !ELEMENT_IS(bf16) && !ELEMENT_IS(u8))
+#define PLAIN_FLOAT (PLAIN && FLOATING)
+#define NATIVE (!LANE_IS(f64) || ELEMENT_IS(f64))
+#define ON_CPU 1
+
+typedef struct reducer {
+    int slots;
+    void (*start)(vec *s, feed in);
+    void (*absorb)(vec *s, feed in);
+    void (*merge)(vec *s, const vec *other, feed in);
+    void (*finish)(vec *s, feed in);
+    int index_slot; /* the slot that holds an index; 0 if none does */
+    bool pairs;     /* it reads two operands */
+    /* Optional: a faster way to absorb a contiguous run into every lane of a started state. */
+    void (*absorb_run)(vec *s, const char *run, int64_t length, feed in, int64_t index_step);
+} reducer;
+
+enum {
+    MOST_CHAINS = 4,
+    ROW_GROUP = 8,     /* rows absorbed between a load and a store of the states */
+    READ_AHEAD = 2048, /* bytes */
+};
+
+#define EACH_SLOT(r, i)                                     \
+    _Pragma("GCC unroll 8") for (int i = 0; i < (r)->slots; \
+                                 i++) // NOLINT(bugprone-macro-parentheses)
+#define EACH_CHAIN(u, count)                                 \
+    _Pragma("GCC unroll 4") for (int64_t u = 0; u < (count); \
+                                 u++) // NOLINT(bugprone-macro-parentheses)
+
+/* Independent states that hide the latency of an addition, as many as fit in registers. */
+FN int chains_of(const reducer *r) {
+    return r->slots <= 3 || WK_VECTOR_BYTES == 64 ? MOST_CHAINS : 2;
+}
+
+FN lane *slot_at(wk_states states, int slot, int64_t at) {
+    return (lane *)(states.data + slot * states.pitch) + at;
+}
+
+FN void load_state(const reducer *r, vec *s, wk_states states, int64_t at) {
+    EACH_SLOT(r, i) s[i] = v_load(slot_at(states, i, at));
+}
+
+FN void store_state(const reducer *r, const vec *s, wk_states states, int64_t at) {
+    EACH_SLOT(r, i) v_store(slot_at(states, i, at), s[i]);
+}
+
+FN void prefetch(const reducer *r, const char *x, const char *y, int64_t ahead_x, int64_t ahead_y,
+                 int64_t bytes) {
+    for (int64_t line = 0; line < bytes; line += WK_CACHE_LINE) {
+        wk_prefetch(x, ahead_x + line);
+        if (r->pairs) wk_prefetch(y, ahead_y + line);
+    }
+}
+
+/* Leaves the merge of all lanes in each lane. */
+FN void fold_lanes(const reducer *r, vec *s, feed in) {
+#pragma GCC unroll 8
+    for (int distance = LANES / 2; distance > 0; distance /= 2) {
+        vec other[WK_MAX_SLOTS];
+        EACH_SLOT(r, i) other[i] = v_swap_lanes(s[i], distance);
+        r->merge(s, other, in);
+    }
+}
+
+/* The last elements of a run of `length`, which do not fill a vector. */
+FN void absorb_tail(const reducer *r, vec *s, const char *x, const char *y, int64_t length, feed in,
+                    lane index_step) {
+    /* Where it can, the vector is moved back over elements that are then masked out. */
+    int64_t left = length % LANES;
+    int64_t back = length > LANES ? LANES - left : 0;
+    int64_t end = length * (int64_t)sizeof(element);
+    int64_t at = end - (left + back) * (int64_t)sizeof(element);
+    in.x = v_load_before(x + at, x + end);
+    if (r->pairs) in.y = v_load_before(y + at, y + end);
+    in.index -= (lane)((lane)back * index_step);
+    vec after[WK_MAX_SLOTS];
+    EACH_SLOT(r, i) after[i] = s[i];
+    r->absorb(after, in);
+    mask fresh = (v_iota() >= (lane)back) & (v_iota() < (lane)(back + left));
+    EACH_SLOT(r, i) s[i] = v_select(fresh, after[i], s[i]);
+}
+
+FN void absorb_run(const reducer *r, vec *s, const char *x, const char *y, int64_t length, feed in,
+                   lane index_step) {
+    const int64_t chains = chains_of(r);
+    const int64_t bytes = length / LANES * LOAD_BYTES;
+    const lane vector_step = (lane)(LANES * index_step);
+    in.index += v_iota() * index_step;
+    int64_t at = 0;
+    if (bytes >= 2 * chains * LOAD_BYTES) {
+        vec chain[MOST_CHAINS][WK_MAX_SLOTS];
+        EACH_CHAIN(u, chains) EACH_SLOT(r, i) chain[u][i] = s[i];
+        for (; at + chains * LOAD_BYTES <= bytes; at += chains * LOAD_BYTES) {
+            prefetch(r, x + at, y + at, READ_AHEAD, READ_AHEAD, chains * LOAD_BYTES);
+            EACH_CHAIN(u, chains) {
+                in.x = v_load_elements(x + at + u * LOAD_BYTES);
+                if (r->pairs) in.y = v_load_elements(y + at + u * LOAD_BYTES);
+                r->absorb(chain[u], in);
+                in.index += vector_step;
+            }
+        }
+        EACH_CHAIN(u, chains / 2) r->merge(chain[u], chain[u + chains / 2], in);
+        if (chains == MOST_CHAINS) r->merge(chain[0], chain[1], in);
+        EACH_SLOT(r, i) s[i] = chain[0][i];
+    }
+#pragma GCC unroll 1
+    for (; at < bytes; at += LOAD_BYTES) {
+        in.x = v_load_elements(x + at);
+        if (r->pairs) in.y = v_load_elements(y + at);
+        r->absorb(s, in);
+        in.index += vector_step;
+    }
+    if (length % LANES != 0) absorb_tail(r, s, x, y, length, in, index_step);
+    fold_lanes(r, s, in);
+}
+
+FN void along(const reducer *r, const wk_reduce_job *shared) {
+    const wk_reduce_job job = *shared; /* a copy that the stores cannot alias */
+    feed in = {.index = v_splat((lane)job.first_index), .args = *job.args};
+    for (int64_t j = 0; j < job.width; j++) {
+        const char *x = job.input[0].data + j * job.input[0].pitch;
+        const char *y = job.input[r->pairs].data + j * job.input[r->pairs].pitch;
+        in.x = v_splat(lane_of(x));
+        in.y = v_splat(lane_of(y));
+        vec s[WK_MAX_SLOTS];
+        r->start(s, in);
+        if (r->absorb_run) {
+            r->absorb_run(s, x, job.length, in, job.index_step);
+        } else {
+            absorb_run(r, s, x, y, job.length, in, (lane)job.index_step);
+        }
+        EACH_SLOT(r, i) * slot_at(job.states, i, j) = s[i][0];
+    }
+}
+
+/* A lone vector may reach past the last column into the next row, but not past the last row. */
+FN void load_columns(const reducer *r, const wk_reduce_job *job, int64_t column, int64_t row,
+                     bool lone, feed *in) {
+    for (int k = 0; k <= r->pairs; k++) {
+        wk_plane input = job->input[k];
+        const char *from = input.data + row * input.pitch + column * sizeof(element);
+        const char *end =
+            input.data + wk_max(job->length - 1, 0) * input.pitch + job->width * sizeof(element);
+        *(k ? &in->y : &in->x) = lone ? v_load_before(from, end) : v_load_elements(from);
+    }
+}
+
+FN void absorb_columns(const reducer *r, const wk_reduce_job *job, int64_t vectors, int64_t column,
+                       int64_t row, int64_t end_row, feed in) {
+    vec s[MOST_CHAINS][WK_MAX_SLOTS];
+    EACH_CHAIN(u, vectors) {
+        if (row > 0 || job->resume) {
+            load_state(r, s[u], job->states, column + u * LANES);
+        } else {
+            load_columns(r, job, column + u * LANES, 0, vectors == 1, &in);
+            r->start(s[u], in);
+        }
+    }
+    const wk_plane x = job->input[0];
+    const wk_plane y = job->input[r->pairs];
+#pragma GCC unroll 1
+    for (; row < end_row; row++) {
+        int64_t at = column * (int64_t)sizeof(element);
+        prefetch(r, x.data + row * x.pitch + at, y.data + row * y.pitch + at, ROW_GROUP * x.pitch,
+                 ROW_GROUP * y.pitch, vectors * LOAD_BYTES);
+        EACH_CHAIN(u, vectors) {
+            load_columns(r, job, column + u * LANES, row, vectors == 1, &in);
+            r->absorb(s[u], in);
+        }
+        in.index += (lane)job->index_step;
+    }
+    EACH_CHAIN(u, vectors) store_state(r, s[u], job->states, column + u * LANES);
+}
+
+/* Walks in memory order, a few rows at a time, with the states in L1. */
+FN void across(const reducer *r, const wk_reduce_job *shared) {
+    const wk_reduce_job job = *shared;
+    const int64_t chains = chains_of(r);
+    feed in = {.args = *job.args};
+    int64_t row = 0;
+    do {
+        int64_t end_row = wk_min(row + ROW_GROUP, job.length);
+        in.index = v_splat((lane)(job.first_index + row * job.index_step));
+        int64_t column = 0;
+        for (; column + chains * LANES <= job.width; column += chains * LANES) {
+            absorb_columns(r, &job, chains, column, row, end_row, in);
+        }
+#pragma GCC unroll 1
+        for (; column < job.width; column += LANES)
+            absorb_columns(r, &job, 1, column, row, end_row, in);
+        row = end_row;
+    } while (row < job.length);
+}
+
+FN void merge_all(const reducer *r, wk_states into, wk_states from, int64_t width,
+                  int64_t index_offset, const wk_reduce_args *args) {
+    feed in = {.args = *args};
+    for (int64_t at = 0; at < width; at += LANES) {
+        vec s[WK_MAX_SLOTS];
+        vec other[WK_MAX_SLOTS];
+        load_state(r, s, into, at);
+        load_state(r, other, from, at);
+        if (r->index_slot) other[r->index_slot] += (lane)index_offset;
+        r->merge(s, other, in);
+        store_state(r, s, into, at);
+    }
+}
+
+/* Only the two slots that can hold results are written back. */
+FN void finish_all(const reducer *r, wk_states states, int64_t width, const wk_reduce_args *args) {
+    feed in = {.args = *args};
+    for (int64_t at = 0; r->finish != finish_as_is && at < width; at += LANES) {
+        vec s[WK_MAX_SLOTS];
+        load_state(r, s, states, at);
+        r->finish(s, in);
+        v_store(slot_at(states, 0, at), s[0]);
+        if (r->slots > 1) v_store(slot_at(states, 1, at), s[1]);
+    }
+}
+
+#define FOR_VARIANT(name, element, lane) WK_FOR_ISA(WK_PASTE(name, WK_PASTE(element, lane)))
+
+#define REDUCER(name, slot_count, ...)                                                           \
+    static const reducer name##_text = {slot_count, __VA_ARGS__};                                \
+    static void name##_along(const wk_reduce_job *job) { along(&name##_text, job); }             \
+    static void name##_across(const wk_reduce_job *job) { across(&name##_text, job); }           \
+    static void name##_merge_all(wk_states into, wk_states from, int64_t width, int64_t offset,  \
+                                 const wk_reduce_args *args) {                                   \
+        merge_all(&name##_text, into, from, width, offset, args);                                \
+    }                                                                                            \
+    static void name##_finish_all(wk_states states, int64_t width, const wk_reduce_args *args) { \
+        finish_all(&name##_text, states, width, args);                                           \
+    }                                                                                            \
+    const wk_reduce_kernel FOR_VARIANT(wk_reduce_##name, WK_ELEMENT,                             \
+                                       WK_LANE) = {name##_along,                                 \
+                                                   name##_across,                                \
+                                                   name##_merge_all,                             \
+                                                   name##_finish_all,                            \
+                                                   WK_PASTE(WK_DTYPE, WK_ELEMENT),               \
+                                                   WK_PASTE(WK_DTYPE, WK_LANE),                  \
+                                                   LANES,                                        \
+                                                   slot_count}

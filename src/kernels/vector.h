@@ -10,6 +10,7 @@
 #include "base/half.h"
 #include "kernels/kernel.h"
 
+#include <float.h>
 #include <math.h>
 #include <string.h>
 
@@ -40,19 +41,19 @@
 
 #if LANE_IS(f64)
 typedef double lane;
-typedef int64_t lane_bits;
+typedef uint64_t lane_bits;
 #elif LANE_IS(f32)
 typedef float lane;
-typedef int32_t lane_bits;
+typedef uint32_t lane_bits;
 #elif LANE_IS(i64)
 typedef int64_t lane;
-typedef int64_t lane_bits;
+typedef uint64_t lane_bits;
 #elif LANE_IS(i32)
 typedef int32_t lane;
-typedef int32_t lane_bits;
+typedef uint32_t lane_bits;
 #else
 typedef uint8_t lane;
-typedef int8_t lane_bits;
+typedef uint8_t lane_bits;
 #endif
 
 #if ELEMENT_IS(bf16)
@@ -114,6 +115,9 @@ FN bool v_any(mask m) {
 #endif
 }
 
+/* v_any, for a branch that is seldom taken. */
+#define RARELY(m) WK_UNLIKELY(v_any(m))
+
 FN mask v_isnan(vec x) {
     vec same = x;
     return x != same;
@@ -154,6 +158,8 @@ FN vec v_from_bits(bits x) { return (vec)x; }
 FN vec v_abs(vec x) {
 #if FLOATING
     return (vec)((bits)x & ~(bits)v_splat((lane)-0.0));
+#elif LANE_IS(u8)
+    return x;
 #else
     return v_greater(x, -x);
 #endif
@@ -171,6 +177,9 @@ FN vec v_fma(vec a, vec b, vec c) {
 #if FLOATING
 #include "kernels/vector_math.h"
 #endif
+#if LANE_IS(f64)
+#include "kernels/vector_double.h"
+#endif
 
 /* ---- CPU only ---- */
 
@@ -181,6 +190,20 @@ FN vec v_load(const lane *from) {
 }
 
 FN void v_store(lane *to, vec x) { memcpy(to, &x, sizeof x); }
+
+/* The first lane in which the mask holds; LANES if none. */
+FN int v_first(mask m) {
+#if defined(__AVX512F__)
+    return (int)(_tzcnt_u64(_mm512_movepi8_mask((x86_bits)m)) / sizeof(lane));
+#elif defined(X86)
+    uint64_t bytes = (uint32_t)X86(movemask_epi8)((x86_bits)m);
+    return (int)(__builtin_ctzll(bytes | UINT64_C(1) << WK_VECTOR_BYTES) / sizeof(lane));
+#else
+    int first = 0;
+    while (first < LANES && !m[first]) first++;
+    return first;
+#endif
+}
 
 /* 0, 1, 2, ... */
 FN vec v_iota(void) {

@@ -14,9 +14,39 @@ wick_tensor *wick_add(wick_tensor *input, wick_tensor *other, const wick_add_opt
     return wk_typed_tensor(&wk_op_add, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(other)}, opts);
 }
 
+extern const wick_op wk_op_all;
+wick_tensor *wick_all(wick_tensor *input, const wick_all_opts *opts) {
+    return wk_typed_tensor(&wk_op_all, (wick_value[]){WICK_TENSOR(input)}, opts);
+}
+
+extern const wick_op wk_op_amax;
+wick_tensor *wick_amax(wick_tensor *input, const wick_amax_opts *opts) {
+    return wk_typed_tensor(&wk_op_amax, (wick_value[]){WICK_TENSOR(input)}, opts);
+}
+
+extern const wick_op wk_op_amin;
+wick_tensor *wick_amin(wick_tensor *input, const wick_amin_opts *opts) {
+    return wk_typed_tensor(&wk_op_amin, (wick_value[]){WICK_TENSOR(input)}, opts);
+}
+
+extern const wick_op wk_op_any;
+wick_tensor *wick_any(wick_tensor *input, const wick_any_opts *opts) {
+    return wk_typed_tensor(&wk_op_any, (wick_value[]){WICK_TENSOR(input)}, opts);
+}
+
 extern const wick_op wk_op_arange;
 wick_tensor *wick_arange(wick_value end, const wick_arange_opts *opts) {
     return wk_typed_tensor(&wk_op_arange, (wick_value[]){end}, opts);
+}
+
+extern const wick_op wk_op_argmax;
+wick_tensor *wick_argmax(wick_tensor *input, const wick_argmax_opts *opts) {
+    return wk_typed_tensor(&wk_op_argmax, (wick_value[]){WICK_TENSOR(input)}, opts);
+}
+
+extern const wick_op wk_op_argmin;
+wick_tensor *wick_argmin(wick_tensor *input, const wick_argmin_opts *opts) {
+    return wk_typed_tensor(&wk_op_argmin, (wick_value[]){WICK_TENSOR(input)}, opts);
 }
 
 extern const wick_op wk_op_cat;
@@ -32,6 +62,11 @@ wick_list *wick_chunk(wick_tensor *input, wick_value chunks, const wick_chunk_op
 extern const wick_op wk_op_contiguous;
 wick_tensor *wick_contiguous(wick_tensor *input, const wick_contiguous_opts *opts) {
     return wk_typed_tensor(&wk_op_contiguous, (wick_value[]){WICK_TENSOR(input)}, opts);
+}
+
+extern const wick_op wk_op_count_nonzero;
+wick_tensor *wick_count_nonzero(wick_tensor *input, const wick_count_nonzero_opts *opts) {
+    return wk_typed_tensor(&wk_op_count_nonzero, (wick_value[]){WICK_TENSOR(input)}, opts);
 }
 
 extern const wick_op wk_op_cumprod;
@@ -115,6 +150,11 @@ wick_tensor *wick_log(wick_tensor *input, const wick_log_opts *opts) {
     return wk_typed_tensor(&wk_op_log, (wick_value[]){WICK_TENSOR(input)}, opts);
 }
 
+extern const wick_op wk_op_logsumexp;
+wick_tensor *wick_logsumexp(wick_tensor *input, const wick_logsumexp_opts *opts) {
+    return wk_typed_tensor(&wk_op_logsumexp, (wick_value[]){WICK_TENSOR(input)}, opts);
+}
+
 extern const wick_op wk_op_lt;
 wick_tensor *wick_lt(wick_tensor *input, wick_tensor *other, const wick_lt_opts *opts) {
     return wk_typed_tensor(&wk_op_lt, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(other)}, opts);
@@ -126,9 +166,24 @@ wick_tensor *wick_masked_select(wick_tensor *input, wick_tensor *mask,
     return wk_typed_tensor(&wk_op_masked_select, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(mask)}, opts);
 }
 
+extern const wick_op wk_op_max;
+wick_list *wick_max(wick_tensor *input, const wick_max_opts *opts) {
+    return wk_typed_list(&wk_op_max, (wick_value[]){WICK_TENSOR(input)}, opts);
+}
+
+extern const wick_op wk_op_mean;
+wick_tensor *wick_mean(wick_tensor *input, const wick_mean_opts *opts) {
+    return wk_typed_tensor(&wk_op_mean, (wick_value[]){WICK_TENSOR(input)}, opts);
+}
+
 extern const wick_op wk_op_median;
 wick_list *wick_median(wick_tensor *input, const wick_median_opts *opts) {
     return wk_typed_list(&wk_op_median, (wick_value[]){WICK_TENSOR(input)}, opts);
+}
+
+extern const wick_op wk_op_min;
+wick_list *wick_min(wick_tensor *input, const wick_min_opts *opts) {
+    return wk_typed_list(&wk_op_min, (wick_value[]){WICK_TENSOR(input)}, opts);
 }
 
 extern const wick_op wk_op_movedim;
@@ -140,6 +195,11 @@ wick_tensor *wick_movedim(wick_tensor *input, wick_value source, wick_value dest
 extern const wick_op wk_op_mul;
 wick_tensor *wick_mul(wick_tensor *input, wick_tensor *other, const wick_mul_opts *opts) {
     return wk_typed_tensor(&wk_op_mul, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(other)}, opts);
+}
+
+extern const wick_op wk_op_nansum;
+wick_tensor *wick_nansum(wick_tensor *input, const wick_nansum_opts *opts) {
+    return wk_typed_tensor(&wk_op_nansum, (wick_value[]){WICK_TENSOR(input)}, opts);
 }
 
 extern const wick_op wk_op_narrow;
@@ -158,6 +218,11 @@ wick_tensor *wick_neg(wick_tensor *input, const wick_neg_opts *opts) {
     return wk_typed_tensor(&wk_op_neg, (wick_value[]){WICK_TENSOR(input)}, opts);
 }
 
+extern const wick_op wk_op_norm;
+wick_tensor *wick_norm(wick_tensor *input, const wick_norm_opts *opts) {
+    return wk_typed_tensor(&wk_op_norm, (wick_value[]){WICK_TENSOR(input)}, opts);
+}
+
 extern const wick_op wk_op_ones;
 wick_tensor *wick_ones(wick_value shape, const wick_ones_opts *opts) {
     return wk_typed_tensor(&wk_op_ones, (wick_value[]){shape}, opts);
@@ -166,6 +231,11 @@ wick_tensor *wick_ones(wick_value shape, const wick_ones_opts *opts) {
 extern const wick_op wk_op_permute;
 wick_tensor *wick_permute(wick_tensor *input, wick_value dims, const wick_permute_opts *opts) {
     return wk_typed_tensor(&wk_op_permute, (wick_value[]){WICK_TENSOR(input), dims}, opts);
+}
+
+extern const wick_op wk_op_prod;
+wick_tensor *wick_prod(wick_tensor *input, const wick_prod_opts *opts) {
+    return wk_typed_tensor(&wk_op_prod, (wick_value[]){WICK_TENSOR(input)}, opts);
 }
 
 extern const wick_op wk_op_rand;
@@ -230,9 +300,19 @@ wick_tensor *wick_stack(wick_value tensors, const wick_stack_opts *opts) {
     return wk_typed_tensor(&wk_op_stack, (wick_value[]){tensors}, opts);
 }
 
+extern const wick_op wk_op_std;
+wick_tensor *wick_std(wick_tensor *input, const wick_std_opts *opts) {
+    return wk_typed_tensor(&wk_op_std, (wick_value[]){WICK_TENSOR(input)}, opts);
+}
+
 extern const wick_op wk_op_sub;
 wick_tensor *wick_sub(wick_tensor *input, wick_tensor *other, const wick_sub_opts *opts) {
     return wk_typed_tensor(&wk_op_sub, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(other)}, opts);
+}
+
+extern const wick_op wk_op_sum;
+wick_tensor *wick_sum(wick_tensor *input, const wick_sum_opts *opts) {
+    return wk_typed_tensor(&wk_op_sum, (wick_value[]){WICK_TENSOR(input)}, opts);
 }
 
 extern const wick_op wk_op_t;
@@ -260,6 +340,11 @@ wick_tensor *wick_transpose(wick_tensor *input, int64_t dim0, int64_t dim1,
 extern const wick_op wk_op_unsqueeze;
 wick_tensor *wick_unsqueeze(wick_tensor *input, int64_t dim, const wick_unsqueeze_opts *opts) {
     return wk_typed_tensor(&wk_op_unsqueeze, (wick_value[]){WICK_TENSOR(input), WICK_INT(dim)}, opts);
+}
+
+extern const wick_op wk_op_var;
+wick_tensor *wick_var(wick_tensor *input, const wick_var_opts *opts) {
+    return wk_typed_tensor(&wk_op_var, (wick_value[]){WICK_TENSOR(input)}, opts);
 }
 
 extern const wick_op wk_op_where;

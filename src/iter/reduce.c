@@ -1,0 +1,271 @@
+/* Running a planned reduction. */
+#include "base/error.h"
+#include "base/memory.h"
+#include "base/parallel.h"
+#include "iter/reduce_plan.h"
+
+#include <stdalign.h>
+
+enum {
+    PACKED_ELEMENTS = WK_LONGEST_RUN, /* in an input's buffer at a time */
+    STACK_SCRATCH = 8192,             /* bytes; a small reduction allocates nothing */
+    TILES_PER_CHECKPOINT = 256,
+};
+
+typedef struct driver {
+    const wk_reduction *reduction;
+    wk_reduce_plan plan;
+    wk_reduce_args args;
+    wk_copier unpack[WK_REDUCE_MAX_INPUTS];
+    wk_copier deliver[WK_REDUCE_MAX_RESULTS];
+    int64_t slot_pitch, states_bytes, buffer_bytes, worker_bytes;
+    char *scratch;  /* for each worker: two sets of states, and a buffer for each input */
+    char *partials; /* a set of states for each task, when tasks share results */
+    atomic_bool cancelled;
+} driver;
+
+/* A tile in the inputs' memory: planes whose rows are results and whose columns are elements. */
+typedef struct tile {
+    wk_plane input[WK_REDUCE_MAX_INPUTS];
+    int64_t width, length;
+    int64_t first_index, index_step;
+} tile;
+
+static wk_states states_at(const driver *d, char *memory, int64_t set) {
+    return (wk_states){memory + set * d->states_bytes, d->slot_pitch};
+}
+
+static wk_plane transposed(wk_plane plane) {
+    return (wk_plane){plane.data, plane.pitch, plane.step};
+}
+
+/* Reduces a tile into fresh states, packing a few rows at a time of the inputs that need it. */
+static void reduce_tile(const driver *d, const tile *t, wk_states states, char *buffers) {
+    const wk_reduce_plan *plan = &d->plan;
+    int64_t element_size = wk_itemsize(plan->kernel->element);
+    int64_t columns = plan->along ? t->length : t->width;
+    int64_t rows = plan->along ? t->width : t->length;
+    int64_t batch =
+        d->buffer_bytes > 0 && rows * columns > PACKED_ELEMENTS ? PACKED_ELEMENTS / columns : rows;
+    wk_reduce_job job = {.width = t->width,
+                         .length = t->length,
+                         .first_index = t->first_index,
+                         .index_step = t->index_step,
+                         .states = states,
+                         .args = &d->args};
+    for (int64_t row = 0; row < rows; row += batch) {
+        int64_t count = wk_min(batch, rows - row);
+        for (int k = 0; k < d->reduction->input_count; k++) {
+            wk_plane stored =
+                wk_plane_at(plan->along ? t->input[k] : transposed(t->input[k]), 0, row);
+            job.input[k] = stored;
+            if (!plan->packed[k]) continue;
+            job.input[k] =
+                (wk_plane){buffers + k * d->buffer_bytes, element_size, columns * element_size};
+            wk_copy_plane(&d->unpack[k], job.input[k], stored, columns, count);
+        }
+        if (plan->along) {
+            job.width = count;
+            job.states.data = states.data + row * wk_itemsize(plan->kernel->lane);
+            plan->kernel->along(&job);
+        } else {
+            job.length = count;
+            job.first_index = t->first_index + row * t->index_step;
+            job.resume = row > 0;
+            plan->kernel->across(&job);
+        }
+    }
+}
+
+/* Reduces a tile whose length is a multiple of `fold`, reading that many rows as one. */
+static void reduce_folded(const driver *d, const tile *t, int64_t fold, wk_states states,
+                          char *buffers) {
+    if (fold == 1) {
+        reduce_tile(d, t, states, buffers);
+        return;
+    }
+    tile wide = *t;
+    wide.width *= fold;
+    wide.length /= fold;
+    wide.index_step *= fold;
+    for (int k = 0; k < d->reduction->input_count; k++) wide.input[k].step *= fold;
+    reduce_tile(d, &wide, states, buffers);
+    for (int64_t half = fold / 2; half > 0; half /= 2) {
+        wk_states upper = {states.data + half * t->width * wk_itemsize(d->plan.kernel->lane),
+                           states.pitch};
+        d->plan.kernel->merge(states, upper, half * t->width, half * t->index_step, &d->args);
+    }
+}
+
+static tile locate_tile(const driver *d, const int64_t *kept_offset, int64_t width, int64_t piece) {
+    const wk_reduction *r = d->reduction;
+    const wick_iter *reduced = &d->plan.reduced.it;
+    int64_t offset[WK_ITER_MAX_OPERANDS];
+    tile t = {.width = width, .length = wk_locate_piece(&d->plan.reduced, piece, offset)};
+    for (int k = 0; k < r->input_count; k++) {
+        t.input[k] =
+            (wk_plane){wk_data(r->inputs[k]) + kept_offset[k] + offset[k],
+                       reduced->operand[k].stride[0], d->plan.kept.it.operand[k].stride[0]};
+    }
+    if (r->indexed) {
+        t.first_index = offset[r->input_count];
+        t.index_step = reduced->operand[r->input_count].stride[0];
+    }
+    return t;
+}
+
+/* A task of a huge reduction is long, so it looks for cancellation itself. */
+static bool keep_going(driver *d, int worker, int64_t piece) {
+    if (piece % TILES_PER_CHECKPOINT != TILES_PER_CHECKPOINT - 1) return true;
+    if (worker == 0 && !d->cancelled && !wk_checkpoint(piece, d->plan.reduced.pieces))
+        d->cancelled = true;
+    return !d->cancelled;
+}
+
+/* Reduces one split of one kept piece into `total`. */
+static void reduce_split(driver *d, const int64_t *kept_offset, int64_t width, int64_t split,
+                         wk_states total, int worker) {
+    const wk_reduce_plan *plan = &d->plan;
+    char *scratch = d->scratch + worker * d->worker_bytes;
+    wk_states part = states_at(d, scratch, 1);
+    int64_t begin = 0;
+    int64_t end = plan->reduced.pieces;
+    if (plan->splits > 1) {
+        begin = end / plan->splits * split + wk_min(split, end % plan->splits);
+        end = begin + end / plan->splits + (split < end % plan->splits);
+    }
+    bool started = false;
+    for (int64_t piece = begin; piece < end && keep_going(d, worker, piece); piece++) {
+        tile t = locate_tile(d, kept_offset, width, piece);
+        /* Twice round if some rows are left over from folding. */
+        for (int64_t left = t.length; left > 0; left -= t.length) {
+            int64_t fold = left >= plan->fold ? plan->fold : 1;
+            t.length = left & -fold;
+            reduce_folded(d, &t, fold, started ? part : total, scratch + 2 * d->states_bytes);
+            if (started) plan->kernel->merge(total, part, width, 0, &d->args);
+            started = true;
+            t.first_index += t.length * t.index_step;
+            for (int k = 0; left > t.length && k < d->reduction->input_count; k++)
+                t.input[k] = wk_plane_at(t.input[k], t.length, 0);
+        }
+    }
+}
+
+static void start_empty(const driver *d, wk_states states, int64_t width) {
+    alignas(WK_CACHE_LINE) static char zeros[PACKED_ELEMENTS];
+    wk_reduce_job job = {{{zeros}, {zeros}}, .width = width, .states = states, .args = &d->args};
+    d->plan.kernel->across(&job);
+}
+
+static void deliver(const driver *d, const int64_t *kept_offset, int64_t width, wk_states states) {
+    const wk_reduction *r = d->reduction;
+    d->plan.kernel->finish(states, width, &d->args);
+    for (int i = 0; i < r->result_count; i++) {
+        int k = r->input_count + i;
+        wk_plane result = {wk_data(r->results[i]) + kept_offset[k],
+                           d->plan.kept.it.operand[k].stride[0]};
+        wk_plane slot = {states.data + (r->first_slot + i) * states.pitch,
+                         wk_itemsize(d->plan.kernel->lane)};
+        wk_copy_plane(&d->deliver[i], result, slot, width, 1);
+    }
+}
+
+static void run_whole_pieces(void *context, int64_t task, int worker) {
+    driver *d = context;
+    wk_states total = states_at(d, d->scratch + worker * d->worker_bytes, 0);
+    int64_t end = wk_min((task + 1) * d->plan.batch, d->plan.kept.pieces);
+    for (int64_t piece = task * d->plan.batch; piece < end; piece++) {
+        int64_t offset[WK_ITER_MAX_OPERANDS];
+        int64_t width = wk_locate_piece(&d->plan.kept, piece, offset);
+        if (d->plan.reduced.it.numel == 0) {
+            start_empty(d, total, width);
+        } else {
+            reduce_split(d, offset, width, 0, total, worker);
+        }
+        if (d->cancelled) return;
+        deliver(d, offset, width, total);
+    }
+}
+
+/* Neighbouring tasks take neighbouring results, which tend to be neighbours in memory. */
+static void run_split(void *context, int64_t task, int worker) {
+    driver *d = context;
+    int64_t offset[WK_ITER_MAX_OPERANDS];
+    int64_t width = wk_locate_piece(&d->plan.kept, task % d->plan.kept.pieces, offset);
+    reduce_split(d, offset, width, task / d->plan.kept.pieces, states_at(d, d->partials, task),
+                 worker);
+}
+
+static void merge_splits(void *context, int64_t piece, int worker) {
+    (void)worker;
+    const driver *d = context;
+    int64_t offset[WK_ITER_MAX_OPERANDS];
+    int64_t width = wk_locate_piece(&d->plan.kept, piece, offset);
+    wk_states total = states_at(d, d->partials, piece);
+    for (int64_t split = 1; split < d->plan.splits; split++) {
+        d->plan.kernel->merge(total, states_at(d, d->partials, split * d->plan.kept.pieces + piece),
+                              width, 0, &d->args);
+    }
+    deliver(d, offset, width, total);
+}
+
+const wk_reduce_kernel *wk_reduce_kernel_for(const wk_reduction *r) {
+    const wk_reduce_kernel *const *variants = r->reducer->kernel[wk_current_isa()];
+    if (r->wraps) return variants[WK_VARIANT_i64_i64];
+    /* The variants are in order of preference. */
+    for (int v = 0; v < WK_VARIANT_COUNT; v++) {
+        const wk_reduce_kernel *kernel = variants[v];
+        if (!kernel || (r->real && kernel->lane == WICK_INT64)) continue;
+        bool converted_cheaply =
+            kernel->element != WICK_BFLOAT16 && wk_holds_exactly(kernel->element, r->read_as);
+        if (kernel->element == r->read_as || converted_cheaply) return kernel;
+    }
+    return variants[WK_VARIANT_f64_f64];
+}
+
+static void prepare(driver *d, const wk_reduction *r) {
+    const wk_reduce_kernel *kernel = wk_reduce_kernel_for(r);
+    const wk_reduce_plan *plan = &d->plan;
+    wk_plan_reduction(&d->plan, r, kernel);
+    d->reduction = r;
+    d->args = r->args;
+    d->args.count = (double)plan->reduced.it.numel;
+    atomic_init(&d->cancelled, false);
+    d->buffer_bytes = 0;
+    for (int k = 0; k < r->input_count; k++) {
+        if (!plan->packed[k]) continue;
+        d->unpack[k] = wk_copier_for(wk_dtype(r->inputs[k]), r->read_as, kernel->element);
+        int64_t elements =
+            wk_min(PACKED_ELEMENTS, plan->kept.piece_size * plan->reduced.piece_size);
+        d->buffer_bytes = wk_round_up(elements * wk_itemsize(kernel->element), WK_CACHE_LINE);
+    }
+    for (int i = 0; i < r->result_count; i++) {
+        d->deliver[i] = wk_copier_for(kernel->lane, r->result_dtypes[i], wk_dtype(r->results[i]));
+    }
+    int64_t lanes = plan->kept.piece_size * plan->fold;
+    d->slot_pitch = wk_round_up(lanes * wk_itemsize(kernel->lane), WK_CACHE_LINE) + WK_CACHE_LINE;
+    d->states_bytes = kernel->slots * d->slot_pitch;
+    d->worker_bytes = 2 * d->states_bytes + r->input_count * d->buffer_bytes;
+}
+
+bool wk_reduce(const wk_reduction *r) {
+    if (wk_count(r->results[0]) == 0) return true;
+    driver d;
+    prepare(&d, r);
+    const wk_reduce_plan *plan = &d.plan;
+    bool split = plan->splits > 1;
+    int64_t tasks =
+        split ? plan->splits * plan->kept.pieces : wk_ceil_div(plan->kept.pieces, plan->batch);
+    int workers = wk_workers_for(tasks);
+
+    alignas(WK_CACHE_LINE) char on_stack[STACK_SCRATCH];
+    size_t bytes = workers * d.worker_bytes + (split ? tasks * d.states_bytes : 0);
+    d.scratch = bytes <= sizeof on_stack ? on_stack : wk_block_alloc(bytes);
+    if (!d.scratch) return false;
+    d.partials = d.scratch + workers * d.worker_bytes;
+
+    bool done = wk_parallel_on(workers, tasks, split ? run_split : run_whole_pieces, &d) &&
+                !d.cancelled && (!split || wk_parallel(plan->kept.pieces, merge_splits, &d));
+    if (d.scratch != on_stack) wk_block_free(d.scratch, bytes);
+    return done;
+}

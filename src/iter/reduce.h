@@ -1,0 +1,35 @@
+/* The reduction driver: runs a reducer over any dims of any layout, in memory order, on all
+ * threads. How the work is cut depends on shape and layout alone, and the pieces merge in a fixed
+ * order, so the bits do not depend on the thread count. */
+#pragma once
+
+#include "iter/iter.h"
+#include "kernels/reduce.h"
+
+enum { WK_REDUCE_MAX_INPUTS = 2, WK_REDUCE_MAX_RESULTS = 2 };
+
+typedef struct wk_reduction {
+    const wk_reducer *reducer;
+    wk_reduce_args args; /* the driver fills in the count */
+
+    int input_count;
+    const wick_tensor *inputs[WK_REDUCE_MAX_INPUTS];
+    const wk_layout *shape; /* what the inputs broadcast to */
+    wk_dims dims;
+    bool keepdim;
+    bool indexed; /* the reducer wants each element's row-major index within the reduced dims */
+
+    wick_dtype read_as; /* elements are first cast to this */
+    bool real;          /* the arithmetic must not be integer */
+    bool wraps;         /* the arithmetic must be integer */
+
+    int result_count;
+    int first_slot; /* result i is this slot plus i */
+    wick_dtype result_dtypes[WK_REDUCE_MAX_RESULTS];
+    wick_tensor *results[WK_REDUCE_MAX_RESULTS]; /* of any strides and dtype */
+} wk_reduction;
+
+/* The kernel that would run; NULL if the reducer has none for `read_as`. */
+const wk_reduce_kernel *wk_reduce_kernel_for(const wk_reduction *reduction);
+
+bool wk_reduce(const wk_reduction *reduction);

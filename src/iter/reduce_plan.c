@@ -1,0 +1,157 @@
+#include "iter/reduce_plan.h"
+
+#include "base/parallel.h"
+
+enum {
+    SLOT_BYTES = 8192,      /* of a tile's states, so that they stay in or near L1 */
+    SHORT_RUN = 64,         /* folding the lanes of a shorter run costs more than transposing it */
+    SHORT_LINE = 16,        /* a dim too short to be worth a call */
+    FOLDED_ROW = 128,       /* elements; narrower rows are folded up to at least this */
+    MOST_ROWS = 1024,       /* in a tile, which bounds the rounding error of a column */
+    LARGEST_TILE = 1 << 18, /* elements */
+    ENOUGH_TASKS = 64,
+};
+
+static int64_t step_of(const wick_tensor *tensor, int ndim, int dim) {
+    dim -= ndim - wk_ndim(tensor);
+    return dim < 0 ? 0 : wk_step(tensor, dim);
+}
+
+/* Builds the iterator over the dims that are reduced, or over those that are not. */
+static void gather_dims(wick_iter *it, const wk_reduction *r, bool reduced) {
+    int extras = reduced ? r->indexed : r->result_count;
+    it->ndim = 0;
+    it->numel = 1;
+    it->operand_count = r->input_count + extras;
+    int result_dim = wk_ndim(r->results[0]);
+    for (int d = r->shape->ndim - 1; d >= 0; d--) {
+        result_dim -= r->keepdim || !wk_has_dim(r->dims, d);
+        if (wk_has_dim(r->dims, d) != reduced) continue;
+        for (int k = 0; k < r->input_count; k++)
+            it->operand[k].stride[it->ndim] = step_of(r->inputs[k], r->shape->ndim, d);
+        for (int k = 0; k < extras; k++) {
+            it->operand[r->input_count + k].stride[it->ndim] =
+                reduced ? it->numel : wk_step(r->results[k], result_dim);
+        }
+        it->size[it->ndim] = sym_value(r->shape->size[d]);
+        it->numel *= it->size[it->ndim++];
+    }
+    wk_iter_arrange(it);
+}
+
+/* Makes the first dim of a useful length, or else the longest, the one that tiles follow. */
+static void prefer_long_lines(wk_reduce_axis *axis) {
+    wick_iter *it = &axis->it;
+    int best = 0;
+    for (int d = 1; d < it->ndim && it->size[best] < SHORT_LINE; d++) {
+        if (it->size[d] > it->size[best]) best = d;
+    }
+    for (int d = 0; d < best; d++) axis->inner_lines *= it->size[d];
+    if (best > 0) wk_iter_swap_dims(it, 0, best);
+}
+
+static void cut(wk_reduce_axis *axis, int64_t piece_size) {
+    const wick_iter *it = &axis->it;
+    axis->piece_size = wk_max(1, wk_min(piece_size, it->size[0]));
+    axis->pieces = axis->pieces_per_line =
+        piece_size >= it->size[0] ? 1 : wk_ceil_div(it->size[0], piece_size);
+    for (int d = 1; d < it->ndim; d++) axis->pieces *= it->size[d];
+}
+
+int64_t wk_locate_piece(const wk_reduce_axis *axis, int64_t piece, int64_t *offset) {
+    const wick_iter *it = &axis->it;
+    int64_t start = 0;
+    int64_t line = piece;
+    if (axis->pieces_per_line > 1) {
+        int64_t group = piece / axis->inner_lines;
+        start = group % axis->pieces_per_line * axis->piece_size;
+        line = piece % axis->inner_lines + group / axis->pieces_per_line * axis->inner_lines;
+    }
+    wk_iter_offsets(it, 1, line, offset);
+    for (int k = 0; k < it->operand_count; k++) offset[k] += start * it->operand[k].stride[0];
+    return wk_min(axis->piece_size, it->size[0] - start);
+}
+
+/* How many rows to read as one, where they are narrow and follow each other without a gap. */
+static int64_t fold_for(const wk_reduce_plan *plan, int input_count) {
+    const wick_iter *kept = &plan->kept.it;
+    const wick_iter *reduced = &plan->reduced.it;
+    for (int k = 0; k < input_count; k++) {
+        if (reduced->operand[k].stride[0] != kept->operand[k].stride[0] * kept->size[0]) return 1;
+    }
+    /* Whole cache lines of the narrowest elements, if there is room, leave no partial vector. */
+    int64_t fold = 1;
+    for (int64_t row = kept->size[0]; 8 * fold <= reduced->size[0]; row *= 2, fold *= 2) {
+        bool ragged =
+            row % ((int64_t)4 * plan->kernel->lanes) != 0 && row < (int64_t)4 * FOLDED_ROW;
+        if (row >= FOLDED_ROW && !ragged) break;
+    }
+    return fold;
+}
+
+static void choose_direction(wk_reduce_plan *plan, int input_count) {
+    const wick_iter *kept = &plan->kept.it;
+    const wick_iter *reduced = &plan->reduced.it;
+    int64_t width = kept->size[0];
+    int64_t length = reduced->size[0];
+    int64_t result_step = 0;
+    int64_t element_step = 0;
+    for (int k = 0; k < input_count; k++) {
+        result_step = wk_max(result_step, kept->operand[k].stride[0]);
+        element_step = wk_max(element_step, reduced->operand[k].stride[0]);
+    }
+    plan->fold = width > 1 ? fold_for(plan, input_count) : 1;
+    bool runs = length >= SHORT_RUN && (element_step <= result_step || result_step == 0);
+    plan->along =
+        plan->fold == 1 && (runs || (width < plan->kernel->lanes && length > width) || width == 1);
+}
+
+static void share_out(wk_reduce_plan *plan, int64_t task_size) {
+    int64_t piece_elements = plan->kept.piece_size * plan->reduced.it.numel;
+    int64_t wanted =
+        wk_min(wk_ceil_div(ENOUGH_TASKS, plan->kept.pieces), piece_elements / task_size);
+    plan->splits = wk_max(1, wk_min(wanted, plan->reduced.pieces));
+    plan->batch =
+        plan->splits > 1 ? 1 : wk_max(1, task_size / wk_max(piece_elements, plan->kept.piece_size));
+}
+
+void wk_plan_reduction(wk_reduce_plan *plan, const wk_reduction *r,
+                       const wk_reduce_kernel *kernel) {
+    wk_reduce_axis *kept = &plan->kept;
+    wk_reduce_axis *reduced = &plan->reduced;
+    plan->kernel = kernel;
+    gather_dims(&kept->it, r, false);
+    gather_dims(&reduced->it, r, true);
+    kept->inner_lines = reduced->inner_lines = 1;
+    prefer_long_lines(reduced);
+    if (reduced->it.size[0] < SHORT_RUN) prefer_long_lines(kept);
+    choose_direction(plan, r->input_count);
+
+    for (int k = 0; k < r->input_count; k++) {
+        const wick_iter *vectors = plan->along ? &reduced->it : &kept->it;
+        wick_dtype stored = wk_dtype(r->inputs[k]);
+        bool as_stored = (stored == WICK_BOOL8 ? WICK_UINT8 : stored) == kernel->element &&
+                         (stored == r->read_as || wk_holds_exactly(r->read_as, stored));
+        plan->packed[k] = !as_stored || (vectors->size[0] > 1 &&
+                                         vectors->operand[k].stride[0] != wk_itemsize(stored));
+    }
+
+    int64_t total = kept->it.numel * reduced->it.numel;
+    int64_t tile = wk_max(WK_GRAIN, wk_min(total / 16, LARGEST_TILE));
+    int64_t widest = SLOT_BYTES >> __builtin_ctzll(wk_itemsize(kernel->lane));
+    if (total <= WK_LONGEST_RUN && kept->it.size[0] <= widest &&
+        (plan->along || reduced->it.size[0] <= MOST_ROWS)) {
+        cut(kept, INT64_MAX);
+        cut(reduced, INT64_MAX);
+    } else if (plan->along) {
+        cut(reduced, WK_LONGEST_RUN);
+        cut(kept, wk_min(widest, tile / reduced->piece_size));
+    } else {
+        cut(kept, widest);
+        cut(reduced,
+            plan->fold * wk_min(MOST_ROWS, wk_ceil_div(tile, kept->piece_size * plan->fold)));
+    }
+    plan->splits = 1;
+    plan->batch = kept->pieces;
+    if (total > WK_GRAIN || kept->it.numel > WK_GRAIN) share_out(plan, tile);
+}

@@ -1,0 +1,76 @@
+/* The loops that reducers compile to, as the rest of the library sees them. */
+#pragma once
+
+#include "kernels/move.h"
+#include "kernels/reduce_args.h"
+
+/* States of many reductions, slot by slot: slot i of reduction j is lane j of the row at
+ * data + i * pitch. A loop may read and write up to a vector past the last lane of a row. */
+typedef struct wk_states {
+    char *data;
+    int64_t pitch;
+} wk_states;
+
+/* `width` reductions of `length` elements each. */
+typedef struct wk_reduce_job {
+    wk_plane input[2];
+    int64_t width, length;
+    int64_t first_index, index_step;
+    bool resume; /* `across` goes on from the states, and does not start them */
+    wk_states states;
+    const wk_reduce_args *args;
+} wk_reduce_job;
+
+typedef struct wk_reduce_kernel {
+    /* Each reduction is a contiguous row. The length is from 1 to WK_LONGEST_RUN. */
+    void (*along)(const wk_reduce_job *job);
+    /* Each reduction is a column of contiguous rows. With no rows, one is still read by `start`. */
+    void (*across)(const wk_reduce_job *job);
+    /* `index_offset` is added to the indices in `from`. */
+    void (*merge)(wk_states into, wk_states from, int64_t width, int64_t index_offset,
+                  const wk_reduce_args *args);
+    void (*finish)(wk_states states, int64_t width, const wk_reduce_args *args);
+    wick_dtype element, lane;
+    int lanes, slots;
+} wk_reduce_kernel;
+
+enum { WK_LONGEST_RUN = 8192 };
+
+/* ELEMENT_LANE: the type that is read, and the type that the state is kept in. */
+typedef enum wk_variant {
+    WK_VARIANT_u8_u8,
+    WK_VARIANT_bf16_f32,
+    WK_VARIANT_f32_f32,
+    WK_VARIANT_u8_f64,
+    WK_VARIANT_i64_i64,
+    WK_VARIANT_bf16_f64,
+    WK_VARIANT_f32_f64,
+    WK_VARIANT_f64_f64,
+    WK_VARIANT_COUNT
+} wk_variant;
+
+typedef struct wk_reducer {
+    const wk_reduce_kernel *kernel[WK_ISA_COUNT][WK_VARIANT_COUNT]; /* NULL where it has none */
+} wk_reducer;
+
+/* Collects the loops of a reducer in kernels/reduce/ as `NAME_reducer`. `variants` is one of the
+ * sets below, to match the #if around it there. */
+#define WK_DECLARE_REDUCER(name, variants)           \
+    WK_EACH_ISA(variants, WK_DECLARE_VARIANT_, name) \
+    static const wk_reducer name##_reducer = {{WK_EACH_ISA(variants, WK_LIST_VARIANT_, name)}}
+
+// clang-format off
+#define WK_IF_PLAIN_FLOAT(isa, X, name) X(isa, f32_f64, name) X(isa, f64_f64, name)
+#define WK_IF_PLAIN(isa, X, name) WK_IF_PLAIN_FLOAT(isa, X, name) X(isa, i64_i64, name)
+#define WK_IF_WIDE_FLOAT(isa, X, name) \
+    WK_IF_PLAIN_FLOAT(isa, X, name) X(isa, bf16_f64, name) X(isa, u8_f64, name)
+#define WK_IF_WIDE(isa, X, name) WK_IF_WIDE_FLOAT(isa, X, name) X(isa, i64_i64, name)
+#define WK_IF_NATIVE(isa, X, name) \
+    X(isa, u8_u8, name) X(isa, bf16_f32, name) X(isa, f32_f32, name) X(isa, f64_f64, name) \
+    X(isa, i64_i64, name)
+// clang-format on
+
+#define WK_DECLARE_VARIANT_(isa, variant, name) \
+    extern const wk_reduce_kernel wk_reduce_##name##_##variant##_##isa;
+#define WK_LIST_VARIANT_(isa, variant, name) \
+    [WK_ISA_##isa][WK_VARIANT_##variant] = &wk_reduce_##name##_##variant##_##isa,

@@ -1,0 +1,79 @@
+/* Sums of exponentials and of powers. Both keep their terms relative to a large one. */
+#if PLAIN_FLOAT
+
+enum { RELATIVE_SUM, REFERENCE, RELATIVE_SLOTS };
+
+#if FULL_RANGE
+/* How far an element may rise above the reference before that moves. */
+#define HEADROOM 0
+FN vec exp_term(vec x) { return v_exp(x); }
+#else
+#define HEADROOM 40
+FN vec exp_term(vec x) { return v_exp_for_float(x); }
+#endif
+
+/* The reference stays finite, so that no infinity is taken from another. */
+FN vec finite_reference(vec x) { return v_clamp(x, -DBL_MAX, DBL_MAX); }
+
+FN void logsumexp_start(vec *s, feed in) {
+    s[RELATIVE_SUM] = v_splat(0);
+    s[REFERENCE] = finite_reference(in.x);
+}
+
+FN void logsumexp_absorb(vec *s, feed in) {
+    vec rise = in.x - s[REFERENCE];
+    if (RARELY(rise > HEADROOM)) {
+        vec reference = v_select(rise > HEADROOM, finite_reference(in.x), s[REFERENCE]);
+        s[RELATIVE_SUM] *= exp_term(s[REFERENCE] - reference);
+        s[REFERENCE] = reference;
+        /* Only an infinity is still too high. As a float32, DBL_MAX is one already. */
+        rise = FULL_RANGE ? in.x - reference : v_lesser(v_splat(HEADROOM), in.x - reference);
+    }
+    s[RELATIVE_SUM] += exp_term(rise);
+}
+
+FN void logsumexp_merge(vec *s, const vec *other, feed in) {
+    mask lower = s[REFERENCE] < other[REFERENCE];
+    vec high = v_select(lower, other[RELATIVE_SUM], s[RELATIVE_SUM]);
+    vec low = v_select(lower, s[RELATIVE_SUM], other[RELATIVE_SUM]);
+    vec gap = v_abs(s[REFERENCE] - other[REFERENCE]);
+    s[RELATIVE_SUM] = high + (v_any(gap != 0) ? low * exp_term(-gap) : low);
+    s[REFERENCE] = v_select(lower, other[REFERENCE], s[REFERENCE]);
+}
+
+FN void logsumexp_finish(vec *s, feed in) { s[0] = s[REFERENCE] + v_log(s[RELATIVE_SUM]); }
+
+REDUCER(logsumexp, RELATIVE_SLOTS, logsumexp_start, logsumexp_absorb, logsumexp_merge,
+        logsumexp_finish);
+
+/* The norm of any finite order p but 0. The reference is the size whose power is largest. */
+FN vec relative_power(vec size, vec reference, feed in) {
+    return v_select(size == reference, v_splat(1), v_pow(size / reference, v_splat(in.args.p)));
+}
+
+FN void powers_add(vec *s, vec size, vec weight, feed in) {
+    mask leads = in.args.p > 0 ? size > s[REFERENCE] : size < s[REFERENCE];
+    vec reference = v_select(leads, size, s[REFERENCE]);
+    vec power = relative_power(v_select(leads, s[REFERENCE], size), reference, in);
+    s[RELATIVE_SUM] =
+        v_select(leads, s[RELATIVE_SUM] * power + weight, s[RELATIVE_SUM] + weight * power);
+    s[REFERENCE] = reference;
+}
+
+FN void powers_start(vec *s, feed in) {
+    s[RELATIVE_SUM] = v_splat(0);
+    s[REFERENCE] = v_abs(in.x);
+}
+
+FN void powers_absorb(vec *s, feed in) { powers_add(s, v_abs(in.x), v_splat(1), in); }
+FN void powers_merge(vec *s, const vec *other, feed in) {
+    powers_add(s, other[REFERENCE], other[RELATIVE_SUM], in);
+}
+
+FN void powers_finish(vec *s, feed in) {
+    s[0] = s[REFERENCE] * v_pow(s[RELATIVE_SUM], v_splat(1 / in.args.p));
+}
+
+REDUCER(powers, RELATIVE_SLOTS, powers_start, powers_absorb, powers_merge, powers_finish);
+
+#endif

@@ -1,0 +1,89 @@
+/* The largest and smallest, and where they are. NaN wins, and ties go to the lowest index. */
+#if NATIVE
+
+FN void start_at_first(vec *s, feed in) { s[0] = in.x; }
+FN void start_at_first_size(vec *s, feed in) { s[0] = v_abs(in.x); }
+FN void max_absorb(vec *s, feed in) { s[0] = v_max(in.x, s[0]); }
+FN void min_absorb(vec *s, feed in) { s[0] = v_min(in.x, s[0]); }
+FN void abs_max_absorb(vec *s, feed in) { s[0] = v_max(v_abs(in.x), s[0]); }
+FN void abs_min_absorb(vec *s, feed in) { s[0] = v_min(v_abs(in.x), s[0]); }
+FN void max_merge(vec *s, const vec *other, feed in) { s[0] = v_max(other[0], s[0]); }
+FN void min_merge(vec *s, const vec *other, feed in) { s[0] = v_min(other[0], s[0]); }
+
+/* v_max makes a NaN of all ones; results get the usual one. */
+FN void extreme_finish(vec *s, feed in) {
+#if FLOATING
+    s[0] = v_select(v_isnan(s[0]), v_splat(NAN), s[0]);
+#endif
+}
+
+REDUCER(max, 1, start_at_first, max_absorb, max_merge, extreme_finish);
+REDUCER(min, 1, start_at_first, min_absorb, min_merge, extreme_finish);
+REDUCER(abs_max, 1, start_at_first_size, abs_max_absorb, max_merge, extreme_finish);
+REDUCER(abs_min, 1, start_at_first_size, abs_min_absorb, min_merge, extreme_finish);
+
+FN void any_absorb(vec *s, feed in) { s[0] = v_select(in.x != 0, v_splat(1), s[0]); }
+FN void any_merge(vec *s, const vec *other, feed in) { s[0] = v_greater(other[0], s[0]); }
+FN void all_absorb(vec *s, feed in) { s[0] = v_keep(in.x != 0, s[0]); }
+FN void all_merge(vec *s, const vec *other, feed in) { s[0] = v_lesser(other[0], s[0]); }
+
+REDUCER(any, 1, start_at_zero, any_absorb, any_merge, finish_as_is);
+REDUCER(all, 1, start_at_one, all_absorb, all_merge, finish_as_is);
+
+#endif
+
+#if ON_CPU
+#include "kernels/locate.h"
+#endif
+
+#if WIDE
+
+enum { BEST, BEST_INDEX, ARG_SLOTS };
+
+FN mask beats(vec x, vec best, bool largest) {
+    return v_not(largest ? x <= best : x >= best) & v_not(v_isnan(best));
+}
+
+FN void arg_take(vec *s, mask wins, vec x, vec index) {
+    s[BEST] = v_select(wins, x, s[BEST]);
+    s[BEST_INDEX] = v_select(wins, index, s[BEST_INDEX]);
+}
+
+FN void arg_merge(vec *s, const vec *other, bool largest) {
+    mask earlier = other[BEST_INDEX] < s[BEST_INDEX];
+    mask wins = beats(other[BEST], s[BEST], largest) |
+                (earlier & v_not(beats(s[BEST], other[BEST], largest)));
+    arg_take(s, wins, other[BEST], other[BEST_INDEX]);
+}
+
+FN void arg_start(vec *s, feed in) {
+    s[BEST] = in.x;
+    s[BEST_INDEX] = in.index;
+}
+
+FN void argmax_absorb(vec *s, feed in) { arg_take(s, beats(in.x, s[BEST], true), in.x, in.index); }
+FN void argmin_absorb(vec *s, feed in) { arg_take(s, beats(in.x, s[BEST], false), in.x, in.index); }
+FN void argmax_merge(vec *s, const vec *other, feed in) { arg_merge(s, other, true); }
+FN void argmin_merge(vec *s, const vec *other, feed in) { arg_merge(s, other, false); }
+
+#if ON_CPU
+FN void arg_take_located(vec *s, const char *run, int64_t at, feed in, int64_t index_step) {
+    s[BEST] = v_splat(lane_of(run + at * sizeof(element)));
+    s[BEST_INDEX] = in.index + (lane)(at * index_step);
+}
+
+FN void argmax_absorb_run(vec *s, const char *run, int64_t length, feed in, int64_t index_step) {
+    arg_take_located(s, run, locate_max(run, length), in, index_step);
+}
+
+FN void argmin_absorb_run(vec *s, const char *run, int64_t length, feed in, int64_t index_step) {
+    arg_take_located(s, run, locate_min(run, length), in, index_step);
+}
+#endif
+
+REDUCER(argmax, ARG_SLOTS, arg_start, argmax_absorb, argmax_merge, finish_as_is,
+        .index_slot = BEST_INDEX, .absorb_run = argmax_absorb_run);
+REDUCER(argmin, ARG_SLOTS, arg_start, argmin_absorb, argmin_merge, finish_as_is,
+        .index_slot = BEST_INDEX, .absorb_run = argmin_absorb_run);
+
+#endif

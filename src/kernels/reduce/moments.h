@@ -1,0 +1,145 @@
+/* Sums of squares: the Euclidean norm and the variance. */
+#ifndef WK_REDUCE_MOMENTS_H
+#define WK_REDUCE_MOMENTS_H
+#if WIDE_FLOAT
+
+/* The squares of doubles can overflow or vanish. So a lane works on its elements times 2^600, 1 or
+ * 2^-600, by the largest that it has seen: powers of two, which cost no accuracy. Narrower
+ * elements need no scale, and their states end before that slot. */
+FN vec scale_for(vec x) {
+    vec size = v_abs(x);
+    return v_select(size > 0x1p400, v_splat(0x1p-600),
+                    v_select(size > 0x1p-200, v_splat(1), v_splat(0x1p600)));
+}
+
+FN mask outgrows(vec x, vec scale) { return v_abs(x * scale) > 0x1p400; }
+
+enum { SQUARES, SQUARES_SCALE, SQUARES_SLOTS = SQUARES_SCALE + FULL_RANGE };
+
+FN void squares_start(vec *s, feed in) {
+    s[SQUARES] = v_splat(0);
+    if (FULL_RANGE) s[SQUARES_SCALE] = scale_for(in.x);
+}
+
+FN void squares_lower_scale(vec *s, vec scale) {
+    scale = v_lesser(scale, s[SQUARES_SCALE]);
+    vec ratio = scale / s[SQUARES_SCALE];
+    s[SQUARES] = s[SQUARES] * ratio * ratio;
+    s[SQUARES_SCALE] = scale;
+}
+
+FN void squares_add(vec *s, vec x) {
+    if (FULL_RANGE) {
+        if (RARELY(outgrows(x, s[SQUARES_SCALE]))) squares_lower_scale(s, scale_for(x));
+        x *= s[SQUARES_SCALE];
+    }
+    s[SQUARES] = v_fma(x, x, s[SQUARES]);
+}
+
+FN void squares_absorb(vec *s, feed in) { squares_add(s, in.x); }
+
+FN void squares_merge(vec *s, const vec *other, feed in) {
+    vec b[WK_MAX_SLOTS];
+    for (int i = 0; i < SQUARES_SLOTS; i++) b[i] = other[i];
+    if (FULL_RANGE && RARELY(s[SQUARES_SCALE] != b[SQUARES_SCALE])) {
+        squares_lower_scale(s, b[SQUARES_SCALE]);
+        squares_lower_scale(b, s[SQUARES_SCALE]);
+    }
+    s[SQUARES] += b[SQUARES];
+}
+
+/* The root, if asked for, of a scaled square; at the true scale. */
+FN vec unscale_square(vec square, const vec *scale, feed in) {
+    bool root = in.args.flags & WK_TAKE_ROOT;
+    vec x = root ? v_sqrt(square) : square;
+    if (!FULL_RANGE || !RARELY(*scale != 1)) return x;
+    return root ? x / *scale : x / *scale / *scale;
+}
+
+FN void squares_finish(vec *s, feed in) {
+    s[0] = unscale_square(s[SQUARES], &s[SQUARES_SCALE], in);
+}
+
+REDUCER(squares, SQUARES_SLOTS, squares_start, squares_absorb, squares_merge, squares_finish);
+
+/* The variance sums distances from a centre, and their squares, which needs no division for each
+ * element. The centre starts as the first element and moves to the mean at each merge, so what
+ * cancels in the end is bounded by the length of one tile, whatever the data's offset. */
+enum {
+    DISTANCES2,
+    DISTANCES,
+    CENTRE,
+    SEEN,
+    MOMENTS_SCALE,
+    MOMENTS_SLOTS = MOMENTS_SCALE + FULL_RANGE
+};
+
+FN void moments_start(vec *s, feed in) {
+    s[DISTANCES2] = s[DISTANCES] = s[SEEN] = v_splat(0);
+    if (FULL_RANGE) s[MOMENTS_SCALE] = scale_for(in.x);
+    /* An infinite centre would make NaN of a mean that is infinite. */
+    s[CENTRE] = v_keep(v_abs(in.x) < INFINITY, FULL_RANGE ? in.x * s[MOMENTS_SCALE] : in.x);
+}
+
+FN void moments_lower_scale(vec *s, vec scale) {
+    scale = v_lesser(scale, s[MOMENTS_SCALE]);
+    vec ratio = scale / s[MOMENTS_SCALE];
+    s[DISTANCES2] = s[DISTANCES2] * ratio * ratio;
+    s[DISTANCES] *= ratio;
+    s[CENTRE] *= ratio;
+    s[MOMENTS_SCALE] = scale;
+}
+
+FN void moments_absorb(vec *s, feed in) {
+    if (FULL_RANGE) {
+        if (RARELY(outgrows(in.x, s[MOMENTS_SCALE]))) moments_lower_scale(s, scale_for(in.x));
+        in.x *= s[MOMENTS_SCALE];
+    }
+    vec distance = in.x - s[CENTRE];
+    s[DISTANCES] += distance;
+    s[DISTANCES2] = v_fma(distance, distance, s[DISTANCES2]);
+    s[SEEN] += 1;
+}
+
+FN void moments_move_centre(vec *s, vec centre) {
+    vec move = centre - s[CENTRE];
+    vec distances = s[DISTANCES] - s[SEEN] * move;
+    s[DISTANCES2] -= move * (s[DISTANCES] + distances);
+    s[DISTANCES] = distances;
+    s[CENTRE] = centre;
+}
+
+FN void moments_merge(vec *s, const vec *other, feed in) {
+    vec b[WK_MAX_SLOTS];
+    for (int i = 0; i < MOMENTS_SLOTS; i++) b[i] = other[i];
+    if (FULL_RANGE && RARELY(s[MOMENTS_SCALE] != b[MOMENTS_SCALE])) {
+        moments_lower_scale(s, b[MOMENTS_SCALE]);
+        moments_lower_scale(b, s[MOMENTS_SCALE]);
+    }
+    vec seen = s[SEEN] + b[SEEN];
+    mask apart = s[CENTRE] != b[CENTRE];
+    if (v_any(apart)) {
+        vec move = (s[DISTANCES] + b[DISTANCES] + b[SEEN] * (b[CENTRE] - s[CENTRE])) / seen;
+        vec centre = s[CENTRE] + v_keep(apart & (v_abs(move) < INFINITY), move);
+        moments_move_centre(s, centre);
+        moments_move_centre(b, centre);
+    }
+    s[DISTANCES2] += b[DISTANCES2];
+    s[DISTANCES] += b[DISTANCES];
+    s[SEEN] = seen;
+}
+
+/* Gives the variance or its root, and the mean. `p` is the correction. */
+FN void moments_finish(vec *s, feed in) {
+    vec offset = divide(s[DISTANCES], in.args.count);
+    vec spread = v_greater(v_splat(0), s[DISTANCES2] - offset * s[DISTANCES]);
+    double freedom = in.args.count < in.args.p ? 0 : in.args.count - in.args.p;
+    s[0] = unscale_square(divide(spread, freedom), &s[MOMENTS_SCALE], in);
+    s[1] = s[CENTRE] + offset;
+    if (FULL_RANGE && RARELY(s[MOMENTS_SCALE] != 1)) s[1] /= s[MOMENTS_SCALE];
+}
+
+REDUCER(moments, MOMENTS_SLOTS, moments_start, moments_absorb, moments_merge, moments_finish);
+
+#endif
+#endif

@@ -1,0 +1,85 @@
+/* Sums and counts. Integers wrap in int64. Floats add in double, where a float32 result does not
+ * feel the error of any length that fits in memory. */
+#ifndef WK_REDUCE_SUM_H
+#define WK_REDUCE_SUM_H
+#if WIDE
+
+#if FULL_RANGE
+/* Doubles can overflow on the way to a sum or mean that fits. So from the first huge term on, a
+ * lane holds its total times 2^-80. */
+enum { TOTAL, TOTAL_SCALE, SUM_SLOTS };
+
+FN void sum_start(vec *s, feed in) {
+    s[TOTAL] = v_splat(0);
+    s[TOTAL_SCALE] = v_splat(1);
+}
+
+FN void sum_rescale(vec *s, vec scale) {
+    s[TOTAL] *= scale / s[TOTAL_SCALE];
+    s[TOTAL_SCALE] = scale;
+}
+
+FN void sum_add(vec *s, vec term) {
+    mask huge = v_abs(term) > 0x1p940;
+    if (RARELY(huge)) sum_rescale(s, v_select(huge, v_splat(0x1p-80), s[TOTAL_SCALE]));
+    s[TOTAL] = v_fma(term, s[TOTAL_SCALE], s[TOTAL]);
+}
+
+FN void sum_merge(vec *s, const vec *other, feed in) {
+    vec term = other[TOTAL];
+    if (RARELY(s[TOTAL_SCALE] != other[TOTAL_SCALE])) {
+        sum_rescale(s, v_lesser(s[TOTAL_SCALE], other[TOTAL_SCALE]));
+        term *= s[TOTAL_SCALE] / other[TOTAL_SCALE];
+    }
+    s[TOTAL] += term;
+}
+
+FN vec sum_unscale(const vec *s, vec x) {
+    return RARELY(s[TOTAL_SCALE] != 1) ? x / s[TOTAL_SCALE] : x;
+}
+#else
+enum { TOTAL, SUM_SLOTS };
+
+FN void sum_start(vec *s, feed in) { s[TOTAL] = v_splat(0); }
+FN void sum_add(vec *s, vec term) { s[TOTAL] += term; }
+FN void sum_merge(vec *s, const vec *other, feed in) { s[TOTAL] += other[TOTAL]; }
+FN vec sum_unscale(const vec *s, vec x) { return x; }
+#endif
+
+FN void sum_finish(vec *s, feed in) {
+    bool mean = FLOATING && (in.args.flags & WK_TAKE_MEAN);
+    s[0] = sum_unscale(s, mean ? divide(s[TOTAL], in.args.count) : s[TOTAL]);
+}
+
+FN void sum_absorb(vec *s, feed in) { sum_add(s, in.x); }
+REDUCER(sum, SUM_SLOTS, sum_start, sum_absorb, sum_merge, sum_finish);
+
+FN void nansum_absorb(vec *s, feed in) { sum_add(s, v_keep(v_not(v_isnan(in.x)), in.x)); }
+REDUCER(nansum, SUM_SLOTS, sum_start, nansum_absorb, sum_merge, sum_finish);
+
+FN void abs_sum_absorb(vec *s, feed in) { sum_add(s, v_abs(in.x)); }
+REDUCER(abs_sum, SUM_SLOTS, sum_start, abs_sum_absorb, sum_merge, sum_finish);
+
+FN void count_where(vec *s, mask counted) { s[0] += v_keep(counted, v_splat(1)); }
+FN void nonzero_absorb(vec *s, feed in) { count_where(s, in.x != 0); }
+
+#if ON_CPU
+/* A run is short enough to count in lanes as narrow as its elements, or nearly. */
+FN void nonzero_absorb_run(vec *s, const char *run, int64_t length, feed in, int64_t index_step) {
+    const element *x = (const element *)run;
+#if ELEMENT_IS(u8) || ELEMENT_IS(bf16)
+    uint16_t count = 0;
+    for (int64_t i = 0; i < length; i++) count += (x[i] & 0x7fff) != 0;
+#else
+    uint32_t count = 0;
+    for (int64_t i = 0; i < length; i++) count += x[i] != 0;
+#endif
+    s[0] += (lane)count;
+}
+#endif
+
+REDUCER(count_nonzero, 1, start_at_zero, nonzero_absorb, merge_by_adding, finish_as_is,
+        .absorb_run = nonzero_absorb_run);
+
+#endif
+#endif

@@ -1,0 +1,34 @@
+/* How a reducer is written. Compiled for the GPU too.
+ *
+ * Its state is a few slots, each a vec: every lane is a reduction of its own. Four functions
+ * work on it:
+ *   start   makes the state of no elements. `in` holds the first one, for a reducer that wants a
+ *           point of reference; it is absorbed afterwards like the rest.
+ *   absorb  takes in an element. Indices rise from one call to the next.
+ *   merge   takes in another state, of elements from anywhere.
+ *   finish  leaves result i in slot i.
+ * REDUCER(name, slots, start, absorb, merge, finish) then makes the loops. */
+#ifndef WK_REDUCER_H
+#define WK_REDUCER_H
+
+typedef struct feed {
+    vec x, y; /* y is the second operand of a reducer of pairs */
+    vec index;
+    wk_reduce_args args;
+} feed;
+
+/* A reciprocal errs by an ulp of a double, which only a float64 result would show. */
+FN vec divide(vec x, double divisor) {
+#if FULL_RANGE || !FLOATING
+    return x / (lane)divisor;
+#else
+    return x * (lane)(1 / divisor);
+#endif
+}
+
+FN void start_at_zero(vec *s, feed in) { s[0] = v_splat(0); }
+FN void start_at_one(vec *s, feed in) { s[0] = v_splat(1); }
+FN void merge_by_adding(vec *s, const vec *other, feed in) { s[0] += other[0]; }
+FN void finish_as_is(vec *s, feed in) {}
+
+#endif

@@ -1,0 +1,41 @@
+/* Words for float64 lanes that are built from the vocabulary alone. Compiled for the GPU too. */
+#ifndef WK_VECTOR_DOUBLE_H
+#define WK_VECTOR_DOUBLE_H
+
+/* NaN stays NaN. */
+FN vec v_clamp(vec x, lane low, lane high) {
+    return v_lesser(v_splat(high), v_greater(v_splat(low), x));
+}
+
+/* A normal x is v_fraction(x) * 2^v_exponent(x), with the fraction's size in [1, 2). */
+FN vec v_fraction(vec x) {
+    return v_from_bits((v_bits(x) & 0x800fffffffffffffUL) | 0x3ff0000000000000UL);
+}
+
+FN vec v_exponent(vec x) {
+    return v_from_bits(v_bits(v_abs(x)) >> 52 | 0x4330000000000000UL) - (0x1p52 + 1023);
+}
+
+/* Adding this rounds to an integer, and leaves its biased exponent in the lowest bits. */
+#define EXPONENT_ROUNDER (0x1.8p52 + 1023)
+
+/* For an integer from -1022 to 1023. */
+FN vec v_power_of_two(vec n) { return v_from_bits(v_bits(n + EXPONENT_ROUNDER) << 52); }
+
+/* e^x for x up to 700, within 2e-9 relatively: a thirtieth of a float32 ulp, at a quarter of the
+ * cost of v_exp. It is exact at 0, and never gives less than e^-700. */
+FN vec v_exp_for_float(vec x) {
+    const vec log2_e = v_splat(1.4426950408889634);
+    x = v_greater(v_splat(-700), x);
+    vec rounded = v_fma(x, log2_e, v_splat(EXPONENT_ROUNDER));
+    vec r = v_fma(x, log2_e, EXPONENT_ROUNDER - rounded);
+    /* The minimax polynomial for 2^r on [-1/2, 1/2]. */
+    vec power = v_fma(r, v_splat(0.0001535336180602566), v_splat(0.0013398874445433653));
+    power = v_fma(r, power, v_splat(0.009618437358326029));
+    power = v_fma(r, power, v_splat(0.055503324710266616));
+    power = v_fma(r, power, v_splat(0.24022647913619474));
+    power = v_fma(r, power, v_splat(0.6931472028551285));
+    return v_fma(r, power, v_splat(1)) * v_from_bits(v_bits(rounded) << 52);
+}
+
+#endif

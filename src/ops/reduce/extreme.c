@@ -1,0 +1,101 @@
+/* The largest and smallest elements, and their indices. */
+#include "graph/reducer.h"
+
+WK_DECLARE_REDUCER(max, WK_IF_NATIVE);
+WK_DECLARE_REDUCER(min, WK_IF_NATIVE);
+WK_DECLARE_REDUCER(argmax, WK_IF_WIDE);
+WK_DECLARE_REDUCER(argmin, WK_IF_WIDE);
+
+#define NAN_WINS "NaN wins, and no elements is an error."
+#define FIRST_WINS "Ties go to the lowest index. " NAN_WINS
+
+static bool index_alone(const wk_call *call, wk_reduction *r) {
+    (void)call;
+    r->indexed = true;
+    r->first_slot = 1;
+    return true;
+}
+
+static bool with_index_if_dim(const wk_call *call, wk_reduction *r) {
+    if (!wk_given(call, WK_REDUCE_DIM)) return true;
+    r->reducer = r->reducer == &max_reducer ? &argmax_reducer : &argmin_reducer;
+    r->indexed = true;
+    r->result_dtypes[r->result_count++] = WICK_INT64;
+    return true;
+}
+
+WK_OP(amax) = {
+    {.name = "amax",
+     .family = "reduction",
+     .summary = "Largest element",
+     .details = NAN_WINS,
+     .result_dtype = WK_SAME_FAMILY,
+     .example = "torch amax '[[4,7],[9,2]]' --dim 1 --print",
+     .example_output = "[7.0,9.0]"},
+    WK_REDUCE_PARAMS,
+    WK_REDUCER(&max_reducer, WK_FAMILY_SAME, .needs_elements = true),
+};
+
+WK_OP(max) = {
+    {.name = "max",
+     .family = "reduction",
+     .summary = "Largest element; along a dim, its index too",
+     .details = FIRST_WINS,
+     .result_dtype = WK_SAME_FAMILY "; int64 indices",
+     .example = "torch max '[[4,7],[9,2]]' --dim 1 --print",
+     .example_output = "[7.0,9.0]\n[1,0]",
+     .returns_list = true},
+    WK_PARAMS(WK_INPUT, WK_ONE_DIM_OPTIONS, WK_CAST_OPTION),
+    WK_REDUCER(&max_reducer, WK_FAMILY_SAME, .needs_elements = true,
+               .configure = with_index_if_dim),
+};
+
+WK_OP(argmax) = {
+    {.name = "argmax",
+     .family = "reduction",
+     .summary = "Index of the largest element",
+     .details = "Without a dim, the index is into the flattened tensor. " FIRST_WINS,
+     .result_dtype = WK_LONG_FAMILY,
+     .example = "torch argmax '[4,7,7,1]' --print",
+     .example_output = "1"},
+    WK_PARAMS(WK_INPUT, WK_ONE_DIM_OPTIONS, WK_RESULT_DTYPE_OPTION),
+    WK_REDUCER(&argmax_reducer, WK_FAMILY_LONG, .needs_elements = true, .configure = index_alone),
+};
+
+WK_OP(amin) = {
+    {.name = "amin",
+     .family = "reduction",
+     .summary = "Smallest element",
+     .details = NAN_WINS,
+     .result_dtype = WK_SAME_FAMILY,
+     .example = "torch amin '[[4,7],[9,2]]' --dim 1 --print",
+     .example_output = "[4.0,2.0]"},
+    WK_REDUCE_PARAMS,
+    WK_REDUCER(&min_reducer, WK_FAMILY_SAME, .needs_elements = true),
+};
+
+WK_OP(min) = {
+    {.name = "min",
+     .family = "reduction",
+     .summary = "Smallest element; along a dim, its index too",
+     .details = FIRST_WINS,
+     .result_dtype = WK_SAME_FAMILY "; int64 indices",
+     .example = "torch min '[[4,7],[9,2]]' --dim 1 --print",
+     .example_output = "[4.0,2.0]\n[0,1]",
+     .returns_list = true},
+    WK_PARAMS(WK_INPUT, WK_ONE_DIM_OPTIONS, WK_CAST_OPTION),
+    WK_REDUCER(&min_reducer, WK_FAMILY_SAME, .needs_elements = true,
+               .configure = with_index_if_dim),
+};
+
+WK_OP(argmin) = {
+    {.name = "argmin",
+     .family = "reduction",
+     .summary = "Index of the smallest element",
+     .details = "Without a dim, the index is into the flattened tensor. " FIRST_WINS,
+     .result_dtype = WK_LONG_FAMILY,
+     .example = "torch argmin '[4,7,7,1]' --print",
+     .example_output = "3"},
+    WK_PARAMS(WK_INPUT, WK_ONE_DIM_OPTIONS, WK_RESULT_DTYPE_OPTION),
+    WK_REDUCER(&argmin_reducer, WK_FAMILY_LONG, .needs_elements = true, .configure = index_alone),
+};

@@ -1,0 +1,36 @@
+/* Variance and standard deviation. */
+#include "graph/reducer.h"
+
+WK_DECLARE_REDUCER(moments, WK_IF_WIDE_FLOAT);
+
+#define MOMENT_PARAMS                                                                      \
+    WK_PARAMS(WK_INPUT, WK_DIMS_OPTIONS, WK_CAST_OPTION,                                   \
+              WK_OPTION("correction", FLOAT, "taken from the count before dividing by it", \
+                        WK_DEFAULT_FLOAT(1)))
+
+static bool read_correction(const wk_call *call, wk_reduction *r) {
+    r->args.p = wk_arg_float(call, WK_REDUCE_OWN);
+    return true;
+}
+
+WK_OP(var) = {
+    {.name = "var",
+     .family = "reduction",
+     .summary = "Variance",
+     .result_dtype = WK_FLOAT_FAMILY,
+     .example = "torch var '[10001,10002,10003]' --print",
+     .example_output = "1.0"},
+    MOMENT_PARAMS,
+    WK_REDUCER(&moments_reducer, WK_FAMILY_FLOAT, .configure = read_correction),
+};
+
+WK_OP(std) = {
+    {.name = "std",
+     .family = "reduction",
+     .summary = "Standard deviation",
+     .result_dtype = WK_FLOAT_FAMILY,
+     .example = "torch std '[[1,10],[3,20]]' --dim 0 --correction 0 --print",
+     .example_output = "[1.0,5.0]"},
+    MOMENT_PARAMS,
+    WK_REDUCER(&moments_reducer, WK_FAMILY_FLOAT, WK_TAKE_ROOT, .configure = read_correction),
+};

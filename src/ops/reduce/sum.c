@@ -1,0 +1,107 @@
+/* Sums, products, counts and truth. */
+#include "graph/reducer.h"
+
+WK_DECLARE_REDUCER(sum, WK_IF_WIDE);
+WK_DECLARE_REDUCER(nansum, WK_IF_WIDE);
+WK_DECLARE_REDUCER(product, WK_IF_PLAIN);
+WK_DECLARE_REDUCER(logsumexp, WK_IF_PLAIN_FLOAT);
+WK_DECLARE_REDUCER(count_nonzero, WK_IF_WIDE);
+WK_DECLARE_REDUCER(any, WK_IF_NATIVE);
+WK_DECLARE_REDUCER(all, WK_IF_NATIVE);
+
+WK_OP(sum) = {
+    {.name = "sum",
+     .family = "reduction",
+     .summary = "Sum",
+     .result_dtype = WK_SUM_FAMILY,
+     .example = "torch sum '[[1,2],[3,4]]' --dim 0 --print",
+     .example_output = "[4.0,6.0]"},
+    WK_REDUCE_PARAMS,
+    WK_REDUCER(&sum_reducer, WK_FAMILY_SUM),
+};
+
+WK_OP(nansum) = {
+    {.name = "nansum",
+     .family = "reduction",
+     .summary = "Sum, leaving NaN out",
+     .result_dtype = WK_SUM_FAMILY,
+     .example = "torch nansum '[1,\"NaN\",2]' --print",
+     .example_output = "3.0"},
+    WK_REDUCE_PARAMS,
+    WK_REDUCER(&nansum_reducer, WK_FAMILY_SUM),
+};
+
+WK_OP(mean) = {
+    {.name = "mean",
+     .family = "reduction",
+     .summary = "Mean",
+     .details = "The mean of no elements is NaN.",
+     .result_dtype = WK_MEAN_FAMILY,
+     .example = "torch mean '[[1,2],[3,4]]' --dim 1 --print",
+     .example_output = "[1.5,3.5]"},
+    WK_REDUCE_PARAMS,
+    WK_REDUCER(&sum_reducer, WK_FAMILY_MEAN, WK_TAKE_MEAN),
+};
+
+WK_OP(prod) = {
+    {.name = "prod",
+     .family = "reduction",
+     .summary = "Product",
+     .details =
+         "A float product neither overflows nor underflows on the way to a result that fits.",
+     .result_dtype = WK_SUM_FAMILY,
+     .example = "torch prod '[1,2,3,4]' --print",
+     .example_output = "24.0"},
+    WK_REDUCE_PARAMS,
+    WK_REDUCER(&product_reducer, WK_FAMILY_SUM),
+};
+
+WK_OP(logsumexp) = {
+    {.name = "logsumexp",
+     .family = "reduction",
+     .summary = "Logarithm of the sum of exponentials, without overflow",
+     .result_dtype = WK_FLOAT_FAMILY,
+     .example = "torch logsumexp '[1000,1000]' --print",
+     .example_output = "1000.6932"},
+    WK_REDUCE_PARAMS,
+    WK_REDUCER(&logsumexp_reducer, WK_FAMILY_FLOAT),
+};
+
+WK_OP(count_nonzero) = {
+    {.name = "count_nonzero",
+     .family = "reduction",
+     .summary = "How many elements are not zero",
+     .result_dtype = WK_LONG_FAMILY,
+     .example = "torch count_nonzero '[0,5,0,7]' --print",
+     .example_output = "2"},
+    WK_PARAMS(WK_INPUT, WK_DIMS_OPTIONS, WK_RESULT_DTYPE_OPTION),
+    WK_REDUCER(&count_nonzero_reducer, WK_FAMILY_LONG),
+};
+
+/* For these two, as in PyTorch, an empty list of dims means none of them. */
+static bool take_dims_literally(const wk_call *call, wk_reduction *r) {
+    if (wk_given(call, WK_REDUCE_DIM) && wk_arg_count(call, WK_REDUCE_DIM) == 0) r->dims = 0;
+    return true;
+}
+
+WK_OP(any) = {
+    {.name = "any",
+     .family = "reduction",
+     .summary = "Whether any element is not zero",
+     .result_dtype = WK_BOOL_FAMILY,
+     .example = "torch any '[[0,1],[0,0]]' --dim 1 --print",
+     .example_output = "[true,false]"},
+    WK_PARAMS(WK_INPUT, WK_DIMS_OPTIONS),
+    WK_REDUCER(&any_reducer, WK_FAMILY_BOOL, .configure = take_dims_literally),
+};
+
+WK_OP(all) = {
+    {.name = "all",
+     .family = "reduction",
+     .summary = "Whether no element is zero",
+     .result_dtype = WK_BOOL_FAMILY,
+     .example = "torch all '[[1,1],[0,1]]' --dim 1 --print",
+     .example_output = "[true,false]"},
+    WK_PARAMS(WK_INPUT, WK_DIMS_OPTIONS),
+    WK_REDUCER(&all_reducer, WK_FAMILY_BOOL, .configure = take_dims_literally),
+};

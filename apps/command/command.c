@@ -69,8 +69,9 @@ wick_value command_value(const command *self, const char *name) {
 void command_begin(command *self, client *user, const invocation *call, daemon_state *daemon) {
     *self = (command){.client = user, .call = call, .daemon = daemon};
     /* Operands before values, so that a piped handle is consumed even if a value is wrong. */
-    if (grammar_read_words(self) && !self->wants_help && grammar_fill_slots(self))
-        values_parse(self);
+    bool parsed = grammar_read_words(self) && !self->wants_help && grammar_fill_slots(self) &&
+                  values_parse(self);
+    if (parsed && self->verb.prepare) self->verb.prepare(self);
 }
 
 static bool has_handle(word_list words) {
@@ -85,8 +86,7 @@ daemon_need command_need(const command *self) {
     if (command_makes_handles(self)) return NEEDS_DAEMON;
     for (size_t i = 0; i < self->argument_count; i++)
         if (has_handle(self->arguments[i].words)) least = USES_DAEMON;
-    daemon_need own = self->verb.need_of ? self->verb.need_of(self) : self->verb.need;
-    return own > least ? own : least;
+    return self->verb.need > least ? self->verb.need : least;
 }
 
 static bool work(command *self) {
@@ -125,9 +125,6 @@ int command_run(command *self) {
 }
 
 void command_end(command *self) {
-    problem freed_meanwhile;
-    for (size_t i = 0; i < self->made.count; i++)
-        registry_remove(self->daemon->handles, &self->made.items[i], 1, &freed_meanwhile);
     text_free(&self->out);
     text_free(&self->warnings);
     while (self->allocations) {

@@ -15,7 +15,7 @@ typedef struct client client;
 struct client {
     /* Sends a message, and with `answer` waits for its reply, whose data lasts until the next. */
     bool (*send)(client *self, const message *order, reply *answer);
-    /* Sends what was held back, and tells whether anybody still waits for the command. */
+    /* Whether anybody still waits for the command. */
     bool (*is_waiting)(client *self);
 };
 
@@ -45,9 +45,8 @@ struct command {
     word_list piped; /* the lines of stdin, if it was read for operands */
 
     problem why;
-    text out;       /* bound for stdout; what is still here when the command fails is dropped */
-    text warnings;  /* bound for stderr, likewise */
-    word_list made; /* new handles that the client has not been sent yet */
+    text out;      /* bound for stdout; what is still here when the command fails is dropped */
+    text warnings; /* bound for stderr, likewise */
     wick_scope *temporaries;
     allocation *allocations;
 
@@ -73,6 +72,10 @@ void *command_allocate(command *self, size_t count, size_t size);
 
 /* Takes over the library's latest error, and returns false. */
 bool command_fail_as_library(command *self);
+
+static inline bool command_fail_as_abandoned(command *self) {
+    return problem_set(&self->why, "the client went away");
+}
 
 /* The argument for one of the verb's own parameters; unset if it was not given. */
 wick_value command_value(const command *self, const char *name);

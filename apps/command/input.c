@@ -11,8 +11,7 @@
 enum { MAX_PIPED_BYTES = 1 << 28, MAX_PIPED_LINES = 1 << 20 };
 
 static bool ask(command *self, const message *order, const char *name, reply *answer) {
-    if (!self->client->send(self->client, order, answer))
-        return problem_set(&self->why, "the client went away");
+    if (!self->client->send(self->client, order, answer)) return command_fail_as_abandoned(self);
     if (answer->error == EFBIG)
         return problem_set(&self->why, "cannot read " WORD ": it is longer than %lld bytes", name,
                            (long long)order->value);

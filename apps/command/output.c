@@ -9,7 +9,7 @@ enum { FLUSH_AT = 1 << 16, MAX_PREVIEWS = 8 };
 static bool write_stream(command *self, stream to, const char *bytes, size_t count) {
     return count == 0 ||
            self->client->send(self->client, &(message){MESSAGE_WRITE, to, bytes, count}, NULL) ||
-           problem_set(&self->why, "the client went away");
+           command_fail_as_abandoned(self);
 }
 
 bool command_flush(command *self) {
@@ -53,7 +53,7 @@ bool command_save(command *self, wick_tensor *tensor, const char *path, const ch
     reply answer;
     if (!self->client->send(self->client, &(message){MESSAGE_OPEN_OUTPUT, 0, path, strlen(path)},
                             &answer))
-        return problem_set(&self->why, "the client went away");
+        return command_fail_as_abandoned(self);
     if (answer.error)
         return problem_set(&self->why, "cannot write " WORD ": %s", path, strerror(answer.error));
 
@@ -94,17 +94,29 @@ static void preview(command *self, wick_tensor *tensor) {
     text_free(&shown);
 }
 
-static bool give_handles(command *self, wick_tensor *const *results, size_t count) {
-    handle *handles = command_allocate(self, count, sizeof *handles);
-    self->made.items = (const char **)command_allocate(self, count, sizeof(char *));
-    if (!handles || !self->made.items) return false;
-    const char *scope = invocation_variable(self->call, "WICK_SCOPE");
-    for (size_t i = 0; i < count; i++) {
-        if (!registry_add(self->daemon->handles, &tensor_kind, results[i], scope,
-                          self->call->around.stdout_pipe, &handles[i]))
-            return problem_set(&self->why, "out of memory");
-        self->made.items[self->made.count++] = handles[i].text;
+/* All or none, and none for a client that has gone: nobody would know to free them. */
+static handle *make_handles(command *self, wick_tensor *const *results, size_t count) {
+    if (!self->client->is_waiting(self->client)) {
+        command_fail_as_abandoned(self);
+        return NULL;
     }
+    handle *handles = command_allocate(self, count, sizeof *handles);
+    const char *scope = invocation_variable(self->call, "WICK_SCOPE");
+    for (size_t made = 0; handles && made < count; made++) {
+        if (registry_add(self->daemon->handles, &tensor_kind, results[made], scope,
+                         self->call->around.stdout_pipe, &handles[made]))
+            continue;
+        for (size_t i = 0; i < made; i++)
+            registry_remove(self->daemon->handles, &(const char *){handles[i].text}, 1, &self->why);
+        problem_set(&self->why, "out of memory");
+        return NULL;
+    }
+    return handles;
+}
+
+static bool give_handles(command *self, wick_tensor *const *results, size_t count) {
+    const handle *handles = make_handles(self, results, count);
+    if (!handles) return false;
     bool watched = invocation_on_terminal(self->call, STDOUT_FILENO) &&
                    invocation_on_terminal(self->call, STDERR_FILENO);
     for (size_t i = 0; i < count; i++) {

@@ -22,14 +22,14 @@ typedef struct verb {
     /* For a verb that reads its arguments itself, from `words`: their usage, and how many. */
     const char *words;
     size_t max_words;
+    /* Optional. Runs before it is settled where the command runs, so it may read stdin's lines and
+     * change the command's copy of `need`, and must do nothing else. */
+    bool (*prepare)(command *self);
 
     bool gives_tensors; /* through command_give, so it takes --print and --out */
     bool only_looks;    /* so running it leaves a daemon idle */
     bool hidden;
-
-    /* Beyond what its operands and results call for; the function, if it depends on the words. */
-    daemon_need need;
-    daemon_need (*need_of)(const command *self);
+    daemon_need need; /* beyond what its operands and results call for */
 } verb;
 
 /* The verbs that are not ops, ending with NULL. */

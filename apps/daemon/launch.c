@@ -14,7 +14,7 @@
 #include "daemon/state.h"
 #include "link/wire.h"
 
-enum { SECONDS_FOR_SILENT_HOLDER = 5, MAX_LOG_BYTES = 1 << 20, SPARE_FDS_FROM = 10 };
+enum { SECONDS_FOR_SILENT_HOLDER = 5, SPARE_FDS_FROM = 10 };
 
 int launch_find(const endpoint *place, problem *why) {
     int fd = endpoint_connect(place, why);
@@ -61,20 +61,18 @@ static int spawn(const endpoint *place, const int inherited[4], pid_t *pid) {
 static int start(const endpoint *place, int life_lock, pid_t *started, problem *why) {
     ttl checked;
     if (!ttl_from_environment(&checked, why)) return -1;
-    int log = claim_open(place, ".log", O_WRONLY | O_APPEND, why);
-    if (log < 0) return -1;
-    if (lseek(log, 0, SEEK_END) > MAX_LOG_BYTES) (void)!ftruncate(log, 0);
-
-    int connection = -1, listener = claim_listen(place, why);
-    if (listener >= 0) {
+    int listener = claim_listen(place, why);
+    if (listener < 0) return -1;
+    int connection = -1, log = claim_open(place, ".log", O_WRONLY | O_APPEND, why);
+    if (log >= 0) {
         int error = spawn(place, (int[]){log, log, listener, life_lock}, started);
         if (error)
             problem_set(why, "cannot start the daemon: %s", strerror(error));
         else
             connection = endpoint_connect(place, why);
-        close(listener);
+        close(log);
     }
-    close(log);
+    close(listener);
     return connection;
 }
 

@@ -178,7 +178,8 @@ bool registry_add(registry *self, const handle_kind *kind, void *object, const c
 }
 
 void *registry_get(registry *self, const handle_kind *kind, const char *word, problem *why) {
-    if (kind_of(word) != kind) {
+    const handle_kind *named = kind_of(word);
+    if (!named || named != kind) {
         problem_set(why, "wrong kind of handle: " WORD " is not %s://", word, kind->scheme);
         return NULL;
     }

@@ -10,7 +10,6 @@
 #include <string.h>
 #include <sys/eventfd.h>
 #include <sys/resource.h>
-#include <sys/signalfd.h>
 #include <sys/socket.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -27,7 +26,7 @@ enum { TICK_MILLISECONDS = 1000 };
 typedef struct server {
     daemon_state state;
     struct stat socket_file, lock_file; /* as we made them */
-    int signals, alarm, doorbell;
+    int doorbell;
 } server;
 
 static void log_event(const char *event) {
@@ -64,18 +63,24 @@ static bool detach(void) {
         files.rlim_cur = files.rlim_max;
         setrlimit(RLIMIT_NOFILE, &files);
     }
-    signal(SIGXFSZ, SIG_IGN); /* a save past the limit on file sizes fails, and no more */
     return chdir("/") == 0;
 }
 
-/* Before any thread starts, so that all inherit the mask. */
-static int catch_signals(void) {
-    sigset_t endings;
-    sigemptyset(&endings);
-    sigaddset(&endings, SIGTERM);
-    sigaddset(&endings, SIGINT);
-    pthread_sigmask(SIG_BLOCK, &endings, NULL);
-    return signalfd(-1, &endings, SFD_CLOEXEC);
+/* An eventfd that is written to when the daemon is to go. */
+static int alarm_fd = -1;
+
+static void on_signal(int number) {
+    int error = errno;
+    if (number == SIGTERM || number == SIGINT) eventfd_write(alarm_fd, 1);
+    errno = error;
+}
+
+/* The last two are caught so that the write that raised them fails, and no more. */
+static void catch_signals(void) {
+    static const int numbers[] = {SIGTERM, SIGINT, SIGPIPE, SIGXFSZ};
+    struct sigaction action = {.sa_handler = on_signal, .sa_flags = SA_RESTART};
+    for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++)
+        sigaction(numbers[i], &action, NULL);
 }
 
 static bool set_up(server *self, problem *why) {
@@ -88,12 +93,10 @@ static bool set_up(server *self, problem *why) {
     state->started_at = state->used_at = clock_now();
     if (detach()) {
         state->handles = registry_new();
-        self->signals = catch_signals();
-        self->alarm = eventfd(0, EFD_CLOEXEC);
         self->doorbell = doorbell_install(&state->place);
-        if (state->handles && self->signals >= 0 && self->alarm >= 0 &&
-            workers_start(state, self->alarm))
-            return true;
+        alarm_fd = eventfd(0, EFD_CLOEXEC);
+        catch_signals();
+        if (state->handles && alarm_fd >= 0 && workers_start(state, alarm_fd)) return true;
     }
     return problem_set(why, "cannot start: %s", strerror(errno));
 }
@@ -140,13 +143,11 @@ static void answer_doorbell(server *self) {
 /* Returns the reason to exit. */
 static const char *watch(server *self) {
     for (;;) {
-        struct pollfd events[] = {
-            {self->signals, POLLIN}, {self->alarm, POLLIN}, {self->doorbell, POLLIN}};
+        struct pollfd events[] = {{alarm_fd, POLLIN}, {self->doorbell, POLLIN}};
         int ready = poll(events, sizeof events / sizeof *events, TICK_MILLISECONDS);
-        if (events[0].revents) return "exiting on a signal";
-        if (events[1].revents) return "exiting: stopped, or replaced by another version";
+        if (events[0].revents) return "exiting: told to stop, or to make way for another version";
         if (workers_retire(true)) return "exiting: idle for its ttl";
-        if (events[2].revents) answer_doorbell(self);
+        if (events[1].revents) answer_doorbell(self);
         if (ready == 0) restore_socket(self, false);
     }
 }

@@ -16,13 +16,14 @@ typedef struct remote_client {
 static bool send_order(client *base, const message *order, reply *answer) {
     wire *link = ((remote_client *)base)->link;
     if (!wire_send(link, order)) return false;
-    return !answer || (wire_flush(link) && wire_receive_reply(link, (size_t)order->value, answer));
+    /* Output waits for what follows it, which is usually the exit status. */
+    if (order->type == MESSAGE_WRITE) return true;
+    return wire_flush(link) && (!answer || wire_receive_reply(link, (size_t)order->value, answer));
 }
 
 static bool is_waiting(client *base) {
-    wire *link = ((remote_client *)base)->link;
-    struct pollfd hangup = {.fd = link->socket, .events = POLLRDHUP};
-    return wire_flush(link) && poll(&hangup, 1, 0) <= 0;
+    struct pollfd hangup = {.fd = ((remote_client *)base)->link->socket, .events = POLLRDHUP};
+    return poll(&hangup, 1, 0) <= 0;
 }
 
 static void run(wire *link, const invocation *call, daemon_state *daemon) {
@@ -31,9 +32,7 @@ static void run(wire *link, const invocation *call, daemon_state *daemon) {
     command_begin(&self, &user.base, call, daemon);
     int status = command_run(&self);
     if (!self.verb.only_looks) daemon_touch(daemon);
-    if (wire_send(link, &(message){MESSAGE_EXIT, status}) && wire_flush(link) &&
-        status == STATUS_DONE)
-        self.made.count = 0; /* they are the client's now; otherwise nobody could free them */
+    if (wire_send(link, &(message){MESSAGE_EXIT, status})) wire_flush(link);
     command_end(&self);
 }
 

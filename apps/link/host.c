@@ -117,10 +117,18 @@ static int open_input(const char *path, size_t limit, int *result) {
     return error;
 }
 
-/* The descriptor of this process that a path stands for, or -1. */
+static bool links_to(const char *path, int fd) {
+    struct stat link, target, opened;
+    return lstat(path, &link) == 0 && S_ISLNK(link.st_mode) && stat(path, &target) == 0 &&
+           fstat(fd, &opened) == 0 && target.st_dev == opened.st_dev &&
+           target.st_ino == opened.st_ino;
+}
+
+/* The descriptor of this process that a path stands for, or -1. To the daemon, such a path would
+ * mean one of its own. */
 static int named_descriptor(const char *path) {
-    if (strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0) return STDOUT_FILENO;
-    if (strcmp(path, "/dev/stderr") == 0) return STDERR_FILENO;
+    if (strcmp(path, "-") == 0) return STDOUT_FILENO;
+    if (strcmp(path, "/dev/stdin") == 0) return STDIN_FILENO;
     static const char *const folders[] = {"/dev/fd/", "/proc/self/fd/"};
     for (size_t i = 0; i < sizeof folders / sizeof *folders; i++) {
         if (strncmp(path, folders[i], strlen(folders[i])) != 0) continue;
@@ -129,6 +137,8 @@ static int named_descriptor(const char *path) {
         long fd = strtol(digits, &end, 10);
         if (end > digits && !*end && fd >= 0 && fd <= INT_MAX) return (int)fd;
     }
+    for (int fd = STDOUT_FILENO; fd <= STDERR_FILENO; fd++)
+        if (links_to(path, fd)) return fd;
     return -1;
 }
 

@@ -151,9 +151,10 @@ static size_t find_action(const command *self) {
     return i;
 }
 
-static daemon_need need_of_action(const command *self) {
-    size_t i = find_action(self);
-    return i < ACTION_COUNT && !actions[i].from_outside ? USES_DAEMON : NEEDS_NO_DAEMON;
+static bool prepare_daemon(command *self) {
+    size_t found = find_action(self);
+    if (found < ACTION_COUNT && !actions[found].from_outside) self->verb.need = USES_DAEMON;
+    return true;
 }
 
 static bool run_daemon(command *self) {
@@ -186,7 +187,7 @@ const verb verb_daemon = {
             {"json", WICK_OPTION, WICK_PARAM_BOOL, "print the status as a JSON object"},
             {0},
         },
-    .need_of = need_of_action,
+    .prepare = prepare_daemon,
     .only_looks = true,
     .run = run_daemon,
 };

@@ -91,27 +91,30 @@ const verb verb_tensors = {
     .run = run_tensors,
 };
 
-static bool free_listed(command *self) {
-    word_list listed = self->words;
-    bool dash = listed.count == 1 && strcmp(listed.items[0], "-") == 0;
-    if (dash || (listed.count == 0 && !invocation_on_terminal(self->call, STDIN_FILENO))) {
-        if (!command_read_lines(self)) return false;
-        listed = self->piped;
-    }
+/* Leaves the handles in `words`. Stdin is read before the daemon is looked for, since the command
+ * that writes to it may be starting one. */
+static bool prepare_free(command *self) {
+    const char *scope = command_value(self, "scope").as.string;
+    int ways = command_flag(self, "all") + (scope != NULL) + (self->words.count > 0);
+    if (ways > 1)
+        return problem_set(&self->why, "--all, --scope and handles are mutually exclusive");
+    if (scope && !*scope) return problem_set(&self->why, "--scope needs a name");
+    bool dash = self->words.count == 1 && strcmp(self->words.items[0], "-") == 0;
+    if (ways == 1 && !dash) return true;
+    if ((dash || !invocation_on_terminal(self->call, STDIN_FILENO)) && !command_read_lines(self))
+        return false;
+    self->words = self->piped;
     /* An empty pipe is a filter that matched nothing. */
-    if (listed.count == 0 && !dash && self->call->around.stdin_pipe.inode == 0)
-        return problem_set(&self->why, "pass handles as arguments, pipe them in, or use --all");
-    return registry_remove(command_handles(self), listed.items, listed.count, &self->why);
+    return self->words.count > 0 || dash || self->call->around.stdin_pipe.inode != 0 ||
+           problem_set(&self->why, "pass handles as arguments, pipe them in, or use --all");
 }
 
 static bool run_free(command *self) {
+    registry *handles = command_handles(self);
     const char *scope = command_value(self, "scope").as.string;
-    bool all = command_flag(self, "all");
-    if (all + (scope != NULL) + (self->words.count > 0) > 1)
-        return problem_set(&self->why, "--all, --scope and handles are mutually exclusive");
-    if (scope && !*scope) return problem_set(&self->why, "--scope needs a name");
-    if (!all && !scope) return free_listed(self);
-    if (self->daemon) registry_clear(self->daemon->handles, scope);
+    if (!scope && !command_flag(self, "all"))
+        return registry_remove(handles, self->words.items, self->words.count, &self->why);
+    if (handles) registry_clear(handles, scope);
     return true;
 }
 
@@ -126,6 +129,7 @@ const verb verb_free = {
                .example_output = "it was freed"},
     .words = "[HANDLE...]",
     .max_words = SIZE_MAX,
+    .prepare = prepare_free,
     .params =
         (const wick_param[]){
             {"all", WICK_OPTION, WICK_PARAM_BOOL, "free every handle"},

@@ -35,6 +35,7 @@ def test_writing(here):
         "torch contiguous x.npy --out $PWD/y.npy",
         "torch save x.npy /dev/stdout | cat > y.npy",
         "torch save x.npy - > y.npy",
+        "ln -s /dev/stdout link; torch save x.npy link > y.npy",
         "torch save x.npy /dev/fd/7 7> y.npy",
         "torch save x.npy >(cat > y.npy); wait $!",
         "mkfifo out; cat out > y.npy & torch save x.npy out; wait",

@@ -34,6 +34,17 @@ def test_a_handle_that_goes_straight_down_a_pipe_frees_itself(shared, script):
     assert shared.status()["tensors"] == LEFT_BEHIND[script]
 
 
+def test_a_consumer_that_starts_before_the_daemon(sh):
+    for consumer in ("free", "numel"):
+        sh.out(f"torch daemon stop; {{ sleep 0.1; torch ones 3; }} | torch {consumer}")
+        assert sh.handles() == []
+
+
+def test_a_handle_that_was_delivered_survives_a_closed_pipe(sh):
+    script = "x=$(torch arange 20000 | torch split 1 | head -n 1); torch value $x"
+    assert sh.out(script) == "[0.0]"
+
+
 def test_listing(sh):
     x, y = sh.out("torch zeros 2,3; torch ones 10 --dtype int64").split()
     rows = json.loads(sh.out("torch tensors --json"))

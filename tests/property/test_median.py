@@ -12,7 +12,7 @@ from support.strategies import dim_of, operands
 from wick import DTYPES
 
 # A slice's length and the number of slices, on both sides of each change of method.
-METHODS = [(3, 200), (12, 70), (13, 70), (255, 70), (256, 9), (9_001, 7), (32_768, 2), (70_001, 2)]
+METHODS = [(3, 200), (12, 70), (13, 70), (255, 70), (256, 9), (9_001, 7), (131_073, 2)]
 
 PATTERNS = {
     "rising": np.arange,
@@ -60,7 +60,7 @@ def test_every_method(length, count, dtype):
 @pytest.mark.parametrize("dtype", ["int16", "float32", "float64"])
 @pytest.mark.parametrize("pattern", PATTERNS)
 def test_patterns_that_slow_a_partition(pattern, dtype):
-    for length, count in ((200, 8), (5_000, 1), (100_000, 1)):
+    for length, count in ((200, 8), (5_000, 1), (140_000, 1)):
         row = PATTERNS[pattern](length).astype(np.int64)
         check_median(operand(np.tile(row, (count, 1)), dtype), 1)
 
@@ -83,7 +83,7 @@ def sampled_positions(length):
 @pytest.mark.parametrize("dtype", ["int8", "bfloat16", "float32", "int64"])
 @pytest.mark.parametrize("lie", [[-120], [120], [-120, 120]])
 def test_a_sample_that_misleads(lie, dtype):
-    values = sample((50_000,), dtype).exact
+    values = sample((140_000,), dtype).exact
     positions = sampled_positions(len(values))
     values[positions] = np.resize(lie, len(positions))
     check_median(operand(values, dtype), 0)

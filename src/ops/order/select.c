@@ -13,11 +13,11 @@
 
 enum {
     MIN_LANES = 8,             /* fewer short slices are taken in turn */
-    SHARED_LENGTH = 1 << 15,   /* a longer slice is worth sharing among idle threads */
+    SHARED_LENGTH = 1 << 17,   /* a longer slice is worth sharing among idle threads */
     LONG_LENGTH = 1 << 18,     /* a longer slice does not fit in a thread's cache */
     GROUP_WIDTH = 256,         /* bytes of neighbouring slices that are gathered together */
-    GROUP_BYTES = 1 << 22,     /* the most that a thread gathers at once */
-    LONG_GROUP_BYTES = 1 << 28 /* the same for all threads, unless one slice is more */
+    GROUP_BYTES = 1 << 22,     /* the most that a thread gathers, beyond a line's width */
+    LONG_GROUP_BYTES = 1 << 28 /* the most for all threads, beyond one slice */
 };
 
 enum { INPUT, VALUES, INDICES, OPERANDS };
@@ -182,7 +182,8 @@ static void plan_groups(selection *s, int64_t most_bytes, int64_t most_slices) {
 
 static void plan_middling(selection *s, int workers) {
     s->select_group = select_middling;
-    plan_groups(s, GROUP_BYTES, wk_ceil_div(s->slices.numel, workers));
+    int64_t one_line_wide = WK_CACHE_LINE / s->size * gathered_pitch(s);
+    plan_groups(s, wk_max(GROUP_BYTES, one_line_wide), wk_ceil_div(s->slices.numel, workers));
     s->key_bytes = wk_round_up(s->length * s->size, WK_CACHE_LINE);
     s->scratch_bytes = s->gathered_bytes + s->key_bytes + wk_select_work_bytes(s->length);
 }

@@ -53,6 +53,13 @@ WK_INLINE void add_floats(state *s, words *x, int count) {
     for (int i = 0; i < count; i++) x[i] = s->value = (words)((doubles)s->value + (doubles)x[i]);
 }
 
+/* One addition waits for the state, and not LANES of them. */
+WK_INLINE void skip_floats(state *s, words *x, int count) {
+    doubles sum = (doubles)x[0];
+    for (int i = 1; i < count; i++) sum += (doubles)x[i];
+    s->value = (words)((doubles)s->value + sum);
+}
+
 /* A part's own sum can overflow where the running sum, of the other sign, would not. */
 static bool merge_float_sums(wk_scan_states states, wk_scan_states earlier, int64_t count) {
     bool sound = true;
@@ -153,7 +160,9 @@ static bool merge_float_products(wk_scan_states states, wk_scan_states earlier, 
 
 static void sum_i64(const wk_scan_box *box) { advance(*box, (rule){add_integers, WICK_INT64}); }
 
-static void sum_f32(const wk_scan_box *box) { advance(*box, (rule){add_floats, WICK_FLOAT32}); }
+static void sum_f32(const wk_scan_box *box) {
+    advance(*box, (rule){add_floats, WICK_FLOAT32, .skip = skip_floats});
+}
 
 static void sum_f64(const wk_scan_box *box) { advance(*box, (rule){add_floats, WICK_FLOAT64}); }
 

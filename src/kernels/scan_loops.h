@@ -27,6 +27,7 @@ typedef struct rule {
     wick_dtype dtype;
     int64_t start; /* the first state's value; its extra word is 0 */
     bool uses_extra;
+    step_fn *skip; /* a quicker way through LANES steps whose results are not wanted, or NULL */
 } rule;
 
 /* Where the first element of each lane lies. Spare lanes repeat the last, which is harmless. */
@@ -183,9 +184,12 @@ WK_INLINE void advance_lines(wk_scan_box box, int64_t line, int64_t count, int64
             s[c] = (state){gather(box.states.value, slots, c, WICK_INT64),
                            gather(box.states.extra, slots, c, WICK_INT64)};
     }
-    int64_t i = 0;
-    for (; box.step_pitch == width && i + LANES <= box.steps; i += LANES)
-        advance_squares(box, data, i * width, s, width, r);
+    int64_t i = 0, in_squares = box.step_pitch == width ? box.steps / LANES * LANES : 0;
+    if (r.skip && width == 1 && !box.out) {
+        for (; i < in_squares; i += LANES)
+            advance_squares(box, data, i, s, 1, (rule){r.skip, r.dtype});
+    }
+    for (; i < in_squares; i += LANES) advance_squares(box, data, i * width, s, width, r);
     for (; i < box.steps; i++) {
         for (int c = 0; c < width; c++) {
             words x = gather(box.in, data, i * box.step_pitch + c, r.dtype);

@@ -89,11 +89,19 @@ daemon_need command_need(const command *self) {
     return self->verb.need > least ? self->verb.need : least;
 }
 
+/* Otherwise settings do not matter, and a bad one should not keep a daemon from being stopped. */
+static bool computes(const command *self) {
+    for (size_t i = 0; i < self->own_count; i++)
+        if (param_takes_tensors(self->arguments[i].param)) return true;
+    return self->verb.gives_tensors;
+}
+
 static bool work(command *self) {
     if (self->wants_help) {
         help_describe(&self->out, &self->verb);
         return true;
     }
+    if (!computes(self)) return self->verb.run(self);
     self->temporaries = wick_scope_new();
     if (!self->temporaries) return command_fail_as_library(self);
     bool done = settings_apply(self) && operands_resolve(self) && self->verb.run(self);

@@ -88,6 +88,9 @@ void help_example(text *out, const verb *subject, const char *indent) {
 static void put_wrapped(text *out, const char *words, size_t margin) {
     for (size_t column = margin; *words; words += strspn(words, " \n")) {
         size_t length = strcspn(words, " \n");
+        /* "default:" stays with what follows it. */
+        if (length > 0 && words[length - 1] == ':' && words[length] == ' ')
+            length += 1 + strcspn(words + length + 1, " \n");
         if (column > margin && column + 1 + length > PAGE_WIDTH) {
             text_print(out, "\n%*s", (int)margin, "");
             column = margin;

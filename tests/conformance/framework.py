@@ -27,6 +27,8 @@ import wick
 from support.judge import assert_values, run_into
 from support.operands import FLOATS, WRITABLE_LAYOUTS, Operand, run
 
+torch.set_num_threads(1)  # the inputs are tiny, and waking its threads would take most of the time
+
 SOURCES = defaultdict(list)
 
 

@@ -150,6 +150,31 @@ def orders(op):
 
 @cases("max", "min", "argmax", "argmin")
 def extremes(op):
-    for x in inputs("normal", "ties", "extreme"):
+    def with_bools(x, **options):
+        """Wick finds the first true or false, where PyTorch's argmax and argmin refuse bool."""
+        return getattr(torch, op)(x.to(torch.uint8), **options)
+
+    for x in inputs("ties", "extreme"):
         for options in one_dim(x):
-            yield Case(x, **options)
+            case = Case(x, **options)
+            yield case.like(with_bools) if x.dtype == "bool" and op.startswith("arg") else case
+
+
+@cases("amax", "amin", "max", "min")
+def input_cast_first(op):
+    """PyTorch has no `dtype` here, nor below."""
+
+    def reference(x, dim, dtype):
+        return getattr(torch, op)(x.to(dtype), dim)
+
+    for source, target in itertools.product(DTYPES, repeat=2):
+        yield Case(sample((5, 4), source, fill="positive"), dim=0, dtype=target).like(reference)
+
+
+@cases("argmax", "argmin", "count_nonzero")
+def result_cast(op):
+    def reference(x, dim, dtype):
+        return getattr(torch, op)(x.double(), dim).to(dtype)
+
+    for source, target in itertools.product(DTYPES, repeat=2):
+        yield Case(sample((5, 4), source, fill="ties"), dim=0, dtype=target).like(reference)

@@ -11,6 +11,9 @@ import wick
 for path in sorted(Path(__file__).parent.glob("cases_*.py")):
     importlib.import_module(path.stem)
 
+# PyTorch's generators are its own objects, and its devices and gradients are not compared here.
+UNSHARED_OPTIONS = {"generator", "device", "requires_grad"}
+
 
 @pytest.mark.parametrize("op", sorted({*wick.ops(), *framework.SOURCES}))
 def test_op(op):
@@ -30,18 +33,11 @@ def test_op(op):
         pytest.fail("\n".join([summary, *some]), pytrace=False)
 
     assert True in outcomes, "no case gives a result"
-    assert False in outcomes or not can_fail(op), "no case fails"
     params = wick.ops()[op].params
+    # An op of one tensor alone may well take any.
+    assert False in outcomes or len(params) == 1, "no case fails"
     options = {param.name for param in params if param.role is wick.Role.OPTION}
-    assert options - {name for case in cases for name in case.options} <= UNSHARED_OPTIONS
+    unused = options - UNSHARED_OPTIONS - {name for case in cases for name in case.options}
+    assert not unused, "no case uses these options"
     if any(param.role is wick.Role.OPERAND for param in params):
         assert {x.dtype for case in cases for x in case.operands} == set(wick.DTYPES)
-
-
-# PyTorch's generators are its own objects, and its devices and gradients are not compared here.
-UNSHARED_OPTIONS = {"generator", "device", "requires_grad"}
-
-
-def can_fail(op):
-    """An op of one tensor alone may well take any."""
-    return len(wick.ops()[op].params) > 1

@@ -4,9 +4,6 @@
 
 #include <stdlib.h>
 
-/* The side of a near-square block: both orientations read whole cache lines, and it fits in L2. */
-enum { SQUARE_SIDE = 128 };
-
 static void start_block(const wick_iter *it, wk_block *block) {
     for (int k = 0; k < it->operand_count; k++) {
         block->step[k] = it->operand[k].stride[0];
@@ -74,6 +71,15 @@ static int crossing_dim(const wick_iter *it) {
     return 0;
 }
 
+/* The side of a near-square block: both orientations read runs of several cache lines, and it fits
+ * in L2. */
+static int64_t square_side(const wick_iter *it) {
+    for (int k = 0; k < it->operand_count; k++) {
+        if (wk_itemsize(it->operand[k].dtype) > 1) return 128;
+    }
+    return 512;
+}
+
 bool wk_iter_blocks(const wick_iter *it, wk_block_fn *loop, void *context) {
     if (it->numel == 0) return true;
     if (it->numel <= WK_GRAIN && it->ndim == 2) {
@@ -94,12 +100,13 @@ bool wk_iter_blocks(const wick_iter *it, wk_block_fn *loop, void *context) {
         it = &swapped;
     }
     walk w = {it, loop, context};
-    int64_t area = crossing ? SQUARE_SIDE * SQUARE_SIDE : WK_GRAIN;
-    w.length = wk_min(it->size[0], crossing ? area / wk_min(it->size[1], SQUARE_SIDE) : area);
+    int64_t side = square_side(it);
+    int64_t area = crossing ? side * side : WK_GRAIN;
+    w.length = wk_min(it->size[0], crossing ? area / wk_min(it->size[1], side) : area);
     w.rows = wk_min(it->size[1], area / w.length);
     w.across = wk_ceil_div(it->size[0], w.length);
     w.down = wk_ceil_div(it->size[1], w.rows);
     w.blocks = it->numel / (it->size[0] * it->size[1]) * w.across * w.down;
-    w.batch = WK_GRAIN / (w.length * w.rows);
+    w.batch = wk_max(WK_GRAIN / (w.length * w.rows), 1);
     return wk_parallel(wk_ceil_div(w.blocks, w.batch), run_batch, &w);
 }

@@ -2,13 +2,17 @@
 
 #include <string.h>
 
+#if defined(__AVX2__)
+#include <immintrin.h>
+#endif
+
 /* What a loop is specialised for; each is a constant once inlined. */
 typedef struct variant {
     int64_t width, index_width;
     bool scatter;
 } variant;
 
-enum { ROWS_AHEAD = 8, SHORT_ROW = 128 };
+enum { ROWS_AHEAD = 8, SHORT_ROW = 128, PIECE = 128, FETCHED_TABLE = 1 << 17 };
 
 WK_INLINE bool read_index(const char *at, int64_t entries, bool from_end, int64_t *entry,
                           variant v) {
@@ -56,24 +60,41 @@ WK_INLINE bool look_up_once(wk_lookup_block row, int64_t *bad, variant v) {
     return true;
 }
 
-WK_INLINE void prefetch_row(wk_plane plane, int64_t rows_on, int64_t bytes) {
-    for (int64_t at = 0; at < bytes; at += WK_CACHE_LINE)
-        __builtin_prefetch(plane.data + rows_on * plane.pitch + at);
-}
-
 WK_INLINE void next_row(wk_lookup_block *row) {
+    if (--row->rows == 0) return;
     row->values.data += row->values.pitch;
     row->index.data += row->index.pitch;
     row->table.data += row->table.pitch;
 }
 
-/* Contiguous values and indices, with entries side by side: a look-up along the last dim. */
+/* Contiguous values and indices, with entries side by side: a look-up along the last dim. The
+ * hardware cannot foresee a table read in random order, so one that will be mostly used is fetched
+ * piece by piece during the row before. */
 WK_INLINE bool look_up_along_rows(wk_lookup_block row, int64_t *bad, variant v) {
     row.values.step = row.entry_step = v.width;
     row.index.step = v.index_width;
     row.table.step = 0;
-    for (; row.rows > 0; row.rows--, next_row(&row))
-        if (!look_up_each(row, bad, v)) return false;
+    int64_t table_bytes = row.entries * v.width;
+    bool fetch =
+        !v.scatter && row.length >= wk_max(row.entries / 2, PIECE) && table_bytes <= FETCHED_TABLE;
+    int64_t share = fetch ? wk_round_up(table_bytes * PIECE / row.length + 1, WK_CACHE_LINE) : 0;
+    if (fetch) wk_prefetch_run(row.table.data, table_bytes);
+
+    for (; row.rows > 0; next_row(&row)) {
+        wk_lookup_block piece = row;
+        int64_t fetched = fetch && row.rows > 1 ? 0 : table_bytes;
+        for (int64_t first = 0; first < row.length; first += PIECE) {
+            if (fetched < table_bytes) {
+                wk_prefetch_run(row.table.data + row.table.pitch + fetched,
+                                wk_min(share, table_bytes - fetched));
+                fetched += share;
+            }
+            piece.values.data = row.values.data + first * v.width;
+            piece.index.data = row.index.data + first * v.index_width;
+            piece.length = wk_min(PIECE, row.length - first);
+            if (!look_up_each(piece, bad, v)) return false;
+        }
+    }
     return true;
 }
 
@@ -82,10 +103,11 @@ WK_INLINE bool look_up_along_rows(wk_lookup_block row, int64_t *bad, variant v) 
 WK_INLINE bool look_up_across_rows(wk_lookup_block row, int64_t *bad, variant v) {
     row.values.step = row.table.step = v.width;
     row.index.step = v.index_width;
-    for (; row.rows > 0; row.rows--, next_row(&row)) {
+    for (; row.rows > 0; next_row(&row)) {
         if (row.length <= SHORT_ROW && row.rows > ROWS_AHEAD) {
-            prefetch_row(row.index, ROWS_AHEAD, row.length * v.index_width);
-            prefetch_row(row.values, ROWS_AHEAD, row.length * v.width);
+            wk_prefetch_run(row.index.data + ROWS_AHEAD * row.index.pitch,
+                            row.length * v.index_width);
+            wk_prefetch_run(row.values.data + ROWS_AHEAD * row.values.pitch, row.length * v.width);
         }
         if (!look_up_each(row, bad, v)) return false;
     }
@@ -99,18 +121,46 @@ WK_INLINE bool look_up(const wk_lookup_block *block, int64_t *bad, variant v) {
             return look_up_along_rows(row, bad, v);
         if (row.table.step == v.width) return look_up_across_rows(row, bad, v);
     }
-    for (; row.rows > 0; row.rows--, next_row(&row))
+    for (; row.rows > 0; next_row(&row))
         if (!(row.index.step == 0 ? look_up_once(row, bad, v) : look_up_each(row, bad, v)))
             return false;
     return true;
 }
 
+#if defined(__AVX2__)
+enum { MASK_BITS = 32 };
+
+/* MASK_BITS elements of 4 bytes, four to a shuffle. */
+WK_INLINE int64_t compress_words(char *to, const char *from, const uint8_t *mask) {
+    static _Alignas(16) const int32_t set_bits[16][4] = {
+        {0}, {0},    {1},    {0, 1},    {2},    {0, 2},    {1, 2},    {0, 1, 2},
+        {3}, {0, 3}, {1, 3}, {0, 1, 3}, {2, 3}, {0, 2, 3}, {1, 2, 3}, {0, 1, 2, 3}};
+    __m256i zeros =
+        _mm256_cmpeq_epi8(_mm256_loadu_si256((const __m256i *)mask), _mm256_setzero_si256());
+    uint32_t bits = ~(uint32_t)_mm256_movemask_epi8(zeros);
+    int64_t kept = 0;
+#pragma GCC unroll 8
+    for (int i = 0; i < MASK_BITS; i += 4, bits >>= 4) {
+        __m128i order = _mm_load_si128((const __m128i *)set_bits[bits & 15]);
+        _mm_storeu_ps((float *)to + kept,
+                      _mm_permutevar_ps(_mm_loadu_ps((const float *)from + i), order));
+        kept += __builtin_popcount(bits & 15);
+    }
+    return kept;
+}
+#endif
+
 /* Every element is written and only the kept ones advance, so there is no branch to mispredict. */
 WK_INLINE int64_t compress(char *to, const char *from, const uint8_t *mask, int64_t count,
                            int64_t width) {
     int64_t kept = 0;
+    int64_t first = 0;
+#if defined(__AVX2__)
+    for (; width == 4 && first + MASK_BITS <= count; first += MASK_BITS)
+        kept += compress_words(to + kept * width, from + first * width, mask + first);
+#endif
 #pragma GCC unroll 8
-    for (int64_t i = 0; i < count; i++) {
+    for (int64_t i = first; i < count; i++) {
         memmove(to + kept * width, from + i * width, width);
         kept += mask[i] != 0;
     }

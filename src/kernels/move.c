@@ -1,4 +1,4 @@
-/* Every function here is inlined with a constant `width`, once for each element size. */
+/* The loops are inlined with a constant `width`, once for each element size. */
 #include "kernels/move.h"
 
 #include <stdlib.h>
@@ -16,11 +16,6 @@ WK_INLINE wk_plane from_element(wk_plane plane, int64_t row, int64_t i) {
 
 WK_INLINE wk_plane turned(wk_plane plane) {
     return (wk_plane){plane.data, plane.pitch, plane.step};
-}
-
-WK_INLINE void prefetch(const char *data, int64_t bytes) {
-    for (int64_t offset = 0; offset < bytes; offset += WK_CACHE_LINE)
-        __builtin_prefetch(data + offset);
 }
 
 /* The plain loops. Given constant steps or a constant length, the compiler vectorises them. */
@@ -91,8 +86,8 @@ static void move_runs(wk_plane to, wk_plane from, int64_t bytes, int64_t rows) {
         for (int64_t r = 0; r < rows; r++) {
             if (bytes <= SHORT_RUN &&
                 r + ROWS_AHEAD < rows) { /* too short for the hardware to follow */
-                prefetch(at(from, r + ROWS_AHEAD, 0), bytes);
-                prefetch(at(to, r + ROWS_AHEAD, 0), bytes);
+                wk_prefetch_run(at(from, r + ROWS_AHEAD, 0), bytes);
+                wk_prefetch_run(at(to, r + ROWS_AHEAD, 0), bytes);
             }
             memcpy(at(to, r, 0), at(from, r, 0), bytes);
         }
@@ -153,22 +148,36 @@ WK_INLINE void transpose_square(wk_plane to, wk_plane from, int64_t width) {
     for (int64_t r = 0; r < side; r++) memcpy(at(to, r, 0), &lines[r], VECTOR);
 }
 
-/* Follows the source's columns, so the target should be in the cache. Both sizes are at least a
- * square's side; the last square of each overlaps the one before. */
+enum { MAX_TILE_ROWS = 256 };
+
+/* One square wide, down the source's columns. Those of bytes are more than a set of the cache has
+ * ways, so they are first copied side by side. The last square overlaps the one before. */
+WK_INLINE void transpose_strip(wk_plane to, wk_plane from, int64_t rows, int64_t width) {
+    const int64_t side = VECTOR / width;
+    char columns[VECTOR * MAX_TILE_ROWS];
+    if (width == 1 && llabs(from.step) > MAX_TILE_ROWS) {
+        wk_plane nearby = {columns, MAX_TILE_ROWS, 1};
+        move_runs(turned(nearby), turned(from), rows, side);
+        from = nearby;
+    }
+    for (int64_t next = 0; next < rows; next += side) {
+        int64_t r = wk_min(next, rows - side);
+        transpose_square(from_element(to, r, 0), from_element(from, r, 0), width);
+    }
+}
+
+/* The target should be in the cache. Both sizes are at least a square's side. */
 WK_INLINE void transpose_tile(wk_plane to, wk_plane from, int64_t length, int64_t rows,
                               int64_t width) {
-    enum { COLUMNS_AHEAD = 8 };
     const int64_t side = VECTOR / width;
+    const int64_t ahead = wk_max(side, 8);
     to.step = from.pitch = width;
-    for (int64_t next_i = 0; next_i < length; next_i += side) {
-        int64_t i = wk_min(next_i, length - side);
-        if (i + COLUMNS_AHEAD + side <= length)
+    for (int64_t next = 0; next < length; next += side) {
+        int64_t i = wk_min(next, length - side);
+        if (i + ahead + side <= length)
             for (int64_t k = 0; k < side; k++)
-                prefetch(at(from, 0, i + COLUMNS_AHEAD + k), rows * width);
-        for (int64_t next_r = 0; next_r < rows; next_r += side) {
-            int64_t r = wk_min(next_r, rows - side);
-            transpose_square(from_element(to, r, i), from_element(from, r, i), width);
-        }
+                wk_prefetch_run(at(from, 0, i + ahead + k), rows * width);
+        transpose_strip(from_element(to, 0, i), from_element(from, 0, i), rows, width);
     }
 }
 
@@ -180,19 +189,33 @@ WK_INLINE int64_t next_piece(int64_t left, int64_t most, int64_t least) {
 /* Rows a power of two apart compete for a few sets of the cache, and evict each other half written.
  * So tiles pass through a buffer with an odd pitch, and memory sees only whole runs. */
 WK_INLINE void transpose(wk_plane to, wk_plane from, int64_t length, int64_t rows, int64_t width) {
-    enum { TILE_ROWS = 128, RUN = 512, PITCH = RUN + WK_CACHE_LINE };
-    _Alignas(WK_CACHE_LINE) char buffer[TILE_ROWS * PITCH];
+    enum { TILE_BYTES = 1 << 16 };
+    _Alignas(WK_CACHE_LINE) char buffer[TILE_BYTES + MAX_TILE_ROWS * WK_CACHE_LINE];
     const int64_t side = VECTOR / width;
-    bool buffered = rows > 8 && llabs(to.pitch) > RUN;
+    const int64_t tile_rows = width == 1 ? MAX_TILE_ROWS : MAX_TILE_ROWS / 2;
+    const int64_t row_bytes = TILE_BYTES / tile_rows;
+    bool buffered = rows > 8 && llabs(to.pitch) > row_bytes;
     for (int64_t r = 0, height; r < rows; r += height) {
-        height = next_piece(rows - r, TILE_ROWS, side);
+        height = next_piece(rows - r, tile_rows, side);
         for (int64_t i = 0, run; i < length; i += run) {
-            run = next_piece(length - i, RUN / width, side);
+            run = next_piece(length - i, row_bytes / width, side);
             wk_plane target = from_element(to, r, i);
-            wk_plane tile = buffered ? (wk_plane){buffer, width, PITCH} : target;
+            wk_plane tile =
+                buffered ? (wk_plane){buffer, width, row_bytes + WK_CACHE_LINE} : target;
             transpose_tile(tile, from_element(from, r, i), run, height, width);
             if (buffered) move_runs(target, tile, run * width, height);
         }
+    }
+}
+
+/* Out of line, so that other moves do not pay for the buffer's stack. */
+__attribute__((noinline)) static void transpose_any(wk_plane to, wk_plane from, int64_t length,
+                                                    int64_t rows, int64_t width) {
+    switch (width) {
+    case 1: transpose(to, from, length, rows, 1); break;
+    case 2: transpose(to, from, length, rows, 2); break;
+    case 4: transpose(to, from, length, rows, 4); break;
+    default: transpose(to, from, length, rows, 8); break;
     }
 }
 
@@ -239,7 +262,7 @@ WK_INLINE void move_across(wk_plane to, wk_plane from, int64_t length, int64_t r
     else if (rows == 4 && from.step == 4 * width)
         deinterleave(to.data, to.pitch, from.data, length, 4, width);
     else if (wk_min(length, rows) * width >= VECTOR)
-        transpose(to, from, length, rows, width);
+        transpose_any(to, from, length, rows, width);
     else
         move_any(to, from, length, rows, width);
 }

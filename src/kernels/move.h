@@ -10,6 +10,11 @@ typedef struct wk_plane {
     int64_t pitch; /* from a row to the next */
 } wk_plane;
 
+/* Asks for memory that the hardware would not think of fetching ahead. */
+WK_INLINE void wk_prefetch_run(const char *data, int64_t bytes) {
+    for (int64_t offset = 0; offset < bytes; offset += WK_CACHE_LINE) wk_prefetch(data, offset);
+}
+
 /* Copies `rows` rows of `length` elements between planes that do not overlap. Any strides work;
  * contiguous runs, fills, reversals, transposes and short rows have loops of their own. */
 typedef void wk_move_fn(wk_plane to, wk_plane from, int64_t length, int64_t rows);

@@ -113,7 +113,7 @@ static void test_long_columns_of_short_rows(void **state) {
 
 static void test_transposes_of_several_tiles(void **state) {
     (void)state;
-    static const int64_t shapes[][2] = {{513, 129}, {129, 513}, {512, 256}, {1039, 17}, {17, 1039}};
+    static const int64_t shapes[][2] = {{513, 257}, {257, 513}, {512, 256}, {1039, 17}, {17, 1039}};
     for (size_t i = 0; i < WK_COUNT(shapes); i++) {
         check_everywhere(DENSE, TRANSPOSED, shapes[i][0], shapes[i][1]);
         check_everywhere(TRANSPOSED_PADDED, PADDED, shapes[i][0], shapes[i][1]);

@@ -8,6 +8,7 @@ allocation included. The figures also go to bench.json in the build folder.
 import argparse
 import dataclasses
 import json
+import os
 import re
 from pathlib import Path
 
@@ -37,7 +38,7 @@ def setting() -> str:
     cpu = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
     return (
         f"{cpu[1] if cpu else 'unknown CPU'}, {THREADS} threads, {lib.wick_isa().decode()}; "
-        f"PyTorch {torch.__version__}, NumPy {np.__version__}"
+        f"PyTorch {torch.__version__}, NumPy {np.__version__}; load {os.getloadavg()[0]:.1f}"
     )
 
 
@@ -55,7 +56,8 @@ def main() -> None:
     options = parser.parse_args()
     wanted = re.compile(options.filter).search
 
-    print(setting())
+    machine = setting()
+    print(machine)
     print("; ".join(f"{name}: {x.dtype} {list(x.shape)}" for name, x in INPUTS.items()))
     print(row("", COLUMNS))
     timings = []
@@ -75,7 +77,7 @@ def main() -> None:
         parser.error(f"no case matches {options.filter!r}")
     print("", *judged, sep="\n")
     report = {
-        "setting": setting(),
+        "setting": machine,
         "cases": [dataclasses.asdict(timing) for timing in timings],
         "small_ops": small_ops,
         "commands": commands,

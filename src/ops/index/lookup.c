@@ -77,7 +77,7 @@ static void cut_work(plan *p) {
     const wk_lookup_job *job = p->job;
     int64_t lanes = p->lanes.size[0];
     int64_t line = WK_CACHE_LINE / p->width;
-    int64_t lane_work = wk_max(p->steps, job->initial ? job->entries : 0);
+    int64_t lane_work = wk_max(p->steps, job->initial ? job->entries : 1);
     bool staged = worth_staging(p);
 
     int64_t wanted = wk_ceil_div(WK_GRAIN, lane_work);

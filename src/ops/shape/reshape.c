@@ -5,6 +5,7 @@
 static bool resolve_shape(wk_layout *shape, const wk_layout *input, const wick_sym *request,
                           int ndim) {
     if (!wk_check_rank(ndim)) return false;
+    shape->ndim = ndim;
     int inferred = -1;
     for (int d = 0; d < ndim; d++) {
         shape->size[d] = request[d];

@@ -14,7 +14,7 @@
 #include "daemon/state.h"
 #include "link/wire.h"
 
-enum { SECONDS_FOR_SILENT_HOLDER = 5, SPARE_FDS_FROM = 10 };
+enum { SECONDS_FOR_SILENT_HOLDER = 5, SPARE_FDS_FROM = 10, EXIT_MILLISECONDS = 1000 };
 
 int launch_find(const endpoint *place, problem *why) {
     int fd = endpoint_connect(place, why);
@@ -23,7 +23,7 @@ int launch_find(const endpoint *place, problem *why) {
 }
 
 /* The child's descriptors 1 to 4. Returns an errno value. */
-static int spawn(const endpoint *place, const int inherited[4], pid_t *pid) {
+static int spawn(const endpoint *place, const int inherited[4]) {
     char program[PATH_MAX] = "";
     if (readlink("/proc/self/exe", program, sizeof program - 1) < 0) return errno;
 
@@ -49,7 +49,7 @@ static int spawn(const endpoint *place, const int inherited[4], pid_t *pid) {
 
     char *argv[] = {program, SERVE_FLAG, (char *)place->path, place->own_folder ? "own" : NULL,
                     NULL};
-    if (!error) error = posix_spawn(pid, program, &actions, &settings, argv, environ);
+    if (!error) error = posix_spawn(NULL, program, &actions, &settings, argv, environ);
     posix_spawnattr_destroy(&settings);
     posix_spawn_file_actions_destroy(&actions);
     for (int i = 0; i < 4; i++)
@@ -58,22 +58,23 @@ static int spawn(const endpoint *place, const int inherited[4], pid_t *pid) {
 }
 
 /* The socket listens before the daemon exists, so nobody has to wait for it to be ready. */
-static int start(const endpoint *place, int life_lock, pid_t *started, problem *why) {
+static int start(const endpoint *place, int life_lock, bool *started, problem *why) {
     ttl checked;
     if (!ttl_from_environment(&checked, why)) return -1;
     int listener = claim_listen(place, why);
     if (listener < 0) return -1;
-    int connection = -1, log = claim_open(place, ".log", O_WRONLY | O_APPEND, why);
-    if (log >= 0) {
-        int error = spawn(place, (int[]){log, log, listener, life_lock}, started);
-        if (error)
-            problem_set(why, "cannot start the daemon: %s", strerror(error));
-        else
-            connection = endpoint_connect(place, why);
-        close(log);
+    int log = claim_open(place, ".log", O_WRONLY | O_APPEND, why);
+    /* Connecting first means an answer even if somebody stops the new daemon at once. */
+    int connection = log < 0 ? -1 : endpoint_connect(place, why);
+    int error = connection < 0 ? 0 : spawn(place, (int[]){log, log, listener, life_lock});
+    if (error) {
+        problem_set(why, "cannot start the daemon: %s", strerror(error));
+        close(connection);
     }
+    if (log >= 0) close(log);
     close(listener);
-    return connection;
+    *started = true;
+    return error ? -1 : connection;
 }
 
 static void interrupt(int number) { (void)number; }
@@ -90,7 +91,7 @@ static bool take_within_a_second(int life_lock) {
 
 /* The lock can outlast its holder's silence in two ways: it was killed a moment ago, or it has
  * lost its socket and cannot hear the doorbell, in which case it notices within a second. */
-static int find_or_start_alone(const endpoint *place, int life_lock, pid_t *started, problem *why) {
+static int find_or_start_alone(const endpoint *place, int life_lock, bool *started, problem *why) {
     for (int second = 0; second < SECONDS_FOR_SILENT_HOLDER; second++) {
         int fd = launch_find(place, why);
         if (fd >= 0 || *why->text) return fd;
@@ -101,8 +102,8 @@ static int find_or_start_alone(const endpoint *place, int life_lock, pid_t *star
     return -1;
 }
 
-int launch_find_or_start(const endpoint *place, pid_t *started, problem *why) {
-    *started = 0;
+int launch_find_or_start(const endpoint *place, bool *started, problem *why) {
+    *started = false;
     int fd = endpoint_connect(place, why);
     if (fd >= 0 || *why->text || !endpoint_check_folder(place, true, why)) return fd;
     int start_lock = claim_open(place, ".lock", O_RDWR, why);
@@ -121,24 +122,37 @@ int launch_find_or_start(const endpoint *place, pid_t *started, problem *why) {
     return fd;
 }
 
-pid_t launch_peer(int socket) {
-    struct ucred peer = {0};
-    socklen_t size = sizeof peer;
-    getsockopt(socket, SOL_SOCKET, SO_PEERCRED, &peer, &size);
-    return peer.pid;
-}
-
-bool launch_stop(int socket, problem *why) {
-    int process = (int)syscall(SYS_pidfd_open, launch_peer(socket), 0);
+/* Exchanges greetings, with no request, and closes the connection. */
+static bool greet(int socket, greeting_intent intent, greeting *answer, problem *why) {
     wire link;
     wire_open(&link, socket);
-    greeting answer;
-    bool heard = wire_send_greeting(&link, INTENT_STOP) && wire_flush(&link) &&
-                 wire_receive_greeting(&link, &answer);
-    if (heard) wire_wait_for_end(&link);
-    if (heard && process >= 0) poll(&(struct pollfd){.fd = process, .events = POLLIN}, 1, -1);
-    if (process >= 0) close(process);
+    bool heard = wire_send_greeting(&link, intent) && wire_flush(&link) &&
+                 shutdown(socket, SHUT_WR) == 0 && wire_receive_greeting(&link, answer);
+    if (heard && answer->word == VERDICT_LEAVING) wire_wait_for_end(&link);
     wire_close(&link);
     close(socket);
     return heard || problem_set(why, "what listens on the socket did not answer as a daemon");
+}
+
+bool launch_start(const endpoint *place, pid_t *pid, bool *started, problem *why) {
+    for (int attempt = 0; attempt < LAUNCH_ATTEMPTS; attempt++) {
+        int socket = launch_find_or_start(place, started, why);
+        greeting answer = {0};
+        if (socket < 0 || !greet(socket, INTENT_RUN, &answer, why)) return false;
+        *pid = answer.pid;
+        if (answer.word != VERDICT_LEAVING) return true;
+    }
+    return problem_set(why, "daemons on " WORD " keep exiting; see its .log", place->path);
+}
+
+bool launch_stop(int socket, problem *why) {
+    greeting answer = {0};
+    if (!greet(socket, INTENT_STOP, &answer, why)) return false;
+    /* Its descriptors close a moment before the process ends. The wait is bounded because in
+     * another pid namespace the number is somebody else's. */
+    int process = (int)syscall(SYS_pidfd_open, answer.pid, 0);
+    if (process < 0) return true;
+    poll(&(struct pollfd){.fd = process, .events = POLLIN}, 1, EXIT_MILLISECONDS);
+    close(process);
+    return true;
 }

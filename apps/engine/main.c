@@ -7,9 +7,6 @@
 #include "engine/server.h"
 #include "link/relay.h"
 
-/* Another command may replace the daemon while we do, but not for ever. */
-enum { MAX_ATTEMPTS = 8 };
-
 typedef struct local_client {
     client base;
     host host;
@@ -34,8 +31,8 @@ static int pass_to_daemon(command *self, host *here) {
     endpoint place;
     problem why = {""};
     int status = endpoint_locate(&place, self->call->socket, &why) ? RELAY_LEAVING : -1;
-    for (int attempt = 0; !*why.text && attempt < MAX_ATTEMPTS; attempt++) {
-        pid_t started;
+    for (int attempt = 0; !*why.text && attempt < LAUNCH_ATTEMPTS; attempt++) {
+        bool started;
         int socket = need == NEEDS_DAEMON ? launch_find_or_start(&place, &started, &why)
                                           : launch_find(&place, &why);
         if (socket < 0 && !*why.text) return -1;

@@ -85,7 +85,7 @@ static void catch_signals(void) {
 
 static bool set_up(server *self, problem *why) {
     daemon_state *state = &self->state;
-    /* Listening again makes us the process that clients see at the other end. */
+    /* Listening again makes us the peer that clients see, and fails if we were given no socket. */
     if (listen(LISTENER_FD, SOMAXCONN) != 0 || fstat(LIFE_LOCK_FD, &self->lock_file) != 0)
         return problem_set(why, SERVE_FLAG " is not for use by hand: run `torch daemon start`");
     if (!ttl_from_environment(&state->ttl, why)) return false;

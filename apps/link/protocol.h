@@ -24,6 +24,7 @@ typedef struct greeting {
     uint32_t protocol;
     uint32_t release; /* major * 1000000 + minor * 1000 + patch */
     uint32_t word;    /* a client's intent or a daemon's verdict */
+    int32_t pid;
 } greeting;
 
 /* Raise it with any change below, or to the request in invocation.c. */

@@ -110,7 +110,8 @@ static bool take(wire *link, void *bytes, size_t count) {
 }
 
 greeting wire_greeting(uint32_t word) {
-    greeting hello = {.protocol = PROTOCOL, .release = RELEASE_NUMBER, .word = word};
+    greeting hello = {
+        .protocol = PROTOCOL, .release = RELEASE_NUMBER, .word = word, .pid = getpid()};
     memcpy(hello.magic, GREETING_MAGIC, sizeof hello.magic);
     return hello;
 }

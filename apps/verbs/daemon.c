@@ -99,12 +99,10 @@ static bool stop_if_running(command *self, const endpoint *place, bool *was_runn
 }
 
 static bool start_as(command *self, const endpoint *place, const char *outcome) {
-    pid_t started;
-    int socket = launch_find_or_start(place, &started, &self->why);
-    if (socket < 0) return false;
-    text_print(&self->out, "%s (pid %d)\n", started ? outcome : "already running",
-               started ? started : launch_peer(socket));
-    close(socket);
+    pid_t pid;
+    bool started;
+    if (!launch_start(place, &pid, &started, &self->why)) return false;
+    text_print(&self->out, "%s (pid %d)\n", started ? outcome : "already running", pid);
     return true;
 }
 

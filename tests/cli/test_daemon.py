@@ -42,6 +42,12 @@ def test_status(sh):
     assert f"\npid: {status['pid']}\n" in sh.out("torch daemon status")
 
 
+def test_starts_at_once_name_one_pid(sh):
+    lines = sh.out("for i in $(seq 16); do torch daemon start & done; wait").splitlines()
+    pid = sh.status()["pid"]
+    assert sorted(lines) == [f"already running (pid {pid})"] * 15 + [f"started (pid {pid})"]
+
+
 def test_the_default_place_is_private(sh):
     sh.out("umask 0; torch tensor 1")
     assert mode(sh.socket.parent) == 0o700

@@ -24,7 +24,7 @@ NEWER = 999_000_000
 
 
 def greet(link, protocol=PROTOCOL, release=0, intent=RUN):
-    link.sendall(GREETING.pack(b"wick", protocol, release, intent))
+    link.sendall(GREETING.pack(b"wick", protocol, release, intent, 0))
 
 
 def request(*words):
@@ -38,7 +38,7 @@ def exchange(sh, *words, **greeting):
         greet(link, **greeting)
         if words:
             link.sendall(request(*words))
-        magic, _, _, verdict = GREETING.unpack(replies.read(GREETING.size))
+        magic, _, _, verdict, _ = GREETING.unpack(replies.read(GREETING.size))
         assert magic == b"wick"
         output = b""
         while (
@@ -83,7 +83,7 @@ class OtherDaemon:
                 self.clients += 1
                 if self.verdict == LEAVING:
                     self.listener.shutdown(socket.SHUT_RD)
-                link.sendall(GREETING.pack(b"wick", 0, 0, self.verdict))
+                link.sendall(GREETING.pack(b"wick", 0, 0, self.verdict, 0))
 
     def __enter__(self):
         self.thread.start()
@@ -117,7 +117,7 @@ def test_a_request_is_never_sent_twice(sh):
 
 def test_nonsense_harms_nothing(sh):
     x = sh.out("torch tensor 5")
-    hello, good = GREETING.pack(b"wick", PROTOCOL, 0, RUN), request("value", x)
+    hello, good = GREETING.pack(b"wick", PROTOCOL, 0, RUN, 0), request("value", x)
     for nonsense in (
         b"GET / HTTP/1.1\r\n\r\n",
         hello[:7],

@@ -16,7 +16,7 @@ TORCH = str(BUILD / "bin/torch")
 PATIENCE = 60  # seconds after which a wait is a hang
 
 # The greeting, which never changes.
-GREETING = struct.Struct("=4sIII")
+GREETING = struct.Struct("=4sIIIi")
 RUN, STOP = 1, 2
 SERVING, LEAVING, INCOMPATIBLE = 1, 2, 3
 

@@ -60,7 +60,7 @@ bool wk_check_dtype(int64_t code) {
 }
 
 bool wk_holds_exactly(wick_dtype to, wick_dtype from) {
-    return wick_promote_types(from, to) == to && facts[from].digits <= facts[to].digits;
+    return facts[from].digits <= facts[to].digits && wick_promote_types(from, to) == to;
 }
 
 bool wk_integer_fits(int64_t value, wick_dtype dtype) {

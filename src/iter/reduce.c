@@ -209,22 +209,7 @@ static void merge_splits(void *context, int64_t piece, int worker) {
     deliver(d, offset, width, total);
 }
 
-const wk_reduce_kernel *wk_reduce_kernel_for(const wk_reduction *r) {
-    const wk_reduce_kernel *const *variants = r->reducer->kernel[wk_current_isa()];
-    if (r->wraps) return variants[WK_VARIANT_i64_i64];
-    /* The variants are in order of preference. */
-    for (int v = 0; v < WK_VARIANT_COUNT; v++) {
-        const wk_reduce_kernel *kernel = variants[v];
-        if (!kernel || (r->real && kernel->lane == WICK_INT64)) continue;
-        bool converted_cheaply =
-            kernel->element != WICK_BFLOAT16 && wk_holds_exactly(kernel->element, r->read_as);
-        if (kernel->element == r->read_as || converted_cheaply) return kernel;
-    }
-    return variants[WK_VARIANT_f64_f64];
-}
-
-static void prepare(driver *d, const wk_reduction *r) {
-    const wk_reduce_kernel *kernel = wk_reduce_kernel_for(r);
+static void prepare(driver *d, const wk_reduction *r, const wk_reduce_kernel *kernel) {
     const wk_reduce_plan *plan = &d->plan;
     wk_plan_reduction(&d->plan, r, kernel);
     d->reduction = r;
@@ -249,9 +234,10 @@ static void prepare(driver *d, const wk_reduction *r) {
 }
 
 bool wk_reduce(const wk_reduction *r) {
-    if (wk_count(r->results[0]) == 0) return true;
+    const wk_reduce_kernel *kernel = wk_reduce_kernel_for(r);
+    if (wk_reduce_at_once(r, kernel) || wk_count(r->results[0]) == 0) return true;
     driver d;
-    prepare(&d, r);
+    prepare(&d, r, kernel);
     const wk_reduce_plan *plan = &d.plan;
     bool split = plan->splits > 1;
     int64_t tasks =

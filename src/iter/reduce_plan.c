@@ -12,6 +12,27 @@ enum {
     ENOUGH_TASKS = 64,
 };
 
+const wk_reduce_kernel *wk_reduce_kernel_for(const wk_reduction *r) {
+    const wk_reduce_kernel *const *variants = r->reducer->kernel[wk_current_isa()];
+    if (r->wraps) return variants[WK_VARIANT_i64_i64];
+    /* The variants are in order of preference. */
+    for (int v = 0; v < WK_VARIANT_COUNT; v++) {
+        const wk_reduce_kernel *kernel = variants[v];
+        if (!kernel || (r->real && kernel->lane == WICK_INT64)) continue;
+        if (kernel->element == r->read_as) return kernel;
+        bool converted_cheaply =
+            kernel->element != WICK_BFLOAT16 && wk_holds_exactly(kernel->element, r->read_as);
+        if (converted_cheaply) return kernel;
+    }
+    return variants[WK_VARIANT_f64_f64];
+}
+
+bool wk_reads_as_stored(const wk_reduction *r, const wk_reduce_kernel *kernel, int input) {
+    wick_dtype stored = wk_dtype(r->inputs[input]);
+    return (stored == WICK_BOOL8 ? WICK_UINT8 : stored) == kernel->element &&
+           (stored == r->read_as || wk_holds_exactly(r->read_as, stored));
+}
+
 static int64_t step_of(const wick_tensor *tensor, int ndim, int dim) {
     dim -= ndim - wk_ndim(tensor);
     return dim < 0 ? 0 : wk_step(tensor, dim);
@@ -129,11 +150,9 @@ void wk_plan_reduction(wk_reduce_plan *plan, const wk_reduction *r,
 
     for (int k = 0; k < r->input_count; k++) {
         const wick_iter *vectors = plan->along ? &reduced->it : &kept->it;
-        wick_dtype stored = wk_dtype(r->inputs[k]);
-        bool as_stored = (stored == WICK_BOOL8 ? WICK_UINT8 : stored) == kernel->element &&
-                         (stored == r->read_as || wk_holds_exactly(r->read_as, stored));
-        plan->packed[k] = !as_stored || (vectors->size[0] > 1 &&
-                                         vectors->operand[k].stride[0] != wk_itemsize(stored));
+        bool contiguous =
+            vectors->size[0] == 1 || vectors->operand[k].stride[0] == wk_itemsize(kernel->element);
+        plan->packed[k] = !contiguous || !wk_reads_as_stored(r, kernel, k);
     }
 
     int64_t total = kept->it.numel * reduced->it.numel;

@@ -31,3 +31,10 @@ void wk_plan_reduction(wk_reduce_plan *plan, const wk_reduction *reduction,
 
 /* Gives each operand's offset for a piece, and returns the piece's size. */
 int64_t wk_locate_piece(const wk_reduce_axis *axis, int64_t piece, int64_t *offset);
+
+/* Whether an input's bytes are the kernel's elements, with no conversion. */
+bool wk_reads_as_stored(const wk_reduction *reduction, const wk_reduce_kernel *kernel, int input);
+
+/* Runs a small reduction that is a single tile, which costs less than planning it. False, having
+ * done nothing, for any other. */
+bool wk_reduce_at_once(const wk_reduction *reduction, const wk_reduce_kernel *kernel);

@@ -31,3 +31,11 @@
 #else
 #define WK_VECTOR_BYTES 16
 #endif
+
+/* Lanes picked from `a` and then `b` by number. `indices` is a vector type of integers as wide as
+ * their lanes. GCC has Clang's form only from version 12. */
+#if defined(__clang__)
+#define WK_SHUFFLE(indices, a, b, ...) __builtin_shufflevector(a, b, __VA_ARGS__)
+#else
+#define WK_SHUFFLE(indices, a, b, ...) __builtin_shuffle(a, b, (indices){__VA_ARGS__})
+#endif

@@ -96,12 +96,7 @@ static void move_runs(wk_plane to, wk_plane from, int64_t bytes, int64_t rows) {
 
 /* Transposes. In all of them the target's rows and the source's columns are contiguous. */
 
-#if defined(__clang__)
-#define SHUFFLE(type, a, b, ...) (vector) __builtin_shufflevector((type)(a), (type)(b), __VA_ARGS__)
-#else
-#define SHUFFLE(type, a, b, ...) \
-    (vector) __builtin_shuffle((type)(a), (type)(b), (type){__VA_ARGS__})
-#endif
+#define SHUFFLE(type, a, b, ...) (vector) WK_SHUFFLE(type, (type)(a), (type)(b), __VA_ARGS__)
 
 /* 16 bytes on every instruction set: shuffles that cross them cost what wider vectors would save.
  */

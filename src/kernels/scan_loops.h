@@ -11,6 +11,7 @@
 
 typedef int64_t words __attribute__((vector_size(8 * LANES)));
 typedef uint64_t unsigned_words __attribute__((vector_size(8 * LANES)));
+typedef int32_t half_words __attribute__((vector_size(4 * LANES)));
 typedef double doubles __attribute__((vector_size(8 * LANES)));
 typedef float floats __attribute__((vector_size(4 * LANES)));
 
@@ -95,17 +96,17 @@ WK_INLINE void scatter(void *data, lanes to, int64_t offset, words x, wick_dtype
 
 WK_INLINE void transpose(words *x) {
 #if LANES == 4
-    words even01 = __builtin_shufflevector(x[0], x[1], 0, 4, 2, 6);
-    words odd01 = __builtin_shufflevector(x[0], x[1], 1, 5, 3, 7);
-    words even23 = __builtin_shufflevector(x[2], x[3], 0, 4, 2, 6);
-    words odd23 = __builtin_shufflevector(x[2], x[3], 1, 5, 3, 7);
-    x[0] = __builtin_shufflevector(even01, even23, 0, 1, 4, 5);
-    x[1] = __builtin_shufflevector(odd01, odd23, 0, 1, 4, 5);
-    x[2] = __builtin_shufflevector(even01, even23, 2, 3, 6, 7);
-    x[3] = __builtin_shufflevector(odd01, odd23, 2, 3, 6, 7);
+    words even01 = WK_SHUFFLE(words, x[0], x[1], 0, 4, 2, 6);
+    words odd01 = WK_SHUFFLE(words, x[0], x[1], 1, 5, 3, 7);
+    words even23 = WK_SHUFFLE(words, x[2], x[3], 0, 4, 2, 6);
+    words odd23 = WK_SHUFFLE(words, x[2], x[3], 1, 5, 3, 7);
+    x[0] = WK_SHUFFLE(words, even01, even23, 0, 1, 4, 5);
+    x[1] = WK_SHUFFLE(words, odd01, odd23, 0, 1, 4, 5);
+    x[2] = WK_SHUFFLE(words, even01, even23, 2, 3, 6, 7);
+    x[3] = WK_SHUFFLE(words, odd01, odd23, 2, 3, 6, 7);
 #else
-    words even = __builtin_shufflevector(x[0], x[1], 0, 2);
-    x[1] = __builtin_shufflevector(x[0], x[1], 1, 3);
+    words even = WK_SHUFFLE(words, x[0], x[1], 0, 2);
+    x[1] = WK_SHUFFLE(words, x[0], x[1], 1, 3);
     x[0] = even;
 #endif
 }
@@ -113,17 +114,17 @@ WK_INLINE void transpose(words *x) {
 /* Floats are turned while they are narrow, which takes cheaper shuffles. */
 WK_INLINE void transpose_floats(floats *x) {
 #if LANES == 4
-    floats low01 = __builtin_shufflevector(x[0], x[1], 0, 4, 1, 5);
-    floats high01 = __builtin_shufflevector(x[0], x[1], 2, 6, 3, 7);
-    floats low23 = __builtin_shufflevector(x[2], x[3], 0, 4, 1, 5);
-    floats high23 = __builtin_shufflevector(x[2], x[3], 2, 6, 3, 7);
-    x[0] = __builtin_shufflevector(low01, low23, 0, 1, 4, 5);
-    x[1] = __builtin_shufflevector(low01, low23, 2, 3, 6, 7);
-    x[2] = __builtin_shufflevector(high01, high23, 0, 1, 4, 5);
-    x[3] = __builtin_shufflevector(high01, high23, 2, 3, 6, 7);
+    floats low01 = WK_SHUFFLE(half_words, x[0], x[1], 0, 4, 1, 5);
+    floats high01 = WK_SHUFFLE(half_words, x[0], x[1], 2, 6, 3, 7);
+    floats low23 = WK_SHUFFLE(half_words, x[2], x[3], 0, 4, 1, 5);
+    floats high23 = WK_SHUFFLE(half_words, x[2], x[3], 2, 6, 3, 7);
+    x[0] = WK_SHUFFLE(half_words, low01, low23, 0, 1, 4, 5);
+    x[1] = WK_SHUFFLE(half_words, low01, low23, 2, 3, 6, 7);
+    x[2] = WK_SHUFFLE(half_words, high01, high23, 0, 1, 4, 5);
+    x[3] = WK_SHUFFLE(half_words, high01, high23, 2, 3, 6, 7);
 #else
-    floats even = __builtin_shufflevector(x[0], x[1], 0, 2);
-    x[1] = __builtin_shufflevector(x[0], x[1], 1, 3);
+    floats even = WK_SHUFFLE(half_words, x[0], x[1], 0, 2);
+    x[1] = WK_SHUFFLE(half_words, x[0], x[1], 1, 3);
     x[0] = even;
 #endif
 }

@@ -28,7 +28,6 @@ list_needs() {
         need_library libsleef-dev sleef
         need_library zlib1g-dev zlib
         need_library libdeflate-dev libdeflate
-        need_library libjansson-dev jansson
         ;;
     demo)
         need dataset-fashion-mnist test -d "${FASHION_MNIST:-/usr/share/datasets/fashion-mnist}"
@@ -38,9 +37,11 @@ list_needs() {
         ;;
     test)
         list_needs demo
+        need_program g++ c++
         need_library libcmocka-dev cmocka
         need_library ocl-icd-opencl-dev OpenCL
-        need pocl-opencl-icd compgen -G '/etc/OpenCL/vendors/*.icd'
+        # The test runs on the CPU, so a graphics card's driver will not do.
+        need pocl-opencl-icd compgen -G '/etc/OpenCL/vendors/pocl*.icd'
         for shell in dash zsh fish; do need_program "$shell"; done
         wheels+=(numpy pytest hypothesis)
         ;;
@@ -64,9 +65,15 @@ install_packages() {
         exit 1
     fi
     local apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq)
-    ((EUID == 0)) || apt=(sudo "${apt[@]}")
+    if ((EUID != 0)); then
+        if ! command -v sudo >/dev/null; then
+            echo "setup: there is no sudo here; as root, run: apt-get install $*" >&2
+            exit 1
+        fi
+        apt=(sudo "${apt[@]}")
+    fi
     echo "setup: installing with apt-get: $*"
-    "${apt[@]}" update
+    "${apt[@]}" update || true # it fails if any one source does, which need not be ours
     "${apt[@]}" install --yes --no-install-recommends "$@" >/dev/null
 }
 

@@ -47,6 +47,7 @@ static bool apply_threads(command *self) {
 
 bool settings_apply(command *self) {
     if (!apply_threads(self)) return false;
+    if (!self->daemon && !budget_check_environment(&self->why)) return false;
     const char *isa = invocation_variable(self->call, "WICK_ISA");
     if (isa && wick_set_isa(isa) != WICK_OK)
         return problem_set(&self->why, "WICK_ISA: %s", wick_error_message());

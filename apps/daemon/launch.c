@@ -59,8 +59,7 @@ static int spawn(const endpoint *place, const int inherited[4]) {
 
 /* The socket listens before the daemon exists, so nobody has to wait for it to be ready. */
 static int start(const endpoint *place, int life_lock, bool *started, problem *why) {
-    ttl checked;
-    if (!ttl_from_environment(&checked, why)) return -1;
+    if (!daemon_check_environment(why)) return -1;
     int listener = claim_listen(place, why);
     if (listener < 0) return -1;
     int log = claim_open(place, ".log", O_WRONLY | O_APPEND, why);

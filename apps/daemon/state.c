@@ -1,5 +1,6 @@
 #include "daemon/state.h"
 
+#include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -36,6 +37,32 @@ bool ttl_from_environment(ttl *parsed, problem *why) {
     }
     *parsed = (ttl){DEFAULT_TTL_SECONDS, false};
     return true;
+}
+
+/* As the library reads it: a number above 0, then perhaps K, M, G or T, then perhaps B or iB. */
+static bool is_byte_count(const char *text) {
+    const char *rest = text + strspn(text, "0123456789");
+    if (*rest == '.') rest += 1 + strspn(rest + 1, "0123456789");
+    double bytes = strtod(text, NULL);
+    static const char units[] = "KMGT";
+    const char *unit = *rest ? strchr(units, toupper((unsigned char)*rest)) : NULL;
+    if (unit) {
+        bytes = ldexp(bytes, 10 * (int)(unit - units + 1));
+        rest += rest[1] == 'i' ? 2 : 1;
+    }
+    rest += *rest == 'B' || *rest == 'b';
+    return !*rest && bytes >= 1 && bytes < 0x1p63;
+}
+
+bool budget_check_environment(problem *why) {
+    const char *text = getenv("WICK_MEMORY");
+    return !text || !*text || is_byte_count(text) ||
+           problem_set(why, "WICK_MEMORY must be a size such as 512M or 8G, got '" WORD "'", text);
+}
+
+bool daemon_check_environment(problem *why) {
+    ttl checked;
+    return ttl_from_environment(&checked, why) && budget_check_environment(why);
 }
 
 lease daemon_lease(daemon_state *self) {

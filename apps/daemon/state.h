@@ -19,6 +19,12 @@ bool ttl_parse(const char *text, const char *source, ttl *parsed, problem *why);
 /* WICK_TTL, else NUTORCHD_TTL, else the default. */
 bool ttl_from_environment(ttl *parsed, problem *why);
 
+/* The library passes over a WICK_MEMORY that it cannot read, which would lift the user's limit. */
+bool budget_check_environment(problem *why);
+
+/* Whether a daemon started from this process could obey its environment. */
+bool daemon_check_environment(problem *why);
+
 typedef struct daemon_state {
     endpoint place;
     registry *handles;

@@ -122,9 +122,9 @@ static bool stop(command *self) {
 
 static bool restart(command *self) {
     endpoint place;
-    ttl checked; /* first, lest a bad one cost the old daemon and give no new one */
     bool was_running;
-    return locate(self, &place) && ttl_from_environment(&checked, &self->why) &&
+    /* The check comes first, lest a bad setting cost the old daemon and give no new one. */
+    return locate(self, &place) && daemon_check_environment(&self->why) &&
            stop_if_running(self, &place, &was_running) &&
            start_as(self, &place, "daemon restarted");
 }

@@ -63,6 +63,7 @@ CASES = {
     "torch daemon stauts": "did you mean status?",
     "torch daemon ttl soon": "must be a duration",
     "WICK_TTL=soon torch daemon restart": "WICK_TTL must be a duration",
+    "WICK_MEMORY=lots torch daemon restart": "WICK_MEMORY must be a size",
     "WICK_THREADS=many torch sum $x": "WICK_THREADS",
     "WICK_ISA=z80 torch sum $x": "WICK_ISA",
     "WICK_DEVICE=abacus torch sum $x": "WICK_DEVICE",
@@ -92,3 +93,15 @@ def test_the_budget_names_the_largest_handles(sh):
     assert f"{big} (12000000 bytes), {small} (4000 bytes)" in message
     assert "longer than" in sh.error("torch load - </dev/zero")
     assert sh.out(f"torch free {big}; torch ones 3000000 | torch sum --print") == "3000000.0"
+
+
+@pytest.mark.parametrize("size", ["8 GB", "-1", "0", "1e9", "G", "8Gb/s", "99999999T"])
+def test_a_budget_that_cannot_be_read_is_not_passed_over(sh, size):
+    for command in ("ones 3", "ones 3 --print", "daemon start"):
+        assert f"got '{size}'" in sh.error(f"WICK_MEMORY='{size}' torch {command}")
+    assert not sh.has_daemon()
+
+
+@pytest.mark.parametrize("size", ["1048576", "1048576B", "1M", "1024kb", "1.0MiB"])
+def test_the_spellings_of_a_budget(sh, size):
+    assert "budget of 1048576 " in sh.error(f"WICK_MEMORY={size} torch ones 300000 --print")

@@ -33,6 +33,8 @@ CASES = {
     "torch reshape $x": "missing required parameter SHAPE",
     "torch reshape $x 4,2": "torch reshape: ",
     "torch cat $x '[[1,2]]'": "torch cat: sizes differ outside dim 0: [2,3] and [1,2]",
+    "torch tensor 1 --dtype uint8 | torch stack 300": "torch stack: 300 does not fit uint8",
+    "torch stack 1 2 --dim 1": "torch stack: dim 1",
     "torch index_select $x '[2]'": "out of range",
     "torch index_select $x $x": "torch index_select: ",
     "torch sum ''": "operand is empty",

@@ -45,3 +45,10 @@ bool wk_element_from_number(wk_element *element, wick_dtype dtype, wick_value nu
     wk_convert()->run[is_real ? WICK_FLOAT64 : WICK_INT64][dtype](element, &number.as, 1);
     return true;
 }
+
+bool wk_number_of(wick_tensor *scalar, wick_value *number) {
+    bool is_real = wk_is_floating(wk_dtype(scalar));
+    *number = is_real ? WICK_FLOAT(0) : WICK_INT(0);
+    return (is_real ? wick_item_float(scalar, &number->as.real)
+                    : wick_item_int(scalar, &number->as.integer)) == WICK_OK;
+}

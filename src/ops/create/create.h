@@ -31,3 +31,6 @@ typedef union wk_element {
 
 /* Stores a bool, an integer or a float as `dtype`. Fails if it is outside that dtype's range. */
 bool wk_element_from_number(wk_element *element, wick_dtype dtype, wick_value number);
+
+/* The value of a tensor of one element. */
+bool wk_number_of(wick_tensor *scalar, wick_value *number);

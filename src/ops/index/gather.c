@@ -171,13 +171,6 @@ WK_OP(index_select) = {
 
 enum { SRC = 2 };
 
-static bool number_as(wk_element *element, wick_dtype dtype, wick_tensor *number) {
-    wick_value value = wk_is_floating(wk_dtype(number)) ? WICK_FLOAT(0) : WICK_INT(0);
-    wick_status status = value.kind == WICK_VALUE_FLOAT ? wick_item_float(number, &value.as.real)
-                                                        : wick_item_int(number, &value.as.integer);
-    return status == WICK_OK && wk_element_from_number(element, dtype, value);
-}
-
 static int scatter_shape(wk_call *call, wk_layout *result) {
     const wk_layout *input = wk_arg_layout(call, INPUT);
     const wk_layout *index = wk_arg_layout(call, INDEX);
@@ -211,7 +204,10 @@ static bool scatter_run(wk_call *call, wick_tensor *const *results) {
     job.scatter = true;
     wk_element element;
     if (src->is_number && wk_count(index) > 0) {
-        if (!number_as(&element, wk_dtype(input), src)) return false;
+        wick_value number;
+        if (!wk_number_of(src, &number) ||
+            !wk_element_from_number(&element, wk_dtype(input), number))
+            return false;
         job.values = (wk_window){(char *)&element, wk_dtype(input)};
     }
     wk_window initial = wk_window_on(input);

@@ -2,7 +2,9 @@
 #include "base/memory.h"
 #include "base/parallel.h"
 #include "graph/op.h"
+#include "ops/create/create.h"
 #include "ops/shape/window.h"
+#include "tensor/promote.h"
 
 #include <stdlib.h>
 #include <wick/ops.h>
@@ -138,6 +140,14 @@ WK_OP(cat) = {
     WK_KERNEL(cat_shape, cat_run),
 };
 
+/* A number takes the dtype that it promotes to, which must hold it. */
+static wick_tensor *slice_of(wick_tensor *input, int64_t dim, wick_dtype dtype) {
+    if (!input->is_number) return wick_unsqueeze(input, dim, NULL);
+    wick_value number;
+    if (!wk_number_of(input, &number)) return NULL;
+    return wick_full(WICK_INTS(1), number, WICK_OPTS(wick_full_opts, .dtype = WICK_DTYPE(dtype)));
+}
+
 static bool stack(wk_call *call) {
     wick_tensor *const *tensors = wk_arg_tensors(call, TENSORS);
     int count = wk_arg_count(call, TENSORS);
@@ -148,10 +158,13 @@ static bool stack(wk_call *call) {
                            wk_shape_text(&tensors[0]->layout).chars,
                            wk_shape_text(&tensors[i]->layout).chars);
 
+    wk_promotion promotion = {0};
+    for (int i = 0; i < count; i++) wk_promote(&promotion, tensors[i]);
+
     wick_tensor **slices = wk_calloc(count, sizeof(wick_tensor *));
     bool ok = slices != NULL;
     for (int i = 0; ok && i < count; i++) {
-        slices[i] = wk_temp(call, wick_unsqueeze(tensors[i], dim, NULL));
+        slices[i] = wk_temp(call, slice_of(tensors[i], dim, wk_promoted(&promotion)));
         ok = slices[i] != NULL;
     }
     ok = ok && wk_return(call, wick_cat(WICK_TENSOR_ARRAY(slices, count),

@@ -13,7 +13,14 @@
 
 static void retain_tensor(void *tensor) { wick_retain(tensor); }
 static void release_tensor(void *tensor) { wick_release(tensor); }
-static int64_t tensor_bytes(const void *tensor) { return wick_nbytes(tensor); }
+
+/* What a broadcast dim repeats is in memory once. */
+static int64_t tensor_bytes(const void *tensor) {
+    int64_t bytes = wick_nbytes(tensor);
+    for (int d = 0; bytes > 0 && d < wick_ndim(tensor); d++)
+        if (wick_strides(tensor)[d] == 0) bytes /= wick_shape(tensor)[d];
+    return bytes;
+}
 
 const handle_kind tensor_kind = {"tensor", retain_tensor, release_tensor, tensor_bytes};
 

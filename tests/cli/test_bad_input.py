@@ -91,7 +91,9 @@ def test_integer_division_by_zero(shared):
 def test_the_budget_names_the_largest_handles(sh):
     sh.out("WICK_MEMORY=16M torch daemon start")
     small, big = sh.out("torch ones 1000; torch ones 3000000").split()
+    view = sh.out("torch ones 2 | torch expand 1000000000,2")
     message = sh.error("torch ones 3000000")
+    assert f"{view} (8 bytes)" in message
     assert f"{big} (12000000 bytes), {small} (4000 bytes)" in message
     assert "longer than" in sh.error("torch load - </dev/zero")
     assert sh.out(f"torch free {big}; torch ones 3000000 | torch sum --print") == "3000000.0"

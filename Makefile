@@ -59,8 +59,9 @@ generate:
 	python3 tools/generate.py
 	@cmake --build $(BUILD) --parallel $(JOBS)
 
+# Only bash expands the ~ in PREFIX=~/folder.
 install: all
-	cmake --install $(BUILD) --prefix "$(PREFIX)"
+	cmake --install $(BUILD) --prefix "$(patsubst ~/%,$(HOME)/%,$(PREFIX))"
 
 clean:
 	rm -rf $(BUILD)

@@ -75,3 +75,8 @@ def test_each_header_stands_alone(prefix, compiler):
 @pytest.mark.parametrize("name", ["torch", "wick"])
 def test_the_command(prefix, name):
     assert output(prefix / "bin" / name, "sum", "[1,2,3]", "--print") == "6.0\n"
+
+
+def test_a_prefix_in_the_home_folder():
+    plan = output("make", "--dry-run", "-C", wick.ROOT, "install", "PREFIX=~/a b", HOME="/home/u")
+    assert '--prefix "/home/u/a b"' in plan

@@ -1,6 +1,7 @@
 """What is timed, and the fastest plain way to ask PyTorch and NumPy for the same results."""
 
 import functools
+import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any
@@ -62,6 +63,7 @@ def _numpy_median(x: Any, axis: int | None) -> Any:
 
 
 def _numpy_logsumexp(x: Any, axis: int | None) -> Any:
+    x = x.astype(np.result_type(x, np.float32), copy=False)
     peak = x.max(axis, keepdims=True)
     shifted = x - peak
     return np.log(np.exp(shifted, out=shifted).sum(axis)) + peak.squeeze(axis)
@@ -114,15 +116,13 @@ REDUCTIONS: dict[str, tuple[Peer, Peer]] = {
 }
 ONE_PASS = set(REDUCTIONS) - {"logsumexp", "median", "cumsum", "cumprod", "diff"}
 
-# One of each kind of loop, for the inputs other than the square.
-REPRESENTATIVES = ("sum", "amax", "argmax", "var", "norm", "count_nonzero")
 FILLS = {"prod": "near one", "cumprod": "near one", "any": "zeros"}
 
 
 def _reduction(group: str, op: str, label: str, dim: int | None) -> Case:
     x = replace(INPUTS[group], fill=FILLS.get(op, "random"))
     if op == "diff" and dim is None:  # it has no form for all dims: take them as one
-        x, dim = replace(x, shape=(N * N,)), 0
+        x, dim = replace(x, shape=(math.prod(x.shape),), order=()), 0
     in_torch, in_numpy = REDUCTIONS[op]
     numpy = None if x.dtype == "bfloat16" else functools.partial(in_numpy, axis=dim)
     return Case(group, label, op, (x,), {"dim": dim}, functools.partial(in_torch, dim=dim), numpy)
@@ -195,7 +195,7 @@ def _other_copies() -> Iterator[Case]:
 
 def all_cases() -> Iterator[Case]:
     for group in INPUTS:
-        for op in REDUCTIONS if group == "square" else REPRESENTATIVES:
+        for op in REDUCTIONS:
             for label, dim in (("all", None), ("first", 0), ("last", -1)):
                 yield _reduction(group, op, label, dim)
     yield from _along("first", 0)

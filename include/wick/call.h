@@ -68,7 +68,9 @@ typedef struct wick_arg {
 } wick_arg;
 
 /* Runs an op and returns its results. Beside its parameters every op takes "out": a tensor for
- * each result, of the result's shape and of a dtype that it can be cast to (wick_can_cast). */
+ * each result, of the result's shape and of a dtype that it can be cast to (wick_can_cast).
+ * It is made writable as by wick_mutable_data: to write into part of a tensor through a view, make
+ * the whole writable before taking the view. */
 WICK_API wick_list *wick_call(const wick_op *op, const wick_arg *args, size_t count);
 
 #endif

@@ -294,9 +294,9 @@ typedef struct wick_to_opts {
     wick_value device; /* the new device; the input's if not given (WICK_STRING) */
 } wick_to_opts;
 
-/* Convert to another dtype or device. Floats round to nearest. A float becomes an integer by
- * truncation: to int32 and int64 it saturates, to narrower types it wraps, and NaN gives 0.
- * Integers wrap.
+/* Convert to another dtype or device. Floats round to nearest, and integers wrap. A float
+ * becomes an integer by truncation: NaN gives 0, and one out of range saturates at the limits of
+ * int64, or else of int32, from which it wraps into a narrower type.
  *   input: the tensor
  * Result dtype: the one asked for. */
 WICK_API wick_tensor *wick_to(wick_tensor *input, const wick_to_opts *opts);
@@ -568,7 +568,8 @@ typedef struct wick_sum_opts {
     wick_value dtype; /* the result's dtype, to which the input is cast first (WICK_DTYPE) */
 } wick_sum_opts;
 
-/* Sum.
+/* Sum. Floats are added in float64, and integers wrap in int64. To avoid overflow, a float64 sum
+ * with a term above 1e283 drops terms below 1e-299.
  *   input: the tensor
  * Result dtype: the input's if floating, else int64. */
 WICK_API wick_tensor *wick_sum(wick_tensor *input, const wick_sum_opts *opts);

@@ -22,7 +22,7 @@ typedef struct wick_wrap_opts {
     bool read_only; /* a promise that nobody writes the memory while a tensor holds it */
 } wick_wrap_opts;
 
-/* Uses the caller's memory, aligned to the element size, without a copy. */
+/* Uses the caller's memory, aligned to the element size, without a copy. Bools must be 0 or 1. */
 WICK_API wick_tensor *wick_wrap(void *data, wick_dtype dtype, wick_value shape,
                                 const wick_wrap_opts *opts);
 

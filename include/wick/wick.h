@@ -4,7 +4,8 @@
  *   - Arguments are borrowed; a returned handle is owned by the caller unless it says otherwise.
  *   - Failure is NULL or a non-zero wick_status; wick_error_message() then says why.
  *   - A function given a NULL handle fails and keeps the earlier error: a chain needs one check.
- *   - Handles may be shared between threads. The library never aborts, exits or prints. */
+ *   - Handles may be shared between threads. A thread that calls ops needs 512 KiB of stack.
+ *   - The library never aborts, exits or prints. */
 #ifndef WICK_WICK_H
 #define WICK_WICK_H
 

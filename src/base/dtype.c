@@ -63,8 +63,12 @@ bool wk_holds_exactly(wick_dtype to, wick_dtype from) {
     return facts[from].digits <= facts[to].digits && wick_promote_types(from, to) == to;
 }
 
+int64_t wk_largest_exact_integer(wick_dtype dtype) {
+    return (INT64_MAX >> (63 - facts[dtype].digits)) + wk_is_floating(dtype);
+}
+
 bool wk_integer_fits(int64_t value, wick_dtype dtype) {
-    int64_t highest = INT64_MAX >> (63 - facts[dtype].digits);
+    int64_t highest = wk_largest_exact_integer(dtype);
     int64_t lowest = dtype >= WICK_INT8 ? -highest - 1 : 0;
     return lowest <= value && value <= highest;
 }

@@ -31,5 +31,8 @@ bool wk_check_dtype(int64_t code);
 /* Whether every value of `from` is also a value of `to`. */
 bool wk_holds_exactly(wick_dtype to, wick_dtype from);
 
+/* Every integer from 0 to this is a value of the dtype. */
+int64_t wk_largest_exact_integer(wick_dtype dtype);
+
 /* Whether an integer is a value of a bool or integer dtype. */
 bool wk_integer_fits(int64_t value, wick_dtype dtype);

@@ -34,6 +34,7 @@ static size_t parse_bytes(const char *text) {
         double place = 1;
         for (text++; isdigit((unsigned char)*text); text++) bytes += (*text - '0') * (place /= 10);
     }
+    text += strspn(text, " ");
     static const char units[] = "KMGT";
     const char *unit = *text ? strchr(units, toupper((unsigned char)*text)) : NULL;
     if (unit) {

@@ -10,6 +10,9 @@
 #include <string.h>
 #include <unistd.h>
 
+/* Loops keep tiles on the stack, and some C libraries give a thread only 128 KiB. */
+enum { STACK_BYTES = 4 << 20 };
+
 /* A cgroup file holds "LIMIT" or "QUOTA PERIOD". "max", or no such file, is no limit. */
 static double read_limit(const char *group, const char *name) {
     char path[PATH_MAX + 64];
@@ -69,8 +72,12 @@ bool wk_start_thread(void *(*run)(void *)) {
     sigdelset(&blocked, SIGBUS);
     sigdelset(&blocked, SIGSEGV);
     pthread_sigmask(SIG_SETMASK, &blocked, &previous);
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, STACK_BYTES);
     pthread_t thread;
-    bool started = pthread_create(&thread, NULL, run, NULL) == 0;
+    bool started = pthread_create(&thread, &attributes, run, NULL) == 0;
+    pthread_attr_destroy(&attributes);
     pthread_sigmask(SIG_SETMASK, &previous, NULL);
     if (started) pthread_detach(thread);
     return started;

@@ -4,6 +4,8 @@
 #include "iter/iter.h"
 #include "tensor/promote.h"
 
+#include <inttypes.h>
+
 typedef struct pointwise_plan {
     const wk_expression *expression;
     const wick_tensor *inputs[WK_POINTWISE_MAX_INPUTS];
@@ -21,9 +23,13 @@ static bool collect_inputs(wk_call *call, pointwise_plan *plan) {
     plan->expression = op->expression;
     plan->input_count = 0;
     for (int at = 0; at < call->op->param_count; at++) {
-        if (!wk_given(call, at)) continue;
+        wick_param_type type = call->op->params[at].type;
+        bool is_number = type == WICK_PARAM_NUMBER || type == WICK_PARAM_FLOAT;
+        if (!wk_given(call, at) || (!is_number && type != WICK_PARAM_TENSOR)) continue;
+        if (plan->input_count == WK_POINTWISE_MAX_INPUTS)
+            return wk_fail(WICK_ERROR_UNSUPPORTED, "it has too many inputs for an expression");
         wick_tensor *input = wk_arg_tensor(call, at);
-        if (call->op->params[at].type == WICK_PARAM_NUMBER) {
+        if (is_number) {
             input = wk_temp(call, wick_number(call->args[at]));
             if (!input) return false;
             if (op->with_number) plan->expression = op->with_number;
@@ -35,6 +41,20 @@ static bool collect_inputs(wk_call *call, pointwise_plan *plan) {
     plan->common = wk_promoted(&promotion);
     if (op->gives == WK_GIVES_FLOAT) plan->common = wk_floating_or_default(plan->common);
     return !op->check || op->check(call, &plan->common);
+}
+
+bool wk_check_number_fits(const wk_call *call, int at, wick_dtype dtype) {
+    wick_value value = call->args[at];
+    if (value.kind == WICK_VALUE_TENSOR && value.as.tensor->is_number &&
+        wk_dtype(value.as.tensor) == WICK_INT64) {
+        value = WICK_INT(*(const int64_t *)wk_data(value.as.tensor));
+    }
+    /* As in PyTorch, uint8 takes a negative number whose size fits, and wraps it. */
+    int64_t n = value.as.integer;
+    return value.kind != WICK_VALUE_INT || wk_category_of(dtype) != WK_INTEGRAL ||
+           wk_integer_fits(n, dtype) || (dtype == WICK_UINT8 && n < 0 && n >= -UINT8_MAX) ||
+           wk_fail(WICK_ERROR_OVERFLOW, "%s %" PRId64 " does not fit in %s",
+                   call->op->params[at].name, n, wick_dtype_name(dtype));
 }
 
 static bool shape_rule(const pointwise_plan *plan, wick_dtype dtype, wk_layout *result) {
@@ -59,11 +79,15 @@ bool wk_pointwise_kind(wk_call *call) {
     pointwise_plan plan;
     if (!collect_inputs(call, &plan)) return false;
     wk_compute_type compute = compute_type_for(plan.common);
-    wk_pointwise_fn *loop = plan.expression->loop[wk_current_isa()][compute];
+    const wk_pointwise_loop *loop = plan.expression->loop[wk_current_isa()][compute];
     if (!loop)
         return wk_fail(WICK_ERROR_DTYPE, "it does not take %s", wick_dtype_name(plan.common));
 
-    bool predicate = op->gives == WK_GIVES_BOOL;
+    if (loop->arity != plan.input_count)
+        return wk_fail(WICK_ERROR_UNSUPPORTED, "its expression takes %d inputs, and is given %d",
+                       loop->arity, plan.input_count);
+
+    bool predicate = loop->predicate;
     wk_layout result;
     if (!shape_rule(&plan, predicate ? WICK_BOOL8 : plan.common, &result) ||
         !wk_make_results(call, &result, 1, WK_WRITES_IN_PLACE)) {
@@ -79,9 +103,9 @@ bool wk_pointwise_kind(wk_call *call) {
         wk_operand *input = wk_iter_add(&it, plan.inputs[k]);
         input->tile_dtype = compute_dtypes[compute];
         /* Arithmetic skips the rounding to a 16-bit float; a comparison must see what it gives. */
-        if (predicate) input->via = plan.common;
+        if (predicate || !wk_is_floating(plan.common)) input->via = plan.common;
         if (is_condition(op, k)) input->via = WICK_BOOL8;
     }
     wk_iter_arrange(&it);
-    return wk_iter_tiles(&it, loop, NULL);
+    return wk_iter_tiles(&it, loop->run, NULL);
 }

@@ -1,15 +1,15 @@
 /* The pointwise kind: an expression from kernels/pointwise/, over operands that it broadcasts,
- * promotes and converts. The expression's inputs are the op's tensor and NUMBER arguments that are
- * given, in order. */
+ * promotes and converts. The expression's inputs are the op's tensor, NUMBER and FLOAT arguments
+ * that are given, in order. */
 #pragma once
 
 #include "graph/op.h"
 #include "kernels/pointwise.h"
 
 typedef enum wk_result_rule {
-    WK_GIVES_COMMON, /* the operands' promoted dtype */
+    WK_GIVES_COMMON, /* the operands' promoted dtype; bool if the expression is a PREDICATE */
     WK_GIVES_FLOAT,  /* the same, but float32 in place of an integer or bool */
-    WK_GIVES_BOOL,   /* for a PREDICATE */
+
 } wk_result_rule;
 
 typedef struct wk_pointwise_op {
@@ -30,6 +30,9 @@ typedef struct wk_pointwise_op {
     WK_OPERAND("input", TENSOR, "the first operand"), \
         WK_OPERAND("other", TENSOR, "the second; the two broadcast")
 #define WK_BINARY_PARAMS WK_PARAMS(WK_TWO_OPERANDS)
+
+/* Fails if a number in `at` is an integer that `dtype` cannot hold. */
+bool wk_check_number_fits(const wk_call *call, int at, wick_dtype dtype);
 
 /* The words of a schema's result_dtype. */
 #define WK_SAME_WORDS "the input's"

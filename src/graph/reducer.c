@@ -33,6 +33,20 @@ bool wk_require_elements(const wk_reduction *r) {
     return true;
 }
 
+/* An index or a count must come out exact, whatever the data. */
+static bool check_count_fits(const wk_reduction *r) {
+    wick_sym most = sym_of(1);
+    for (int d = 0; d < r->shape->ndim; d++) {
+        if (wk_has_dim(r->dims, d)) most = sym_mul(most, r->shape->size[d]);
+    }
+    if (r->indexed) most = sym_sub(most, sym_of(1));
+    wick_dtype dtype = r->result_dtypes[0];
+    return dtype == WICK_INT64 ||
+           sym_require(sym_le(most, sym_of(wk_largest_exact_integer(dtype)))) ||
+           wk_fail(WICK_ERROR_DTYPE, "dtype %s cannot hold every result up to %s",
+                   wick_dtype_name(dtype), wk_sym_text(most).chars);
+}
+
 static bool shape_rule(const wk_reduction *r, wk_layout *results) {
     wick_sym size[WICK_MAX_DIMS];
     int ndim = 0;
@@ -64,7 +78,8 @@ bool wk_reducer_kind(wk_call *call) {
     wk_layout layouts[WK_REDUCE_MAX_RESULTS];
     if (!settle_dtypes(&r, op->family, wk_dtype(input), asked) ||
         (op->configure && !op->configure(call, &r)) ||
-        (op->needs_elements && !wk_require_elements(&r)) || !shape_rule(&r, layouts) ||
+        (op->needs_elements && !wk_require_elements(&r)) ||
+        (op->family == WK_FAMILY_LONG && !check_count_fits(&r)) || !shape_rule(&r, layouts) ||
         !wk_make_results(call, layouts, r.result_count, WK_WRITES_ANYWHERE)) {
         return false;
     }

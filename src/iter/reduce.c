@@ -7,8 +7,8 @@
 #include <stdalign.h>
 
 enum {
-    PACKED_ELEMENTS = WK_LONGEST_RUN, /* in an input's buffer at a time */
-    STACK_SCRATCH = 8192,             /* bytes; a small reduction allocates nothing */
+    LEAST_READ_AHEAD = 4096, /* bytes */
+    STACK_SCRATCH = 8192,    /* bytes; a small reduction allocates nothing */
     TILES_PER_CHECKPOINT = 256,
 };
 
@@ -45,8 +45,8 @@ static void reduce_tile(const driver *d, const tile *t, wk_states states, char *
     int64_t element_size = wk_itemsize(plan->kernel->element);
     int64_t columns = plan->along ? t->length : t->width;
     int64_t rows = plan->along ? t->width : t->length;
-    int64_t batch =
-        d->buffer_bytes > 0 && rows * columns > PACKED_ELEMENTS ? PACKED_ELEMENTS / columns : rows;
+    int64_t capacity = wk_longest_run(plan->kernel);
+    int64_t batch = d->buffer_bytes > 0 && rows * columns > capacity ? capacity / columns : rows;
     wk_reduce_job job = {.width = t->width,
                          .length = t->length,
                          .first_index = t->first_index,
@@ -59,10 +59,15 @@ static void reduce_tile(const driver *d, const tile *t, wk_states states, char *
             wk_plane stored =
                 wk_plane_at(plan->along ? t->input[k] : transposed(t->input[k]), 0, row);
             job.input[k] = stored;
+            job.ahead[k] = wk_max(WK_ROW_GROUP * stored.pitch, LEAST_READ_AHEAD);
             if (!plan->packed[k]) continue;
             job.input[k] =
                 (wk_plane){buffers + k * d->buffer_bytes, element_size, columns * element_size};
             wk_copy_plane(&d->unpack[k], job.input[k], stored, columns, count);
+            /* While the kernel walks the buffer, it fetches the memory that is to be packed next.
+             */
+            int64_t next = count < rows ? count * stored.pitch : columns * stored.step;
+            job.ahead[k] = (int64_t)((uintptr_t)stored.data + next - (uintptr_t)job.input[k].data);
         }
         if (plan->along) {
             job.width = count;
@@ -152,7 +157,7 @@ static void reduce_split(driver *d, const int64_t *kept_offset, int64_t width, i
 }
 
 static void start_empty(const driver *d, wk_states states, int64_t width) {
-    alignas(WK_CACHE_LINE) static char zeros[PACKED_ELEMENTS];
+    alignas(WK_CACHE_LINE) static char zeros[WK_SLOT_BYTES];
     wk_reduce_job job = {{{zeros}, {zeros}}, .width = width, .states = states, .args = &d->args};
     d->plan.kernel->across(&job);
 }
@@ -221,7 +226,7 @@ static void prepare(driver *d, const wk_reduction *r, const wk_reduce_kernel *ke
         if (!plan->packed[k]) continue;
         d->unpack[k] = wk_copier_for(wk_dtype(r->inputs[k]), r->read_as, kernel->element);
         int64_t elements =
-            wk_min(PACKED_ELEMENTS, plan->kept.piece_size * plan->reduced.piece_size);
+            wk_min(wk_longest_run(kernel), plan->kept.piece_size * plan->reduced.piece_size);
         d->buffer_bytes = wk_round_up(elements * wk_itemsize(kernel->element), WK_CACHE_LINE);
     }
     for (int i = 0; i < r->result_count; i++) {

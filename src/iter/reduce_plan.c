@@ -3,28 +3,39 @@
 #include "base/parallel.h"
 
 enum {
-    SLOT_BYTES = 8192,      /* of a tile's states, so that they stay in or near L1 */
+
     SHORT_RUN = 64,         /* folding the lanes of a shorter run costs more than transposing it */
     SHORT_LINE = 16,        /* a dim too short to be worth a call */
-    FOLDED_ROW = 128,       /* elements; narrower rows are folded up to at least this */
+    FOLDED_ROW = 512,       /* elements; narrower rows are folded up to at least this */
     MOST_ROWS = 1024,       /* in a tile, which bounds the rounding error of a column */
     LARGEST_TILE = 1 << 18, /* elements */
     ENOUGH_TASKS = 64,
 };
 
+static bool holds_indices(wick_dtype lane, const wk_reduction *r) {
+    int64_t count = 1;
+    for (int d = 0; d < r->shape->ndim; d++)
+        count *= wk_has_dim(r->dims, d) ? sym_value(r->shape->size[d]) : 1;
+    return lane == WICK_UINT8 ? count <= 1 << 8 : lane != WICK_FLOAT32 || count <= 1 << 24;
+}
+
 const wk_reduce_kernel *wk_reduce_kernel_for(const wk_reduction *r) {
     const wk_reduce_kernel *const *variants = r->reducer->kernel[wk_current_isa()];
     if (r->wraps) return variants[WK_VARIANT_i64_i64];
-    /* The variants are in order of preference. */
+    /* The first variant that reads this dtype; else the first that it converts to exactly. */
+    wick_dtype dtype = r->read_as == WICK_BOOL8 ? WICK_UINT8 : r->read_as;
+    const wk_reduce_kernel *converting = NULL;
     for (int v = 0; v < WK_VARIANT_COUNT; v++) {
         const wk_reduce_kernel *kernel = variants[v];
         if (!kernel || (r->real && kernel->lane == WICK_INT64)) continue;
-        if (kernel->element == r->read_as) return kernel;
-        bool converted_cheaply =
-            kernel->element != WICK_BFLOAT16 && wk_holds_exactly(kernel->element, r->read_as);
-        if (converted_cheaply) return kernel;
+        if (kernel->element != dtype && (converting || kernel->element == WICK_BFLOAT16 ||
+                                         !wk_holds_exactly(kernel->element, dtype)))
+            continue;
+        if (r->indexed && !holds_indices(kernel->lane, r)) continue;
+        if (kernel->element == dtype) return kernel;
+        converting = kernel;
     }
-    return variants[WK_VARIANT_f64_f64];
+    return converting ? converting : variants[WK_VARIANT_f64_f64];
 }
 
 bool wk_reads_as_stored(const wk_reduction *r, const wk_reduce_kernel *kernel, int input) {
@@ -100,13 +111,8 @@ static int64_t fold_for(const wk_reduce_plan *plan, int input_count) {
     for (int k = 0; k < input_count; k++) {
         if (reduced->operand[k].stride[0] != kept->operand[k].stride[0] * kept->size[0]) return 1;
     }
-    /* Whole cache lines of the narrowest elements, if there is room, leave no partial vector. */
     int64_t fold = 1;
-    for (int64_t row = kept->size[0]; 8 * fold <= reduced->size[0]; row *= 2, fold *= 2) {
-        bool ragged =
-            row % ((int64_t)4 * plan->kernel->lanes) != 0 && row < (int64_t)4 * FOLDED_ROW;
-        if (row >= FOLDED_ROW && !ragged) break;
-    }
+    while (fold * kept->size[0] < FOLDED_ROW && 8 * fold <= reduced->size[0]) fold *= 2;
     return fold;
 }
 
@@ -156,14 +162,15 @@ void wk_plan_reduction(wk_reduce_plan *plan, const wk_reduction *r,
     }
 
     int64_t total = kept->it.numel * reduced->it.numel;
-    int64_t tile = wk_max(WK_GRAIN, wk_min(total / 16, LARGEST_TILE));
-    int64_t widest = SLOT_BYTES >> __builtin_ctzll(wk_itemsize(kernel->lane));
-    if (total <= WK_LONGEST_RUN && kept->it.size[0] <= widest &&
+    int64_t tile = wk_max(wk_min(total / 4, LARGEST_TILE / 4), wk_min(total / 16, LARGEST_TILE));
+    tile = wk_max(tile, WK_GRAIN);
+    int64_t widest = WK_SLOT_BYTES >> __builtin_ctzll(wk_itemsize(kernel->lane));
+    if (total <= wk_longest_run(kernel) && kept->it.size[0] <= widest &&
         (plan->along || reduced->it.size[0] <= MOST_ROWS)) {
         cut(kept, INT64_MAX);
         cut(reduced, INT64_MAX);
     } else if (plan->along) {
-        cut(reduced, WK_LONGEST_RUN);
+        cut(reduced, wk_longest_run(kernel));
         cut(kept, wk_min(widest, tile / reduced->piece_size));
     } else {
         cut(kept, widest);

@@ -5,6 +5,9 @@
 #include "iter/copy.h"
 #include "iter/reduce.h"
 
+/* The most that one slot of a tile's states takes, so that they stay in or near L1. */
+enum { WK_SLOT_BYTES = 8192 };
+
 /* The kept dims, or the reduced ones, cut into pieces along the iterator's dim 0. Its operands are
  * the inputs, then the results (kept) or the element's index (reduced). */
 typedef struct wk_reduce_axis {

@@ -41,14 +41,9 @@ bool wk_reduce_at_once(const wk_reduction *r, const wk_reduce_kernel *kernel) {
             return false;
     }
 
-    wk_reduce_job job = {{inputs[0], inputs[r->input_count - 1]},
-                         width,
-                         length,
-                         0,
-                         1,
-                         false,
-                         {states, SLOT_PITCH},
-                         &args};
+    wk_reduce_job job = {
+        {inputs[0], inputs[r->input_count - 1]}, width,        length, .index_step = 1,
+        .states = {states, SLOT_PITCH},          .args = &args};
     (along ? kernel->along : kernel->across)(&job);
     kernel->finish(job.states, width, &args);
     for (int i = 0; i < r->result_count; i++) {

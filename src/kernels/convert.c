@@ -93,12 +93,30 @@ WK_INLINE void convert_one(void *to, wick_dtype target, const void *from, wick_d
     }
 }
 
+/* Before AVX-512 no vector instruction makes an int64 of a float, but one makes an int32. */
+WK_INLINE bool truncate_small(int64_t *restrict to, const void *restrict from, wick_dtype source,
+                              int64_t count) {
+    int32_t large = 0;
+    for (int64_t i = 0; i < count; i++) {
+        float x =
+            source == WICK_FLOAT32 ? ((const float *)from)[i] : (float)((const double *)from)[i];
+        large |= !(__builtin_fabsf(x) < 0x1p31F);
+    }
+    for (int64_t i = 0; !large && i < count; i++) {
+        to[i] = source == WICK_FLOAT32 ? (int32_t)((const float *)from)[i]
+                                       : (int32_t)((const double *)from)[i];
+    }
+    return !large;
+}
+
 WK_INLINE void convert(void *restrict to, wick_dtype target, const void *restrict from,
                        wick_dtype source, int64_t count) {
     if (source == target) {
         memcpy(to, from, count * wk_itemsize(source));
         return;
     }
+    if (source >= WICK_FLOAT32 && target == WICK_INT64 && truncate_small(to, from, source, count))
+        return;
     int64_t i = 0;
 #if defined(__F16C__)
     for (; source == WICK_FLOAT16 && target == WICK_FLOAT32 && i + 8 <= count; i += 8) {

@@ -9,6 +9,12 @@ enum { WK_POINTWISE_MAX_INPUTS = 4 };
  * type. A predicate's output is bool. The output may be one of the inputs. */
 typedef void wk_pointwise_fn(const void *unused, char *const *data, int64_t count);
 
+typedef struct wk_pointwise_loop {
+    wk_pointwise_fn *run;
+    int arity;
+    bool predicate;
+} wk_pointwise_loop;
+
 typedef enum wk_compute_type {
     WK_COMPUTE_f32,
     WK_COMPUTE_f64,
@@ -18,7 +24,8 @@ typedef enum wk_compute_type {
 } wk_compute_type;
 
 typedef struct wk_expression {
-    wk_pointwise_fn *loop[WK_ISA_COUNT][WK_COMPUTE_COUNT]; /* NULL for a type that it lacks */
+    const wk_pointwise_loop
+        *loop[WK_ISA_COUNT][WK_COMPUTE_COUNT]; /* NULL for a type that it lacks */
 } wk_expression;
 
 /* Collects the loops of an expression in kernels/pointwise/ as `NAME_expression`. `types` is
@@ -31,6 +38,7 @@ typedef struct wk_expression {
 #define WK_INTEGER_TYPES(isa, X, name) X(isa, i32, name) X(isa, i64, name)
 #define WK_ALL_TYPES(isa, X, name) WK_FLOAT_TYPES(isa, X, name) WK_INTEGER_TYPES(isa, X, name)
 
-#define WK_DECLARE_LOOP_(isa, type, name) wk_pointwise_fn wk_pointwise_##name##_##type##_##isa;
+#define WK_DECLARE_LOOP_(isa, type, name) \
+    extern const wk_pointwise_loop wk_pointwise_##name##_##type##_##isa;
 #define WK_LIST_LOOP_(isa, type, name) \
-    [WK_ISA_##isa][WK_COMPUTE_##type] = wk_pointwise_##name##_##type##_##isa,
+    [WK_ISA_##isa][WK_COMPUTE_##type] = &wk_pointwise_##name##_##type##_##isa,

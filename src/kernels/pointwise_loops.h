@@ -11,7 +11,14 @@ typedef vec expression_fn(const vec *inputs);
 
 /* Writes the four vectors' masks as 4 * LANES bytes of 0 or 1. */
 FN void store_truths(uint8_t *to, const vec *masks) {
-#if defined(__AVX2__) && WK_VECTOR_BYTES == 32
+#if defined(__AVX512F__)
+    for (int64_t u = 0; u < 4; u++) {
+        x86_bits m = (x86_bits)masks[u];
+        __m128i bytes =
+            _mm_abs_epi8(sizeof(lane) == 8 ? _mm512_cvtepi64_epi8(m) : _mm512_cvtepi32_epi8(m));
+        memcpy(to + u * LANES, &bytes, LANES);
+    }
+#elif defined(__AVX2__)
     /* Packing works within 128-bit halves, and the last shuffle undoes the interleaving. */
     __m256i packed = _mm256_packs_epi16(_mm256_packs_epi32((x86_bits)masks[0], (x86_bits)masks[1]),
                                         _mm256_packs_epi32((x86_bits)masks[2], (x86_bits)masks[3]));
@@ -91,16 +98,17 @@ FN void map(expression_fn *expression, int arity, bool predicate, char *const *o
 #define SPREAD_3 x[0], x[1], x[2]
 #define SPREAD_4 x[0], x[1], x[2], x[3]
 
-#define EXPRESSION_(result, predicate, name, ...)                                                  \
-    FN result name##_of(__VA_ARGS__);                                                              \
-    FN vec name##_spread(const vec *x) {                                                           \
-        return (vec)name##_of(WK_PASTE(SPREAD, ARITY_(__VA_ARGS__)));                              \
-    }                                                                                              \
-    void WK_FOR_ISA(WK_PASTE(wk_pointwise_##name, WK_LANE))(const void *unused, char *const *data, \
-                                                            int64_t count) {                       \
-        (void)unused;                                                                              \
-        map(name##_spread, ARITY_(__VA_ARGS__), predicate, data, count);                           \
-    }                                                                                              \
+#define EXPRESSION_(result, predicate, name, ...)                                   \
+    FN result name##_of(__VA_ARGS__);                                               \
+    FN vec name##_spread(const vec *x) {                                            \
+        return (vec)name##_of(WK_PASTE(SPREAD, ARITY_(__VA_ARGS__)));               \
+    }                                                                               \
+    static void name##_loop(const void *unused, char *const *data, int64_t count) { \
+        (void)unused;                                                               \
+        map(name##_spread, ARITY_(__VA_ARGS__), predicate, data, count);            \
+    }                                                                               \
+    const wk_pointwise_loop WK_FOR_ISA(WK_PASTE(wk_pointwise_##name, WK_LANE)) = {  \
+        name##_loop, ARITY_(__VA_ARGS__), predicate};                               \
     FN result name##_of(__VA_ARGS__)
 
 #define POINTWISE(name, ...) EXPRESSION_(vec, false, name, __VA_ARGS__)

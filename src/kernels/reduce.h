@@ -16,13 +16,14 @@ typedef struct wk_reduce_job {
     wk_plane input[2];
     int64_t width, length;
     int64_t first_index, index_step;
-    bool resume; /* `across` goes on from the states, and does not start them */
+    int64_t ahead[2]; /* for `across`: bytes from what it reads to what it should prefetch */
+    bool resume;      /* `across` goes on from the states, and does not start them */
     wk_states states;
     const wk_reduce_args *args;
 } wk_reduce_job;
 
 typedef struct wk_reduce_kernel {
-    /* Each reduction is a contiguous row. The length is from 1 to WK_LONGEST_RUN. */
+    /* Each reduction is a contiguous row. The length is from 1 to wk_longest_run. */
     void (*along)(const wk_reduce_job *job);
     /* Each reduction is a column of contiguous rows. With no rows, one is still read by `start`. */
     void (*across)(const wk_reduce_job *job);
@@ -34,9 +35,20 @@ typedef struct wk_reduce_kernel {
     int lanes, slots;
 } wk_reduce_kernel;
 
-enum { WK_LONGEST_RUN = 8192 };
+enum {
 
-/* ELEMENT_LANE: the type that is read, and the type that the state is kept in. */
+    /* Rows that `across` absorbs between a load and a store of the states. Rows a power of two
+     * apart share a set of the cache, and must leave some of its eight ways free. */
+    WK_ROW_GROUP = 6,
+};
+
+/* A run fits in L1, or nearly, and is long enough to hide the cost of a call. */
+static inline int64_t wk_longest_run(const wk_reduce_kernel *kernel) {
+    return kernel->element == WICK_UINT8 ? 32768 : 8192;
+}
+
+/* ELEMENT_LANE: the type that is read, and the type that the state is kept in. The order is
+ * that of preference. */
 typedef enum wk_variant {
     WK_VARIANT_u8_u8,
     WK_VARIANT_bf16_f32,
@@ -65,6 +77,8 @@ typedef struct wk_reducer {
 #define WK_IF_WIDE_FLOAT(isa, X, name) \
     WK_IF_PLAIN_FLOAT(isa, X, name) X(isa, bf16_f64, name) X(isa, u8_f64, name)
 #define WK_IF_WIDE(isa, X, name) WK_IF_WIDE_FLOAT(isa, X, name) X(isa, i64_i64, name)
+#define WK_IF_ANY(isa, X, name) \
+    WK_IF_NATIVE(isa, X, name) X(isa, f32_f64, name) X(isa, bf16_f64, name) X(isa, u8_f64, name)
 #define WK_IF_NATIVE(isa, X, name) \
     X(isa, u8_u8, name) X(isa, bf16_f32, name) X(isa, f32_f32, name) X(isa, f64_f64, name) \
     X(isa, i64_i64, name)

@@ -26,7 +26,10 @@ typedef struct reducer {
     void (*absorb)(vec *s, feed in);
     void (*merge)(vec *s, const vec *other, feed in);
     void (*finish)(vec *s, feed in);
+    /* Optional: upkeep that absorb may put off. It runs after at most WK_ROW_GROUP elements. */
+    void (*settle)(vec *s);
     int index_slot; /* the slot that holds an index; 0 if none does */
+    int count_slot; /* a slot in which the loops count the elements absorbed; 0 for none */
     bool pairs;     /* it reads two operands */
     /* Optional: a faster way to absorb a contiguous run into every lane of a started state. */
     void (*absorb_run)(vec *s, const char *run, int64_t length, feed in, int64_t index_step);
@@ -34,7 +37,7 @@ typedef struct reducer {
 
 enum {
     MOST_CHAINS = 4,
-    ROW_GROUP = 8,     /* rows absorbed between a load and a store of the states */
+
     READ_AHEAD = 2048, /* bytes */
 };
 
@@ -47,7 +50,7 @@ enum {
 
 /* Independent states that hide the latency of an addition, as many as fit in registers. */
 FN int chains_of(const reducer *r) {
-    return r->slots <= 3 || WK_VECTOR_BYTES == 64 ? MOST_CHAINS : 2;
+    return r->slots <= 4 || WK_VECTOR_BYTES == 64 ? MOST_CHAINS : 2;
 }
 
 FN lane *slot_at(wk_states states, int slot, int64_t at) {
@@ -60,6 +63,14 @@ FN void load_state(const reducer *r, vec *s, wk_states states, int64_t at) {
 
 FN void store_state(const reducer *r, const vec *s, wk_states states, int64_t at) {
     EACH_SLOT(r, i) v_store(slot_at(states, i, at), s[i]);
+}
+
+FN void settle(const reducer *r, vec *s) {
+    if (r->settle) r->settle(s);
+}
+
+FN void tally(const reducer *r, vec *s, int64_t absorbed) {
+    if (r->count_slot) s[r->count_slot] += (lane)absorbed;
 }
 
 FN void prefetch(const reducer *r, const char *x, const char *y, int64_t ahead_x, int64_t ahead_y,
@@ -94,6 +105,8 @@ FN void absorb_tail(const reducer *r, vec *s, const char *x, const char *y, int6
     vec after[WK_MAX_SLOTS];
     EACH_SLOT(r, i) after[i] = s[i];
     r->absorb(after, in);
+    tally(r, after, 1);
+    settle(r, after);
     mask fresh = (v_iota() >= (lane)back) & (v_iota() < (lane)(back + left));
     EACH_SLOT(r, i) s[i] = v_select(fresh, after[i], s[i]);
 }
@@ -108,7 +121,7 @@ FN void absorb_run(const reducer *r, vec *s, const char *x, const char *y, int64
     if (bytes >= 2 * chains * LOAD_BYTES) {
         vec chain[MOST_CHAINS][WK_MAX_SLOTS];
         EACH_CHAIN(u, chains) EACH_SLOT(r, i) chain[u][i] = s[i];
-        for (; at + chains * LOAD_BYTES <= bytes; at += chains * LOAD_BYTES) {
+        for (int unsettled = 1; at + chains * LOAD_BYTES <= bytes; at += chains * LOAD_BYTES) {
             prefetch(r, x + at, y + at, READ_AHEAD, READ_AHEAD, chains * LOAD_BYTES);
             EACH_CHAIN(u, chains) {
                 in.x = v_load_elements(x + at + u * LOAD_BYTES);
@@ -116,7 +129,12 @@ FN void absorb_run(const reducer *r, vec *s, const char *x, const char *y, int64
                 r->absorb(chain[u], in);
                 in.index += vector_step;
             }
+            if (!r->settle || unsettled++ < WK_ROW_GROUP) continue;
+            EACH_CHAIN(u, chains) settle(r, chain[u]);
+            unsettled = 1;
         }
+        EACH_CHAIN(u, chains) settle(r, chain[u]);
+        EACH_CHAIN(u, chains) tally(r, chain[u], at / (chains * LOAD_BYTES));
         EACH_CHAIN(u, chains / 2) r->merge(chain[u], chain[u + chains / 2], in);
         if (chains == MOST_CHAINS) r->merge(chain[0], chain[1], in);
         EACH_SLOT(r, i) s[i] = chain[0][i];
@@ -126,6 +144,8 @@ FN void absorb_run(const reducer *r, vec *s, const char *x, const char *y, int64
         in.x = v_load_elements(x + at);
         if (r->pairs) in.y = v_load_elements(y + at);
         r->absorb(s, in);
+        tally(r, s, 1);
+        settle(r, s);
         in.index += vector_step;
     }
     if (length % LANES != 0) absorb_tail(r, s, x, y, length, in, index_step);
@@ -163,51 +183,64 @@ FN void load_columns(const reducer *r, const wk_reduce_job *job, int64_t column,
     }
 }
 
-FN void absorb_columns(const reducer *r, const wk_reduce_job *job, int64_t vectors, int64_t column,
-                       int64_t row, int64_t end_row, feed in) {
+/* Absorbs rows `row` to `end_row` of a few vectors of columns. The count is settled elsewhere. */
+FN void absorb_columns(const reducer *r, const wk_reduce_job *job, int64_t vectors, bool fresh,
+                       int64_t column, int64_t row, int64_t end_row, feed in) {
     vec s[MOST_CHAINS][WK_MAX_SLOTS];
     EACH_CHAIN(u, vectors) {
-        if (row > 0 || job->resume) {
-            load_state(r, s[u], job->states, column + u * LANES);
-        } else {
+        if (fresh) {
             load_columns(r, job, column + u * LANES, 0, vectors == 1, &in);
             r->start(s[u], in);
+        } else {
+            load_state(r, s[u], job->states, column + u * LANES);
         }
     }
     const wk_plane x = job->input[0];
     const wk_plane y = job->input[r->pairs];
+    if (vectors > 1 && row >= end_row) __builtin_unreachable();
 #pragma GCC unroll 1
     for (; row < end_row; row++) {
         int64_t at = column * (int64_t)sizeof(element);
-        prefetch(r, x.data + row * x.pitch + at, y.data + row * y.pitch + at, ROW_GROUP * x.pitch,
-                 ROW_GROUP * y.pitch, vectors * LOAD_BYTES);
+        prefetch(r, x.data + row * x.pitch + at, y.data + row * y.pitch + at, job->ahead[0],
+                 job->ahead[r->pairs], vectors * LOAD_BYTES);
         EACH_CHAIN(u, vectors) {
             load_columns(r, job, column + u * LANES, row, vectors == 1, &in);
             r->absorb(s[u], in);
         }
         in.index += (lane)job->index_step;
     }
-    EACH_CHAIN(u, vectors) store_state(r, s[u], job->states, column + u * LANES);
+    EACH_CHAIN(u, vectors) settle(r, s[u]);
+    EACH_SLOT(r, i) {
+        if (i > 0 && i == r->count_slot) continue;
+        EACH_CHAIN(u, vectors) v_store(slot_at(job->states, i, column + u * LANES), s[u][i]);
+    }
 }
 
 /* Walks in memory order, a few rows at a time, with the states in L1. */
 FN void across(const reducer *r, const wk_reduce_job *shared) {
     const wk_reduce_job job = *shared;
     const int64_t chains = chains_of(r);
+    const int64_t whole = job.length > 0 ? job.width - job.width % (chains * LANES) : 0;
     feed in = {.args = *job.args};
     int64_t row = 0;
     do {
-        int64_t end_row = wk_min(row + ROW_GROUP, job.length);
+        int64_t end_row = wk_min(row + WK_ROW_GROUP, job.length);
+        bool fresh = row == 0 && !job.resume;
         in.index = v_splat((lane)(job.first_index + row * job.index_step));
-        int64_t column = 0;
-        for (; column + chains * LANES <= job.width; column += chains * LANES) {
-            absorb_columns(r, &job, chains, column, row, end_row, in);
-        }
+        for (int64_t at = 0; fresh && at < whole; at += chains * LANES)
+            absorb_columns(r, &job, chains, true, at, row, end_row, in);
+        for (int64_t at = 0; !fresh && at < whole; at += chains * LANES)
+            absorb_columns(r, &job, chains, false, at, row, end_row, in);
 #pragma GCC unroll 1
-        for (; column < job.width; column += LANES)
-            absorb_columns(r, &job, 1, column, row, end_row, in);
+        for (int64_t at = whole; at < job.width; at += LANES)
+            absorb_columns(r, &job, 1, fresh, at, row, end_row, in);
         row = end_row;
     } while (row < job.length);
+
+    for (int64_t at = 0; r->count_slot && at < job.width; at += LANES) {
+        lane *count = slot_at(job.states, r->count_slot, at);
+        v_store(count, (job.resume ? v_load(count) : v_splat(0)) + (lane)job.length);
+    }
 }
 
 FN void merge_all(const reducer *r, wk_states into, wk_states from, int64_t width,

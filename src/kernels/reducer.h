@@ -5,9 +5,10 @@
  *   start   makes the state of no elements. `in` holds the first one, for a reducer that wants a
  *           point of reference; it is absorbed afterwards like the rest.
  *   absorb  takes in an element. Indices rise from one call to the next.
- *   merge   takes in another state, of elements from anywhere.
+ *   merge   takes in another state, of elements from anywhere, or of none.
  *   finish  leaves result i in slot i.
- * REDUCER(name, slots, start, absorb, merge, finish) then makes the loops. */
+ * REDUCER(name, slots, start, absorb, merge, finish) then makes the loops; the optional fields
+ * that may follow are in kernels/reduce_loops.h. Spare lanes hold any bits, so nothing may trap. */
 #ifndef WK_REDUCER_H
 #define WK_REDUCER_H
 

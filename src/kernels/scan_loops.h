@@ -173,6 +173,17 @@ WK_INLINE void advance_squares(wk_scan_box box, lanes data, int64_t offset, stat
         store_square(box.out, data, offset + k, x + k, r.dtype);
 }
 
+/* `count` steps of a scan in each lane, an element at a time. */
+WK_INLINE void advance_gathered(wk_scan_box box, lanes data, int64_t offset, state *s, int count,
+                                rule r) {
+    words x[WK_SCAN_LINES];
+    for (int i = 0; i < count; i++)
+        x[i] = gather(box.in, data, offset + i * box.step_pitch, r.dtype);
+    r.step(s, x, count);
+    for (int i = 0; box.out && i < count; i++)
+        scatter(box.out, data, offset + i * box.step_pitch, x[i], r.dtype);
+}
+
 /* `width` columns from `column` on, with a line in each lane. */
 WK_INLINE void advance_lines(wk_scan_box box, int64_t line, int64_t count, int64_t column,
                              int width, rule r) {
@@ -191,12 +202,13 @@ WK_INLINE void advance_lines(wk_scan_box box, int64_t line, int64_t count, int64
             advance_squares(box, data, i, s, 1, (rule){r.skip, r.dtype});
     }
     for (; i < in_squares; i += LANES) advance_squares(box, data, i * width, s, width, r);
+    if (LANES > 3 && width == 1 && box.steps - i == 3) {
+        advance_gathered(box, data, i * box.step_pitch, s, 3, r);
+        i += 3;
+    }
     for (; i < box.steps; i++) {
-        for (int c = 0; c < width; c++) {
-            words x = gather(box.in, data, i * box.step_pitch + c, r.dtype);
-            r.step(&s[c], &x, 1);
-            if (box.out) scatter(box.out, data, i * box.step_pitch + c, x, r.dtype);
-        }
+        for (int c = 0; c < width; c++)
+            advance_gathered(box, data, i * box.step_pitch + c, &s[c], 1, r);
     }
     for (int c = 0; box.states.value && c < width; c++) {
         scatter(box.states.value, slots, c, s[c].value, WICK_INT64);

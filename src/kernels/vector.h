@@ -174,6 +174,18 @@ FN vec v_fma(vec a, vec b, vec c) {
 #endif
 }
 
+/* a + b, to the same bits. On AMD CPUs the adders also convert floats to doubles, so a loop that
+ * does both runs half as fast again when it adds on the multipliers. */
+FN vec v_add_aside(vec a, vec b) {
+#if defined(X86_FLOAT) && defined(__FMA__)
+    vec one = v_splat(1);
+    __asm__("" : "+v"(one));
+    return v_fma(a, one, b);
+#else
+    return a + b;
+#endif
+}
+
 #if FLOATING
 #include "kernels/vector_math.h"
 #endif

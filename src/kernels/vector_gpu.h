@@ -35,6 +35,7 @@ FN bits v_bits(vec x) { return as_ulong(x); }
 FN vec v_from_bits(bits x) { return as_double(x); }
 FN vec v_abs(vec x) { return fabs(x); }
 FN vec v_fma(vec a, vec b, vec c) { return fma(a, b, c); }
+FN vec v_add_aside(vec a, vec b) { return a + b; }
 FN vec v_sqrt(vec x) { return sqrt(x); }
 FN vec v_exp(vec x) { return exp(x); }
 FN vec v_log(vec x) { return log(x); }

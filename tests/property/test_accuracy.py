@@ -116,3 +116,51 @@ def test_the_strides_of_a_view_are_followed():
     x = operand(np.arange(12).reshape(2, 3, 2)).tensor()
     view = wick.call("permute", wick.call("narrow", x, 1, 1, 2), [2, 0, 1])
     check("sum", view, dim=[0, 2], expect=[14, 38])
+
+
+@pytest.mark.parametrize("shape", [(8192,), (8192, 40)])
+def test_a_leading_outlier_costs_a_float64_variance_no_digits(shape):
+    values = np.random.default_rng(0).standard_normal(shape) + 1e6
+    values[0] = 0
+    expect = np.var(values.astype(np.longdouble), axis=0, ddof=1)
+    check("var", operand(values, "float64"), dim=0, expect=expect, ulps=2)
+
+
+def test_logsumexp_is_never_below_the_largest_element():
+    rows = np.stack([np.linspace(-39, -20, 2000), np.zeros(2000)], axis=1)
+    assert run("logsumexp", operand(rows, "float32"), dim=1)[0].numpy().min() >= 0
+
+
+def test_a_norm_of_small_order_stays_in_range():
+    check("norm", operand(np.zeros(2000), "float32"), p=0.01, expect=0.0)
+    (norm,) = run("norm", operand(np.full(3, 1e-200), "float64"), p=0.001)
+    assert norm.numpy() == pytest.approx(float(np.longdouble(3) ** 1000 * 1e-200), rel=1e-12)
+
+
+@pytest.mark.parametrize("dtype", ["float32", "float64"])
+def test_a_product_comes_back_from_beyond_the_range(dtype):
+    factors = np.repeat([2.0**120, 2.0**-120], 500)
+    check("prod", operand(factors, dtype), expect=1.0)
+    check("prod", operand(np.stack([factors] * 20, axis=1), dtype), dim=0, expect=np.ones(20))
+    check("prod", operand(np.append(factors[:500], 0), dtype), expect=0.0)
+
+
+@pytest.mark.parametrize("length", [256, 257, 2**24, 2**24 + 2])
+@pytest.mark.parametrize("dtype", ["uint8", "float32"])
+def test_an_index_is_exact_at_the_limit_of_narrow_lanes(length, dtype):
+    values = np.zeros(length, np.uint8)
+    values[-1] = 1
+    assert run("argmax", operand(values, dtype))[0].numpy() == length - 1
+
+
+def test_a_number_or_an_index_that_does_not_fit_is_refused():
+    byte = operand([1], "uint8")
+    for op, args, options in [
+        ("argmax", [operand(np.arange(301), "float32")], {"dtype": "uint8"}),
+        ("argmax", [operand(np.arange(258), "float32")], {"dtype": "bfloat16"}),
+        ("count_nonzero", [operand(np.ones(256), "float32")], {"dtype": "uint8"}),
+        ("where", [operand([False], "bool"), byte, 300], {}),
+        ("add", [byte, byte], {"alpha": 300}),
+    ]:
+        with pytest.raises(wick.Error, match=r"cannot hold|does not fit"):
+            run(op, *args, **options)

@@ -27,6 +27,7 @@ kernel void row_std(global const float *x, global float *y) {
         in.x = x[get_global_id(0) * LENGTH + i];
         if (i % (LENGTH / 2) == 0) moments_do_start(s, in);
         moments_do_absorb(s, in);
+        s[SEEN] += 1;
     }
     moments_do_merge(halves[0], halves[1], in);
     moments_do_finish(halves[0], in);

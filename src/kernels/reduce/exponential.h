@@ -1,7 +1,7 @@
 /* Sums of exponentials and of powers. Both keep their terms relative to a large one. */
 #if PLAIN_FLOAT
 
-enum { RELATIVE_SUM, REFERENCE, RELATIVE_SLOTS };
+enum { RELATIVE_SUM, REFERENCE, RELATIVE_SLOTS, PEAK = RELATIVE_SLOTS };
 
 #if FULL_RANGE
 /* How far an element may rise above the reference before that moves. */
@@ -18,6 +18,7 @@ FN vec finite_reference(vec x) { return v_clamp(x, -DBL_MAX, DBL_MAX); }
 FN void logsumexp_start(vec *s, feed in) {
     s[RELATIVE_SUM] = v_splat(0);
     s[REFERENCE] = finite_reference(in.x);
+    s[PEAK] = v_splat(-INFINITY);
 }
 
 FN void logsumexp_absorb(vec *s, feed in) {
@@ -30,6 +31,7 @@ FN void logsumexp_absorb(vec *s, feed in) {
         rise = FULL_RANGE ? in.x - reference : v_lesser(v_splat(HEADROOM), in.x - reference);
     }
     s[RELATIVE_SUM] += exp_term(rise);
+    s[PEAK] = v_greater(in.x, s[PEAK]);
 }
 
 FN void logsumexp_merge(vec *s, const vec *other, feed in) {
@@ -39,12 +41,15 @@ FN void logsumexp_merge(vec *s, const vec *other, feed in) {
     vec gap = v_abs(s[REFERENCE] - other[REFERENCE]);
     s[RELATIVE_SUM] = high + (v_any(gap != 0) ? low * exp_term(-gap) : low);
     s[REFERENCE] = v_select(lower, other[REFERENCE], s[REFERENCE]);
+    s[PEAK] = v_greater(other[PEAK], s[PEAK]);
 }
 
-FN void logsumexp_finish(vec *s, feed in) { s[0] = s[REFERENCE] + v_log(s[RELATIVE_SUM]); }
+/* Never below the largest element, so that no log-probability made from it is positive. */
+FN void logsumexp_finish(vec *s, feed in) {
+    s[0] = v_greater(s[PEAK], s[REFERENCE] + v_log(s[RELATIVE_SUM]));
+}
 
-REDUCER(logsumexp, RELATIVE_SLOTS, logsumexp_start, logsumexp_absorb, logsumexp_merge,
-        logsumexp_finish);
+REDUCER(logsumexp, PEAK + 1, logsumexp_start, logsumexp_absorb, logsumexp_merge, logsumexp_finish);
 
 /* The norm of any finite order p but 0. The reference is the size whose power is largest. */
 FN vec relative_power(vec size, vec reference, feed in) {
@@ -71,7 +76,16 @@ FN void powers_merge(vec *s, const vec *other, feed in) {
 }
 
 FN void powers_finish(vec *s, feed in) {
-    s[0] = s[REFERENCE] * v_pow(s[RELATIVE_SUM], v_splat(1 / in.args.p));
+    /* For a small order the factor can be out of range when the norm is not; its cube root cannot.
+     */
+    vec factor = v_pow(s[RELATIVE_SUM], v_splat(1 / in.args.p));
+    vec norm = s[REFERENCE] * factor;
+    mask out_of_range = (factor < DBL_MIN) | (factor > DBL_MAX);
+    if (RARELY(out_of_range)) {
+        vec third = v_clamp(v_pow(s[RELATIVE_SUM], v_splat(1 / (3 * in.args.p))), DBL_MIN, DBL_MAX);
+        norm = v_select(out_of_range, s[REFERENCE] * third * third * third, norm);
+    }
+    s[0] = norm;
 }
 
 REDUCER(powers, RELATIVE_SLOTS, powers_start, powers_absorb, powers_merge, powers_finish);

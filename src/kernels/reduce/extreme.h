@@ -36,24 +36,25 @@ REDUCER(all, 1, start_at_one, all_absorb, all_merge, finish_as_is);
 #include "kernels/locate.h"
 #endif
 
-#if WIDE
+/* Indices ride in the lanes, so narrow lanes serve only reductions whose indices they hold. */
 
 enum { BEST, BEST_INDEX, ARG_SLOTS };
 
-FN mask beats(vec x, vec best, bool largest) {
-    return v_not(largest ? x <= best : x >= best) & v_not(v_isnan(best));
+/* Whether `best` stays when `x` comes later. */
+FN mask holds(vec best, vec x, bool largest) {
+    return (largest ? x <= best : x >= best) | v_isnan(best);
 }
 
-FN void arg_take(vec *s, mask wins, vec x, vec index) {
-    s[BEST] = v_select(wins, x, s[BEST]);
-    s[BEST_INDEX] = v_select(wins, index, s[BEST_INDEX]);
+FN void arg_keep(vec *s, mask stays, vec x, vec index) {
+    s[BEST] = v_select(stays, s[BEST], x);
+    s[BEST_INDEX] = v_select(stays, s[BEST_INDEX], index);
 }
 
 FN void arg_merge(vec *s, const vec *other, bool largest) {
-    mask earlier = other[BEST_INDEX] < s[BEST_INDEX];
-    mask wins = beats(other[BEST], s[BEST], largest) |
-                (earlier & v_not(beats(s[BEST], other[BEST], largest)));
-    arg_take(s, wins, other[BEST], other[BEST_INDEX]);
+    mask earlier_and_as_good =
+        (other[BEST_INDEX] < s[BEST_INDEX]) & holds(other[BEST], s[BEST], largest);
+    arg_keep(s, holds(s[BEST], other[BEST], largest) & v_not(earlier_and_as_good), other[BEST],
+             other[BEST_INDEX]);
 }
 
 FN void arg_start(vec *s, feed in) {
@@ -61,8 +62,8 @@ FN void arg_start(vec *s, feed in) {
     s[BEST_INDEX] = in.index;
 }
 
-FN void argmax_absorb(vec *s, feed in) { arg_take(s, beats(in.x, s[BEST], true), in.x, in.index); }
-FN void argmin_absorb(vec *s, feed in) { arg_take(s, beats(in.x, s[BEST], false), in.x, in.index); }
+FN void argmax_absorb(vec *s, feed in) { arg_keep(s, holds(s[BEST], in.x, true), in.x, in.index); }
+FN void argmin_absorb(vec *s, feed in) { arg_keep(s, holds(s[BEST], in.x, false), in.x, in.index); }
 FN void argmax_merge(vec *s, const vec *other, feed in) { arg_merge(s, other, true); }
 FN void argmin_merge(vec *s, const vec *other, feed in) { arg_merge(s, other, false); }
 
@@ -85,5 +86,3 @@ REDUCER(argmax, ARG_SLOTS, arg_start, argmax_absorb, argmax_merge, finish_as_is,
         .index_slot = BEST_INDEX, .absorb_run = argmax_absorb_run);
 REDUCER(argmin, ARG_SLOTS, arg_start, argmin_absorb, argmin_merge, finish_as_is,
         .index_slot = BEST_INDEX, .absorb_run = argmin_absorb_run);
-
-#endif

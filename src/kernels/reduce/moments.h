@@ -94,11 +94,11 @@ FN void moments_absorb(vec *s, feed in) {
     if (FULL_RANGE) {
         if (RARELY(outgrows(in.x, s[MOMENTS_SCALE]))) moments_lower_scale(s, scale_for(in.x));
         in.x *= s[MOMENTS_SCALE];
+        s[SEEN] += 1;
     }
     vec distance = in.x - s[CENTRE];
-    s[DISTANCES] += distance;
+    s[DISTANCES] = v_add_aside(distance, s[DISTANCES]);
     s[DISTANCES2] = v_fma(distance, distance, s[DISTANCES2]);
-    s[SEEN] += 1;
 }
 
 FN void moments_move_centre(vec *s, vec centre) {
@@ -107,6 +107,14 @@ FN void moments_move_centre(vec *s, vec centre) {
     s[DISTANCES2] -= move * (s[DISTANCES] + distances);
     s[DISTANCES] = distances;
     s[CENTRE] = centre;
+}
+
+/* A float64 result would show even that much, so its centre follows the mean as soon as a bit is at
+ * stake. That needs the count at hand, so these lanes keep it themselves. */
+FN void moments_settle(vec *s) {
+    mask astray = 2 * s[DISTANCES] * s[DISTANCES] > s[SEEN] * s[DISTANCES2];
+    if (FULL_RANGE && RARELY(astray))
+        moments_move_centre(s, s[CENTRE] + v_keep(astray, s[DISTANCES] / s[SEEN]));
 }
 
 FN void moments_merge(vec *s, const vec *other, feed in) {
@@ -139,7 +147,8 @@ FN void moments_finish(vec *s, feed in) {
     if (FULL_RANGE && RARELY(s[MOMENTS_SCALE] != 1)) s[1] /= s[MOMENTS_SCALE];
 }
 
-REDUCER(moments, MOMENTS_SLOTS, moments_start, moments_absorb, moments_merge, moments_finish);
+REDUCER(moments, MOMENTS_SLOTS, moments_start, moments_absorb, moments_merge, moments_finish,
+        .settle = FULL_RANGE ? moments_settle : 0, .count_slot = FULL_RANGE ? 0 : SEEN);
 
 #endif
 #endif

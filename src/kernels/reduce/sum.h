@@ -41,7 +41,7 @@ FN vec sum_unscale(const vec *s, vec x) {
 enum { TOTAL, SUM_SLOTS };
 
 FN void sum_start(vec *s, feed in) { s[TOTAL] = v_splat(0); }
-FN void sum_add(vec *s, vec term) { s[TOTAL] += term; }
+FN void sum_add(vec *s, vec term) { s[TOTAL] = v_add_aside(term, s[TOTAL]); }
 FN void sum_merge(vec *s, const vec *other, feed in) { s[TOTAL] += other[TOTAL]; }
 FN vec sum_unscale(const vec *s, vec x) { return x; }
 #endif

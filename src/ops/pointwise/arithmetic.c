@@ -12,6 +12,7 @@ static bool check_alpha(const wk_call *call, wick_dtype *common) {
         return wk_fail(WICK_ERROR_DTYPE, "alpha must be an integer for %s operands, not %g",
                        wick_dtype_name(*common), wk_arg_float(call, ALPHA));
     }
+    if (!wk_check_number_fits(call, ALPHA, *common)) return false;
     return alpha != WICK_VALUE_BOOL || *common == WICK_BOOL8 ||
            wk_fail(WICK_ERROR_DTYPE, "alpha is a bool, and the operands are %s",
                    wick_dtype_name(*common));

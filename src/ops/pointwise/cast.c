@@ -30,8 +30,9 @@ WK_OP(to) = {
     {.name = "to",
      .family = "pointwise",
      .summary = "Convert to another dtype or device",
-     .details = "Floats round to nearest. A float becomes an integer by truncation: to int32 and "
-                "int64 it saturates, to narrower types it wraps, and NaN gives 0. Integers wrap.",
+     .details = "Floats round to nearest, and integers wrap. A float becomes an integer by "
+                "truncation: NaN gives 0, and one out of range saturates at the limits of int64, "
+                "or else of int32, from which it wraps into a narrower type.",
      .result_dtype = "the one asked for",
      .example = "torch to '[1.9,-2.9]' --dtype int64 --print",
      .example_output = "[1,-2]"},

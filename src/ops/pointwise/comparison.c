@@ -14,8 +14,7 @@ static bool widen_to_fit(const wk_call *call, wick_dtype *common) {
     return true;
 }
 
-#define COMPARISON(name) \
-    WK_BINARY_PARAMS, WK_POINTWISE(&name##_expression, WK_GIVES_BOOL, .check = widen_to_fit)
+#define COMPARISON(name) WK_BINARY_PARAMS, WK_POINTWISE(&name##_expression, .check = widen_to_fit)
 
 WK_EXPRESSION(eq, WK_ALL_TYPES);
 WK_OP(eq) = {
@@ -83,6 +82,10 @@ WK_OP(ge) = {
     COMPARISON(ge),
 };
 
+static bool check_choices(const wk_call *call, wick_dtype *common) {
+    return wk_check_number_fits(call, 1, *common) && wk_check_number_fits(call, 2, *common);
+}
+
 WK_EXPRESSION(where, WK_ALL_TYPES);
 WK_OP(where) = {
     {.name = "where",
@@ -94,5 +97,5 @@ WK_OP(where) = {
     WK_PARAMS(WK_OPERAND("condition", TENSOR, "a mask; anything but 0 is true"),
               WK_OPERAND("input", TENSOR, "taken where it holds"),
               WK_OPERAND("other", TENSOR, "taken elsewhere; all three broadcast")),
-    WK_POINTWISE(&where_expression, .conditions = 1),
+    WK_POINTWISE(&where_expression, .conditions = 1, .check = check_choices),
 };

@@ -3,8 +3,8 @@
 
 WK_DECLARE_REDUCER(max, WK_IF_NATIVE);
 WK_DECLARE_REDUCER(min, WK_IF_NATIVE);
-WK_DECLARE_REDUCER(argmax, WK_IF_WIDE);
-WK_DECLARE_REDUCER(argmin, WK_IF_WIDE);
+WK_DECLARE_REDUCER(argmax, WK_IF_ANY);
+WK_DECLARE_REDUCER(argmin, WK_IF_ANY);
 
 #define NAN_WINS "NaN wins, and no elements is an error."
 #define FIRST_WINS "Ties go to the lowest index. " NAN_WINS

@@ -13,6 +13,8 @@ WK_OP(sum) = {
     {.name = "sum",
      .family = "reduction",
      .summary = "Sum",
+     .details = "Floats are added in float64, and integers wrap in int64. To avoid overflow, a "
+                "float64 sum with a term above 1e283 drops terms below 1e-299.",
      .result_dtype = WK_SUM_FAMILY,
      .example = "torch sum '[[1,2],[3,4]]' --dim 0 --print",
      .example_output = "[4.0,6.0]"},

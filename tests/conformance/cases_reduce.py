@@ -177,4 +177,5 @@ def result_cast(op):
         return getattr(torch, op)(x.double(), dim).to(dtype)
 
     for source, target in itertools.product(DTYPES, repeat=2):
-        yield Case(sample((5, 4), source, fill="ties"), dim=0, dtype=target).like(reference)
+        case = Case(sample((5, 4), source, fill="ties"), dim=0, dtype=target)
+        yield case.refused() if target == "bool" else case.like(reference)

@@ -177,6 +177,26 @@ typedef struct wick_zeros_opts {
  * Result dtype: float32, unless dtype is given. */
 WICK_API wick_tensor *wick_zeros(wick_value shape, const wick_zeros_opts *opts);
 
+/* ---- distance ---- */
+
+typedef struct wick_cdist_opts {
+    size_t size;
+    wick_value out;
+    wick_value p; /* the order: 0 or more, or inf; default 2.0 (WICK_FLOAT) */
+} wick_cdist_opts;
+
+/* The distance of order p from each row of one matrix to each row of another. [...,N,D] and
+ * [...,M,D] give [...,N,M], and the leading dims broadcast. Order 0 counts the elements that
+ * differ, and inf gives the largest difference. Euclidean distances among many float32 or 16-bit
+ * float rows come from float32 products of the centred rows, and pairs too close for that are
+ * done again in float64: the relative error is usually a few ulp, at worst 5e-5, and equal rows
+ * give exactly 0.
+ *   input: the tensor
+ *   other: the rows to measure to
+ * Result dtype: the promoted dtype if floating, else float32. */
+WICK_API wick_tensor *wick_cdist(wick_tensor *input, wick_tensor *other,
+                                 const wick_cdist_opts *opts);
+
 /* ---- pointwise ---- */
 
 typedef struct wick_abs_opts {

@@ -54,6 +54,11 @@ wick_tensor *wick_cat(wick_value tensors, const wick_cat_opts *opts) {
     return wk_typed_tensor(&wk_op_cat, (wick_value[]){tensors}, opts);
 }
 
+extern const wick_op wk_op_cdist;
+wick_tensor *wick_cdist(wick_tensor *input, wick_tensor *other, const wick_cdist_opts *opts) {
+    return wk_typed_tensor(&wk_op_cdist, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(other)}, opts);
+}
+
 extern const wick_op wk_op_chunk;
 wick_list *wick_chunk(wick_tensor *input, wick_value chunks, const wick_chunk_opts *opts) {
     return wk_typed_list(&wk_op_chunk, (wick_value[]){WICK_TENSOR(input), chunks}, opts);

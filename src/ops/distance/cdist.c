@@ -1,0 +1,116 @@
+/* Distances between the rows of two batches of matrices. */
+#include "base/parallel.h"
+#include "graph/op.h"
+#include "ops/distance/pairs.h"
+
+enum { INPUT, OTHER, ORDER };
+
+static wk_layout batch_of(const wk_layout *matrices) {
+    wk_layout batch = *matrices;
+    batch.ndim -= 2;
+    return batch;
+}
+
+static int cdist_shape(wk_call *call, wk_layout *results) {
+    const wk_layout *a = wk_arg_layout(call, INPUT), *b = wk_arg_layout(call, OTHER);
+    double p = wk_arg_float(call, ORDER);
+    if (!(p >= 0)) return wk_fail(WICK_ERROR_ARGUMENT, "p must be 0 or more, not %g", p);
+    if (a->ndim < 2 || b->ndim < 2)
+        return wk_fail(WICK_ERROR_SHAPE, "both operands need at least 2 dims, not %s and %s",
+                       wk_shape_text(a).chars, wk_shape_text(b).chars);
+    if (!sym_require(sym_eq(a->size[a->ndim - 1], b->size[b->ndim - 1])))
+        return wk_fail(WICK_ERROR_SHAPE, "the rows of %s and %s differ in length",
+                       wk_shape_text(a).chars, wk_shape_text(b).chars);
+
+    wk_layout shape = batch_of(a), other = batch_of(b);
+    if (!wk_broadcast(&shape, &other)) return false;
+    shape.size[shape.ndim] = a->size[a->ndim - 2];
+    shape.size[shape.ndim + 1] = b->size[b->ndim - 2];
+    wick_dtype dtype = wk_floating_or_default(wick_promote_types(a->dtype, b->dtype));
+    return wk_layout_dense(&results[0], dtype, shape.size, shape.ndim + 2);
+}
+
+/* The matrix of an operand that gives matrix number `index` of the result. */
+static wk_plane matrix_at(const wick_tensor *operand, const wick_tensor *result, int64_t index) {
+    wk_plane plane = wk_matrix_of(operand).plane;
+    for (int d = wk_ndim(operand) - 3, r = wk_ndim(result) - 3; d >= 0; d--, r--) {
+        plane.data += index % wk_size(result, r) * wk_step(operand, d);
+        index /= wk_size(result, r);
+    }
+    return plane;
+}
+
+/* The results in row-major order, `share` to a task. */
+typedef struct sweep {
+    const wick_tensor *a, *b, *result;
+    int64_t share;
+    wk_ruler ruler;
+    wk_copier deliver;
+} sweep;
+
+enum { LARGEST_SHARE = 512 };
+
+static void sweep_task(void *context, int64_t task, int worker) {
+    (void)worker;
+    const sweep *s = context;
+    int64_t rows = s->ruler.pairs->a.rows, columns = s->ruler.pairs->b.rows;
+    int64_t first = task * s->share, count = wk_min(s->share, wk_count(s->result) - first);
+    double distances[LARGEST_SHARE];
+    for (int64_t done = 0; done < count;) {
+        int64_t row = (first + done) / columns, column = (first + done) % columns;
+        char *a = wk_plane_at(matrix_at(s->a, s->result, row / rows), 0, row % rows).data;
+        wk_plane b = matrix_at(s->b, s->result, row / rows);
+        for (; column < columns && done < count; column++)
+            distances[done++] = wk_ruler_distance(&s->ruler, a, wk_plane_at(b, 0, column).data);
+    }
+    int64_t size = s->deliver.to_size;
+    wk_copy_plane(&s->deliver, (wk_plane){wk_data(s->result) + first * size, size, 0},
+                  (wk_plane){(char *)distances, sizeof(double), 0}, count, 1);
+}
+
+static bool cdist_run(wk_call *call, wick_tensor *const *results) {
+    const wick_tensor *a = wk_arg_tensor(call, INPUT), *b = wk_arg_tensor(call, OTHER);
+    const wick_tensor *result = results[0];
+    int64_t count = wk_count(result);
+    if (count == 0) return true;
+    wk_pairs pairs = {WK_MEASURE_DISTANCE,
+                      wk_arg_float(call, ORDER),
+                      wick_promote_types(wk_dtype(a), wk_dtype(b)),
+                      wk_size(a, wk_ndim(a) - 1),
+                      wk_matrix_of(a),
+                      wk_matrix_of(b),
+                      wk_matrix_of(result),
+                      wk_dtype(result)};
+    if (!wk_tiles_suit(&pairs)) {
+        int64_t share = wk_min(LARGEST_SHARE, wk_ceil_div(WK_GRAIN, wk_max(pairs.depth, 1)));
+        sweep s = {a,
+                   b,
+                   result,
+                   share,
+                   wk_ruler_for(&pairs),
+                   wk_copier_for(WICK_FLOAT64, WICK_FLOAT64, wk_dtype(result))};
+        return wk_parallel(wk_ceil_div(count, share), sweep_task, &s);
+    }
+    for (int64_t index = 0; index < count / (pairs.a.rows * pairs.b.rows); index++) {
+        pairs.a.plane = matrix_at(a, result, index);
+        pairs.b.plane = matrix_at(b, result, index);
+        pairs.result.plane = matrix_at(result, result, index);
+        if (!wk_pairs_by_tiles(&pairs)) return false;
+    }
+    return true;
+}
+
+WK_OP(cdist) = {
+    {.name = "cdist",
+     .family = "distance",
+     .summary = "The distance of order p from each row of one matrix to each row of another",
+     .details = "[...,N,D] and [...,M,D] give [...,N,M], and the leading dims broadcast. Order 0 "
+                "counts the elements that differ, and inf gives the largest "
+                "difference. " WK_TILED_EUCLIDEAN_WORDS,
+     .result_dtype = "the promoted dtype if floating, else float32",
+     .example = "torch cdist '[[0,0],[3,0]]' '[[3,4]]' --print",
+     .example_output = "[[5.0],[4.0]]"},
+    WK_PARAMS(WK_INPUT, WK_OPERAND("other", TENSOR, "the rows to measure to"),
+              WK_OPTION("p", FLOAT, "the order: 0 or more, or inf", WK_DEFAULT_FLOAT(2))),
+    WK_KERNEL(cdist_shape, cdist_run),
+};

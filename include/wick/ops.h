@@ -401,6 +401,19 @@ typedef struct wick_argmin_opts {
  * Result dtype: int64. */
 WICK_API wick_tensor *wick_argmin(wick_tensor *input, const wick_argmin_opts *opts);
 
+typedef struct wick_bincount_opts {
+    size_t size;
+    wick_value out;
+    wick_value weights; /* a weight for each element (WICK_TENSOR) */
+    wick_value minlength; /* the least number of bins; default 0 (WICK_INT) */
+} wick_bincount_opts;
+
+/* How often each integer from 0 to the largest occurs. The input is a vector of integers, none
+ * negative. With weights, a bin holds the sum of its elements' weights, taken in float64.
+ *   input: the integers
+ * Result dtype: int64; float32 with float32 weights, and float64 with any others. */
+WICK_API wick_tensor *wick_bincount(wick_tensor *input, const wick_bincount_opts *opts);
+
 typedef struct wick_count_nonzero_opts {
     size_t size;
     wick_value out;
@@ -413,6 +426,32 @@ typedef struct wick_count_nonzero_opts {
  *   input: the tensor
  * Result dtype: int64. */
 WICK_API wick_tensor *wick_count_nonzero(wick_tensor *input, const wick_count_nonzero_opts *opts);
+
+typedef struct wick_cummax_opts {
+    size_t size;
+    wick_value out;
+    wick_value dim; /* the dim to run along; without it, the flattened tensor (WICK_INT) */
+    wick_value dtype; /* the result's dtype, to which the input is cast first (WICK_DTYPE) */
+} wick_cummax_opts;
+
+/* The largest value so far along a dim, and its index. Of equal values the latest gives the
+ * index. From a NaN on, the value is NaN and the index is the latest NaN's.
+ *   input: the tensor
+ * Result dtype: the input's; int64 for the indices. */
+WICK_API wick_list *wick_cummax(wick_tensor *input, const wick_cummax_opts *opts);
+
+typedef struct wick_cummin_opts {
+    size_t size;
+    wick_value out;
+    wick_value dim; /* the dim to run along; without it, the flattened tensor (WICK_INT) */
+    wick_value dtype; /* the result's dtype, to which the input is cast first (WICK_DTYPE) */
+} wick_cummin_opts;
+
+/* The smallest value so far along a dim, and its index. Of equal values the latest gives the
+ * index. From a NaN on, the value is NaN and the index is the latest NaN's.
+ *   input: the tensor
+ * Result dtype: the input's; int64 for the indices. */
+WICK_API wick_list *wick_cummin(wick_tensor *input, const wick_cummin_opts *opts);
 
 typedef struct wick_cumprod_opts {
     size_t size;
@@ -454,6 +493,35 @@ typedef struct wick_diff_opts {
  *   input: the tensor
  * Result dtype: the input's. */
 WICK_API wick_tensor *wick_diff(wick_tensor *input, const wick_diff_opts *opts);
+
+typedef struct wick_histc_opts {
+    size_t size;
+    wick_value out;
+    wick_value bins; /* the number of bins, below 2^31; default 100 (WICK_INT) */
+    wick_value min; /* the lower end of the range; default 0.0 (WICK_FLOAT) */
+    wick_value max; /* the upper end of the range; default 0.0 (WICK_FLOAT) */
+} wick_histc_opts;
+
+/* How many elements fall in each of some equal bins. A bin holds its lower edge, and the last
+ * also its upper one. NaNs and elements outside the range are left out. When min equals max the
+ * range is the input's own, which must be finite; if that is one value, the middle bin holds it.
+ * Elements are placed in float64.
+ *   input: the tensor
+ * Result dtype: int64. */
+WICK_API wick_tensor *wick_histc(wick_tensor *input, const wick_histc_opts *opts);
+
+typedef struct wick_logcumsumexp_opts {
+    size_t size;
+    wick_value out;
+    wick_value dim; /* the dim to run along; without it, the flattened tensor (WICK_INT) */
+    wick_value dtype; /* the result's dtype, to which the input is cast first (WICK_DTYPE) */
+} wick_logcumsumexp_opts;
+
+/* The logarithm of the running sum of exponentials along a dim. It is computed in float64,
+ * relative to the largest element so far, so nothing overflows on the way.
+ *   input: the tensor
+ * Result dtype: the input's if floating, else float32. */
+WICK_API wick_tensor *wick_logcumsumexp(wick_tensor *input, const wick_logcumsumexp_opts *opts);
 
 typedef struct wick_logsumexp_opts {
     size_t size;
@@ -524,6 +592,36 @@ typedef struct wick_min_opts {
  * Result dtype: the input's; int64 indices. */
 WICK_API wick_list *wick_min(wick_tensor *input, const wick_min_opts *opts);
 
+typedef struct wick_mode_opts {
+    size_t size;
+    wick_value out;
+    wick_value dim; /* the dim to reduce; default -1 (WICK_INT) */
+    wick_value keepdim; /* keep each reduced dim, with size 1 (WICK_BOOL) */
+    wick_value dtype; /* the values' dtype, to which the input is cast first (WICK_DTYPE) */
+} wick_mode_opts;
+
+/* The most frequent values along a dim, and their indices. Of equally frequent values it is the
+ * smallest. All NaNs count as one value, the largest. The index is the lowest that holds the
+ * value. The mode of nothing is an error.
+ *   input: the tensor
+ * Result dtype: the input's; int64 for the indices. */
+WICK_API wick_list *wick_mode(wick_tensor *input, const wick_mode_opts *opts);
+
+typedef struct wick_nanmedian_opts {
+    size_t size;
+    wick_value out;
+    wick_value dim; /* the dim to reduce; without it, all of them (WICK_INT) */
+    wick_value keepdim; /* keep each reduced dim, with size 1 (WICK_BOOL) */
+    wick_value dtype; /* the values' dtype, to which the input is cast first (WICK_DTYPE) */
+} wick_nanmedian_opts;
+
+/* The middle value, leaving out NaNs; with a dim, the values and their indices. Of an even
+ * number it is the lower of the middle two, and of NaNs alone it is NaN. The index is the lowest
+ * that holds the value. An empty input is an error.
+ *   input: the tensor
+ * Result dtype: the input's; int64 for the indices. */
+WICK_API wick_list *wick_nanmedian(wick_tensor *input, const wick_nanmedian_opts *opts);
+
 typedef struct wick_nansum_opts {
     size_t size;
     wick_value out;
@@ -564,6 +662,26 @@ typedef struct wick_prod_opts {
  *   input: the tensor
  * Result dtype: the input's if floating, else int64. */
 WICK_API wick_tensor *wick_prod(wick_tensor *input, const wick_prod_opts *opts);
+
+typedef struct wick_quantile_opts {
+    size_t size;
+    wick_value out;
+    wick_value dim; /* the dims to reduce; without it, all of them (WICK_INTS) */
+    wick_value keepdim; /* keep each reduced dim, with size 1 (WICK_BOOL) */
+    /* what to give between two elements; one of linear, midpoint, lower, higher, nearest;
+     * default linear (WICK_STRING) */
+    wick_value interpolation;
+    wick_value dtype; /* the result's dtype, to which the input is cast first (WICK_DTYPE) */
+} wick_quantile_opts;
+
+/* The value that a fraction q of the elements lie below. It lies at q * (n - 1) among the n
+ * sorted elements, reckoned in float64. A vector of fractions gives the result a first dim. Any
+ * NaN makes it NaN. An empty input is an error.
+ *   input: the tensor
+ *   q: a number from 0 to 1, or a vector of them
+ * Result dtype: the input's if floating, else float32. */
+WICK_API wick_tensor *wick_quantile(wick_tensor *input, wick_tensor *q,
+                                    const wick_quantile_opts *opts);
 
 typedef struct wick_std_opts {
     size_t size;

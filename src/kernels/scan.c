@@ -1,23 +1,7 @@
-/* The rules of the scans. A new one is a step, a start and a merge. */
+/* Running sums and products. A scan is a step, a start and a merge. */
 #include "kernels/scan_loops.h"
 
 #include <math.h>
-
-WK_INLINE doubles splat(double x) { return x - (doubles){0}; }
-
-WK_INLINE doubles choose(words mask, doubles yes, doubles no) {
-    return (doubles)((mask & (words)yes) | (~mask & (words)no));
-}
-
-WK_INLINE doubles magnitude(doubles x) { return (doubles)((words)x & INT64_MAX); }
-
-WK_INLINE double as_double(int64_t word) { return ((doubles)(word + (words){0}))[0]; }
-WK_INLINE int64_t as_word(double x) { return ((words)splat(x))[0]; }
-
-static void start_at(wk_scan_states states, int64_t count, int64_t value) {
-    for (int64_t i = 0; i < count; i++) states.value[i] = value;
-    memset(states.extra, 0, (size_t)count * sizeof *states.extra);
-}
 
 static void start_at_zero(wk_scan_states states, int64_t count) { start_at(states, count, 0); }
 
@@ -178,11 +162,11 @@ static void product_f64(const wk_scan_box *box) {
     advance(*box, (rule){multiply_doubles, WICK_FLOAT64, as_word(1), .uses_extra = true});
 }
 
-const wk_scan_kernels WK_FOR_ISA(wk_scan) = {{
-    [WK_SCAN_SUM][WICK_INT64] = {start_at_zero, sum_i64, merge_integer_sums},
-    [WK_SCAN_SUM][WICK_FLOAT32] = {start_at_zero, sum_f32, merge_float_sums},
-    [WK_SCAN_SUM][WICK_FLOAT64] = {start_at_zero, sum_f64, merge_float_sums},
-    [WK_SCAN_PRODUCT][WICK_INT64] = {start_integer_product, product_i64, merge_integer_products},
-    [WK_SCAN_PRODUCT][WICK_FLOAT32] = {start_float_product, product_f32, merge_float_products},
-    [WK_SCAN_PRODUCT][WICK_FLOAT64] = {start_float_product, product_f64, merge_float_products},
-}};
+const wk_scan_kernels WK_FOR_ISA(wk_scan) = {
+    .sum[WICK_INT64] = {start_at_zero, sum_i64, merge_integer_sums},
+    .sum[WICK_FLOAT32] = {start_at_zero, sum_f32, merge_float_sums},
+    .sum[WICK_FLOAT64] = {start_at_zero, sum_f64, merge_float_sums},
+    .product[WICK_INT64] = {start_integer_product, product_i64, merge_integer_products},
+    .product[WICK_FLOAT32] = {start_float_product, product_f32, merge_float_products},
+    .product[WICK_FLOAT64] = {start_float_product, product_f64, merge_float_products},
+};

@@ -22,6 +22,8 @@ typedef struct wk_scan_box {
     int64_t lines, steps, width;
     int64_t line_pitch, step_pitch; /* in elements */
     wk_scan_states states;          /* a narrow box that holds its scans whole may have none */
+    int64_t *indices; /* of a kernel that gives them: laid out as `out`, and written with it */
+    int64_t first_step, line_steps; /* a line's first index is first_step + line * line_steps */
 } wk_scan_box;
 
 typedef struct wk_scan_kernel {
@@ -32,10 +34,22 @@ typedef struct wk_scan_kernel {
     bool (*merge)(wk_scan_states states, wk_scan_states earlier, int64_t count);
 } wk_scan_kernel;
 
-typedef enum wk_scan_op { WK_SCAN_SUM, WK_SCAN_PRODUCT, WK_SCAN_OP_COUNT } wk_scan_op;
+/* One scan's kernels, by dtype: float32, float64 and, where it takes integers, int64. */
+typedef wk_scan_kernel wk_scan_op[WK_DTYPE_END];
 
 typedef struct wk_scan_kernels {
-    wk_scan_kernel of[WK_SCAN_OP_COUNT][WK_DTYPE_END]; /* for int64, float32 and float64 */
+    wk_scan_op sum, product;
 } wk_scan_kernels;
 
+/* These give indices: the last place of the extreme so far, or of the last NaN. */
+typedef struct wk_extreme_scan_kernels {
+    wk_scan_op max, min;
+} wk_extreme_scan_kernels;
+
+typedef struct wk_log_scan_kernels {
+    wk_scan_op log_sum_exp;
+} wk_log_scan_kernels;
+
 WK_DECLARE_KERNELS(wk_scan_kernels, wk_scan)
+WK_DECLARE_KERNELS(wk_extreme_scan_kernels, wk_extreme_scan)
+WK_DECLARE_KERNELS(wk_log_scan_kernels, wk_log_scan)

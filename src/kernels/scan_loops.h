@@ -17,6 +17,7 @@ typedef float floats __attribute__((vector_size(4 * LANES)));
 
 typedef struct state {
     words value, extra;
+    words position; /* of the step under way, for a rule that is `indexed` */
 } state;
 
 /* Takes in `count` steps, at most LANES, and leaves their results in their place. Floats of
@@ -29,7 +30,33 @@ typedef struct rule {
     int64_t start; /* the first state's value; its extra word is 0 */
     bool uses_extra;
     step_fn *skip; /* a quicker way through LANES steps whose results are not wanted, or NULL */
+    bool indexed;  /* the extra word after each step is a second result */
 } rule;
+
+WK_INLINE doubles splat(double x) { return x - (doubles){0}; }
+
+WK_INLINE doubles choose(words mask, doubles yes, doubles no) {
+    return (doubles)((mask & (words)yes) | (~mask & (words)no));
+}
+
+WK_INLINE doubles magnitude(doubles x) { return (doubles)((words)x & INT64_MAX); }
+
+WK_INLINE double as_double(int64_t word) { return ((doubles)(word + (words){0}))[0]; }
+WK_INLINE int64_t as_word(double x) { return ((words)splat(x))[0]; }
+
+static inline void start_at(wk_scan_states states, int64_t count, int64_t value) {
+    for (int64_t i = 0; i < count; i++) states.value[i] = value;
+    memset(states.extra, 0, (size_t)count * sizeof *states.extra);
+}
+
+WK_INLINE void take_steps(state *s, words *x, words *indices, int count, rule r) {
+    if (!r.indexed) r.step(s, x, count);
+    for (int i = 0; r.indexed && i < count; i++) {
+        r.step(s, x + i, 1);
+        indices[i] = s->extra;
+        s->position += 1;
+    }
+}
 
 /* Where the first element of each lane lies. Spare lanes repeat the last, which is harmless. */
 typedef struct lanes {
@@ -160,28 +187,34 @@ WK_INLINE void store_square(void *data, lanes to, int64_t offset, words *x, wick
 /* LANES steps of a line in each lane, where the `width` scans of a line fill its memory. */
 WK_INLINE void advance_squares(wk_scan_box box, lanes data, int64_t offset, state *s, int width,
                                rule r) {
-    words x[(WK_SCAN_NARROW - 1) * LANES];
+    words x[(WK_SCAN_NARROW - 1) * LANES], indices[(WK_SCAN_NARROW - 1) * LANES];
     for (int k = 0; k < width * LANES; k += LANES)
         load_square(x + k, box.in, data, offset + k, r.dtype);
     for (int c = 0; c < width; c++) {
-        words column[LANES];
+        words column[LANES], column_indices[LANES];
         for (int i = 0; i < LANES; i++) column[i] = x[i * width + c];
-        r.step(&s[c], column, LANES);
+        take_steps(&s[c], column, column_indices, LANES, r);
+        for (int i = 0; r.indexed && i < LANES; i++) indices[i * width + c] = column_indices[i];
         for (int i = 0; i < LANES; i++) x[i * width + c] = column[i];
     }
-    for (int k = 0; box.out && k < width * LANES; k += LANES)
+    for (int k = 0; box.out && k < width * LANES; k += LANES) {
         store_square(box.out, data, offset + k, x + k, r.dtype);
+        if (r.indexed) store_square(box.indices, data, offset + k, indices + k, WICK_INT64);
+    }
 }
 
 /* `count` steps of a scan in each lane, an element at a time. */
 WK_INLINE void advance_gathered(wk_scan_box box, lanes data, int64_t offset, state *s, int count,
                                 rule r) {
-    words x[WK_SCAN_LINES];
+    words x[WK_SCAN_LINES], indices[WK_SCAN_LINES];
     for (int i = 0; i < count; i++)
         x[i] = gather(box.in, data, offset + i * box.step_pitch, r.dtype);
-    r.step(s, x, count);
-    for (int i = 0; box.out && i < count; i++)
-        scatter(box.out, data, offset + i * box.step_pitch, x[i], r.dtype);
+    take_steps(s, x, indices, count, r);
+    for (int i = 0; box.out && i < count; i++) {
+        int64_t at = offset + i * box.step_pitch;
+        scatter(box.out, data, at, x[i], r.dtype);
+        if (r.indexed) scatter(box.indices, data, at, indices[i], WICK_INT64);
+    }
 }
 
 /* `width` columns from `column` on, with a line in each lane. */
@@ -189,12 +222,14 @@ WK_INLINE void advance_lines(wk_scan_box box, int64_t line, int64_t count, int64
                              int width, rule r) {
     lanes data = lanes_at(line * box.line_pitch + column, box.line_pitch, count);
     lanes slots = lanes_at(line * box.width + column, box.width, count);
+    lanes first = lanes_at(box.first_step + line * box.line_steps, box.line_steps, count);
     state s[WK_SCAN_NARROW - 1];
     for (int c = 0; c < width; c++) {
         s[c] = (state){r.start + (words){0}};
         if (box.states.value)
             s[c] = (state){gather(box.states.value, slots, c, WICK_INT64),
                            gather(box.states.extra, slots, c, WICK_INT64)};
+        if (r.indexed) s[c].position = load(first.at, 0, WICK_INT64);
     }
     int64_t i = 0, in_squares = box.step_pitch == width ? box.steps / LANES * LANES : 0;
     if (r.skip && width == 1 && !box.out) {
@@ -217,29 +252,30 @@ WK_INLINE void advance_lines(wk_scan_box box, int64_t line, int64_t count, int64
 }
 
 /* `count` steps of all the columns of a line that fill whole vectors. */
-WK_INLINE void advance_columns(wk_scan_box box, int64_t at, int64_t slot, int count, rule r) {
+WK_INLINE void advance_columns(wk_scan_box box, int64_t line, int64_t step, int count, rule r) {
+    int64_t at = line * box.line_pitch + step * box.step_pitch, slot = line * box.width;
+    words position = box.first_step + line * box.line_steps + step + (words){0};
     for (int64_t c = 0; c + LANES <= box.width; c += LANES) {
         state s = {load(box.states.value, slot + c, WICK_INT64),
-                   load(box.states.extra, slot + c, WICK_INT64)};
-        words x[LANES];
+                   load(box.states.extra, slot + c, WICK_INT64), position};
+        words x[LANES], indices[LANES];
         for (int i = 0; i < count; i++) x[i] = load(box.in, at + i * box.step_pitch + c, r.dtype);
-        r.step(&s, x, count);
+        take_steps(&s, x, indices, count, r);
         store(box.states.value, slot + c, s.value, WICK_INT64);
         if (r.uses_extra) store(box.states.extra, slot + c, s.extra, WICK_INT64);
         if (!box.out) continue;
         for (int i = 0; i < count; i++) store(box.out, at + i * box.step_pitch + c, x[i], r.dtype);
+        for (int i = 0; r.indexed && i < count; i++)
+            store(box.indices, at + i * box.step_pitch + c, indices[i], WICK_INT64);
     }
 }
 
 WK_INLINE void advance(wk_scan_box box, rule r) {
     int64_t column = box.width < WK_SCAN_NARROW ? 0 : box.width / LANES * LANES;
     for (int64_t line = 0; column > 0 && line < box.lines; line++) {
-        int64_t at = line * box.line_pitch;
         int64_t i = 0;
-        for (; i + LANES <= box.steps; i += LANES)
-            advance_columns(box, at + i * box.step_pitch, line * box.width, LANES, r);
-        for (; i < box.steps; i++)
-            advance_columns(box, at + i * box.step_pitch, line * box.width, 1, r);
+        for (; i + LANES <= box.steps; i += LANES) advance_columns(box, line, i, LANES, r);
+        for (; i < box.steps; i++) advance_columns(box, line, i, 1, r);
     }
     int64_t rest = box.width - column, line = 0;
     for (; rest == 1 && line + LANES <= box.lines; line += LANES)

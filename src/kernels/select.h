@@ -2,7 +2,7 @@
  *
  * Elements first become keys: signed integers of the same width and the same order, in which both
  * zeros are 0 and every NaN is the largest key. Among equal keys the first is the one found.
- * Every kernel takes time linear in the count, whatever the data. */
+ * No kernel's time depends much on the data. */
 #pragma once
 
 #include "kernels/kernel.h"
@@ -37,6 +37,8 @@ typedef struct wk_key_kernels {
      * that holds n NaNs takes rank[n]; unless `has_nans`, they all take rank[0]. */
     void (*select_lanes)(uint8_t *positions, const void *keys, int rows, const uint8_t *rank,
                          bool has_nans, void *work);
+    /* The same for the smallest of each column's most frequent keys. */
+    void (*mode_lanes)(uint8_t *positions, const void *keys, int rows);
 
     wk_tally (*tally)(const void *keys, int64_t count, int64_t low, int64_t high);
     /* Copies the keys that lie strictly between the bounds. */

@@ -138,6 +138,32 @@ static void KEYED(select_lanes)(uint8_t *positions, const void *data, int rows,
     first_in_lanes(positions, p, rows);
 }
 
+/* Counts the repeats of each key in later rows, so a key's first row scores highest. */
+static void KEYED(mode_lanes)(uint8_t *positions, const void *data, int rows) {
+    typedef KEYED(vector) vector;
+    enum { VECTORS = sizeof(KEY) * LANE_VECTORS };
+    const vector(*keys)[VECTORS] = data;
+    const vector none = KEY_MIN + (vector){0}; /* counting from here, a byte holds any score */
+    vector best[VECTORS], most[VECTORS], position[VECTORS] = {{0}};
+    for (int v = 0; v < VECTORS; v++) best[v] = keys[0][v], most[v] = none;
+
+    for (int row = 0; row < rows; row++) {
+        vector score[VECTORS];
+        for (int v = 0; v < VECTORS; v++) score[v] = none;
+        for (int later = row + 1; later < rows; later++)
+            for (int v = 0; v < VECTORS; v++) score[v] -= keys[later][v] == keys[row][v];
+        for (int v = 0; v < VECTORS; v++) {
+            vector take = (score[v] > most[v]) | ((score[v] == most[v]) & (keys[row][v] < best[v]));
+            best[v] = (keys[row][v] & take) | (best[v] & ~take);
+            most[v] = (score[v] & take) | (most[v] & ~take);
+            position[v] = ((KEY)row & take) | (position[v] & ~take);
+        }
+    }
+    KEY wide[WK_SELECT_LANES];
+    memcpy(wide, position, sizeof wide);
+    for (int l = 0; l < WK_SELECT_LANES; l++) positions[l] = (uint8_t)wide[l];
+}
+
 static wk_tally KEYED(tally)(const void *data, int64_t count, int64_t low, int64_t high) {
     typedef KEYED(vector) vector;
     enum { WIDTH = sizeof(vector) / sizeof(KEY) };
@@ -196,6 +222,7 @@ static const wk_key_kernels KEYED(kernels) = {
     .key_at = KEYED(key_at),
     .select = KEYED(select),
     .select_lanes = KEYED(select_lanes),
+    .mode_lanes = KEYED(mode_lanes),
     .tally = KEYED(tally),
     .sift = KEYED(sift),
     .find = KEYED(find),

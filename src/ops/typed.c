@@ -49,6 +49,11 @@ wick_tensor *wick_argmin(wick_tensor *input, const wick_argmin_opts *opts) {
     return wk_typed_tensor(&wk_op_argmin, (wick_value[]){WICK_TENSOR(input)}, opts);
 }
 
+extern const wick_op wk_op_bincount;
+wick_tensor *wick_bincount(wick_tensor *input, const wick_bincount_opts *opts) {
+    return wk_typed_tensor(&wk_op_bincount, (wick_value[]){WICK_TENSOR(input)}, opts);
+}
+
 extern const wick_op wk_op_cat;
 wick_tensor *wick_cat(wick_value tensors, const wick_cat_opts *opts) {
     return wk_typed_tensor(&wk_op_cat, (wick_value[]){tensors}, opts);
@@ -72,6 +77,16 @@ wick_tensor *wick_contiguous(wick_tensor *input, const wick_contiguous_opts *opt
 extern const wick_op wk_op_count_nonzero;
 wick_tensor *wick_count_nonzero(wick_tensor *input, const wick_count_nonzero_opts *opts) {
     return wk_typed_tensor(&wk_op_count_nonzero, (wick_value[]){WICK_TENSOR(input)}, opts);
+}
+
+extern const wick_op wk_op_cummax;
+wick_list *wick_cummax(wick_tensor *input, const wick_cummax_opts *opts) {
+    return wk_typed_list(&wk_op_cummax, (wick_value[]){WICK_TENSOR(input)}, opts);
+}
+
+extern const wick_op wk_op_cummin;
+wick_list *wick_cummin(wick_tensor *input, const wick_cummin_opts *opts) {
+    return wk_typed_list(&wk_op_cummin, (wick_value[]){WICK_TENSOR(input)}, opts);
 }
 
 extern const wick_op wk_op_cumprod;
@@ -139,6 +154,11 @@ wick_tensor *wick_gt(wick_tensor *input, wick_tensor *other, const wick_gt_opts 
     return wk_typed_tensor(&wk_op_gt, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(other)}, opts);
 }
 
+extern const wick_op wk_op_histc;
+wick_tensor *wick_histc(wick_tensor *input, const wick_histc_opts *opts) {
+    return wk_typed_tensor(&wk_op_histc, (wick_value[]){WICK_TENSOR(input)}, opts);
+}
+
 extern const wick_op wk_op_index_select;
 wick_tensor *wick_index_select(wick_tensor *input, wick_tensor *index,
                                const wick_index_select_opts *opts) {
@@ -153,6 +173,11 @@ wick_tensor *wick_le(wick_tensor *input, wick_tensor *other, const wick_le_opts 
 extern const wick_op wk_op_log;
 wick_tensor *wick_log(wick_tensor *input, const wick_log_opts *opts) {
     return wk_typed_tensor(&wk_op_log, (wick_value[]){WICK_TENSOR(input)}, opts);
+}
+
+extern const wick_op wk_op_logcumsumexp;
+wick_tensor *wick_logcumsumexp(wick_tensor *input, const wick_logcumsumexp_opts *opts) {
+    return wk_typed_tensor(&wk_op_logcumsumexp, (wick_value[]){WICK_TENSOR(input)}, opts);
 }
 
 extern const wick_op wk_op_logsumexp;
@@ -191,6 +216,11 @@ wick_list *wick_min(wick_tensor *input, const wick_min_opts *opts) {
     return wk_typed_list(&wk_op_min, (wick_value[]){WICK_TENSOR(input)}, opts);
 }
 
+extern const wick_op wk_op_mode;
+wick_list *wick_mode(wick_tensor *input, const wick_mode_opts *opts) {
+    return wk_typed_list(&wk_op_mode, (wick_value[]){WICK_TENSOR(input)}, opts);
+}
+
 extern const wick_op wk_op_movedim;
 wick_tensor *wick_movedim(wick_tensor *input, wick_value source, wick_value destination,
                           const wick_movedim_opts *opts) {
@@ -200,6 +230,11 @@ wick_tensor *wick_movedim(wick_tensor *input, wick_value source, wick_value dest
 extern const wick_op wk_op_mul;
 wick_tensor *wick_mul(wick_tensor *input, wick_tensor *other, const wick_mul_opts *opts) {
     return wk_typed_tensor(&wk_op_mul, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(other)}, opts);
+}
+
+extern const wick_op wk_op_nanmedian;
+wick_list *wick_nanmedian(wick_tensor *input, const wick_nanmedian_opts *opts) {
+    return wk_typed_list(&wk_op_nanmedian, (wick_value[]){WICK_TENSOR(input)}, opts);
 }
 
 extern const wick_op wk_op_nansum;
@@ -241,6 +276,11 @@ wick_tensor *wick_permute(wick_tensor *input, wick_value dims, const wick_permut
 extern const wick_op wk_op_prod;
 wick_tensor *wick_prod(wick_tensor *input, const wick_prod_opts *opts) {
     return wk_typed_tensor(&wk_op_prod, (wick_value[]){WICK_TENSOR(input)}, opts);
+}
+
+extern const wick_op wk_op_quantile;
+wick_tensor *wick_quantile(wick_tensor *input, wick_tensor *q, const wick_quantile_opts *opts) {
+    return wk_typed_tensor(&wk_op_quantile, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(q)}, opts);
 }
 
 extern const wick_op wk_op_rand;

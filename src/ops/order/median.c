@@ -1,10 +1,10 @@
-/* The median. */
+/* The median and the mode. */
 #include "graph/op.h"
 #include "ops/order/select.h"
 
 enum { INPUT, DIM, KEEPDIM, DTYPE };
 
-static int median_shape(wk_call *call, wk_layout *results) {
+static int choice_shape(wk_call *call, wk_layout *results) {
     const wk_layout *input = wk_arg_layout(call, INPUT);
     wk_dims reduced = wk_all_dims(input->ndim);
     if (wk_given(call, DIM) && !wk_wrap_dims(wk_arg_ints(call, DIM), 1, input->ndim, &reduced))
@@ -25,12 +25,7 @@ static int median_shape(wk_call *call, wk_layout *results) {
     return wk_layout_dense(&results[1], WICK_INT64, size, ndim) ? 2 : 0;
 }
 
-static int64_t lower_middle(const void *context, int64_t count, int64_t nans) {
-    (void)context;
-    return nans > 0 ? count - 1 : (count - 1) / 2;
-}
-
-static bool median_run(wk_call *call, wick_tensor *const *results) {
+static bool choose(const wk_call *call, wick_tensor *const *results, wk_rank_rule rule) {
     const wick_tensor *input = wk_arg_tensor(call, INPUT);
     wick_tensor *indices = wk_given(call, DIM) ? results[1] : NULL;
     int dim = WK_SELECT_ALL;
@@ -39,7 +34,23 @@ static bool median_run(wk_call *call, wick_tensor *const *results) {
         indices = NULL;
     }
     if (indices && !wk_wrap_dim(wk_arg_int(call, DIM), wk_ndim(input), &dim)) return false;
-    return wk_select_slices(results[0], indices, input, dim, (wk_rank_rule){lower_middle, NULL});
+    return wk_select_slices(results[0], indices, input, dim, rule);
+}
+
+#define MEDIAN_PARAMS                                                                        \
+    WK_PARAMS(WK_INPUT, WK_OPTION("dim", INT, "the dim to reduce; without it, all of them"), \
+              KEEPDIM_AND_DTYPE)
+#define KEEPDIM_AND_DTYPE                                             \
+    WK_OPTION("keepdim", BOOL, "keep each reduced dim, with size 1"), \
+        WK_OPTION("dtype", DTYPE, "the values' dtype, to which the input is cast first")
+
+static int64_t lower_middle(const void *context, int64_t which, int64_t count, int64_t nans) {
+    (void)context, (void)which;
+    return nans > 0 ? count - 1 : (count - 1) / 2;
+}
+
+static bool median_run(wk_call *call, wick_tensor *const *results) {
+    return choose(call, results, (wk_rank_rule){lower_middle, NULL, 1});
 }
 
 WK_OP(median) = {
@@ -53,8 +64,48 @@ WK_OP(median) = {
      .example = "torch median '[[5,1,3],[4,9,2]]' --dim 1 --print",
      .example_output = "[3.0,4.0]\n[2,0]",
      .returns_list = true},
-    WK_PARAMS(WK_INPUT, WK_OPTION("dim", INT, "the dim to reduce; without it, all of them"),
-              WK_OPTION("keepdim", BOOL, "keep each reduced dim, with size 1"),
-              WK_OPTION("dtype", DTYPE, "the values' dtype, to which the input is cast first")),
-    WK_KERNEL(median_shape, median_run),
+    MEDIAN_PARAMS,
+    WK_KERNEL(choice_shape, median_run),
+};
+
+static int64_t middle_number(const void *context, int64_t which, int64_t count, int64_t nans) {
+    return lower_middle(context, which, nans < count ? count - nans : count, 0);
+}
+
+static bool nanmedian_run(wk_call *call, wick_tensor *const *results) {
+    return choose(call, results, (wk_rank_rule){middle_number, NULL, 1});
+}
+
+WK_OP(nanmedian) = {
+    {.name = "nanmedian",
+     .family = "reduction",
+     .summary = "The middle value, leaving out NaNs; with a dim, the values and their indices",
+     .details = "Of an even number it is the lower of the middle two, and of NaNs alone it is NaN. "
+                "The index is the lowest that holds the value. An empty input is an error.",
+     .result_dtype = "the input's; int64 for the indices",
+     .example = "torch nanmedian '[5,NaN,1,3]' --print",
+     .example_output = "3.0",
+     .returns_list = true},
+    MEDIAN_PARAMS,
+    WK_KERNEL(choice_shape, nanmedian_run),
+};
+
+static bool mode_run(wk_call *call, wick_tensor *const *results) {
+    return choose(call, results, WK_MOST_FREQUENT);
+}
+
+WK_OP(mode) = {
+    {.name = "mode",
+     .family = "reduction",
+     .summary = "The most frequent values along a dim, and their indices",
+     .details =
+         "Of equally frequent values it is the smallest. All NaNs count as one value, the largest. "
+         "The index is the lowest that holds the value. The mode of nothing is an error.",
+     .result_dtype = "the input's; int64 for the indices",
+     .example = "torch mode '[7,2,7,2,9]' --print",
+     .example_output = "2.0\n1",
+     .returns_list = true},
+    WK_PARAMS(WK_INPUT, WK_OPTION("dim", INT, "the dim to reduce", WK_DEFAULT_INT(-1)),
+              KEEPDIM_AND_DTYPE),
+    WK_KERNEL(choice_shape, mode_run),
 };

@@ -8,6 +8,7 @@
 #include "base/parallel.h"
 #include "iter/copy.h"
 #include "kernels/select.h"
+#include "ops/order/sort.h"
 
 #include <string.h>
 
@@ -39,6 +40,7 @@ struct selection {
     wick_dtype from, dtype;
     int64_t size; /* of an element of `dtype` */
     wk_rank_rule rule;
+    int64_t rank_pitch; /* bytes between a slice's values */
     bool wants_indices;
 
     const wk_key_kernels *kernels;
@@ -48,7 +50,7 @@ struct selection {
     /* A worker's scratch holds gathered elements, then keys, then the kernels' work space. */
     char *scratch;
     int64_t gathered_bytes, key_bytes, scratch_bytes;
-    uint8_t rank_for_nans[WK_SELECT_MAX_ROWS + 1];
+    uint8_t rank_for_nans[WK_MAX_SELECTED][WK_SELECT_MAX_ROWS + 1];
     bool failed;
 };
 
@@ -63,7 +65,7 @@ static int64_t gathered_pitch(const selection *s) {
 
 WK_INLINE void put(group g, int64_t slice, const char *element, int64_t size, int64_t index) {
     memcpy(g.data[VALUES] + slice * g.step[VALUES], element, (size_t)size);
-    memcpy(g.data[INDICES] + slice * g.step[INDICES], &index, sizeof index);
+    if (g.data[INDICES]) memcpy(g.data[INDICES] + slice * g.step[INDICES], &index, sizeof index);
 }
 
 WK_INLINE void put_lanes(group g, const char *elements, const uint8_t *positions, int64_t size) {
@@ -82,15 +84,62 @@ static void select_short(selection *s, group g, char *elements) {
                   (wk_plane){g.data[INPUT], g.step[INPUT], s->step}, g.count, s->length);
     int64_t nans = s->kernels->encode(keys, elements, s->length * WK_SELECT_LANES, s->dtype);
 
-    uint8_t positions[WK_SELECT_LANES];
-    s->kernels->select_lanes(positions, keys, (int)s->length, s->rank_for_nans, nans > 0,
-                             keys + s->key_bytes);
-    switch (s->size) {
-    case 1: put_lanes(g, elements, positions, 1); break;
-    case 2: put_lanes(g, elements, positions, 2); break;
-    case 4: put_lanes(g, elements, positions, 4); break;
-    default: put_lanes(g, elements, positions, 8); break;
+    for (int64_t which = 0; which < s->rule.wanted; which++, g.data[VALUES] += s->rank_pitch) {
+        uint8_t positions[WK_SELECT_LANES];
+        if (s->rule.of) {
+            s->kernels->select_lanes(positions, keys, (int)s->length, s->rank_for_nans[which],
+                                     nans > 0, keys + s->key_bytes);
+        } else {
+            s->kernels->mode_lanes(positions, keys, (int)s->length);
+        }
+        switch (s->size) {
+        case 1: put_lanes(g, elements, positions, 1); break;
+        case 2: put_lanes(g, elements, positions, 2); break;
+        case 4: put_lanes(g, elements, positions, 4); break;
+        default: put_lanes(g, elements, positions, 8); break;
+        }
     }
+}
+
+/* Three ways with one slice of a group. */
+
+static void pick_ranks(const selection *s, group g, int64_t slice, const char *elements,
+                       char *keys) {
+    int64_t nans = s->kernels->encode(keys, elements, s->length, s->dtype);
+    int64_t previous = -1, index = 0;
+    for (int64_t which = 0; which < s->rule.wanted; which++, g.data[VALUES] += s->rank_pitch) {
+        int64_t rank = s->rule.of(s->rule.context, which, s->length, nans);
+        if (rank != previous)
+            index = s->kernels->select(keys, s->length, rank, keys + s->key_bytes);
+        put(g, slice, elements + index * s->size, s->size, index);
+        previous = rank;
+    }
+}
+
+static void pick_many_ranks(const selection *s, group g, int64_t slice, const char *elements,
+                            char *keys) {
+    int64_t nans = s->kernels->encode(keys, elements, s->length, s->dtype);
+    const char *sorted = wk_sort_keys(keys, keys + s->key_bytes, s->length, s->size);
+    char *values = g.data[VALUES] + slice * g.step[VALUES];
+    for (int64_t which = 0; which < s->rule.wanted; which++) {
+        int64_t rank = s->rule.of(s->rule.context, which, s->length, nans);
+        s->kernels->decode(values + which * s->rank_pitch, s->kernels->key_at(sorted, rank),
+                           s->dtype);
+    }
+}
+
+static void pick_mode(const selection *s, group g, int64_t slice, const char *elements,
+                      char *keys) {
+    s->kernels->encode(keys, elements, s->length, s->dtype);
+    const char *sorted = wk_sort_keys(keys, keys + s->key_bytes, s->length, s->size);
+    wk_run longest = {0};
+    wk_find_longest_run(&longest, sorted, 0, s->length, s->size);
+    int64_t key = s->kernels->key_at(sorted, longest.start);
+
+    s->kernels->encode(keys, elements, s->length, s->dtype);
+    /* A mapped file may have lost the value meanwhile. */
+    int64_t index = wk_max(s->kernels->find(keys, s->length, key), 0);
+    put(g, slice, elements + index * s->size, s->size, index);
 }
 
 static void select_middling(selection *s, group g, char *scratch) {
@@ -103,10 +152,13 @@ static void select_middling(selection *s, group g, char *scratch) {
     }
     for (int64_t i = 0; i < g.count; i++) {
         const char *elements = slices.data + i * slices.pitch;
-        int64_t nans = s->kernels->encode(keys, elements, s->length, s->dtype);
-        int64_t rank = s->rule.of(s->rule.context, s->length, nans);
-        int64_t index = s->kernels->select(keys, s->length, rank, keys + s->key_bytes);
-        put(g, i, elements + index * s->size, s->size, index);
+        if (!s->rule.of) {
+            pick_mode(s, g, i, elements, keys);
+        } else if (wk_needs_sorting(s->rule)) {
+            pick_many_ranks(s, g, i, elements, keys);
+        } else {
+            pick_ranks(s, g, i, elements, keys);
+        }
     }
 }
 
@@ -122,10 +174,10 @@ static void select_long(selection *s, group g, char *scratch) {
         slices = (wk_plane){scratch, s->size, gathered_pitch(s)};
     }
     for (int64_t i = 0; !s->failed && i < g.count; i++) {
-        int64_t *index = (int64_t *)(g.data[INDICES] + i * g.step[INDICES]);
-        s->failed =
-            !wk_select_long(g.data[VALUES] + i * g.step[VALUES], s->wants_indices ? index : NULL,
-                            slices.data + i * slices.pitch, s->length, s->dtype, s->rule);
+        int64_t *index =
+            g.data[INDICES] ? (int64_t *)(g.data[INDICES] + i * g.step[INDICES]) : NULL;
+        s->failed = !wk_select_long(g.data[VALUES] + i * g.step[VALUES], s->rank_pitch, index,
+                                    slices.data + i * slices.pitch, s->length, s->dtype, s->rule);
     }
 }
 
@@ -148,6 +200,7 @@ static void select_block(void *context, const wk_block *block) {
         for (int64_t first = 0; first < length; first += s->group_size) {
             for (int i = 0; i < OPERANDS; i++)
                 g.data[i] = block->data[i] + row * pitch[i] + first * g.step[i];
+            if (!s->wants_indices) g.data[INDICES] = NULL;
             g.count = wk_min(s->group_size, length - first);
             s->select_group(s, g, worker->scratch);
         }
@@ -167,8 +220,11 @@ static void plan_short(selection *s) {
     s->group_size = WK_SELECT_LANES;
     s->gathered_bytes = s->key_bytes = s->length * WK_SELECT_LANES * s->size;
     s->scratch_bytes = 2 * s->key_bytes + wk_select_work_bytes(s->length * WK_SELECT_LANES);
-    for (int64_t nans = 0; nans <= s->length; nans++)
-        s->rank_for_nans[nans] = (uint8_t)s->rule.of(s->rule.context, s->length, nans);
+    for (int64_t which = 0; s->rule.of && which < s->rule.wanted; which++) {
+        for (int64_t nans = 0; nans <= s->length; nans++)
+            s->rank_for_nans[which][nans] =
+                (uint8_t)s->rule.of(s->rule.context, which, s->length, nans);
+    }
 }
 
 static void plan_groups(selection *s, int64_t most_bytes, int64_t most_slices) {
@@ -185,7 +241,8 @@ static void plan_middling(selection *s, int workers) {
     int64_t one_line_wide = WK_CACHE_LINE / s->size * gathered_pitch(s);
     plan_groups(s, wk_max(GROUP_BYTES, one_line_wide), wk_ceil_div(s->slices.numel, workers));
     s->key_bytes = wk_round_up(s->length * s->size, WK_CACHE_LINE);
-    s->scratch_bytes = s->gathered_bytes + s->key_bytes + wk_select_work_bytes(s->length);
+    int64_t work_bytes = wk_needs_sorting(s->rule) ? s->key_bytes : wk_select_work_bytes(s->length);
+    s->scratch_bytes = s->gathered_bytes + s->key_bytes + work_bytes;
 }
 
 static void plan_long(selection *s) {
@@ -200,12 +257,15 @@ static bool run(selection *s) {
     bool is_long = s->length > (count < 4 * (int64_t)workers ? SHARED_LENGTH : LONG_LENGTH);
     if (is_long) {
         plan_long(s);
-    } else if (s->length <= WK_SELECT_MAX_ROWS && count >= MIN_LANES) {
+    } else if (s->length <= WK_SELECT_MAX_ROWS && count >= MIN_LANES &&
+               s->rule.wanted <= WK_MAX_SELECTED) {
         plan_short(s);
     } else {
         plan_middling(s, workers);
     }
-    s->task_size = is_long ? count : wk_round_up(wk_ceil_div(WK_GRAIN, s->length), s->group_size);
+    s->task_size =
+        is_long ? count
+                : wk_round_up(wk_ceil_div(WK_GRAIN, s->length + s->rule.wanted), s->group_size);
     int64_t tasks = wk_ceil_div(count, s->task_size);
     workers = (int)wk_min(workers, tasks);
 
@@ -227,7 +287,7 @@ static void find_slices(selection *s, char *const *data, const wick_tensor *inpu
         size[d] = d == dim ? 1 : wk_size(input, d);
         stride[INPUT][d] = wk_step(input, d);
         stride[VALUES][d] = results * s->size;
-        stride[INDICES][d] = results * wk_itemsize(WICK_INT64);
+        stride[INDICES][d] = s->wants_indices ? results * wk_itemsize(WICK_INT64) : 0;
     }
     wk_iter_init_sizes(&s->slices, size, ndim);
     wk_iter_add_strided(&s->slices, data[INPUT], s->from, stride[INPUT]);
@@ -246,6 +306,7 @@ static bool select_evenly_spaced(wick_tensor *values, wick_tensor *indices,
         .dtype = wk_dtype(values),
         .size = wk_itemsize(wk_dtype(values)),
         .rule = rule,
+        .rank_pitch = wk_count(values) / rule.wanted * wk_itemsize(wk_dtype(values)),
         .wants_indices = indices != NULL,
     };
     s.kernels = wk_select()->of[s.size];

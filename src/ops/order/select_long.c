@@ -9,6 +9,7 @@
 #include "base/memory.h"
 #include "base/parallel.h"
 #include "kernels/select.h"
+#include "ops/order/sort.h"
 
 #include <math.h>
 #include <string.h>
@@ -112,8 +113,21 @@ WK_INLINE void take_sample(char *sample, int64_t count, array a, int64_t size) {
     }
 }
 
-/* Sets bounds four standard deviations to either side of where a sample puts the rank. */
-static void bracket(pass *p, int64_t rank) {
+static int64_t largest_key(const searcher *s) { return INT64_MAX >> (64 - 8 * s->size); }
+
+/* One of the ranks of a rule. */
+typedef struct target {
+    wk_rank_rule rule;
+    int64_t which;
+} target;
+
+static int64_t rank_of(target t, int64_t count, int64_t nans) {
+    return t.rule.of(t.rule.context, t.which, count, nans);
+}
+
+/* Sets bounds four standard deviations to either side of where a sample puts the rank. The sample
+ * also stands in for the number of NaNs, on which the rank depends. */
+static void bracket(pass *p, target t) {
     const searcher *s = p->searcher;
     double total = (double)p->array.count;
     int64_t count = wk_min((int64_t)cbrt(total * total), SHORT);
@@ -123,40 +137,41 @@ static void bracket(pass *p, int64_t rank) {
     case 4: take_sample(s->work, count, p->array, 4); break;
     default: take_sample(s->work, count, p->array, 8); break;
     }
-    s->kernels->encode(s->keys, s->work, count, p->array.dtype);
+    int64_t nans = s->kernels->encode(s->keys, s->work, count, p->array.dtype);
+    int64_t rank = rank_of(t, p->array.count,
+                           wk_min((int64_t)((double)nans / (double)count * total), p->array.count));
 
     int64_t centre = (int64_t)((double)rank / total * (double)count);
     int64_t margin = (int64_t)(2 * sqrt((double)count));
-    p->low = key_of_rank(s, count, wk_max(centre - margin, 0));
-    p->high = key_of_rank(s, count, wk_min(centre + margin, count - 1));
+    p->low = centre < margin || nans == count ? -largest_key(s) - 1
+                                              : key_of_rank(s, count, centre - margin);
+    p->high = centre + margin >= count ? largest_key(s) : key_of_rank(s, count, centre + margin);
     p->room = 3 * margin * (p->array.count / count); /* half as much again as expected */
 }
 
-static int64_t largest_key(const searcher *s) { return INT64_MAX >> (64 - 8 * s->size); }
-
-static int64_t given_rank(const void *rank, int64_t count, int64_t nans) {
-    (void)count, (void)nans;
+static int64_t given_rank(const void *rank, int64_t which, int64_t count, int64_t nans) {
+    (void)which, (void)count, (void)nans;
     return *(const int64_t *)rank;
 }
 
-static bool find_key(const searcher *s, array a, wk_rank_rule rule, int64_t *key);
+static bool find_key(const searcher *s, array a, target t, int64_t *key);
 
 /* Keys are their own keys when read as signed integers. */
 static bool find_among_kept(const pass *p, int64_t rank, int64_t *key) {
     static const wick_dtype integers[] = {
         [1] = WICK_INT8, [2] = WICK_INT16, [4] = WICK_INT32, [8] = WICK_INT64};
     array kept = {p->kept, p->between, integers[p->searcher->size]};
-    return find_key(p->searcher, kept, (wk_rank_rule){given_rank, &rank}, key);
+    return find_key(p->searcher, kept, (target){{given_rank, &rank, 1}, 0}, key);
 }
 
 /* Makes passes until the key is a bound or is among those kept. */
-static bool close_in(pass *p, wk_rank_rule rule, int64_t *key) {
+static bool close_in(pass *p, target t, int64_t *key) {
     int64_t most = largest_key(p->searcher), least = -most - 1; /* that the key can be */
     for (;;) {
         p->nans = p->below_low = p->up_to_low = p->between = p->up_to_high = 0;
         if (!run_pass(p, sift_task)) return false;
 
-        int64_t rank = rule.of(rule.context, p->array.count, p->nans);
+        int64_t rank = rank_of(t, p->array.count, p->nans);
         if (rank >= p->array.count - p->nans) {
             least = most = largest_key(p->searcher);
         } else if (rank < p->below_low) {
@@ -180,25 +195,24 @@ static bool close_in(pass *p, wk_rank_rule rule, int64_t *key) {
     }
 }
 
-static bool find_key(const searcher *s, array a, wk_rank_rule rule, int64_t *key) {
+static bool find_key(const searcher *s, array a, target t, int64_t *key) {
     if (a.count <= SHORT) {
         int64_t nans = s->kernels->encode(s->keys, a.data, a.count, a.dtype);
-        *key = key_of_rank(s, a.count, rule.of(rule.context, a.count, nans));
+        *key = key_of_rank(s, a.count, rank_of(t, a.count, nans));
         return true;
     }
     pass p = {.searcher = s, .array = a};
-    bracket(&p, rule.of(rule.context, a.count, 0));
+    bracket(&p, t);
     size_t bytes = (size_t)(p.room * s->size);
     p.kept = wk_block_alloc(bytes);
-    bool ok = p.kept && close_in(&p, rule, key);
+    bool ok = p.kept && close_in(&p, t, key);
     wk_block_free(p.kept, bytes);
     return ok;
 }
 
-static bool find_element(const searcher *s, array a, wk_rank_rule rule, void *value,
-                         int64_t *index) {
-    pass p = {.searcher = s, .array = a, .first = a.count};
-    if (!find_key(s, a, rule, &p.low)) return false;
+/* The first element that has a key. */
+static bool find_element(const searcher *s, array a, int64_t key, void *value, int64_t *index) {
+    pass p = {.searcher = s, .array = a, .low = key, .first = a.count};
     s->kernels->decode(value, p.low, a.dtype);
     bool ambiguous = wk_is_floating(a.dtype) && (p.low == 0 || p.low == largest_key(s));
     if (!index && !ambiguous) return true;
@@ -210,8 +224,54 @@ static bool find_element(const searcher *s, array a, wk_rank_rule rule, void *va
     return true;
 }
 
-bool wk_select_long(void *value, int64_t *index, const void *elements, int64_t count,
-                    wick_dtype dtype, wk_rank_rule rule) {
+static bool select_each(const searcher *s, array a, wk_rank_rule rule, char *values, int64_t pitch,
+                        int64_t *index) {
+    for (target t = {rule, 0}; t.which < rule.wanted; t.which++) {
+        int64_t key;
+        if (!find_key(s, a, t, &key) || !find_element(s, a, key, values + t.which * pitch, index))
+            return false;
+    }
+    return true;
+}
+
+/* By sorting, for the most frequent value or for many ranks. */
+
+static void encode_task(void *context, int64_t task, int worker) {
+    (void)worker;
+    pass *p = context;
+    const searcher *s = p->searcher;
+    int64_t at = task * task_length(s), count = wk_min(task_length(s), p->array.count - at);
+    p->nans += s->kernels->encode(p->kept + at * s->size, p->array.data + at * s->size, count,
+                                  p->array.dtype);
+}
+
+static bool find_mode(const searcher *s, array a, const char *sorted, void *value, int64_t *index) {
+    wk_run longest = {0};
+    for (int64_t at = 0; at < a.count; at += task_length(s)) {
+        if (!wk_checkpoint(at, a.count)) return false;
+        wk_find_longest_run(&longest, sorted, at, wk_min(at + task_length(s), a.count), s->size);
+    }
+    return find_element(s, a, s->kernels->key_at(sorted, longest.start), value, index);
+}
+
+static bool select_sorted(const searcher *s, array a, wk_rank_rule rule, char *values,
+                          int64_t pitch, int64_t *index) {
+    size_t bytes = (size_t)(a.count * s->size);
+    pass p = {.searcher = s, .array = a, .kept = wk_block_alloc(2 * bytes)};
+    const char *sorted = p.kept && run_pass(&p, encode_task)
+                             ? wk_sort_long(p.kept, p.kept + bytes, a.count, s->size)
+                             : NULL;
+    for (target t = {rule, 0}; sorted && rule.of && t.which < rule.wanted; t.which++) {
+        int64_t key = s->kernels->key_at(sorted, rank_of(t, a.count, p.nans));
+        s->kernels->decode(values + t.which * pitch, key, a.dtype);
+    }
+    bool ok = sorted && (rule.of || find_mode(s, a, sorted, values, index));
+    wk_block_free(p.kept, 2 * bytes);
+    return ok;
+}
+
+bool wk_select_long(char *values, int64_t pitch, int64_t *index, const void *elements,
+                    int64_t count, wick_dtype dtype, wk_rank_rule rule) {
     searcher s = {.size = wk_itemsize(dtype)};
     s.kernels = wk_select()->of[s.size];
     s.workers = wk_workers_for(wk_ceil_div(count, task_length(&s)));
@@ -221,7 +281,9 @@ bool wk_select_long(void *value, int64_t *index, const void *elements, int64_t c
     s.keys = wk_block_alloc(bytes);
     if (!s.keys) return false;
     s.work = s.keys + key_bytes;
-    bool ok = find_element(&s, (array){elements, count, dtype}, rule, value, index);
+    array a = {elements, count, dtype};
+    bool ok = wk_needs_sorting(rule) ? select_sorted(&s, a, rule, values, pitch, index)
+                                     : select_each(&s, a, rule, values, pitch, index);
     wk_block_free(s.keys, bytes);
     return ok;
 }

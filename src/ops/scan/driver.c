@@ -25,11 +25,13 @@ typedef struct scan {
     const wk_scan_kernel *kernel;
     const char *in;
     char *out;
+    int64_t *indices; /* or NULL */
     int64_t lines, steps, columns;
     int workers;
     /* Unless both arrays are of the kernel's dtype, elements pass through a tile. */
-    wk_copier load, store;
+    wk_copier load, store, store_indices;
     char *tiles;
+    int64_t tile_bytes; /* for a worker: elements, then any indices */
 } scan;
 
 /* A wk_scan_box of any size, placed by its first element. */
@@ -48,6 +50,17 @@ static void copy_states(wk_scan_states to, wk_scan_states from, int64_t count) {
     memcpy(to.extra, from.extra, (size_t)count * sizeof *to.extra);
 }
 
+/* A part as it lies in the arrays. Its lines are whole ones, or segments of one. */
+static wk_scan_box box_of(const scan *s, part p, wk_scan_states states) {
+    wk_scan_box box = {NULL, NULL, p.lines, p.steps, p.width, p.line_pitch, s->columns, states};
+    if (s->indices) {
+        box.indices = s->indices + p.at;
+        box.first_step = p.at / s->columns % s->steps;
+        box.line_steps = p.line_pitch / s->columns % s->steps;
+    }
+    return box;
+}
+
 /* A part that has several lines has all their columns, so either way it is a plane. */
 static void advance_in_tile(const scan *s, part p, wk_scan_states states, bool write, char *tile) {
     bool whole_rows = p.width == s->columns;
@@ -63,10 +76,22 @@ static void advance_in_tile(const scan *s, part p, wk_scan_states states, bool w
     wk_plane from = {(char *)s->in + p.at * in_size, in_size, pitch * in_size};
     wk_plane to = {s->out + p.at * out_size, out_size, pitch * out_size};
 
+    wk_scan_box box = box_of(s, p, states);
+    box.in = tile;
+    box.out = write ? tile : NULL;
+    box.indices = (int64_t *)(tile + TILE * size);
+    box.line_pitch = p.steps * p.width;
+    box.step_pitch = p.width;
+
     wk_copy_plane(&s->load, staged, from, length, rows);
-    s->kernel->advance(&(wk_scan_box){tile, write ? tile : NULL, p.lines, p.steps, p.width,
-                                      p.steps * p.width, p.width, states});
+    s->kernel->advance(&box);
     if (write) wk_copy_plane(&s->store, to, staged, length, rows);
+    if (write && s->indices) {
+        int64_t word = sizeof *s->indices;
+        wk_copy_plane(&s->store_indices,
+                      (wk_plane){(char *)(s->indices + p.at), word, pitch * word},
+                      (wk_plane){(char *)box.indices, word, length * word}, length, rows);
+    }
 }
 
 /* Advances the states over a part, and writes its results if asked to. */
@@ -77,11 +102,12 @@ static void advance(const scan *s, part p, wk_scan_states states, bool write, in
     for (int64_t left = p.steps; left > 0; left -= stride, p.at += stride * s->columns) {
         p.steps = wk_min(left, stride);
         if (s->tiles) {
-            advance_in_tile(s, p, states, write, s->tiles + size * TILE * worker);
+            advance_in_tile(s, p, states, write, s->tiles + s->tile_bytes * worker);
         } else {
-            char *out = write ? s->out + p.at * size : NULL;
-            s->kernel->advance(&(wk_scan_box){s->in + p.at * size, out, p.lines, p.steps, p.width,
-                                              p.line_pitch, s->columns, states});
+            wk_scan_box box = box_of(s, p, states);
+            box.in = s->in + p.at * size;
+            box.out = write ? s->out + p.at * size : NULL;
+            s->kernel->advance(&box);
         }
     }
 }
@@ -257,11 +283,12 @@ static bool choose_source(scan *s, const wick_tensor *input, const wk_layout *or
     return wk_iter_copy(&it);
 }
 
-bool wk_run_scan(wk_scan_op op, wick_tensor *result, const wick_tensor *input, int dim) {
+bool wk_run_scan(const wk_scan_op op, wick_tensor *result, wick_tensor *indices,
+                 const wick_tensor *input, int dim) {
     int64_t count = wk_count(result);
     if (count == 0) return true;
     wick_dtype to = wk_dtype(result), dtype = kernel_dtype(to), from;
-    scan s = {.kernel = &wk_scan()->of[op][dtype], .out = wk_data(result), .steps = count};
+    scan s = {.kernel = &op[dtype], .out = wk_data(result), .steps = count};
     s.workers = wk_workers_for(wk_ceil_div(count, WK_GRAIN));
 
     wk_layout flat;
@@ -279,7 +306,12 @@ bool wk_run_scan(wk_scan_op op, wick_tensor *result, const wick_tensor *input, i
 
     s.load = wk_copier_for(from, to, dtype);
     s.store = wk_copier_for(dtype, dtype, to);
-    size_t tile_bytes = (size_t)(s.workers * wk_itemsize(dtype) * TILE);
+    if (indices) {
+        s.indices = (int64_t *)wk_data(indices);
+        s.store_indices = wk_copier_for(WICK_INT64, WICK_INT64, WICK_INT64);
+    }
+    s.tile_bytes = TILE * (wk_itemsize(dtype) + (indices ? wk_itemsize(WICK_INT64) : 0));
+    size_t tile_bytes = (size_t)(s.workers * s.tile_bytes);
     if (from != dtype || to != dtype) {
         s.tiles = wk_block_alloc(tile_bytes);
         if (!s.tiles) return false;

@@ -1,0 +1,182 @@
+/* Quantiles: the elements on either side of each are selected, then blended in float64. */
+#include "graph/op.h"
+#include "iter/copy.h"
+#include "ops/order/select.h"
+
+#include <wick/ops.h>
+
+#include <math.h>
+#include <string.h>
+
+enum { INPUT, Q, DIM, KEEPDIM, INTERPOLATION, DTYPE };
+
+typedef enum method { LINEAR, MIDPOINT, LOWER, HIGHER, NEAREST } method;
+
+static const char *const method_names[] = {"linear", "midpoint", "lower",
+                                           "higher", "nearest",  NULL};
+
+/* The call has checked that it is one of them. */
+static method read_method(const wk_call *call) {
+    method found = LINEAR;
+    while (found < NEAREST && strcmp(wk_arg_string(call, INTERPOLATION), method_names[found]) != 0)
+        found++;
+    return found;
+}
+
+static bool read_dims(const wk_call *call, wk_dims *reduced) {
+    int ndim = wk_arg_layout(call, INPUT)->ndim;
+    *reduced = wk_all_dims(ndim);
+    return wk_arg_count(call, DIM) == 0 ||
+           wk_wrap_dims(wk_arg_ints(call, DIM), wk_arg_count(call, DIM), ndim, reduced);
+}
+
+static int quantile_shape(wk_call *call, wk_layout *result) {
+    const wk_layout *input = wk_arg_layout(call, INPUT), *q = wk_arg_layout(call, Q);
+    wick_dtype dtype =
+        wk_given(call, DTYPE) ? wk_arg_dtype(call, DTYPE) : wk_floating_or_default(input->dtype);
+    if (!wk_is_floating(dtype))
+        return wk_fail(WICK_ERROR_DTYPE, "dtype must be floating, not %s", wick_dtype_name(dtype));
+    if (q->ndim > 1)
+        return wk_fail(WICK_ERROR_SHAPE, "q must be a number or a vector, got shape %s",
+                       wk_shape_text(q).chars);
+    if (!sym_require(sym_gt(wk_numel(input), sym_of(0))))
+        return wk_fail(WICK_ERROR_SHAPE, "nothing to choose from: %s is empty",
+                       wk_shape_text(input).chars);
+    wk_dims reduced;
+    if (!read_dims(call, &reduced)) return false;
+
+    wick_sym size[WICK_MAX_DIMS + 1];
+    int ndim = 0;
+    if (q->ndim == 1) size[ndim++] = q->size[0];
+    for (int d = 0; d < input->ndim; d++) {
+        bool kept = !wk_has_dim(reduced, d);
+        if (kept || wk_arg_bool(call, KEEPDIM)) size[ndim++] = kept ? input->size[d] : sym_of(1);
+    }
+    return wk_layout_dense(result, dtype, size, ndim);
+}
+
+typedef struct quantiles {
+    method method;
+    int64_t sides; /* elements that each is made from: 1 or 2 */
+    int64_t count;
+    double *place; /* of each among the sorted elements; in the end, the weight of its upper side */
+} quantiles;
+
+static int64_t rank_of_side(const void *context, int64_t which, int64_t count, int64_t nans) {
+    const quantiles *q = context;
+    if (nans > 0) return count - 1;
+    double place = q->place[which / q->sides];
+    bool upper = q->method == HIGHER || which % q->sides == 1;
+    double rank = q->method == NEAREST ? nearbyint(place) : upper ? ceil(place) : floor(place);
+    return wk_min((int64_t)rank, count - 1);
+}
+
+static bool read_places(wk_call *call, int64_t length, quantiles *q) {
+    wick_tensor *copy = wk_temp(call, wk_dense_copy(wk_arg_tensor(call, Q), WICK_FLOAT64));
+    if (!copy) return false;
+    q->count = wk_count(copy);
+    q->place = (double *)wk_data(copy);
+    for (int64_t i = 0; i < q->count; i++) {
+        if (!(q->place[i] >= 0 && q->place[i] <= 1))
+            return wk_fail(WICK_ERROR_ARGUMENT, "q must be from 0 to 1, not %.15g", q->place[i]);
+        q->place[i] *= (double)(length - 1);
+    }
+    return true;
+}
+
+/* The kept dims, then the reduced ones as one. Their order is free, so they are taken in the order
+ * of memory, in which they most often merge without a copy. */
+static wick_tensor *as_slices(wk_call *call, wick_tensor *input, wk_dims reduced) {
+    int64_t order[WICK_MAX_DIMS], size[WICK_MAX_DIMS + 1];
+    int kept = 0;
+    for (int d = 0; d < wk_ndim(input); d++) {
+        if (wk_has_dim(reduced, d)) continue;
+        size[kept] = wk_size(input, d);
+        order[kept++] = d;
+    }
+    size[kept] = 1;
+    for (int d = 0, end = kept; d < wk_ndim(input); d++) {
+        if (!wk_has_dim(reduced, d)) continue;
+        int at = end++;
+        for (; at > kept && wk_step(input, (int)order[at - 1]) < wk_step(input, d); at--)
+            order[at] = order[at - 1];
+        order[at] = d;
+        size[kept] *= wk_size(input, d);
+    }
+    wick_tensor *turned =
+        wk_temp(call, wick_permute(input, WICK_INT_ARRAY(order, wk_ndim(input)), NULL));
+    return wk_temp(call, wick_reshape(turned, WICK_INT_ARRAY(size, kept + 1), NULL));
+}
+
+static void blend(const void *context, char *const *data, int64_t count) {
+    (void)context;
+    double *result = (double *)data[0];
+    const double *low = (double *)data[1], *high = (double *)data[2], *weight = (double *)data[3];
+    for (int64_t i = 0; i < count; i++) {
+        double w = weight[i], gap = high[i] - low[i];
+        if (WK_LIKELY(isfinite(gap))) {
+            result[i] = w < 0.5 ? low[i] + gap * w : high[i] - gap * (1 - w);
+        } else {
+            result[i] = w == 0 ? low[i] : low[i] * (1 - w) + high[i] * w;
+        }
+    }
+}
+
+/* From `sides`, which is [quantiles, sides, slices]. */
+static bool interpolate(wick_tensor *result, const wick_tensor *sides, const quantiles *q) {
+    for (int64_t i = 0; i < q->count; i++) {
+        double fraction = q->place[i] - floor(q->place[i]);
+        q->place[i] = q->method == LINEAR ? fraction : q->method == MIDPOINT ? 0.5 : 0;
+    }
+    int64_t slices = wk_size(sides, 2), size = wk_itemsize(wk_dtype(result));
+    int64_t stride[] = {wk_step(sides, 0), wk_step(sides, 2)};
+    wick_iter it;
+    wk_iter_init_sizes(&it, (int64_t[]){q->count, slices}, 2);
+    wk_iter_add_strided(&it, wk_data(result), wk_dtype(result), (int64_t[]){slices * size, size});
+    wk_iter_add_strided(&it, wk_data(sides), wk_dtype(sides), stride);
+    wk_iter_add_strided(&it, wk_data(sides) + wk_step(sides, 1), wk_dtype(sides), stride);
+    wk_iter_add_strided(&it, q->place, WICK_FLOAT64, (int64_t[]){sizeof(double), 0});
+    for (int i = 0; i < it.operand_count; i++) it.operand[i].tile_dtype = WICK_FLOAT64;
+    wk_iter_arrange(&it);
+    return wk_iter_tiles(&it, blend, NULL);
+}
+
+static bool quantile_run(wk_call *call, wick_tensor *const *results) {
+    if (wk_count(results[0]) == 0) return true;
+    quantiles q = {.method = read_method(call)};
+    wk_dims reduced;
+    if (!read_dims(call, &reduced)) return false;
+    q.sides = q.method == LINEAR || q.method == MIDPOINT ? 2 : 1;
+
+    wick_tensor *input = wk_arg_tensor(call, INPUT);
+    int64_t slices = wk_count(results[0]) / wk_count(wk_arg_tensor(call, Q));
+    if (!read_places(call, wk_count(input) / slices, &q)) return false;
+    input = as_slices(call, input, reduced);
+    if (!input) return false;
+
+    wick_dtype dtype = wk_given(call, DTYPE) ? wk_arg_dtype(call, DTYPE) : wk_dtype(input);
+    wick_tensor *sides =
+        wk_temp(call, wk_tensor_empty(dtype, (int64_t[]){q.count, q.sides, slices}, 3));
+    wk_rank_rule rule = {rank_of_side, &q, q.count * q.sides};
+    return sides && wk_select_slices(sides, NULL, input, wk_ndim(input) - 1, rule) &&
+           interpolate(results[0], sides, &q);
+}
+
+WK_OP(quantile) = {
+    {.name = "quantile",
+     .family = "reduction",
+     .summary = "The value that a fraction q of the elements lie below",
+     .details = "It lies at q * (n - 1) among the n sorted elements, reckoned in float64. A vector "
+                "of fractions gives the result a first dim. Any NaN makes it NaN. An empty input "
+                "is an error.",
+     .result_dtype = "the input's if floating, else float32",
+     .example = "torch quantile '[4,1,3,2]' '[0.25,0.5]' --print",
+     .example_output = "[1.75,2.5]"},
+    WK_PARAMS(WK_INPUT, WK_OPERAND("q", TENSOR, "a number from 0 to 1, or a vector of them"),
+              WK_OPTION("dim", INTS, "the dims to reduce; without it, all of them"),
+              WK_OPTION("keepdim", BOOL, "keep each reduced dim, with size 1"),
+              WK_OPTION("interpolation", STRING, "what to give between two elements",
+                        WK_DEFAULT_STRING("linear"), .choices = method_names),
+              WK_OPTION("dtype", DTYPE, "the result's dtype, to which the input is cast first")),
+    WK_KERNEL(quantile_shape, quantile_run),
+};

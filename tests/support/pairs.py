@@ -29,7 +29,9 @@ def cosine_similarity(x, y, axis):
 
 
 def hamming_distance(x, y, axis):
-    return np.where(np.isnan(x) | np.isnan(y), np.nan, x != y).sum(axis) / np.ones(x.shape).sum(axis)
+    return np.where(np.isnan(x) | np.isnan(y), np.nan, x != y).sum(axis) / np.ones(x.shape).sum(
+        axis
+    )
 
 
 def jaccard_distance(x, y, axis):

@@ -11,7 +11,7 @@ set(avx2_flags -mavx2 -mfma -mf16c -mbmi -mbmi2)
 set(avx512_flags ${avx2_flags} -mavx512f -mavx512bw -mavx512dq -mavx512vl)
 
 # ELEMENT_LANE, as in kernels/pointwise.h and kernels/reduce.h.
-set(pointwise_variants f32_f32 f64_f64 i32_i32 i64_i64)
+set(pointwise_variants f32_f32 f64_f64 i32_i32 i64_i64 u8_u8)
 set(reduce_variants f32_f64 bf16_f64 u8_f64 f64_f64 i64_i64 f32_f32 bf16_f32 u8_u8)
 
 set(kernel_sources "")

@@ -70,11 +70,13 @@ static bool shape_rule(const pointwise_plan *plan, wick_dtype dtype, wk_layout *
 
 static wk_compute_type compute_type_for(wick_dtype dtype) {
     if (wk_is_floating(dtype)) return dtype == WICK_FLOAT64 ? WK_COMPUTE_f64 : WK_COMPUTE_f32;
+    if (dtype == WICK_UINT8) return WK_COMPUTE_u8;
     return dtype == WICK_INT64 ? WK_COMPUTE_i64 : WK_COMPUTE_i32;
 }
 
 bool wk_pointwise_kind(wk_call *call) {
-    static const wick_dtype compute_dtypes[] = {WICK_FLOAT32, WICK_FLOAT64, WICK_INT32, WICK_INT64};
+    static const wick_dtype compute_dtypes[] = {WICK_FLOAT32, WICK_FLOAT64, WICK_INT32, WICK_INT64,
+                                                WICK_UINT8};
     const wk_pointwise_op *op = call->op->pointwise;
     pointwise_plan plan;
     if (!collect_inputs(call, &plan)) return false;

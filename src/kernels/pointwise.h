@@ -20,6 +20,7 @@ typedef enum wk_compute_type {
     WK_COMPUTE_f64,
     WK_COMPUTE_i32,
     WK_COMPUTE_i64,
+    WK_COMPUTE_u8,
     WK_COMPUTE_COUNT
 } wk_compute_type;
 
@@ -35,7 +36,7 @@ typedef struct wk_expression {
     static const wk_expression name##_expression = {{WK_EACH_ISA(types, WK_LIST_LOOP_, name)}}
 
 #define WK_FLOAT_TYPES(isa, X, name) X(isa, f32, name) X(isa, f64, name)
-#define WK_INTEGER_TYPES(isa, X, name) X(isa, i32, name) X(isa, i64, name)
+#define WK_INTEGER_TYPES(isa, X, name) X(isa, i32, name) X(isa, i64, name) X(isa, u8, name)
 #define WK_ALL_TYPES(isa, X, name) WK_FLOAT_TYPES(isa, X, name) WK_INTEGER_TYPES(isa, X, name)
 
 #define WK_DECLARE_LOOP_(isa, type, name) \

@@ -11,7 +11,9 @@ typedef vec expression_fn(const vec *inputs);
 
 /* Writes the four vectors' masks as 4 * LANES bytes of 0 or 1. */
 FN void store_truths(uint8_t *to, const vec *masks) {
-#if defined(__AVX512F__)
+#if LANE_IS(u8)
+    for (int64_t u = 0; u < 4; u++) v_store(to + u * LANES, masks[u] & 1);
+#elif defined(__AVX512F__)
     for (int64_t u = 0; u < 4; u++) {
         x86_bits m = (x86_bits)masks[u];
         __m128i bytes =

@@ -53,7 +53,7 @@ typedef struct wick_schema {
     bool returns_list;          /* it may have several results */
 } wick_schema;
 
-/* The ops, in the order of their names; NULL past the end. */
+/* The built-in ops in the order of their names, then the registered ones; NULL past the end. */
 WICK_API const wick_op *wick_op_at(size_t index);
 WICK_API const wick_op *wick_op_find(const char *name);
 

@@ -15,6 +15,7 @@
 #include <wick/io.h>
 #include <wick/ops.h>
 #include <wick/random.h>
+#include <wick/reducer.h>
 #include <wick/runtime.h>
 #include <wick/scope.h>
 #include <wick/tensor.h>

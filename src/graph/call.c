@@ -1,4 +1,6 @@
 /* The one path that every call takes, and the two ways onto it: typed functions and names. */
+#include "graph/call.h"
+
 #include "base/options.h"
 #include "graph/args.h"
 #include "graph/results.h"
@@ -20,13 +22,18 @@ static void begin(wk_call *call, const wick_op *op) {
     call->results = call->few_results;
 }
 
-static void end(wk_call *call) {
+void wk_call_begin(wk_call *call, const wick_op *op) {
+    begin(call, op);
+    for (int at = 0; at < op->param_count; at++) call->args[at] = WICK_UNSET;
+}
+
+void wk_call_end(wk_call *call) {
     for (int64_t i = 0; i < call->result_count; i++) wick_release(call->results[i]);
     if (call->results != call->few_results) free(call->results);
     if (call->scope) wick_scope_free(call->scope);
 }
 
-static bool fail_in(const wick_op *op) {
+bool wk_fail_in(const wick_op *op) {
     if (depth == 0) wk_error_prefix(op->schema.name);
     return false;
 }
@@ -43,20 +50,20 @@ static bool verify_inputs(const wk_call *call) {
 
 static bool run(wk_call *call) {
     if (!wk_args_present(call)) return false;
-    if (!wk_check_args(call)) return fail_in(call->op);
+    if (!wk_check_args(call)) return wk_fail_in(call->op);
     depth++;
     bool done = call->op->kind(call);
     depth--;
     /* Verified even after a failure, which a changed file may have caused. */
     done = verify_inputs(call) && done &&
            (call->out.kind == WICK_VALUE_UNSET || wk_deliver_to_out(call));
-    return done || fail_in(call->op);
+    return done || wk_fail_in(call->op);
 }
 
-static wick_list *end_with_list(wk_call *call, bool done) {
+wick_list *wk_call_end_with_list(wk_call *call, bool done) {
     wick_list *list = done ? wk_list_of(call->results, call->result_count) : NULL;
     if (list) call->result_count = 0;
-    end(call);
+    wk_call_end(call);
     return list;
 }
 
@@ -76,7 +83,7 @@ static bool bind_typed(wk_call *call, const wick_value *required, const void *op
     } ours;
     size_t option_bytes = (op->param_count - at) * sizeof(wick_value);
     if (!wk_read_options(&ours, sizeof ours - sizeof ours.options + option_bytes, opts))
-        return fail_in(op);
+        return wk_fail_in(op);
     call->out = ours.out;
     memcpy(&call->args[at], ours.options, option_bytes);
     return true;
@@ -87,14 +94,14 @@ wick_tensor *wk_typed_tensor(const wick_op *op, const wick_value *required, cons
     begin(&call, op);
     wick_tensor *result =
         bind_typed(&call, required, opts) && run(&call) ? call.results[--call.result_count] : NULL;
-    end(&call);
+    wk_call_end(&call);
     return result;
 }
 
 wick_list *wk_typed_list(const wick_op *op, const wick_value *required, const void *opts) {
     wk_call call;
     begin(&call, op);
-    return end_with_list(&call, bind_typed(&call, required, opts) && run(&call));
+    return wk_call_end_with_list(&call, bind_typed(&call, required, opts) && run(&call));
 }
 
 static wick_value *slot_named(wk_call *call, const char *name) {
@@ -105,9 +112,8 @@ static wick_value *slot_named(wk_call *call, const char *name) {
     return wk_fail_null(WICK_ERROR_ARGUMENT, "there is no parameter '%.40s'", name);
 }
 
-static bool bind_named(wk_call *call, const wick_arg *args, size_t count) {
+bool wk_call_bind(wk_call *call, const wick_arg *args, size_t count) {
     if (count > 0 && !args) return wk_fail(WICK_ERROR_ARGUMENT, "the arguments are NULL");
-    for (int at = 0; at < call->op->param_count; at++) call->args[at] = WICK_UNSET;
     int next = 0;
     for (const wick_arg *arg = args; count > 0; arg++, count--) {
         if (!arg->name && next == call->op->param_count)
@@ -125,6 +131,7 @@ static bool bind_named(wk_call *call, const wick_arg *args, size_t count) {
 wick_list *wick_call(const wick_op *op, const wick_arg *args, size_t count) {
     if (!wk_present(op, "the op")) return NULL;
     wk_call call;
-    begin(&call, op);
-    return end_with_list(&call, (bind_named(&call, args, count) || fail_in(op)) && run(&call));
+    wk_call_begin(&call, op);
+    return wk_call_end_with_list(&call, (wk_call_bind(&call, args, count) || wk_fail_in(op)) &&
+                                            run(&call));
 }

@@ -85,6 +85,9 @@ struct wick_op {
 extern const wick_op *const wk_op_table[];
 extern const size_t wk_op_count;
 
+/* Adds an op that lives as long as the process. Fails if its name is taken. */
+bool wk_register_op(const wick_op *op);
+
 /* Arguments, by the parameter's position. An unset BOOL is false, an unset DTYPE WICK_NO_DTYPE,
  * and an unset list is empty. */
 static inline bool wk_given(const wk_call *call, int at) {

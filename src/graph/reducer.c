@@ -1,20 +1,29 @@
 #include "graph/reducer.h"
 
 #include "graph/results.h"
+#include "tensor/promote.h"
+
+#include <string.h>
 
 static wick_dtype result_dtype(wk_family family, wick_dtype input) {
     switch (family) {
+    case WK_FAMILY_SAME: return input;
     case WK_FAMILY_SUM: return wk_is_floating(input) ? input : WICK_INT64;
-    case WK_FAMILY_FLOAT: return wk_floating_or_default(input);
     case WK_FAMILY_MEAN: return input == WICK_FLOAT64 ? input : WICK_FLOAT32;
     case WK_FAMILY_BOOL: return WICK_BOOL8;
     case WK_FAMILY_LONG: return WICK_INT64;
-    default: return input;
+    default: return wk_floating_or_default(input);
     }
 }
 
-static bool settle_dtypes(wk_reduction *r, wk_family family, wick_dtype input, wick_dtype asked) {
-    r->real = family == WK_FAMILY_FLOAT || family == WK_FAMILY_MEAN;
+static bool settle_dtypes(wk_reduction *r, wk_family family, wick_dtype asked) {
+    wick_dtype input = wk_dtype(r->inputs[0]);
+    if (r->input_count > 1) {
+        wk_promotion promotion = {0};
+        for (int k = 0; k < r->input_count; k++) wk_promote(&promotion, r->inputs[k]);
+        input = wk_promoted(&promotion);
+    }
+    r->real = family == WK_FAMILY_FLOAT || family == WK_FAMILY_MEAN || family == WK_FAMILY_LOSS;
     r->read_as = asked && family != WK_FAMILY_LONG ? asked : input;
     r->result_dtypes[0] = asked ? asked : result_dtype(family, input);
     r->wraps = family == WK_FAMILY_SUM && asked && !wk_is_floating(asked);
@@ -22,32 +31,86 @@ static bool settle_dtypes(wk_reduction *r, wk_family family, wick_dtype input, w
            wk_fail(WICK_ERROR_DTYPE, "dtype must be floating, not %s", wick_dtype_name(asked));
 }
 
-bool wk_require_elements(const wk_reduction *r) {
-    for (int d = 0; d < r->shape->ndim; d++) {
-        if (wk_has_dim(r->dims, d) && !sym_require(sym_gt(r->shape->size[d], sym_of(0)))) {
-            return wk_fail(WICK_ERROR_SHAPE,
-                           "there is no result for no elements: dim %d of %s is empty", d,
-                           wk_shape_text(r->shape).chars);
+/* Views [N,D] and [M,D] as [N,1,D] and [1,M,D], which makes all_pairs a reduction of dim 2. */
+static bool cross_rows(wk_reducer_call *p) {
+    wk_reduction *r = &p->reduction;
+    const wk_layout *a = &r->inputs[0]->layout;
+    const wk_layout *b = &r->inputs[1]->layout;
+    if (a->ndim != 2 || b->ndim != 2 || !sym_require(sym_eq(a->size[1], b->size[1]))) {
+        return wk_fail(WICK_ERROR_SHAPE, "all_pairs takes [N,D] and [M,D], not %s and %s",
+                       wk_shape_text(a).chars, wk_shape_text(b).chars);
+    }
+    for (int k = 0; k < 2; k++) {
+        p->rows[k] =
+            (wick_tensor){.storage = r->inputs[k]->storage, .layout = r->inputs[k]->layout};
+        wk_insert_dim(&p->rows[k].layout, 1 - k, sym_of(1), sym_of(0));
+        r->inputs[k] = &p->rows[k];
+    }
+    return true;
+}
+
+static wick_sym size_in(const wk_layout *operand, int ndim, int dim) {
+    dim -= ndim - operand->ndim;
+    return dim < 0 ? sym_of(1) : operand->size[dim];
+}
+
+static bool check_pair_agrees(const wk_reduction *r) {
+    const wk_layout *a = &r->inputs[0]->layout;
+    const wk_layout *b = &r->inputs[1]->layout;
+    int ndim = r->shape->ndim;
+    for (int d = 0; d < ndim; d++) {
+        if (wk_has_dim(r->dims, d) &&
+            !sym_require(sym_eq(size_in(a, ndim, d), size_in(b, ndim, d)))) {
+            return wk_fail(WICK_ERROR_SHAPE, "shapes %s and %s differ in dim %d, which is reduced",
+                           wk_shape_text(a).chars, wk_shape_text(b).chars, d);
         }
     }
     return true;
 }
 
-/* An index or a count must come out exact, whatever the data. */
-static bool check_count_fits(const wk_reduction *r) {
-    wick_sym most = sym_of(1);
-    for (int d = 0; d < r->shape->ndim; d++) {
-        if (wk_has_dim(r->dims, d)) most = sym_mul(most, r->shape->size[d]);
-    }
-    if (r->indexed) most = sym_sub(most, sym_of(1));
-    wick_dtype dtype = r->result_dtypes[0];
-    return dtype == WICK_INT64 ||
-           sym_require(sym_le(most, sym_of(wk_largest_exact_integer(dtype)))) ||
-           wk_fail(WICK_ERROR_DTYPE, "dtype %s cannot hold every result up to %s",
-                   wick_dtype_name(dtype), wk_sym_text(most).chars);
+static bool broadcast_pair(wk_reducer_call *p) {
+    wk_reduction *r = &p->reduction;
+    if (r->input_count == 1) return true;
+    wk_layout_copy(&p->shape, &r->inputs[0]->layout);
+    r->shape = &p->shape;
+    return wk_broadcast(&p->shape, &r->inputs[1]->layout) && wk_check_sizes(&p->shape);
 }
 
-static bool shape_rule(const wk_reduction *r, wk_layout *results) {
+static bool read_loss_options(const wk_call *call, int at, wk_reducer_call *p) {
+    wk_reduction *r = &p->reduction;
+    if (!broadcast_pair(p)) return false;
+    p->unreduced = strcmp(wk_arg_string(call, at), "none") == 0;
+    if (strcmp(wk_arg_string(call, at), "mean") == 0) r->args.flags |= WK_TAKE_MEAN;
+    r->dims = p->unreduced ? 0 : wk_all_dims(r->shape->ndim);
+    return settle_dtypes(r, WK_FAMILY_LOSS, WICK_NO_DTYPE);
+}
+
+static bool read_options(const wk_call *call, int at, wk_reducer_call *p) {
+    wk_family family = call->op->reducer->family;
+    wk_reduction *r = &p->reduction;
+    const int64_t *dims = wk_arg_ints(call, at);
+    int dim_count = wk_arg_count(call, at++);
+    r->keepdim = wk_arg_bool(call, at++);
+    if (!settle_dtypes(r, family,
+                       family == WK_FAMILY_BOOL ? WICK_NO_DTYPE : wk_arg_dtype(call, at++)))
+        return false;
+
+    p->all_pairs = r->input_count == 2 && wk_arg_bool(call, at);
+    if (p->all_pairs) {
+        r->dims = 1 << 2;
+        bool rows = dim_count == 0 || (dim_count == 1 && (dims[0] == 1 || dims[0] == -1));
+        return (rows || wk_fail(WICK_ERROR_ARGUMENT,
+                                "all_pairs reduces the last dim, and dim names another")) &&
+               cross_rows(p) && broadcast_pair(p);
+    }
+    if (!broadcast_pair(p)) return false;
+    /* As in PyTorch, an empty list of dims means all of them. */
+    r->dims = wk_all_dims(r->shape->ndim);
+    return (dim_count == 0 || wk_wrap_dims(dims, dim_count, r->shape->ndim, &r->dims)) &&
+           (r->input_count == 1 || check_pair_agrees(r));
+}
+
+static bool lay_out_results(const wk_reduction *r, wk_layout *results) {
     wick_sym size[WICK_MAX_DIMS];
     int ndim = 0;
     for (int d = 0; d < r->shape->ndim; d++) {
@@ -60,29 +123,71 @@ static bool shape_rule(const wk_reduction *r, wk_layout *results) {
     return true;
 }
 
-bool wk_reducer_kind(wk_call *call) {
-    enum { INPUT, DIM, KEEPDIM, DTYPE };
+bool wk_prepare_reducer(const wk_call *call, wk_reducer_call *p) {
     const wk_reducer_op *op = call->op->reducer;
-    const wick_tensor *input = wk_arg_tensor(call, INPUT);
-    wk_reduction r = {
-        op->reducer,       {.flags = op->flags},    .input_count = 1,
-        .inputs = {input}, .shape = &input->layout, .keepdim = wk_arg_bool(call, KEEPDIM),
-        .result_count = 1};
-    /* As in PyTorch, an empty list of dims means all of them. */
-    r.dims = wk_all_dims(r.shape->ndim);
-    int dim_count = wk_arg_count(call, DIM);
-    if (dim_count > 0 && !wk_wrap_dims(wk_arg_ints(call, DIM), dim_count, r.shape->ndim, &r.dims))
-        return false;
+    int operands = wk_operand_count(call->op);
+    wk_reduction *r = &p->reduction;
+    *r = (wk_reduction){op->reducer,
+                        {.flags = op->flags},
+                        operands,
+                        {wk_arg_tensor(call, 0), wk_arg_tensor(call, operands - 1)},
+                        wk_arg_layout(call, 0),
+                        .needs_elements = op->needs_elements,
+                        .elementwise = op->elementwise,
+                        .of_difference = op->of_difference,
+                        .result_count = 1};
+    p->all_pairs = p->unreduced = false;
+    int first_option = operands;
+    while (call->op->params[first_option].role != WICK_OPTION) first_option++;
+    return (op->family == WK_FAMILY_LOSS ? read_loss_options : read_options)(call, first_option,
+                                                                             p) &&
+           (!op->configure || op->configure(call, r)) && lay_out_results(r, p->results);
+}
 
-    wick_dtype asked = op->family == WK_FAMILY_BOOL ? WICK_NO_DTYPE : wk_arg_dtype(call, DTYPE);
-    wk_layout layouts[WK_REDUCE_MAX_RESULTS];
-    if (!settle_dtypes(&r, op->family, wk_dtype(input), asked) ||
-        (op->configure && !op->configure(call, &r)) ||
-        (op->needs_elements && !wk_require_elements(&r)) ||
-        (op->family == WK_FAMILY_LONG && !check_count_fits(&r)) || !shape_rule(&r, layouts) ||
-        !wk_make_results(call, layouts, r.result_count, WK_WRITES_ANYWHERE)) {
+wick_sym wk_reduced_length(const wk_reduction *r) {
+    wick_sym length = sym_of(1);
+    for (int d = 0; d < r->shape->ndim; d++) {
+        if (wk_has_dim(r->dims, d)) length = sym_mul(length, r->shape->size[d]);
+    }
+    return length;
+}
+
+bool wk_check_length(const wk_call *call, const wk_reduction *r, wick_sym length) {
+    if (r->needs_elements && !sym_require(sym_gt(length, sym_of(0)))) {
+        return wk_fail(WICK_ERROR_SHAPE,
+                       "there is no result for no elements: a reduced dim of %s is empty",
+                       wk_shape_text(r->shape).chars);
+    }
+    /* An index or a count must come out exact, whatever the data. */
+    wick_dtype dtype = r->result_dtypes[0];
+    if (call->op->reducer->family != WK_FAMILY_LONG || dtype == WICK_INT64) return true;
+    wick_sym most = sym_sub(length, sym_of(r->indexed));
+    return sym_require(sym_le(most, sym_of(wk_largest_exact_integer(dtype)))) ||
+           wk_fail(WICK_ERROR_DTYPE, "dtype %s cannot hold every result up to %s",
+                   wick_dtype_name(dtype), wk_sym_text(most).chars);
+}
+
+static bool run_elementwise(wk_call *call, const wk_expression *expression) {
+    const wick_op *loss = call->op;
+    wick_op pointwise = *loss;
+    pointwise.pointwise = &(const wk_pointwise_op){expression, WK_GIVES_FLOAT};
+    call->op = &pointwise;
+    bool done = wk_pointwise_kind(call);
+    call->op = loss;
+    return done;
+}
+
+bool wk_reducer_kind(wk_call *call) {
+    const wk_reducer_op *op = call->op->reducer;
+    wk_reducer_call prepared;
+    wk_reduction *r = &prepared.reduction;
+    if (!wk_prepare_reducer(call, &prepared) || !wk_check_length(call, r, wk_reduced_length(r)) ||
+        (op->validate && !op->validate(call))) {
         return false;
     }
-    for (int i = 0; i < r.result_count; i++) r.results[i] = call->results[i];
-    return wk_reduce(&r);
+    if (prepared.unreduced) return run_elementwise(call, r->elementwise);
+    if (!wk_make_results(call, prepared.results, r->result_count, WK_WRITES_ANYWHERE)) return false;
+    for (int i = 0; i < r->result_count; i++) r->results[i] = call->results[i];
+    if (!prepared.all_pairs) return wk_reduce(r);
+    return op->all_pairs ? op->all_pairs(r) : wk_reduce_all_pairs(r);
 }

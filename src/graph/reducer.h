@@ -1,11 +1,12 @@
-/* The reducer kind: a reducer from kernels/reduce/, over any dims. The op's options start with
- * dim, keepdim and, unless the result is bool, dtype. */
+/* The reducer kind: a reducer from kernels/reduce/, over any dims of one operand or of two that
+ * broadcast. The op's options start with dim, keepdim, dtype (unless the result is bool) and, for
+ * a pair, all_pairs. A loss has `reduction` in their place. */
 #pragma once
 
-#include "graph/op.h"
+#include "graph/pointwise.h"
 #include "iter/reduce.h"
 
-/* The family fixes the result's dtype. */
+/* The rule for the result's dtype. */
 typedef enum wk_family {
     WK_FAMILY_SAME,  /* the input's */
     WK_FAMILY_SUM,   /* the same, but int64 for integers and bool */
@@ -13,6 +14,7 @@ typedef enum wk_family {
     WK_FAMILY_MEAN,  /* float64 for float64, else float32 */
     WK_FAMILY_BOOL,
     WK_FAMILY_LONG, /* int64; a dtype option casts the result, and not the input */
+    WK_FAMILY_LOSS, /* as FLOAT */
 } wk_family;
 
 typedef struct wk_reducer_op {
@@ -20,8 +22,15 @@ typedef struct wk_reducer_op {
     wk_family family;
     int flags;           /* WK_TAKE_ */
     bool needs_elements; /* it has no value for none */
+    bool of_difference;  /* a pair that depends on x - y alone */
     /* Optional: adjusts the reduction to the op's other arguments. It may not read data. */
     bool (*configure)(const wk_call *call, wk_reduction *reduction);
+    /* Optional: fails for data that the op refuses. */
+    bool (*validate)(wk_call *call);
+    /* For a loss: its expression, for the reduction "none". */
+    const wk_expression *elementwise;
+    /* Optional: runs all_pairs in the place of wk_reduce_all_pairs. */
+    bool (*all_pairs)(const wk_reduction *reduction);
 } wk_reducer_op;
 
 #define WK_REDUCER(...) \
@@ -35,18 +44,49 @@ typedef struct wk_reducer_op {
 #define WK_CAST_OPTION \
     WK_OPTION("dtype", DTYPE, "the result's dtype, to which the input is cast first")
 #define WK_RESULT_DTYPE_OPTION WK_OPTION("dtype", DTYPE, "the result's dtype")
-#define WK_REDUCE_PARAMS WK_PARAMS(WK_INPUT, WK_DIMS_OPTIONS, WK_CAST_OPTION)
+#define WK_ALL_PAIRS_OPTION \
+    WK_OPTION("all_pairs", BOOL, "every row of [N,D] with every row of [M,D], giving [N,M]")
 
-/* Positions of the usual parameters; an op's own options follow from WK_REDUCE_OWN. */
+#define WK_REDUCE_PARAMS WK_PARAMS(WK_INPUT, WK_DIMS_OPTIONS, WK_CAST_OPTION)
+#define WK_TRUTH_PARAMS WK_PARAMS(WK_INPUT, WK_DIMS_OPTIONS)
+#define WK_COUNT_PARAMS WK_PARAMS(WK_INPUT, WK_DIMS_OPTIONS, WK_RESULT_DTYPE_OPTION)
+#define WK_PAIR_PARAMS \
+    WK_PARAMS(WK_TWO_OPERANDS, WK_DIMS_OPTIONS, WK_CAST_OPTION, WK_ALL_PAIRS_OPTION)
+
+/* Positions in WK_REDUCE_PARAMS; an op's own options follow from WK_REDUCE_OWN. */
 enum { WK_REDUCE_DIM = 1, WK_REDUCE_OWN = 4 };
 
 /* The words of a schema's result_dtype. */
-#define WK_SAME_FAMILY "the input's"
-#define WK_SUM_FAMILY "the input's if floating, else int64"
-#define WK_FLOAT_FAMILY "the input's if floating, else float32"
-#define WK_MEAN_FAMILY "float64 for float64, else float32"
-#define WK_BOOL_FAMILY "bool"
-#define WK_LONG_FAMILY "int64"
+#define WK_SAME_FAMILY "the input's (family same)"
+#define WK_SUM_FAMILY "the input's if floating, else int64 (family same)"
+#define WK_FLOAT_FAMILY "the input's if floating, else float32 (family float)"
+#define WK_MEAN_FAMILY "float64 for float64, else float32 (family float)"
+#define WK_BOOL_FAMILY "bool (family bool)"
+#define WK_LONG_FAMILY "int64 (family long)"
+#define WK_PAIR_FAMILY "the operands' promoted dtype if floating, else float32 (family pair)"
+#define WK_LOSS_FAMILY "the operands' promoted dtype if floating, else float32 (family loss)"
 
-/* Fails if the reduction covers no elements. */
-bool wk_require_elements(const wk_reduction *reduction);
+/* A checked call of a reducer, with all settled but where the results go. It points into itself. */
+typedef struct wk_reducer_call {
+    wk_reduction reduction;
+    wk_layout shape; /* of a pair */
+    wk_layout results[WK_REDUCE_MAX_RESULTS];
+    bool all_pairs;
+    bool unreduced;                         /* a loss with the reduction "none" */
+    wick_tensor rows[WK_REDUCE_MAX_INPUTS]; /* for all_pairs: the operands as [N,1,D] and [1,M,D] */
+} wk_reducer_call;
+
+/* The kind's shape rule. It reads no data. */
+bool wk_prepare_reducer(const wk_call *call, wk_reducer_call *prepared);
+
+/* Fails if results cannot be given when each covers `length` elements. */
+bool wk_check_length(const wk_call *call, const wk_reduction *reduction, wick_sym length);
+
+wick_sym wk_reduced_length(const wk_reduction *reduction);
+
+/* Fails unless the op is a reducer. */
+bool wk_check_reducer(const wick_op *op);
+
+static inline int wk_operand_count(const wick_op *op) {
+    return op->param_count > 1 && op->params[1].role == WICK_OPERAND ? 2 : 1;
+}

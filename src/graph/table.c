@@ -1,20 +1,56 @@
-/* Looking ops up. The table itself is collected from the definitions by cmake/op_table.cmake. */
+/* Looking ops up. The built-in table is collected from the definitions by cmake/op_table.cmake. */
+#include "base/memory.h"
 #include "graph/op.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-const wick_op *wick_op_at(size_t index) { return index < wk_op_count ? wk_op_table[index] : NULL; }
+/* Registered ops are never removed, so the list is read without a lock. */
+typedef struct entry {
+    const wick_op *op;
+    _Atomic(struct entry *) next;
+} entry;
 
-static int compare_name(const void *name, const void *entry) {
-    return strcmp(name, (*(const wick_op *const *)entry)->schema.name);
+static _Atomic(entry *) registered;
+
+const wick_op *wick_op_at(size_t index) {
+    if (index < wk_op_count) return wk_op_table[index];
+    const entry *at = registered;
+    for (index -= wk_op_count; at && index > 0; index--) at = at->next;
+    return at ? at->op : NULL;
+}
+
+static int compare_name(const void *name, const void *op) {
+    return strcmp(name, (*(const wick_op *const *)op)->schema.name);
+}
+
+static const wick_op *find(const char *name) {
+    const wick_op *const *built_in =
+        bsearch(name, wk_op_table, wk_op_count, sizeof(const wick_op *), compare_name);
+    if (built_in) return *built_in;
+    const entry *at = registered;
+    while (at && strcmp(name, at->op->schema.name) != 0) at = at->next;
+    return at ? at->op : NULL;
 }
 
 const wick_op *wick_op_find(const char *name) {
     if (!wk_present(name, "the op's name")) return NULL;
-    const wick_op *const *entry =
-        bsearch(name, wk_op_table, wk_op_count, sizeof(const wick_op *), compare_name);
-    return entry ? *entry : wk_fail_null(WICK_ERROR_ARGUMENT, "there is no op '%.40s'", name);
+    const wick_op *op = find(name);
+    return op ? op : wk_fail_null(WICK_ERROR_ARGUMENT, "there is no op '%.40s'", name);
+}
+
+bool wk_register_op(const wick_op *op) {
+    entry *added = wk_calloc(1, sizeof *added);
+    if (!added) return false;
+    added->op = op;
+    /* The name is looked for again whenever another thread got to the end of the list first. */
+    for (_Atomic(entry *) *link = &registered; !find(op->schema.name);) {
+        entry *next = NULL;
+        if (atomic_compare_exchange_strong(link, &next, added)) return true;
+        link = &next->next;
+    }
+    free(added);
+    return wk_fail(WICK_ERROR_ARGUMENT, "there is already an op '%s'", op->schema.name);
 }
 
 const wick_schema *wick_op_schema(const wick_op *op) {

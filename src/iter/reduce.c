@@ -5,6 +5,7 @@
 #include "iter/reduce_plan.h"
 
 #include <stdalign.h>
+#include <string.h>
 
 enum {
     LEAST_READ_AHEAD = 4096, /* bytes */
@@ -19,8 +20,9 @@ typedef struct driver {
     wk_copier unpack[WK_REDUCE_MAX_INPUTS];
     wk_copier deliver[WK_REDUCE_MAX_RESULTS];
     int64_t slot_pitch, states_bytes, buffer_bytes, worker_bytes;
-    char *scratch;  /* for each worker: two sets of states, and a buffer for each input */
-    char *partials; /* a set of states for each task, when tasks share results */
+    char *scratch;        /* for each worker: two sets of states, and a buffer for each input */
+    char *partials;       /* a set of states for each task, when tasks share results */
+    wk_states unfinished; /* where the states go, if they are wanted in place of results */
     atomic_bool cancelled;
 } driver;
 
@@ -37,6 +39,25 @@ static wk_states states_at(const driver *d, char *memory, int64_t set) {
 
 static wk_plane transposed(wk_plane plane) {
     return (wk_plane){plane.data, plane.pitch, plane.step};
+}
+
+/* Neighbouring int64 values can be one double. So their difference is taken first, in halves that
+ * cannot overflow, and then stands against zero. */
+static void subtract_exactly(char *xs, char *ys, int64_t count) {
+    for (int64_t i = 0; i < count; i++) {
+        int64_t x;
+        int64_t y;
+        memcpy(&x, xs + i * sizeof x, sizeof x);
+        memcpy(&y, ys + i * sizeof y, sizeof y);
+        double gap = (double)((x >> 32) - (y >> 32)) * 0x1p32 +
+                     (double)((x & UINT32_MAX) - (y & UINT32_MAX));
+        memcpy(xs + i * sizeof x, &gap, sizeof gap);
+    }
+    memset(ys, 0, count * sizeof(double));
+}
+
+static bool subtracts_first(const wk_reduction *r) {
+    return r->of_difference && r->read_as == WICK_INT64;
 }
 
 /* Reduces a tile into fresh states, packing a few rows at a time of the inputs that need it. */
@@ -69,9 +90,11 @@ static void reduce_tile(const driver *d, const tile *t, wk_states states, char *
             int64_t next = count < rows ? count * stored.pitch : columns * stored.step;
             job.ahead[k] = (int64_t)((uintptr_t)stored.data + next - (uintptr_t)job.input[k].data);
         }
+        if (subtracts_first(d->reduction))
+            subtract_exactly(job.input[0].data, job.input[1].data, count * columns);
         if (plan->along) {
             job.width = count;
-            job.states.data = states.data + row * wk_itemsize(plan->kernel->lane);
+            job.states.data = states.data + row * plan->kernel->lane_bytes;
             plan->kernel->along(&job);
         } else {
             job.length = count;
@@ -96,7 +119,7 @@ static void reduce_folded(const driver *d, const tile *t, int64_t fold, wk_state
     for (int k = 0; k < d->reduction->input_count; k++) wide.input[k].step *= fold;
     reduce_tile(d, &wide, states, buffers);
     for (int64_t half = fold / 2; half > 0; half /= 2) {
-        wk_states upper = {states.data + half * t->width * wk_itemsize(d->plan.kernel->lane),
+        wk_states upper = {states.data + half * t->width * d->plan.kernel->lane_bytes,
                            states.pitch};
         d->plan.kernel->merge(states, upper, half * t->width, half * t->index_step, &d->args);
     }
@@ -156,21 +179,39 @@ static void reduce_split(driver *d, const int64_t *kept_offset, int64_t width, i
     }
 }
 
-static void start_empty(const driver *d, wk_states states, int64_t width) {
+static void start_empty(const wk_reduce_kernel *kernel, const wk_reduce_args *args,
+                        wk_states states, int64_t width) {
     alignas(WK_CACHE_LINE) static char zeros[WK_SLOT_BYTES];
-    wk_reduce_job job = {{{zeros}, {zeros}}, .width = width, .states = states, .args = &d->args};
-    d->plan.kernel->across(&job);
+    wk_reduce_job job = {{{zeros}, {zeros}}, .width = width, .states = states, .args = args};
+    kernel->across(&job);
+}
+
+/* The stand-in result has one byte an element, so its offsets count states. */
+static void hand_over(const driver *d, int64_t first, int64_t width, wk_states states) {
+    int64_t bytes = d->plan.kernel->lane_bytes;
+    int64_t step = d->plan.kept.it.operand[d->reduction->input_count].stride[0];
+    for (int slot = 0; slot < d->plan.kernel->slots; slot++) {
+        char *to = d->unfinished.data + slot * d->unfinished.pitch + first * bytes;
+        const char *from = states.data + slot * states.pitch;
+        int64_t run = step == 1 ? width : 1;
+        for (int64_t j = 0; j < width; j += run)
+            memcpy(to + j * step * bytes, from + j * bytes, run * bytes);
+    }
 }
 
 static void deliver(const driver *d, const int64_t *kept_offset, int64_t width, wk_states states) {
     const wk_reduction *r = d->reduction;
+    if (d->unfinished.data) {
+        hand_over(d, kept_offset[r->input_count], width, states);
+        return;
+    }
     d->plan.kernel->finish(states, width, &d->args);
     for (int i = 0; i < r->result_count; i++) {
         int k = r->input_count + i;
         wk_plane result = {wk_data(r->results[i]) + kept_offset[k],
                            d->plan.kept.it.operand[k].stride[0]};
         wk_plane slot = {states.data + (r->first_slot + i) * states.pitch,
-                         wk_itemsize(d->plan.kernel->lane)};
+                         d->plan.kernel->lane_bytes};
         wk_copy_plane(&d->deliver[i], result, slot, width, 1);
     }
 }
@@ -183,7 +224,7 @@ static void run_whole_pieces(void *context, int64_t task, int worker) {
         int64_t offset[WK_ITER_MAX_OPERANDS];
         int64_t width = wk_locate_piece(&d->plan.kept, piece, offset);
         if (d->plan.reduced.it.numel == 0) {
-            start_empty(d, total, width);
+            start_empty(d->plan.kernel, &d->args, total, width);
         } else {
             reduce_split(d, offset, width, 0, total, worker);
         }
@@ -224,7 +265,8 @@ static void prepare(driver *d, const wk_reduction *r, const wk_reduce_kernel *ke
     d->buffer_bytes = 0;
     for (int k = 0; k < r->input_count; k++) {
         if (!plan->packed[k]) continue;
-        d->unpack[k] = wk_copier_for(wk_dtype(r->inputs[k]), r->read_as, kernel->element);
+        d->unpack[k] = wk_copier_for(wk_dtype(r->inputs[k]), r->read_as,
+                                     subtracts_first(r) ? WICK_INT64 : kernel->element);
         int64_t elements =
             wk_min(wk_longest_run(kernel), plan->kept.piece_size * plan->reduced.piece_size);
         d->buffer_bytes = wk_round_up(elements * wk_itemsize(kernel->element), WK_CACHE_LINE);
@@ -232,16 +274,15 @@ static void prepare(driver *d, const wk_reduction *r, const wk_reduce_kernel *ke
     for (int i = 0; i < r->result_count; i++) {
         d->deliver[i] = wk_copier_for(kernel->lane, r->result_dtypes[i], wk_dtype(r->results[i]));
     }
-    int64_t lanes = plan->kept.piece_size * plan->fold;
-    d->slot_pitch = wk_round_up(lanes * wk_itemsize(kernel->lane), WK_CACHE_LINE) + WK_CACHE_LINE;
+    d->slot_pitch = wk_states_pitch(kernel, plan->kept.piece_size * plan->fold);
     d->states_bytes = kernel->slots * d->slot_pitch;
     d->worker_bytes = 2 * d->states_bytes + r->input_count * d->buffer_bytes;
 }
 
-bool wk_reduce(const wk_reduction *r) {
-    const wk_reduce_kernel *kernel = wk_reduce_kernel_for(r);
-    if (wk_reduce_at_once(r, kernel) || wk_count(r->results[0]) == 0) return true;
+static bool drive(const wk_reduction *r, const wk_reduce_kernel *kernel, wk_states unfinished) {
+    if (wk_count(r->results[0]) == 0) return true;
     driver d;
+    d.unfinished = unfinished;
     prepare(&d, r, kernel);
     const wk_reduce_plan *plan = &d.plan;
     bool split = plan->splits > 1;
@@ -259,4 +300,36 @@ bool wk_reduce(const wk_reduction *r) {
                 !d.cancelled && (!split || wk_parallel(plan->kept.pieces, merge_splits, &d));
     if (d.scratch != on_stack) wk_block_free(d.scratch, bytes);
     return done;
+}
+
+bool wk_reduce(const wk_reduction *r) {
+    const wk_reduce_kernel *kernel = wk_reduce_kernel_for(r);
+    return wk_reduce_at_once(r, kernel) || drive(r, kernel, (wk_states){0});
+}
+
+bool wk_reduce_to_states(const wk_reduction *reduction, const wk_layout *result, wk_states states) {
+    wick_tensor stand_in = {.layout = *result};
+    stand_in.layout.dtype = WICK_UINT8;
+    wk_reduction r = *reduction;
+    r.result_count = 1;
+    r.results[0] = &stand_in;
+    return drive(&r, wk_reduce_kernel_for(&r), states);
+}
+
+void wk_finish_states(const wk_reduction *r, wk_states states, int64_t length) {
+    const wk_reduce_kernel *kernel = wk_reduce_kernel_for(r);
+    wk_reduce_args args = r->args;
+    args.count = (double)length;
+    int64_t width = wk_count(r->results[0]);
+    const int64_t piece = WK_SLOT_BYTES / WK_MAX_ITEMSIZE;
+    for (int64_t j = 0; length == 0 && j < width; j += piece) {
+        start_empty(kernel, &args, (wk_states){states.data + j * kernel->lane_bytes, states.pitch},
+                    wk_min(piece, width - j));
+    }
+    kernel->finish(states, width, &args);
+    for (int i = 0; i < r->result_count; i++) {
+        wk_copier copier = wk_copier_for(kernel->lane, kernel->lane, r->result_dtypes[i]);
+        wk_plane slot = {states.data + (r->first_slot + i) * states.pitch, kernel->lane_bytes};
+        wk_copy_plane(&copier, (wk_plane){wk_data(r->results[i]), copier.to_size}, slot, width, 1);
+    }
 }

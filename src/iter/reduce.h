@@ -19,6 +19,11 @@ typedef struct wk_reduction {
     bool keepdim;
     bool indexed; /* the reducer wants each element's row-major index within the reduced dims */
 
+    bool needs_elements;
+    const struct wk_expression *elementwise; /* of a loss, for when nothing is reduced */
+    bool open_ended;    /* more elements may follow, so the kernel must not depend on the shape */
+    bool of_difference; /* the reducer of a pair depends on x - y alone */
+
     wick_dtype read_as; /* elements are first cast to this */
     bool real;          /* the arithmetic must not be integer */
     bool wraps;         /* the arithmetic must be integer */
@@ -33,3 +38,17 @@ typedef struct wk_reduction {
 const wk_reduce_kernel *wk_reduce_kernel_for(const wk_reduction *reduction);
 
 bool wk_reduce(const wk_reduction *reduction);
+
+/* The same for inputs [N,1,D] and [1,M,D] over dim 2, in blocks that stay in cache. */
+bool wk_reduce_all_pairs(const wk_reduction *reduction);
+
+/* Bytes from a slot to the next that leave `width` states the room that kernels need. */
+static inline int64_t wk_states_pitch(const wk_reduce_kernel *kernel, int64_t width) {
+    return wk_round_up(width * kernel->lane_bytes, WK_CACHE_LINE) + WK_CACHE_LINE;
+}
+
+/* The two halves of wk_reduce, with a state for each element of a row-major result. The first
+ * takes that result's layout in place of the tensor. The second uses up the states, which it starts
+ * itself if the `length` that each covers is 0. */
+bool wk_reduce_to_states(const wk_reduction *reduction, const wk_layout *result, wk_states states);
+void wk_finish_states(const wk_reduction *reduction, wk_states states, int64_t length);

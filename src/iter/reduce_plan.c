@@ -14,6 +14,7 @@ enum {
 
 static bool holds_indices(wick_dtype lane, const wk_reduction *r) {
     int64_t count = 1;
+    if (r->open_ended) return wk_itemsize(lane) == WK_MAX_ITEMSIZE;
     for (int d = 0; d < r->shape->ndim; d++)
         count *= wk_has_dim(r->dims, d) ? sym_value(r->shape->size[d]) : 1;
     return lane == WICK_UINT8 ? count <= 1 << 8 : lane != WICK_FLOAT32 || count <= 1 << 24;
@@ -127,10 +128,11 @@ static void choose_direction(wk_reduce_plan *plan, int input_count) {
         result_step = wk_max(result_step, kept->operand[k].stride[0]);
         element_step = wk_max(element_step, reduced->operand[k].stride[0]);
     }
-    plan->fold = width > 1 ? fold_for(plan, input_count) : 1;
+    plan->fold = width > 1 && plan->kernel->lanes > 1 ? fold_for(plan, input_count) : 1;
     bool runs = length >= SHORT_RUN && (element_step <= result_step || result_step == 0);
     plan->along =
-        plan->fold == 1 && (runs || (width < plan->kernel->lanes && length > width) || width == 1);
+        plan->fold == 1 &&
+        (runs || (width < wk_max(plan->kernel->lanes, 4) && length > width) || width == 1);
 }
 
 static void share_out(wk_reduce_plan *plan, int64_t task_size) {
@@ -164,7 +166,7 @@ void wk_plan_reduction(wk_reduce_plan *plan, const wk_reduction *r,
     int64_t total = kept->it.numel * reduced->it.numel;
     int64_t tile = wk_max(wk_min(total / 4, LARGEST_TILE / 4), wk_min(total / 16, LARGEST_TILE));
     tile = wk_max(tile, WK_GRAIN);
-    int64_t widest = WK_SLOT_BYTES >> __builtin_ctzll(wk_itemsize(kernel->lane));
+    int64_t widest = wk_max(SHORT_LINE, WK_SLOT_BYTES / kernel->lane_bytes);
     if (total <= wk_longest_run(kernel) && kept->it.size[0] <= widest &&
         (plan->along || reduced->it.size[0] <= MOST_ROWS)) {
         cut(kept, INT64_MAX);

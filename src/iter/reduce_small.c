@@ -18,7 +18,8 @@ static bool is_row_major(const wick_tensor *tensor, int64_t count) {
 bool wk_reduce_at_once(const wk_reduction *r, const wk_reduce_kernel *kernel) {
     wk_dims kept = r->dims ^ wk_all_dims(r->shape->ndim);
     bool along = (kept & (kept + 1)) == 0;
-    if (!along && (r->dims & (r->dims + 1)) != 0) return false;
+    if ((!along && (r->dims & (r->dims + 1)) != 0) || kernel->lane_bytes > WK_MAX_ITEMSIZE)
+        return false;
 
     int64_t width = 1;
     int64_t length = 1;

@@ -33,6 +33,7 @@ typedef struct wk_reduce_kernel {
     void (*finish)(wk_states states, int64_t width, const wk_reduce_args *args);
     wick_dtype element, lane;
     int lanes, slots;
+    int64_t lane_bytes; /* of one slot of one state; a result is at its start */
 } wk_reduce_kernel;
 
 enum {

@@ -2,15 +2,25 @@
 #ifndef WK_REDUCE_ARGS_H
 #define WK_REDUCE_ARGS_H
 
-/* Last steps that let related ops share one reducer. */
-enum { WK_TAKE_MEAN = 1, WK_TAKE_ROOT = 2 };
+/* Steps that let related ops share one reducer. Serialised states hold these values. */
+enum {
+    WK_TAKE_MEAN = 1,
+    WK_TAKE_ROOT = 2,
+    WK_TAKE_LOG = 4,
+    WK_TAKE_COMPLEMENT = 8,
+    WK_TAKE_SIZES = 16
+};
 
 enum { WK_MAX_SLOTS = 6 };
 
 typedef struct wk_reduce_args {
-    double count; /* elements that each result covers; known to `finish` only */
-    double p, q;  /* the op's own numbers, such as a norm's order */
+    double count;   /* elements that each result covers; known to `finish` only */
+    double p, q;    /* the op's own numbers, such as a norm's order */
+    long low, high; /* bounds for integer lanes */
     int flags;
+#if !defined(__OPENCL_VERSION__)
+    const void *custom; /* a registered reducer's definition */
+#endif
 } wk_reduce_args;
 
 #endif

@@ -14,7 +14,7 @@
  * is WIDE, in 64-bit lanes. PLAIN leaves bfloat16 and uint8 to be converted tile by tile, for
  * what is rare or slow anyway. Comparing needs no more than NATIVE lanes. */
 #define WIDE (LANE_IS(f64) || LANE_IS(i64))
-#define WIDE_FLOAT LANE_IS(f64)
+
 #define PLAIN (WIDE && !ELEMENT_IS(bf16) && !ELEMENT_IS(u8))
 #define PLAIN_FLOAT (PLAIN && FLOATING)
 #define NATIVE (!LANE_IS(f64) || ELEMENT_IS(f64))
@@ -290,4 +290,5 @@ FN void finish_all(const reducer *r, wk_states states, int64_t width, const wk_r
                                                    WK_PASTE(WK_DTYPE, WK_ELEMENT),               \
                                                    WK_PASTE(WK_DTYPE, WK_LANE),                  \
                                                    LANES,                                        \
-                                                   slot_count}
+                                                   slot_count,                                   \
+                                                   sizeof(lane)}

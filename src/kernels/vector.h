@@ -37,6 +37,7 @@
 #define FLOATING (LANE_IS(f32) || LANE_IS(f64))
 /* Elements may be as large or as small as lanes, so that sums and squares can leave their range. */
 #define FULL_RANGE ELEMENT_IS(f64)
+#define WIDE_FLOAT LANE_IS(f64)
 #define FN WK_INLINE
 
 #if LANE_IS(f64)
@@ -147,6 +148,15 @@ FN vec v_lesser(vec a, vec b) {
 
 /* `x`, or NaN where the mask holds. */
 FN vec v_nan_where(mask m, vec x) { return (vec)(m | (mask)x); }
+
+/* That makes a NaN of all ones; results get the usual one. */
+FN vec v_usual_nan(vec x) {
+#if FLOATING
+    return v_select(v_isnan(x), v_splat(NAN), x);
+#else
+    return x;
+#endif
+}
 
 /* NaN wins on either side. */
 FN vec v_max(vec a, vec b) { return v_nan_where(v_isnan(a), v_greater(a, b)); }

@@ -38,4 +38,19 @@ FN vec v_exp_for_float(vec x) {
     return v_fma(r, power, v_splat(1)) * v_from_bits(v_bits(rounded) << 52);
 }
 
+/* ln x for x in the range of a float32, within 1e-9 relatively, at a third of the cost of v_log. */
+FN vec v_log_for_float(vec x) {
+    vec exponent = v_exponent(x * 1.4142135623730951);
+    vec fraction = v_from_bits(v_bits(x) - (v_bits(exponent + 0x1.8p52) << 52));
+    /* ln f = 2 atanh s, by a minimax polynomial for f from 0.707 to 1.415. */
+    vec s = (fraction - 1) / (fraction + 1);
+    vec series = v_fma(s * s, v_splat(0.29871727915523866), v_splat(0.39977541568689545));
+    series = v_fma(s * s, v_fma(s * s, series, v_splat(0.6666677638169072)), v_splat(2));
+    vec result = v_fma(exponent, v_splat(0.6931471805599453), s * series);
+    mask ordinary = (x > 0) & (x < 0x1p1023);
+    if (!v_any(v_not(ordinary))) return result;
+    return v_select(ordinary, result,
+                    v_select(x == 0, v_splat(-INFINITY), v_select(x > 0, x, v_splat(NAN))));
+}
+
 #endif

@@ -29,6 +29,8 @@ FN bool v_any(mask m) { return m; }
 FN mask v_isnan(vec x) { return isnan(x); }
 FN vec v_greater(vec a, vec b) { return a > b ? a : b; }
 FN vec v_lesser(vec a, vec b) { return a < b ? a : b; }
+FN vec v_nan_where(mask m, vec x) { return m ? NAN : x; }
+FN vec v_usual_nan(vec x) { return x; }
 FN vec v_max(vec a, vec b) { return isnan(a) ? a : v_greater(a, b); }
 FN vec v_min(vec a, vec b) { return isnan(a) ? a : v_lesser(a, b); }
 FN bits v_bits(vec x) { return as_ulong(x); }
@@ -39,6 +41,7 @@ FN vec v_add_aside(vec a, vec b) { return a + b; }
 FN vec v_sqrt(vec x) { return sqrt(x); }
 FN vec v_exp(vec x) { return exp(x); }
 FN vec v_log(vec x) { return log(x); }
+FN vec v_log1p(vec x) { return log1p(x); }
 FN vec v_pow(vec x, vec y) { return pow(x, y); }
 
 #define POINTWISE(name, ...) FN vec name##_of(__VA_ARGS__)

@@ -34,4 +34,5 @@ FN vec v_sqrt(vec x) {
 
 FN vec v_exp(vec x) { return SLEEF(exp, u10)(x); }
 FN vec v_log(vec x) { return SLEEF(log, u10)(x); }
+FN vec v_log1p(vec x) { return SLEEF(log1p, u10)(x); }
 FN vec v_pow(vec x, vec y) { return SLEEF(pow, u10)(x, y); }

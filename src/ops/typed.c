@@ -59,11 +59,6 @@ wick_tensor *wick_cat(wick_value tensors, const wick_cat_opts *opts) {
     return wk_typed_tensor(&wk_op_cat, (wick_value[]){tensors}, opts);
 }
 
-extern const wick_op wk_op_cdist;
-wick_tensor *wick_cdist(wick_tensor *input, wick_tensor *other, const wick_cdist_opts *opts) {
-    return wk_typed_tensor(&wk_op_cdist, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(other)}, opts);
-}
-
 extern const wick_op wk_op_chunk;
 wick_list *wick_chunk(wick_tensor *input, wick_value chunks, const wick_chunk_opts *opts) {
     return wk_typed_list(&wk_op_chunk, (wick_value[]){WICK_TENSOR(input), chunks}, opts);
@@ -401,4 +396,187 @@ wick_tensor *wick_where(wick_tensor *condition, wick_tensor *input, wick_tensor 
 extern const wick_op wk_op_zeros;
 wick_tensor *wick_zeros(wick_value shape, const wick_zeros_opts *opts) {
     return wk_typed_tensor(&wk_op_zeros, (wick_value[]){shape}, opts);
+}
+
+extern const wick_op wk_op_abs_max;
+wick_tensor *wick_abs_max(wick_tensor *input, const wick_abs_max_opts *opts) {
+    return wk_typed_tensor(&wk_op_abs_max, (wick_value[]){WICK_TENSOR(input)}, opts);
+}
+
+extern const wick_op wk_op_abs_mean;
+wick_tensor *wick_abs_mean(wick_tensor *input, const wick_abs_mean_opts *opts) {
+    return wk_typed_tensor(&wk_op_abs_mean, (wick_value[]){WICK_TENSOR(input)}, opts);
+}
+
+extern const wick_op wk_op_abs_min;
+wick_tensor *wick_abs_min(wick_tensor *input, const wick_abs_min_opts *opts) {
+    return wk_typed_tensor(&wk_op_abs_min, (wick_value[]){WICK_TENSOR(input)}, opts);
+}
+
+extern const wick_op wk_op_abs_sum;
+wick_tensor *wick_abs_sum(wick_tensor *input, const wick_abs_sum_opts *opts) {
+    return wk_typed_tensor(&wk_op_abs_sum, (wick_value[]){WICK_TENSOR(input)}, opts);
+}
+
+extern const wick_op wk_op_aminmax;
+wick_list *wick_aminmax(wick_tensor *input, const wick_aminmax_opts *opts) {
+    return wk_typed_list(&wk_op_aminmax, (wick_value[]){WICK_TENSOR(input)}, opts);
+}
+
+extern const wick_op wk_op_any_inf;
+wick_tensor *wick_any_inf(wick_tensor *input, const wick_any_inf_opts *opts) {
+    return wk_typed_tensor(&wk_op_any_inf, (wick_value[]){WICK_TENSOR(input)}, opts);
+}
+
+extern const wick_op wk_op_any_nan;
+wick_tensor *wick_any_nan(wick_tensor *input, const wick_any_nan_opts *opts) {
+    return wk_typed_tensor(&wk_op_any_nan, (wick_value[]){WICK_TENSOR(input)}, opts);
+}
+
+extern const wick_op wk_op_binary_cross_entropy;
+wick_tensor *wick_binary_cross_entropy(wick_tensor *input, wick_tensor *target,
+                                       const wick_binary_cross_entropy_opts *opts) {
+    return wk_typed_tensor(&wk_op_binary_cross_entropy, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(target)}, opts);
+}
+
+extern const wick_op wk_op_binary_cross_entropy_with_logits;
+wick_tensor *wick_binary_cross_entropy_with_logits(wick_tensor *input, wick_tensor *target,
+                                                   const wick_binary_cross_entropy_with_logits_opts *opts) {
+    return wk_typed_tensor(&wk_op_binary_cross_entropy_with_logits, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(target)}, opts);
+}
+
+extern const wick_op wk_op_cosine_distance;
+wick_tensor *wick_cosine_distance(wick_tensor *input, wick_tensor *other,
+                                  const wick_cosine_distance_opts *opts) {
+    return wk_typed_tensor(&wk_op_cosine_distance, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(other)}, opts);
+}
+
+extern const wick_op wk_op_cosine_similarity;
+wick_tensor *wick_cosine_similarity(wick_tensor *input, wick_tensor *other,
+                                    const wick_cosine_similarity_opts *opts) {
+    return wk_typed_tensor(&wk_op_cosine_similarity, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(other)}, opts);
+}
+
+extern const wick_op wk_op_count_zero;
+wick_tensor *wick_count_zero(wick_tensor *input, const wick_count_zero_opts *opts) {
+    return wk_typed_tensor(&wk_op_count_zero, (wick_value[]){WICK_TENSOR(input)}, opts);
+}
+
+extern const wick_op wk_op_dot;
+wick_tensor *wick_dot(wick_tensor *input, wick_tensor *other, const wick_dot_opts *opts) {
+    return wk_typed_tensor(&wk_op_dot, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(other)}, opts);
+}
+
+extern const wick_op wk_op_entropy;
+wick_tensor *wick_entropy(wick_tensor *input, const wick_entropy_opts *opts) {
+    return wk_typed_tensor(&wk_op_entropy, (wick_value[]){WICK_TENSOR(input)}, opts);
+}
+
+extern const wick_op wk_op_equals_with_eps;
+wick_tensor *wick_equals_with_eps(wick_tensor *input, wick_tensor *other,
+                                  const wick_equals_with_eps_opts *opts) {
+    return wk_typed_tensor(&wk_op_equals_with_eps, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(other)}, opts);
+}
+
+extern const wick_op wk_op_euclidean_distance;
+wick_tensor *wick_euclidean_distance(wick_tensor *input, wick_tensor *other,
+                                     const wick_euclidean_distance_opts *opts) {
+    return wk_typed_tensor(&wk_op_euclidean_distance, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(other)}, opts);
+}
+
+extern const wick_op wk_op_hamming_distance;
+wick_tensor *wick_hamming_distance(wick_tensor *input, wick_tensor *other,
+                                   const wick_hamming_distance_opts *opts) {
+    return wk_typed_tensor(&wk_op_hamming_distance, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(other)}, opts);
+}
+
+extern const wick_op wk_op_huber_loss;
+wick_tensor *wick_huber_loss(wick_tensor *input, wick_tensor *target,
+                             const wick_huber_loss_opts *opts) {
+    return wk_typed_tensor(&wk_op_huber_loss, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(target)}, opts);
+}
+
+extern const wick_op wk_op_jaccard_distance;
+wick_tensor *wick_jaccard_distance(wick_tensor *input, wick_tensor *other,
+                                   const wick_jaccard_distance_opts *opts) {
+    return wk_typed_tensor(&wk_op_jaccard_distance, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(other)}, opts);
+}
+
+extern const wick_op wk_op_kl_div;
+wick_tensor *wick_kl_div(wick_tensor *input, wick_tensor *target, const wick_kl_div_opts *opts) {
+    return wk_typed_tensor(&wk_op_kl_div, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(target)}, opts);
+}
+
+extern const wick_op wk_op_l1_loss;
+wick_tensor *wick_l1_loss(wick_tensor *input, wick_tensor *target, const wick_l1_loss_opts *opts) {
+    return wk_typed_tensor(&wk_op_l1_loss, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(target)}, opts);
+}
+
+extern const wick_op wk_op_log_entropy;
+wick_tensor *wick_log_entropy(wick_tensor *input, const wick_log_entropy_opts *opts) {
+    return wk_typed_tensor(&wk_op_log_entropy, (wick_value[]){WICK_TENSOR(input)}, opts);
+}
+
+extern const wick_op wk_op_manhattan_distance;
+wick_tensor *wick_manhattan_distance(wick_tensor *input, wick_tensor *other,
+                                     const wick_manhattan_distance_opts *opts) {
+    return wk_typed_tensor(&wk_op_manhattan_distance, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(other)}, opts);
+}
+
+extern const wick_op wk_op_match_condition;
+wick_tensor *wick_match_condition(wick_tensor *input, const char *condition,
+                                  const wick_match_condition_opts *opts) {
+    return wk_typed_tensor(&wk_op_match_condition, (wick_value[]){WICK_TENSOR(input), WICK_STRING(condition)}, opts);
+}
+
+extern const wick_op wk_op_mse_loss;
+wick_tensor *wick_mse_loss(wick_tensor *input, wick_tensor *target,
+                           const wick_mse_loss_opts *opts) {
+    return wk_typed_tensor(&wk_op_mse_loss, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(target)}, opts);
+}
+
+extern const wick_op wk_op_nanmean;
+wick_tensor *wick_nanmean(wick_tensor *input, const wick_nanmean_opts *opts) {
+    return wk_typed_tensor(&wk_op_nanmean, (wick_value[]){WICK_TENSOR(input)}, opts);
+}
+
+extern const wick_op wk_op_norm1;
+wick_tensor *wick_norm1(wick_tensor *input, const wick_norm1_opts *opts) {
+    return wk_typed_tensor(&wk_op_norm1, (wick_value[]){WICK_TENSOR(input)}, opts);
+}
+
+extern const wick_op wk_op_norm2;
+wick_tensor *wick_norm2(wick_tensor *input, const wick_norm2_opts *opts) {
+    return wk_typed_tensor(&wk_op_norm2, (wick_value[]){WICK_TENSOR(input)}, opts);
+}
+
+extern const wick_op wk_op_norm_max;
+wick_tensor *wick_norm_max(wick_tensor *input, const wick_norm_max_opts *opts) {
+    return wk_typed_tensor(&wk_op_norm_max, (wick_value[]){WICK_TENSOR(input)}, opts);
+}
+
+extern const wick_op wk_op_shannon_entropy;
+wick_tensor *wick_shannon_entropy(wick_tensor *input, const wick_shannon_entropy_opts *opts) {
+    return wk_typed_tensor(&wk_op_shannon_entropy, (wick_value[]){WICK_TENSOR(input)}, opts);
+}
+
+extern const wick_op wk_op_smooth_l1_loss;
+wick_tensor *wick_smooth_l1_loss(wick_tensor *input, wick_tensor *target,
+                                 const wick_smooth_l1_loss_opts *opts) {
+    return wk_typed_tensor(&wk_op_smooth_l1_loss, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(target)}, opts);
+}
+
+extern const wick_op wk_op_squared_norm;
+wick_tensor *wick_squared_norm(wick_tensor *input, const wick_squared_norm_opts *opts) {
+    return wk_typed_tensor(&wk_op_squared_norm, (wick_value[]){WICK_TENSOR(input)}, opts);
+}
+
+extern const wick_op wk_op_std_mean;
+wick_list *wick_std_mean(wick_tensor *input, const wick_std_mean_opts *opts) {
+    return wk_typed_list(&wk_op_std_mean, (wick_value[]){WICK_TENSOR(input)}, opts);
+}
+
+extern const wick_op wk_op_var_mean;
+wick_list *wick_var_mean(wick_tensor *input, const wick_var_mean_opts *opts) {
+    return wk_typed_list(&wk_op_var_mean, (wick_value[]){WICK_TENSOR(input)}, opts);
 }

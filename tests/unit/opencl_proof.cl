@@ -9,7 +9,9 @@
 #include "kernels/pointwise/comparison.h"
 #include "kernels/reduce/exponential.h"
 #include "kernels/reduce/extreme.h"
+#include "kernels/reduce/loss.h"
 #include "kernels/reduce/moments.h"
+#include "kernels/reduce/pair.h"
 #include "kernels/reduce/product.h"
 #include "kernels/reduce/sum.h"
 

@@ -10,17 +10,32 @@ FN void abs_min_absorb(vec *s, feed in) { s[0] = v_min(v_abs(in.x), s[0]); }
 FN void max_merge(vec *s, const vec *other, feed in) { s[0] = v_max(other[0], s[0]); }
 FN void min_merge(vec *s, const vec *other, feed in) { s[0] = v_min(other[0], s[0]); }
 
-/* v_max makes a NaN of all ones; results get the usual one. */
-FN void extreme_finish(vec *s, feed in) {
-#if FLOATING
-    s[0] = v_select(v_isnan(s[0]), v_splat(NAN), s[0]);
-#endif
-}
+FN void extreme_finish(vec *s, feed in) { s[0] = v_usual_nan(s[0]); }
 
 REDUCER(max, 1, start_at_first, max_absorb, max_merge, extreme_finish);
 REDUCER(min, 1, start_at_first, min_absorb, min_merge, extreme_finish);
 REDUCER(abs_max, 1, start_at_first_size, abs_max_absorb, max_merge, extreme_finish);
 REDUCER(abs_min, 1, start_at_first_size, abs_min_absorb, min_merge, extreme_finish);
+
+FN void range_start(vec *s, feed in) { s[0] = s[1] = in.x; }
+
+/* The maximum alone keeps track of NaN. */
+FN void range_absorb(vec *s, feed in) {
+    s[0] = v_lesser(in.x, s[0]);
+    s[1] = v_max(in.x, s[1]);
+}
+
+FN void range_merge(vec *s, const vec *other, feed in) {
+    s[0] = v_lesser(other[0], s[0]);
+    s[1] = v_max(other[1], s[1]);
+}
+
+FN void range_finish(vec *s, feed in) {
+    s[1] = v_usual_nan(s[1]);
+    s[0] = v_select(v_isnan(s[1]), s[1], s[0]);
+}
+
+REDUCER(range, 2, range_start, range_absorb, range_merge, range_finish);
 
 FN void any_absorb(vec *s, feed in) { s[0] = v_select(in.x != 0, v_splat(1), s[0]); }
 FN void any_merge(vec *s, const vec *other, feed in) { s[0] = v_greater(other[0], s[0]); }
@@ -29,6 +44,17 @@ FN void all_merge(vec *s, const vec *other, feed in) { s[0] = v_lesser(other[0],
 
 REDUCER(any, 1, start_at_zero, any_absorb, any_merge, finish_as_is);
 REDUCER(all, 1, start_at_one, all_absorb, all_merge, finish_as_is);
+
+FN void any_nan_absorb(vec *s, feed in) { s[0] = v_select(v_isnan(in.x), v_splat(1), s[0]); }
+
+FN void any_inf_absorb(vec *s, feed in) {
+#if FLOATING
+    s[0] = v_select(v_abs(in.x) == INFINITY, v_splat(1), s[0]);
+#endif
+}
+
+REDUCER(any_nan, 1, start_at_zero, any_nan_absorb, any_merge, finish_as_is);
+REDUCER(any_inf, 1, start_at_zero, any_inf_absorb, any_merge, finish_as_is);
 
 #endif
 

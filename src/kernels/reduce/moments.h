@@ -57,7 +57,8 @@ FN vec unscale_square(vec square, const vec *scale, feed in) {
 }
 
 FN void squares_finish(vec *s, feed in) {
-    s[0] = unscale_square(s[SQUARES], &s[SQUARES_SCALE], in);
+    vec square = in.args.flags & WK_TAKE_MEAN ? divide(s[SQUARES], in.args.count) : s[SQUARES];
+    s[0] = unscale_square(square, &s[SQUARES_SCALE], in);
 }
 
 REDUCER(squares, SQUARES_SLOTS, squares_start, squares_absorb, squares_merge, squares_finish);

@@ -57,6 +57,28 @@ REDUCER(sum, SUM_SLOTS, sum_start, sum_absorb, sum_merge, sum_finish);
 FN void nansum_absorb(vec *s, feed in) { sum_add(s, v_keep(v_not(v_isnan(in.x)), in.x)); }
 REDUCER(nansum, SUM_SLOTS, sum_start, nansum_absorb, sum_merge, sum_finish);
 
+#if PLAIN_FLOAT
+enum { NUMBERS = SUM_SLOTS, NANMEAN_SLOTS };
+
+FN void nanmean_start(vec *s, feed in) {
+    sum_start(s, in);
+    s[NUMBERS] = v_splat(0);
+}
+
+FN void nanmean_absorb(vec *s, feed in) {
+    nansum_absorb(s, in);
+    s[NUMBERS] += v_keep(v_not(v_isnan(in.x)), v_splat(1));
+}
+
+FN void nanmean_merge(vec *s, const vec *other, feed in) {
+    sum_merge(s, other, in);
+    s[NUMBERS] += other[NUMBERS];
+}
+
+FN void nanmean_finish(vec *s, feed in) { s[0] = sum_unscale(s, s[TOTAL] / s[NUMBERS]); }
+REDUCER(nanmean, NANMEAN_SLOTS, nanmean_start, nanmean_absorb, nanmean_merge, nanmean_finish);
+#endif
+
 FN void abs_sum_absorb(vec *s, feed in) { sum_add(s, v_abs(in.x)); }
 REDUCER(abs_sum, SUM_SLOTS, sum_start, abs_sum_absorb, sum_merge, sum_finish);
 
@@ -78,8 +100,24 @@ FN void nonzero_absorb_run(vec *s, const char *run, int64_t length, feed in, int
 }
 #endif
 
-REDUCER(count_nonzero, 1, start_at_zero, nonzero_absorb, merge_by_adding, finish_as_is,
+FN void count_finish(vec *s, feed in) {
+    if (in.args.flags & WK_TAKE_COMPLEMENT) s[0] = (lane)in.args.count - s[0];
+}
+
+REDUCER(count_nonzero, 1, start_at_zero, nonzero_absorb, merge_by_adding, count_finish,
         .absorb_run = nonzero_absorb_run);
+
+/* Counts what lies from `p` to `q`, or in integer lanes from `low` to `high`. */
+FN void within_absorb(vec *s, feed in) {
+#if FLOATING
+    vec x = v_from_bits(v_bits(in.x) & (in.args.flags & WK_TAKE_SIZES ? ~0UL >> 1 : ~0UL));
+    count_where(s, (x >= in.args.p) & (x <= in.args.q));
+#else
+    count_where(s, (in.x >= in.args.low) & (in.x <= in.args.high));
+#endif
+}
+
+REDUCER(within, 1, start_at_zero, within_absorb, merge_by_adding, count_finish);
 
 #endif
 #endif

@@ -99,3 +99,25 @@ WK_OP(argmin) = {
     WK_PARAMS(WK_INPUT, WK_ONE_DIM_OPTIONS, WK_RESULT_DTYPE_OPTION),
     WK_REDUCER(&argmin_reducer, WK_FAMILY_LONG, .needs_elements = true, .configure = index_alone),
 };
+
+static bool with_second_value(const wk_call *call, wk_reduction *r) {
+    (void)call;
+    r->result_dtypes[r->result_count++] = r->result_dtypes[0];
+    return true;
+}
+
+WK_DECLARE_REDUCER(range, WK_IF_NATIVE);
+
+WK_OP(aminmax) = {
+    {.name = "aminmax",
+     .family = "reduction",
+     .summary = "Smallest and largest element, in one pass",
+     .details = NAN_WINS,
+     .result_dtype = WK_SAME_FAMILY,
+     .example = "torch aminmax '[4,7,1]' --print",
+     .example_output = "1.0\n7.0",
+     .returns_list = true},
+    WK_REDUCE_PARAMS,
+    WK_REDUCER(&range_reducer, WK_FAMILY_SAME, .needs_elements = true,
+               .configure = with_second_value),
+};

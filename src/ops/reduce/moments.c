@@ -34,3 +34,32 @@ WK_OP(std) = {
     MOMENT_PARAMS,
     WK_REDUCER(&moments_reducer, WK_FAMILY_FLOAT, WK_TAKE_ROOT, .configure = read_correction),
 };
+
+static bool with_mean(const wk_call *call, wk_reduction *r) {
+    r->result_dtypes[r->result_count++] = r->result_dtypes[0];
+    return read_correction(call, r);
+}
+
+WK_OP(var_mean) = {
+    {.name = "var_mean",
+     .family = "reduction",
+     .summary = "Variance and mean, in one pass",
+     .result_dtype = WK_FLOAT_FAMILY,
+     .example = "torch var_mean '[2,4,6]' --print",
+     .example_output = "4.0\n4.0",
+     .returns_list = true},
+    MOMENT_PARAMS,
+    WK_REDUCER(&moments_reducer, WK_FAMILY_FLOAT, .configure = with_mean),
+};
+
+WK_OP(std_mean) = {
+    {.name = "std_mean",
+     .family = "reduction",
+     .summary = "Standard deviation and mean, in one pass",
+     .result_dtype = WK_FLOAT_FAMILY,
+     .example = "torch std_mean '[2,4,6]' --print",
+     .example_output = "2.0\n4.0",
+     .returns_list = true},
+    MOMENT_PARAMS,
+    WK_REDUCER(&moments_reducer, WK_FAMILY_FLOAT, WK_TAKE_ROOT, .configure = with_mean),
+};

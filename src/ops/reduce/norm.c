@@ -1,4 +1,4 @@
-/* Norms. */
+/* Norms, and other reductions of absolute values. */
 #include "graph/reducer.h"
 
 #include <math.h>
@@ -23,7 +23,8 @@ static bool read_order(const wk_call *call, wk_reduction *r) {
     if (isnan(p)) return wk_fail(WICK_ERROR_ARGUMENT, "p is NaN");
     r->args.p = p;
     r->reducer = reducer_of_order(p);
-    return (p >= 0 && p < INFINITY) || wk_require_elements(r);
+    r->needs_elements = p < 0 || p == INFINITY;
+    return true;
 }
 
 WK_OP(norm) = {
@@ -38,4 +39,96 @@ WK_OP(norm) = {
     WK_PARAMS(WK_INPUT, WK_DIMS_OPTIONS, WK_CAST_OPTION,
               WK_OPTION("p", FLOAT, "the order", WK_DEFAULT_FLOAT(2))),
     WK_REDUCER(&squares_reducer, WK_FAMILY_FLOAT, WK_TAKE_ROOT, .configure = read_order),
+};
+
+WK_OP(norm1) = {
+    {.name = "norm1",
+     .family = "reduction",
+     .summary = "Sum of absolute values, as a float",
+     .result_dtype = WK_FLOAT_FAMILY,
+     .example = "torch norm1 '[3,-4]' --print",
+     .example_output = "7.0"},
+    WK_REDUCE_PARAMS,
+    WK_REDUCER(&abs_sum_reducer, WK_FAMILY_FLOAT),
+};
+
+WK_OP(norm2) = {
+    {.name = "norm2",
+     .family = "reduction",
+     .summary = "Euclidean norm",
+     .result_dtype = WK_FLOAT_FAMILY,
+     .example = "torch norm2 '[3,-4]' --print",
+     .example_output = "5.0"},
+    WK_REDUCE_PARAMS,
+    WK_REDUCER(&squares_reducer, WK_FAMILY_FLOAT, WK_TAKE_ROOT),
+};
+
+WK_OP(norm_max) = {
+    {.name = "norm_max",
+     .family = "reduction",
+     .summary = "Largest absolute value, as a float",
+     .details = "No elements is an error.",
+     .result_dtype = WK_FLOAT_FAMILY,
+     .example = "torch norm_max '[3,-4]' --print",
+     .example_output = "4.0"},
+    WK_REDUCE_PARAMS,
+    WK_REDUCER(&abs_max_reducer, WK_FAMILY_FLOAT, .needs_elements = true),
+};
+
+WK_OP(squared_norm) = {
+    {.name = "squared_norm",
+     .family = "reduction",
+     .summary = "Sum of squares",
+     .result_dtype = WK_FLOAT_FAMILY,
+     .example = "torch squared_norm '[3,-4]' --print",
+     .example_output = "25.0"},
+    WK_REDUCE_PARAMS,
+    WK_REDUCER(&squares_reducer, WK_FAMILY_FLOAT),
+};
+
+WK_OP(abs_sum) = {
+    {.name = "abs_sum",
+     .family = "reduction",
+     .summary = "Sum of absolute values",
+     .result_dtype = WK_SUM_FAMILY,
+     .example = "torch abs_sum '[3,-4]' --print",
+     .example_output = "7.0"},
+    WK_REDUCE_PARAMS,
+    WK_REDUCER(&abs_sum_reducer, WK_FAMILY_SUM),
+};
+
+WK_OP(abs_mean) = {
+    {.name = "abs_mean",
+     .family = "reduction",
+     .summary = "Mean of absolute values",
+     .result_dtype = WK_FLOAT_FAMILY,
+     .example = "torch abs_mean '[3,-4]' --print",
+     .example_output = "3.5"},
+    WK_REDUCE_PARAMS,
+    WK_REDUCER(&abs_sum_reducer, WK_FAMILY_FLOAT, WK_TAKE_MEAN),
+};
+
+WK_OP(abs_max) = {
+    {.name = "abs_max",
+     .family = "reduction",
+     .summary = "Largest absolute value",
+     .details = "No elements is an error. The size of the most negative value of an integer dtype "
+                "does not fit in it; norm_max gives that too.",
+     .result_dtype = WK_SAME_FAMILY,
+     .example = "torch abs_max '[3,-4]' --print",
+     .example_output = "4.0"},
+    WK_REDUCE_PARAMS,
+    WK_REDUCER(&abs_max_reducer, WK_FAMILY_SAME, .needs_elements = true),
+};
+
+WK_OP(abs_min) = {
+    {.name = "abs_min",
+     .family = "reduction",
+     .summary = "Smallest absolute value",
+     .details = "No elements is an error.",
+     .result_dtype = WK_SAME_FAMILY,
+     .example = "torch abs_min '[3,-4]' --print",
+     .example_output = "3.0"},
+    WK_REDUCE_PARAMS,
+    WK_REDUCER(&abs_min_reducer, WK_FAMILY_SAME, .needs_elements = true),
 };

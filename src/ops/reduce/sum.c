@@ -76,7 +76,7 @@ WK_OP(count_nonzero) = {
      .result_dtype = WK_LONG_FAMILY,
      .example = "torch count_nonzero '[0,5,0,7]' --print",
      .example_output = "2"},
-    WK_PARAMS(WK_INPUT, WK_DIMS_OPTIONS, WK_RESULT_DTYPE_OPTION),
+    WK_COUNT_PARAMS,
     WK_REDUCER(&count_nonzero_reducer, WK_FAMILY_LONG),
 };
 
@@ -93,7 +93,7 @@ WK_OP(any) = {
      .result_dtype = WK_BOOL_FAMILY,
      .example = "torch any '[[0,1],[0,0]]' --dim 1 --print",
      .example_output = "[true,false]"},
-    WK_PARAMS(WK_INPUT, WK_DIMS_OPTIONS),
+    WK_TRUTH_PARAMS,
     WK_REDUCER(&any_reducer, WK_FAMILY_BOOL, .configure = take_dims_literally),
 };
 
@@ -104,6 +104,54 @@ WK_OP(all) = {
      .result_dtype = WK_BOOL_FAMILY,
      .example = "torch all '[[1,1],[0,1]]' --dim 1 --print",
      .example_output = "[true,false]"},
-    WK_PARAMS(WK_INPUT, WK_DIMS_OPTIONS),
+    WK_TRUTH_PARAMS,
     WK_REDUCER(&all_reducer, WK_FAMILY_BOOL, .configure = take_dims_literally),
+};
+
+WK_DECLARE_REDUCER(nanmean, WK_IF_PLAIN_FLOAT);
+WK_DECLARE_REDUCER(any_nan, WK_IF_NATIVE);
+WK_DECLARE_REDUCER(any_inf, WK_IF_NATIVE);
+
+WK_OP(nanmean) = {
+    {.name = "nanmean",
+     .family = "reduction",
+     .summary = "Mean, leaving NaN out",
+     .result_dtype = WK_FLOAT_FAMILY,
+     .example = "torch nanmean '[1,\"NaN\",2]' --print",
+     .example_output = "1.5"},
+    WK_REDUCE_PARAMS,
+    WK_REDUCER(&nanmean_reducer, WK_FAMILY_FLOAT),
+};
+
+WK_OP(count_zero) = {
+    {.name = "count_zero",
+     .family = "reduction",
+     .summary = "How many elements are zero",
+     .result_dtype = WK_LONG_FAMILY,
+     .example = "torch count_zero '[0,5,0,0]' --print",
+     .example_output = "3"},
+    WK_COUNT_PARAMS,
+    WK_REDUCER(&count_nonzero_reducer, WK_FAMILY_LONG, WK_TAKE_COMPLEMENT),
+};
+
+WK_OP(any_nan) = {
+    {.name = "any_nan",
+     .family = "reduction",
+     .summary = "Whether any element is NaN",
+     .result_dtype = WK_BOOL_FAMILY,
+     .example = "torch any_nan '[1,\"NaN\"]' --print",
+     .example_output = "true"},
+    WK_TRUTH_PARAMS,
+    WK_REDUCER(&any_nan_reducer, WK_FAMILY_BOOL),
+};
+
+WK_OP(any_inf) = {
+    {.name = "any_inf",
+     .family = "reduction",
+     .summary = "Whether any element is infinite",
+     .result_dtype = WK_BOOL_FAMILY,
+     .example = "torch any_inf '[1,\"NaN\"]' --print",
+     .example_output = "false"},
+    WK_TRUTH_PARAMS,
+    WK_REDUCER(&any_inf_reducer, WK_FAMILY_BOOL),
 };

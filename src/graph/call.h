@@ -1,0 +1,16 @@
+/* A call's life, for code that checks one without taking the whole path. */
+#pragma once
+
+#include "graph/op.h"
+
+/* Begins a call with every argument unset. */
+void wk_call_begin(wk_call *call, const wick_op *op);
+void wk_call_end(wk_call *call);
+
+/* Ends it, and if it is `done` hands over its results. */
+wick_list *wk_call_end_with_list(wk_call *call, bool done);
+
+bool wk_call_bind(wk_call *call, const wick_arg *args, size_t count);
+
+/* Puts the op's name before the error, unless an op is the caller, and returns false. */
+bool wk_fail_in(const wick_op *op);

@@ -1,0 +1,170 @@
+/* A program's own reducer, dressed as a kernel of one lane so that the usual driver runs it. */
+#include "base/memory.h"
+#include "base/options.h"
+#include "graph/reducer.h"
+#include "kernels/convert.h"
+
+#include <stdalign.h>
+#include <stdlib.h>
+#include <string.h>
+#include <wick/reducer.h>
+
+enum { STATE_ALIGNMENT = 16, LONGEST_NAME = 63, BLOCK_COLUMNS = 16, BLOCK_ROWS = 128 };
+
+typedef struct custom {
+    wick_op op; /* first, so that a call's op leads here */
+    wk_reducer_op reducer_op;
+    wk_reducer variants;
+    wk_reduce_kernel kernel;
+    wick_reducer user;
+    char name[LONGEST_NAME + 1];
+    char summary[];
+} custom;
+
+static char *state_at(const custom *c, wk_states states, int64_t j) {
+    return states.data + j * c->kernel.lane_bytes;
+}
+static bool is_pair(const custom *c) { return c->user.family == WICK_FAMILY_PAIR; }
+
+static void along(const wk_reduce_job *job) {
+    const custom *c = job->args->custom;
+    for (int64_t j = 0; j < job->width; j++) {
+        char *state = state_at(c, job->states, j);
+        const char *y = is_pair(c) ? job->input[1].data + j * job->input[1].pitch : NULL;
+        memset(state, 0, c->kernel.lane_bytes);
+        c->user.start(state, c->user.context);
+        c->user.absorb(state, job->input[0].data + j * job->input[0].pitch, y, job->length,
+                       c->user.context);
+    }
+}
+
+/* Turns a block of columns into runs. */
+static void absorb_block(const custom *c, const wk_reduce_job *job, int64_t column, int64_t row) {
+    alignas(
+        WK_CACHE_LINE) char runs[WK_REDUCE_MAX_INPUTS][BLOCK_COLUMNS][BLOCK_ROWS * WK_MAX_ITEMSIZE];
+    int64_t size = wk_itemsize(c->kernel.element);
+    int64_t columns = wk_min(BLOCK_COLUMNS, job->width - column);
+    int64_t rows = wk_min(BLOCK_ROWS, job->length - row);
+    for (int k = 0; k <= is_pair(c); k++) {
+        wk_plane from = {job->input[k].data + row * job->input[k].pitch + column * size,
+                         job->input[k].pitch, size};
+        wk_move()->run[size]((wk_plane){runs[k][0], size, sizeof runs[k][0]}, from, rows, columns);
+    }
+    for (int64_t j = 0; j < columns; j++) {
+        c->user.absorb(state_at(c, job->states, column + j), runs[0][j],
+                       is_pair(c) ? runs[1][j] : NULL, rows, c->user.context);
+    }
+}
+
+static void across(const wk_reduce_job *job) {
+    const custom *c = job->args->custom;
+    for (int64_t j = 0; !job->resume && j < job->width; j++) {
+        memset(state_at(c, job->states, j), 0, c->kernel.lane_bytes);
+        c->user.start(state_at(c, job->states, j), c->user.context);
+    }
+    for (int64_t row = 0; row < job->length; row += BLOCK_ROWS) {
+        for (int64_t column = 0; column < job->width; column += BLOCK_COLUMNS)
+            absorb_block(c, job, column, row);
+    }
+}
+
+static void merge(wk_states into, wk_states from, int64_t width, int64_t index_offset,
+                  const wk_reduce_args *args) {
+    (void)index_offset;
+    const custom *c = args->custom;
+    for (int64_t j = 0; j < width; j++)
+        c->user.merge(state_at(c, into, j), state_at(c, from, j), c->user.context);
+}
+
+/* Each result takes the place of the start of its state. */
+static void finish(wk_states states, int64_t width, const wk_reduce_args *args) {
+    const custom *c = args->custom;
+    const wk_convert_kernels *convert = wk_convert();
+    for (int64_t j = 0; j < width; j++) {
+        wick_value result =
+            c->user.finish(state_at(c, states, j), (int64_t)args->count, c->user.context);
+        wick_dtype given = result.kind == WICK_VALUE_FLOAT ? WICK_FLOAT64 : WICK_INT64;
+        convert->run[given][c->kernel.lane](state_at(c, states, j), &result.as, 1);
+    }
+}
+
+static bool configure(const wk_call *call, wk_reduction *r) {
+    const custom *c = (const custom *)call->op;
+    r->args.custom = c;
+    return wick_can_cast(r->read_as, c->user.dtype) ||
+           wk_fail(WICK_ERROR_DTYPE, "it reads %s, to which %s does not cast",
+                   wick_dtype_name(c->user.dtype), wick_dtype_name(r->read_as));
+}
+
+/* What a reducer of each family is modelled on. */
+static const struct model {
+    wick_op op;
+    wk_family family;
+} models[] = {
+    [WICK_FAMILY_SAME] = {{{.result_dtype = WK_SAME_FAMILY}, WK_REDUCE_PARAMS}, WK_FAMILY_SAME},
+    [WICK_FAMILY_FLOAT] = {{{.result_dtype = WK_FLOAT_FAMILY}, WK_REDUCE_PARAMS}, WK_FAMILY_FLOAT},
+    [WICK_FAMILY_BOOL] = {{{.result_dtype = WK_BOOL_FAMILY}, WK_TRUTH_PARAMS}, WK_FAMILY_BOOL},
+    [WICK_FAMILY_LONG] = {{{.result_dtype = WK_LONG_FAMILY}, WK_COUNT_PARAMS}, WK_FAMILY_LONG},
+    [WICK_FAMILY_PAIR] = {{{.result_dtype = WK_PAIR_FAMILY}, WK_PAIR_PARAMS}, WK_FAMILY_FLOAT},
+};
+
+static bool check_definition(const wick_reducer *user) {
+    const char *name = user->name ? user->name : "";
+    size_t length = strspn(name, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_");
+    if (length == 0 || length > LONGEST_NAME || name[length] != '\0' ||
+        (name[0] >= '0' && name[0] <= '9')) {
+        return wk_fail(WICK_ERROR_ARGUMENT,
+                       "a reducer's name is an identifier of 1 to %d characters, not '%.80s'",
+                       LONGEST_NAME, name);
+    }
+    if (user->family < WICK_FAMILY_SAME || user->family > WICK_FAMILY_PAIR) {
+        return wk_fail(WICK_ERROR_ARGUMENT,
+                       "%s: the family must be same, float, bool, long or pair", name);
+    }
+    if (user->state_size == 0 || user->state_size > WICK_MAX_STATE_SIZE) {
+        return wk_fail(WICK_ERROR_ARGUMENT, "%s: a state takes 1 to %d bytes, not %zu", name,
+                       WICK_MAX_STATE_SIZE, user->state_size);
+    }
+    if (!user->start || !user->absorb || !user->merge || !user->finish) {
+        return wk_fail(WICK_ERROR_ARGUMENT, "%s: it needs start, absorb, merge and finish", name);
+    }
+    return wk_check_dtype(user->dtype);
+}
+
+const wick_op *wick_reducer_register(const wick_reducer *reducer) {
+    wick_reducer user;
+    if (!wk_present(reducer, "the reducer") || !wk_read_options(&user, sizeof user, reducer) ||
+        !check_definition(&user))
+        return NULL;
+    const char *summary = user.summary ? user.summary : "";
+    custom *c = wk_calloc(1, sizeof *c + strlen(summary) + 1);
+    if (!c) return NULL;
+    memcpy(c->name, user.name, strlen(user.name) + 1);
+    memcpy(c->summary, summary, strlen(summary) + 1);
+    c->user = user;
+
+    bool integral = user.family == WICK_FAMILY_LONG ||
+                    (user.family == WICK_FAMILY_SAME && !wk_is_floating(user.dtype));
+    c->kernel =
+        (wk_reduce_kernel){along,
+                           across,
+                           merge,
+                           finish,
+                           user.dtype,
+                           integral ? WICK_INT64 : WICK_FLOAT64,
+                           .lanes = 1,
+                           .slots = 1,
+                           .lane_bytes = wk_round_up((int64_t)user.state_size, STATE_ALIGNMENT)};
+    for (int isa = 0; isa < WK_ISA_COUNT; isa++)
+        c->variants.kernel[isa][WK_VARIANT_f64_f64] = &c->kernel;
+    c->reducer_op =
+        (wk_reducer_op){&c->variants, models[user.family].family, .configure = configure};
+    c->op = models[user.family].op;
+    c->op.schema =
+        (wick_schema){c->name, "reduction", c->summary, NULL, c->op.schema.result_dtype, "", ""};
+    c->op.kind = wk_reducer_kind;
+    c->op.reducer = &c->reducer_op;
+    if (wk_register_op(&c->op)) return &c->op;
+    free(c);
+    return NULL;
+}

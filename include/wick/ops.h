@@ -177,6 +177,132 @@ typedef struct wick_zeros_opts {
  * Result dtype: float32, unless dtype is given. */
 WICK_API wick_tensor *wick_zeros(wick_value shape, const wick_zeros_opts *opts);
 
+/* ---- distance ---- */
+
+typedef struct wick_cdist_opts {
+    size_t size;
+    wick_value out;
+    wick_value p; /* the order: 0 or more, or inf; default 2.0 (WICK_FLOAT) */
+} wick_cdist_opts;
+
+/* The distance of order p from each row of one matrix to each row of another. [...,N,D] and
+ * [...,M,D] give [...,N,M], and the leading dims broadcast. Order 0 counts the elements that
+ * differ, and inf gives the largest difference. Euclidean distances among many float32 or 16-bit
+ * float rows come from float32 products of the centred rows, and pairs too close for that are
+ * done again in float64: the relative error is usually a few ulp, at worst 5e-5, and equal rows
+ * give exactly 0.
+ *   input: the tensor
+ *   other: the rows to measure to
+ * Result dtype: the promoted dtype if floating, else float32. */
+WICK_API wick_tensor *wick_cdist(wick_tensor *input, wick_tensor *other,
+                                 const wick_cdist_opts *opts);
+
+/* ---- loss ---- */
+
+typedef struct wick_binary_cross_entropy_opts {
+    size_t size;
+    wick_value out;
+    /* what to make of the elements' losses; one of none, mean, sum; default mean (WICK_STRING) */
+    wick_value reduction;
+} wick_binary_cross_entropy_opts;
+
+/* Cross entropy of predicted probabilities. No logarithm counts as less than -100. A value
+ * outside 0 to 1 is an error.
+ *   input: probabilities
+ *   target: probabilities of the same shape
+ * Result dtype: the operands' promoted dtype if floating, else float32 (family loss). */
+WICK_API wick_tensor *wick_binary_cross_entropy(wick_tensor *input, wick_tensor *target,
+                                                const wick_binary_cross_entropy_opts *opts);
+
+typedef struct wick_binary_cross_entropy_with_logits_opts {
+    size_t size;
+    wick_value out;
+    /* what to make of the elements' losses; one of none, mean, sum; default mean (WICK_STRING) */
+    wick_value reduction;
+} wick_binary_cross_entropy_with_logits_opts;
+
+/* Cross entropy of predicted logits.
+ *   input: logits
+ *   target: probabilities of the same shape
+ * Result dtype: the operands' promoted dtype if floating, else float32 (family loss). */
+WICK_API wick_tensor *wick_binary_cross_entropy_with_logits(wick_tensor *input,
+                                                            wick_tensor *target,
+                                                            const wick_binary_cross_entropy_with_logits_opts *opts);
+
+typedef struct wick_huber_loss_opts {
+    size_t size;
+    wick_value out;
+    /* what to make of the elements' losses; one of none, mean, sum; default mean (WICK_STRING) */
+    wick_value reduction;
+    wick_value delta; /* the error at which the line starts; default 1.0 (WICK_FLOAT) */
+} wick_huber_loss_opts;
+
+/* Half the squared error, continued as a straight line.
+ *   input: the predictions
+ *   target: the true values; the two broadcast
+ * Result dtype: the operands' promoted dtype if floating, else float32 (family loss). */
+WICK_API wick_tensor *wick_huber_loss(wick_tensor *input, wick_tensor *target,
+                                      const wick_huber_loss_opts *opts);
+
+typedef struct wick_kl_div_opts {
+    size_t size;
+    wick_value out;
+    /* what to make of the elements' losses; one of none, mean, sum; default mean (WICK_STRING) */
+    wick_value reduction;
+    wick_value log_target; /* the target holds log-probabilities too (WICK_BOOL) */
+} wick_kl_div_opts;
+
+/* Kullback-Leibler divergence: target * (ln target - input). The mean is over all elements, as
+ * in PyTorch.
+ *   input: log-probabilities
+ *   target: probabilities; the two broadcast
+ * Result dtype: the operands' promoted dtype if floating, else float32 (family loss). */
+WICK_API wick_tensor *wick_kl_div(wick_tensor *input, wick_tensor *target,
+                                  const wick_kl_div_opts *opts);
+
+typedef struct wick_l1_loss_opts {
+    size_t size;
+    wick_value out;
+    /* what to make of the elements' losses; one of none, mean, sum; default mean (WICK_STRING) */
+    wick_value reduction;
+} wick_l1_loss_opts;
+
+/* Absolute error.
+ *   input: the predictions
+ *   target: the true values; the two broadcast
+ * Result dtype: the operands' promoted dtype if floating, else float32 (family loss). */
+WICK_API wick_tensor *wick_l1_loss(wick_tensor *input, wick_tensor *target,
+                                   const wick_l1_loss_opts *opts);
+
+typedef struct wick_mse_loss_opts {
+    size_t size;
+    wick_value out;
+    /* what to make of the elements' losses; one of none, mean, sum; default mean (WICK_STRING) */
+    wick_value reduction;
+} wick_mse_loss_opts;
+
+/* Squared error.
+ *   input: the predictions
+ *   target: the true values; the two broadcast
+ * Result dtype: the operands' promoted dtype if floating, else float32 (family loss). */
+WICK_API wick_tensor *wick_mse_loss(wick_tensor *input, wick_tensor *target,
+                                    const wick_mse_loss_opts *opts);
+
+typedef struct wick_smooth_l1_loss_opts {
+    size_t size;
+    wick_value out;
+    /* what to make of the elements' losses; one of none, mean, sum; default mean (WICK_STRING) */
+    wick_value reduction;
+    wick_value beta; /* the error at which the parabola ends; default 1.0 (WICK_FLOAT) */
+} wick_smooth_l1_loss_opts;
+
+/* Absolute error, rounded into a parabola near 0.
+ *   input: the predictions
+ *   target: the true values; the two broadcast
+ * Result dtype: the operands' promoted dtype if floating, else float32 (family loss). */
+WICK_API wick_tensor *wick_smooth_l1_loss(wick_tensor *input, wick_tensor *target,
+                                          const wick_smooth_l1_loss_opts *opts);
+
 /* ---- pointwise ---- */
 
 typedef struct wick_abs_opts {
@@ -303,12 +429,70 @@ WICK_API wick_tensor *wick_to(wick_tensor *input, const wick_to_opts *opts);
 
 /* ---- reduction ---- */
 
+typedef struct wick_abs_max_opts {
+    size_t size;
+    wick_value out;
+    wick_value dim; /* the dims to reduce; all if not given (WICK_INTS) */
+    wick_value keepdim; /* keep each reduced dim, with size 1 (WICK_BOOL) */
+    wick_value dtype; /* the result's dtype, to which the input is cast first (WICK_DTYPE) */
+} wick_abs_max_opts;
+
+/* Largest absolute value. No elements is an error. The size of the most negative value of an
+ * integer dtype does not fit in it; norm_max gives that too.
+ *   input: the tensor
+ * Result dtype: the input's (family same). */
+WICK_API wick_tensor *wick_abs_max(wick_tensor *input, const wick_abs_max_opts *opts);
+
+typedef struct wick_abs_mean_opts {
+    size_t size;
+    wick_value out;
+    wick_value dim; /* the dims to reduce; all if not given (WICK_INTS) */
+    wick_value keepdim; /* keep each reduced dim, with size 1 (WICK_BOOL) */
+    wick_value dtype; /* the result's dtype, to which the input is cast first (WICK_DTYPE) */
+} wick_abs_mean_opts;
+
+/* Mean of absolute values.
+ *   input: the tensor
+ * Result dtype: the input's if floating, else float32 (family float). */
+WICK_API wick_tensor *wick_abs_mean(wick_tensor *input, const wick_abs_mean_opts *opts);
+
+typedef struct wick_abs_min_opts {
+    size_t size;
+    wick_value out;
+    wick_value dim; /* the dims to reduce; all if not given (WICK_INTS) */
+    wick_value keepdim; /* keep each reduced dim, with size 1 (WICK_BOOL) */
+    wick_value dtype; /* the result's dtype, to which the input is cast first (WICK_DTYPE) */
+} wick_abs_min_opts;
+
+/* Smallest absolute value. No elements is an error.
+ *   input: the tensor
+ * Result dtype: the input's (family same). */
+WICK_API wick_tensor *wick_abs_min(wick_tensor *input, const wick_abs_min_opts *opts);
+
+typedef struct wick_abs_sum_opts {
+    size_t size;
+    wick_value out;
+    wick_value dim; /* the dims to reduce; all if not given (WICK_INTS) */
+    wick_value keepdim; /* keep each reduced dim, with size 1 (WICK_BOOL) */
+    wick_value dtype; /* the result's dtype, to which the input is cast first (WICK_DTYPE) */
+} wick_abs_sum_opts;
+
+/* Sum of absolute values.
+ *   input: the tensor
+ * Result dtype: the input's if floating, else int64 (family same). */
+WICK_API wick_tensor *wick_abs_sum(wick_tensor *input, const wick_abs_sum_opts *opts);
+
 typedef struct wick_all_opts {
     size_t size;
     wick_value out;
     wick_value dim; /* the dims to reduce; all if not given (WICK_INTS) */
     wick_value keepdim; /* keep each reduced dim, with size 1 (WICK_BOOL) */
 } wick_all_opts;
+
+/* Whether no element is zero.
+ *   input: the tensor
+ * Result dtype: bool (family bool). */
+WICK_API wick_tensor *wick_all(wick_tensor *input, const wick_all_opts *opts);
 
 typedef struct wick_amax_opts {
     size_t size;
@@ -318,6 +502,11 @@ typedef struct wick_amax_opts {
     wick_value dtype; /* the result's dtype, to which the input is cast first (WICK_DTYPE) */
 } wick_amax_opts;
 
+/* Largest element. NaN wins, and no elements is an error.
+ *   input: the tensor
+ * Result dtype: the input's (family same). */
+WICK_API wick_tensor *wick_amax(wick_tensor *input, const wick_amax_opts *opts);
+
 typedef struct wick_amin_opts {
     size_t size;
     wick_value out;
@@ -326,12 +515,59 @@ typedef struct wick_amin_opts {
     wick_value dtype; /* the result's dtype, to which the input is cast first (WICK_DTYPE) */
 } wick_amin_opts;
 
+/* Smallest element. NaN wins, and no elements is an error.
+ *   input: the tensor
+ * Result dtype: the input's (family same). */
+WICK_API wick_tensor *wick_amin(wick_tensor *input, const wick_amin_opts *opts);
+
+typedef struct wick_aminmax_opts {
+    size_t size;
+    wick_value out;
+    wick_value dim; /* the dims to reduce; all if not given (WICK_INTS) */
+    wick_value keepdim; /* keep each reduced dim, with size 1 (WICK_BOOL) */
+    wick_value dtype; /* the result's dtype, to which the input is cast first (WICK_DTYPE) */
+} wick_aminmax_opts;
+
+/* Smallest and largest element, in one pass. NaN wins, and no elements is an error.
+ *   input: the tensor
+ * Result dtype: the input's (family same). */
+WICK_API wick_list *wick_aminmax(wick_tensor *input, const wick_aminmax_opts *opts);
+
 typedef struct wick_any_opts {
     size_t size;
     wick_value out;
     wick_value dim; /* the dims to reduce; all if not given (WICK_INTS) */
     wick_value keepdim; /* keep each reduced dim, with size 1 (WICK_BOOL) */
 } wick_any_opts;
+
+/* Whether any element is not zero.
+ *   input: the tensor
+ * Result dtype: bool (family bool). */
+WICK_API wick_tensor *wick_any(wick_tensor *input, const wick_any_opts *opts);
+
+typedef struct wick_any_inf_opts {
+    size_t size;
+    wick_value out;
+    wick_value dim; /* the dims to reduce; all if not given (WICK_INTS) */
+    wick_value keepdim; /* keep each reduced dim, with size 1 (WICK_BOOL) */
+} wick_any_inf_opts;
+
+/* Whether any element is infinite.
+ *   input: the tensor
+ * Result dtype: bool (family bool). */
+WICK_API wick_tensor *wick_any_inf(wick_tensor *input, const wick_any_inf_opts *opts);
+
+typedef struct wick_any_nan_opts {
+    size_t size;
+    wick_value out;
+    wick_value dim; /* the dims to reduce; all if not given (WICK_INTS) */
+    wick_value keepdim; /* keep each reduced dim, with size 1 (WICK_BOOL) */
+} wick_any_nan_opts;
+
+/* Whether any element is NaN.
+ *   input: the tensor
+ * Result dtype: bool (family bool). */
+WICK_API wick_tensor *wick_any_nan(wick_tensor *input, const wick_any_nan_opts *opts);
 
 typedef struct wick_argmax_opts {
     size_t size;
@@ -341,6 +577,12 @@ typedef struct wick_argmax_opts {
     wick_value dtype; /* the result's dtype (WICK_DTYPE) */
 } wick_argmax_opts;
 
+/* Index of the largest element. Without a dim, the index is into the flattened tensor. Ties go
+ * to the lowest index. NaN wins, and no elements is an error.
+ *   input: the tensor
+ * Result dtype: int64 (family long). */
+WICK_API wick_tensor *wick_argmax(wick_tensor *input, const wick_argmax_opts *opts);
+
 typedef struct wick_argmin_opts {
     size_t size;
     wick_value out;
@@ -348,6 +590,12 @@ typedef struct wick_argmin_opts {
     wick_value keepdim; /* keep each reduced dim, with size 1 (WICK_BOOL) */
     wick_value dtype; /* the result's dtype (WICK_DTYPE) */
 } wick_argmin_opts;
+
+/* Index of the smallest element. Without a dim, the index is into the flattened tensor. Ties go
+ * to the lowest index. NaN wins, and no elements is an error.
+ *   input: the tensor
+ * Result dtype: int64 (family long). */
+WICK_API wick_tensor *wick_argmin(wick_tensor *input, const wick_argmin_opts *opts);
 
 typedef struct wick_bincount_opts {
     size_t size;
@@ -362,6 +610,39 @@ typedef struct wick_bincount_opts {
  * Result dtype: int64; float32 with float32 weights, and float64 with any others. */
 WICK_API wick_tensor *wick_bincount(wick_tensor *input, const wick_bincount_opts *opts);
 
+typedef struct wick_cosine_distance_opts {
+    size_t size;
+    wick_value out;
+    wick_value dim; /* the dims to reduce; all if not given (WICK_INTS) */
+    wick_value keepdim; /* keep each reduced dim, with size 1 (WICK_BOOL) */
+    wick_value dtype; /* the result's dtype, to which the input is cast first (WICK_DTYPE) */
+    wick_value all_pairs; /* every row of [N,D] with every row of [M,D], giving [N,M] (WICK_BOOL) */
+} wick_cosine_distance_opts;
+
+/* 1 less the cosine similarity.
+ *   input: the first operand
+ *   other: the second; the two broadcast
+ * Result dtype: the operands' promoted dtype if floating, else float32 (family pair). */
+WICK_API wick_tensor *wick_cosine_distance(wick_tensor *input, wick_tensor *other,
+                                           const wick_cosine_distance_opts *opts);
+
+typedef struct wick_cosine_similarity_opts {
+    size_t size;
+    wick_value out;
+    wick_value dim; /* the dims to reduce; all if not given (WICK_INTS) */
+    wick_value keepdim; /* keep each reduced dim, with size 1 (WICK_BOOL) */
+    wick_value dtype; /* the result's dtype, to which the input is cast first (WICK_DTYPE) */
+    wick_value all_pairs; /* every row of [N,D] with every row of [M,D], giving [N,M] (WICK_BOOL) */
+} wick_cosine_similarity_opts;
+
+/* Cosine of the angle between two vectors. It stays from -1 to 1, uses no epsilon, and is 0 for
+ * a zero vector.
+ *   input: the first operand
+ *   other: the second; the two broadcast
+ * Result dtype: the operands' promoted dtype if floating, else float32 (family pair). */
+WICK_API wick_tensor *wick_cosine_similarity(wick_tensor *input, wick_tensor *other,
+                                             const wick_cosine_similarity_opts *opts);
+
 typedef struct wick_count_nonzero_opts {
     size_t size;
     wick_value out;
@@ -369,6 +650,24 @@ typedef struct wick_count_nonzero_opts {
     wick_value keepdim; /* keep each reduced dim, with size 1 (WICK_BOOL) */
     wick_value dtype; /* the result's dtype (WICK_DTYPE) */
 } wick_count_nonzero_opts;
+
+/* How many elements are not zero.
+ *   input: the tensor
+ * Result dtype: int64 (family long). */
+WICK_API wick_tensor *wick_count_nonzero(wick_tensor *input, const wick_count_nonzero_opts *opts);
+
+typedef struct wick_count_zero_opts {
+    size_t size;
+    wick_value out;
+    wick_value dim; /* the dims to reduce; all if not given (WICK_INTS) */
+    wick_value keepdim; /* keep each reduced dim, with size 1 (WICK_BOOL) */
+    wick_value dtype; /* the result's dtype (WICK_DTYPE) */
+} wick_count_zero_opts;
+
+/* How many elements are zero.
+ *   input: the tensor
+ * Result dtype: int64 (family long). */
+WICK_API wick_tensor *wick_count_zero(wick_tensor *input, const wick_count_zero_opts *opts);
 
 typedef struct wick_cummax_opts {
     size_t size;
@@ -437,6 +736,84 @@ typedef struct wick_diff_opts {
  * Result dtype: the input's. */
 WICK_API wick_tensor *wick_diff(wick_tensor *input, const wick_diff_opts *opts);
 
+typedef struct wick_dot_opts {
+    size_t size;
+    wick_value out;
+    wick_value dim; /* the dims to reduce; all if not given (WICK_INTS) */
+    wick_value keepdim; /* keep each reduced dim, with size 1 (WICK_BOOL) */
+    wick_value dtype; /* the result's dtype, to which the input is cast first (WICK_DTYPE) */
+    wick_value all_pairs; /* every row of [N,D] with every row of [M,D], giving [N,M] (WICK_BOOL) */
+} wick_dot_opts;
+
+/* Sum of products.
+ *   input: the first operand
+ *   other: the second; the two broadcast
+ * Result dtype: the operands' promoted dtype if floating, else int64 (family pair). */
+WICK_API wick_tensor *wick_dot(wick_tensor *input, wick_tensor *other, const wick_dot_opts *opts);
+
+typedef struct wick_entropy_opts {
+    size_t size;
+    wick_value out;
+    wick_value dim; /* the dims to reduce; all if not given (WICK_INTS) */
+    wick_value keepdim; /* keep each reduced dim, with size 1 (WICK_BOOL) */
+    wick_value dtype; /* the result's dtype, to which the input is cast first (WICK_DTYPE) */
+} wick_entropy_opts;
+
+/* Entropy in nats: -sum(x ln x). The elements are not normalised. 0 counts as 0, and a negative
+ * one gives NaN.
+ *   input: the tensor
+ * Result dtype: the input's if floating, else float32 (family float). */
+WICK_API wick_tensor *wick_entropy(wick_tensor *input, const wick_entropy_opts *opts);
+
+typedef struct wick_equals_with_eps_opts {
+    size_t size;
+    wick_value out;
+    wick_value dim; /* the dims to reduce; all if not given (WICK_INTS) */
+    wick_value keepdim; /* keep each reduced dim, with size 1 (WICK_BOOL) */
+    wick_value all_pairs; /* every row of [N,D] with every row of [M,D], giving [N,M] (WICK_BOOL) */
+    wick_value eps; /* the tolerance; default 1e-05 (WICK_FLOAT) */
+} wick_equals_with_eps_opts;
+
+/* Whether every pair of elements is within eps. Within eps absolutely, or relative to the larger
+ * of the two. An infinity equals only itself, and NaN nothing.
+ *   input: the first operand
+ *   other: the second; the two broadcast
+ * Result dtype: bool (family pair). */
+WICK_API wick_tensor *wick_equals_with_eps(wick_tensor *input, wick_tensor *other,
+                                           const wick_equals_with_eps_opts *opts);
+
+typedef struct wick_euclidean_distance_opts {
+    size_t size;
+    wick_value out;
+    wick_value dim; /* the dims to reduce; all if not given (WICK_INTS) */
+    wick_value keepdim; /* keep each reduced dim, with size 1 (WICK_BOOL) */
+    wick_value dtype; /* the result's dtype, to which the input is cast first (WICK_DTYPE) */
+    wick_value all_pairs; /* every row of [N,D] with every row of [M,D], giving [N,M] (WICK_BOOL) */
+} wick_euclidean_distance_opts;
+
+/* Root of the sum of squared differences.
+ *   input: the first operand
+ *   other: the second; the two broadcast
+ * Result dtype: the operands' promoted dtype if floating, else float32 (family pair). */
+WICK_API wick_tensor *wick_euclidean_distance(wick_tensor *input, wick_tensor *other,
+                                              const wick_euclidean_distance_opts *opts);
+
+typedef struct wick_hamming_distance_opts {
+    size_t size;
+    wick_value out;
+    wick_value dim; /* the dims to reduce; all if not given (WICK_INTS) */
+    wick_value keepdim; /* keep each reduced dim, with size 1 (WICK_BOOL) */
+    wick_value dtype; /* the result's dtype, to which the input is cast first (WICK_DTYPE) */
+    wick_value all_pairs; /* every row of [N,D] with every row of [M,D], giving [N,M] (WICK_BOOL) */
+} wick_hamming_distance_opts;
+
+/* The fraction of elements that differ.
+ *   input: the first operand
+ *   other: the second; the two broadcast
+ * Result dtype: the operands' promoted dtype if floating, else float32 (family pair). */
+WICK_API wick_tensor *wick_hamming_distance(wick_tensor *input, wick_tensor *other,
+                                            const wick_hamming_distance_opts *opts);
+
 typedef struct wick_histc_opts {
     size_t size;
     wick_value out;
@@ -452,6 +829,36 @@ typedef struct wick_histc_opts {
  *   input: the tensor
  * Result dtype: int64. */
 WICK_API wick_tensor *wick_histc(wick_tensor *input, const wick_histc_opts *opts);
+
+typedef struct wick_jaccard_distance_opts {
+    size_t size;
+    wick_value out;
+    wick_value dim; /* the dims to reduce; all if not given (WICK_INTS) */
+    wick_value keepdim; /* keep each reduced dim, with size 1 (WICK_BOOL) */
+    wick_value dtype; /* the result's dtype, to which the input is cast first (WICK_DTYPE) */
+    wick_value all_pairs; /* every row of [N,D] with every row of [M,D], giving [N,M] (WICK_BOOL) */
+} wick_jaccard_distance_opts;
+
+/* 1 - sum(min) / sum(max). It is 0 for two zero vectors.
+ *   input: the first operand
+ *   other: the second; the two broadcast
+ * Result dtype: the operands' promoted dtype if floating, else float32 (family pair). */
+WICK_API wick_tensor *wick_jaccard_distance(wick_tensor *input, wick_tensor *other,
+                                            const wick_jaccard_distance_opts *opts);
+
+typedef struct wick_log_entropy_opts {
+    size_t size;
+    wick_value out;
+    wick_value dim; /* the dims to reduce; all if not given (WICK_INTS) */
+    wick_value keepdim; /* keep each reduced dim, with size 1 (WICK_BOOL) */
+    wick_value dtype; /* the result's dtype, to which the input is cast first (WICK_DTYPE) */
+} wick_log_entropy_opts;
+
+/* Natural logarithm of the entropy in nats. The elements are not normalised. 0 counts as 0, and
+ * a negative one gives NaN.
+ *   input: the tensor
+ * Result dtype: the input's if floating, else float32 (family float). */
+WICK_API wick_tensor *wick_log_entropy(wick_tensor *input, const wick_log_entropy_opts *opts);
 
 typedef struct wick_logcumsumexp_opts {
     size_t size;
@@ -474,6 +881,47 @@ typedef struct wick_logsumexp_opts {
     wick_value dtype; /* the result's dtype, to which the input is cast first (WICK_DTYPE) */
 } wick_logsumexp_opts;
 
+/* Logarithm of the sum of exponentials, without overflow.
+ *   input: the tensor
+ * Result dtype: the input's if floating, else float32 (family float). */
+WICK_API wick_tensor *wick_logsumexp(wick_tensor *input, const wick_logsumexp_opts *opts);
+
+typedef struct wick_manhattan_distance_opts {
+    size_t size;
+    wick_value out;
+    wick_value dim; /* the dims to reduce; all if not given (WICK_INTS) */
+    wick_value keepdim; /* keep each reduced dim, with size 1 (WICK_BOOL) */
+    wick_value dtype; /* the result's dtype, to which the input is cast first (WICK_DTYPE) */
+    wick_value all_pairs; /* every row of [N,D] with every row of [M,D], giving [N,M] (WICK_BOOL) */
+} wick_manhattan_distance_opts;
+
+/* Sum of absolute differences.
+ *   input: the first operand
+ *   other: the second; the two broadcast
+ * Result dtype: the operands' promoted dtype if floating, else float32 (family pair). */
+WICK_API wick_tensor *wick_manhattan_distance(wick_tensor *input, wick_tensor *other,
+                                              const wick_manhattan_distance_opts *opts);
+
+typedef struct wick_match_condition_opts {
+    size_t size;
+    wick_value out;
+    wick_value dim; /* the dims to reduce; all if not given (WICK_INTS) */
+    wick_value keepdim; /* keep each reduced dim, with size 1 (WICK_BOOL) */
+    wick_value dtype; /* the result's dtype (WICK_DTYPE) */
+    wick_value value; /* what it is compared with; default 0 (WICK_BOOL, WICK_INT or WICK_FLOAT) */
+    wick_value eps; /* how far from the value eps_eq reaches; default 1e-05 (WICK_FLOAT) */
+} wick_match_condition_opts;
+
+/* How many elements meet a condition. An integer tensor is compared with the value as given, and
+ * a floating one with the value in its own dtype. NaN meets only ne, eps_ne, isnan and
+ * not_finite.
+ *   input: the tensor
+ *   condition: what an element must be; one of eq, ne, lt, le, gt, ge, eps_eq, eps_ne, abs_lt,
+ *     abs_le, abs_gt, abs_ge, isnan, isinf, isfinite, not_finite
+ * Result dtype: int64 (family long). */
+WICK_API wick_tensor *wick_match_condition(wick_tensor *input, const char *condition,
+                                           const wick_match_condition_opts *opts);
+
 typedef struct wick_max_opts {
     size_t size;
     wick_value out;
@@ -482,6 +930,12 @@ typedef struct wick_max_opts {
     wick_value dtype; /* the result's dtype, to which the input is cast first (WICK_DTYPE) */
 } wick_max_opts;
 
+/* Largest element; along a dim, its index too. Ties go to the lowest index. NaN wins, and no
+ * elements is an error.
+ *   input: the tensor
+ * Result dtype: the input's (family same); int64 indices. */
+WICK_API wick_list *wick_max(wick_tensor *input, const wick_max_opts *opts);
+
 typedef struct wick_mean_opts {
     size_t size;
     wick_value out;
@@ -489,6 +943,11 @@ typedef struct wick_mean_opts {
     wick_value keepdim; /* keep each reduced dim, with size 1 (WICK_BOOL) */
     wick_value dtype; /* the result's dtype, to which the input is cast first (WICK_DTYPE) */
 } wick_mean_opts;
+
+/* Mean. The mean of no elements is NaN.
+ *   input: the tensor
+ * Result dtype: float64 for float64, else float32 (family float). */
+WICK_API wick_tensor *wick_mean(wick_tensor *input, const wick_mean_opts *opts);
 
 typedef struct wick_median_opts {
     size_t size;
@@ -513,6 +972,12 @@ typedef struct wick_min_opts {
     wick_value dtype; /* the result's dtype, to which the input is cast first (WICK_DTYPE) */
 } wick_min_opts;
 
+/* Smallest element; along a dim, its index too. Ties go to the lowest index. NaN wins, and no
+ * elements is an error.
+ *   input: the tensor
+ * Result dtype: the input's (family same); int64 indices. */
+WICK_API wick_list *wick_min(wick_tensor *input, const wick_min_opts *opts);
+
 typedef struct wick_mode_opts {
     size_t size;
     wick_value out;
@@ -527,6 +992,19 @@ typedef struct wick_mode_opts {
  *   input: the tensor
  * Result dtype: the input's; int64 for the indices. */
 WICK_API wick_list *wick_mode(wick_tensor *input, const wick_mode_opts *opts);
+
+typedef struct wick_nanmean_opts {
+    size_t size;
+    wick_value out;
+    wick_value dim; /* the dims to reduce; all if not given (WICK_INTS) */
+    wick_value keepdim; /* keep each reduced dim, with size 1 (WICK_BOOL) */
+    wick_value dtype; /* the result's dtype, to which the input is cast first (WICK_DTYPE) */
+} wick_nanmean_opts;
+
+/* Mean, leaving NaN out.
+ *   input: the tensor
+ * Result dtype: the input's if floating, else float32 (family float). */
+WICK_API wick_tensor *wick_nanmean(wick_tensor *input, const wick_nanmean_opts *opts);
 
 typedef struct wick_nanmedian_opts {
     size_t size;
@@ -551,6 +1029,11 @@ typedef struct wick_nansum_opts {
     wick_value dtype; /* the result's dtype, to which the input is cast first (WICK_DTYPE) */
 } wick_nansum_opts;
 
+/* Sum, leaving NaN out.
+ *   input: the tensor
+ * Result dtype: the input's if floating, else int64 (family same). */
+WICK_API wick_tensor *wick_nansum(wick_tensor *input, const wick_nansum_opts *opts);
+
 typedef struct wick_norm_opts {
     size_t size;
     wick_value out;
@@ -560,6 +1043,51 @@ typedef struct wick_norm_opts {
     wick_value p; /* the order; default 2.0 (WICK_FLOAT) */
 } wick_norm_opts;
 
+/* Vector norm of order p. The sum of |x|^p, to the power 1/p. Order 0 counts the elements that
+ * are not zero; inf and -inf give the largest and the smallest |x|.
+ *   input: the tensor
+ * Result dtype: the input's if floating, else float32 (family float). */
+WICK_API wick_tensor *wick_norm(wick_tensor *input, const wick_norm_opts *opts);
+
+typedef struct wick_norm1_opts {
+    size_t size;
+    wick_value out;
+    wick_value dim; /* the dims to reduce; all if not given (WICK_INTS) */
+    wick_value keepdim; /* keep each reduced dim, with size 1 (WICK_BOOL) */
+    wick_value dtype; /* the result's dtype, to which the input is cast first (WICK_DTYPE) */
+} wick_norm1_opts;
+
+/* Sum of absolute values, as a float.
+ *   input: the tensor
+ * Result dtype: the input's if floating, else float32 (family float). */
+WICK_API wick_tensor *wick_norm1(wick_tensor *input, const wick_norm1_opts *opts);
+
+typedef struct wick_norm2_opts {
+    size_t size;
+    wick_value out;
+    wick_value dim; /* the dims to reduce; all if not given (WICK_INTS) */
+    wick_value keepdim; /* keep each reduced dim, with size 1 (WICK_BOOL) */
+    wick_value dtype; /* the result's dtype, to which the input is cast first (WICK_DTYPE) */
+} wick_norm2_opts;
+
+/* Euclidean norm.
+ *   input: the tensor
+ * Result dtype: the input's if floating, else float32 (family float). */
+WICK_API wick_tensor *wick_norm2(wick_tensor *input, const wick_norm2_opts *opts);
+
+typedef struct wick_norm_max_opts {
+    size_t size;
+    wick_value out;
+    wick_value dim; /* the dims to reduce; all if not given (WICK_INTS) */
+    wick_value keepdim; /* keep each reduced dim, with size 1 (WICK_BOOL) */
+    wick_value dtype; /* the result's dtype, to which the input is cast first (WICK_DTYPE) */
+} wick_norm_max_opts;
+
+/* Largest absolute value, as a float. No elements is an error.
+ *   input: the tensor
+ * Result dtype: the input's if floating, else float32 (family float). */
+WICK_API wick_tensor *wick_norm_max(wick_tensor *input, const wick_norm_max_opts *opts);
+
 typedef struct wick_prod_opts {
     size_t size;
     wick_value out;
@@ -567,6 +1095,11 @@ typedef struct wick_prod_opts {
     wick_value keepdim; /* keep each reduced dim, with size 1 (WICK_BOOL) */
     wick_value dtype; /* the result's dtype, to which the input is cast first (WICK_DTYPE) */
 } wick_prod_opts;
+
+/* Product. A float product neither overflows nor underflows on the way to a result that fits.
+ *   input: the tensor
+ * Result dtype: the input's if floating, else int64 (family same). */
+WICK_API wick_tensor *wick_prod(wick_tensor *input, const wick_prod_opts *opts);
 
 typedef struct wick_quantile_opts {
     size_t size;
@@ -588,6 +1121,34 @@ typedef struct wick_quantile_opts {
 WICK_API wick_tensor *wick_quantile(wick_tensor *input, wick_tensor *q,
                                     const wick_quantile_opts *opts);
 
+typedef struct wick_shannon_entropy_opts {
+    size_t size;
+    wick_value out;
+    wick_value dim; /* the dims to reduce; all if not given (WICK_INTS) */
+    wick_value keepdim; /* keep each reduced dim, with size 1 (WICK_BOOL) */
+    wick_value dtype; /* the result's dtype, to which the input is cast first (WICK_DTYPE) */
+} wick_shannon_entropy_opts;
+
+/* Entropy in bits: -sum(x log2 x). The elements are not normalised. 0 counts as 0, and a
+ * negative one gives NaN.
+ *   input: the tensor
+ * Result dtype: the input's if floating, else float32 (family float). */
+WICK_API wick_tensor *wick_shannon_entropy(wick_tensor *input,
+                                           const wick_shannon_entropy_opts *opts);
+
+typedef struct wick_squared_norm_opts {
+    size_t size;
+    wick_value out;
+    wick_value dim; /* the dims to reduce; all if not given (WICK_INTS) */
+    wick_value keepdim; /* keep each reduced dim, with size 1 (WICK_BOOL) */
+    wick_value dtype; /* the result's dtype, to which the input is cast first (WICK_DTYPE) */
+} wick_squared_norm_opts;
+
+/* Sum of squares.
+ *   input: the tensor
+ * Result dtype: the input's if floating, else float32 (family float). */
+WICK_API wick_tensor *wick_squared_norm(wick_tensor *input, const wick_squared_norm_opts *opts);
+
 typedef struct wick_std_opts {
     size_t size;
     wick_value out;
@@ -598,6 +1159,26 @@ typedef struct wick_std_opts {
     wick_value correction;
 } wick_std_opts;
 
+/* Standard deviation.
+ *   input: the tensor
+ * Result dtype: the input's if floating, else float32 (family float). */
+WICK_API wick_tensor *wick_std(wick_tensor *input, const wick_std_opts *opts);
+
+typedef struct wick_std_mean_opts {
+    size_t size;
+    wick_value out;
+    wick_value dim; /* the dims to reduce; all if not given (WICK_INTS) */
+    wick_value keepdim; /* keep each reduced dim, with size 1 (WICK_BOOL) */
+    wick_value dtype; /* the result's dtype, to which the input is cast first (WICK_DTYPE) */
+    /* taken from the count before dividing by it; default 1.0 (WICK_FLOAT) */
+    wick_value correction;
+} wick_std_mean_opts;
+
+/* Standard deviation and mean, in one pass.
+ *   input: the tensor
+ * Result dtype: the input's if floating, else float32 (family float). */
+WICK_API wick_list *wick_std_mean(wick_tensor *input, const wick_std_mean_opts *opts);
+
 typedef struct wick_sum_opts {
     size_t size;
     wick_value out;
@@ -605,6 +1186,12 @@ typedef struct wick_sum_opts {
     wick_value keepdim; /* keep each reduced dim, with size 1 (WICK_BOOL) */
     wick_value dtype; /* the result's dtype, to which the input is cast first (WICK_DTYPE) */
 } wick_sum_opts;
+
+/* Sum. Floats are added in float64, and integers wrap in int64. To avoid overflow, a float64 sum
+ * with a term above 1e283 drops terms below 1e-299.
+ *   input: the tensor
+ * Result dtype: the input's if floating, else int64 (family same). */
+WICK_API wick_tensor *wick_sum(wick_tensor *input, const wick_sum_opts *opts);
 
 typedef struct wick_var_opts {
     size_t size;
@@ -615,6 +1202,26 @@ typedef struct wick_var_opts {
     /* taken from the count before dividing by it; default 1.0 (WICK_FLOAT) */
     wick_value correction;
 } wick_var_opts;
+
+/* Variance.
+ *   input: the tensor
+ * Result dtype: the input's if floating, else float32 (family float). */
+WICK_API wick_tensor *wick_var(wick_tensor *input, const wick_var_opts *opts);
+
+typedef struct wick_var_mean_opts {
+    size_t size;
+    wick_value out;
+    wick_value dim; /* the dims to reduce; all if not given (WICK_INTS) */
+    wick_value keepdim; /* keep each reduced dim, with size 1 (WICK_BOOL) */
+    wick_value dtype; /* the result's dtype, to which the input is cast first (WICK_DTYPE) */
+    /* taken from the count before dividing by it; default 1.0 (WICK_FLOAT) */
+    wick_value correction;
+} wick_var_mean_opts;
+
+/* Variance and mean, in one pass.
+ *   input: the tensor
+ * Result dtype: the input's if floating, else float32 (family float). */
+WICK_API wick_list *wick_var_mean(wick_tensor *input, const wick_var_mean_opts *opts);
 
 /* ---- shape ---- */
 
@@ -934,592 +1541,5 @@ typedef struct wick_where_opts {
  * Result dtype: the promoted dtype of input and other. */
 WICK_API wick_tensor *wick_where(wick_tensor *condition, wick_tensor *input, wick_tensor *other,
                                  const wick_where_opts *opts);
-
-/* ---- loss ---- */
-
-typedef struct wick_binary_cross_entropy_opts {
-    size_t size;
-    wick_value out;
-    /* what to make of the elements' losses; one of none, mean, sum; default mean (WICK_STRING) */
-    wick_value reduction;
-} wick_binary_cross_entropy_opts;
-
-/* Cross entropy of predicted probabilities. No logarithm counts as less than -100. A value
- * outside 0 to 1 is an error.
- *   input: probabilities
- *   target: probabilities of the same shape
- * Result dtype: the operands' promoted dtype if floating, else float32 (family loss). */
-WICK_API wick_tensor *wick_binary_cross_entropy(wick_tensor *input, wick_tensor *target,
-                                                const wick_binary_cross_entropy_opts *opts);
-
-typedef struct wick_binary_cross_entropy_with_logits_opts {
-    size_t size;
-    wick_value out;
-    /* what to make of the elements' losses; one of none, mean, sum; default mean (WICK_STRING) */
-    wick_value reduction;
-} wick_binary_cross_entropy_with_logits_opts;
-
-/* Cross entropy of predicted logits.
- *   input: logits
- *   target: probabilities of the same shape
- * Result dtype: the operands' promoted dtype if floating, else float32 (family loss). */
-WICK_API wick_tensor *wick_binary_cross_entropy_with_logits(wick_tensor *input,
-                                                            wick_tensor *target,
-                                                            const wick_binary_cross_entropy_with_logits_opts *opts);
-
-typedef struct wick_huber_loss_opts {
-    size_t size;
-    wick_value out;
-    /* what to make of the elements' losses; one of none, mean, sum; default mean (WICK_STRING) */
-    wick_value reduction;
-    wick_value delta; /* the error at which the line starts; default 1.0 (WICK_FLOAT) */
-} wick_huber_loss_opts;
-
-/* Half the squared error, continued as a straight line.
- *   input: the predictions
- *   target: the true values; the two broadcast
- * Result dtype: the operands' promoted dtype if floating, else float32 (family loss). */
-WICK_API wick_tensor *wick_huber_loss(wick_tensor *input, wick_tensor *target,
-                                      const wick_huber_loss_opts *opts);
-
-typedef struct wick_kl_div_opts {
-    size_t size;
-    wick_value out;
-    /* what to make of the elements' losses; one of none, mean, sum; default mean (WICK_STRING) */
-    wick_value reduction;
-    wick_value log_target; /* the target holds log-probabilities too (WICK_BOOL) */
-} wick_kl_div_opts;
-
-/* Kullback-Leibler divergence: target * (ln target - input). The mean is over all elements, as
- * in PyTorch.
- *   input: log-probabilities
- *   target: probabilities; the two broadcast
- * Result dtype: the operands' promoted dtype if floating, else float32 (family loss). */
-WICK_API wick_tensor *wick_kl_div(wick_tensor *input, wick_tensor *target,
-                                  const wick_kl_div_opts *opts);
-
-typedef struct wick_l1_loss_opts {
-    size_t size;
-    wick_value out;
-    /* what to make of the elements' losses; one of none, mean, sum; default mean (WICK_STRING) */
-    wick_value reduction;
-} wick_l1_loss_opts;
-
-/* Absolute error.
- *   input: the predictions
- *   target: the true values; the two broadcast
- * Result dtype: the operands' promoted dtype if floating, else float32 (family loss). */
-WICK_API wick_tensor *wick_l1_loss(wick_tensor *input, wick_tensor *target,
-                                   const wick_l1_loss_opts *opts);
-
-typedef struct wick_mse_loss_opts {
-    size_t size;
-    wick_value out;
-    /* what to make of the elements' losses; one of none, mean, sum; default mean (WICK_STRING) */
-    wick_value reduction;
-} wick_mse_loss_opts;
-
-/* Squared error.
- *   input: the predictions
- *   target: the true values; the two broadcast
- * Result dtype: the operands' promoted dtype if floating, else float32 (family loss). */
-WICK_API wick_tensor *wick_mse_loss(wick_tensor *input, wick_tensor *target,
-                                    const wick_mse_loss_opts *opts);
-
-typedef struct wick_smooth_l1_loss_opts {
-    size_t size;
-    wick_value out;
-    /* what to make of the elements' losses; one of none, mean, sum; default mean (WICK_STRING) */
-    wick_value reduction;
-    wick_value beta; /* the error at which the parabola ends; default 1.0 (WICK_FLOAT) */
-} wick_smooth_l1_loss_opts;
-
-/* Absolute error, rounded into a parabola near 0.
- *   input: the predictions
- *   target: the true values; the two broadcast
- * Result dtype: the operands' promoted dtype if floating, else float32 (family loss). */
-WICK_API wick_tensor *wick_smooth_l1_loss(wick_tensor *input, wick_tensor *target,
-                                          const wick_smooth_l1_loss_opts *opts);
-
-typedef struct wick_abs_max_opts {
-    size_t size;
-    wick_value out;
-    wick_value dim; /* the dims to reduce; all if not given (WICK_INTS) */
-    wick_value keepdim; /* keep each reduced dim, with size 1 (WICK_BOOL) */
-    wick_value dtype; /* the result's dtype, to which the input is cast first (WICK_DTYPE) */
-} wick_abs_max_opts;
-
-/* Largest absolute value. No elements is an error. The size of the most negative value of an
- * integer dtype does not fit in it; norm_max gives that too.
- *   input: the tensor
- * Result dtype: the input's (family same). */
-WICK_API wick_tensor *wick_abs_max(wick_tensor *input, const wick_abs_max_opts *opts);
-
-typedef struct wick_abs_mean_opts {
-    size_t size;
-    wick_value out;
-    wick_value dim; /* the dims to reduce; all if not given (WICK_INTS) */
-    wick_value keepdim; /* keep each reduced dim, with size 1 (WICK_BOOL) */
-    wick_value dtype; /* the result's dtype, to which the input is cast first (WICK_DTYPE) */
-} wick_abs_mean_opts;
-
-/* Mean of absolute values.
- *   input: the tensor
- * Result dtype: the input's if floating, else float32 (family float). */
-WICK_API wick_tensor *wick_abs_mean(wick_tensor *input, const wick_abs_mean_opts *opts);
-
-typedef struct wick_abs_min_opts {
-    size_t size;
-    wick_value out;
-    wick_value dim; /* the dims to reduce; all if not given (WICK_INTS) */
-    wick_value keepdim; /* keep each reduced dim, with size 1 (WICK_BOOL) */
-    wick_value dtype; /* the result's dtype, to which the input is cast first (WICK_DTYPE) */
-} wick_abs_min_opts;
-
-/* Smallest absolute value. No elements is an error.
- *   input: the tensor
- * Result dtype: the input's (family same). */
-WICK_API wick_tensor *wick_abs_min(wick_tensor *input, const wick_abs_min_opts *opts);
-
-typedef struct wick_abs_sum_opts {
-    size_t size;
-    wick_value out;
-    wick_value dim; /* the dims to reduce; all if not given (WICK_INTS) */
-    wick_value keepdim; /* keep each reduced dim, with size 1 (WICK_BOOL) */
-    wick_value dtype; /* the result's dtype, to which the input is cast first (WICK_DTYPE) */
-} wick_abs_sum_opts;
-
-/* Sum of absolute values.
- *   input: the tensor
- * Result dtype: the input's if floating, else int64 (family same). */
-WICK_API wick_tensor *wick_abs_sum(wick_tensor *input, const wick_abs_sum_opts *opts);
-
-/* Whether no element is zero.
- *   input: the tensor
- * Result dtype: bool (family bool). */
-WICK_API wick_tensor *wick_all(wick_tensor *input, const wick_all_opts *opts);
-
-/* Largest element. NaN wins, and no elements is an error.
- *   input: the tensor
- * Result dtype: the input's (family same). */
-WICK_API wick_tensor *wick_amax(wick_tensor *input, const wick_amax_opts *opts);
-
-/* Smallest element. NaN wins, and no elements is an error.
- *   input: the tensor
- * Result dtype: the input's (family same). */
-WICK_API wick_tensor *wick_amin(wick_tensor *input, const wick_amin_opts *opts);
-
-typedef struct wick_aminmax_opts {
-    size_t size;
-    wick_value out;
-    wick_value dim; /* the dims to reduce; all if not given (WICK_INTS) */
-    wick_value keepdim; /* keep each reduced dim, with size 1 (WICK_BOOL) */
-    wick_value dtype; /* the result's dtype, to which the input is cast first (WICK_DTYPE) */
-} wick_aminmax_opts;
-
-/* Smallest and largest element, in one pass. NaN wins, and no elements is an error.
- *   input: the tensor
- * Result dtype: the input's (family same). */
-WICK_API wick_list *wick_aminmax(wick_tensor *input, const wick_aminmax_opts *opts);
-
-/* Whether any element is not zero.
- *   input: the tensor
- * Result dtype: bool (family bool). */
-WICK_API wick_tensor *wick_any(wick_tensor *input, const wick_any_opts *opts);
-
-typedef struct wick_any_inf_opts {
-    size_t size;
-    wick_value out;
-    wick_value dim; /* the dims to reduce; all if not given (WICK_INTS) */
-    wick_value keepdim; /* keep each reduced dim, with size 1 (WICK_BOOL) */
-} wick_any_inf_opts;
-
-/* Whether any element is infinite.
- *   input: the tensor
- * Result dtype: bool (family bool). */
-WICK_API wick_tensor *wick_any_inf(wick_tensor *input, const wick_any_inf_opts *opts);
-
-typedef struct wick_any_nan_opts {
-    size_t size;
-    wick_value out;
-    wick_value dim; /* the dims to reduce; all if not given (WICK_INTS) */
-    wick_value keepdim; /* keep each reduced dim, with size 1 (WICK_BOOL) */
-} wick_any_nan_opts;
-
-/* Whether any element is NaN.
- *   input: the tensor
- * Result dtype: bool (family bool). */
-WICK_API wick_tensor *wick_any_nan(wick_tensor *input, const wick_any_nan_opts *opts);
-
-/* Index of the largest element. Without a dim, the index is into the flattened tensor. Ties go
- * to the lowest index. NaN wins, and no elements is an error.
- *   input: the tensor
- * Result dtype: int64 (family long). */
-WICK_API wick_tensor *wick_argmax(wick_tensor *input, const wick_argmax_opts *opts);
-
-/* Index of the smallest element. Without a dim, the index is into the flattened tensor. Ties go
- * to the lowest index. NaN wins, and no elements is an error.
- *   input: the tensor
- * Result dtype: int64 (family long). */
-WICK_API wick_tensor *wick_argmin(wick_tensor *input, const wick_argmin_opts *opts);
-
-typedef struct wick_cosine_distance_opts {
-    size_t size;
-    wick_value out;
-    wick_value dim; /* the dims to reduce; all if not given (WICK_INTS) */
-    wick_value keepdim; /* keep each reduced dim, with size 1 (WICK_BOOL) */
-    wick_value dtype; /* the result's dtype, to which the input is cast first (WICK_DTYPE) */
-    wick_value all_pairs; /* every row of [N,D] with every row of [M,D], giving [N,M] (WICK_BOOL) */
-} wick_cosine_distance_opts;
-
-/* 1 less the cosine similarity.
- *   input: the first operand
- *   other: the second; the two broadcast
- * Result dtype: the operands' promoted dtype if floating, else float32 (family pair). */
-WICK_API wick_tensor *wick_cosine_distance(wick_tensor *input, wick_tensor *other,
-                                           const wick_cosine_distance_opts *opts);
-
-typedef struct wick_cosine_similarity_opts {
-    size_t size;
-    wick_value out;
-    wick_value dim; /* the dims to reduce; all if not given (WICK_INTS) */
-    wick_value keepdim; /* keep each reduced dim, with size 1 (WICK_BOOL) */
-    wick_value dtype; /* the result's dtype, to which the input is cast first (WICK_DTYPE) */
-    wick_value all_pairs; /* every row of [N,D] with every row of [M,D], giving [N,M] (WICK_BOOL) */
-} wick_cosine_similarity_opts;
-
-/* Cosine of the angle between two vectors. It stays from -1 to 1, uses no epsilon, and is 0 for
- * a zero vector.
- *   input: the first operand
- *   other: the second; the two broadcast
- * Result dtype: the operands' promoted dtype if floating, else float32 (family pair). */
-WICK_API wick_tensor *wick_cosine_similarity(wick_tensor *input, wick_tensor *other,
-                                             const wick_cosine_similarity_opts *opts);
-
-/* How many elements are not zero.
- *   input: the tensor
- * Result dtype: int64 (family long). */
-WICK_API wick_tensor *wick_count_nonzero(wick_tensor *input, const wick_count_nonzero_opts *opts);
-
-typedef struct wick_count_zero_opts {
-    size_t size;
-    wick_value out;
-    wick_value dim; /* the dims to reduce; all if not given (WICK_INTS) */
-    wick_value keepdim; /* keep each reduced dim, with size 1 (WICK_BOOL) */
-    wick_value dtype; /* the result's dtype (WICK_DTYPE) */
-} wick_count_zero_opts;
-
-/* How many elements are zero.
- *   input: the tensor
- * Result dtype: int64 (family long). */
-WICK_API wick_tensor *wick_count_zero(wick_tensor *input, const wick_count_zero_opts *opts);
-
-typedef struct wick_dot_opts {
-    size_t size;
-    wick_value out;
-    wick_value dim; /* the dims to reduce; all if not given (WICK_INTS) */
-    wick_value keepdim; /* keep each reduced dim, with size 1 (WICK_BOOL) */
-    wick_value dtype; /* the result's dtype, to which the input is cast first (WICK_DTYPE) */
-    wick_value all_pairs; /* every row of [N,D] with every row of [M,D], giving [N,M] (WICK_BOOL) */
-} wick_dot_opts;
-
-/* Sum of products.
- *   input: the first operand
- *   other: the second; the two broadcast
- * Result dtype: the operands' promoted dtype if floating, else int64 (family pair). */
-WICK_API wick_tensor *wick_dot(wick_tensor *input, wick_tensor *other, const wick_dot_opts *opts);
-
-typedef struct wick_entropy_opts {
-    size_t size;
-    wick_value out;
-    wick_value dim; /* the dims to reduce; all if not given (WICK_INTS) */
-    wick_value keepdim; /* keep each reduced dim, with size 1 (WICK_BOOL) */
-    wick_value dtype; /* the result's dtype, to which the input is cast first (WICK_DTYPE) */
-} wick_entropy_opts;
-
-/* Entropy in nats: -sum(x ln x). The elements are not normalised. 0 counts as 0, and a negative
- * one gives NaN.
- *   input: the tensor
- * Result dtype: the input's if floating, else float32 (family float). */
-WICK_API wick_tensor *wick_entropy(wick_tensor *input, const wick_entropy_opts *opts);
-
-typedef struct wick_equals_with_eps_opts {
-    size_t size;
-    wick_value out;
-    wick_value dim; /* the dims to reduce; all if not given (WICK_INTS) */
-    wick_value keepdim; /* keep each reduced dim, with size 1 (WICK_BOOL) */
-    wick_value all_pairs; /* every row of [N,D] with every row of [M,D], giving [N,M] (WICK_BOOL) */
-    wick_value eps; /* the tolerance; default 1e-05 (WICK_FLOAT) */
-} wick_equals_with_eps_opts;
-
-/* Whether every pair of elements is within eps. Within eps absolutely, or relative to the larger
- * of the two. An infinity equals only itself, and NaN nothing.
- *   input: the first operand
- *   other: the second; the two broadcast
- * Result dtype: bool (family pair). */
-WICK_API wick_tensor *wick_equals_with_eps(wick_tensor *input, wick_tensor *other,
-                                           const wick_equals_with_eps_opts *opts);
-
-typedef struct wick_euclidean_distance_opts {
-    size_t size;
-    wick_value out;
-    wick_value dim; /* the dims to reduce; all if not given (WICK_INTS) */
-    wick_value keepdim; /* keep each reduced dim, with size 1 (WICK_BOOL) */
-    wick_value dtype; /* the result's dtype, to which the input is cast first (WICK_DTYPE) */
-    wick_value all_pairs; /* every row of [N,D] with every row of [M,D], giving [N,M] (WICK_BOOL) */
-} wick_euclidean_distance_opts;
-
-/* Root of the sum of squared differences.
- *   input: the first operand
- *   other: the second; the two broadcast
- * Result dtype: the operands' promoted dtype if floating, else float32 (family pair). */
-WICK_API wick_tensor *wick_euclidean_distance(wick_tensor *input, wick_tensor *other,
-                                              const wick_euclidean_distance_opts *opts);
-
-typedef struct wick_hamming_distance_opts {
-    size_t size;
-    wick_value out;
-    wick_value dim; /* the dims to reduce; all if not given (WICK_INTS) */
-    wick_value keepdim; /* keep each reduced dim, with size 1 (WICK_BOOL) */
-    wick_value dtype; /* the result's dtype, to which the input is cast first (WICK_DTYPE) */
-    wick_value all_pairs; /* every row of [N,D] with every row of [M,D], giving [N,M] (WICK_BOOL) */
-} wick_hamming_distance_opts;
-
-/* The fraction of elements that differ.
- *   input: the first operand
- *   other: the second; the two broadcast
- * Result dtype: the operands' promoted dtype if floating, else float32 (family pair). */
-WICK_API wick_tensor *wick_hamming_distance(wick_tensor *input, wick_tensor *other,
-                                            const wick_hamming_distance_opts *opts);
-
-typedef struct wick_jaccard_distance_opts {
-    size_t size;
-    wick_value out;
-    wick_value dim; /* the dims to reduce; all if not given (WICK_INTS) */
-    wick_value keepdim; /* keep each reduced dim, with size 1 (WICK_BOOL) */
-    wick_value dtype; /* the result's dtype, to which the input is cast first (WICK_DTYPE) */
-    wick_value all_pairs; /* every row of [N,D] with every row of [M,D], giving [N,M] (WICK_BOOL) */
-} wick_jaccard_distance_opts;
-
-/* 1 - sum(min) / sum(max). It is 0 for two zero vectors.
- *   input: the first operand
- *   other: the second; the two broadcast
- * Result dtype: the operands' promoted dtype if floating, else float32 (family pair). */
-WICK_API wick_tensor *wick_jaccard_distance(wick_tensor *input, wick_tensor *other,
-                                            const wick_jaccard_distance_opts *opts);
-
-typedef struct wick_log_entropy_opts {
-    size_t size;
-    wick_value out;
-    wick_value dim; /* the dims to reduce; all if not given (WICK_INTS) */
-    wick_value keepdim; /* keep each reduced dim, with size 1 (WICK_BOOL) */
-    wick_value dtype; /* the result's dtype, to which the input is cast first (WICK_DTYPE) */
-} wick_log_entropy_opts;
-
-/* Natural logarithm of the entropy in nats. The elements are not normalised. 0 counts as 0, and
- * a negative one gives NaN.
- *   input: the tensor
- * Result dtype: the input's if floating, else float32 (family float). */
-WICK_API wick_tensor *wick_log_entropy(wick_tensor *input, const wick_log_entropy_opts *opts);
-
-/* Logarithm of the sum of exponentials, without overflow.
- *   input: the tensor
- * Result dtype: the input's if floating, else float32 (family float). */
-WICK_API wick_tensor *wick_logsumexp(wick_tensor *input, const wick_logsumexp_opts *opts);
-
-typedef struct wick_manhattan_distance_opts {
-    size_t size;
-    wick_value out;
-    wick_value dim; /* the dims to reduce; all if not given (WICK_INTS) */
-    wick_value keepdim; /* keep each reduced dim, with size 1 (WICK_BOOL) */
-    wick_value dtype; /* the result's dtype, to which the input is cast first (WICK_DTYPE) */
-    wick_value all_pairs; /* every row of [N,D] with every row of [M,D], giving [N,M] (WICK_BOOL) */
-} wick_manhattan_distance_opts;
-
-/* Sum of absolute differences.
- *   input: the first operand
- *   other: the second; the two broadcast
- * Result dtype: the operands' promoted dtype if floating, else float32 (family pair). */
-WICK_API wick_tensor *wick_manhattan_distance(wick_tensor *input, wick_tensor *other,
-                                              const wick_manhattan_distance_opts *opts);
-
-typedef struct wick_match_condition_opts {
-    size_t size;
-    wick_value out;
-    wick_value dim; /* the dims to reduce; all if not given (WICK_INTS) */
-    wick_value keepdim; /* keep each reduced dim, with size 1 (WICK_BOOL) */
-    wick_value dtype; /* the result's dtype (WICK_DTYPE) */
-    wick_value value; /* what it is compared with; default 0 (WICK_BOOL, WICK_INT or WICK_FLOAT) */
-    wick_value eps; /* how far from the value eps_eq reaches; default 1e-05 (WICK_FLOAT) */
-} wick_match_condition_opts;
-
-/* How many elements meet a condition. An integer tensor is compared with the value as given, and
- * a floating one with the value in its own dtype. NaN meets only ne, eps_ne, isnan and
- * not_finite.
- *   input: the tensor
- *   condition: what an element must be; one of eq, ne, lt, le, gt, ge, eps_eq, eps_ne, abs_lt,
- *     abs_le, abs_gt, abs_ge, isnan, isinf, isfinite, not_finite
- * Result dtype: int64 (family long). */
-WICK_API wick_tensor *wick_match_condition(wick_tensor *input, const char *condition,
-                                           const wick_match_condition_opts *opts);
-
-/* Largest element; along a dim, its index too. Ties go to the lowest index. NaN wins, and no
- * elements is an error.
- *   input: the tensor
- * Result dtype: the input's (family same); int64 indices. */
-WICK_API wick_list *wick_max(wick_tensor *input, const wick_max_opts *opts);
-
-/* Mean. The mean of no elements is NaN.
- *   input: the tensor
- * Result dtype: float64 for float64, else float32 (family float). */
-WICK_API wick_tensor *wick_mean(wick_tensor *input, const wick_mean_opts *opts);
-
-/* Smallest element; along a dim, its index too. Ties go to the lowest index. NaN wins, and no
- * elements is an error.
- *   input: the tensor
- * Result dtype: the input's (family same); int64 indices. */
-WICK_API wick_list *wick_min(wick_tensor *input, const wick_min_opts *opts);
-
-typedef struct wick_nanmean_opts {
-    size_t size;
-    wick_value out;
-    wick_value dim; /* the dims to reduce; all if not given (WICK_INTS) */
-    wick_value keepdim; /* keep each reduced dim, with size 1 (WICK_BOOL) */
-    wick_value dtype; /* the result's dtype, to which the input is cast first (WICK_DTYPE) */
-} wick_nanmean_opts;
-
-/* Mean, leaving NaN out.
- *   input: the tensor
- * Result dtype: the input's if floating, else float32 (family float). */
-WICK_API wick_tensor *wick_nanmean(wick_tensor *input, const wick_nanmean_opts *opts);
-
-/* Sum, leaving NaN out.
- *   input: the tensor
- * Result dtype: the input's if floating, else int64 (family same). */
-WICK_API wick_tensor *wick_nansum(wick_tensor *input, const wick_nansum_opts *opts);
-
-/* Vector norm of order p. The sum of |x|^p, to the power 1/p. Order 0 counts the elements that
- * are not zero; inf and -inf give the largest and the smallest |x|.
- *   input: the tensor
- * Result dtype: the input's if floating, else float32 (family float). */
-WICK_API wick_tensor *wick_norm(wick_tensor *input, const wick_norm_opts *opts);
-
-typedef struct wick_norm1_opts {
-    size_t size;
-    wick_value out;
-    wick_value dim; /* the dims to reduce; all if not given (WICK_INTS) */
-    wick_value keepdim; /* keep each reduced dim, with size 1 (WICK_BOOL) */
-    wick_value dtype; /* the result's dtype, to which the input is cast first (WICK_DTYPE) */
-} wick_norm1_opts;
-
-/* Sum of absolute values, as a float.
- *   input: the tensor
- * Result dtype: the input's if floating, else float32 (family float). */
-WICK_API wick_tensor *wick_norm1(wick_tensor *input, const wick_norm1_opts *opts);
-
-typedef struct wick_norm2_opts {
-    size_t size;
-    wick_value out;
-    wick_value dim; /* the dims to reduce; all if not given (WICK_INTS) */
-    wick_value keepdim; /* keep each reduced dim, with size 1 (WICK_BOOL) */
-    wick_value dtype; /* the result's dtype, to which the input is cast first (WICK_DTYPE) */
-} wick_norm2_opts;
-
-/* Euclidean norm.
- *   input: the tensor
- * Result dtype: the input's if floating, else float32 (family float). */
-WICK_API wick_tensor *wick_norm2(wick_tensor *input, const wick_norm2_opts *opts);
-
-typedef struct wick_norm_max_opts {
-    size_t size;
-    wick_value out;
-    wick_value dim; /* the dims to reduce; all if not given (WICK_INTS) */
-    wick_value keepdim; /* keep each reduced dim, with size 1 (WICK_BOOL) */
-    wick_value dtype; /* the result's dtype, to which the input is cast first (WICK_DTYPE) */
-} wick_norm_max_opts;
-
-/* Largest absolute value, as a float. No elements is an error.
- *   input: the tensor
- * Result dtype: the input's if floating, else float32 (family float). */
-WICK_API wick_tensor *wick_norm_max(wick_tensor *input, const wick_norm_max_opts *opts);
-
-/* Product. A float product neither overflows nor underflows on the way to a result that fits.
- *   input: the tensor
- * Result dtype: the input's if floating, else int64 (family same). */
-WICK_API wick_tensor *wick_prod(wick_tensor *input, const wick_prod_opts *opts);
-
-typedef struct wick_shannon_entropy_opts {
-    size_t size;
-    wick_value out;
-    wick_value dim; /* the dims to reduce; all if not given (WICK_INTS) */
-    wick_value keepdim; /* keep each reduced dim, with size 1 (WICK_BOOL) */
-    wick_value dtype; /* the result's dtype, to which the input is cast first (WICK_DTYPE) */
-} wick_shannon_entropy_opts;
-
-/* Entropy in bits: -sum(x log2 x). The elements are not normalised. 0 counts as 0, and a
- * negative one gives NaN.
- *   input: the tensor
- * Result dtype: the input's if floating, else float32 (family float). */
-WICK_API wick_tensor *wick_shannon_entropy(wick_tensor *input,
-                                           const wick_shannon_entropy_opts *opts);
-
-typedef struct wick_squared_norm_opts {
-    size_t size;
-    wick_value out;
-    wick_value dim; /* the dims to reduce; all if not given (WICK_INTS) */
-    wick_value keepdim; /* keep each reduced dim, with size 1 (WICK_BOOL) */
-    wick_value dtype; /* the result's dtype, to which the input is cast first (WICK_DTYPE) */
-} wick_squared_norm_opts;
-
-/* Sum of squares.
- *   input: the tensor
- * Result dtype: the input's if floating, else float32 (family float). */
-WICK_API wick_tensor *wick_squared_norm(wick_tensor *input, const wick_squared_norm_opts *opts);
-
-/* Standard deviation.
- *   input: the tensor
- * Result dtype: the input's if floating, else float32 (family float). */
-WICK_API wick_tensor *wick_std(wick_tensor *input, const wick_std_opts *opts);
-
-typedef struct wick_std_mean_opts {
-    size_t size;
-    wick_value out;
-    wick_value dim; /* the dims to reduce; all if not given (WICK_INTS) */
-    wick_value keepdim; /* keep each reduced dim, with size 1 (WICK_BOOL) */
-    wick_value dtype; /* the result's dtype, to which the input is cast first (WICK_DTYPE) */
-    /* taken from the count before dividing by it; default 1.0 (WICK_FLOAT) */
-    wick_value correction;
-} wick_std_mean_opts;
-
-/* Standard deviation and mean, in one pass.
- *   input: the tensor
- * Result dtype: the input's if floating, else float32 (family float). */
-WICK_API wick_list *wick_std_mean(wick_tensor *input, const wick_std_mean_opts *opts);
-
-/* Sum. Floats are added in float64, and integers wrap in int64. To avoid overflow, a float64 sum
- * with a term above 1e283 drops terms below 1e-299.
- *   input: the tensor
- * Result dtype: the input's if floating, else int64 (family same). */
-WICK_API wick_tensor *wick_sum(wick_tensor *input, const wick_sum_opts *opts);
-
-/* Variance.
- *   input: the tensor
- * Result dtype: the input's if floating, else float32 (family float). */
-WICK_API wick_tensor *wick_var(wick_tensor *input, const wick_var_opts *opts);
-
-typedef struct wick_var_mean_opts {
-    size_t size;
-    wick_value out;
-    wick_value dim; /* the dims to reduce; all if not given (WICK_INTS) */
-    wick_value keepdim; /* keep each reduced dim, with size 1 (WICK_BOOL) */
-    wick_value dtype; /* the result's dtype, to which the input is cast first (WICK_DTYPE) */
-    /* taken from the count before dividing by it; default 1.0 (WICK_FLOAT) */
-    wick_value correction;
-} wick_var_mean_opts;
-
-/* Variance and mean, in one pass.
- *   input: the tensor
- * Result dtype: the input's if floating, else float32 (family float). */
-WICK_API wick_list *wick_var_mean(wick_tensor *input, const wick_var_mean_opts *opts);
 
 #endif

@@ -9,6 +9,26 @@ wick_tensor *wick_abs(wick_tensor *input, const wick_abs_opts *opts) {
     return wk_typed_tensor(&wk_op_abs, (wick_value[]){WICK_TENSOR(input)}, opts);
 }
 
+extern const wick_op wk_op_abs_max;
+wick_tensor *wick_abs_max(wick_tensor *input, const wick_abs_max_opts *opts) {
+    return wk_typed_tensor(&wk_op_abs_max, (wick_value[]){WICK_TENSOR(input)}, opts);
+}
+
+extern const wick_op wk_op_abs_mean;
+wick_tensor *wick_abs_mean(wick_tensor *input, const wick_abs_mean_opts *opts) {
+    return wk_typed_tensor(&wk_op_abs_mean, (wick_value[]){WICK_TENSOR(input)}, opts);
+}
+
+extern const wick_op wk_op_abs_min;
+wick_tensor *wick_abs_min(wick_tensor *input, const wick_abs_min_opts *opts) {
+    return wk_typed_tensor(&wk_op_abs_min, (wick_value[]){WICK_TENSOR(input)}, opts);
+}
+
+extern const wick_op wk_op_abs_sum;
+wick_tensor *wick_abs_sum(wick_tensor *input, const wick_abs_sum_opts *opts) {
+    return wk_typed_tensor(&wk_op_abs_sum, (wick_value[]){WICK_TENSOR(input)}, opts);
+}
+
 extern const wick_op wk_op_add;
 wick_tensor *wick_add(wick_tensor *input, wick_tensor *other, const wick_add_opts *opts) {
     return wk_typed_tensor(&wk_op_add, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(other)}, opts);
@@ -29,9 +49,24 @@ wick_tensor *wick_amin(wick_tensor *input, const wick_amin_opts *opts) {
     return wk_typed_tensor(&wk_op_amin, (wick_value[]){WICK_TENSOR(input)}, opts);
 }
 
+extern const wick_op wk_op_aminmax;
+wick_list *wick_aminmax(wick_tensor *input, const wick_aminmax_opts *opts) {
+    return wk_typed_list(&wk_op_aminmax, (wick_value[]){WICK_TENSOR(input)}, opts);
+}
+
 extern const wick_op wk_op_any;
 wick_tensor *wick_any(wick_tensor *input, const wick_any_opts *opts) {
     return wk_typed_tensor(&wk_op_any, (wick_value[]){WICK_TENSOR(input)}, opts);
+}
+
+extern const wick_op wk_op_any_inf;
+wick_tensor *wick_any_inf(wick_tensor *input, const wick_any_inf_opts *opts) {
+    return wk_typed_tensor(&wk_op_any_inf, (wick_value[]){WICK_TENSOR(input)}, opts);
+}
+
+extern const wick_op wk_op_any_nan;
+wick_tensor *wick_any_nan(wick_tensor *input, const wick_any_nan_opts *opts) {
+    return wk_typed_tensor(&wk_op_any_nan, (wick_value[]){WICK_TENSOR(input)}, opts);
 }
 
 extern const wick_op wk_op_arange;
@@ -49,6 +84,18 @@ wick_tensor *wick_argmin(wick_tensor *input, const wick_argmin_opts *opts) {
     return wk_typed_tensor(&wk_op_argmin, (wick_value[]){WICK_TENSOR(input)}, opts);
 }
 
+extern const wick_op wk_op_binary_cross_entropy;
+wick_tensor *wick_binary_cross_entropy(wick_tensor *input, wick_tensor *target,
+                                       const wick_binary_cross_entropy_opts *opts) {
+    return wk_typed_tensor(&wk_op_binary_cross_entropy, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(target)}, opts);
+}
+
+extern const wick_op wk_op_binary_cross_entropy_with_logits;
+wick_tensor *wick_binary_cross_entropy_with_logits(wick_tensor *input, wick_tensor *target,
+                                                   const wick_binary_cross_entropy_with_logits_opts *opts) {
+    return wk_typed_tensor(&wk_op_binary_cross_entropy_with_logits, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(target)}, opts);
+}
+
 extern const wick_op wk_op_bincount;
 wick_tensor *wick_bincount(wick_tensor *input, const wick_bincount_opts *opts) {
     return wk_typed_tensor(&wk_op_bincount, (wick_value[]){WICK_TENSOR(input)}, opts);
@@ -57,6 +104,11 @@ wick_tensor *wick_bincount(wick_tensor *input, const wick_bincount_opts *opts) {
 extern const wick_op wk_op_cat;
 wick_tensor *wick_cat(wick_value tensors, const wick_cat_opts *opts) {
     return wk_typed_tensor(&wk_op_cat, (wick_value[]){tensors}, opts);
+}
+
+extern const wick_op wk_op_cdist;
+wick_tensor *wick_cdist(wick_tensor *input, wick_tensor *other, const wick_cdist_opts *opts) {
+    return wk_typed_tensor(&wk_op_cdist, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(other)}, opts);
 }
 
 extern const wick_op wk_op_chunk;
@@ -69,9 +121,26 @@ wick_tensor *wick_contiguous(wick_tensor *input, const wick_contiguous_opts *opt
     return wk_typed_tensor(&wk_op_contiguous, (wick_value[]){WICK_TENSOR(input)}, opts);
 }
 
+extern const wick_op wk_op_cosine_distance;
+wick_tensor *wick_cosine_distance(wick_tensor *input, wick_tensor *other,
+                                  const wick_cosine_distance_opts *opts) {
+    return wk_typed_tensor(&wk_op_cosine_distance, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(other)}, opts);
+}
+
+extern const wick_op wk_op_cosine_similarity;
+wick_tensor *wick_cosine_similarity(wick_tensor *input, wick_tensor *other,
+                                    const wick_cosine_similarity_opts *opts) {
+    return wk_typed_tensor(&wk_op_cosine_similarity, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(other)}, opts);
+}
+
 extern const wick_op wk_op_count_nonzero;
 wick_tensor *wick_count_nonzero(wick_tensor *input, const wick_count_nonzero_opts *opts) {
     return wk_typed_tensor(&wk_op_count_nonzero, (wick_value[]){WICK_TENSOR(input)}, opts);
+}
+
+extern const wick_op wk_op_count_zero;
+wick_tensor *wick_count_zero(wick_tensor *input, const wick_count_zero_opts *opts) {
+    return wk_typed_tensor(&wk_op_count_zero, (wick_value[]){WICK_TENSOR(input)}, opts);
 }
 
 extern const wick_op wk_op_cummax;
@@ -104,9 +173,31 @@ wick_tensor *wick_div(wick_tensor *input, wick_tensor *other, const wick_div_opt
     return wk_typed_tensor(&wk_op_div, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(other)}, opts);
 }
 
+extern const wick_op wk_op_dot;
+wick_tensor *wick_dot(wick_tensor *input, wick_tensor *other, const wick_dot_opts *opts) {
+    return wk_typed_tensor(&wk_op_dot, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(other)}, opts);
+}
+
+extern const wick_op wk_op_entropy;
+wick_tensor *wick_entropy(wick_tensor *input, const wick_entropy_opts *opts) {
+    return wk_typed_tensor(&wk_op_entropy, (wick_value[]){WICK_TENSOR(input)}, opts);
+}
+
 extern const wick_op wk_op_eq;
 wick_tensor *wick_eq(wick_tensor *input, wick_tensor *other, const wick_eq_opts *opts) {
     return wk_typed_tensor(&wk_op_eq, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(other)}, opts);
+}
+
+extern const wick_op wk_op_equals_with_eps;
+wick_tensor *wick_equals_with_eps(wick_tensor *input, wick_tensor *other,
+                                  const wick_equals_with_eps_opts *opts) {
+    return wk_typed_tensor(&wk_op_equals_with_eps, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(other)}, opts);
+}
+
+extern const wick_op wk_op_euclidean_distance;
+wick_tensor *wick_euclidean_distance(wick_tensor *input, wick_tensor *other,
+                                     const wick_euclidean_distance_opts *opts) {
+    return wk_typed_tensor(&wk_op_euclidean_distance, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(other)}, opts);
 }
 
 extern const wick_op wk_op_exp;
@@ -149,15 +240,43 @@ wick_tensor *wick_gt(wick_tensor *input, wick_tensor *other, const wick_gt_opts 
     return wk_typed_tensor(&wk_op_gt, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(other)}, opts);
 }
 
+extern const wick_op wk_op_hamming_distance;
+wick_tensor *wick_hamming_distance(wick_tensor *input, wick_tensor *other,
+                                   const wick_hamming_distance_opts *opts) {
+    return wk_typed_tensor(&wk_op_hamming_distance, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(other)}, opts);
+}
+
 extern const wick_op wk_op_histc;
 wick_tensor *wick_histc(wick_tensor *input, const wick_histc_opts *opts) {
     return wk_typed_tensor(&wk_op_histc, (wick_value[]){WICK_TENSOR(input)}, opts);
+}
+
+extern const wick_op wk_op_huber_loss;
+wick_tensor *wick_huber_loss(wick_tensor *input, wick_tensor *target,
+                             const wick_huber_loss_opts *opts) {
+    return wk_typed_tensor(&wk_op_huber_loss, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(target)}, opts);
 }
 
 extern const wick_op wk_op_index_select;
 wick_tensor *wick_index_select(wick_tensor *input, wick_tensor *index,
                                const wick_index_select_opts *opts) {
     return wk_typed_tensor(&wk_op_index_select, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(index)}, opts);
+}
+
+extern const wick_op wk_op_jaccard_distance;
+wick_tensor *wick_jaccard_distance(wick_tensor *input, wick_tensor *other,
+                                   const wick_jaccard_distance_opts *opts) {
+    return wk_typed_tensor(&wk_op_jaccard_distance, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(other)}, opts);
+}
+
+extern const wick_op wk_op_kl_div;
+wick_tensor *wick_kl_div(wick_tensor *input, wick_tensor *target, const wick_kl_div_opts *opts) {
+    return wk_typed_tensor(&wk_op_kl_div, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(target)}, opts);
+}
+
+extern const wick_op wk_op_l1_loss;
+wick_tensor *wick_l1_loss(wick_tensor *input, wick_tensor *target, const wick_l1_loss_opts *opts) {
+    return wk_typed_tensor(&wk_op_l1_loss, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(target)}, opts);
 }
 
 extern const wick_op wk_op_le;
@@ -168,6 +287,11 @@ wick_tensor *wick_le(wick_tensor *input, wick_tensor *other, const wick_le_opts 
 extern const wick_op wk_op_log;
 wick_tensor *wick_log(wick_tensor *input, const wick_log_opts *opts) {
     return wk_typed_tensor(&wk_op_log, (wick_value[]){WICK_TENSOR(input)}, opts);
+}
+
+extern const wick_op wk_op_log_entropy;
+wick_tensor *wick_log_entropy(wick_tensor *input, const wick_log_entropy_opts *opts) {
+    return wk_typed_tensor(&wk_op_log_entropy, (wick_value[]){WICK_TENSOR(input)}, opts);
 }
 
 extern const wick_op wk_op_logcumsumexp;
@@ -185,10 +309,22 @@ wick_tensor *wick_lt(wick_tensor *input, wick_tensor *other, const wick_lt_opts 
     return wk_typed_tensor(&wk_op_lt, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(other)}, opts);
 }
 
+extern const wick_op wk_op_manhattan_distance;
+wick_tensor *wick_manhattan_distance(wick_tensor *input, wick_tensor *other,
+                                     const wick_manhattan_distance_opts *opts) {
+    return wk_typed_tensor(&wk_op_manhattan_distance, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(other)}, opts);
+}
+
 extern const wick_op wk_op_masked_select;
 wick_tensor *wick_masked_select(wick_tensor *input, wick_tensor *mask,
                                 const wick_masked_select_opts *opts) {
     return wk_typed_tensor(&wk_op_masked_select, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(mask)}, opts);
+}
+
+extern const wick_op wk_op_match_condition;
+wick_tensor *wick_match_condition(wick_tensor *input, const char *condition,
+                                  const wick_match_condition_opts *opts) {
+    return wk_typed_tensor(&wk_op_match_condition, (wick_value[]){WICK_TENSOR(input), WICK_STRING(condition)}, opts);
 }
 
 extern const wick_op wk_op_max;
@@ -222,9 +358,20 @@ wick_tensor *wick_movedim(wick_tensor *input, wick_value source, wick_value dest
     return wk_typed_tensor(&wk_op_movedim, (wick_value[]){WICK_TENSOR(input), source, destination}, opts);
 }
 
+extern const wick_op wk_op_mse_loss;
+wick_tensor *wick_mse_loss(wick_tensor *input, wick_tensor *target,
+                           const wick_mse_loss_opts *opts) {
+    return wk_typed_tensor(&wk_op_mse_loss, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(target)}, opts);
+}
+
 extern const wick_op wk_op_mul;
 wick_tensor *wick_mul(wick_tensor *input, wick_tensor *other, const wick_mul_opts *opts) {
     return wk_typed_tensor(&wk_op_mul, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(other)}, opts);
+}
+
+extern const wick_op wk_op_nanmean;
+wick_tensor *wick_nanmean(wick_tensor *input, const wick_nanmean_opts *opts) {
+    return wk_typed_tensor(&wk_op_nanmean, (wick_value[]){WICK_TENSOR(input)}, opts);
 }
 
 extern const wick_op wk_op_nanmedian;
@@ -256,6 +403,21 @@ wick_tensor *wick_neg(wick_tensor *input, const wick_neg_opts *opts) {
 extern const wick_op wk_op_norm;
 wick_tensor *wick_norm(wick_tensor *input, const wick_norm_opts *opts) {
     return wk_typed_tensor(&wk_op_norm, (wick_value[]){WICK_TENSOR(input)}, opts);
+}
+
+extern const wick_op wk_op_norm1;
+wick_tensor *wick_norm1(wick_tensor *input, const wick_norm1_opts *opts) {
+    return wk_typed_tensor(&wk_op_norm1, (wick_value[]){WICK_TENSOR(input)}, opts);
+}
+
+extern const wick_op wk_op_norm2;
+wick_tensor *wick_norm2(wick_tensor *input, const wick_norm2_opts *opts) {
+    return wk_typed_tensor(&wk_op_norm2, (wick_value[]){WICK_TENSOR(input)}, opts);
+}
+
+extern const wick_op wk_op_norm_max;
+wick_tensor *wick_norm_max(wick_tensor *input, const wick_norm_max_opts *opts) {
+    return wk_typed_tensor(&wk_op_norm_max, (wick_value[]){WICK_TENSOR(input)}, opts);
 }
 
 extern const wick_op wk_op_ones;
@@ -315,6 +477,17 @@ wick_tensor *wick_scatter(wick_tensor *input, wick_tensor *index, wick_tensor *s
     return wk_typed_tensor(&wk_op_scatter, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(index), WICK_TENSOR(src)}, opts);
 }
 
+extern const wick_op wk_op_shannon_entropy;
+wick_tensor *wick_shannon_entropy(wick_tensor *input, const wick_shannon_entropy_opts *opts) {
+    return wk_typed_tensor(&wk_op_shannon_entropy, (wick_value[]){WICK_TENSOR(input)}, opts);
+}
+
+extern const wick_op wk_op_smooth_l1_loss;
+wick_tensor *wick_smooth_l1_loss(wick_tensor *input, wick_tensor *target,
+                                 const wick_smooth_l1_loss_opts *opts) {
+    return wk_typed_tensor(&wk_op_smooth_l1_loss, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(target)}, opts);
+}
+
 extern const wick_op wk_op_split;
 wick_list *wick_split(wick_tensor *input, wick_value split_size, const wick_split_opts *opts) {
     return wk_typed_list(&wk_op_split, (wick_value[]){WICK_TENSOR(input), split_size}, opts);
@@ -330,6 +503,11 @@ wick_tensor *wick_square(wick_tensor *input, const wick_square_opts *opts) {
     return wk_typed_tensor(&wk_op_square, (wick_value[]){WICK_TENSOR(input)}, opts);
 }
 
+extern const wick_op wk_op_squared_norm;
+wick_tensor *wick_squared_norm(wick_tensor *input, const wick_squared_norm_opts *opts) {
+    return wk_typed_tensor(&wk_op_squared_norm, (wick_value[]){WICK_TENSOR(input)}, opts);
+}
+
 extern const wick_op wk_op_squeeze;
 wick_tensor *wick_squeeze(wick_tensor *input, const wick_squeeze_opts *opts) {
     return wk_typed_tensor(&wk_op_squeeze, (wick_value[]){WICK_TENSOR(input)}, opts);
@@ -343,6 +521,11 @@ wick_tensor *wick_stack(wick_value tensors, const wick_stack_opts *opts) {
 extern const wick_op wk_op_std;
 wick_tensor *wick_std(wick_tensor *input, const wick_std_opts *opts) {
     return wk_typed_tensor(&wk_op_std, (wick_value[]){WICK_TENSOR(input)}, opts);
+}
+
+extern const wick_op wk_op_std_mean;
+wick_list *wick_std_mean(wick_tensor *input, const wick_std_mean_opts *opts) {
+    return wk_typed_list(&wk_op_std_mean, (wick_value[]){WICK_TENSOR(input)}, opts);
 }
 
 extern const wick_op wk_op_sub;
@@ -387,6 +570,11 @@ wick_tensor *wick_var(wick_tensor *input, const wick_var_opts *opts) {
     return wk_typed_tensor(&wk_op_var, (wick_value[]){WICK_TENSOR(input)}, opts);
 }
 
+extern const wick_op wk_op_var_mean;
+wick_list *wick_var_mean(wick_tensor *input, const wick_var_mean_opts *opts) {
+    return wk_typed_list(&wk_op_var_mean, (wick_value[]){WICK_TENSOR(input)}, opts);
+}
+
 extern const wick_op wk_op_where;
 wick_tensor *wick_where(wick_tensor *condition, wick_tensor *input, wick_tensor *other,
                         const wick_where_opts *opts) {
@@ -396,187 +584,4 @@ wick_tensor *wick_where(wick_tensor *condition, wick_tensor *input, wick_tensor 
 extern const wick_op wk_op_zeros;
 wick_tensor *wick_zeros(wick_value shape, const wick_zeros_opts *opts) {
     return wk_typed_tensor(&wk_op_zeros, (wick_value[]){shape}, opts);
-}
-
-extern const wick_op wk_op_abs_max;
-wick_tensor *wick_abs_max(wick_tensor *input, const wick_abs_max_opts *opts) {
-    return wk_typed_tensor(&wk_op_abs_max, (wick_value[]){WICK_TENSOR(input)}, opts);
-}
-
-extern const wick_op wk_op_abs_mean;
-wick_tensor *wick_abs_mean(wick_tensor *input, const wick_abs_mean_opts *opts) {
-    return wk_typed_tensor(&wk_op_abs_mean, (wick_value[]){WICK_TENSOR(input)}, opts);
-}
-
-extern const wick_op wk_op_abs_min;
-wick_tensor *wick_abs_min(wick_tensor *input, const wick_abs_min_opts *opts) {
-    return wk_typed_tensor(&wk_op_abs_min, (wick_value[]){WICK_TENSOR(input)}, opts);
-}
-
-extern const wick_op wk_op_abs_sum;
-wick_tensor *wick_abs_sum(wick_tensor *input, const wick_abs_sum_opts *opts) {
-    return wk_typed_tensor(&wk_op_abs_sum, (wick_value[]){WICK_TENSOR(input)}, opts);
-}
-
-extern const wick_op wk_op_aminmax;
-wick_list *wick_aminmax(wick_tensor *input, const wick_aminmax_opts *opts) {
-    return wk_typed_list(&wk_op_aminmax, (wick_value[]){WICK_TENSOR(input)}, opts);
-}
-
-extern const wick_op wk_op_any_inf;
-wick_tensor *wick_any_inf(wick_tensor *input, const wick_any_inf_opts *opts) {
-    return wk_typed_tensor(&wk_op_any_inf, (wick_value[]){WICK_TENSOR(input)}, opts);
-}
-
-extern const wick_op wk_op_any_nan;
-wick_tensor *wick_any_nan(wick_tensor *input, const wick_any_nan_opts *opts) {
-    return wk_typed_tensor(&wk_op_any_nan, (wick_value[]){WICK_TENSOR(input)}, opts);
-}
-
-extern const wick_op wk_op_binary_cross_entropy;
-wick_tensor *wick_binary_cross_entropy(wick_tensor *input, wick_tensor *target,
-                                       const wick_binary_cross_entropy_opts *opts) {
-    return wk_typed_tensor(&wk_op_binary_cross_entropy, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(target)}, opts);
-}
-
-extern const wick_op wk_op_binary_cross_entropy_with_logits;
-wick_tensor *wick_binary_cross_entropy_with_logits(wick_tensor *input, wick_tensor *target,
-                                                   const wick_binary_cross_entropy_with_logits_opts *opts) {
-    return wk_typed_tensor(&wk_op_binary_cross_entropy_with_logits, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(target)}, opts);
-}
-
-extern const wick_op wk_op_cosine_distance;
-wick_tensor *wick_cosine_distance(wick_tensor *input, wick_tensor *other,
-                                  const wick_cosine_distance_opts *opts) {
-    return wk_typed_tensor(&wk_op_cosine_distance, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(other)}, opts);
-}
-
-extern const wick_op wk_op_cosine_similarity;
-wick_tensor *wick_cosine_similarity(wick_tensor *input, wick_tensor *other,
-                                    const wick_cosine_similarity_opts *opts) {
-    return wk_typed_tensor(&wk_op_cosine_similarity, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(other)}, opts);
-}
-
-extern const wick_op wk_op_count_zero;
-wick_tensor *wick_count_zero(wick_tensor *input, const wick_count_zero_opts *opts) {
-    return wk_typed_tensor(&wk_op_count_zero, (wick_value[]){WICK_TENSOR(input)}, opts);
-}
-
-extern const wick_op wk_op_dot;
-wick_tensor *wick_dot(wick_tensor *input, wick_tensor *other, const wick_dot_opts *opts) {
-    return wk_typed_tensor(&wk_op_dot, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(other)}, opts);
-}
-
-extern const wick_op wk_op_entropy;
-wick_tensor *wick_entropy(wick_tensor *input, const wick_entropy_opts *opts) {
-    return wk_typed_tensor(&wk_op_entropy, (wick_value[]){WICK_TENSOR(input)}, opts);
-}
-
-extern const wick_op wk_op_equals_with_eps;
-wick_tensor *wick_equals_with_eps(wick_tensor *input, wick_tensor *other,
-                                  const wick_equals_with_eps_opts *opts) {
-    return wk_typed_tensor(&wk_op_equals_with_eps, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(other)}, opts);
-}
-
-extern const wick_op wk_op_euclidean_distance;
-wick_tensor *wick_euclidean_distance(wick_tensor *input, wick_tensor *other,
-                                     const wick_euclidean_distance_opts *opts) {
-    return wk_typed_tensor(&wk_op_euclidean_distance, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(other)}, opts);
-}
-
-extern const wick_op wk_op_hamming_distance;
-wick_tensor *wick_hamming_distance(wick_tensor *input, wick_tensor *other,
-                                   const wick_hamming_distance_opts *opts) {
-    return wk_typed_tensor(&wk_op_hamming_distance, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(other)}, opts);
-}
-
-extern const wick_op wk_op_huber_loss;
-wick_tensor *wick_huber_loss(wick_tensor *input, wick_tensor *target,
-                             const wick_huber_loss_opts *opts) {
-    return wk_typed_tensor(&wk_op_huber_loss, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(target)}, opts);
-}
-
-extern const wick_op wk_op_jaccard_distance;
-wick_tensor *wick_jaccard_distance(wick_tensor *input, wick_tensor *other,
-                                   const wick_jaccard_distance_opts *opts) {
-    return wk_typed_tensor(&wk_op_jaccard_distance, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(other)}, opts);
-}
-
-extern const wick_op wk_op_kl_div;
-wick_tensor *wick_kl_div(wick_tensor *input, wick_tensor *target, const wick_kl_div_opts *opts) {
-    return wk_typed_tensor(&wk_op_kl_div, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(target)}, opts);
-}
-
-extern const wick_op wk_op_l1_loss;
-wick_tensor *wick_l1_loss(wick_tensor *input, wick_tensor *target, const wick_l1_loss_opts *opts) {
-    return wk_typed_tensor(&wk_op_l1_loss, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(target)}, opts);
-}
-
-extern const wick_op wk_op_log_entropy;
-wick_tensor *wick_log_entropy(wick_tensor *input, const wick_log_entropy_opts *opts) {
-    return wk_typed_tensor(&wk_op_log_entropy, (wick_value[]){WICK_TENSOR(input)}, opts);
-}
-
-extern const wick_op wk_op_manhattan_distance;
-wick_tensor *wick_manhattan_distance(wick_tensor *input, wick_tensor *other,
-                                     const wick_manhattan_distance_opts *opts) {
-    return wk_typed_tensor(&wk_op_manhattan_distance, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(other)}, opts);
-}
-
-extern const wick_op wk_op_match_condition;
-wick_tensor *wick_match_condition(wick_tensor *input, const char *condition,
-                                  const wick_match_condition_opts *opts) {
-    return wk_typed_tensor(&wk_op_match_condition, (wick_value[]){WICK_TENSOR(input), WICK_STRING(condition)}, opts);
-}
-
-extern const wick_op wk_op_mse_loss;
-wick_tensor *wick_mse_loss(wick_tensor *input, wick_tensor *target,
-                           const wick_mse_loss_opts *opts) {
-    return wk_typed_tensor(&wk_op_mse_loss, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(target)}, opts);
-}
-
-extern const wick_op wk_op_nanmean;
-wick_tensor *wick_nanmean(wick_tensor *input, const wick_nanmean_opts *opts) {
-    return wk_typed_tensor(&wk_op_nanmean, (wick_value[]){WICK_TENSOR(input)}, opts);
-}
-
-extern const wick_op wk_op_norm1;
-wick_tensor *wick_norm1(wick_tensor *input, const wick_norm1_opts *opts) {
-    return wk_typed_tensor(&wk_op_norm1, (wick_value[]){WICK_TENSOR(input)}, opts);
-}
-
-extern const wick_op wk_op_norm2;
-wick_tensor *wick_norm2(wick_tensor *input, const wick_norm2_opts *opts) {
-    return wk_typed_tensor(&wk_op_norm2, (wick_value[]){WICK_TENSOR(input)}, opts);
-}
-
-extern const wick_op wk_op_norm_max;
-wick_tensor *wick_norm_max(wick_tensor *input, const wick_norm_max_opts *opts) {
-    return wk_typed_tensor(&wk_op_norm_max, (wick_value[]){WICK_TENSOR(input)}, opts);
-}
-
-extern const wick_op wk_op_shannon_entropy;
-wick_tensor *wick_shannon_entropy(wick_tensor *input, const wick_shannon_entropy_opts *opts) {
-    return wk_typed_tensor(&wk_op_shannon_entropy, (wick_value[]){WICK_TENSOR(input)}, opts);
-}
-
-extern const wick_op wk_op_smooth_l1_loss;
-wick_tensor *wick_smooth_l1_loss(wick_tensor *input, wick_tensor *target,
-                                 const wick_smooth_l1_loss_opts *opts) {
-    return wk_typed_tensor(&wk_op_smooth_l1_loss, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(target)}, opts);
-}
-
-extern const wick_op wk_op_squared_norm;
-wick_tensor *wick_squared_norm(wick_tensor *input, const wick_squared_norm_opts *opts) {
-    return wk_typed_tensor(&wk_op_squared_norm, (wick_value[]){WICK_TENSOR(input)}, opts);
-}
-
-extern const wick_op wk_op_std_mean;
-wick_list *wick_std_mean(wick_tensor *input, const wick_std_mean_opts *opts) {
-    return wk_typed_list(&wk_op_std_mean, (wick_value[]){WICK_TENSOR(input)}, opts);
-}
-
-extern const wick_op wk_op_var_mean;
-wick_list *wick_var_mean(wick_tensor *input, const wick_var_mean_opts *opts) {
-    return wk_typed_list(&wk_op_var_mean, (wick_value[]){WICK_TENSOR(input)}, opts);
 }

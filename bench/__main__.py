@@ -18,6 +18,7 @@ import torch
 import wick
 from bench import THREADS, latency, targets
 from bench.cases import INPUTS, all_cases
+from bench.statistics_cases import statistics_cases
 from bench.timing import Timing, measure
 from wick.abi import lib
 
@@ -62,7 +63,7 @@ def main() -> None:
     print(row("", COLUMNS))
     timings = []
     with wick.using(threads=THREADS):
-        for case in all_cases():
+        for case in (*all_cases(), *statistics_cases()):
             if wanted(case.name):
                 timings.append(measure(case, THREADS, options.rounds))
                 print(timing_row(timings[-1]), flush=True)

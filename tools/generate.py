@@ -30,6 +30,7 @@ WIDTH = 100
 C_TYPES = {
     ParamType.TENSOR: ("wick_tensor *", "WICK_TENSOR"),
     ParamType.INDEX: ("wick_tensor *", "WICK_TENSOR"),
+    ParamType.REALS: ("wick_tensor *", "WICK_TENSOR"),
     ParamType.BOOL: ("bool ", "WICK_BOOL"),
     ParamType.INT: ("int64_t ", "WICK_INT"),
     ParamType.FLOAT: ("double ", "WICK_FLOAT"),

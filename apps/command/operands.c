@@ -36,6 +36,7 @@ static wick_tensor *resolve(command *self, const char *word, const wick_param *p
     if (value_as_number(word, &number)) return own(self, wick_number(number));
     wick_load_opts opts = {0};
     if (param->type == WICK_PARAM_INDEX) opts.default_dtype = WICK_INT64;
+    if (param->type == WICK_PARAM_REALS) opts.default_dtype = WICK_FLOAT64;
     if (is_json(word)) return command_read_json(self, word, strlen(word), opts);
     if (param->type == WICK_PARAM_INDEX && is_bare_list(word))
         return read_bare_list(self, word, opts);

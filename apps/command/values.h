@@ -15,5 +15,5 @@ bool value_as_number(const char *word, wick_value *number);
 
 static inline bool param_takes_tensors(const wick_param *param) {
     return param->type == WICK_PARAM_TENSOR || param->type == WICK_PARAM_INDEX ||
-           param->type == WICK_PARAM_TENSORS;
+           param->type == WICK_PARAM_REALS || param->type == WICK_PARAM_TENSORS;
 }

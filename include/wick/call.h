@@ -21,6 +21,7 @@ typedef enum wick_param_type {
     WICK_PARAM_DTYPE = 10,
     WICK_PARAM_STRING = 11, /* one of `choices`, if there are any */
     WICK_PARAM_GENERATOR = 12,
+    WICK_PARAM_REALS = 13, /* as TENSOR, holding parameters, not data: a literal is float64 */
 } wick_param_type;
 
 /* An op lists its operands first, then its positional parameters, then its options. */

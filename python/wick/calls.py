@@ -59,7 +59,12 @@ class Call:
         return int(operand.handle)
 
     def _encode(self, arg: Any, expected: ParamType | None) -> Value:
-        takes_tensors = expected in (ParamType.TENSOR, ParamType.INDEX, ParamType.TENSORS)
+        takes_tensors = expected in (
+            ParamType.TENSOR,
+            ParamType.INDEX,
+            ParamType.REALS,
+            ParamType.TENSORS,
+        )
         if arg is None:
             return Value()
         if isinstance(arg, Generator):

@@ -30,6 +30,7 @@ class ParamType(enum.IntEnum):
     DTYPE = 10
     STRING = 11
     GENERATOR = 12
+    REALS = 13
 
 
 @dataclass(frozen=True)

@@ -24,6 +24,7 @@ static const struct {
     [WICK_PARAM_DTYPE] = {KIND(DTYPE), "a dtype"},
     [WICK_PARAM_STRING] = {KIND(STRING), "a string"},
     [WICK_PARAM_GENERATOR] = {KIND(GENERATOR), "a generator"},
+    [WICK_PARAM_REALS] = {KIND(TENSOR) | NUMBERS, "a tensor or a number"},
 };
 
 static bool value_present(const wick_value *value, const char *name) {
@@ -96,6 +97,7 @@ static bool check_arg(wk_call *call, int at) {
     switch (param->type) {
     case WICK_PARAM_TENSOR:
     case WICK_PARAM_INDEX:
+    case WICK_PARAM_REALS:
         if (value->kind != WICK_VALUE_TENSOR)
             *value = WICK_TENSOR(wk_temp(call, wick_number(*value)));
         return value->as.tensor != NULL;

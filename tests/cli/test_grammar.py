@@ -20,6 +20,7 @@ CASES = {
     "echo '[9]' | torch cat '[1]' - '[2]' --print": "[1.0,9.0,2.0]",
     "seq 2 | while read -r i; do torch cat [$i] [0] --print; done": "[1.0,0.0]\n[2.0,0.0]",
     "torch max '[[1,5],[7,2]]' --dim 1 | torch value": "[5.0,7.0]\n[1,0]",
+    "torch quantile '[-1,1]' '[0.5000000001]' | torch gt 0 --print": "[true]",
     # Numbers promote as Python's do.
     "torch tensor '[1]' --dtype uint8 | torch add 2 | torch dtype": "uint8",
     "torch tensor '[1]' --dtype half | torch add 2.5 | torch dtype": "float16",

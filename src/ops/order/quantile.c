@@ -170,9 +170,9 @@ WK_OP(quantile) = {
                 "of fractions gives the result a first dim. Any NaN makes it NaN. An empty input "
                 "is an error.",
      .result_dtype = "the input's if floating, else float32",
-     .example = "torch quantile '[4,1,3,2]' '[0.25,0.5]' --print",
-     .example_output = "[1.75,2.5]"},
-    WK_PARAMS(WK_INPUT, WK_OPERAND("q", TENSOR, "a number from 0 to 1, or a vector of them"),
+     .example = "torch quantile '[40,10,30,20,0]' '[0.1,0.7]' --print",
+     .example_output = "[4.0,28.0]"},
+    WK_PARAMS(WK_INPUT, WK_OPERAND("q", REALS, "a number from 0 to 1, or a vector of them"),
               WK_OPTION("dim", INTS, "the dims to reduce; without it, all of them"),
               WK_OPTION("keepdim", BOOL, "keep each reduced dim, with size 1"),
               WK_OPTION("interpolation", STRING, "what to give between two elements",

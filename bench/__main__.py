@@ -16,7 +16,7 @@ import numpy as np
 import torch
 
 import wick
-from bench import THREADS, latency, targets
+from bench import THREADS, latency, pairs, targets
 from bench.cases import INPUTS, all_cases
 from bench.statistics_cases import statistics_cases
 from bench.timing import Timing, measure
@@ -51,7 +51,7 @@ def main() -> None:
         "--filter",
         default="",
         metavar="REGEX",
-        help="only the cases whose names match; the last two are 'small op' and 'command'",
+        help="only matching cases; the last are 'small op', 'command', 'nearest image'",
     )
     parser.add_argument("--rounds", type=int, default=3, help="turns for each contender")
     options = parser.parse_args()
@@ -63,7 +63,7 @@ def main() -> None:
     print(row("", COLUMNS))
     timings = []
     with wick.using(threads=THREADS):
-        for case in (*all_cases(), *statistics_cases()):
+        for case in (*all_cases(), *statistics_cases(), *pairs.cases()):
             if wanted(case.name):
                 timings.append(measure(case, THREADS, options.rounds))
                 print(timing_row(timings[-1]), flush=True)
@@ -71,10 +71,14 @@ def main() -> None:
     commands = latency.commands() if wanted("command") else {}
     for name, seconds in commands.items():
         print(row(f"command {name}", (f"{seconds * 1e3:.3f}",)))
+    nearest = pairs.nearest_seconds() if wanted("nearest image") else None
+    if nearest:
+        print(row("nearest image", (f"{nearest * 1e3:.0f}",)))
 
     judged = [*targets.throughput(timings), *targets.latency(small_ops, commands)]
+    judged += pairs.targets(timings)
     judged = [target for target in judged if target.figures]
-    if not judged and not timings:
+    if not judged and not timings and not nearest:
         parser.error(f"no case matches {options.filter!r}")
     print("", *judged, sep="\n")
     report = {
@@ -82,6 +86,7 @@ def main() -> None:
         "cases": [dataclasses.asdict(timing) for timing in timings],
         "small_ops": small_ops,
         "commands": commands,
+        "nearest_image": nearest,
         "targets": [{"target": t.text, "figure": t.figure, "met": t.met} for t in judged],
     }
     (wick.BUILD / "bench.json").write_text(json.dumps(report, indent=1) + "\n")

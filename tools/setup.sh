@@ -46,7 +46,7 @@ list_needs() {
         wheels+=(numpy pytest hypothesis)
         ;;
     pytorch)
-        wheels+=(numpy torch)
+        wheels+=(numpy scipy torch)
         ;;
     lint)
         for tool in git clang-format clang-tidy shellcheck; do need_program "$tool"; done

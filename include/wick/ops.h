@@ -791,7 +791,10 @@ typedef struct wick_euclidean_distance_opts {
     wick_value all_pairs; /* every row of [N,D] with every row of [M,D], giving [N,M] (WICK_BOOL) */
 } wick_euclidean_distance_opts;
 
-/* Root of the sum of squared differences.
+/* Root of the sum of squared differences. With all_pairs it is cdist. Euclidean distances among
+ * many float32 or 16-bit float rows come from float32 products of the centred rows, and pairs
+ * too close for that are done again in float64: the relative error is usually a few ulp, at
+ * worst 5e-5, and equal rows give exactly 0.
  *   input: the first operand
  *   other: the second; the two broadcast
  * Result dtype: the operands' promoted dtype if floating, else float32 (family pair). */

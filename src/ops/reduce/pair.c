@@ -1,5 +1,6 @@
 /* Distances and similarities of two operands. */
 #include "graph/reducer.h"
+#include "ops/distance/all_pairs.h"
 
 WK_DECLARE_REDUCER(dot, WK_IF_WIDE);
 WK_DECLARE_REDUCER(cosine, WK_IF_WIDE_FLOAT);
@@ -17,7 +18,7 @@ WK_OP(dot) = {
      .example = "torch dot '[[1,2],[3,4]]' '[10,1]' --dim -1 --print",
      .example_output = "[12.0,34.0]"},
     WK_PAIR_PARAMS,
-    WK_REDUCER(&dot_reducer, WK_FAMILY_SUM),
+    WK_REDUCER(&dot_reducer, WK_FAMILY_SUM, .all_pairs = wk_all_pairs_dot),
 };
 
 WK_OP(cosine_similarity) = {
@@ -29,7 +30,7 @@ WK_OP(cosine_similarity) = {
      .example = "torch cosine_similarity '[3,4]' '[4,3]' --print",
      .example_output = "0.96"},
     WK_PAIR_PARAMS,
-    WK_REDUCER(&cosine_reducer, WK_FAMILY_FLOAT),
+    WK_REDUCER(&cosine_reducer, WK_FAMILY_FLOAT, .all_pairs = wk_all_pairs_cosine),
 };
 
 WK_OP(cosine_distance) = {
@@ -40,18 +41,21 @@ WK_OP(cosine_distance) = {
      .example = "torch cosine_distance '[1,0]' '[0,1]' --print",
      .example_output = "1.0"},
     WK_PAIR_PARAMS,
-    WK_REDUCER(&cosine_reducer, WK_FAMILY_FLOAT, WK_TAKE_COMPLEMENT),
+    WK_REDUCER(&cosine_reducer, WK_FAMILY_FLOAT, WK_TAKE_COMPLEMENT,
+               .all_pairs = wk_all_pairs_cosine),
 };
 
 WK_OP(euclidean_distance) = {
     {.name = "euclidean_distance",
      .family = "reduction",
      .summary = "Root of the sum of squared differences",
+     .details = "With all_pairs it is cdist. " WK_TILED_EUCLIDEAN_WORDS,
      .result_dtype = WK_PAIR_FAMILY,
      .example = "torch euclidean_distance '[[0,0],[3,0]]' '[[3,4]]' --all_pairs --print",
      .example_output = "[[5.0],[4.0]]"},
     WK_PAIR_PARAMS,
-    WK_REDUCER(&euclidean_reducer, WK_FAMILY_FLOAT, WK_TAKE_ROOT, .of_difference = true),
+    WK_REDUCER(&euclidean_reducer, WK_FAMILY_FLOAT, WK_TAKE_ROOT, .of_difference = true,
+               .all_pairs = wk_all_pairs_euclidean),
 };
 
 WK_OP(manhattan_distance) = {
@@ -62,7 +66,8 @@ WK_OP(manhattan_distance) = {
      .example = "torch manhattan_distance '[0,0]' '[3,-4]' --print",
      .example_output = "7.0"},
     WK_PAIR_PARAMS,
-    WK_REDUCER(&manhattan_reducer, WK_FAMILY_FLOAT, .of_difference = true),
+    WK_REDUCER(&manhattan_reducer, WK_FAMILY_FLOAT, .of_difference = true,
+               .all_pairs = wk_all_pairs_manhattan),
 };
 
 WK_OP(hamming_distance) = {

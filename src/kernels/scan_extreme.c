@@ -6,7 +6,7 @@
 /* In which lanes a later element replaces the extreme: it wins a tie, and always if it is NaN. */
 typedef words replaces_fn(words x, words extreme);
 
-WK_INLINE words is_nan(words x) { return (words)((doubles)x != (doubles)x); }
+WK_INLINE words is_nan(words x) { return ~(words)((doubles)x <= (double)INFINITY); }
 
 WK_INLINE words integer_max(words x, words extreme) { return x >= extreme; }
 WK_INLINE words integer_min(words x, words extreme) { return x <= extreme; }

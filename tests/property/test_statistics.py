@@ -90,6 +90,14 @@ def test_each_way_of_selecting(shape, dtype):
         check_quantile(with_nans(shape, dtype, 0.5 / shape[0]), q, [0], "higher")
 
 
+@pytest.mark.parametrize("dtype", ["int16", "int32", "int64"])
+@pytest.mark.parametrize("place", [0, 1, 2, 3, 50, 66])
+def test_sorting_heeds_a_byte_that_differs_in_one_element(dtype, place):
+    values = np.full(67, 5)
+    values[place] -= 256
+    check_quantile(operand(values, dtype), np.linspace(0, 1, 30), None, "lower")
+
+
 @pytest.mark.parametrize(
     ("values", "q", "expect"),
     [

@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "base/parallel.h"
 
+#include <stdatomic.h>
 #include <string.h>
 
 enum { DIGITS = 256, FEW = 48, TASK_LENGTH = 1 << 17 };
@@ -32,7 +33,30 @@ typedef struct pass {
     int64_t count, size, byte;
     int64_t part_length, parts;
     tally *tallies;
+    atomic_ullong *varying; /* the bits in which some key differs from the first */
 } pass;
+
+/* Keys are compared a word at a time, against a word of copies of the first. */
+static void survey_part(void *context, int64_t part, int worker) {
+    (void)worker;
+    const pass p = *(const pass *)context;
+    int64_t i = part * p.part_length, end = wk_min(i + p.part_length, p.count);
+    uint64_t first, varying = 0;
+    for (int64_t at = 0; at < 8; at += p.size) memcpy((char *)&first + at, p.from, (size_t)p.size);
+    const char *keys = p.from + i * p.size;
+    int64_t words = (end - i) * p.size / 8;
+    for (int64_t w = 0; w < words; w++) {
+        uint64_t word;
+        memcpy(&word, keys + 8 * w, sizeof word);
+        varying |= word ^ first;
+    }
+    for (int64_t half = 4; half >= p.size; half /= 2) varying |= varying >> 8 * half;
+    for (i += words * 8 / p.size; i < end; i++)
+        varying |= (uint64_t)(key_at(p.from, i, p.size) ^ key_at(p.from, 0, p.size));
+    *p.varying |= varying;
+}
+
+static bool byte_varies(const pass *p) { return *p->varying >> 8 * p->byte & UINT8_MAX; }
 
 /* Neighbours use different counters, so that a run of one digit does not wait on one of them. */
 static void count_part(void *context, int64_t part, int worker) {
@@ -47,20 +71,17 @@ static void count_part(void *context, int64_t part, int worker) {
         p.tallies[part][d] = counts[0][d] + counts[1][d] + counts[2][d] + counts[3][d];
 }
 
-/* Turns counts into places. False when one digit has all the keys, which then need not move. */
-static bool place_digits(const pass *p) {
+/* Turns counts into places. */
+static void place_digits(const pass *p) {
     int sign = p->byte == p->size - 1 ? DIGITS / 2 : 0;
     int64_t place = 0;
     for (int d = 0; d < DIGITS; d++) {
-        int64_t first = place;
         for (int64_t part = 0; part < p->parts; part++) {
             int64_t count = p->tallies[part][d ^ sign];
             p->tallies[part][d ^ sign] = place;
             place += count;
         }
-        if (place - first == p->count) return false;
     }
-    return true;
 }
 
 WK_INLINE void move_keys(pass p, int64_t part, int64_t size) {
@@ -109,10 +130,20 @@ char *wk_sort_keys(char *keys, char *spare, int64_t count, int64_t size) {
         return spare;
     }
     tally only;
-    pass p = {keys, spare, count, size, .part_length = count, .parts = 1, .tallies = &only};
+    atomic_ullong varying = 0;
+    pass p = {keys,
+              spare,
+              count,
+              size,
+              .part_length = count,
+              .parts = 1,
+              .tallies = &only,
+              .varying = &varying};
+    survey_part(&p, 0, 0);
     for (; p.byte < size; p.byte++) {
+        if (!byte_varies(&p)) continue;
         count_part(&p, 0, 0);
-        if (!place_digits(&p)) continue;
+        place_digits(&p);
         move_part(&p, 0, 0);
         swap_arrays(&p);
     }
@@ -120,16 +151,19 @@ char *wk_sort_keys(char *keys, char *spare, int64_t count, int64_t size) {
 }
 
 char *wk_sort_long(char *keys, char *spare, int64_t count, int64_t size) {
-    pass p = {.count = count, .size = size, .part_length = TASK_LENGTH};
+    atomic_ullong varying = 0;
+    pass p = {.count = count, .size = size, .part_length = TASK_LENGTH, .varying = &varying};
     p.from = keys;
     p.to = spare;
     p.parts = wk_ceil_div(count, TASK_LENGTH);
     size_t bytes = (size_t)p.parts * sizeof(tally);
     p.tallies = wk_block_alloc(bytes);
-    bool ok = p.tallies != NULL;
+    bool ok = p.tallies && wk_parallel(p.parts, survey_part, &p);
     for (; ok && p.byte < size; p.byte++) {
+        if (!byte_varies(&p)) continue;
         ok = wk_parallel(p.parts, count_part, &p);
-        if (!ok || !place_digits(&p)) continue;
+        if (!ok) break;
+        place_digits(&p);
         ok = wk_parallel(p.parts, move_part, &p);
         swap_arrays(&p);
     }

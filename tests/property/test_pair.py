@@ -91,6 +91,11 @@ def test_known_traps(op, dtype, a, b, right):
     check(op, x, y, all_pairs=True, expect=np.full((20, 20), right), ulps=ulps)
 
 
+def test_an_eps_of_0_tells_large_integers_apart():
+    x, y = operand([[2**62], [2**62 + 1]], "int64"), operand([2**62], "int64")
+    check("equals_with_eps", x, y, dim=1, eps=0, expect=[True, False])
+
+
 @pytest.mark.parametrize("op", FORMULAS)
 @pytest.mark.parametrize(("dtype", "layout"), [("float32", "dense"), ("int16", "transposed")])
 def test_a_pair_reduction_makes_no_temporary(op, dtype, layout):

@@ -96,6 +96,7 @@ WK_OP(jaccard_distance) = {
 static bool read_eps(const wk_call *call, wk_reduction *r) {
     enum { EPS = 5 };
     r->args.p = wk_arg_float(call, EPS);
+    r->of_difference = r->args.p == 0; /* which tells int64 neighbours apart */
     return r->args.p >= 0 ||
            wk_fail(WICK_ERROR_ARGUMENT, "eps must be 0 or more, not %g", r->args.p);
 }

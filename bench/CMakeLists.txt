@@ -11,3 +11,7 @@ add_executable(small_op small_op.c)
 target_link_libraries(small_op PRIVATE wick)
 
 add_executable(launch launch.c)
+
+add_executable(user_loop user_loop.c)
+target_compile_options(user_loop PRIVATE -O3 -march=native)
+target_link_libraries(user_loop PRIVATE wick m)

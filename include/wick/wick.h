@@ -13,6 +13,7 @@
 #include <wick/dtype.h>
 #include <wick/error.h>
 #include <wick/io.h>
+#include <wick/iter.h>
 #include <wick/ops.h>
 #include <wick/random.h>
 #include <wick/reducer.h>

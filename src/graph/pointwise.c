@@ -1,15 +1,13 @@
 #include "graph/pointwise.h"
 
 #include "graph/results.h"
-#include "iter/iter.h"
-#include "tensor/promote.h"
+#include "iter/operands.h"
 
 #include <inttypes.h>
 
 typedef struct pointwise_plan {
     const wk_expression *expression;
-    const wick_tensor *inputs[WK_POINTWISE_MAX_INPUTS];
-    int input_count;
+    wk_inputs inputs;
     wick_dtype common;
 } pointwise_plan;
 
@@ -19,26 +17,26 @@ static bool is_condition(const wk_pointwise_op *op, int input) {
 
 static bool collect_inputs(wk_call *call, pointwise_plan *plan) {
     const wk_pointwise_op *op = call->op->pointwise;
-    wk_promotion promotion = {0};
+    wk_inputs *inputs = &plan->inputs;
     plan->expression = op->expression;
-    plan->input_count = 0;
+    inputs->count = 0;
+    inputs->unpromoted = 0;
     for (int at = 0; at < call->op->param_count; at++) {
         wick_param_type type = call->op->params[at].type;
         bool is_number = type == WICK_PARAM_NUMBER || type == WICK_PARAM_FLOAT;
         if (!wk_given(call, at) || (!is_number && type != WICK_PARAM_TENSOR)) continue;
-        if (plan->input_count == WK_POINTWISE_MAX_INPUTS)
+        if (inputs->count == WK_POINTWISE_MAX_INPUTS)
             return wk_fail(WICK_ERROR_UNSUPPORTED, "it has too many inputs for an expression");
         wick_tensor *input = wk_arg_tensor(call, at);
         if (is_number) {
             input = wk_temp(call, wick_number(call->args[at]));
             if (!input) return false;
             if (op->with_number) plan->expression = op->with_number;
-        } else if (!is_condition(op, at)) {
-            wk_promote(&promotion, input);
         }
-        plan->inputs[plan->input_count++] = input;
+        if (is_number || is_condition(op, at)) inputs->unpromoted |= 1U << inputs->count;
+        inputs->tensor[inputs->count++] = input;
     }
-    plan->common = wk_promoted(&promotion);
+    plan->common = wk_common_dtype(inputs);
     if (op->gives == WK_GIVES_FLOAT) plan->common = wk_floating_or_default(plan->common);
     return !op->check || op->check(call, &plan->common);
 }
@@ -55,17 +53,6 @@ bool wk_check_number_fits(const wk_call *call, int at, wick_dtype dtype) {
            wk_integer_fits(n, dtype) || (dtype == WICK_UINT8 && n < 0 && n >= -UINT8_MAX) ||
            wk_fail(WICK_ERROR_OVERFLOW, "%s %" PRId64 " does not fit in %s",
                    call->op->params[at].name, n, wick_dtype_name(dtype));
-}
-
-static bool shape_rule(const pointwise_plan *plan, wick_dtype dtype, wk_layout *result) {
-    const wk_layout *models[WK_POINTWISE_MAX_INPUTS];
-    result->dtype = dtype;
-    result->ndim = 0;
-    for (int k = 0; k < plan->input_count; k++) {
-        models[k] = &plan->inputs[k]->layout;
-        if (!wk_broadcast(result, models[k])) return false;
-    }
-    return wk_layout_dense_like(result, models, plan->input_count);
 }
 
 static wk_compute_type compute_type_for(wick_dtype dtype) {
@@ -85,24 +72,25 @@ bool wk_pointwise_kind(wk_call *call) {
     if (!loop)
         return wk_fail(WICK_ERROR_DTYPE, "it does not take %s", wick_dtype_name(plan.common));
 
-    if (loop->arity != plan.input_count)
+    if (loop->arity != plan.inputs.count)
         return wk_fail(WICK_ERROR_UNSUPPORTED, "its expression takes %d inputs, and is given %d",
-                       loop->arity, plan.input_count);
+                       loop->arity, plan.inputs.count);
 
     bool predicate = loop->predicate;
     wk_layout result;
-    if (!shape_rule(&plan, predicate ? WICK_BOOL8 : plan.common, &result) ||
+    if (!wk_broadcast_inputs(&plan.inputs, &result) ||
+        !wk_lay_out_result(&plan.inputs, predicate ? WICK_BOOL8 : plan.common, &result) ||
         !wk_make_results(call, &result, 1, WK_WRITES_IN_PLACE)) {
         return false;
     }
 
     wick_iter it;
-    wk_iter_init(&it, &result);
-    wk_operand *output = wk_iter_add(&it, call->results[0]);
+    wk_iter_bind(&it, &result, call->results, 1, &plan.inputs);
+    wk_operand *output = &it.operand[0];
     output->via = result.dtype;
     output->tile_dtype = predicate ? WICK_BOOL8 : compute_dtypes[compute];
-    for (int k = 0; k < plan.input_count; k++) {
-        wk_operand *input = wk_iter_add(&it, plan.inputs[k]);
+    for (int k = 0; k < plan.inputs.count; k++) {
+        wk_operand *input = &it.operand[1 + k];
         input->tile_dtype = compute_dtypes[compute];
         /* Arithmetic skips the rounding to a 16-bit float; a comparison must see what it gives. */
         if (predicate || !wk_is_floating(plan.common)) input->via = plan.common;

@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "graph/args.h"
 #include "iter/copy.h"
+#include "iter/operands.h"
 #include "tensor/overlap.h"
 
 #include <inttypes.h>
@@ -42,26 +43,6 @@ static bool check_out_count(const wk_call *call, int64_t results, wick_tensor *c
     return true;
 }
 
-static bool check_out(wick_tensor *const *out, int64_t index, const wk_layout *result) {
-    wick_tensor *target = out[index];
-    if (!wk_same_shape(&target->layout, result)) {
-        return wk_fail(WICK_ERROR_SHAPE, "out has shape %s, and the result %s",
-                       wk_shape_text(&target->layout).chars, wk_shape_text(result).chars);
-    }
-    if (!wick_can_cast(result->dtype, wk_dtype(target))) {
-        return wk_fail(WICK_ERROR_DTYPE, "a %s result cannot be cast to out, which is %s",
-                       wick_dtype_name(result->dtype), wick_dtype_name(wk_dtype(target)));
-    }
-    if (wk_may_overlap_itself(target))
-        return wk_fail(WICK_ERROR_ARGUMENT, "out overlaps itself, as an expanded tensor does");
-    if (!wk_make_writable(target)) return false;
-    for (int64_t other = 0; other < index; other++) {
-        if (wk_overlap_of(target, out[other]) != WK_APART)
-            return wk_fail(WICK_ERROR_ARGUMENT, "two tensors of out overlap");
-    }
-    return true;
-}
-
 static bool can_write_directly(const wk_call *call, const wick_tensor *target, wk_writes writes) {
     for (int at = 0; at < call->op->param_count; at++) {
         wick_tensor *const *inputs;
@@ -81,7 +62,7 @@ bool wk_make_results(wk_call *call, const wk_layout *layouts, int count, wk_writ
     if (call->out.kind != WICK_VALUE_UNSET) {
         if (!check_out_count(call, count, &out)) return false;
         for (int i = 0; i < count; i++) {
-            if (!check_out(out, i, &layouts[i])) return false;
+            if (!wk_check_out(out, i, &layouts[i])) return false;
         }
     }
     for (int i = 0; i < count; i++) {
@@ -102,7 +83,7 @@ bool wk_deliver_to_out(wk_call *call) {
     int64_t count = call->result_count;
     if (!check_out_count(call, count, &out)) return false;
     for (int64_t i = 0; i < count; i++) {
-        if (!check_out(out, i, &call->results[i]->layout)) return false;
+        if (!wk_check_out(out, i, &call->results[i]->layout)) return false;
     }
     /* A view may lie in memory that is about to be written, or in a file that may change. */
     for (int64_t i = 0; i < count; i++) {

@@ -76,7 +76,7 @@ void wk_copy_plane(const wk_copier *copier, wk_plane to, wk_plane from, int64_t 
     }
 }
 
-static void copy_block(void *copier, const wk_block *block) {
+void wk_copy_block(void *copier, const wk_block *block) {
     wk_copy_plane(copier, wk_block_plane(block, 0), wk_block_plane(block, 1), block->length,
                   block->rows);
 }
@@ -85,7 +85,7 @@ bool wk_iter_copy(wick_iter *it) {
     const wk_operand *source = &it->operand[1];
     wk_copier copier = wk_copier_for(source->dtype, source->via, it->operand[0].dtype);
     wk_iter_arrange(it);
-    return wk_iter_blocks(it, copy_block, &copier);
+    return wk_iter_blocks(it, wk_copy_block, &copier);
 }
 
 bool wk_copy(wick_tensor *target, const wick_tensor *source) {

@@ -28,6 +28,9 @@ wk_copier wk_copier_for(wick_dtype from, wick_dtype via, wick_dtype to);
 void wk_copy_plane(const wk_copier *copier, wk_plane to, wk_plane from, int64_t length,
                    int64_t rows);
 
+/* A wk_block_fn that copies operand 1 to operand 0. Its context is a wk_copier. */
+void wk_copy_block(void *copier, const wk_block *block);
+
 static inline wk_plane wk_block_plane(const wk_block *block, int operand) {
     return (wk_plane){block->data[operand], block->step[operand], block->pitch[operand]};
 }

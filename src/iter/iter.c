@@ -51,6 +51,13 @@ static bool continues(const wick_iter *it, int inner, int outer) {
     return true;
 }
 
+void wk_iter_pad(wick_iter *it) {
+    for (; it->ndim < 2; it->ndim++) {
+        it->size[it->ndim] = 1;
+        for (int k = 0; k < it->operand_count; k++) it->operand[k].stride[it->ndim] = 0;
+    }
+}
+
 void wk_iter_merge(wick_iter *it) {
     int ndim = 0;
     for (int d = 0; d < it->ndim; d++) {
@@ -64,11 +71,8 @@ void wk_iter_merge(wick_iter *it) {
             it->operand[k].stride[ndim] = it->operand[k].stride[d];
         ndim++;
     }
-    for (; ndim < 2; ndim++) {
-        it->size[ndim] = 1;
-        for (int k = 0; k < it->operand_count; k++) it->operand[k].stride[ndim] = 0;
-    }
     it->ndim = ndim;
+    wk_iter_pad(it);
 }
 
 void wk_iter_swap_dims(wick_iter *it, int a, int b) {
@@ -94,8 +98,7 @@ static int compare_dims(const wick_iter *it, int a, int b) {
     return 0;
 }
 
-void wk_iter_arrange(wick_iter *it) {
-    wk_iter_merge(it);
+bool wk_iter_sort(wick_iter *it, int *labels) {
     bool moved = false;
     for (int i = 1; i < it->ndim; i++) {
         for (int at = i, j = i - 1; j >= 0; j--) {
@@ -103,11 +106,31 @@ void wk_iter_arrange(wick_iter *it) {
             if (comparison > 0) break;
             if (comparison == 0) continue;
             wk_iter_swap_dims(it, at, j);
+            if (labels) {
+                int label = labels[at];
+                labels[at] = labels[j];
+                labels[j] = label;
+            }
             at = j;
             moved = true;
         }
     }
-    if (moved) wk_iter_merge(it);
+    return moved;
+}
+
+void wk_iter_arrange(wick_iter *it) {
+    wk_iter_merge(it);
+    if (wk_iter_sort(it, NULL)) wk_iter_merge(it);
+}
+
+void wk_iter_narrow(wick_iter *it, int dim, int64_t start, int64_t length) {
+    it->size[dim] = length;
+    it->numel = 1;
+    for (int d = 0; d < it->ndim; d++) it->numel *= it->size[d];
+    for (int k = 0; k < it->operand_count; k++) {
+        /* An empty walk has no first element, and `start` may lie outside the memory. */
+        if (it->numel > 0) it->operand[k].data += start * it->operand[k].stride[dim];
+    }
 }
 
 void wk_iter_offsets(const wick_iter *it, int first_dim, int64_t position, int64_t *offset) {

@@ -22,6 +22,10 @@ typedef struct wk_operand {
     int64_t stride[WK_ITER_MAX_DIMS]; /* in bytes; may be 0 or negative */
 } wk_operand;
 
+static inline bool wk_is_converted(const wk_operand *operand) {
+    return operand->dtype != operand->tile_dtype || operand->via != operand->dtype;
+}
+
 typedef struct wick_iter {
     int ndim;
     int operand_count;
@@ -47,7 +51,16 @@ void wk_iter_merge(wick_iter *it);
 /* The same, after ordering the dims by stride. Earlier operands decide first. */
 void wk_iter_arrange(wick_iter *it);
 
+/* The ordering alone; true if a dim moved. `labels`, one for each dim or NULL, move with them. */
+bool wk_iter_sort(wick_iter *it, int *labels);
+
+/* The padding alone, which is all that the loops need. */
+void wk_iter_pad(wick_iter *it);
+
 void wk_iter_swap_dims(wick_iter *it, int a, int b);
+
+/* Keeps `length` positions of a dim, from `start`. */
+void wk_iter_narrow(wick_iter *it, int dim, int64_t start, int64_t length);
 
 /* Points at the element `position` steps into the walk over dims `first_dim` and up. */
 void wk_iter_seek(const wick_iter *it, int first_dim, int64_t position, char **data);

@@ -1,6 +1,6 @@
 /* Handing a loop contiguous tiles. An operand that is already contiguous and of the right dtype is
  * used where it lies; any other passes through a buffer that stays in cache. */
-#include "iter/copy.h"
+#include "iter/tiles.h"
 
 #include <stdalign.h>
 
@@ -11,36 +11,26 @@ enum {
     CROSSED_ROWS = 16, /* rows in a tile that transposes: a cache line of float32 */
 };
 
-typedef struct tiling {
-    const wick_iter *it;
-    wk_tile_fn *loop;
-    const void *context;
-    wk_copier copier[WK_ITER_MAX_OPERANDS];
-} tiling;
-
 typedef struct tile_plan {
     int64_t length, rows;               /* of a whole tile */
     bool joined;                        /* the loop takes a tile's rows in one call */
     char *buffer[WK_ITER_MAX_OPERANDS]; /* NULL for an operand used where it lies */
 } tile_plan;
 
-static bool is_converted(const wk_operand *operand) {
-    return operand->dtype != operand->tile_dtype || operand->via != operand->dtype;
-}
-
-static tile_plan plan_tiles(const wick_iter *it, const wk_block *block, char *buffers) {
+static tile_plan plan_tiles(const wk_tiling *t, const wk_block *block, char *buffers) {
+    const wick_iter *it = t->it;
     tile_plan plan = {block->length, block->rows, .joined = block->length < SHORT_ROW};
     int64_t bytes_per_element = 0;
     bool crossed = false;
     for (int k = 0; k < it->operand_count; k++) {
         int64_t size = wk_itemsize(it->operand[k].tile_dtype);
         bool in_place =
-            !is_converted(&it->operand[k]) && (block->step[k] == size || block->length == 1) &&
+            !wk_is_converted(&it->operand[k]) && (block->step[k] == size || block->length == 1) &&
             (!plan.joined || block->rows == 1 || block->pitch[k] == block->length * size);
         if (in_place) continue;
         plan.buffer[k] = buffers;
         bytes_per_element += size;
-        crossed |= block->pitch[k] == wk_itemsize(it->operand[k].dtype) &&
+        crossed |= !t->in_order && block->pitch[k] == wk_itemsize(it->operand[k].dtype) &&
                    block->step[k] > block->pitch[k];
     }
     if (bytes_per_element == 0) return plan;
@@ -59,7 +49,7 @@ static tile_plan plan_tiles(const wick_iter *it, const wk_block *block, char *bu
 }
 
 /* `held` is where each buffer was last filled from: a broadcast input is converted once. */
-static void run_tile(const tiling *t, const tile_plan *plan, const wk_block *tile,
+static void run_tile(const wk_tiling *t, const tile_plan *plan, const wk_block *tile,
                      const char **held) {
     const wick_iter *it = t->it;
     wk_plane planes[WK_ITER_MAX_OPERANDS];
@@ -90,10 +80,10 @@ static void run_tile(const tiling *t, const tile_plan *plan, const wk_block *til
     }
 }
 
-static void run_block(void *context, const wk_block *block) {
-    const tiling *t = context;
+void wk_tile_block(void *context, const wk_block *block) {
+    const wk_tiling *t = context;
     alignas(WK_CACHE_LINE) char buffers[BUFFER_BYTES];
-    tile_plan plan = plan_tiles(t->it, block, buffers);
+    tile_plan plan = plan_tiles(t, block, buffers);
     const char *held[WK_ITER_MAX_OPERANDS] = {0};
     wk_block tile = *block;
     for (int64_t row = 0; row < block->rows; row += plan.rows) {
@@ -114,7 +104,7 @@ static bool run_at_once(const wick_iter *it, wk_tile_fn *loop, const void *conte
     char *data[WK_ITER_MAX_OPERANDS];
     for (int k = 0; k < it->operand_count; k++) {
         const wk_operand *operand = &it->operand[k];
-        if (is_converted(operand) || operand->stride[0] != wk_itemsize(operand->dtype))
+        if (wk_is_converted(operand) || operand->stride[0] != wk_itemsize(operand->dtype))
             return false;
         data[k] = operand->data;
     }
@@ -122,17 +112,22 @@ static bool run_at_once(const wick_iter *it, wk_tile_fn *loop, const void *conte
     return true;
 }
 
-bool wk_iter_tiles(const wick_iter *it, wk_tile_fn *loop, const void *context) {
-    if (it->numel == 0 || run_at_once(it, loop, context)) return true;
-    tiling t;
-    t.it = it;
-    t.loop = loop;
-    t.context = context;
+void wk_tiling_init(wk_tiling *t, const wick_iter *it, wk_tile_fn *loop, const void *context) {
+    t->it = it;
+    t->loop = loop;
+    t->context = context;
+    t->in_order = false;
     for (int k = 0; k < it->operand_count; k++) {
         const wk_operand *operand = &it->operand[k];
-        t.copier[k] = k < it->output_count
-                          ? wk_copier_for(operand->tile_dtype, operand->via, operand->dtype)
-                          : wk_copier_for(operand->dtype, operand->via, operand->tile_dtype);
+        t->copier[k] = k < it->output_count
+                           ? wk_copier_for(operand->tile_dtype, operand->via, operand->dtype)
+                           : wk_copier_for(operand->dtype, operand->via, operand->tile_dtype);
     }
-    return wk_iter_blocks(it, run_block, &t);
+}
+
+bool wk_iter_tiles(const wick_iter *it, wk_tile_fn *loop, const void *context) {
+    if (it->numel == 0 || run_at_once(it, loop, context)) return true;
+    wk_tiling t;
+    wk_tiling_init(&t, it, loop, context);
+    return wk_iter_blocks(it, wk_tile_block, &t);
 }

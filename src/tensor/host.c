@@ -6,8 +6,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-/* One integer is a list of one. */
-static bool read_list(const wick_value *value, const char *what, const int64_t **items,
+bool wk_read_integers(const wick_value *value, const char *what, const int64_t **items,
                       int *count) {
     bool single = value->kind == WICK_VALUE_INT;
     *items = single ? &value->as.integer : value->as.integers;
@@ -19,7 +18,7 @@ static bool read_list(const wick_value *value, const char *what, const int64_t *
 static bool read_layout(wk_layout *layout, const void *data, wick_dtype dtype, wick_value shape) {
     const int64_t *size;
     int ndim;
-    return read_list(&shape, "the shape", &size, &ndim) &&
+    return wk_read_integers(&shape, "the shape", &size, &ndim) &&
            wk_layout_of_numbers(layout, dtype, size, ndim) &&
            (data || sym_value(wk_numel(layout)) == 0 ||
             wk_fail(WICK_ERROR_ARGUMENT, "the data is NULL"));
@@ -28,7 +27,7 @@ static bool read_layout(wk_layout *layout, const void *data, wick_dtype dtype, w
 static bool read_strides(wk_layout *layout, wick_value strides) {
     const int64_t *stride;
     int count;
-    if (!read_list(&strides, "the strides", &stride, &count)) return false;
+    if (!wk_read_integers(&strides, "the strides", &stride, &count)) return false;
     if (count != layout->ndim) {
         return wk_fail(WICK_ERROR_SHAPE, "%d strides for shape %s", count,
                        wk_shape_text(layout).chars);

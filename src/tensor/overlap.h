@@ -9,7 +9,7 @@ bool wk_may_overlap_itself(const wick_tensor *tensor);
 typedef enum wk_overlap {
     WK_APART,
     WK_COINCIDE, /* the same elements in the same places, as an op in place has */
-    WK_ENTANGLED /* their address ranges meet in some other way */
+    WK_ENTANGLED /* they may meet in some other way */
 } wk_overlap;
 
 wk_overlap wk_overlap_of(const wick_tensor *a, const wick_tensor *b);

@@ -27,6 +27,9 @@ bool wk_make_writable(wick_tensor *tensor);
 /* Fails unless `device` names one that exists. */
 bool wk_check_device(const char *device);
 
+/* Reads an integer or a list of them. The items live as long as `value`. */
+bool wk_read_integers(const wick_value *value, const char *what, const int64_t **items, int *count);
+
 /* The plain numbers of a tensor that has data, for loops. */
 static inline wick_dtype wk_dtype(const wick_tensor *t) { return t->layout.dtype; }
 static inline int wk_ndim(const wick_tensor *t) { return t->layout.ndim; }

@@ -57,6 +57,19 @@ def test_pkg_config(libdir, flags, tmp_path, static):
     assert_runs(tmp_path / "consumer", **({} if static else {"LD_LIBRARY_PATH": str(libdir)}))
 
 
+@pytest.mark.parametrize("source", sorted(wick.ROOT.glob("examples/*.c")), ids=lambda p: p.stem)
+def test_an_example_prints_what_it_says(libdir, flags, tmp_path, source):
+    promise = re.search(r"^ \* Prints:\n((?: \* {5}.*\n)+)", source.read_text(), re.MULTILINE)
+    assert promise, f"{source.name} has no 'Prints:' block"
+    query = ["pkg-config", "--cflags", "--libs", "wick"]
+    found = output(*query, PKG_CONFIG_PATH=f"{libdir}/pkgconfig").split()
+    output("cc", *flags, source, *found, "-lm", "-o", tmp_path / "example")
+    printed = output(tmp_path / "example", LD_LIBRARY_PATH=str(libdir))
+    assert printed.splitlines() == [
+        line.removeprefix(" *     ").removesuffix(" */") for line in promise[1].splitlines()
+    ]
+
+
 def test_find_package(prefix, flags, tmp_path):
     settings = [f"-DCMAKE_PREFIX_PATH={prefix}", f"-DCMAKE_C_FLAGS={' '.join(flags)}"]
     output("cmake", "-S", HERE, "-B", tmp_path, *settings)

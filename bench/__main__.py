@@ -16,7 +16,7 @@ import numpy as np
 import torch
 
 import wick
-from bench import THREADS, latency, pairs, targets
+from bench import THREADS, latency, pairs, targets, user_loop
 from bench.cases import INPUTS, all_cases
 from bench.statistics_cases import statistics_cases
 from bench.timing import Timing, measure
@@ -51,7 +51,7 @@ def main() -> None:
         "--filter",
         default="",
         metavar="REGEX",
-        help="only matching cases; the last are 'small op', 'command', 'nearest image'",
+        help="matching cases; also 'small op', 'command', 'nearest image', 'user loop'",
     )
     parser.add_argument("--rounds", type=int, default=3, help="turns for each contender")
     options = parser.parse_args()
@@ -77,6 +77,7 @@ def main() -> None:
 
     judged = [*targets.throughput(timings), *targets.latency(small_ops, commands)]
     judged += pairs.targets(timings)
+    judged += [user_loop.target()] if wanted("user loop") else []
     judged = [target for target in judged if target.figures]
     if not judged and not timings and not nearest:
         parser.error(f"no case matches {options.filter!r}")

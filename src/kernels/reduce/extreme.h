@@ -5,8 +5,6 @@ FN void start_at_first(vec *s, feed in) { s[0] = in.x; }
 FN void start_at_first_size(vec *s, feed in) { s[0] = v_abs(in.x); }
 FN void max_absorb(vec *s, feed in) { s[0] = v_max(in.x, s[0]); }
 FN void min_absorb(vec *s, feed in) { s[0] = v_min(in.x, s[0]); }
-FN void abs_max_absorb(vec *s, feed in) { s[0] = v_max(v_abs(in.x), s[0]); }
-FN void abs_min_absorb(vec *s, feed in) { s[0] = v_min(v_abs(in.x), s[0]); }
 FN void max_merge(vec *s, const vec *other, feed in) { s[0] = v_max(other[0], s[0]); }
 FN void min_merge(vec *s, const vec *other, feed in) { s[0] = v_min(other[0], s[0]); }
 
@@ -14,8 +12,23 @@ FN void extreme_finish(vec *s, feed in) { s[0] = v_usual_nan(s[0]); }
 
 REDUCER(max, 1, start_at_first, max_absorb, max_merge, extreme_finish);
 REDUCER(min, 1, start_at_first, min_absorb, min_merge, extreme_finish);
-REDUCER(abs_max, 1, start_at_first_size, abs_max_absorb, max_merge, extreme_finish);
-REDUCER(abs_min, 1, start_at_first_size, abs_min_absorb, min_merge, extreme_finish);
+
+#if FLOATING
+FN vec larger_size(vec a, vec b) { return v_max(a, b); }
+FN vec smaller_size(vec a, vec b) { return v_min(a, b); }
+#else
+/* Compared without a sign, since the size of the most negative integer wraps to itself. */
+FN vec larger_size(vec a, vec b) { return v_select((bits)a > (bits)b, a, b); }
+FN vec smaller_size(vec a, vec b) { return v_select((bits)a < (bits)b, a, b); }
+#endif
+
+FN void abs_max_absorb(vec *s, feed in) { s[0] = larger_size(v_abs(in.x), s[0]); }
+FN void abs_min_absorb(vec *s, feed in) { s[0] = smaller_size(v_abs(in.x), s[0]); }
+FN void abs_max_merge(vec *s, const vec *other, feed in) { s[0] = larger_size(other[0], s[0]); }
+FN void abs_min_merge(vec *s, const vec *other, feed in) { s[0] = smaller_size(other[0], s[0]); }
+
+REDUCER(abs_max, 1, start_at_first_size, abs_max_absorb, abs_max_merge, extreme_finish);
+REDUCER(abs_min, 1, start_at_first_size, abs_min_absorb, abs_min_merge, extreme_finish);
 
 FN void range_start(vec *s, feed in) { s[0] = s[1] = in.x; }
 

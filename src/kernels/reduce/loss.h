@@ -14,19 +14,20 @@ FN void entropy_finish(vec *s, feed in) {
 
 REDUCER(entropy, SUM_SLOTS, sum_start, entropy_absorb, sum_merge, entropy_finish);
 
-FN void huber_absorb(vec *s, feed in) { sum_add(s, huber_term(in.x, in.y, v_splat(in.args.p))); }
+/* Huber's loss times `q`: the smooth L1 loss is that over beta. The factor comes in first, so that
+ * no term overflows or vanishes on the way. */
+FN void huber_absorb(vec *s, feed in) {
+    vec gap = v_abs(in.x - in.y);
+    vec near = v_lesser(v_splat(in.args.p), gap);
+    sum_add(s, near * in.args.q * (gap - near / 2));
+}
+
 FN void cross_entropy_absorb(vec *s, feed in) { sum_add(s, cross_entropy_term(in.x, in.y)); }
 FN void logit_entropy_absorb(vec *s, feed in) { sum_add(s, logit_entropy_term(in.x, in.y)); }
 FN void divergence_absorb(vec *s, feed in) { sum_add(s, divergence_term(in.x, in.y)); }
 FN void log_divergence_absorb(vec *s, feed in) { sum_add(s, log_divergence_term(in.x, in.y)); }
 
-/* `q` divides the total: the smooth L1 loss is Huber's over beta. */
-FN void huber_finish(vec *s, feed in) {
-    sum_finish(s, in);
-    s[0] /= in.args.q;
-}
-
-REDUCER(huber, SUM_SLOTS, sum_start, huber_absorb, sum_merge, huber_finish, .pairs = true);
+REDUCER(huber, SUM_SLOTS, sum_start, huber_absorb, sum_merge, sum_finish, .pairs = true);
 REDUCER(cross_entropy, SUM_SLOTS, sum_start, cross_entropy_absorb, sum_merge, sum_finish,
         .pairs = true);
 REDUCER(logit_entropy, SUM_SLOTS, sum_start, logit_entropy_absorb, sum_merge, sum_finish,

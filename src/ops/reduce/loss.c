@@ -1,6 +1,7 @@
 /* Losses: a mean or a sum in one pass, or the loss of each element. */
 #include "graph/reducer.h"
 
+#include <float.h>
 #include <math.h>
 #include <wick/ops.h>
 
@@ -32,8 +33,11 @@ WK_EXPRESSION(divergence, WK_FLOAT_TYPES);
 WK_EXPRESSION(log_divergence, WK_FLOAT_TYPES);
 
 static bool read_beta(const wk_call *call, wk_reduction *r) {
-    double beta = r->args.p = r->args.q = wk_arg_float(call, OWN);
-    if (beta == 0) r->reducer = &manhattan_reducer;
+    double beta = r->args.p = wk_arg_float(call, OWN);
+    if (beta >= DBL_MIN)
+        r->args.q = 1 / beta;
+    else
+        r->reducer = &manhattan_reducer;
     return (beta >= 0 && isfinite(beta)) ||
            wk_fail(WICK_ERROR_ARGUMENT, "beta must be finite and 0 or more, not %g", beta);
 }

@@ -51,7 +51,9 @@ static range range_of(condition c, long double value, double eps) {
     case GT:
     case GE: return (range){value, INFINITY, .open_low = c == GT || c == ABS_GT, .flags = flags};
     case EPS_EQ:
-    case EPS_NE: return (range){value - eps, value + eps, .flags = flags};
+    case EPS_NE:
+        if (isinf(eps) && isinf(value)) value = 0; /* all is within reach; inf - inf is NaN */
+        return (range){value - eps, value + eps, .flags = flags};
     case IS_NAN: return (range){-INFINITY, INFINITY, .flags = flags};
     case IS_INF: return (range){INFINITY, INFINITY, .flags = WK_TAKE_SIZES};
     default: return (range){-DBL_MAX, DBL_MAX, .flags = flags};

@@ -16,7 +16,7 @@ import numpy as np
 import torch
 
 import wick
-from bench import THREADS, latency, pairs, targets, user_loop
+from bench import THREADS, families, latency, pairs, targets, user_loop
 from bench.cases import INPUTS, all_cases
 from bench.statistics_cases import statistics_cases
 from bench.timing import Timing, measure
@@ -63,7 +63,7 @@ def main() -> None:
     print(row("", COLUMNS))
     timings = []
     with wick.using(threads=THREADS):
-        for case in (*all_cases(), *statistics_cases(), *pairs.cases()):
+        for case in (*all_cases(), *statistics_cases(), *families.cases(), *pairs.cases()):
             if wanted(case.name):
                 timings.append(measure(case, THREADS, options.rounds))
                 print(timing_row(timings[-1]), flush=True)
@@ -76,7 +76,7 @@ def main() -> None:
         print(row("nearest image", (f"{nearest * 1e3:.0f}",)))
 
     judged = [*targets.throughput(timings), *targets.latency(small_ops, commands)]
-    judged += pairs.targets(timings)
+    judged += [*families.targets(timings), *pairs.targets(timings)]
     judged += [user_loop.target()] if wanted("user loop") else []
     judged = [target for target in judged if target.figures]
     if not judged and not timings and not nearest:

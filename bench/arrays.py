@@ -42,6 +42,8 @@ def _values(array: Array) -> torch.Tensor:
     match array.fill, array.dtype:
         case "near one", _:  # products that underflow would slow some contenders down
             return 1 + torch.randn(shape) * 1e-4
+        case "probabilities", _:
+            return torch.rand(shape)
         case "zeros", _:  # `any` has to look at them all
             return torch.zeros(shape)
         case "shuffled first", _:

@@ -26,11 +26,11 @@ typedef struct run {
     int64_t per_task; /* positions of the walk, or of slab_dim */
 } run;
 
+/* C gives `char *` and `void *` one representation. Copying the array instead would stall each
+ * call until the last one's stores had drained. */
 static void call_tile(const void *context, char *const *data, int64_t count) {
     const run *r = context;
-    void *pointers[WK_ITER_MAX_OPERANDS];
-    for (int k = 0; k < r->it.operand_count; k++) pointers[k] = data[k];
-    r->loop.tile(r->loop.context, pointers, count);
+    r->loop.tile(r->loop.context, (void *const *)data, count);
 }
 
 static void tiled_block(void *context, const wk_block *block) {

@@ -15,7 +15,16 @@ typedef enum wick_value_kind {
     WICK_VALUE_TENSOR = 7,
     WICK_VALUE_TENSORS = 8,
     WICK_VALUE_GENERATOR = 9,
+    WICK_VALUE_SYM = 10, /* these four are made with wick/sym.h */
+    WICK_VALUE_SYMS = 11,
+    WICK_VALUE_SYMBOOL = 12,
+    WICK_VALUE_SYMFLOAT = 13,
 } wick_value_kind;
+
+/* An integer that may be symbolic: see wick/sym.h. */
+typedef struct wick_sym {
+    int64_t word;
+} wick_sym;
 
 /* It borrows what it points to. Make one with the macros below. */
 typedef struct wick_value {
@@ -25,6 +34,7 @@ typedef struct wick_value {
         int64_t integer; /* also a bool or a dtype */
         double real;
         const int64_t *integers;
+        const wick_sym *syms;
         const char *string;
         wick_tensor *tensor;
         wick_tensor *const *tensors;

@@ -17,8 +17,8 @@ static const struct {
     [WICK_PARAM_BOOL] = {KIND(BOOL), "a bool"},
     [WICK_PARAM_INT] = {KIND(INT), "an integer"},
     [WICK_PARAM_INTS] = {KIND(INT) | KIND(INTS), "a list of integers"},
-    [WICK_PARAM_SIZE] = {KIND(INT), "an integer"},
-    [WICK_PARAM_SIZES] = {KIND(INT) | KIND(INTS), "a list of integers"},
+    [WICK_PARAM_SIZE] = {KIND(INT) | KIND(SYM), "an integer"},
+    [WICK_PARAM_SIZES] = {KIND(INT) | KIND(INTS) | KIND(SYM) | KIND(SYMS), "a list of integers"},
     [WICK_PARAM_FLOAT] = {KIND(INT) | KIND(FLOAT), "a number"},
     [WICK_PARAM_NUMBER] = {NUMBERS, "a number"},
     [WICK_PARAM_DTYPE] = {KIND(DTYPE), "a dtype"},
@@ -32,6 +32,8 @@ static bool value_present(const wick_value *value, const char *name) {
     for (int i = wk_value_tensors(value, &tensors); i-- > 0;) {
         if (!wk_present(tensors[i], name)) return false;
     }
+    bool symbolic = value->kind == WICK_VALUE_SYM || value->kind == WICK_VALUE_SYMS;
+    if (symbolic) return wk_sym_check_value(*value);
     return value->kind != WICK_VALUE_GENERATOR || wk_present(value->as.generator, name);
 }
 
@@ -52,7 +54,14 @@ static bool check_list(const wick_param *param, const wick_value *value) {
                    param->min_count, value->count);
 }
 
-static bool check_sizes(const wk_call *call, int at) {
+/* Afterwards the kind is INT or INTS, and the words are those of wick_sym. */
+static bool check_sizes(wk_call *call, int at) {
+    wick_value *value = &call->args[at];
+    if (value->kind == WICK_VALUE_SYM || value->kind == WICK_VALUE_SYMS) {
+        value->kind = value->kind == WICK_VALUE_SYM ? WICK_VALUE_INT : WICK_VALUE_INTS;
+        call->meta |= !wk_all_plain(wk_arg_sizes(call, at), wk_arg_count(call, at));
+        return true;
+    }
     for (int i = 0; i < wk_arg_count(call, at); i++) {
         int64_t size = wk_arg_ints(call, at)[i];
         if (size < SYM_PLAIN_MIN) {
@@ -86,13 +95,17 @@ static bool check_arg(wk_call *call, int at) {
         return param->role == WICK_OPTION ||
                wk_fail(WICK_ERROR_ARGUMENT, "%s is missing", param->name);
     }
-    if ((unsigned)value->kind > WICK_VALUE_GENERATOR ||
+    if ((unsigned)value->kind > WICK_VALUE_SYMS ||
         !(accepted[param->type].kinds >> value->kind & 1)) {
         return wk_fail(WICK_ERROR_ARGUMENT, "%s must be %s", param->name,
                        accepted[param->type].words);
     }
-    bool is_list = value->kind == WICK_VALUE_INTS || value->kind == WICK_VALUE_TENSORS;
+    bool is_list = value->kind == WICK_VALUE_INTS || value->kind == WICK_VALUE_SYMS ||
+                   value->kind == WICK_VALUE_TENSORS;
     if (is_list && !check_list(param, value)) return false;
+
+    wick_tensor *const *tensors;
+    for (int i = wk_value_tensors(value, &tensors); i-- > 0;) call->meta |= wk_is_meta(tensors[i]);
 
     switch (param->type) {
     case WICK_PARAM_TENSOR:

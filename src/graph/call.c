@@ -3,6 +3,7 @@
 
 #include "base/options.h"
 #include "graph/args.h"
+#include "graph/node.h"
 #include "graph/results.h"
 #include "graph/typed.h"
 #include "tensor/list.h"
@@ -16,6 +17,7 @@ static _Thread_local int depth;
 static void begin(wk_call *call, const wick_op *op) {
     call->op = op;
     call->out = WICK_UNSET;
+    call->meta = false;
     call->scope = NULL;
     call->result_count = 0;
     call->result_capacity = WK_MAX_RESULTS;
@@ -52,7 +54,7 @@ static bool run(wk_call *call) {
     if (!wk_args_present(call)) return false;
     if (!wk_check_args(call)) return wk_fail_in(call->op);
     depth++;
-    bool done = call->op->kind(call);
+    bool done = WK_UNLIKELY(call->meta) ? wk_run_meta(call) : call->op->kind(call);
     depth--;
     /* Verified even after a failure, which a changed file may have caused. */
     done = verify_inputs(call) && done &&

@@ -18,15 +18,16 @@ bool wk_view_kind(wk_call *call) {
     wk_layout_copy(&view, &base->layout);
     wk_view_result answer = call->op->view(call, &view);
     if (answer == WK_VIEW_NEEDS_COPY) {
-        base = wk_temp(call, wk_dense_copy(original, wk_dtype(original)));
-        if (!base) return false;
-        wk_layout_copy(&view, &base->layout);
+        const wk_layout *layout = &original->layout;
+        if (!wk_layout_dense(&view, layout->dtype, layout->size, layout->ndim)) return false;
+        base = wk_temp(call, wk_new_result(call, &view));
+        if (!base || (!call->meta && !wk_copy(base, original))) return false;
         call->args[0].as.tensor = base;
         answer = call->op->view(call, &view);
         call->args[0].as.tensor = original;
     }
     return answer == WK_VIEW_DONE && check_view(&view) &&
-           wk_return(call, wk_tensor_view(base->storage, &view));
+           wk_return(call, wk_tensor_view(call->meta ? &wk_no_storage : base->storage, &view));
 }
 
 bool wk_kernel_kind(wk_call *call) {
@@ -34,11 +35,12 @@ bool wk_kernel_kind(wk_call *call) {
     wk_layout layouts[WK_MAX_RESULTS];
     int count = kernel->shape(call, layouts);
     return count > 0 && wk_make_results(call, layouts, count, WK_WRITES_FRESH) &&
-           kernel->run(call, call->results);
+           (call->meta || kernel->run(call, call->results));
 }
 
 bool wk_data_size(wk_call *call, bool (*measure)(wk_call *call, int64_t *size), wick_sym bound,
                   wick_sym *size) {
+    if (call->meta) return sym_is_valid(*size = wk_sym_fresh(bound));
     int64_t measured;
     if (!measure(call, &measured)) return false;
     *size = sym_of(measured);

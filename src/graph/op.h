@@ -16,6 +16,7 @@ typedef struct wk_call {
      * numbers in tensor slots wrapped, and integers in FLOAT parameters converted. */
     wick_value args[WK_MAX_PARAMS];
     wick_value out;    /* the caller's tensors to write, or unset */
+    bool meta;         /* an input has no data, or a size is symbolic: only the shape rule runs */
     wick_scope *scope; /* made by the first wk_temp */
     int64_t result_count;
     int64_t result_capacity;
@@ -134,10 +135,10 @@ static inline const wick_sym *wk_arg_sizes(const wk_call *call, int at) {
 static inline wick_sym wk_arg_size(const wk_call *call, int at) { return *wk_arg_sizes(call, at); }
 
 /* Sizes as arguments of the ops that a composite calls. */
-static inline wick_value wk_size_value(wick_sym size) { return WICK_INT(size.word); }
+static inline wick_value wk_size_value(wick_sym size) { return WICK_SYM(size); }
 
 static inline wick_value wk_sizes_value(const wick_sym *sizes, int count) {
-    return WICK_INT_ARRAY((const int64_t *)sizes, count);
+    return WICK_SYM_ARRAY(sizes, count);
 }
 
 /* Both take over a new reference, or NULL from a call that failed. A temporary lives to the end
@@ -145,7 +146,13 @@ static inline wick_value wk_sizes_value(const wick_sym *sizes, int count) {
 wick_tensor *wk_temp(wk_call *call, wick_tensor *tensor);
 bool wk_return(wk_call *call, wick_tensor *tensor);
 
+/* For a composite that fills a tensor itself: a new one, which in a meta call has no data. */
+static inline wick_tensor *wk_new_result(const wk_call *call, const wk_layout *layout) {
+    return call->meta ? wk_tensor_view(&wk_no_storage, layout) : wk_tensor_new(layout);
+}
+
 /* For a shape rule: a size that depends on the data, such as the number of true elements of a
- * mask. `measure` reads the data; `bound` is the most that it can find, or -1 if unknown. */
+ * mask. In a meta call it is a fresh symbol. `measure` reads the data; `bound` is the most that it
+ * can find, or -1 if unknown. */
 bool wk_data_size(wk_call *call, bool (*measure)(wk_call *call, int64_t *size), wick_sym bound,
                   wick_sym *size);

@@ -84,6 +84,8 @@ bool wk_pointwise_kind(wk_call *call) {
         return false;
     }
 
+    if (call->meta) return true;
+
     wick_iter it;
     wk_iter_bind(&it, &result, call->results, 1, &plan.inputs);
     wk_operand *output = &it.operand[0];

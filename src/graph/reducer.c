@@ -182,11 +182,12 @@ bool wk_reducer_kind(wk_call *call) {
     wk_reducer_call prepared;
     wk_reduction *r = &prepared.reduction;
     if (!wk_prepare_reducer(call, &prepared) || !wk_check_length(call, r, wk_reduced_length(r)) ||
-        (op->validate && !op->validate(call))) {
+        (op->validate && !call->meta && !op->validate(call))) {
         return false;
     }
     if (prepared.unreduced) return run_elementwise(call, r->elementwise);
     if (!wk_make_results(call, prepared.results, r->result_count, WK_WRITES_ANYWHERE)) return false;
+    if (call->meta) return true;
     for (int i = 0; i < r->result_count; i++) r->results[i] = call->results[i];
     if (!prepared.all_pairs) return wk_reduce(r);
     return op->all_pairs ? op->all_pairs(r) : wk_reduce_all_pairs(r);

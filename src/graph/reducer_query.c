@@ -45,6 +45,11 @@ wick_dtype wick_reducer_result_dtype(const wick_op *op, wick_dtype input, wick_d
     return taken || wk_fail_in(op) ? prepared.results[0].dtype : WICK_NO_DTYPE;
 }
 
+static bool has_plain_shapes(const wk_call *call) {
+    return wick_shape(wk_arg_tensor(call, 0)) &&
+           wick_shape(wk_arg_tensor(call, wk_operand_count(call->op) - 1));
+}
+
 static bool describe(wk_call *call, const wick_arg *args, size_t count, wick_reduction_info *info) {
     if (!info || info->size < sizeof *info)
         return wk_fail(WICK_ERROR_ARGUMENT, "the info's size is not set");
@@ -52,7 +57,7 @@ static bool describe(wk_call *call, const wick_arg *args, size_t count, wick_red
     if (!wk_args_present(call)) return false;
     wk_reducer_call prepared;
     const wk_reduction *r = &prepared.reduction;
-    if (!wk_check_args(call) || !wk_prepare_reducer(call, &prepared) ||
+    if (!wk_check_args(call) || !has_plain_shapes(call) || !wk_prepare_reducer(call, &prepared) ||
         !wk_check_length(call, r, wk_reduced_length(r))) {
         return wk_fail_in(call->op);
     }

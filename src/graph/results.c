@@ -67,7 +67,7 @@ bool wk_make_results(wk_call *call, const wk_layout *layouts, int count, wk_writ
     }
     for (int i = 0; i < count; i++) {
         bool direct = out && can_write_directly(call, out[i], writes);
-        if (!wk_return(call, direct ? wick_retain(out[i]) : wk_tensor_new(&layouts[i])))
+        if (!wk_return(call, direct ? wick_retain(out[i]) : wk_new_result(call, &layouts[i])))
             return false;
     }
     return true;

@@ -10,7 +10,8 @@ typedef enum wk_writes {
     WK_WRITES_IN_PLACE, /* also over an input, element for element */
 } wk_writes;
 
-/* Adds a result of each layout to a call that has none yet, for the loop to fill. */
+/* Adds a result of each layout to a call that has none yet, for the loop to fill. In a meta call
+ * they have no data, and the kind stops there. */
 bool wk_make_results(wk_call *call, const wk_layout *layouts, int count, wk_writes writes);
 
 /* Copies the results that are not there yet into `out`, which then takes their place. */

@@ -60,7 +60,7 @@ static wick_status name_failure(bool ok, const char *name) {
 }
 
 wick_status wick_save(wick_tensor *tensor, const char *path, const wick_save_opts *opts) {
-    if (!wk_present(tensor, "tensor") || !wk_present(path, "path")) return wk_status(false);
+    if (!wk_check_data(tensor) || !wk_present(path, "path")) return wk_status(false);
     plan how;
     wk_atomic_file file;
     bool ok = make_plan(&how, path, opts) &&
@@ -71,7 +71,7 @@ wick_status wick_save(wick_tensor *tensor, const char *path, const wick_save_opt
 
 wick_status wick_save_stream(wick_tensor *tensor, const char *name, wick_write_fn *write,
                              void *context, const wick_save_opts *opts) {
-    if (!wk_present(tensor, "tensor")) return wk_status(false);
+    if (!wk_check_data(tensor)) return wk_status(false);
     if (!write) return wk_status(wk_fail(WICK_ERROR_ARGUMENT, "the write callback is NULL"));
     plan how;
     return name_failure(make_plan(&how, name, opts) && write_tensor(tensor, &how, write, context),

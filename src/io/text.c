@@ -102,7 +102,7 @@ static bool write_text(wick_tensor *const *tensors, int count, wick_write_fn *wr
                        const wick_text_opts *given) {
     if (count > 0 && !wk_present(tensors, "tensors")) return false;
     for (int i = 0; i < count; i++) {
-        if (!wk_present(tensors[i], "tensor")) return false;
+        if (!wk_check_data(tensors[i])) return false;
     }
     wick_text_opts opts;
     if (!wk_read_options(&opts, sizeof opts, given)) return false;

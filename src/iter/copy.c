@@ -107,7 +107,7 @@ wick_tensor *wk_dense_copy(const wick_tensor *source, wick_dtype dtype) {
 
 static bool read_out(wick_tensor *tensor, wick_dtype dtype, void *buffer, size_t capacity) {
     wk_layout layout;
-    if (!wk_present(tensor, "the tensor") || !wk_check_dtype(dtype) ||
+    if (!wk_check_data(tensor) || !wk_check_dtype(dtype) ||
         !wk_layout_dense(&layout, dtype, tensor->layout.size, wk_ndim(tensor))) {
         return false;
     }
@@ -130,7 +130,7 @@ wick_status wick_to_data(wick_tensor *tensor, wick_dtype dtype, void *buffer, si
 }
 
 static bool has_one_element(const wick_tensor *tensor) {
-    return wk_present(tensor, "the tensor") &&
+    return wk_check_data(tensor) &&
            (wk_count(tensor) == 1 ||
             wk_fail(WICK_ERROR_SHAPE, "a tensor of shape %s is not one number",
                     wk_shape_text(&tensor->layout).chars));

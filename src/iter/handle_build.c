@@ -31,7 +31,7 @@ static bool read_tensors(wick_value value, const char *what, wick_tensor **tenso
                        *count, WICK_ITER_MAX_OPERANDS);
     }
     for (int k = 0; k < *count; k++) {
-        if (!wk_present(items[k], "an operand")) return false;
+        if (!wk_check_data(items[k])) return false;
         tensors[k] = items[k];
     }
     return true;

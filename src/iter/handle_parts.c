@@ -128,7 +128,7 @@ static bool check_newcomer(const wick_iterator *iterator, int operand, wick_tens
 }
 
 wick_status wick_iter_replace(wick_iterator *iterator, int operand, wick_tensor *tensor) {
-    if (!has_operand(iterator, operand) || !wk_present(tensor, "the tensor") ||
+    if (!has_operand(iterator, operand) || !wk_check_data(tensor) ||
         !check_alike(tensor, iterator->held[operand].tensor) ||
         !check_newcomer(iterator, operand, tensor)) {
         return wick_error_code();

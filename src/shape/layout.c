@@ -18,7 +18,9 @@ bool wk_check_sizes(const wk_layout *layout) {
             return wk_fail(WICK_ERROR_SHAPE, "shape %s has a negative size",
                            wk_shape_text(layout).chars);
         }
-        if (!sym_is_valid(size) || !sym_known(sym_is(size, 0))) bytes = sym_mul(bytes, size);
+        /* What a symbol multiplies it by is checked when that has a value. */
+        if (!sym_is_valid(size) || (sym_is_plain(size) && sym_value(size) != 0))
+            bytes = sym_mul(bytes, size);
     }
     return sym_is_valid(bytes) ||
            wk_fail(WICK_ERROR_OVERFLOW,
@@ -66,8 +68,8 @@ static int compare_dims(int ndim, int a, int b, const wk_layout *const *models, 
         if (!moves_along(model, a - missing) || !moves_along(model, b - missing)) continue;
         wick_sym stride_a = model->stride[a - missing];
         wick_sym stride_b = model->stride[b - missing];
-        if (sym_known(sym_lt(stride_a, stride_b))) return -1;
-        if (sym_known(sym_gt(stride_a, stride_b))) return 1;
+        if (sym_typically_less(stride_a, stride_b)) return -1;
+        if (sym_typically_less(stride_b, stride_a)) return 1;
     }
     return 0;
 }
@@ -144,7 +146,7 @@ bool wk_broadcast(wk_layout *shape, const wk_layout *other) {
         if (sym_known(sym_or(sym_eq(a, b), sym_is(b, 1)))) {
             size[ndim - back] = a;
         } else if (sym_known(sym_is(a, 1)) || sym_require(sym_eq(a, b))) {
-            size[ndim - back] = b;
+            size[ndim - back] = sym_is_plain(a) && !sym_is_plain(b) && sym_value(a) != 1 ? a : b;
         } else {
             return wk_fail(WICK_ERROR_SHAPE, "shapes %s and %s do not broadcast",
                            wk_shape_text(shape).chars, wk_shape_text(other).chars);

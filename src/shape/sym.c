@@ -1,44 +1,84 @@
-#include "shape/sym.h"
+/* Arithmetic and decisions, where the inline paths of sym.h do not reach. */
+#include "shape/expression.h"
 
-#include "base/error.h"
-
-#include <inttypes.h>
-#include <stdio.h>
-
-static wick_sym overflow(void) {
-    wk_set_error(WICK_ERROR_OVERFLOW, "a size overflows 64 bits");
-    return SYM_INVALID;
+static wick_sym divide_numbers(sym_operator op, int64_t a, int64_t b) {
+    int64_t remainder = a % b;
+    bool round_down = remainder != 0 && (remainder < 0) != (b < 0);
+    wick_sym result = sym_of(op == SYM_DIV ? a / b - round_down : remainder + (round_down ? b : 0));
+    return sym_is_plain(result) ? result : (wick_sym){wk_sym_overflow()};
 }
 
 wick_sym wk_sym_apply(sym_operator op, wick_sym a, wick_sym b) {
-    if (!sym_both_plain(a, b)) return SYM_INVALID;
-    if (op != SYM_DIV && op != SYM_MOD) return overflow();
-    if (b.word == 0) {
-        wk_set_error(WICK_ERROR_ARGUMENT, "a size is divided by zero");
-        return SYM_INVALID;
+    if (!sym_is_valid(a) || !sym_is_valid(b)) return SYM_INVALID;
+    bool divides = op == SYM_DIV || op == SYM_MOD;
+    if (divides && b.word == 0)
+        return (wick_sym){wk_sym_fail(WICK_ERROR_ARGUMENT, "division by zero")};
+    if (sym_both_plain(a, b))
+        return divides ? divide_numbers(op, a.word, b.word) : (wick_sym){wk_sym_overflow()};
+    if (!wk_sym_current())
+        return (wick_sym){
+            wk_sym_fail(WICK_ERROR_ARGUMENT, "a size is symbolic, and a number is needed")};
+    switch (op) {
+    case SYM_ADD: return wk_sym_combine(a, 1, b);
+    case SYM_SUB: return wk_sym_combine(a, -1, b);
+    case SYM_MUL: return wk_sym_multiply(a, b);
+    case SYM_DIV: return wk_sym_floor_divide(a, b);
+    case SYM_MOD: return wk_sym_remainder(a, b);
+    default: return wk_sym_extreme(op == SYM_MIN ? NODE_MIN : NODE_MAX, a, b);
     }
-    int64_t remainder = a.word % b.word;
-    bool round_down = remainder != 0 && (remainder < 0) != (b.word < 0);
-    wick_sym result = sym_of(op == SYM_DIV ? a.word / b.word - round_down
-                                           : remainder + (round_down ? b.word : 0));
-    return sym_is_plain(result) ? result : overflow();
 }
 
-wk_text wk_sym_text(wick_sym a) {
-    wk_text text = {"(overflow)"};
-    if (sym_is_valid(a)) (void)snprintf(text.chars, sizeof text.chars, "%" PRId64, a.word);
-    return text;
+static bool is_guarded(int64_t condition) {
+    const wick_sym_context *context = wk_sym_current();
+    if (!is_node(condition) || !context) return condition == 1;
+    for (int i = 0; i < context->guard_count; i++) {
+        if (wk_sym_order(context->guards[i].word, condition) == 0) return true;
+    }
+    const sym_node *node = node_of(condition);
+    if (node->kind == NODE_AND) return is_guarded(node->operand[0]) && is_guarded(node->operand[1]);
+    return node->kind == NODE_OR && (is_guarded(node->operand[0]) || is_guarded(node->operand[1]));
 }
 
-wk_text wk_syms_text(const wick_sym *items, int count) {
-    wk_text text = {"["};
-    size_t room = sizeof text.chars - sizeof "...]";
-    size_t length = 1;
-    for (int i = 0; i < count && length < room; i++) {
-        length += snprintf(text.chars + length, room - length, "%s%s", i ? "," : "",
-                           wk_sym_text(items[i]).chars);
-    }
-    bool cut = length >= room;
-    (void)snprintf(text.chars + (cut ? room - 1 : length), sizeof "...]", "%s", cut ? "...]" : "]");
-    return text;
+bool wk_sym_known(wick_symbool condition) { return is_guarded(condition.word); }
+
+bool wk_sym_require(wick_symbool condition) {
+    if (is_guarded(condition.word)) return true;
+    if (!is_node(condition.word) || !wk_sym_current() || is_guarded(sym_not(condition).word))
+        return false;
+    const sym_node *node = node_of(condition.word);
+    if (node->kind != NODE_AND) return wk_sym_add_guard(condition);
+    return wk_sym_require((wick_symbool){node->operand[0]}) &&
+           wk_sym_require((wick_symbool){node->operand[1]});
+}
+
+static int64_t at_hints(int64_t word) {
+    wk_sym_current()->trying++;
+    word = wk_sym_substitute(word, &(wk_bindings){.hints = true});
+    wk_sym_current()->trying--;
+    return word;
+}
+
+bool wk_sym_choose(wick_symbool condition) {
+    if (!is_node(condition.word) || !wk_sym_current() || is_guarded(condition.word))
+        return is_guarded(condition.word);
+    return at_hints(condition.word) == 1
+               ? wk_sym_require(condition)
+               : !wk_sym_require(sym_not(condition)) && wk_sym_require(condition);
+}
+
+bool wk_sym_specialize(wick_sym a, int64_t *value) {
+    if (!sym_is_valid(a)) return false;
+    wick_sym number = {wk_sym_current() ? at_hints(a.word) : WORD_INVALID};
+    *value = number.word;
+    if (sym_is_plain(number) && sym_require(sym_eq(a, number))) return true;
+    const char *name = wk_sym_some_symbol(is_node(number.word) ? number.word : a.word);
+    wk_sym_fail(WICK_ERROR_SHAPE, "%s must be a known number here; give %s a hint, as in %s=8",
+                wk_sym_text(a).chars, name, name);
+    return false;
+}
+
+wick_sym wk_sym_calculate(sym_operator op, wick_sym a, wick_sym b) {
+    static wick_sym (*const functions[])(wick_sym, wick_sym) = {sym_add, sym_sub, sym_mul, sym_div,
+                                                                sym_mod, sym_min, sym_max};
+    return functions[op](a, b);
 }

@@ -10,15 +10,9 @@
 
 #include "base/common.h"
 
-typedef struct wick_sym {
-    int64_t word;
-} wick_sym;
+#include <wick/sym.h>
 
-typedef struct wick_symbool {
-    int64_t word;
-} wick_symbool;
-
-/* Words below this are not numbers. */
+/* Words below this are not numbers, but expressions in some context (shape/context.h). */
 #define SYM_PLAIN_MIN (-(INT64_C(1) << 62))
 #define SYM_INVALID ((wick_sym){INT64_MIN})
 
@@ -41,6 +35,13 @@ static inline bool sym_is_plain(wick_sym a) { return a.word >= SYM_PLAIN_MIN; }
 static inline bool sym_is_valid(wick_sym a) { return a.word != SYM_INVALID.word; }
 static inline bool sym_both_plain(wick_sym a, wick_sym b) {
     return sym_is_plain(a) && sym_is_plain(b);
+}
+
+static inline bool wk_all_plain(const wick_sym *items, int count) {
+    for (int i = 0; i < count; i++) {
+        if (!sym_is_plain(items[i])) return false;
+    }
+    return true;
 }
 
 /* The number in a size of a tensor that has data. Loops use it; shape rules do not. */
@@ -86,38 +87,78 @@ static inline wick_sym sym_max(wick_sym a, wick_sym b) {
     return sym_both_plain(a, b) ? sym_of(wk_max(a.word, b.word)) : wk_sym_apply(SYM_MAX, a, b);
 }
 
+wick_symbool wk_sym_compare(wick_sym a, wick_relation relation, wick_sym b);
+wick_symbool wk_sym_connect(wick_symbool a, bool either, wick_symbool b);
+wick_symbool wk_sym_not(wick_symbool a);
+bool wk_sym_require(wick_symbool condition);
+bool wk_sym_known(wick_symbool condition);
+bool wk_sym_choose(wick_symbool condition);
+bool wk_sym_specialize(wick_sym a, int64_t *value);
+double wk_sym_typical(wick_sym a);
+
 static inline wick_symbool sym_eq(wick_sym a, wick_sym b) {
-    return (wick_symbool){a.word == b.word};
+    return WK_LIKELY(sym_both_plain(a, b)) ? (wick_symbool){a.word == b.word}
+                                           : wk_sym_compare(a, WICK_EQ, b);
 }
+
 static inline wick_symbool sym_ne(wick_sym a, wick_sym b) {
-    return (wick_symbool){a.word != b.word};
+    return WK_LIKELY(sym_both_plain(a, b)) ? (wick_symbool){a.word != b.word}
+                                           : wk_sym_compare(a, WICK_NE, b);
 }
+
 static inline wick_symbool sym_lt(wick_sym a, wick_sym b) {
-    return (wick_symbool){a.word < b.word};
+    return WK_LIKELY(sym_both_plain(a, b)) ? (wick_symbool){a.word < b.word}
+                                           : wk_sym_compare(a, WICK_LT, b);
 }
+
 static inline wick_symbool sym_le(wick_sym a, wick_sym b) {
-    return (wick_symbool){a.word <= b.word};
+    return WK_LIKELY(sym_both_plain(a, b)) ? (wick_symbool){a.word <= b.word}
+                                           : wk_sym_compare(a, WICK_LE, b);
 }
+
 static inline wick_symbool sym_gt(wick_sym a, wick_sym b) { return sym_lt(b, a); }
 static inline wick_symbool sym_ge(wick_sym a, wick_sym b) { return sym_le(b, a); }
 static inline wick_symbool sym_is(wick_sym a, int64_t n) { return sym_eq(a, sym_of(n)); }
 
 static inline wick_symbool sym_and(wick_symbool a, wick_symbool b) {
-    return (wick_symbool){a.word & b.word};
+    return WK_LIKELY((a.word | b.word) >= 0) ? (wick_symbool){a.word & b.word}
+                                             : wk_sym_connect(a, false, b);
 }
+
 static inline wick_symbool sym_or(wick_symbool a, wick_symbool b) {
-    return (wick_symbool){a.word | b.word};
+    return WK_LIKELY((a.word | b.word) >= 0) ? (wick_symbool){a.word | b.word}
+                                             : wk_sym_connect(a, true, b);
 }
 
-/* Each is false when the condition is; none sets an error. */
-static inline bool sym_require(wick_symbool condition) { return condition.word != 0; }
-static inline bool sym_known(wick_symbool condition) { return condition.word != 0; }
-static inline bool sym_choose(wick_symbool condition) { return condition.word != 0; }
+static inline wick_symbool sym_not(wick_symbool a) { return wk_sym_not(a); }
 
-/* The number itself, where a rule cannot do without it, as for a count of results. */
+/* False if it is certainly false; what cannot be decided becomes a guard. */
+static inline bool sym_require(wick_symbool condition) {
+    return WK_LIKELY(condition.word >= 0) ? condition.word : wk_sym_require(condition);
+}
+
+/* True only if it is certain. It never guards. */
+static inline bool sym_known(wick_symbool condition) {
+    return WK_LIKELY(condition.word >= 0) ? condition.word : wk_sym_known(condition);
+}
+
+/* What the hints say, else false, and a guard that it is so. */
+static inline bool sym_choose(wick_symbool condition) {
+    return WK_LIKELY(condition.word >= 0) ? condition.word : wk_sym_choose(condition);
+}
+
+/* The number itself, where a rule cannot do without it, as for a count of results. It takes the
+ * hints and guards on them, or fails. */
 static inline bool sym_specialize(wick_sym a, int64_t *value) {
     *value = a.word;
-    return sym_is_valid(a);
+    return WK_LIKELY(sym_is_plain(a)) || wk_sym_specialize(a, value);
+}
+
+/* For ordering strides: whether a < b when every symbol is large. Where that is wrong for small
+ * values, some dim has size 1, and its place in the order means nothing. */
+static inline bool sym_typically_less(wick_sym a, wick_sym b) {
+    return WK_LIKELY(sym_both_plain(a, b)) ? a.word < b.word
+                                           : wk_sym_typical(a) < wk_sym_typical(b);
 }
 
 /* Text for a message, alive to the end of the statement: printf("%s", wk_sym_text(a).chars). */

@@ -16,6 +16,7 @@ static wick_tensor *adopt(wk_storage *storage, const wk_layout *layout) {
     }
     atomic_init(&tensor->references, 1);
     tensor->storage = storage;
+    tensor->origin = NULL;
     tensor->is_number = false;
     tensor->requires_grad = false;
     wk_layout_copy(&tensor->layout, layout);
@@ -43,10 +44,12 @@ wick_tensor *wick_retain(wick_tensor *tensor) {
 void wick_release(wick_tensor *tensor) {
     if (!tensor || !wk_drop_reference(&tensor->references)) return;
     wk_storage_release(tensor->storage);
+    if (tensor->origin) wk_origin_release(tensor->origin);
     free(tensor);
 }
 
 bool wk_make_writable(wick_tensor *tensor) {
+    if (!wk_check_data(tensor)) return false;
     wk_storage *old = tensor->storage;
     if (old->writable) return true;
     if (old->class->read_only || atomic_load(&old->references) > 1) {
@@ -72,34 +75,55 @@ bool wk_check_device(const char *device) {
 
 static bool present(const wick_tensor *tensor) { return wk_present(tensor, "the tensor"); }
 
+static bool are_numbers(const wick_sym *items, int count, const char *what) {
+    return wk_all_plain(items, count) || wk_fail(WICK_ERROR_ARGUMENT, "the %s %s is symbolic", what,
+                                                 wk_syms_text(items, count).chars);
+}
+
+static bool has_shape(const wick_tensor *tensor) {
+    return present(tensor) && are_numbers(tensor->layout.size, wk_ndim(tensor), "shape");
+}
+
 int wick_ndim(const wick_tensor *tensor) { return present(tensor) ? wk_ndim(tensor) : -1; }
 
 const int64_t *wick_shape(const wick_tensor *tensor) {
-    return present(tensor) ? (const int64_t *)tensor->layout.size : NULL;
+    return has_shape(tensor) ? (const int64_t *)tensor->layout.size : NULL;
 }
 
 const int64_t *wick_strides(const wick_tensor *tensor) {
-    return present(tensor) ? (const int64_t *)tensor->layout.stride : NULL;
+    return present(tensor) && are_numbers(tensor->layout.stride, wk_ndim(tensor), "stride")
+               ? (const int64_t *)tensor->layout.stride
+               : NULL;
 }
 
 int64_t wick_storage_offset(const wick_tensor *tensor) {
-    return present(tensor) ? sym_value(tensor->layout.offset) : -1;
+    return present(tensor) && are_numbers(&tensor->layout.offset, 1, "offset")
+               ? sym_value(tensor->layout.offset)
+               : -1;
 }
 
-int64_t wick_numel(const wick_tensor *tensor) { return present(tensor) ? wk_count(tensor) : -1; }
+int64_t wick_numel(const wick_tensor *tensor) { return has_shape(tensor) ? wk_count(tensor) : -1; }
 
 int64_t wick_nbytes(const wick_tensor *tensor) {
-    return present(tensor) ? wk_count(tensor) * wk_itemsize(wk_dtype(tensor)) : -1;
+    return has_shape(tensor) ? wk_count(tensor) * wk_itemsize(wk_dtype(tensor)) : -1;
 }
 
 wick_dtype wick_dtype_of(const wick_tensor *tensor) {
     return present(tensor) ? wk_dtype(tensor) : WICK_NO_DTYPE;
 }
 
-const char *wick_device(const wick_tensor *tensor) { return present(tensor) ? "cpu" : NULL; }
+const char *wick_device(const wick_tensor *tensor) {
+    if (!present(tensor)) return NULL;
+    return wk_is_meta(tensor) ? "meta" : "cpu";
+}
 
 bool wick_is_contiguous(const wick_tensor *tensor) {
-    return present(tensor) && wk_is_contiguous(&tensor->layout);
+    if (!present(tensor) || !tensor->origin) return tensor && wk_is_contiguous(&tensor->layout);
+    wk_sym_scratch scratch;
+    wk_sym_scratch_begin(&scratch);
+    bool contiguous =
+        wk_sym_absorb(&tensor->origin->context, false) && wk_is_contiguous(&tensor->layout);
+    return wk_sym_scratch_end(&scratch) && contiguous;
 }
 
 bool wick_requires_grad(const wick_tensor *tensor) {
@@ -118,7 +142,9 @@ wick_status wick_set_requires_grad(wick_tensor *tensor, bool requires_grad) {
     return WICK_OK;
 }
 
-const void *wick_data(wick_tensor *tensor) { return present(tensor) ? wk_data(tensor) : NULL; }
+const void *wick_data(wick_tensor *tensor) {
+    return wk_check_data(tensor) ? wk_data(tensor) : NULL;
+}
 
 void *wick_mutable_data(wick_tensor *tensor) {
     return present(tensor) && wk_make_writable(tensor) ? wk_data(tensor) : NULL;

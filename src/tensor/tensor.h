@@ -1,16 +1,40 @@
 /* A tensor is a layout over a storage. */
 #pragma once
 
+#include "shape/context.h"
 #include "shape/layout.h"
 #include "tensor/storage.h"
+
+/* What a meta tensor's expressions live in: the start of a node (graph/node.h). */
+typedef struct wk_origin {
+    atomic_long references;
+    void (*destroy)(struct wk_origin *origin);
+    wick_sym_context context;
+} wk_origin;
+
+static inline void wk_origin_release(wk_origin *origin) {
+    if (wk_drop_reference(&origin->references)) origin->destroy(origin);
+}
 
 struct wick_tensor {
     atomic_long references;
     wk_storage *storage;
-    bool is_number; /* made by wick_number */
+    wk_origin *origin;    /* of a meta tensor, but for a composite's temporaries */
+    int64_t result_index; /* among its origin's results */
+    bool is_number;       /* made by wick_number */
     bool requires_grad;
     wk_layout layout;
 };
+
+/* The storage of every meta tensor. */
+extern wk_storage wk_no_storage;
+
+static inline bool wk_is_meta(const wick_tensor *tensor) {
+    return tensor->storage == &wk_no_storage;
+}
+
+/* Fails for NULL and for a meta tensor. Whatever reads a caller's tensor asks this first. */
+bool wk_check_data(const wick_tensor *tensor);
 
 /* Uninitialised memory for a layout from wk_layout_dense or wk_layout_dense_like. */
 wick_tensor *wk_tensor_new(const wk_layout *layout);

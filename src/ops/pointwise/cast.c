@@ -11,8 +11,8 @@ static bool return_as_is(wk_call *call) {
 
 /* A result that needs no work shares the input's storage, so these two are not plain kernels. */
 static bool return_copy(wk_call *call, const wk_layout *layout) {
-    return wk_return(call, wk_tensor_new(layout)) &&
-           wk_copy(call->results[0], wk_arg_tensor(call, INPUT));
+    return wk_return(call, wk_new_result(call, layout)) &&
+           (call->meta || wk_copy(call->results[0], wk_arg_tensor(call, INPUT)));
 }
 
 static bool to(wk_call *call) {

@@ -16,7 +16,14 @@ FN vec term_log1p(vec x) { return v_log1p(x); }
 #endif
 
 /* x ln x, which is 0 at 0. */
-FN vec x_log_x(vec x) { return v_keep(x != 0, x * term_log(x)); }
+FN vec x_log_x(vec x) {
+#if WIDE_FLOAT && !FULL_RANGE
+    /* The factor brings in the zeros, infinities and NaNs that the logarithm leaves out. */
+    return v_scaled_log(v_nan_where(x < 0, x), x);
+#else
+    return v_keep(x != 0, x * term_log(x));
+#endif
+}
 
 FN vec smooth_l1_term(vec x, vec y, vec beta) {
     vec gap = v_abs(x - y);

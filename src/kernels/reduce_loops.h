@@ -127,7 +127,7 @@ FN void absorb_run(const reducer *r, vec *s, const char *x, const char *y, int64
                 in.x = v_load_elements(x + at + u * LOAD_BYTES);
                 if (r->pairs) in.y = v_load_elements(y + at + u * LOAD_BYTES);
                 r->absorb(chain[u], in);
-                in.index += vector_step;
+                if (r->index_slot) in.index += vector_step;
             }
             if (!r->settle || unsettled++ < WK_ROW_GROUP) continue;
             EACH_CHAIN(u, chains) settle(r, chain[u]);
@@ -146,7 +146,7 @@ FN void absorb_run(const reducer *r, vec *s, const char *x, const char *y, int64
         r->absorb(s, in);
         tally(r, s, 1);
         settle(r, s);
-        in.index += vector_step;
+        if (r->index_slot) in.index += vector_step;
     }
     if (length % LANES != 0) absorb_tail(r, s, x, y, length, in, index_step);
     fold_lanes(r, s, in);
@@ -207,7 +207,7 @@ FN void absorb_columns(const reducer *r, const wk_reduce_job *job, int64_t vecto
             load_columns(r, job, column + u * LANES, row, vectors == 1, &in);
             r->absorb(s[u], in);
         }
-        in.index += (lane)job->index_step;
+        if (r->index_slot) in.index += (lane)job->index_step;
     }
     EACH_CHAIN(u, vectors) settle(r, s[u]);
     EACH_SLOT(r, i) {

@@ -38,16 +38,25 @@ FN vec v_exp_for_float(vec x) {
     return v_fma(r, power, v_splat(1)) * v_from_bits(v_bits(rounded) << 52);
 }
 
-/* ln x for x in the range of a float32, within 1e-9 relatively, at a third of the cost of v_log. */
-FN vec v_log_for_float(vec x) {
-    vec exponent = v_exponent(x * 1.4142135623730951);
-    vec fraction = v_from_bits(v_bits(x) - (v_bits(exponent + 0x1.8p52) << 52));
-    /* ln f = 2 atanh s, by a minimax polynomial for f from 0.707 to 1.415. */
+/* factor * ln x for a positive x in the range of a float32, within 1e-9 relatively, at a third of
+ * the cost of v_log. The logarithms of 0, infinity and NaN come out finite, near -709 and 710. */
+FN vec v_scaled_log(vec factor, vec x) {
+    /* x is 2^exponent times a fraction from the root of 1/2 to that of 2. */
+    const unsigned long root_of_half = 0x3fe6a09e667f3bcdUL;
+    bits moved = v_bits(x) + (0x3ff0000000000000UL - root_of_half);
+    vec exponent = v_from_bits(moved >> 52 | 0x4330000000000000UL) - (0x1p52 + 1023);
+    vec fraction = v_from_bits((moved & 0x000fffffffffffffUL) + root_of_half);
+    /* ln f = 2 atanh s, by a minimax polynomial. */
     vec s = (fraction - 1) / (fraction + 1);
-    vec series = v_fma(s * s, v_splat(0.29871727915523866), v_splat(0.39977541568689545));
-    series = v_fma(s * s, v_fma(s * s, series, v_splat(0.6666677638169072)), v_splat(2));
-    vec result = v_fma(exponent, v_splat(0.6931471805599453), s * series);
-    mask ordinary = (x > 0) & (x < 0x1p1023);
+    vec z = s * s;
+    vec series = v_fma(z * z, v_fma(z, v_splat(0.29871727915523866), v_splat(0.39977541568689545)),
+                       v_fma(z, v_splat(0.6666677638169072), v_splat(2)));
+    return v_fma(factor * s, series, factor * 0.6931471805599453 * exponent);
+}
+
+FN vec v_log_for_float(vec x) {
+    vec result = v_scaled_log(v_splat(1), x);
+    mask ordinary = (x > 0) & (x < INFINITY);
     if (!v_any(v_not(ordinary))) return result;
     return v_select(ordinary, result,
                     v_select(x == 0, v_splat(-INFINITY), v_select(x > 0, x, v_splat(NAN))));

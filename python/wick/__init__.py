@@ -17,6 +17,7 @@ from wick.runtime import (
     using,
 )
 from wick.schema import Op, Param, ParamType, Role, ops
+from wick.symbols import Layout, check_guards, guards, layout, meta, sym
 from wick.tensors import Tensor, from_numpy
 
 __all__ = [
@@ -26,6 +27,7 @@ __all__ = [
     "Call",
     "Error",
     "Generator",
+    "Layout",
     "Op",
     "Param",
     "ParamType",
@@ -34,11 +36,16 @@ __all__ = [
     "Tensor",
     "available_isas",
     "call",
+    "check_guards",
     "from_numpy",
+    "guards",
+    "layout",
     "manual_seed",
     "memory_budget",
     "memory_used",
+    "meta",
     "ops",
+    "sym",
     "trim_memory",
     "using",
 ]

@@ -51,6 +51,10 @@ class Kind(enum.IntEnum):
     TENSOR = 7
     TENSORS = 8
     GENERATOR = 9
+    SYM = 10
+    SYMS = 11
+    SYMBOOL = 12
+    SYMFLOAT = 13
 
 
 class Payload(ctypes.Union):
@@ -110,7 +114,15 @@ class WrapOpts(ctypes.Structure):
     )
 
 
-# The result type, then the parameter types.
+class MetaOpts(ctypes.Structure):
+    _fields_ = (("size", c_size_t), ("strides", Value), ("offset", Value))
+
+
+class Binding(ctypes.Structure):
+    _fields_ = (("name", c_char_p), ("value", c_int64))
+
+
+# The result type, then the parameter types. A wick_sym travels as the one word in it.
 SIGNATURES: dict[str, tuple[Any, ...]] = {
     "wick_call": (c_void_p, c_void_p, POINTER(Arg), c_size_t),
     "wick_data": (c_void_p, c_void_p),
@@ -121,6 +133,7 @@ SIGNATURES: dict[str, tuple[Any, ...]] = {
     "wick_generator_free": (None, c_void_p),
     "wick_generator_new": (c_void_p, c_uint64),
     "wick_is_contiguous": (c_bool, c_void_p),
+    "wick_is_meta": (c_bool, c_void_p),
     "wick_isa": (c_char_p,),
     "wick_list_count": (c_int64, c_void_p),
     "wick_list_free": (None, c_void_p),
@@ -129,6 +142,7 @@ SIGNATURES: dict[str, tuple[Any, ...]] = {
     "wick_memory_budget": (c_size_t,),
     "wick_memory_trim": (None,),
     "wick_memory_used": (c_size_t,),
+    "wick_meta": (c_void_p, Value, c_int, POINTER(MetaOpts)),
     "wick_ndim": (c_int, c_void_p),
     "wick_number": (c_void_p, Value),
     "wick_op_at": (c_void_p, c_size_t),
@@ -142,6 +156,18 @@ SIGNATURES: dict[str, tuple[Any, ...]] = {
     "wick_shape": (POINTER(c_int64), c_void_p),
     "wick_storage_offset": (c_int64, c_void_p),
     "wick_strides": (POINTER(c_int64), c_void_p),
+    "wick_sym_check": (c_int, c_void_p, POINTER(Binding), c_size_t),
+    "wick_sym_context_free": (None, c_void_p),
+    "wick_sym_context_new": (c_void_p,),
+    "wick_sym_context_of": (c_void_p, c_void_p),
+    "wick_sym_evaluate": (Value, c_void_p, Value, POINTER(Binding), c_size_t),
+    "wick_sym_format": (c_size_t, Value, c_char_p, c_size_t),
+    "wick_sym_guard_at": (Value, c_void_p, c_size_t),
+    "wick_sym_is_plain": (c_bool, c_int64, POINTER(c_int64)),
+    "wick_sym_parse": (Value, c_void_p, c_char_p),
+    "wick_sym_shape": (Value, c_void_p),
+    "wick_sym_storage_offset": (c_int64, c_void_p),
+    "wick_sym_strides": (Value, c_void_p),
     "wick_threads": (c_int,),
     "wick_wrap": (c_void_p, c_void_p, c_int, Value, POINTER(WrapOpts)),
 }

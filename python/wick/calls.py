@@ -7,6 +7,7 @@ from typing import Any
 
 from wick.abi import Arg, Kind, Payload, Value, checked, int64, integers_value, lib
 from wick.schema import ParamType, ops
+from wick.symbols import Context
 from wick.tensors import Tensor, from_numpy
 
 
@@ -36,7 +37,8 @@ class Call:
     """An op with its arguments encoded once, to be run any number of times.
 
     A tensor slot takes a Tensor, a NumPy array or a number; a slot for several takes a list of
-    those. A dtype is its name, and None leaves an argument unset. The library does the checking.
+    those. A dtype is its name, a size may be an expression's text, and None leaves an argument
+    unset. The library does the checking.
     """
 
     def __init__(self, name: str, /, *args: Any, **options: Any) -> None:
@@ -69,6 +71,11 @@ class Call:
             return Value()
         if isinstance(arg, Generator):
             return Value(Kind.GENERATOR, 0, Payload(handle=arg.handle))
+        items = arg if isinstance(arg, list | tuple) else [arg]
+        if expected in (ParamType.SIZE, ParamType.SIZES) and str in map(type, items):
+            context = Context()
+            self._borrowed.append(context)
+            return context.parse(arg)
         if isinstance(arg, str):
             if expected is not ParamType.DTYPE:
                 return Value(Kind.STRING, 0, Payload(string=arg.encode()))

@@ -23,7 +23,18 @@ class Tensor:
         self._release(self.handle)
 
     def __repr__(self) -> str:
+        if self.is_meta:
+            return f"Tensor({self.dtype}, meta)"
         return f"Tensor({self.dtype}, shape={self.shape}, strides={self.strides})"
+
+    @property
+    def is_meta(self) -> bool:
+        return bool(lib.wick_is_meta(self.handle))
+
+    def _numbers(self, items: Any) -> tuple[int, ...]:
+        if not items:
+            raise Error
+        return tuple(items[: lib.wick_ndim(self.handle)])
 
     @property
     def dtype(self) -> str:
@@ -31,12 +42,12 @@ class Tensor:
 
     @property
     def shape(self) -> tuple[int, ...]:
-        return tuple(lib.wick_shape(self.handle)[: lib.wick_ndim(self.handle)])
+        return self._numbers(lib.wick_shape(self.handle))
 
     @property
     def strides(self) -> tuple[int, ...]:
         """In elements."""
-        return tuple(lib.wick_strides(self.handle)[: lib.wick_ndim(self.handle)])
+        return self._numbers(lib.wick_strides(self.handle))
 
     @property
     def storage_offset(self) -> int:

@@ -1,0 +1,111 @@
+#include "ops/nn/classes.h"
+
+#include "base/memory.h"
+#include "base/parallel.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+const char *const wk_class_reductions[] = {"none", "mean", "sum", NULL};
+
+wk_loss_reduction wk_loss_reduction_of(const wk_call *call, int weight_at) {
+    const char *name = wk_arg_string(call, weight_at + 1);
+    if (strcmp(name, "none") == 0) return WK_LOSS_EACH;
+    return strcmp(name, "mean") == 0 ? WK_LOSS_MEAN : WK_LOSS_SUM;
+}
+
+static void shape_of_samples(const wk_layout *input, wk_layout *samples) {
+    wk_layout_copy(samples, input);
+    wk_remove_dims(samples, 1U << wk_class_dim(input));
+}
+
+bool wk_class_loss_shape(const wk_call *call, int input_at, int weight_at, wk_layout *loss) {
+    const wk_layout *input = wk_arg_layout(call, input_at);
+    if (input->ndim == 0) return wk_fail(WICK_ERROR_SHAPE, "input must have at least 1 dim");
+    shape_of_samples(input, loss);
+    int ndim = wk_loss_reduction_of(call, weight_at) == WK_LOSS_EACH ? loss->ndim : 0;
+    return wk_require_floating(call, input_at) &&
+           wk_require_shape(call, weight_at, &input->size[wk_class_dim(input)], 1) &&
+           wk_layout_dense(loss, input->dtype, loss->size, ndim);
+}
+
+bool wk_check_class_target(const wk_call *call, int input_at, int weight_at) {
+    const wk_layout *input = wk_arg_layout(call, input_at);
+    const wk_layout *target = wk_arg_layout(call, input_at + 1);
+    if (target->dtype != WICK_INT64 && target->dtype != WICK_UINT8)
+        return wk_fail(WICK_ERROR_DTYPE, "a target of classes must be int64 or uint8, got %s",
+                       wick_dtype_name(target->dtype));
+    wk_layout samples;
+    shape_of_samples(input, &samples);
+    if (input->ndim == 1 && target->ndim == 1) samples.size[samples.ndim++] = sym_of(1);
+    return wk_require_shape(call, input_at + 1, samples.size, samples.ndim) &&
+           wk_require_dtype(call, weight_at, input->dtype);
+}
+
+static int64_t task_count(const wk_class_job *job) {
+    return wk_ceil_div(job->samples, job->samples_per_task);
+}
+
+bool wk_begin_class_job(wk_call *call, int input_at, int weight_at, int64_t sample_work,
+                        wk_class_job *job) {
+    const wick_tensor *input = wk_arg_tensor(call, input_at);
+    job->classes = wk_size(input, wk_class_dim(&input->layout));
+    job->area = 1;
+    for (int d = 2; d < wk_ndim(input); d++) job->area *= wk_size(input, d);
+    job->samples = wk_ndim(input) > 1 ? wk_size(input, 0) * job->area : 1;
+    job->reduction = wk_loss_reduction_of(call, weight_at);
+    job->ignored = wk_arg_int(call, weight_at + 2);
+    job->samples_per_task = wk_min(wk_ceil_div(WK_GRAIN / 4, wk_max(sample_work, 1)), WK_SPAN);
+    job->workers = wk_workers_for(task_count(job));
+
+    wick_tensor *target = wk_arg_tensor(call, input_at + 1);
+    if (!wk_is_floating(wk_dtype(target))) {
+        target = wk_row_major(call, target, WICK_INT64);
+        if (!target) return false;
+        job->target = (const int64_t *)wk_data(target);
+    }
+    return wk_arg_doubles(call, weight_at, &job->weight);
+}
+
+static void run_task(void *context, int64_t task, int worker) {
+    const wk_class_job *job = context;
+    int64_t first = task * job->samples_per_task;
+    int64_t count = wk_min(job->samples_per_task, job->samples - first);
+    double losses[WK_SPAN];
+    wk_tally tally = {0};
+    job->run(job, first, count, worker, losses, &tally);
+    if (job->loss.data && job->reduction == WK_LOSS_EACH)
+        wk_write_reals(&job->loss, first, count, losses);
+    else if (job->loss.data)
+        tally.loss = job->spans->sum(losses, count);
+    job->tallies[task] = tally;
+}
+
+static bool merge_tallies(const wk_class_job *job, wk_tally *total) {
+    for (int64_t task = 0; task < task_count(job); task++) {
+        const wk_tally *tally = &job->tallies[task];
+        if (tally->failed)
+            return wk_fail(WICK_ERROR_INDEX,
+                           "target %" PRId64 " is out of range for %" PRId64 " classes",
+                           tally->bad_target, job->classes);
+        total->loss += tally->loss;
+        total->weight += tally->weight;
+    }
+    return true;
+}
+
+bool wk_run_class_job(wk_class_job *job, wick_tensor *loss, double *total_weight) {
+    if (loss) job->loss = wk_reals_of(loss);
+    job->spans = wk_spans();
+    size_t bytes = (task_count(job) + 1) * sizeof *job->tallies;
+    job->tallies = wk_block_alloc(bytes);
+    wk_tally total = {0};
+    bool done = job->tallies && wk_parallel_on(job->workers, task_count(job), run_task, job) &&
+                merge_tallies(job, &total);
+    wk_block_free(job->tallies, bytes);
+    if (total_weight) *total_weight = total.weight;
+    if (job->reduction == WK_LOSS_MEAN) total.loss /= total.weight;
+    if (done && loss && job->reduction != WK_LOSS_EACH)
+        wk_write_reals(&job->loss, 0, 1, &total.loss);
+    return done;
+}

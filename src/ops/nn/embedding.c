@@ -1,0 +1,164 @@
+/* Looking rows up in a table, and the gradient of the table. */
+#include "base/parallel.h"
+#include "kernels/spans.h"
+#include "ops/index/lookup.h"
+#include "ops/nn/reals.h"
+
+#include <string.h>
+#include <wick/ops.h>
+
+enum { WEIGHT, INDICES, PADDING };
+enum { GRAD, NUM_WEIGHTS = 2, GRAD_PADDING, BY_FREQUENCY };
+
+#define EMBEDDING_OPTIONS                                                                      \
+    WK_OPTION("padding_idx", SIZE, "a row that gets no gradient; from the end when negative"), \
+        WK_OPTION("scale_grad_by_freq", BOOL, "divide a row's gradient by the number of its uses")
+
+static bool check_lookup(const wk_call *call, int padding_at, wick_sym rows) {
+    wick_dtype dtype = wk_arg_layout(call, INDICES)->dtype;
+    if (dtype != WICK_INT64 && dtype != WICK_INT32)
+        return wk_fail(WICK_ERROR_DTYPE, "indices must be int64 or int32, got %s",
+                       wick_dtype_name(dtype));
+    if (!wk_given(call, padding_at)) return true;
+    wick_sym padding = wk_arg_size(call, padding_at);
+    return (sym_require(sym_lt(padding, rows)) &&
+            sym_require(sym_ge(sym_add(padding, rows), sym_of(0)))) ||
+           wk_fail(WICK_ERROR_INDEX, "padding_idx %s is out of range for %s rows",
+                   wk_sym_text(padding).chars, wk_sym_text(rows).chars);
+}
+
+static bool embedding(wk_call *call) {
+    const wk_layout *weight = wk_arg_layout(call, WEIGHT);
+    if (weight->ndim != 2)
+        return wk_fail(WICK_ERROR_SHAPE, "weight must be a matrix, got shape %s",
+                       wk_shape_text(weight).chars);
+    wk_layout result;
+    wk_layout_copy(&result, wk_arg_layout(call, INDICES));
+    if (!check_lookup(call, PADDING, weight->size[0]) ||
+        !wk_insert_dim(&result, result.ndim, weight->size[1], sym_of(1)) ||
+        !wk_layout_dense(&result, weight->dtype, result.size, result.ndim))
+        return false;
+    if (call->meta) return wk_return(call, wk_new_result(call, &result));
+
+    wick_tensor *flat = wk_temp(call, wick_flatten(wk_arg_tensor(call, INDICES), NULL));
+    wick_tensor *rows = wk_temp(call, wick_index_select(wk_arg_tensor(call, WEIGHT), flat, NULL));
+    return rows && wk_return(call, wk_tensor_view(rows->storage, &result));
+}
+
+WK_OP(embedding) = {
+    {.name = "embedding",
+     .family = "nn",
+     .summary = "The rows of a table that indices pick",
+     .details = "The result has the shape of the indices, and then the length of a row. The "
+                "options bear only on the gradient.",
+     .result_dtype = "the weight's",
+     .example = "torch embedding '[[1,2],[3,4],[5,6]]' '[2,0]' --print",
+     .example_output = "[[5.0,6.0],[1.0,2.0]]"},
+    WK_PARAMS(WK_OPERAND("weight", TENSOR, "the table, a matrix"),
+              WK_OPERAND("indices", INDEX, "rows from 0, in any shape"), EMBEDDING_OPTIONS),
+    WK_COMPOSITE(embedding),
+};
+
+static int backward_shape(wk_call *call, wk_layout *result) {
+    const wk_layout *grad = wk_arg_layout(call, GRAD);
+    if (grad->ndim == 0) return wk_fail(WICK_ERROR_SHAPE, "grad must have at least 1 dim");
+    wick_sym size[] = {wk_arg_size(call, NUM_WEIGHTS), grad->size[grad->ndim - 1]};
+    return wk_require_floating(call, GRAD) &&
+           wk_require_shape(call, INDICES, grad->size, grad->ndim - 1) &&
+           wk_layout_dense(result, grad->dtype, size, 2) &&
+           check_lookup(call, GRAD_PADDING, size[0]);
+}
+
+/* Each row of the table adds up its own uses, in order, so no two threads share a sum. */
+typedef struct table_job {
+    const wk_span_kernels *spans;
+    wk_reals grad, table;
+    int64_t rows, length, rows_per_task;
+    int64_t padding; /* -1 for none */
+    bool by_frequency;
+    int64_t *start, *uses; /* row r is used at uses[start[r]] up to uses[start[r + 1]] */
+} table_job;
+
+/* A counting sort, of a private copy: a mapped file could change between its two passes. */
+static bool list_uses(wk_call *call, table_job *job) {
+    const wick_tensor *copy =
+        wk_temp(call, wk_dense_copy(wk_arg_tensor(call, INDICES), WICK_INT64));
+    if (!copy) return false;
+    const int64_t *index = (const int64_t *)wk_data(copy);
+    int64_t count = wk_count(copy);
+    for (int64_t i = 0; i < count; i++) {
+        if (index[i] < 0 || index[i] >= job->rows) return wk_fail_index(index[i], 0, job->rows);
+    }
+    if (job->length == 0) return true;
+
+    job->start = wk_temp_words(call, job->rows + 1, 1);
+    job->uses = wk_temp_words(call, count, 1);
+    if (!job->start || !job->uses) return false;
+    memset(job->start, 0, (job->rows + 1) * sizeof *job->start);
+    for (int64_t i = 0; i < count; i++) job->start[index[i]]++;
+    for (int64_t row = 0; row < job->rows; row++) job->start[row + 1] += job->start[row];
+    for (int64_t i = count; i-- > 0;) job->uses[--job->start[index[i]]] = i;
+    return true;
+}
+
+static void sum_row(const table_job *job, int64_t row) {
+    int64_t uses = row == job->padding ? 0 : job->start[row + 1] - job->start[row];
+    if (uses == 0) {
+        int64_t bytes = job->length * job->table.width;
+        memset(job->table.data + row * bytes, 0, bytes);
+        return;
+    }
+    double total[WK_SPAN];
+    double term[WK_SPAN];
+    const int64_t *use = job->uses + job->start[row];
+    for (int64_t at = 0; at < job->length; at += WK_SPAN) {
+        int64_t count = wk_min(WK_SPAN, job->length - at);
+        wk_read_reals(&job->grad, use[0] * job->length + at, count, total);
+        for (int64_t i = 1; i < uses; i++) {
+            wk_read_reals(&job->grad, use[i] * job->length + at, count, term);
+            job->spans->add_scaled(total, term, 1, count);
+        }
+        if (job->by_frequency) job->spans->rescale(total, 0, 1 / (double)uses, 0, count);
+        wk_write_reals(&job->table, row * job->length + at, count, total);
+    }
+}
+
+static void sum_rows(void *context, int64_t task, int worker) {
+    (void)worker;
+    const table_job *job = context;
+    int64_t first = task * job->rows_per_task;
+    for (int64_t row = first; row < wk_min(first + job->rows_per_task, job->rows); row++)
+        sum_row(job, row);
+}
+
+static bool backward_run(wk_call *call, wick_tensor *const *results) {
+    table_job job = {.spans = wk_spans(),
+                     .table = wk_reals_of(results[0]),
+                     .rows = wk_size(results[0], 0),
+                     .length = wk_size(results[0], 1),
+                     .padding = -1,
+                     .by_frequency = wk_arg_bool(call, BY_FREQUENCY)};
+    if (wk_given(call, GRAD_PADDING)) {
+        int64_t padding = wk_arg_int(call, GRAD_PADDING);
+        job.padding = padding < 0 ? padding + job.rows : padding;
+    }
+    if (!list_uses(call, &job) || !wk_open_reals(call, GRAD, &job.grad)) return false;
+    if (job.rows == 0 || job.length == 0) return true;
+    int64_t row_work = job.length + wk_count(wk_arg_tensor(call, GRAD)) / job.rows;
+    job.rows_per_task = wk_ceil_div(WK_GRAIN, row_work);
+    return wk_parallel(wk_ceil_div(job.rows, job.rows_per_task), sum_rows, &job);
+}
+
+WK_OP(embedding_backward) = {
+    {.name = "embedding_backward",
+     .family = "nn",
+     .summary = "The dense gradient of embedding's table",
+     .result_dtype = "the gradient's, which is floating",
+     .example = "torch embedding_backward '[[1,2],[3,4],[5,6]]' '[2,0,2]' 3 --print",
+     .example_output = "[[3.0,4.0],[0.0,0.0],[6.0,8.0]]"},
+    WK_PARAMS(WK_OPERAND("grad", TENSOR, "the gradient of embedding's result"),
+              WK_OPERAND("indices", INDEX, "the rows that were picked"),
+              WK_POSITIONAL("num_weights", SIZE, "the number of rows in the table"),
+              EMBEDDING_OPTIONS),
+    WK_KERNEL(backward_shape, backward_run),
+};

@@ -1,0 +1,312 @@
+/* Group normalisation. In a row-major [N,C,...] tensor each group of each sample is one run of
+ * memory, which one thread reads twice: for its sums, and then, from the cache, for its results. */
+#include "base/parallel.h"
+#include "kernels/spans.h"
+#include "ops/nn/reals.h"
+
+#include <math.h>
+
+/* Positions of the forward ops' parameters, and of the backward op's. */
+enum { INPUT, GROUPS, WEIGHT, BIAS, EPS };
+enum { GRAD, SAVED_INPUT, MEAN, RSTD, SAVED_GROUPS, SAVED_WEIGHT, SAVED_BIAS };
+
+#define NORM_INPUT WK_OPERAND("input", TENSOR, "a floating tensor of shape [N,C,...]")
+#define NORM_PARAMS                                                       \
+    WK_POSITIONAL("groups", SIZE, "how many groups the C channels form"), \
+        WK_OPTION("weight", TENSOR, "a factor for each channel"),         \
+        WK_OPTION("bias", TENSOR, "a term to add for each channel"),      \
+        WK_OPTION("eps", FLOAT, "what is added to the variance", WK_DEFAULT_FLOAT(1e-5))
+
+/* Parameters and statistics have the input's dtype, or may all be float32 beside a 16-bit one. */
+static wick_dtype parameter_dtype(const wk_call *call, const wk_layout *input, int model_at) {
+    bool mixed = wk_itemsize(input->dtype) == 2 && wk_given(call, model_at) &&
+                 wk_arg_layout(call, model_at)->dtype == WICK_FLOAT32;
+    return mixed ? WICK_FLOAT32 : input->dtype;
+}
+
+/* The weight and the bias follow the groups. */
+static bool check_groups(const wk_call *call, int input_at, int groups_at, wick_dtype dtype) {
+    const wk_layout *input = wk_arg_layout(call, input_at);
+    wick_sym groups = wk_arg_size(call, groups_at);
+    if (!wk_require_floating(call, input_at)) return false;
+    if (input->ndim < 2)
+        return wk_fail(WICK_ERROR_SHAPE, "input must have at least 2 dims, got shape %s",
+                       wk_shape_text(input).chars);
+    if (!sym_require(sym_gt(groups, sym_of(0))))
+        return wk_fail(WICK_ERROR_ARGUMENT, "groups must be 1 or more, not %s",
+                       wk_sym_text(groups).chars);
+    if (!sym_require(sym_is(sym_mod(input->size[1], groups), 0)))
+        return wk_fail(WICK_ERROR_SHAPE, "%s channels do not divide into %s groups",
+                       wk_sym_text(input->size[1]).chars, wk_sym_text(groups).chars);
+    for (int at = groups_at + 1; at <= groups_at + 2; at++) {
+        if (!wk_require_shape(call, at, &input->size[1], 1) || !wk_require_dtype(call, at, dtype))
+            return false;
+    }
+    return true;
+}
+
+typedef struct norm_job norm_job;
+struct norm_job {
+    void (*run)(const norm_job *job, int64_t group); /* groups are numbered through all samples */
+    const wk_span_kernels *spans;
+    int64_t groups, all_groups, groups_per_task;
+    int64_t channels, area, length; /* channels in a group; elements in a channel, and in a group */
+    wk_reals input, output;
+    const double *weight; /* NULL for ones */
+    /* Forward: */
+    const double *bias;
+    double eps;
+    wk_reals mean, rstd; /* without data if they are not wanted */
+    /* Backward: */
+    wk_reals grad;
+    const double *saved_mean, *saved_rstd;
+    double *weight_terms, *bias_terms; /* [N,C]: each sample's part of those gradients */
+};
+
+static bool begin_job(wk_call *call, int input_at, int groups_at, norm_job *job) {
+    const wick_tensor *input = wk_arg_tensor(call, input_at);
+    job->spans = wk_spans();
+    job->groups = wk_arg_int(call, groups_at);
+    job->channels = wk_size(input, 1) / job->groups;
+    job->area = 1;
+    for (int d = 2; d < wk_ndim(input); d++) job->area *= wk_size(input, d);
+    job->length = job->channels * job->area;
+    job->all_groups = wk_size(input, 0) * job->groups;
+    job->groups_per_task = wk_ceil_div(WK_GRAIN, wk_max(job->length, 1));
+    return wk_open_reals(call, input_at, &job->input) &&
+           wk_arg_doubles(call, groups_at + 1, &job->weight);
+}
+
+static void run_groups(void *context, int64_t task, int worker) {
+    (void)worker;
+    const norm_job *job = context;
+    int64_t first = task * job->groups_per_task;
+    int64_t count = wk_min(job->groups_per_task, job->all_groups - first);
+    for (int64_t i = 0; i < count; i++) job->run(job, first + i);
+}
+
+static bool run_job(norm_job *job) {
+    return wk_parallel(wk_ceil_div(job->all_groups, job->groups_per_task), run_groups, job);
+}
+
+/* The part of a span that lies in one channel, which is counted from the start of the group. */
+typedef struct piece {
+    int64_t channel, at, count;
+} piece;
+
+static piece first_piece(const norm_job *job, int64_t span_at, int64_t span_count) {
+    return (piece){span_at / job->area, 0, wk_min(job->area - span_at % job->area, span_count)};
+}
+
+static piece next_piece(const norm_job *job, piece p, int64_t span_count) {
+    int64_t at = p.at + p.count;
+    return (piece){p.channel + 1, at, wk_min(job->area, span_count - at)};
+}
+
+static double weight_of(const norm_job *job, int64_t channel) {
+    return job->weight ? job->weight[channel] : 1;
+}
+
+/* Each span is centred on its own mean and then merged, so a large mean costs no digits. */
+static void measure_group(const norm_job *job, int64_t group, double *mean, double *rstd) {
+    double x[WK_SPAN];
+    double squares = 0;
+    *mean = 0;
+    for (int64_t at = 0; at < job->length; at += WK_SPAN) {
+        int64_t count = wk_min(WK_SPAN, job->length - at);
+        wk_read_reals(&job->input, group * job->length + at, count, x);
+        double centre = job->spans->sum(x, count) / (double)count;
+        double gap = centre - *mean;
+        double share = (double)count / (double)(at + count);
+        squares += job->spans->squares(x, centre, count) + (double)at * share * gap * gap;
+        *mean += gap * share;
+    }
+    *rstd = 1 / sqrt(squares / (double)job->length + job->eps);
+}
+
+static void normalise_group(const norm_job *job, int64_t group) {
+    double mean;
+    double rstd;
+    measure_group(job, group, &mean, &rstd);
+    if (job->mean.data) {
+        wk_write_reals(&job->mean, group, 1, &mean);
+        wk_write_reals(&job->rstd, group, 1, &rstd);
+    }
+    double x[WK_SPAN];
+    int64_t first_channel = group % job->groups * job->channels;
+    for (int64_t at = 0; at < job->length; at += WK_SPAN) {
+        int64_t count = wk_min(WK_SPAN, job->length - at);
+        wk_read_reals(&job->input, group * job->length + at, count, x);
+        for (piece p = first_piece(job, at, count); p.count > 0; p = next_piece(job, p, count)) {
+            int64_t channel = first_channel + p.channel;
+            job->spans->rescale(x + p.at, mean, rstd * weight_of(job, channel),
+                                job->bias ? job->bias[channel] : 0, p.count);
+        }
+        wk_write_reals(&job->output, group * job->length + at, count, x);
+    }
+}
+
+static wick_dtype forward_dtype(const wk_call *call) {
+    return parameter_dtype(call, wk_arg_layout(call, INPUT),
+                           wk_given(call, WEIGHT) ? WEIGHT : BIAS);
+}
+
+static int norm_shape(wk_call *call, wk_layout *result) {
+    const wk_layout *input = wk_arg_layout(call, INPUT);
+    return check_groups(call, INPUT, GROUPS, forward_dtype(call)) &&
+           wk_layout_dense(result, input->dtype, input->size, input->ndim);
+}
+
+static int native_shape(wk_call *call, wk_layout *results) {
+    if (!norm_shape(call, results)) return 0;
+    wick_sym size[] = {results[0].size[0], wk_arg_size(call, GROUPS)};
+    if (!wk_layout_dense(&results[1], forward_dtype(call), size, 2)) return 0;
+    wk_layout_copy(&results[2], &results[1]);
+    return 3;
+}
+
+static bool norm_run(wk_call *call, wick_tensor *const *results) {
+    norm_job job = {
+        .run = normalise_group, .output = wk_reals_of(results[0]), .eps = wk_arg_float(call, EPS)};
+    if (call->result_count > 1) {
+        job.mean = wk_reals_of(results[1]);
+        job.rstd = wk_reals_of(results[2]);
+    } else if (wk_count(results[0]) == 0) {
+        return true;
+    }
+    return begin_job(call, INPUT, GROUPS, &job) && wk_arg_doubles(call, BIAS, &job.bias) &&
+           run_job(&job);
+}
+
+WK_OP(group_norm) = {
+    {.name = "group_norm",
+     .family = "nn",
+     .summary = "Gives each group of channels of each sample mean 0 and variance 1",
+     .details =
+         "The weight and bias have the input's dtype, or may be float32 beside a 16-bit one.",
+     .result_dtype = "the input's",
+     .example = "torch group_norm '[[1,3,0,8]]' 2 --eps 0 --print",
+     .example_output = "[[-1.0,1.0,-1.0,1.0]]"},
+    WK_PARAMS(NORM_INPUT, NORM_PARAMS),
+    WK_KERNEL(norm_shape, norm_run),
+};
+
+WK_OP(native_group_norm) = {
+    {.name = "native_group_norm",
+     .family = "nn",
+     .summary = "group_norm, with each group's mean and reciprocal standard deviation",
+     .details = "The mean and rstd have shape [N,groups].",
+     .returns_list = true,
+     .result_dtype = "the input's; for mean and rstd that of the weight or bias, if given",
+     .example = "torch native_group_norm '[[1,3,0,8]]' 2 --eps 0 --print",
+     .example_output = "[[-1.0,1.0,-1.0,1.0]]\n[[2.0,4.0]]\n[[1.0,0.25]]"},
+    WK_PARAMS(NORM_INPUT, NORM_PARAMS),
+    WK_KERNEL(native_shape, norm_run),
+};
+
+static int backward_shape(wk_call *call, wk_layout *results) {
+    const wk_layout *input = wk_arg_layout(call, SAVED_INPUT);
+    wick_dtype dtype = parameter_dtype(call, input, MEAN);
+    if (!check_groups(call, SAVED_INPUT, SAVED_GROUPS, dtype)) return 0;
+    wick_sym size[] = {input->size[0], wk_arg_size(call, SAVED_GROUPS)};
+    bool valid = wk_require_shape(call, GRAD, input->size, input->ndim) &&
+                 wk_require_dtype(call, GRAD, input->dtype) &&
+                 wk_require_shape(call, MEAN, size, 2) && wk_require_dtype(call, MEAN, dtype) &&
+                 wk_require_shape(call, RSTD, size, 2) && wk_require_dtype(call, RSTD, dtype) &&
+                 wk_layout_dense(&results[0], input->dtype, input->size, input->ndim) &&
+                 wk_layout_dense(&results[1], dtype, &input->size[1], 1) &&
+                 wk_layout_dense(&results[2], dtype, &input->size[1], 1);
+    return valid ? 3 : 0;
+}
+
+/* For each channel, the sums of grad * (x - mean) * rstd and of grad. */
+static void sum_channels(const norm_job *job, int64_t group, double *weight_terms,
+                         double *bias_terms) {
+    double x[WK_SPAN];
+    double grad[WK_SPAN];
+    for (int64_t c = 0; c < job->channels; c++) weight_terms[c] = bias_terms[c] = 0;
+    for (int64_t at = 0; at < job->length; at += WK_SPAN) {
+        int64_t count = wk_min(WK_SPAN, job->length - at);
+        wk_read_reals(&job->input, group * job->length + at, count, x);
+        wk_read_reals(&job->grad, group * job->length + at, count, grad);
+        for (piece p = first_piece(job, at, count); p.count > 0; p = next_piece(job, p, count)) {
+            weight_terms[p.channel] +=
+                job->spans->products(x + p.at, job->saved_mean[group], grad + p.at, p.count) *
+                job->saved_rstd[group];
+            bias_terms[p.channel] += job->spans->sum(grad + p.at, p.count);
+        }
+    }
+}
+
+static void differentiate_group(const norm_job *job, int64_t group) {
+    double *weight_terms = job->weight_terms + group * job->channels;
+    double *bias_terms = job->bias_terms + group * job->channels;
+    sum_channels(job, group, weight_terms, bias_terms);
+
+    /* The gradient is rstd * weight * grad, and a line in x for what flows through the moments. */
+    int64_t first_channel = group % job->groups * job->channels;
+    double rstd = job->saved_rstd[group];
+    double slope = 0;
+    double shift = 0;
+    for (int64_t c = 0; c < job->channels; c++) {
+        slope -= weight_of(job, first_channel + c) * weight_terms[c];
+        shift -= weight_of(job, first_channel + c) * bias_terms[c];
+    }
+    slope *= rstd * rstd / (double)job->length;
+    shift *= rstd / (double)job->length;
+
+    double x[WK_SPAN];
+    double grad[WK_SPAN];
+    for (int64_t at = 0; at < job->length; at += WK_SPAN) {
+        int64_t count = wk_min(WK_SPAN, job->length - at);
+        wk_read_reals(&job->input, group * job->length + at, count, x);
+        wk_read_reals(&job->grad, group * job->length + at, count, grad);
+        job->spans->rescale(x, job->saved_mean[group], slope, shift, count);
+        for (piece p = first_piece(job, at, count); p.count > 0; p = next_piece(job, p, count))
+            job->spans->add_scaled(x + p.at, grad + p.at,
+                                   rstd * weight_of(job, first_channel + p.channel), p.count);
+        wk_write_reals(&job->output, group * job->length + at, count, x);
+    }
+}
+
+static void sum_samples(const double *terms, int64_t samples, wick_tensor *result) {
+    wk_reals sums = wk_reals_of(result);
+    int64_t channels = wk_count(result);
+    for (int64_t at = 0; at < channels; at += WK_SPAN) {
+        int64_t count = wk_min(WK_SPAN, channels - at);
+        double total[WK_SPAN] = {0};
+        for (int64_t n = 0; n < samples; n++)
+            wk_spans()->add_scaled(total, terms + n * channels + at, 1, count);
+        wk_write_reals(&sums, at, count, total);
+    }
+}
+
+static bool backward_run(wk_call *call, wick_tensor *const *results) {
+    int64_t samples = wk_size(results[0], 0);
+    norm_job job = {.run = differentiate_group,
+                    .output = wk_reals_of(results[0]),
+                    .weight_terms = wk_temp_words(call, samples, wk_count(results[1])),
+                    .bias_terms = wk_temp_words(call, samples, wk_count(results[2]))};
+    if (!job.weight_terms || !job.bias_terms || !begin_job(call, SAVED_INPUT, SAVED_GROUPS, &job) ||
+        !wk_open_reals(call, GRAD, &job.grad) || !wk_arg_doubles(call, MEAN, &job.saved_mean) ||
+        !wk_arg_doubles(call, RSTD, &job.saved_rstd) || !run_job(&job))
+        return false;
+    sum_samples(job.weight_terms, samples, results[1]);
+    sum_samples(job.bias_terms, samples, results[2]);
+    return true;
+}
+
+WK_OP(native_group_norm_backward) = {
+    {.name = "native_group_norm_backward",
+     .family = "nn",
+     .summary = "The gradients of group_norm's input, weight and bias",
+     .details = "It takes group_norm's options, of which only the weight changes the results.",
+     .returns_list = true,
+     .result_dtype = "the input's; for the weight and bias that of the mean",
+     .example = "torch native_group_norm_backward '[[1,2]]' '[[1,3]]' '[[2]]' '[[1]]' 1 --print",
+     .example_output = "[[0.0,0.0]]\n[-1.0,2.0]\n[1.0,2.0]"},
+    WK_PARAMS(WK_OPERAND("grad", TENSOR, "the gradient of group_norm's result"), NORM_INPUT,
+              WK_OPERAND("mean", TENSOR, "as native_group_norm gave it"),
+              WK_OPERAND("rstd", TENSOR, "as native_group_norm gave it"), NORM_PARAMS),
+    WK_KERNEL(backward_shape, backward_run),
+};

@@ -229,6 +229,27 @@ WICK_API wick_tensor *wick_binary_cross_entropy_with_logits(wick_tensor *input,
                                                             wick_tensor *target,
                                                             const wick_binary_cross_entropy_with_logits_opts *opts);
 
+typedef struct wick_cross_entropy_opts {
+    size_t size;
+    wick_value out;
+    wick_value weight; /* a weight for each class (WICK_TENSOR) */
+    /* what to make of the samples' losses; one of none, mean, sum; default mean (WICK_STRING) */
+    wick_value reduction;
+    wick_value ignore_index; /* a target that counts for nothing; default -100 (WICK_INT) */
+    /* the part of the target that is spread over all classes; default 0.0 (WICK_FLOAT) */
+    wick_value label_smoothing;
+} wick_cross_entropy_opts;
+
+/* Cross entropy of logits with classes, or with their probabilities. With classes, the mean
+ * divides by the total weight of those that are not ignored; with probabilities, by the number
+ * of samples.
+ *   input: logits, as [C] or [N,C,...]
+ *   target: classes from 0, in the input's shape without C; or floating probabilities, in the
+ *     input's shape
+ * Result dtype: the input's, which is floating; with probabilities, the promoted dtype. */
+WICK_API wick_tensor *wick_cross_entropy(wick_tensor *input, wick_tensor *target,
+                                         const wick_cross_entropy_opts *opts);
+
 typedef struct wick_huber_loss_opts {
     size_t size;
     wick_value out;
@@ -288,6 +309,59 @@ typedef struct wick_mse_loss_opts {
 WICK_API wick_tensor *wick_mse_loss(wick_tensor *input, wick_tensor *target,
                                     const wick_mse_loss_opts *opts);
 
+typedef struct wick_nll_loss_opts {
+    size_t size;
+    wick_value out;
+    wick_value weight; /* a weight for each class (WICK_TENSOR) */
+    /* what to make of the samples' losses; one of none, mean, sum; default mean (WICK_STRING) */
+    wick_value reduction;
+    wick_value ignore_index; /* a target that counts for nothing; default -100 (WICK_INT) */
+} wick_nll_loss_opts;
+
+/* Negative log likelihood: minus the input at each sample's class. The mean divides by the total
+ * weight of the targets that are not ignored.
+ *   input: log-probabilities, as [C] or [N,C,...]
+ *   target: classes from 0, in the input's shape without C
+ * Result dtype: the input's, which is floating. */
+WICK_API wick_tensor *wick_nll_loss(wick_tensor *input, wick_tensor *target,
+                                    const wick_nll_loss_opts *opts);
+
+typedef struct wick_nll_loss_backward_opts {
+    size_t size;
+    wick_value out;
+    wick_value weight; /* a weight for each class (WICK_TENSOR) */
+    /* what to make of the samples' losses; one of none, mean, sum; default mean (WICK_STRING) */
+    wick_value reduction;
+    wick_value ignore_index; /* a target that counts for nothing; default -100 (WICK_INT) */
+} wick_nll_loss_backward_opts;
+
+/* The gradient of nll_loss's input.
+ *   grad: the gradient of the loss
+ *   input: log-probabilities, as [C] or [N,C,...]
+ *   target: classes from 0, in the input's shape without C
+ *   total_weight: as nll_loss_forward gave it
+ * Result dtype: the input's, which is floating. */
+WICK_API wick_tensor *wick_nll_loss_backward(wick_tensor *grad, wick_tensor *input,
+                                             wick_tensor *target, wick_tensor *total_weight,
+                                             const wick_nll_loss_backward_opts *opts);
+
+typedef struct wick_nll_loss_forward_opts {
+    size_t size;
+    wick_value out;
+    wick_value weight; /* a weight for each class (WICK_TENSOR) */
+    /* what to make of the samples' losses; one of none, mean, sum; default mean (WICK_STRING) */
+    wick_value reduction;
+    wick_value ignore_index; /* a target that counts for nothing; default -100 (WICK_INT) */
+} wick_nll_loss_forward_opts;
+
+/* nll_loss, with the total weight of the targets. As in PyTorch, the total is 0 for a batch that
+ * is not reduced.
+ *   input: log-probabilities, as [C] or [N,C,...]
+ *   target: classes from 0, in the input's shape without C
+ * Result dtype: the input's, which is floating. */
+WICK_API wick_list *wick_nll_loss_forward(wick_tensor *input, wick_tensor *target,
+                                          const wick_nll_loss_forward_opts *opts);
+
 typedef struct wick_smooth_l1_loss_opts {
     size_t size;
     wick_value out;
@@ -302,6 +376,94 @@ typedef struct wick_smooth_l1_loss_opts {
  * Result dtype: the operands' promoted dtype if floating, else float32 (family loss). */
 WICK_API wick_tensor *wick_smooth_l1_loss(wick_tensor *input, wick_tensor *target,
                                           const wick_smooth_l1_loss_opts *opts);
+
+/* ---- nn ---- */
+
+typedef struct wick_embedding_opts {
+    size_t size;
+    wick_value out;
+    wick_value padding_idx; /* a row that gets no gradient; from the end when negative (WICK_INT) */
+    /* divide a row's gradient by the number of its uses (WICK_BOOL) */
+    wick_value scale_grad_by_freq;
+} wick_embedding_opts;
+
+/* The rows of a table that indices pick. The result has the shape of the indices, and then the
+ * length of a row. The options bear only on the gradient.
+ *   weight: the table, a matrix
+ *   indices: rows from 0, in any shape
+ * Result dtype: the weight's. */
+WICK_API wick_tensor *wick_embedding(wick_tensor *weight, wick_tensor *indices,
+                                     const wick_embedding_opts *opts);
+
+typedef struct wick_embedding_backward_opts {
+    size_t size;
+    wick_value out;
+    wick_value padding_idx; /* a row that gets no gradient; from the end when negative (WICK_INT) */
+    /* divide a row's gradient by the number of its uses (WICK_BOOL) */
+    wick_value scale_grad_by_freq;
+} wick_embedding_backward_opts;
+
+/* The dense gradient of embedding's table.
+ *   grad: the gradient of embedding's result
+ *   indices: the rows that were picked
+ *   num_weights: the number of rows in the table (WICK_INT)
+ * Result dtype: the gradient's, which is floating. */
+WICK_API wick_tensor *wick_embedding_backward(wick_tensor *grad, wick_tensor *indices,
+                                              wick_value num_weights,
+                                              const wick_embedding_backward_opts *opts);
+
+typedef struct wick_group_norm_opts {
+    size_t size;
+    wick_value out;
+    wick_value weight; /* a factor for each channel (WICK_TENSOR) */
+    wick_value bias; /* a term to add for each channel (WICK_TENSOR) */
+    wick_value eps; /* what is added to the variance; default 1e-05 (WICK_FLOAT) */
+} wick_group_norm_opts;
+
+/* Gives each group of channels of each sample mean 0 and variance 1. The weight and bias have
+ * the input's dtype, or may be float32 beside a 16-bit one.
+ *   input: a floating tensor of shape [N,C,...]
+ *   groups: how many groups the C channels form (WICK_INT)
+ * Result dtype: the input's. */
+WICK_API wick_tensor *wick_group_norm(wick_tensor *input, wick_value groups,
+                                      const wick_group_norm_opts *opts);
+
+typedef struct wick_native_group_norm_opts {
+    size_t size;
+    wick_value out;
+    wick_value weight; /* a factor for each channel (WICK_TENSOR) */
+    wick_value bias; /* a term to add for each channel (WICK_TENSOR) */
+    wick_value eps; /* what is added to the variance; default 1e-05 (WICK_FLOAT) */
+} wick_native_group_norm_opts;
+
+/* group_norm, with each group's mean and reciprocal standard deviation. The mean and rstd have
+ * shape [N,groups].
+ *   input: a floating tensor of shape [N,C,...]
+ *   groups: how many groups the C channels form (WICK_INT)
+ * Result dtype: the input's; for mean and rstd that of the weight or bias, if given. */
+WICK_API wick_list *wick_native_group_norm(wick_tensor *input, wick_value groups,
+                                           const wick_native_group_norm_opts *opts);
+
+typedef struct wick_native_group_norm_backward_opts {
+    size_t size;
+    wick_value out;
+    wick_value weight; /* a factor for each channel (WICK_TENSOR) */
+    wick_value bias; /* a term to add for each channel (WICK_TENSOR) */
+    wick_value eps; /* what is added to the variance; default 1e-05 (WICK_FLOAT) */
+} wick_native_group_norm_backward_opts;
+
+/* The gradients of group_norm's input, weight and bias. It takes group_norm's options, of which
+ * only the weight changes the results.
+ *   grad: the gradient of group_norm's result
+ *   input: a floating tensor of shape [N,C,...]
+ *   mean: as native_group_norm gave it
+ *   rstd: as native_group_norm gave it
+ *   groups: how many groups the C channels form (WICK_INT)
+ * Result dtype: the input's; for the weight and bias that of the mean. */
+WICK_API wick_list *wick_native_group_norm_backward(wick_tensor *grad, wick_tensor *input,
+                                                    wick_tensor *mean, wick_tensor *rstd,
+                                                    wick_value groups,
+                                                    const wick_native_group_norm_backward_opts *opts);
 
 /* ---- pointwise ---- */
 

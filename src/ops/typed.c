@@ -143,6 +143,12 @@ wick_tensor *wick_count_zero(wick_tensor *input, const wick_count_zero_opts *opt
     return wk_typed_tensor(&wk_op_count_zero, (wick_value[]){WICK_TENSOR(input)}, opts);
 }
 
+extern const wick_op wk_op_cross_entropy;
+wick_tensor *wick_cross_entropy(wick_tensor *input, wick_tensor *target,
+                                const wick_cross_entropy_opts *opts) {
+    return wk_typed_tensor(&wk_op_cross_entropy, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(target)}, opts);
+}
+
 extern const wick_op wk_op_cummax;
 wick_list *wick_cummax(wick_tensor *input, const wick_cummax_opts *opts) {
     return wk_typed_list(&wk_op_cummax, (wick_value[]){WICK_TENSOR(input)}, opts);
@@ -176,6 +182,19 @@ wick_tensor *wick_div(wick_tensor *input, wick_tensor *other, const wick_div_opt
 extern const wick_op wk_op_dot;
 wick_tensor *wick_dot(wick_tensor *input, wick_tensor *other, const wick_dot_opts *opts) {
     return wk_typed_tensor(&wk_op_dot, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(other)}, opts);
+}
+
+extern const wick_op wk_op_embedding;
+wick_tensor *wick_embedding(wick_tensor *weight, wick_tensor *indices,
+                            const wick_embedding_opts *opts) {
+    return wk_typed_tensor(&wk_op_embedding, (wick_value[]){WICK_TENSOR(weight), WICK_TENSOR(indices)}, opts);
+}
+
+extern const wick_op wk_op_embedding_backward;
+wick_tensor *wick_embedding_backward(wick_tensor *grad, wick_tensor *indices,
+                                     wick_value num_weights,
+                                     const wick_embedding_backward_opts *opts) {
+    return wk_typed_tensor(&wk_op_embedding_backward, (wick_value[]){WICK_TENSOR(grad), WICK_TENSOR(indices), num_weights}, opts);
 }
 
 extern const wick_op wk_op_entropy;
@@ -233,6 +252,12 @@ wick_tensor *wick_gather(wick_tensor *input, wick_tensor *index, const wick_gath
 extern const wick_op wk_op_ge;
 wick_tensor *wick_ge(wick_tensor *input, wick_tensor *other, const wick_ge_opts *opts) {
     return wk_typed_tensor(&wk_op_ge, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(other)}, opts);
+}
+
+extern const wick_op wk_op_group_norm;
+wick_tensor *wick_group_norm(wick_tensor *input, wick_value groups,
+                             const wick_group_norm_opts *opts) {
+    return wk_typed_tensor(&wk_op_group_norm, (wick_value[]){WICK_TENSOR(input), groups}, opts);
 }
 
 extern const wick_op wk_op_gt;
@@ -390,6 +415,20 @@ wick_tensor *wick_narrow(wick_tensor *input, int64_t dim, wick_value start, wick
     return wk_typed_tensor(&wk_op_narrow, (wick_value[]){WICK_TENSOR(input), WICK_INT(dim), start, length}, opts);
 }
 
+extern const wick_op wk_op_native_group_norm;
+wick_list *wick_native_group_norm(wick_tensor *input, wick_value groups,
+                                  const wick_native_group_norm_opts *opts) {
+    return wk_typed_list(&wk_op_native_group_norm, (wick_value[]){WICK_TENSOR(input), groups}, opts);
+}
+
+extern const wick_op wk_op_native_group_norm_backward;
+wick_list *wick_native_group_norm_backward(wick_tensor *grad, wick_tensor *input,
+                                           wick_tensor *mean, wick_tensor *rstd,
+                                           wick_value groups,
+                                           const wick_native_group_norm_backward_opts *opts) {
+    return wk_typed_list(&wk_op_native_group_norm_backward, (wick_value[]){WICK_TENSOR(grad), WICK_TENSOR(input), WICK_TENSOR(mean), WICK_TENSOR(rstd), groups}, opts);
+}
+
 extern const wick_op wk_op_ne;
 wick_tensor *wick_ne(wick_tensor *input, wick_tensor *other, const wick_ne_opts *opts) {
     return wk_typed_tensor(&wk_op_ne, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(other)}, opts);
@@ -398,6 +437,25 @@ wick_tensor *wick_ne(wick_tensor *input, wick_tensor *other, const wick_ne_opts 
 extern const wick_op wk_op_neg;
 wick_tensor *wick_neg(wick_tensor *input, const wick_neg_opts *opts) {
     return wk_typed_tensor(&wk_op_neg, (wick_value[]){WICK_TENSOR(input)}, opts);
+}
+
+extern const wick_op wk_op_nll_loss;
+wick_tensor *wick_nll_loss(wick_tensor *input, wick_tensor *target,
+                           const wick_nll_loss_opts *opts) {
+    return wk_typed_tensor(&wk_op_nll_loss, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(target)}, opts);
+}
+
+extern const wick_op wk_op_nll_loss_backward;
+wick_tensor *wick_nll_loss_backward(wick_tensor *grad, wick_tensor *input, wick_tensor *target,
+                                    wick_tensor *total_weight,
+                                    const wick_nll_loss_backward_opts *opts) {
+    return wk_typed_tensor(&wk_op_nll_loss_backward, (wick_value[]){WICK_TENSOR(grad), WICK_TENSOR(input), WICK_TENSOR(target), WICK_TENSOR(total_weight)}, opts);
+}
+
+extern const wick_op wk_op_nll_loss_forward;
+wick_list *wick_nll_loss_forward(wick_tensor *input, wick_tensor *target,
+                                 const wick_nll_loss_forward_opts *opts) {
+    return wk_typed_list(&wk_op_nll_loss_forward, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(target)}, opts);
 }
 
 extern const wick_op wk_op_norm;

@@ -54,22 +54,53 @@ FN vec load_logits(const double *x, int64_t left) {
     return padded;
 }
 
-static void surprisal(double *x, bool exact, int64_t count) {
+/* The greatest term, 1, is kept out of the sum, so that a tiny loss keeps its digits. */
+FN void add_term(vec gap, bool exact, vec *others, vec *ties) {
+    *others += v_keep(gap != 0, exact ? v_exp(gap) : v_exp_for_float(gap));
+    *ties += v_keep(gap == 0, v_splat(1));
+}
+
+static void long_row(double *x, bool exact, int64_t count) {
     vec tops = v_splat(-INFINITY);
     for (int64_t i = 0; i < count; i += LANES)
         tops = v_greater(load_logits(x + i, count - i), tops);
     double top = tops[0];
     for (int i = 1; i < LANES; i++) top = tops[i] > top ? tops[i] : top;
 
-    /* The greatest term, 1, is kept out of the sum, so that a tiny loss keeps its digits. */
     vec others = {0};
     vec ties = {0};
-    for (int64_t i = 0; i < count; i += LANES) {
-        vec gap = load_logits(x + i, count - i) - top;
-        others += v_keep(gap != 0, exact ? v_exp(gap) : v_exp_for_float(gap));
-        ties += v_keep(gap == 0, v_splat(1));
-    }
+    for (int64_t i = 0; i < count; i += LANES)
+        add_term(load_logits(x + i, count - i) - top, exact, &others, &ties);
     rescale(x, top, -1, log1p(add_lanes(others) + (add_lanes(ties) - 1)), count);
+}
+
+enum { SHORT_ROW = 32 };
+
+/* LANES rows, one in each lane. */
+static void short_rows(double *x, bool exact, int64_t count) {
+    vec column[SHORT_ROW];
+    vec top = v_splat(-INFINITY);
+    for (int64_t c = 0; c < count; c++) {
+        vec logits = {0};
+        for (int64_t row = 0; row < LANES; row++) logits[row] = x[row * count + c];
+        column[c] = logits;
+        top = v_greater(logits, top);
+    }
+    vec others = {0};
+    vec ties = {0};
+    for (int64_t c = 0; c < count; c++) add_term(column[c] - top, exact, &others, &ties);
+    vec log_sum = v_log1p(others + (ties - 1));
+    for (int64_t c = 0; c < count; c++) {
+        vec result = (top - column[c]) + log_sum;
+        for (int64_t row = 0; row < LANES; row++) x[row * count + c] = result[row];
+    }
+}
+
+static void surprisal(double *x, bool exact, int64_t count, int64_t rows) {
+    int64_t row = 0;
+    for (; count <= SHORT_ROW && row + LANES <= rows; row += LANES)
+        short_rows(x + row * count, exact, count);
+    for (; row < rows; row++) long_row(x + row * count, exact, count);
 }
 
 const wk_span_kernels WK_FOR_ISA(wk_spans) = {sum,     squares,    products,

@@ -12,8 +12,8 @@ typedef struct wk_span_kernels {
     void (*rescale)(double *x, double centre, double scale, double shift, int64_t count);
     /* x += y * scale */
     void (*add_scaled)(double *x, const double *y, double scale, int64_t count);
-    /* Turns logits into -log_softmax. Unless `exact`, within a thirtieth of a float32 ulp. */
-    void (*surprisal)(double *x, bool exact, int64_t count);
+    /* Turns rows of logits into -log_softmax; unless `exact`, to a thirtieth of a float32 ulp. */
+    void (*surprisal)(double *x, bool exact, int64_t count, int64_t rows);
 } wk_span_kernels;
 
 WK_DECLARE_KERNELS(wk_span_kernels, wk_spans)

@@ -186,6 +186,7 @@ def normalisations():
 @cases("group_norm", reference=torch.group_norm, ulps=1, scale=1.0)
 def group_norms(op):
     yield from (Case(x, groups, **options) for x, groups, options in normalisations())
+    yield from (Case(sample(shape), 2) for shape in [(2, 4, 0), (2, 0, 3)])
     yield from (Case(sample((2, 4)), groups).refused() for groups in (0, -2))
     yield Case(sample((4,)), 2)
 

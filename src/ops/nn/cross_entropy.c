@@ -46,11 +46,11 @@ static void class_losses(const wk_class_job *base, int64_t first, int64_t count,
     int64_t classes = base->classes;
     double *row = job->scratch + worker * job->scratch_size;
     wk_read_reals(&job->logits, first * classes, count * classes, row);
+    base->spans->surprisal(row, job->exact, classes, count);
     for (int64_t i = 0; i < count; i++, row += classes) {
         int64_t label = wk_take_label(base, first + i, tally);
         losses[i] = 0;
         if (label < 0) continue;
-        base->spans->surprisal(row, job->exact, classes);
         losses[i] = (1 - job->smoothing) * wk_class_weight(base, label) * row[label];
         if (job->smoothing == 0) continue;
         double all = base->weight ? base->spans->products(row, 0, base->weight, classes)
@@ -66,13 +66,13 @@ static void probability_losses(const wk_class_job *base, int64_t first, int64_t 
     double *row = job->scratch + worker * job->scratch_size;
     double *share = row + count * classes;
     wk_read_reals(&job->logits, first * classes, count * classes, row);
+    base->spans->surprisal(row, job->exact, classes, count);
     wk_read_reals(&job->probabilities, first * classes, count * classes, share);
     if (job->smoothing > 0)
         base->spans->rescale(share, 0, 1 - job->smoothing, job->smoothing / (double)classes,
                              count * classes);
     for (int64_t i = 0; i < count; i++, row += classes, share += classes) {
         for (int64_t c = 0; base->weight && c < classes; c++) share[c] *= base->weight[c];
-        base->spans->surprisal(row, job->exact, classes);
         losses[i] = base->spans->products(row, 0, share, classes);
     }
     tally->weight = classes > 0 ? (double)count : 0; /* the mean of nothing is NaN */
@@ -114,7 +114,8 @@ WK_OP(cross_entropy) = {
      .family = "loss",
      .summary = "Cross entropy of logits with classes, or with their probabilities",
      .details = "With classes, the mean divides by the total weight of those that are not ignored; "
-                "with probabilities, by the number of samples.",
+                "with probabilities, by the number of samples. A literal target is read as "
+                "classes, so give probabilities as a handle or a file.",
      .result_dtype = "the input's, which is floating; with probabilities, the promoted dtype",
      .example = "torch cross_entropy '[[0,0],[1,1]]' '[0,1]' --print",
      .example_output = "0.6931472"},

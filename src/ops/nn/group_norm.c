@@ -32,6 +32,11 @@ static bool check_groups(const wk_call *call, int input_at, int groups_at, wick_
     if (input->ndim < 2)
         return wk_fail(WICK_ERROR_SHAPE, "input must have at least 2 dims, got shape %s",
                        wk_shape_text(input).chars);
+    for (int d = 1; d < input->ndim; d++) {
+        if (!sym_require(sym_gt(input->size[d], sym_of(0))))
+            return wk_fail(WICK_ERROR_SHAPE, "input %s has empty samples",
+                           wk_shape_text(input).chars);
+    }
     if (!sym_require(sym_gt(groups, sym_of(0))))
         return wk_fail(WICK_ERROR_ARGUMENT, "groups must be 1 or more, not %s",
                        wk_sym_text(groups).chars);
@@ -72,7 +77,7 @@ static bool begin_job(wk_call *call, int input_at, int groups_at, norm_job *job)
     for (int d = 2; d < wk_ndim(input); d++) job->area *= wk_size(input, d);
     job->length = job->channels * job->area;
     job->all_groups = wk_size(input, 0) * job->groups;
-    job->groups_per_task = wk_ceil_div(WK_GRAIN, wk_max(job->length, 1));
+    job->groups_per_task = wk_ceil_div(WK_GRAIN, job->length);
     return wk_open_reals(call, input_at, &job->input) &&
            wk_arg_doubles(call, groups_at + 1, &job->weight);
 }
@@ -171,8 +176,6 @@ static bool norm_run(wk_call *call, wick_tensor *const *results) {
     if (call->result_count > 1) {
         job.mean = wk_reals_of(results[1]);
         job.rstd = wk_reals_of(results[2]);
-    } else if (wk_count(results[0]) == 0) {
-        return true;
     }
     return begin_job(call, INPUT, GROUPS, &job) && wk_arg_doubles(call, BIAS, &job.bias) &&
            run_job(&job);

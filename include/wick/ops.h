@@ -242,7 +242,7 @@ typedef struct wick_cross_entropy_opts {
 
 /* Cross entropy of logits with classes, or with their probabilities. With classes, the mean
  * divides by the total weight of those that are not ignored; with probabilities, by the number
- * of samples.
+ * of samples. A literal target is read as classes, so give probabilities as a handle or a file.
  *   input: logits, as [C] or [N,C,...]
  *   target: classes from 0, in the input's shape without C; or floating probabilities, in the
  *     input's shape

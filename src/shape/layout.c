@@ -1,6 +1,7 @@
 #include "shape/layout.h"
 
 #include "base/error.h"
+#include "shape/stretch.h"
 
 #include <inttypes.h>
 
@@ -96,6 +97,17 @@ bool wk_layout_dense_like(wk_layout *layout, const wk_layout *const *models, int
     return true;
 }
 
+/* Whether the strides are the very ones of wk_layout_dense, for sizes that may or may not be 0. */
+static bool has_dense_strides(const wk_layout *layout) {
+    wick_sym expected = sym_of(1);
+    for (int d = layout->ndim - 1; d >= 0; d--) {
+        if (!sym_known(sym_or(sym_is(layout->size[d], 1), sym_eq(layout->stride[d], expected))))
+            return false;
+        expected = sym_mul(expected, sym_max(layout->size[d], sym_of(1)));
+    }
+    return true;
+}
+
 bool wk_is_contiguous(const wk_layout *layout) {
     wick_sym expected = sym_of(1);
     bool contiguous = true;
@@ -104,7 +116,8 @@ bool wk_is_contiguous(const wk_layout *layout) {
             sym_known(sym_or(sym_is(layout->size[d], 1), sym_eq(layout->stride[d], expected)));
         expected = sym_mul(expected, layout->size[d]);
     }
-    return contiguous || sym_known(sym_is(expected, 0));
+    return contiguous || sym_known(sym_is(expected, 0)) ||
+           (!sym_is_plain(expected) && has_dense_strides(layout));
 }
 
 wick_sym wk_extent(const wk_layout *layout) {
@@ -143,9 +156,9 @@ bool wk_broadcast(wk_layout *shape, const wk_layout *other) {
     for (int back = 1; back <= ndim; back++) {
         wick_sym a = back <= shape->ndim ? shape->size[shape->ndim - back] : sym_of(1);
         wick_sym b = back <= other->ndim ? other->size[other->ndim - back] : sym_of(1);
-        if (sym_known(sym_or(sym_eq(a, b), sym_is(b, 1)))) {
+        if (sym_known(sym_eq(a, b)) || wk_stretches(b, a)) {
             size[ndim - back] = a;
-        } else if (sym_known(sym_is(a, 1)) || sym_require(sym_eq(a, b))) {
+        } else if (wk_stretches(a, b) || sym_require(sym_eq(a, b))) {
             size[ndim - back] = sym_is_plain(a) && !sym_is_plain(b) && sym_value(a) != 1 ? a : b;
         } else {
             return wk_fail(WICK_ERROR_SHAPE, "shapes %s and %s do not broadcast",

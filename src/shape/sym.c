@@ -1,5 +1,6 @@
 /* Arithmetic and decisions, where the inline paths of sym.h do not reach. */
 #include "shape/expression.h"
+#include "shape/stretch.h"
 
 static wick_sym divide_numbers(sym_operator op, int64_t a, int64_t b) {
     int64_t remainder = a % b;
@@ -64,6 +65,13 @@ bool wk_sym_choose(wick_symbool condition) {
     return at_hints(condition.word) == 1
                ? wk_sym_require(condition)
                : !wk_sym_require(sym_not(condition)) && wk_sym_require(condition);
+}
+
+bool wk_sym_stretches(wick_sym size, wick_sym wanted) {
+    wick_symbool is_one = sym_is(size, 1);
+    if (!is_node(is_one.word) || is_guarded(is_one.word)) return is_guarded(is_one.word);
+    return at_hints(is_one.word) == 1 && at_hints(sym_ne(size, wanted).word) == 1 &&
+           wk_sym_require(is_one);
 }
 
 bool wk_sym_specialize(wick_sym a, int64_t *value) {

@@ -30,6 +30,17 @@ static bool read_dims(const wk_call *call, wk_dims *reduced) {
            wk_wrap_dims(wk_arg_ints(call, DIM), wk_arg_count(call, DIM), ndim, reduced);
 }
 
+static bool check_fraction(double q) {
+    return (q >= 0 && q <= 1) ||
+           wk_fail(WICK_ERROR_ARGUMENT, "q must be from 0 to 1, not %.15g", q);
+}
+
+/* A number is an argument and not data: it is there when no tensor's is. */
+static bool check_number(wick_tensor *q) {
+    double fraction;
+    return !q->is_number || (wick_item_float(q, &fraction) == WICK_OK && check_fraction(fraction));
+}
+
 static int quantile_shape(wk_call *call, wk_layout *result) {
     const wk_layout *input = wk_arg_layout(call, INPUT), *q = wk_arg_layout(call, Q);
     wick_dtype dtype =
@@ -43,7 +54,7 @@ static int quantile_shape(wk_call *call, wk_layout *result) {
         return wk_fail(WICK_ERROR_SHAPE, "nothing to choose from: %s is empty",
                        wk_shape_text(input).chars);
     wk_dims reduced;
-    if (!read_dims(call, &reduced)) return false;
+    if (!read_dims(call, &reduced) || !check_number(wk_arg_tensor(call, Q))) return false;
 
     wick_sym size[WICK_MAX_DIMS + 1];
     int ndim = 0;
@@ -77,8 +88,7 @@ static bool read_places(wk_call *call, int64_t length, quantiles *q) {
     q->count = wk_count(copy);
     q->place = (double *)wk_data(copy);
     for (int64_t i = 0; i < q->count; i++) {
-        if (!(q->place[i] >= 0 && q->place[i] <= 1))
-            return wk_fail(WICK_ERROR_ARGUMENT, "q must be from 0 to 1, not %.15g", q->place[i]);
+        if (!check_fraction(q->place[i])) return false;
         q->place[i] *= (double)(length - 1);
     }
     return true;

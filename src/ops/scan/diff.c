@@ -12,7 +12,9 @@ static wick_tensor *part(wick_tensor *x, int dim, wick_sym start, wick_sym lengt
     return wick_narrow(x, dim, wk_size_value(start), wk_size_value(length), NULL);
 }
 
-static wick_sym shortened(wick_sym size, wick_sym by) { return sym_sub(size, sym_min(size, by)); }
+static wick_sym shortened(wick_sym size, wick_sym by) {
+    return sym_max(sym_sub(size, by), sym_of(0));
+}
 
 /* Takes over `x`, so that only two orders are in memory at once. */
 static wick_tensor *next_order(wick_tensor *x, int dim) {
@@ -25,6 +27,17 @@ static wick_tensor *next_order(wick_tensor *x, int dim) {
     wick_release(earlier);
     wick_release(x);
     return result;
+}
+
+/* All orders at once: one by one, each would nest the symbolic length deeper. Takes over `x`. */
+static wick_tensor *last_order(wk_call *call, wick_tensor *x, int dim, wick_sym length) {
+    const wk_layout *model = &x->layout;
+    wk_layout result;
+    wk_layout_copy(&result, model);
+    result.size[dim] = length;
+    bool laid_out = wk_layout_dense_like(&result, &model, 1);
+    wick_release(x);
+    return laid_out ? wk_new_result(call, &result) : NULL;
 }
 
 static bool diff(wk_call *call) {
@@ -43,6 +56,8 @@ static bool diff(wk_call *call) {
     }
     x = wk_given(call, DTYPE) ? wick_to(x, WICK_OPTS(wick_to_opts, .dtype = call->args[DTYPE]))
                               : wick_retain(x);
+    if (x && n > 0 && !sym_is_plain(length))
+        return wk_return(call, last_order(call, x, dim, length));
     for (int64_t order = 0; x && order < n; order++) {
         x = next_order(x, dim);
         if (!x || wk_checkpoint(order + 1, n)) continue;

@@ -1,11 +1,11 @@
 /* Broadcasting, as a view. */
 #include "ops/shape/view.h"
+#include "shape/stretch.h"
 
 /* Stretches one dim to `wanted`, if it is not that size already. */
 static bool stretch(wk_layout *view, int dim, wick_sym wanted) {
     if (sym_known(sym_eq(view->size[dim], wanted))) return true;
-    if (!sym_choose(sym_is(view->size[dim], 1)))
-        return sym_require(sym_eq(view->size[dim], wanted));
+    if (!wk_stretches(view->size[dim], wanted)) return sym_require(sym_eq(view->size[dim], wanted));
     view->size[dim] = wanted;
     view->stride[dim] = sym_of(0);
     return true;

@@ -4,6 +4,7 @@
 #include "graph/op.h"
 #include "ops/index/lookup.h"
 #include "ops/shape/window.h"
+#include "shape/stretch.h"
 
 #include <inttypes.h>
 #include <wick/ops.h>
@@ -93,7 +94,7 @@ static bool sum_counts(wk_call *call, int64_t *total) {
 static bool interleaved_size(wk_call *call, wick_sym size, wick_sym *total) {
     const wick_tensor *repeats = wk_arg_tensor(call, REPEATS);
     wick_sym count = wk_numel(&repeats->layout);
-    bool shared = sym_known(sym_is(count, 1));
+    bool shared = wk_stretches(count, size);
     if (repeats->layout.ndim > 1 || (!shared && !sym_require(sym_eq(count, size))))
         return wk_fail(WICK_ERROR_SHAPE,
                        "repeats must be one count or a vector of %s, got shape %s",

@@ -40,6 +40,14 @@ static bool same_sizes(const wk_layout *a, const wk_layout *b) {
     return true;
 }
 
+/* Whether a dim lies right outside `count` elements that are `step` apart. Where a symbolic count
+ * may be 0, a dense tensor's stride counts it as 1. */
+static bool lies_outside(wick_sym stride, wick_sym count, wick_sym step) {
+    return sym_known(sym_eq(stride, sym_mul(count, step))) ||
+           (!sym_is_plain(count) &&
+            sym_known(sym_eq(stride, sym_mul(sym_max(count, sym_of(1)), step))));
+}
+
 /* The input's dims fall into groups, each of which steps evenly through memory. A view exists if
  * every group can be dealt out to whole dims of the new shape. */
 static bool find_strides(wick_sym *stride, const wk_layout *shape, const wk_layout *input) {
@@ -47,13 +55,16 @@ static bool find_strides(wick_sym *stride, const wk_layout *shape, const wk_layo
     for (int d = input->ndim - 1; d >= 0;) {
         wick_sym step = input->stride[d];
         wick_sym group = input->size[d--];
-        while (d >= 0 && (sym_known(sym_is(input->size[d], 1)) ||
-                          sym_known(sym_eq(input->stride[d], sym_mul(group, step)))))
-            group = sym_mul(group, input->size[d--]);
+        for (int inner = d + 1; d >= 0; group = sym_mul(group, input->size[d--])) {
+            if (sym_known(sym_is(input->size[d], 1))) continue;
+            if (!lies_outside(input->stride[d], input->size[inner], input->stride[inner])) break;
+            inner = d;
+        }
 
         wick_sym dealt = sym_of(1);
         while (next >= 0 &&
-               (!sym_known(sym_ge(dealt, group)) || sym_known(sym_is(shape->size[next], 1)))) {
+               (!sym_known(sym_eq(dealt, group)) || sym_known(sym_is(shape->size[next], 1)))) {
+            if (sym_known(sym_gt(dealt, group))) return false;
             stride[next] = sym_mul(dealt, step);
             dealt = sym_mul(dealt, shape->size[next--]);
         }

@@ -1,0 +1,158 @@
+"""Every op in the table on meta tensors, against its own run on the data of its conformance cases.
+
+A case is replayed with plain sizes, and with symbols for the sizes, strides and offsets of its
+operands and for its size arguments. At the symbols' values the guards must hold and the layouts
+must be the real ones; where the real run refuses what needs no data, so must this one or a guard.
+"""
+
+import importlib
+import itertools
+import random
+import re
+from pathlib import Path
+
+import framework
+import pytest
+
+import wick
+from support.layouts import MAY_COPY, is_row_major_copy, significant
+from support.operands import Operand, operand, run
+
+for path in sorted(Path(__file__).parent.glob("cases_*.py")):
+    importlib.import_module(path.stem)
+
+CASES_PER_OP = 100
+OFFSET = 7  # of every meta operand, where the real ones have 0
+
+# Other errors that only the data shows, beside bad indices, counts, fractions and targets.
+OF_THE_DATA = re.compile("do not add up to the output size|needs too many bins|is not finite")
+
+# It takes neither a tensor nor a size, so no call of it can be meta.
+WITHOUT_SIZES = {"arange"}
+
+
+class Replay:
+    """Turns arguments into meta tensors and symbols, and keeps the symbols' values."""
+
+    def __init__(self, symbolic):
+        self.symbolic = symbolic
+        self.bindings = {}
+
+    def symbol(self, number):
+        """With a hint. What a symbol cannot stand for stays a number."""
+        if not self.symbolic or type(number) is not int or not 1 <= number < 2**31:
+            return number
+        name = f"s{len(self.bindings)}"
+        self.bindings[name] = number
+        return f"({name}={number})"
+
+    def tensor(self, x):
+        """A dim that lies right outside another has a product for its stride, as in a real one."""
+        sizes = [self.symbol(size) for size in x.shape]
+        strides, spelled = [0] * x.ndim, {0: 0, 1: 1}
+        for d in sorted(range(x.ndim), key=lambda d: (x.strides[d], x.shape[d] > 1, -d)):
+            stride = x.strides[d]
+            strides[d] = spelled[stride] if stride in spelled else self.symbol(stride)
+            if stride and x.shape[d]:
+                spelled[stride * x.shape[d]] = f"{strides[d]}*{sizes[d]}"
+        return wick.meta(sizes, x.dtype, strides=strides, offset=self.symbol(OFFSET))
+
+    def argument(self, arg, param):
+        if isinstance(arg, list | tuple):
+            return [self.argument(item, param) for item in arg]
+        if isinstance(arg, Operand):
+            return self.tensor(arg)
+        is_size = param and param.type in (wick.ParamType.SIZE, wick.ParamType.SIZES)
+        return self.symbol(arg) if is_size else arg
+
+    def call(self, op, case):
+        params = wick.ops()[op].params
+        named = {param.name: param for param in params}
+        in_order = itertools.chain(params, itertools.repeat(None))
+        args = [self.argument(arg, next(in_order)) for arg in case.args]
+        options = {k: self.argument(arg, named.get(k)) for k, arg in case.options.items()}
+        return wick.Call(op, *args, **options)
+
+
+def evaluated(result, real, bindings):
+    """A size that depends on data is a fresh symbol, which gets a value that gives the real one."""
+    fresh = set(re.findall(r"\bu\d+", str(wick.layout(result).shape)))
+    if not fresh:
+        return wick.layout(result, bindings)
+    (name,) = fresh
+    for value in range(max(real.shape), -1, -1):
+        try:
+            layout = wick.layout(result, bindings | {name: value})
+        except wick.Error:
+            continue
+        if layout.shape == real.shape:
+            return layout
+    raise AssertionError(f"{wick.layout(result).shape} cannot be {real.shape}")
+
+
+def check_result(op, case, replay, result, real):
+    layout = evaluated(result, real, replay.bindings)
+    assert (layout.dtype, layout.shape) == (real.dtype, real.shape), f"{layout}, not {real}"
+    if 0 in real.shape:
+        return
+    start = real.address - real.storage_offset * operand(0, real.dtype).stored.itemsize
+    is_view = any(x.stored.ctypes.data == start for x in case.operands)
+    # That a view exists may hang on the values of symbols, and a choice of layout never guards.
+    if is_view and replay.symbolic and op in MAY_COPY and is_row_major_copy(layout):
+        return
+    assert significant(layout) == significant(real), f"{layout}, not {real}"
+    assert layout.offset == real.storage_offset + OFFSET * is_view, f"offset {layout.offset}"
+
+
+def checks_values(op):
+    types = {param.type for param in op.params}
+    return op.family == "loss" or types & {wick.ParamType.INDEX, wick.ParamType.REALS}
+
+
+def check_refusal(call, bindings, refusal):
+    if refusal.status in (wick.Status.ARGUMENT, wick.Status.INDEX) and checks_values(call.op):
+        return
+    if refusal.status == wick.Status.OVERFLOW and bindings:
+        return  # what a symbol multiplies is checked when it has a value
+    try:
+        for result in call.results():
+            wick.check_guards(result, bindings)
+    except wick.Error:
+        return
+    assert OF_THE_DATA.search(str(refusal)), f"nothing stands for the error '{refusal}'"
+
+
+def check(op, case, symbolic):
+    """Says whether it compared a meta result with a real one."""
+    replay = Replay(symbolic)
+    call = replay.call(op, case)
+    try:
+        expected = run(op, *case.args, **case.options)
+    except wick.Error as refusal:
+        check_refusal(call, replay.bindings, refusal)
+        return False
+    if not case.operands and not replay.bindings:
+        return False
+    results = call.results()
+    assert len(results) == len(expected), f"{len(results)} results, not {len(expected)}"
+    for result, real in zip(results, expected, strict=True):
+        assert result.is_meta
+        check_result(op, case, replay, result, real)
+    return True
+
+
+@pytest.mark.parametrize("op", wick.ops())
+def test_op_on_meta_tensors(op):
+    cases = [case for source in framework.SOURCES[op] for case in source()]
+    cases = random.Random(op).sample(cases, min(len(cases), CASES_PER_OP))
+    disagreements, compared = [], False
+    for case, symbolic in itertools.product(cases, (False, True)):
+        try:
+            compared |= check(op, case, symbolic) and symbolic
+        except (AssertionError, wick.Error) as problem:
+            sizes = "symbolic" if symbolic else "plain"
+            disagreements.append(f"{op}{case}, {sizes}: {str(problem).splitlines()[0]}")
+    if disagreements:
+        some = disagreements[:: 1 + len(disagreements) // 6]
+        pytest.fail("\n".join([f"{len(disagreements)} disagree, such as:", *some]), pytrace=False)
+    assert compared != (op in WITHOUT_SIZES), "no case runs on symbols"

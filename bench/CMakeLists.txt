@@ -15,3 +15,6 @@ add_executable(launch launch.c)
 add_executable(user_loop user_loop.c)
 target_compile_options(user_loop PRIVATE -O3 -march=native)
 target_link_libraries(user_loop PRIVATE wick m)
+
+add_executable(meta_chain meta_chain.c)
+target_link_libraries(meta_chain PRIVATE wick)

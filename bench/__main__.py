@@ -16,7 +16,7 @@ import numpy as np
 import torch
 
 import wick
-from bench import THREADS, families, latency, pairs, targets, user_loop
+from bench import THREADS, families, latency, meta_chain, pairs, targets, user_loop
 from bench.cases import INPUTS, all_cases
 from bench.statistics_cases import statistics_cases
 from bench.timing import Timing, measure
@@ -51,7 +51,8 @@ def main() -> None:
         "--filter",
         default="",
         metavar="REGEX",
-        help="matching cases; also 'small op', 'command', 'nearest image', 'user loop'",
+        help="matching cases; also 'small op', 'command', 'nearest image', 'user loop', "
+        "'shape inference'",
     )
     parser.add_argument("--rounds", type=int, default=3, help="turns for each contender")
     options = parser.parse_args()
@@ -78,6 +79,7 @@ def main() -> None:
     judged = [*targets.throughput(timings), *targets.latency(small_ops, commands)]
     judged += [*families.targets(timings), *pairs.targets(timings)]
     judged += [user_loop.target()] if wanted("user loop") else []
+    judged += [meta_chain.target()] if wanted("shape inference") else []
     judged = [target for target in judged if target.figures]
     if not judged and not timings and not nearest:
         parser.error(f"no case matches {options.filter!r}")

@@ -1707,4 +1707,295 @@ typedef struct wick_where_opts {
 WICK_API wick_tensor *wick_where(wick_tensor *condition, wick_tensor *input, wick_tensor *other,
                                  const wick_where_opts *opts);
 
+typedef struct wick_eye_opts {
+    size_t size;
+    wick_value out;
+    wick_value m; /* the number of columns; without it, n (WICK_INT) */
+    wick_value dtype; /* the result's dtype; default float32 (WICK_DTYPE) */
+    wick_value device; /* where the result lives; default cpu (WICK_STRING) */
+    /* mark the result as needing a gradient; floating dtypes only (WICK_BOOL) */
+    wick_value requires_grad;
+} wick_eye_opts;
+
+/* A matrix with ones on its diagonal and zeros elsewhere.
+ *   n: the number of rows (WICK_INT)
+ * Result dtype: float32, unless dtype is given. */
+WICK_API wick_tensor *wick_eye(wick_value n, const wick_eye_opts *opts);
+
+typedef struct wick_randint_opts {
+    size_t size;
+    wick_value out;
+    wick_value low; /* the smallest value; default 0 (WICK_INT) */
+    wick_value dtype; /* the result's dtype; default int64 (WICK_DTYPE) */
+    wick_value device; /* where the result lives; default cpu (WICK_STRING) */
+    /* mark the result as needing a gradient; floating dtypes only (WICK_BOOL) */
+    wick_value requires_grad;
+    /* the source of values; when not given, the one that manual_seed seeds (WICK_GENERATOR) */
+    wick_value generator;
+} wick_randint_opts;
+
+/* Random integers, uniform in [low, high). For a given seed they are exactly those of PyTorch on
+ * the CPU. The dtype must hold every integer of the range exactly.
+ *   high: one more than the largest value (WICK_INT)
+ *   shape: the result's sizes (WICK_INTS)
+ * Result dtype: int64, unless dtype is given. */
+WICK_API wick_tensor *wick_randint(wick_value high, wick_value shape,
+                                   const wick_randint_opts *opts);
+
+typedef struct wick_randint_like_opts {
+    size_t size;
+    wick_value out;
+    wick_value low; /* the smallest value; default 0 (WICK_INT) */
+    wick_value dtype; /* the result's dtype; without it, the input's (WICK_DTYPE) */
+    wick_value device; /* where the result lives; default cpu (WICK_STRING) */
+    /* mark the result as needing a gradient; floating dtypes only (WICK_BOOL) */
+    wick_value requires_grad;
+    /* the source of values; when not given, the one that manual_seed seeds (WICK_GENERATOR) */
+    wick_value generator;
+} wick_randint_like_opts;
+
+/* Random integers, uniform in [low, high), in the input's shape. For a given seed they are
+ * exactly those of PyTorch on the CPU. The dtype must hold every integer of the range exactly.
+ *   input: the tensor
+ *   high: one more than the largest value (WICK_INT)
+ * Result dtype: the input's, unless dtype is given. */
+WICK_API wick_tensor *wick_randint_like(wick_tensor *input, wick_value high,
+                                        const wick_randint_like_opts *opts);
+
+typedef struct wick_randperm_opts {
+    size_t size;
+    wick_value out;
+    wick_value dtype; /* the result's dtype; default int64 (WICK_DTYPE) */
+    wick_value device; /* where the result lives; default cpu (WICK_STRING) */
+    /* mark the result as needing a gradient; floating dtypes only (WICK_BOOL) */
+    wick_value requires_grad;
+    /* the source of values; when not given, the one that manual_seed seeds (WICK_GENERATOR) */
+    wick_value generator;
+} wick_randperm_opts;
+
+/* The integers from 0 to n - 1 in a random order. For a given seed they are exactly those of
+ * PyTorch on the CPU. The dtype must hold every integer of the range exactly.
+ *   n: how many integers (WICK_INT)
+ * Result dtype: int64, unless dtype is given. */
+WICK_API wick_tensor *wick_randperm(wick_value n, const wick_randperm_opts *opts);
+
+typedef struct wick_topk_opts {
+    size_t size;
+    wick_value out;
+    wick_value dim; /* the dim to take them from; default -1 (WICK_INT) */
+    wick_value smallest; /* take the smallest, smallest first (WICK_BOOL) */
+    wick_value unsorted; /* leave them in the order of their indices (WICK_BOOL) */
+} wick_topk_opts;
+
+/* The k largest values along a dim, largest first, and their indices. Of equal values the one
+ * with the lowest index comes first. NaN is larger than any number. k can be at most 536870912.
+ *   input: the tensor
+ *   k: how many values to take (WICK_INT)
+ * Result dtype: the input's; int64 for the indices. */
+WICK_API wick_list *wick_topk(wick_tensor *input, wick_value k, const wick_topk_opts *opts);
+
+typedef struct wick_as_strided_opts {
+    size_t size;
+    wick_value out;
+    /* where it starts in the storage; without it, where the input does (WICK_INT) */
+    wick_value storage_offset;
+} wick_as_strided_opts;
+
+/* A view of the input's storage with any sizes and strides. The view must lie inside the
+ * storage, which may hold more than the input shows. So the result depends on how the input is
+ * laid out, not only on its values.
+ *   input: the tensor
+ *   size: the result's sizes (WICK_INTS)
+ *   stride: its strides, in elements; not negative (WICK_INTS)
+ * Result dtype: the input's. */
+WICK_API wick_tensor *wick_as_strided(wick_tensor *input, wick_value size, wick_value stride,
+                                      const wick_as_strided_opts *opts);
+
+typedef struct wick_index_opts {
+    size_t size;
+    wick_value out;
+} wick_index_opts;
+
+/* A view by a subscript as Python writes it. Items are separated by commas. An integer picks a
+ * position and drops the dim, start:end:step keeps a range, None adds a dim of size 1, and ...
+ * stands for all the dims not named. Steps are positive. For a symbolic position or bound, use
+ * select or slice.
+ *   input: the tensor
+ *   subscript: what goes between Python's brackets
+ * Result dtype: the input's. */
+WICK_API wick_tensor *wick_index(wick_tensor *input, const char *subscript,
+                                 const wick_index_opts *opts);
+
+typedef struct wick_narrow_copy_opts {
+    size_t size;
+    wick_value out;
+} wick_narrow_copy_opts;
+
+/* A copy of what narrow views.
+ *   input: the tensor
+ *   dim: the dim to narrow
+ *   start: the first position kept; from the end when negative (WICK_INT)
+ *   length: how many positions are kept (WICK_INT)
+ * Result dtype: the input's. */
+WICK_API wick_tensor *wick_narrow_copy(wick_tensor *input, int64_t dim, wick_value start,
+                                       wick_value length, const wick_narrow_copy_opts *opts);
+
+typedef struct wick_select_opts {
+    size_t size;
+    wick_value out;
+} wick_select_opts;
+
+/* A view of one position of a dim, without that dim.
+ *   input: the tensor
+ *   dim: the dim to index
+ *   index: the position; from the end when negative (WICK_INT)
+ * Result dtype: the input's. */
+WICK_API wick_tensor *wick_select(wick_tensor *input, int64_t dim, wick_value index,
+                                  const wick_select_opts *opts);
+
+typedef struct wick_select_backward_opts {
+    size_t size;
+    wick_value out;
+} wick_select_backward_opts;
+
+/* The gradient of select's input: zeros, but for the part selected.
+ *   grad_output: the gradient of the forward result
+ *   input_sizes: the shape of the forward input (WICK_INTS)
+ *   dim: the dim to index
+ *   index: the position; from the end when negative (WICK_INT)
+ * Result dtype: that of grad_output. */
+WICK_API wick_tensor *wick_select_backward(wick_tensor *grad_output, wick_value input_sizes,
+                                           int64_t dim, wick_value index,
+                                           const wick_select_backward_opts *opts);
+
+typedef struct wick_select_copy_opts {
+    size_t size;
+    wick_value out;
+} wick_select_copy_opts;
+
+/* A copy of what select views.
+ *   input: the tensor
+ *   dim: the dim to index
+ *   index: the position; from the end when negative (WICK_INT)
+ * Result dtype: the input's. */
+WICK_API wick_tensor *wick_select_copy(wick_tensor *input, int64_t dim, wick_value index,
+                                       const wick_select_copy_opts *opts);
+
+typedef struct wick_select_scatter_opts {
+    size_t size;
+    wick_value out;
+} wick_select_scatter_opts;
+
+/* A copy with src in place of what select views.
+ *   input: the tensor
+ *   src: the new values, in the shape of the part; they are cast
+ *   dim: the dim to index
+ *   index: the position; from the end when negative (WICK_INT)
+ * Result dtype: the input's. */
+WICK_API wick_tensor *wick_select_scatter(wick_tensor *input, wick_tensor *src, int64_t dim,
+                                          wick_value index, const wick_select_scatter_opts *opts);
+
+typedef struct wick_slice_opts {
+    size_t size;
+    wick_value out;
+    wick_value dim; /* the dim to slice; default 0 (WICK_INT) */
+    wick_value start; /* the first position; from the end when negative; default 0 (WICK_INT) */
+    wick_value end; /* the position to stop before; without it, the end of the dim (WICK_INT) */
+    wick_value step; /* the distance between positions; positive; default 1 (WICK_INT) */
+} wick_slice_opts;
+
+/* A view of start:end:step along a dim. As in Python, a bound that lies outside the dim is moved
+ * to its edge.
+ *   input: the tensor
+ * Result dtype: the input's. */
+WICK_API wick_tensor *wick_slice(wick_tensor *input, const wick_slice_opts *opts);
+
+typedef struct wick_slice_backward_opts {
+    size_t size;
+    wick_value out;
+    wick_value dim; /* the dim to slice; default 0 (WICK_INT) */
+    wick_value start; /* the first position; from the end when negative; default 0 (WICK_INT) */
+    wick_value end; /* the position to stop before; without it, the end of the dim (WICK_INT) */
+    wick_value step; /* the distance between positions; positive; default 1 (WICK_INT) */
+} wick_slice_backward_opts;
+
+/* The gradient of slice's input: zeros, but for the part sliced.
+ *   grad_output: the gradient of the forward result
+ *   input_sizes: the shape of the forward input (WICK_INTS)
+ * Result dtype: that of grad_output. */
+WICK_API wick_tensor *wick_slice_backward(wick_tensor *grad_output, wick_value input_sizes,
+                                          const wick_slice_backward_opts *opts);
+
+typedef struct wick_slice_copy_opts {
+    size_t size;
+    wick_value out;
+    wick_value dim; /* the dim to slice; default 0 (WICK_INT) */
+    wick_value start; /* the first position; from the end when negative; default 0 (WICK_INT) */
+    wick_value end; /* the position to stop before; without it, the end of the dim (WICK_INT) */
+    wick_value step; /* the distance between positions; positive; default 1 (WICK_INT) */
+} wick_slice_copy_opts;
+
+/* A copy of what slice views.
+ *   input: the tensor
+ * Result dtype: the input's. */
+WICK_API wick_tensor *wick_slice_copy(wick_tensor *input, const wick_slice_copy_opts *opts);
+
+typedef struct wick_slice_scatter_opts {
+    size_t size;
+    wick_value out;
+    wick_value dim; /* the dim to slice; default 0 (WICK_INT) */
+    wick_value start; /* the first position; from the end when negative; default 0 (WICK_INT) */
+    wick_value end; /* the position to stop before; without it, the end of the dim (WICK_INT) */
+    wick_value step; /* the distance between positions; positive; default 1 (WICK_INT) */
+} wick_slice_scatter_opts;
+
+/* A copy with src in place of what slice views.
+ *   input: the tensor
+ *   src: the new values, in the shape of the part; they are cast
+ * Result dtype: the input's. */
+WICK_API wick_tensor *wick_slice_scatter(wick_tensor *input, wick_tensor *src,
+                                         const wick_slice_scatter_opts *opts);
+
+typedef struct wick_split_copy_opts {
+    size_t size;
+    wick_value out;
+    wick_value dim; /* the dim to cut; default 0 (WICK_INT) */
+} wick_split_copy_opts;
+
+/* Copies of what split views.
+ *   input: the tensor
+ *   split_size: the size of every piece, or a list with the size of each (WICK_INTS)
+ * Result dtype: the input's. */
+WICK_API wick_list *wick_split_copy(wick_tensor *input, wick_value split_size,
+                                    const wick_split_copy_opts *opts);
+
+typedef struct wick_tensor_split_opts {
+    size_t size;
+    wick_value out;
+    wick_value dim; /* the dim to cut; default 0 (WICK_INT) */
+} wick_tensor_split_opts;
+
+/* Cuts a dim into exactly a given number of views, or at given positions. With a number, sizes
+ * differ by at most 1 and the longer pieces come first. With a list [a,b], the pieces are the
+ * slices :a, a:b and b:. There can be at most 1048576 pieces.
+ *   input: the tensor
+ *   sections: how many pieces, or a list of positions to cut at (WICK_INTS)
+ * Result dtype: the input's. */
+WICK_API wick_list *wick_tensor_split(wick_tensor *input, wick_value sections,
+                                      const wick_tensor_split_opts *opts);
+
+typedef struct wick_unsafe_split_opts {
+    size_t size;
+    wick_value out;
+    wick_value dim; /* the dim to cut; default 0 (WICK_INT) */
+} wick_unsafe_split_opts;
+
+/* The same as split. PyTorch's differs from split only in how later writes to the pieces are
+ * tracked.
+ *   input: the tensor
+ *   split_size: the size of every piece, or a list with the size of each (WICK_INTS)
+ * Result dtype: the input's. */
+WICK_API wick_list *wick_unsafe_split(wick_tensor *input, wick_value split_size,
+                                      const wick_unsafe_split_opts *opts);
+
 #endif

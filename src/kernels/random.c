@@ -38,6 +38,16 @@ static const uint32_t *draw(wk_twister *twister, int64_t *count) {
     return words;
 }
 
+static void tempered_words(wk_twister *twister, uint32_t *to, int64_t count) {
+    while (count > 0) {
+        int64_t drawn = count;
+        const uint32_t *words = draw(twister, &drawn);
+        for (int64_t i = 0; i < drawn; i++) to[i] = temper(words[i]);
+        to += drawn;
+        count -= drawn;
+    }
+}
+
 static void uniform_floats(wk_twister *twister, void *values, int64_t count) {
     for (float *to = values; count > 0;) {
         int64_t drawn = count;
@@ -118,5 +128,5 @@ static void normal_doubles(void *values, int64_t groups) {
     }
 }
 
-const wk_random_kernels WK_FOR_ISA(wk_random) = {{uniform_floats, normal_floats},
-                                                 {uniform_doubles, normal_doubles}};
+const wk_random_kernels WK_FOR_ISA(wk_random) = {
+    {uniform_floats, normal_floats}, {uniform_doubles, normal_doubles}, tempered_words};

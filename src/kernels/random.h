@@ -21,6 +21,7 @@ typedef struct wk_sampler {
 
 typedef struct wk_random_kernels {
     wk_sampler floats, doubles;
+    void (*words)(wk_twister *twister, uint32_t *words, int64_t count);
 } wk_random_kernels;
 
 WK_DECLARE_KERNELS(wk_random_kernels, wk_random)

@@ -643,3 +643,110 @@ extern const wick_op wk_op_zeros;
 wick_tensor *wick_zeros(wick_value shape, const wick_zeros_opts *opts) {
     return wk_typed_tensor(&wk_op_zeros, (wick_value[]){shape}, opts);
 }
+
+extern const wick_op wk_op_as_strided;
+wick_tensor *wick_as_strided(wick_tensor *input, wick_value size, wick_value stride,
+                             const wick_as_strided_opts *opts) {
+    return wk_typed_tensor(&wk_op_as_strided, (wick_value[]){WICK_TENSOR(input), size, stride}, opts);
+}
+
+extern const wick_op wk_op_eye;
+wick_tensor *wick_eye(wick_value n, const wick_eye_opts *opts) {
+    return wk_typed_tensor(&wk_op_eye, (wick_value[]){n}, opts);
+}
+
+extern const wick_op wk_op_index;
+wick_tensor *wick_index(wick_tensor *input, const char *subscript, const wick_index_opts *opts) {
+    return wk_typed_tensor(&wk_op_index, (wick_value[]){WICK_TENSOR(input), WICK_STRING(subscript)}, opts);
+}
+
+extern const wick_op wk_op_narrow_copy;
+wick_tensor *wick_narrow_copy(wick_tensor *input, int64_t dim, wick_value start,
+                              wick_value length, const wick_narrow_copy_opts *opts) {
+    return wk_typed_tensor(&wk_op_narrow_copy, (wick_value[]){WICK_TENSOR(input), WICK_INT(dim), start, length}, opts);
+}
+
+extern const wick_op wk_op_randint;
+wick_tensor *wick_randint(wick_value high, wick_value shape, const wick_randint_opts *opts) {
+    return wk_typed_tensor(&wk_op_randint, (wick_value[]){high, shape}, opts);
+}
+
+extern const wick_op wk_op_randint_like;
+wick_tensor *wick_randint_like(wick_tensor *input, wick_value high,
+                               const wick_randint_like_opts *opts) {
+    return wk_typed_tensor(&wk_op_randint_like, (wick_value[]){WICK_TENSOR(input), high}, opts);
+}
+
+extern const wick_op wk_op_randperm;
+wick_tensor *wick_randperm(wick_value n, const wick_randperm_opts *opts) {
+    return wk_typed_tensor(&wk_op_randperm, (wick_value[]){n}, opts);
+}
+
+extern const wick_op wk_op_select;
+wick_tensor *wick_select(wick_tensor *input, int64_t dim, wick_value index,
+                         const wick_select_opts *opts) {
+    return wk_typed_tensor(&wk_op_select, (wick_value[]){WICK_TENSOR(input), WICK_INT(dim), index}, opts);
+}
+
+extern const wick_op wk_op_select_backward;
+wick_tensor *wick_select_backward(wick_tensor *grad_output, wick_value input_sizes, int64_t dim,
+                                  wick_value index, const wick_select_backward_opts *opts) {
+    return wk_typed_tensor(&wk_op_select_backward, (wick_value[]){WICK_TENSOR(grad_output), input_sizes, WICK_INT(dim), index}, opts);
+}
+
+extern const wick_op wk_op_select_copy;
+wick_tensor *wick_select_copy(wick_tensor *input, int64_t dim, wick_value index,
+                              const wick_select_copy_opts *opts) {
+    return wk_typed_tensor(&wk_op_select_copy, (wick_value[]){WICK_TENSOR(input), WICK_INT(dim), index}, opts);
+}
+
+extern const wick_op wk_op_select_scatter;
+wick_tensor *wick_select_scatter(wick_tensor *input, wick_tensor *src, int64_t dim,
+                                 wick_value index, const wick_select_scatter_opts *opts) {
+    return wk_typed_tensor(&wk_op_select_scatter, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(src), WICK_INT(dim), index}, opts);
+}
+
+extern const wick_op wk_op_slice;
+wick_tensor *wick_slice(wick_tensor *input, const wick_slice_opts *opts) {
+    return wk_typed_tensor(&wk_op_slice, (wick_value[]){WICK_TENSOR(input)}, opts);
+}
+
+extern const wick_op wk_op_slice_backward;
+wick_tensor *wick_slice_backward(wick_tensor *grad_output, wick_value input_sizes,
+                                 const wick_slice_backward_opts *opts) {
+    return wk_typed_tensor(&wk_op_slice_backward, (wick_value[]){WICK_TENSOR(grad_output), input_sizes}, opts);
+}
+
+extern const wick_op wk_op_slice_copy;
+wick_tensor *wick_slice_copy(wick_tensor *input, const wick_slice_copy_opts *opts) {
+    return wk_typed_tensor(&wk_op_slice_copy, (wick_value[]){WICK_TENSOR(input)}, opts);
+}
+
+extern const wick_op wk_op_slice_scatter;
+wick_tensor *wick_slice_scatter(wick_tensor *input, wick_tensor *src,
+                                const wick_slice_scatter_opts *opts) {
+    return wk_typed_tensor(&wk_op_slice_scatter, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(src)}, opts);
+}
+
+extern const wick_op wk_op_split_copy;
+wick_list *wick_split_copy(wick_tensor *input, wick_value split_size,
+                           const wick_split_copy_opts *opts) {
+    return wk_typed_list(&wk_op_split_copy, (wick_value[]){WICK_TENSOR(input), split_size}, opts);
+}
+
+extern const wick_op wk_op_tensor_split;
+wick_list *wick_tensor_split(wick_tensor *input, wick_value sections,
+                             const wick_tensor_split_opts *opts) {
+    return wk_typed_list(&wk_op_tensor_split, (wick_value[]){WICK_TENSOR(input), sections}, opts);
+}
+
+extern const wick_op wk_op_topk;
+wick_list *wick_topk(wick_tensor *input, wick_value k, const wick_topk_opts *opts) {
+    return wk_typed_list(&wk_op_topk, (wick_value[]){WICK_TENSOR(input), k}, opts);
+}
+
+extern const wick_op wk_op_unsafe_split;
+wick_list *wick_unsafe_split(wick_tensor *input, wick_value split_size,
+                             const wick_unsafe_split_opts *opts) {
+    return wk_typed_list(&wk_op_unsafe_split, (wick_value[]){WICK_TENSOR(input), split_size}, opts);
+}

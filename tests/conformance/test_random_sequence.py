@@ -21,3 +21,13 @@ def test_a_series_of_draws_stays_in_step(seed):
         expected = getattr(torch, op)(count, dtype=getattr(torch, dtype), generator=theirs)
         slack = 4 * torch.finfo(expected.dtype).eps if op == "randn" else 0
         np.testing.assert_allclose(actual, expected.double(), rtol=slack, atol=slack)
+
+
+def test_integers_and_permutations_stay_in_step():
+    choices = random.Random(0)
+    ours, theirs = wick.Generator(0), torch.Generator().manual_seed(0)
+    for _ in range(100):
+        count, high = choices.choice([0, 1, 2, 333, 1025]), choices.choice([1, 10, 2**28, 2**40])
+        op, args = choices.choice([("randint", (high, [count])), ("randperm", (count,))])
+        actual = wick.call(op, *args, generator=ours).numpy()
+        np.testing.assert_array_equal(actual, getattr(torch, op)(*args, generator=theirs))

@@ -4,11 +4,18 @@
 #include "graph/op.h"
 
 /* Three options that every creation op lists together, in this order. */
-#define WK_CREATION_OPTIONS                                                              \
-    WK_OPTION("dtype", DTYPE, "the result's dtype", WK_DEFAULT_DTYPE(WICK_FLOAT32)),     \
-        WK_OPTION("device", STRING, "where the result lives", WK_DEFAULT_STRING("cpu")), \
-        WK_OPTION("requires_grad", BOOL,                                                 \
+#define WK_CREATION_OPTIONS WK_CREATION_OPTIONS_FOR(WICK_FLOAT32)
+#define WK_CREATION_OPTIONS_FOR(usual)                                        \
+    WK_OPTION("dtype", DTYPE, "the result's dtype", WK_DEFAULT_DTYPE(usual)), \
+        WK_DEVICE_AND_GRAD_OPTIONS
+#define WK_DEVICE_AND_GRAD_OPTIONS                                                   \
+    WK_OPTION("device", STRING, "where the result lives", WK_DEFAULT_STRING("cpu")), \
+        WK_OPTION("requires_grad", BOOL,                                             \
                   "mark the result as needing a gradient; floating dtypes only")
+
+#define WK_GENERATOR_OPTION           \
+    WK_OPTION("generator", GENERATOR, \
+              "the source of values; when not given, the one that manual_seed seeds")
 
 #define WK_CREATION_SHAPE WK_POSITIONAL("shape", SIZES, "the result's sizes")
 #define WK_CREATION_DTYPE "float32, unless dtype is given"
@@ -31,6 +38,9 @@ typedef union wk_element {
 
 /* Stores a bool, an integer or a float as `dtype`. Fails if it is outside that dtype's range. */
 bool wk_element_from_number(wk_element *element, wick_dtype dtype, wick_value number);
+
+/* Sets every element, with the same check. */
+bool wk_fill(wick_tensor *result, wick_value number);
 
 /* The value of a tensor of one element. */
 bool wk_number_of(wick_tensor *scalar, wick_value *number);

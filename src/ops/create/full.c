@@ -2,17 +2,21 @@
 #include "iter/copy.h"
 #include "ops/create/create.h"
 
-static bool fill(const wk_call *call, int options, wick_tensor *result, wick_value number) {
+bool wk_fill(wick_tensor *result, wick_value number) {
     static const int64_t no_steps[WICK_MAX_DIMS];
     wk_element element;
     if (!wk_element_from_number(&element, wk_dtype(result), number)) return false;
-    wk_creation_mark(call, options, result);
 
     wick_iter it;
     wk_iter_init(&it, &result->layout);
     wk_iter_add(&it, result);
     wk_iter_add_strided(&it, &element, wk_dtype(result), no_steps);
     return wk_iter_copy(&it);
+}
+
+static bool fill(const wk_call *call, int options, wick_tensor *result, wick_value number) {
+    wk_creation_mark(call, options, result);
+    return wk_fill(result, number);
 }
 
 static int constant_shape(wk_call *call, wk_layout *result) {

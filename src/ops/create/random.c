@@ -12,10 +12,7 @@ enum { SHAPE, OPTIONS, GENERATOR = OPTIONS + 3 };
 /* Values are drawn a batch at a time, to be finished while they are in the cache. */
 enum { BATCH = 1 << 17, TASK = 1 << 12 };
 
-#define RANDOM_PARAMS                                 \
-    WK_PARAMS(WK_CREATION_SHAPE, WK_CREATION_OPTIONS, \
-              WK_OPTION("generator", GENERATOR,       \
-                        "the source of values; when not given, the one that manual_seed seeds"))
+#define RANDOM_PARAMS WK_PARAMS(WK_CREATION_SHAPE, WK_CREATION_OPTIONS, WK_GENERATOR_OPTION)
 
 typedef struct drawing {
     wick_generator *generator;

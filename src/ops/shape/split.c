@@ -1,5 +1,5 @@
 /* Ops that cut a dim into pieces, each a view. */
-#include "graph/op.h"
+#include "ops/shape/slice.h"
 
 #include <inttypes.h>
 #include <wick/ops.h>
@@ -128,4 +128,80 @@ WK_OP(chunk) = {
     WK_PARAMS(WK_INPUT, WK_POSITIONAL("chunks", SIZE, "the most pieces to make"),
               WK_OPTION("dim", INT, "the dim to cut", WK_DEFAULT_INT(0))),
     WK_COMPOSITE(chunk),
+};
+
+WK_OP(unsafe_split) = {
+    {.name = "unsafe_split",
+     .family = "shape",
+     .summary = "The same as split",
+     .details = "PyTorch's differs from split only in how later writes to the pieces are tracked.",
+     .result_dtype = "the input's",
+     .example = "torch unsafe_split '[1,2,3]' 2 --print",
+     .example_output = "[1.0,2.0]\n[3.0]",
+     .returns_list = true},
+    WK_PARAMS(WK_INPUT,
+              WK_POSITIONAL("split_size", SIZES,
+                            "the size of every piece, or a list with the size of each"),
+              WK_OPTION("dim", INT, "the dim to cut", WK_DEFAULT_INT(0))),
+    WK_COMPOSITE(split),
+};
+
+static bool cut_at_positions(wk_call *call, int dim) {
+    int cuts = wk_arg_count(call, PIECES);
+    if (!check_count((int64_t)cuts + 1)) return false;
+    for (int i = 0; i <= cuts; i++) {
+        wk_range range = WK_WHOLE_RANGE;
+        if (i > 0) range.start = wk_arg_sizes(call, PIECES)[i - 1];
+        if (i < cuts) range.end = wk_arg_sizes(call, PIECES)[i];
+        wk_layout piece;
+        wk_layout_copy(&piece, wk_arg_layout(call, INPUT));
+        if (!wk_keep_range(&piece, dim, range) || !wk_return(call, wk_view_of_input(call, &piece)))
+            return false;
+    }
+    return true;
+}
+
+/* The first size % count pieces are one longer than the rest. */
+static bool cut_into_sections(wk_call *call, int dim, wick_sym size, int64_t count) {
+    wick_sym shorter = sym_div(size, sym_of(count)), longer_count = sym_mod(size, sym_of(count));
+    for (int64_t i = 0; i < count; i++) {
+        wk_layout piece;
+        wk_layout_copy(&piece, wk_arg_layout(call, INPUT));
+        wick_sym start = sym_add(sym_mul(sym_of(i), shorter), sym_min(sym_of(i), longer_count));
+        piece.offset = sym_add(piece.offset, sym_mul(start, piece.stride[dim]));
+        piece.size[dim] = ceil_div(sym_sub(size, sym_of(i)), sym_of(count));
+        if (!sym_is_valid(piece.offset) || !sym_is_valid(piece.size[dim]) ||
+            !wk_return(call, wk_view_of_input(call, &piece)))
+            return false;
+    }
+    return true;
+}
+
+static bool tensor_split(wk_call *call) {
+    int dim;
+    wick_sym size;
+    if (!find_dim(call, &dim, &size)) return false;
+    if (wk_arg_is_list(call, PIECES)) return cut_at_positions(call, dim);
+    int64_t count;
+    if (!sym_specialize(wk_arg_size(call, PIECES), &count) || !check_count(count)) return false;
+    if (count <= 0)
+        return wk_fail(WICK_ERROR_ARGUMENT, "sections must be positive, got %" PRId64, count);
+    return cut_into_sections(call, dim, size, count);
+}
+
+WK_OP(tensor_split) = {
+    {.name = "tensor_split",
+     .family = "shape",
+     .summary = "Cuts a dim into exactly a given number of views, or at given positions",
+     .details = "With a number, sizes differ by at most 1 and the longer pieces come first. With a "
+                "list [a,b], the pieces are the slices :a, a:b and b:. There can be at most "
+                "1048576 pieces.",
+     .result_dtype = "the input's",
+     .example = "torch tensor_split '[1,2,3,4]' 3 --print",
+     .example_output = "[1.0,2.0]\n[3.0]\n[4.0]",
+     .returns_list = true},
+    WK_PARAMS(WK_INPUT,
+              WK_POSITIONAL("sections", SIZES, "how many pieces, or a list of positions to cut at"),
+              WK_OPTION("dim", INT, "the dim to cut", WK_DEFAULT_INT(0))),
+    WK_COMPOSITE(tensor_split),
 };

@@ -1,0 +1,94 @@
+/* Any view of a tensor's storage. */
+#include "graph/node.h"
+#include "ops/shape/view.h"
+
+#include <string.h>
+
+enum { INPUT, SIZE, STRIDE, OFFSET };
+
+/* Whether a recorded view op shared its input's storage; its rule is asked again. */
+static bool shared_storage(const wk_node *node) {
+    wk_call call = {.op = node->op, .meta = true};
+    memcpy(call.args, node->args, sizeof call.args);
+    wk_layout view;
+    wk_layout_copy(&view, wk_arg_layout(&call, INPUT));
+    return node->op->view(&call, &view) == WK_VIEW_DONE;
+}
+
+/* Counts the elements of the storage. That of a meta tensor is traced back through views to the
+ * tensor that it was made for; it is not known past a composite, which may or may not copy. */
+static bool count_storage(const wick_tensor *tensor, wick_sym *count) {
+    while (wk_is_meta(tensor)) {
+        const wk_node *node = wk_node_of(tensor);
+        wk_kind_fn *kind = node && node->op ? node->op->kind : NULL;
+        if (!node || kind == wk_composite_kind) return false;
+        if (kind != wk_view_kind || !shared_storage(node)) {
+            *count = sym_add(tensor->layout.offset, wk_extent(&tensor->layout));
+            return true;
+        }
+        tensor = node->args[INPUT].as.tensor;
+    }
+    *count = sym_of((int64_t)tensor->storage->bytes / wk_itemsize(wk_dtype(tensor)));
+    return true;
+}
+
+static bool read_layout(const wk_call *call, wk_layout *view) {
+    int ndim = wk_arg_count(call, SIZE);
+    const wick_sym *stride = wk_arg_sizes(call, STRIDE);
+    if (wk_arg_count(call, STRIDE) != ndim)
+        return wk_fail(WICK_ERROR_SHAPE, "there are %d sizes but %d strides", ndim,
+                       wk_arg_count(call, STRIDE));
+    wick_sym offset = wk_given(call, OFFSET) ? wk_arg_size(call, OFFSET) : view->offset;
+    if (!sym_require(sym_ge(offset, sym_of(0))))
+        return wk_fail(WICK_ERROR_ARGUMENT, "storage_offset %s is negative",
+                       wk_sym_text(offset).chars);
+    if (!wk_layout_dense(view, view->dtype, wk_arg_sizes(call, SIZE), ndim)) return false;
+    view->offset = offset;
+    for (int d = 0; d < ndim; d++) {
+        if (!sym_require(sym_ge(stride[d], sym_of(0))))
+            return wk_fail(WICK_ERROR_ARGUMENT, "stride %s is negative",
+                           wk_sym_text(stride[d]).chars);
+        view->stride[d] = stride[d];
+    }
+    return true;
+}
+
+/* An empty view reads nothing, but loops still work out its steps in bytes. */
+static bool check_reach(const wk_layout *view) {
+    wick_sym reach = view->offset;
+    for (int d = 0; d < view->ndim; d++) {
+        wick_sym steps = sym_max(sym_sub(view->size[d], sym_of(1)), sym_of(0));
+        reach = sym_add(reach, sym_mul(steps, view->stride[d]));
+    }
+    return sym_is_valid(sym_mul(reach, sym_of(wk_itemsize(view->dtype))));
+}
+
+static wk_view_result as_strided_view(const wk_call *call, wk_layout *view) {
+    if (!read_layout(call, view) || !check_reach(view)) return WK_VIEW_FAILED;
+    wick_sym held, needed = sym_add(view->offset, wk_extent(view));
+    if (!sym_is_valid(needed)) return WK_VIEW_FAILED;
+    if (!count_storage(wk_arg_tensor(call, INPUT), &held) ||
+        sym_require(sym_or(sym_is(wk_numel(view), 0), sym_le(needed, held))))
+        return WK_VIEW_DONE;
+    return wk_view_fail(WICK_ERROR_INDEX,
+                        "size %s, stride %s and offset %s need %s elements, but the storage has %s",
+                        wk_shape_text(view).chars, wk_syms_text(view->stride, view->ndim).chars,
+                        wk_sym_text(view->offset).chars, wk_sym_text(needed).chars,
+                        wk_sym_text(held).chars);
+}
+
+WK_OP(as_strided) = {
+    {.name = "as_strided",
+     .family = "shape",
+     .summary = "A view of the input's storage with any sizes and strides",
+     .details = "The view must lie inside the storage, which may hold more than the input shows. "
+                "So the result depends on how the input is laid out, not only on its values.",
+     .result_dtype = "the input's",
+     .example = "torch as_strided '[1,2,3,4]' '[3,2]' '[1,1]' --print",
+     .example_output = "[[1.0,2.0],[2.0,3.0],[3.0,4.0]]"},
+    WK_PARAMS(WK_INPUT, WK_POSITIONAL("size", SIZES, "the result's sizes"),
+              WK_POSITIONAL("stride", SIZES, "its strides, in elements; not negative"),
+              WK_OPTION("storage_offset", SIZE,
+                        "where it starts in the storage; without it, where the input does")),
+    WK_VIEW(as_strided_view),
+};

@@ -1,0 +1,98 @@
+/* One position or a stepped range of a dim, as a view. */
+#include "ops/shape/slice.h"
+
+#include "ops/shape/view.h"
+
+static const wick_sym zero = {0}, one = {1};
+
+bool wk_keep_position(wk_layout *view, int dim, wick_sym index) {
+    wick_sym size = view->size[dim];
+    if (!sym_require(sym_lt(index, size)) || !sym_require(sym_ge(index, sym_sub(zero, size))))
+        return wk_fail(WICK_ERROR_INDEX, "index %s is out of range for dim %d of size %s",
+                       wk_sym_text(index).chars, dim, wk_sym_text(size).chars);
+    if (sym_known(sym_lt(index, zero)))
+        index = sym_add(index, size);
+    else if (!sym_known(sym_ge(index, zero)))
+        index = sym_mod(index, size);
+    view->offset = sym_add(view->offset, sym_mul(index, view->stride[dim]));
+    view->size[dim] = one;
+    return sym_is_valid(view->offset);
+}
+
+/* A bound as a position from 0 to `size`. */
+static wick_sym clamp_bound(wick_sym bound, wick_sym size) {
+    if (bound.word == INT64_MAX) return size;
+    if (sym_known(sym_ge(bound, zero))) return sym_min(bound, size);
+    if (sym_known(sym_lt(bound, zero))) return sym_max(sym_add(bound, size), zero);
+    wick_sym is_negative = sym_min(sym_max(sym_sub(zero, bound), zero), one);
+    return sym_min(sym_max(sym_add(bound, sym_mul(is_negative, size)), zero), size);
+}
+
+bool wk_keep_range(wk_layout *view, int dim, wk_range range) {
+    if (!sym_require(sym_gt(range.step, zero)))
+        return wk_fail(WICK_ERROR_ARGUMENT, "step must be positive, got %s",
+                       wk_sym_text(range.step).chars);
+    wick_sym start = clamp_bound(range.start, view->size[dim]);
+    wick_sym span = sym_max(sym_sub(clamp_bound(range.end, view->size[dim]), start), zero);
+    wick_sym length = sym_add(sym_div(sym_sub(span, one), range.step), one);
+    view->offset = sym_add(view->offset, sym_mul(start, view->stride[dim]));
+    view->size[dim] = length;
+
+    /* A huge step that is never taken must not overflow the stride. */
+    if (!sym_known(sym_gt(range.step, sym_of(INT32_MAX))) || !sym_known(sym_le(length, one)))
+        view->stride[dim] = sym_mul(view->stride[dim], range.step);
+    return sym_is_valid(length) && sym_is_valid(view->offset) && sym_is_valid(view->stride[dim]);
+}
+
+static bool find_dim(const wk_call *call, int at, const wk_layout *view, int *dim) {
+    if (view->ndim == 0) return wk_fail(WICK_ERROR_SHAPE, "a 0-d tensor has no dim to index");
+    return wk_wrap_dim(wk_arg_int(call, at), view->ndim, dim);
+}
+
+bool wk_apply_select(const wk_call *call, int at, wk_layout *view) {
+    int dim;
+    if (!find_dim(call, at, view, &dim) || !wk_keep_position(view, dim, wk_arg_size(call, at + 1)))
+        return false;
+    wk_remove_dims(view, (wk_dims)1 << dim);
+    return true;
+}
+
+bool wk_apply_slice(const wk_call *call, int at, wk_layout *view) {
+    wk_range range = WK_WHOLE_RANGE;
+    range.start = wk_arg_size(call, at + 1);
+    if (wk_given(call, at + 2)) range.end = wk_arg_size(call, at + 2);
+    range.step = wk_arg_size(call, at + 3);
+    int dim;
+    return find_dim(call, at, view, &dim) && wk_keep_range(view, dim, range);
+}
+
+static wk_view_result select_view(const wk_call *call, wk_layout *view) {
+    return wk_apply_select(call, 1, view) ? WK_VIEW_DONE : WK_VIEW_FAILED;
+}
+
+WK_OP(select) = {
+    {.name = "select",
+     .family = "shape",
+     .summary = "A view of one position of a dim, without that dim",
+     .result_dtype = "the input's",
+     .example = "torch select '[[1,2,3],[4,5,6]]' 1 2 --print",
+     .example_output = "[3.0,6.0]"},
+    WK_PARAMS(WK_INPUT, WK_SELECT_PARAMS),
+    WK_VIEW(select_view),
+};
+
+static wk_view_result slice_view(const wk_call *call, wk_layout *view) {
+    return wk_apply_slice(call, 1, view) ? WK_VIEW_DONE : WK_VIEW_FAILED;
+}
+
+WK_OP(slice) = {
+    {.name = "slice",
+     .family = "shape",
+     .summary = "A view of start:end:step along a dim",
+     .details = "As in Python, a bound that lies outside the dim is moved to its edge.",
+     .result_dtype = "the input's",
+     .example = "torch slice '[1,2,3,4,5]' --start 1 --step 2 --print",
+     .example_output = "[2.0,4.0]"},
+    WK_PARAMS(WK_INPUT, WK_SLICE_PARAMS),
+    WK_VIEW(slice_view),
+};

@@ -1,0 +1,34 @@
+/* Positions and ranges of one dim, by Python's rules. No sign or clamp here costs a guard. */
+#pragma once
+
+#include "graph/op.h"
+
+typedef struct wk_range {
+    wick_sym start, end, step;
+} wk_range;
+
+#define WK_WHOLE_RANGE ((wk_range){{0}, {INT64_MAX}, {1}})
+
+/* Both move the offset and leave the dim in place: the first with size 1. */
+bool wk_keep_position(wk_layout *view, int dim, wick_sym index);
+bool wk_keep_range(wk_layout *view, int dim, wk_range range);
+
+/* Edits a layout as the parameters from position `at` on say. */
+typedef bool wk_part_fn(const wk_call *call, int at, wk_layout *view);
+wk_part_fn wk_apply_select, wk_apply_slice;
+
+#define WK_SELECT_PARAMS                           \
+    WK_POSITIONAL("dim", INT, "the dim to index"), \
+        WK_POSITIONAL("index", SIZE, "the position; from the end when negative")
+
+#define WK_SLICE_PARAMS                                                                        \
+    WK_OPTION("dim", INT, "the dim to slice", WK_DEFAULT_INT(0)),                              \
+        WK_OPTION("start", SIZE, "the first position; from the end when negative",             \
+                  WK_DEFAULT_INT(0)),                                                          \
+        WK_OPTION("end", SIZE, "the position to stop before; without it, the end of the dim"), \
+        WK_OPTION("step", SIZE, "the distance between positions; positive", WK_DEFAULT_INT(1))
+
+/* For a composite: a view of the first operand, which in a meta call has no data. */
+static inline wick_tensor *wk_view_of_input(const wk_call *call, const wk_layout *view) {
+    return wk_tensor_view(call->meta ? &wk_no_storage : wk_arg_tensor(call, 0)->storage, view);
+}

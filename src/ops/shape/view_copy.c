@@ -1,0 +1,94 @@
+/* Row-major copies of views. Unlike a view, a copy does not keep all of the input's memory alive.
+ */
+#include "iter/copy.h"
+#include "ops/shape/slice.h"
+
+#include <wick/ops.h>
+
+static bool return_copy(wk_call *call, const wick_tensor *view) {
+    wk_layout dense;
+    if (!view || !wk_layout_dense(&dense, wk_dtype(view), view->layout.size, wk_ndim(view)))
+        return false;
+    wick_tensor *copy = wk_new_result(call, &dense);
+    return wk_return(call, copy) && (call->meta || wk_copy(copy, view));
+}
+
+static bool copy_part(wk_call *call, wk_part_fn *apply) {
+    wk_layout part;
+    wk_layout_copy(&part, wk_arg_layout(call, 0));
+    return apply(call, 1, &part) && return_copy(call, wk_temp(call, wk_view_of_input(call, &part)));
+}
+
+static bool select_copy(wk_call *call) { return copy_part(call, wk_apply_select); }
+
+WK_OP(select_copy) = {
+    {.name = "select_copy",
+     .family = "shape",
+     .summary = "A copy of what select views",
+     .result_dtype = "the input's",
+     .example = "torch select_copy '[[1,2,3],[4,5,6]]' 0 1 --print",
+     .example_output = "[4.0,5.0,6.0]"},
+    WK_PARAMS(WK_INPUT, WK_SELECT_PARAMS),
+    WK_COMPOSITE(select_copy),
+};
+
+static bool slice_copy(wk_call *call) { return copy_part(call, wk_apply_slice); }
+
+WK_OP(slice_copy) = {
+    {.name = "slice_copy",
+     .family = "shape",
+     .summary = "A copy of what slice views",
+     .result_dtype = "the input's",
+     .example = "torch slice_copy '[1,2,3,4,5]' --end 2 --print",
+     .example_output = "[1.0,2.0]"},
+    WK_PARAMS(WK_INPUT, WK_SLICE_PARAMS),
+    WK_COMPOSITE(slice_copy),
+};
+
+static bool narrow_copy(wk_call *call) {
+    wick_tensor *view =
+        wick_narrow(wk_arg_tensor(call, 0), wk_arg_int(call, 1),
+                    wk_size_value(wk_arg_size(call, 2)), wk_size_value(wk_arg_size(call, 3)), NULL);
+    return return_copy(call, wk_temp(call, view));
+}
+
+WK_OP(narrow_copy) = {
+    {.name = "narrow_copy",
+     .family = "shape",
+     .summary = "A copy of what narrow views",
+     .result_dtype = "the input's",
+     .example = "torch narrow_copy '[1,2,3,4,5]' 0 1 2 --print",
+     .example_output = "[2.0,3.0]"},
+    WK_PARAMS(WK_INPUT, WK_POSITIONAL("dim", INT, "the dim to narrow"),
+              WK_POSITIONAL("start", SIZE, "the first position kept; from the end when negative"),
+              WK_POSITIONAL("length", SIZE, "how many positions are kept")),
+    WK_COMPOSITE(narrow_copy),
+};
+
+static bool split_copy(wk_call *call) {
+    wick_value sizes = wk_arg_is_list(call, 1)
+                           ? wk_sizes_value(wk_arg_sizes(call, 1), wk_arg_count(call, 1))
+                           : wk_size_value(wk_arg_size(call, 1));
+    wick_split_opts options = {sizeof options, .dim = call->args[2]};
+    wick_list *views = wick_split(wk_arg_tensor(call, 0), sizes, &options);
+    bool ok = views != NULL;
+    for (int64_t i = 0; ok && i < wick_list_count(views); i++)
+        ok = return_copy(call, wick_list_get(views, i));
+    wick_list_free(views);
+    return ok;
+}
+
+WK_OP(split_copy) = {
+    {.name = "split_copy",
+     .family = "shape",
+     .summary = "Copies of what split views",
+     .result_dtype = "the input's",
+     .example = "torch split_copy '[1,2,3]' 2 --print",
+     .example_output = "[1.0,2.0]\n[3.0]",
+     .returns_list = true},
+    WK_PARAMS(WK_INPUT,
+              WK_POSITIONAL("split_size", SIZES,
+                            "the size of every piece, or a list with the size of each"),
+              WK_OPTION("dim", INT, "the dim to cut", WK_DEFAULT_INT(0))),
+    WK_COMPOSITE(split_copy),
+};

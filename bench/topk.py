@@ -8,6 +8,8 @@ import torch
 
 from bench.arrays import Array
 from bench.cases import SQUARE, Case, N
+from bench.targets import Target
+from bench.timing import Timing
 
 GROUP = "top"
 FORMS = {"first": (SQUARE, 0), "last": (SQUARE, 1), "long": (Array((N * N,)), 0)}
@@ -28,3 +30,8 @@ def cases() -> Iterator[Case]:
         for k in (1, 10, 100):
             peer = functools.partial(_torch_topk, dim=dim)
             yield Case(GROUP, f"{label} k={k}", "topk", (x, k), {"dim": dim}, peer, None)
+
+
+def target(timings: list[Timing]) -> Target:
+    figures = {t.name: t.over_torch for t in timings if t.group == GROUP}
+    return Target("topk, speed over PyTorch", figures, at_least=2)

@@ -1,8 +1,10 @@
 #include "kernels/top.h"
 
+#include <string.h>
+
 enum {
-    BLOCK = 32, /* keys that are passed over at once if none is admitted */
-    RUN = 120,  /* keys that are sorted by comparing every pair; a count of them fits a byte */
+    BLOCK = WK_PEAK_COLUMNS, /* keys that are passed over at once if none is admitted */
+    RUN = 120, /* keys that are sorted by comparing every pair; a count of them fits a byte */
 };
 
 #define KEY int8_t

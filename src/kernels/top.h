@@ -3,6 +3,9 @@
 
 #include "kernels/kernel.h"
 
+/* The columns of `peaks` are a multiple of this. */
+enum { WK_PEAK_COLUMNS = 32 };
+
 /* Keys in the order in which they came. */
 typedef struct wk_candidates {
     void *keys;
@@ -11,6 +14,8 @@ typedef struct wk_candidates {
 } wk_candidates;
 
 typedef struct wk_top_key_kernels {
+    /* The largest in each column of [rows, columns] keys. `invert` is as below. */
+    void (*peaks)(void *peaks, const void *keys, int64_t rows, int64_t columns, bool invert);
     /* Appends those of `count` keys that reach `least`, with indices from `first` on. There must
      * be room for all. With `invert`, each key is complemented first, which reverses the order. */
     void (*admit)(wk_candidates *held, const void *keys, int64_t count, int64_t first,

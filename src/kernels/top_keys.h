@@ -2,6 +2,23 @@
 
 #define KEYED(name) WK_PASTE(name, KEY)
 
+static void KEYED(peaks)(void *to, const void *from, int64_t rows, int64_t columns, bool invert) {
+    KEY flip = invert ? -1 : 0;
+    for (int64_t first = 0; first < columns; first += BLOCK) {
+        const KEY *keys = (const KEY *)from + first;
+        KEY peak[BLOCK];
+        for (int i = 0; i < BLOCK; i++) peak[i] = (KEY)(keys[i] ^ flip);
+        for (int64_t row = 1; row < rows; row++) {
+#pragma GCC unroll 1 /* unrolled first, it would not be vectorised */
+            for (int i = 0; i < BLOCK; i++) {
+                KEY key = (KEY)(keys[row * columns + i] ^ flip);
+                peak[i] = (KEY)(key > peak[i] ? key : peak[i]);
+            }
+        }
+        memcpy((KEY *)to + first, peak, sizeof peak);
+    }
+}
+
 WK_INLINE bool KEYED(any_reaches)(const KEY *keys, KEY least, KEY flip) {
     typedef KEY vector __attribute__((vector_size(16), aligned(1), may_alias));
     typedef int64_t halves __attribute__((vector_size(16)));
@@ -84,7 +101,8 @@ static const int64_t *KEYED(sort)(wk_candidates held, wk_candidates spare) {
     return from.indices;
 }
 
-static const wk_top_key_kernels KEYED(kernels) = {KEYED(admit), KEYED(keep), KEYED(sort)};
+static const wk_top_key_kernels KEYED(kernels) = {KEYED(peaks), KEYED(admit), KEYED(keep),
+                                                  KEYED(sort)};
 
 #undef KEY
 #undef KEYED

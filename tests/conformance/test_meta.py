@@ -62,6 +62,8 @@ class Replay:
             return [self.argument(item, param) for item in arg]
         if isinstance(arg, Operand):
             return self.tensor(arg)
+        if param and param.name == "storage_offset" and arg >= 0:
+            arg += OFFSET  # the same element of the operand
         is_size = param and param.type in (wick.ParamType.SIZE, wick.ParamType.SIZES)
         return self.symbol(arg) if is_size else arg
 

@@ -28,10 +28,10 @@ def test_topk(x, smallest, unsorted, data):
 
 
 @pytest.mark.parametrize("dtype", DTYPES)
-@pytest.mark.parametrize("k", [1, 33, 121, 700, 2100])
+@pytest.mark.parametrize("k", [1, 33, 121, 700, 4500])
 def test_slices_of_several_stretches(k, dtype):
-    check_topk(sample((3, 2100), dtype, fill="extreme"), k, 1)
-    check_topk(sample((2100, 3), dtype, fill="extreme"), k, 0, smallest=True)
+    check_topk(sample((2, 4500), dtype, fill="extreme"), k, 1)
+    check_topk(sample((4500, 2), dtype, fill="extreme"), k, 0, smallest=True)
 
 
 @pytest.mark.parametrize("pattern", [lambda i: i, lambda i: -i, lambda i: 0 * i, lambda i: i // 50])

@@ -15,7 +15,9 @@
 
 enum {
     MAX_K = 1 << 29,         /* twice this is within what selection can count */
-    STRETCH = 1024,          /* elements of a slice that are read at once */
+    STRETCH = 4096,          /* elements of a slice that are read at once */
+    TILE_STRETCH = 1024,     /* the same where they are first copied into a tile */
+    HELPING = 256,           /* keys that are offered between looks at how many are held */
     MAX_LANES = 64,          /* slices in a task; strided ones are transposed together */
     SLACK = 32,              /* so few candidates are not worth a selection */
     PART_ELEMENTS = 1 << 19, /* in a task, where slices are cut */
@@ -58,7 +60,7 @@ typedef struct workspace {
     lane lanes[MAX_LANES];
 } workspace;
 
-static int64_t tile_pitch(const contest *c) { return STRETCH * c->width + WK_CACHE_LINE; }
+static int64_t tile_pitch(const contest *c) { return TILE_STRETCH * c->width + WK_CACHE_LINE; }
 
 /* With no memory, these only count its bytes. */
 static void *carve(char *memory, int64_t *used, int64_t bytes) {
@@ -92,18 +94,27 @@ static void prune(const contest *c, const workspace *w, lane *l) {
     if (!l->closed) l->least = last + 1;
 }
 
-/* Takes in the elements at `first` and after, of a part that starts at `begin`. Early on they come
- * in small helpings, so that there soon is a threshold. */
+/* A first threshold, for little work: with the keys laid out in rows, k of them reach the k-th
+ * largest of the columns' peaks, and on most data few more do. */
+static void guess_threshold(const contest *c, const workspace *w, lane *l, int64_t count) {
+    int64_t columns = wk_round_up(2 * c->wanted.k, WK_PEAK_COLUMNS);
+    if (count < 2 * columns) return;
+    void *peaks = l->held.keys; /* not yet in use */
+    c->top->peaks(peaks, w->keys, count / columns, columns, c->wanted.smallest);
+    int64_t at = c->select->select(peaks, columns, columns - c->wanted.k, w->work);
+    l->least = c->select->key_at(peaks, at);
+}
+
+/* Takes in the elements of a slice from `first` on. */
 static void feed(const contest *c, const workspace *w, lane *l, const char *elements, int64_t count,
-                 int64_t first, int64_t begin) {
-    int64_t full = 2 * c->wanted.k + SLACK;
-    if (!l->closed) c->select->encode(w->keys, elements, count, c->dtype);
-    for (int64_t done = 0; done < count && !l->closed;) {
-        int64_t helping = wk_min(count - done, wk_max(full, 3 * (first - begin + done)));
-        c->top->admit(&l->held, w->keys + done * c->width, helping, first + done, l->least,
-                      c->wanted.smallest);
-        if (l->held.count >= full) prune(c, w, l);
-        done += helping;
+                 int64_t first) {
+    if (l->closed) return;
+    c->select->encode(w->keys, elements, count, c->dtype);
+    if (l->held.count == 0) guess_threshold(c, w, l, count);
+    for (int64_t done = 0; done < count && !l->closed; done += HELPING) {
+        c->top->admit(&l->held, w->keys + done * c->width, wk_min(count - done, HELPING),
+                      first + done, l->least, c->wanted.smallest);
+        if (l->held.count >= 2 * c->wanted.k + SLACK) prune(c, w, l);
     }
 }
 
@@ -155,8 +166,9 @@ static void run_task(void *context, int64_t task, int worker) {
     int64_t part = task / c->groups, begin = part * (c->length / c->parts);
     int64_t end = part == c->parts - 1 ? c->length : begin + c->length / c->parts;
 
-    for (int64_t first = begin; first < end; first += STRETCH) {
-        int64_t count = wk_min(STRETCH, end - first);
+    int64_t stretch = c->step[SOURCE] == c->width ? STRETCH : TILE_STRETCH;
+    for (int64_t first = begin; first < end; first += stretch) {
+        int64_t count = wk_min(stretch, end - first);
         wk_plane rows = {group[SOURCE] + first * c->step[SOURCE], c->step[SOURCE],
                          c->slices.operand[SOURCE].stride[0]};
         if (rows.step != c->width) {
@@ -165,7 +177,7 @@ static void run_task(void *context, int64_t task, int worker) {
             rows = tile;
         }
         for (int64_t l = 0; l < lanes; l++)
-            feed(c, &w, &w.lanes[l], rows.data + l * rows.pitch, count, first, begin);
+            feed(c, &w, &w.lanes[l], rows.data + l * rows.pitch, count, first);
     }
     for (int64_t l = 0; l < lanes; l++) {
         char *slice[ARRAYS] = {0};
@@ -196,7 +208,7 @@ static void plan(contest *c, wick_tensor *const *arrays) {
     c->top = wk_top()->of[c->width];
     c->copier = wk_copier_for(c->dtype, c->dtype, c->dtype);
     c->length = wk_size(arrays[SOURCE], c->wanted.dim);
-    c->capacity = wk_min(c->length, 2 * c->wanted.k + SLACK + STRETCH);
+    c->capacity = wk_min(c->length, 2 * c->wanted.k + SLACK + HELPING);
     set_arrays(c, arrays);
     bool across = c->slices.operand[SOURCE].stride[0] < c->step[SOURCE];
     c->lanes = across ? MAX_LANES : wk_min(wk_ceil_div(WK_GRAIN, c->length), MAX_LANES);

@@ -16,7 +16,7 @@ import numpy as np
 import torch
 
 import wick
-from bench import THREADS, families, latency, meta_chain, pairs, targets, user_loop
+from bench import THREADS, families, latency, meta_chain, pairs, targets, topk, user_loop
 from bench.cases import INPUTS, all_cases
 from bench.statistics_cases import statistics_cases
 from bench.timing import Timing, measure
@@ -64,7 +64,13 @@ def main() -> None:
     print(row("", COLUMNS))
     timings = []
     with wick.using(threads=THREADS):
-        for case in (*all_cases(), *statistics_cases(), *families.cases(), *pairs.cases()):
+        for case in (
+            *all_cases(),
+            *statistics_cases(),
+            *families.cases(),
+            *pairs.cases(),
+            *topk.cases(),
+        ):
             if wanted(case.name):
                 timings.append(measure(case, THREADS, options.rounds))
                 print(timing_row(timings[-1]), flush=True)
@@ -77,7 +83,7 @@ def main() -> None:
         print(row("nearest image", (f"{nearest * 1e3:.0f}",)))
 
     judged = [*targets.throughput(timings), *targets.latency(small_ops, commands)]
-    judged += [*families.targets(timings), *pairs.targets(timings)]
+    judged += [*families.targets(timings), *pairs.targets(timings), topk.target(timings)]
     judged += [user_loop.target()] if wanted("user loop") else []
     judged += [meta_chain.target()] if wanted("shape inference") else []
     judged = [target for target in judged if target.figures]

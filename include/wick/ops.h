@@ -99,6 +99,21 @@ typedef struct wick_arange_opts {
  * Result dtype: float32, unless dtype is given. */
 WICK_API wick_tensor *wick_arange(wick_value end, const wick_arange_opts *opts);
 
+typedef struct wick_eye_opts {
+    size_t size;
+    wick_value out;
+    wick_value m; /* the number of columns; without it, n (WICK_INT) */
+    wick_value dtype; /* the result's dtype; default float32 (WICK_DTYPE) */
+    wick_value device; /* where the result lives; default cpu (WICK_STRING) */
+    /* mark the result as needing a gradient; floating dtypes only (WICK_BOOL) */
+    wick_value requires_grad;
+} wick_eye_opts;
+
+/* A matrix with ones on its diagonal and zeros elsewhere.
+ *   n: the number of rows (WICK_INT)
+ * Result dtype: float32, unless dtype is given. */
+WICK_API wick_tensor *wick_eye(wick_value n, const wick_eye_opts *opts);
+
 typedef struct wick_full_opts {
     size_t size;
     wick_value out;
@@ -146,6 +161,46 @@ typedef struct wick_rand_opts {
  * Result dtype: float32, unless dtype is given. */
 WICK_API wick_tensor *wick_rand(wick_value shape, const wick_rand_opts *opts);
 
+typedef struct wick_randint_opts {
+    size_t size;
+    wick_value out;
+    wick_value low; /* the smallest value; default 0 (WICK_INT) */
+    wick_value dtype; /* the result's dtype; default int64 (WICK_DTYPE) */
+    wick_value device; /* where the result lives; default cpu (WICK_STRING) */
+    /* mark the result as needing a gradient; floating dtypes only (WICK_BOOL) */
+    wick_value requires_grad;
+    /* the source of values; when not given, the one that manual_seed seeds (WICK_GENERATOR) */
+    wick_value generator;
+} wick_randint_opts;
+
+/* Random integers, uniform in [low, high). For a given seed they are exactly those of PyTorch on
+ * the CPU. The dtype must hold every integer of the range exactly.
+ *   high: one more than the largest value (WICK_INT)
+ *   shape: the result's sizes (WICK_INTS)
+ * Result dtype: int64, unless dtype is given. */
+WICK_API wick_tensor *wick_randint(wick_value high, wick_value shape,
+                                   const wick_randint_opts *opts);
+
+typedef struct wick_randint_like_opts {
+    size_t size;
+    wick_value out;
+    wick_value low; /* the smallest value; default 0 (WICK_INT) */
+    wick_value dtype; /* the result's dtype; without it, the input's (WICK_DTYPE) */
+    wick_value device; /* where the result lives; default cpu (WICK_STRING) */
+    /* mark the result as needing a gradient; floating dtypes only (WICK_BOOL) */
+    wick_value requires_grad;
+    /* the source of values; when not given, the one that manual_seed seeds (WICK_GENERATOR) */
+    wick_value generator;
+} wick_randint_like_opts;
+
+/* Random integers, uniform in [low, high), in the input's shape. For a given seed they are
+ * exactly those of PyTorch on the CPU. The dtype must hold every integer of the range exactly.
+ *   input: the tensor
+ *   high: one more than the largest value (WICK_INT)
+ * Result dtype: the input's, unless dtype is given. */
+WICK_API wick_tensor *wick_randint_like(wick_tensor *input, wick_value high,
+                                        const wick_randint_like_opts *opts);
+
 typedef struct wick_randn_opts {
     size_t size;
     wick_value out;
@@ -162,6 +217,23 @@ typedef struct wick_randn_opts {
  *   shape: the result's sizes (WICK_INTS)
  * Result dtype: float32, unless dtype is given. */
 WICK_API wick_tensor *wick_randn(wick_value shape, const wick_randn_opts *opts);
+
+typedef struct wick_randperm_opts {
+    size_t size;
+    wick_value out;
+    wick_value dtype; /* the result's dtype; default int64 (WICK_DTYPE) */
+    wick_value device; /* where the result lives; default cpu (WICK_STRING) */
+    /* mark the result as needing a gradient; floating dtypes only (WICK_BOOL) */
+    wick_value requires_grad;
+    /* the source of values; when not given, the one that manual_seed seeds (WICK_GENERATOR) */
+    wick_value generator;
+} wick_randperm_opts;
+
+/* The integers from 0 to n - 1 in a random order. For a given seed they are exactly those of
+ * PyTorch on the CPU. The dtype must hold every integer of the range exactly.
+ *   n: how many integers (WICK_INT)
+ * Result dtype: int64, unless dtype is given. */
+WICK_API wick_tensor *wick_randperm(wick_value n, const wick_randperm_opts *opts);
 
 typedef struct wick_zeros_opts {
     size_t size;
@@ -1358,6 +1430,21 @@ typedef struct wick_sum_opts {
  * Result dtype: the input's if floating, else int64 (family same). */
 WICK_API wick_tensor *wick_sum(wick_tensor *input, const wick_sum_opts *opts);
 
+typedef struct wick_topk_opts {
+    size_t size;
+    wick_value out;
+    wick_value dim; /* the dim to take them from; default -1 (WICK_INT) */
+    wick_value smallest; /* take the smallest, smallest first (WICK_BOOL) */
+    wick_value unsorted; /* leave them in the order of their indices (WICK_BOOL) */
+} wick_topk_opts;
+
+/* The k largest values along a dim, largest first, and their indices. Of equal values the one
+ * with the lowest index comes first. NaN is larger than any number. k can be at most 536870912.
+ *   input: the tensor
+ *   k: how many values to take (WICK_INT)
+ * Result dtype: the input's; int64 for the indices. */
+WICK_API wick_list *wick_topk(wick_tensor *input, wick_value k, const wick_topk_opts *opts);
+
 typedef struct wick_var_opts {
     size_t size;
     wick_value out;
@@ -1389,6 +1476,23 @@ typedef struct wick_var_mean_opts {
 WICK_API wick_list *wick_var_mean(wick_tensor *input, const wick_var_mean_opts *opts);
 
 /* ---- shape ---- */
+
+typedef struct wick_as_strided_opts {
+    size_t size;
+    wick_value out;
+    /* where it starts in the storage; without it, where the input does (WICK_INT) */
+    wick_value storage_offset;
+} wick_as_strided_opts;
+
+/* A view of the input's storage with any sizes and strides. The view must lie inside the
+ * storage, which may hold more than the input shows. So the result depends on how the input is
+ * laid out, not only on its values.
+ *   input: the tensor
+ *   size: the result's sizes (WICK_INTS)
+ *   stride: its strides, in elements; not negative (WICK_INTS)
+ * Result dtype: the input's. */
+WICK_API wick_tensor *wick_as_strided(wick_tensor *input, wick_value size, wick_value stride,
+                                      const wick_as_strided_opts *opts);
 
 typedef struct wick_cat_opts {
     size_t size;
@@ -1477,6 +1581,21 @@ typedef struct wick_gather_opts {
 WICK_API wick_tensor *wick_gather(wick_tensor *input, wick_tensor *index,
                                   const wick_gather_opts *opts);
 
+typedef struct wick_index_opts {
+    size_t size;
+    wick_value out;
+} wick_index_opts;
+
+/* A view by a subscript as Python writes it. Items are separated by commas. An integer picks a
+ * position and drops the dim, start:end:step keeps a range, None adds a dim of size 1, and ...
+ * stands for all the dims not named. Steps are positive. For a symbolic position or bound, use
+ * select or slice.
+ *   input: the tensor
+ *   subscript: what goes between Python's brackets
+ * Result dtype: the input's. */
+WICK_API wick_tensor *wick_index(wick_tensor *input, const char *subscript,
+                                 const wick_index_opts *opts);
+
 typedef struct wick_index_select_opts {
     size_t size;
     wick_value out;
@@ -1528,6 +1647,20 @@ typedef struct wick_narrow_opts {
  * Result dtype: the input's. */
 WICK_API wick_tensor *wick_narrow(wick_tensor *input, int64_t dim, wick_value start,
                                   wick_value length, const wick_narrow_opts *opts);
+
+typedef struct wick_narrow_copy_opts {
+    size_t size;
+    wick_value out;
+} wick_narrow_copy_opts;
+
+/* A copy of what narrow views.
+ *   input: the tensor
+ *   dim: the dim to narrow
+ *   start: the first position kept; from the end when negative (WICK_INT)
+ *   length: how many positions are kept (WICK_INT)
+ * Result dtype: the input's. */
+WICK_API wick_tensor *wick_narrow_copy(wick_tensor *input, int64_t dim, wick_value start,
+                                       wick_value length, const wick_narrow_copy_opts *opts);
 
 typedef struct wick_permute_opts {
     size_t size;
@@ -1608,237 +1741,6 @@ typedef struct wick_scatter_opts {
  * Result dtype: the input's. */
 WICK_API wick_tensor *wick_scatter(wick_tensor *input, wick_tensor *index, wick_tensor *src,
                                    const wick_scatter_opts *opts);
-
-typedef struct wick_split_opts {
-    size_t size;
-    wick_value out;
-    wick_value dim; /* the dim to cut; default 0 (WICK_INT) */
-} wick_split_opts;
-
-/* Cuts a dim into views of a given size. With one size, the last piece may be shorter. A list of
- * sizes must add up to the size of the dim. There can be at most 1048576 pieces.
- *   input: the tensor
- *   split_size: the size of every piece, or a list with the size of each (WICK_INTS)
- * Result dtype: the input's. */
-WICK_API wick_list *wick_split(wick_tensor *input, wick_value split_size,
-                               const wick_split_opts *opts);
-
-typedef struct wick_squeeze_opts {
-    size_t size;
-    wick_value out;
-    wick_value dim; /* the dims to remove if their size is 1; all when not given (WICK_INTS) */
-} wick_squeeze_opts;
-
-/* A view without dims of size 1.
- *   input: the tensor
- * Result dtype: the input's. */
-WICK_API wick_tensor *wick_squeeze(wick_tensor *input, const wick_squeeze_opts *opts);
-
-typedef struct wick_stack_opts {
-    size_t size;
-    wick_value out;
-    wick_value dim; /* the new dim's place in the result; default 0 (WICK_INT) */
-} wick_stack_opts;
-
-/* Joins tensors of one shape along a new dim.
- *   tensors: the tensors to join (WICK_TENSORS)
- * Result dtype: the inputs', promoted. */
-WICK_API wick_tensor *wick_stack(wick_value tensors, const wick_stack_opts *opts);
-
-typedef struct wick_t_opts {
-    size_t size;
-    wick_value out;
-} wick_t_opts;
-
-/* A transposed view of a matrix. A vector or a 0-d tensor stays as it is.
- *   input: the tensor
- * Result dtype: the input's. */
-WICK_API wick_tensor *wick_t(wick_tensor *input, const wick_t_opts *opts);
-
-typedef struct wick_take_along_dim_opts {
-    size_t size;
-    wick_value out;
-    /* the dim that the index runs along; when not given, both tensors are flattened (WICK_INT) */
-    wick_value dim;
-} wick_take_along_dim_opts;
-
-/* Picks elements along a dim, by an index that broadcasts with the input.
- *   input: the tensor
- *   index: int64 positions; from the end when negative
- * Result dtype: the input's. */
-WICK_API wick_tensor *wick_take_along_dim(wick_tensor *input, wick_tensor *index,
-                                          const wick_take_along_dim_opts *opts);
-
-typedef struct wick_transpose_opts {
-    size_t size;
-    wick_value out;
-} wick_transpose_opts;
-
-/* A view with two dims swapped.
- *   input: the tensor
- *   dim0: one dim
- *   dim1: the dim to swap it with
- * Result dtype: the input's. */
-WICK_API wick_tensor *wick_transpose(wick_tensor *input, int64_t dim0, int64_t dim1,
-                                     const wick_transpose_opts *opts);
-
-typedef struct wick_unsqueeze_opts {
-    size_t size;
-    wick_value out;
-} wick_unsqueeze_opts;
-
-/* A view with a new dim of size 1.
- *   input: the tensor
- *   dim: the new dim's place in the result
- * Result dtype: the input's. */
-WICK_API wick_tensor *wick_unsqueeze(wick_tensor *input, int64_t dim,
-                                     const wick_unsqueeze_opts *opts);
-
-typedef struct wick_where_opts {
-    size_t size;
-    wick_value out;
-} wick_where_opts;
-
-/* Take from one operand where a condition holds, and from the other elsewhere.
- *   condition: a mask; anything but 0 is true
- *   input: taken where it holds
- *   other: taken elsewhere; all three broadcast
- * Result dtype: the promoted dtype of input and other. */
-WICK_API wick_tensor *wick_where(wick_tensor *condition, wick_tensor *input, wick_tensor *other,
-                                 const wick_where_opts *opts);
-
-typedef struct wick_eye_opts {
-    size_t size;
-    wick_value out;
-    wick_value m; /* the number of columns; without it, n (WICK_INT) */
-    wick_value dtype; /* the result's dtype; default float32 (WICK_DTYPE) */
-    wick_value device; /* where the result lives; default cpu (WICK_STRING) */
-    /* mark the result as needing a gradient; floating dtypes only (WICK_BOOL) */
-    wick_value requires_grad;
-} wick_eye_opts;
-
-/* A matrix with ones on its diagonal and zeros elsewhere.
- *   n: the number of rows (WICK_INT)
- * Result dtype: float32, unless dtype is given. */
-WICK_API wick_tensor *wick_eye(wick_value n, const wick_eye_opts *opts);
-
-typedef struct wick_randint_opts {
-    size_t size;
-    wick_value out;
-    wick_value low; /* the smallest value; default 0 (WICK_INT) */
-    wick_value dtype; /* the result's dtype; default int64 (WICK_DTYPE) */
-    wick_value device; /* where the result lives; default cpu (WICK_STRING) */
-    /* mark the result as needing a gradient; floating dtypes only (WICK_BOOL) */
-    wick_value requires_grad;
-    /* the source of values; when not given, the one that manual_seed seeds (WICK_GENERATOR) */
-    wick_value generator;
-} wick_randint_opts;
-
-/* Random integers, uniform in [low, high). For a given seed they are exactly those of PyTorch on
- * the CPU. The dtype must hold every integer of the range exactly.
- *   high: one more than the largest value (WICK_INT)
- *   shape: the result's sizes (WICK_INTS)
- * Result dtype: int64, unless dtype is given. */
-WICK_API wick_tensor *wick_randint(wick_value high, wick_value shape,
-                                   const wick_randint_opts *opts);
-
-typedef struct wick_randint_like_opts {
-    size_t size;
-    wick_value out;
-    wick_value low; /* the smallest value; default 0 (WICK_INT) */
-    wick_value dtype; /* the result's dtype; without it, the input's (WICK_DTYPE) */
-    wick_value device; /* where the result lives; default cpu (WICK_STRING) */
-    /* mark the result as needing a gradient; floating dtypes only (WICK_BOOL) */
-    wick_value requires_grad;
-    /* the source of values; when not given, the one that manual_seed seeds (WICK_GENERATOR) */
-    wick_value generator;
-} wick_randint_like_opts;
-
-/* Random integers, uniform in [low, high), in the input's shape. For a given seed they are
- * exactly those of PyTorch on the CPU. The dtype must hold every integer of the range exactly.
- *   input: the tensor
- *   high: one more than the largest value (WICK_INT)
- * Result dtype: the input's, unless dtype is given. */
-WICK_API wick_tensor *wick_randint_like(wick_tensor *input, wick_value high,
-                                        const wick_randint_like_opts *opts);
-
-typedef struct wick_randperm_opts {
-    size_t size;
-    wick_value out;
-    wick_value dtype; /* the result's dtype; default int64 (WICK_DTYPE) */
-    wick_value device; /* where the result lives; default cpu (WICK_STRING) */
-    /* mark the result as needing a gradient; floating dtypes only (WICK_BOOL) */
-    wick_value requires_grad;
-    /* the source of values; when not given, the one that manual_seed seeds (WICK_GENERATOR) */
-    wick_value generator;
-} wick_randperm_opts;
-
-/* The integers from 0 to n - 1 in a random order. For a given seed they are exactly those of
- * PyTorch on the CPU. The dtype must hold every integer of the range exactly.
- *   n: how many integers (WICK_INT)
- * Result dtype: int64, unless dtype is given. */
-WICK_API wick_tensor *wick_randperm(wick_value n, const wick_randperm_opts *opts);
-
-typedef struct wick_topk_opts {
-    size_t size;
-    wick_value out;
-    wick_value dim; /* the dim to take them from; default -1 (WICK_INT) */
-    wick_value smallest; /* take the smallest, smallest first (WICK_BOOL) */
-    wick_value unsorted; /* leave them in the order of their indices (WICK_BOOL) */
-} wick_topk_opts;
-
-/* The k largest values along a dim, largest first, and their indices. Of equal values the one
- * with the lowest index comes first. NaN is larger than any number. k can be at most 536870912.
- *   input: the tensor
- *   k: how many values to take (WICK_INT)
- * Result dtype: the input's; int64 for the indices. */
-WICK_API wick_list *wick_topk(wick_tensor *input, wick_value k, const wick_topk_opts *opts);
-
-typedef struct wick_as_strided_opts {
-    size_t size;
-    wick_value out;
-    /* where it starts in the storage; without it, where the input does (WICK_INT) */
-    wick_value storage_offset;
-} wick_as_strided_opts;
-
-/* A view of the input's storage with any sizes and strides. The view must lie inside the
- * storage, which may hold more than the input shows. So the result depends on how the input is
- * laid out, not only on its values.
- *   input: the tensor
- *   size: the result's sizes (WICK_INTS)
- *   stride: its strides, in elements; not negative (WICK_INTS)
- * Result dtype: the input's. */
-WICK_API wick_tensor *wick_as_strided(wick_tensor *input, wick_value size, wick_value stride,
-                                      const wick_as_strided_opts *opts);
-
-typedef struct wick_index_opts {
-    size_t size;
-    wick_value out;
-} wick_index_opts;
-
-/* A view by a subscript as Python writes it. Items are separated by commas. An integer picks a
- * position and drops the dim, start:end:step keeps a range, None adds a dim of size 1, and ...
- * stands for all the dims not named. Steps are positive. For a symbolic position or bound, use
- * select or slice.
- *   input: the tensor
- *   subscript: what goes between Python's brackets
- * Result dtype: the input's. */
-WICK_API wick_tensor *wick_index(wick_tensor *input, const char *subscript,
-                                 const wick_index_opts *opts);
-
-typedef struct wick_narrow_copy_opts {
-    size_t size;
-    wick_value out;
-} wick_narrow_copy_opts;
-
-/* A copy of what narrow views.
- *   input: the tensor
- *   dim: the dim to narrow
- *   start: the first position kept; from the end when negative (WICK_INT)
- *   length: how many positions are kept (WICK_INT)
- * Result dtype: the input's. */
-WICK_API wick_tensor *wick_narrow_copy(wick_tensor *input, int64_t dim, wick_value start,
-                                       wick_value length, const wick_narrow_copy_opts *opts);
 
 typedef struct wick_select_opts {
     size_t size;
@@ -1956,6 +1858,20 @@ typedef struct wick_slice_scatter_opts {
 WICK_API wick_tensor *wick_slice_scatter(wick_tensor *input, wick_tensor *src,
                                          const wick_slice_scatter_opts *opts);
 
+typedef struct wick_split_opts {
+    size_t size;
+    wick_value out;
+    wick_value dim; /* the dim to cut; default 0 (WICK_INT) */
+} wick_split_opts;
+
+/* Cuts a dim into views of a given size. With one size, the last piece may be shorter. A list of
+ * sizes must add up to the size of the dim. There can be at most 1048576 pieces.
+ *   input: the tensor
+ *   split_size: the size of every piece, or a list with the size of each (WICK_INTS)
+ * Result dtype: the input's. */
+WICK_API wick_list *wick_split(wick_tensor *input, wick_value split_size,
+                               const wick_split_opts *opts);
+
 typedef struct wick_split_copy_opts {
     size_t size;
     wick_value out;
@@ -1968,6 +1884,52 @@ typedef struct wick_split_copy_opts {
  * Result dtype: the input's. */
 WICK_API wick_list *wick_split_copy(wick_tensor *input, wick_value split_size,
                                     const wick_split_copy_opts *opts);
+
+typedef struct wick_squeeze_opts {
+    size_t size;
+    wick_value out;
+    wick_value dim; /* the dims to remove if their size is 1; all when not given (WICK_INTS) */
+} wick_squeeze_opts;
+
+/* A view without dims of size 1.
+ *   input: the tensor
+ * Result dtype: the input's. */
+WICK_API wick_tensor *wick_squeeze(wick_tensor *input, const wick_squeeze_opts *opts);
+
+typedef struct wick_stack_opts {
+    size_t size;
+    wick_value out;
+    wick_value dim; /* the new dim's place in the result; default 0 (WICK_INT) */
+} wick_stack_opts;
+
+/* Joins tensors of one shape along a new dim.
+ *   tensors: the tensors to join (WICK_TENSORS)
+ * Result dtype: the inputs', promoted. */
+WICK_API wick_tensor *wick_stack(wick_value tensors, const wick_stack_opts *opts);
+
+typedef struct wick_t_opts {
+    size_t size;
+    wick_value out;
+} wick_t_opts;
+
+/* A transposed view of a matrix. A vector or a 0-d tensor stays as it is.
+ *   input: the tensor
+ * Result dtype: the input's. */
+WICK_API wick_tensor *wick_t(wick_tensor *input, const wick_t_opts *opts);
+
+typedef struct wick_take_along_dim_opts {
+    size_t size;
+    wick_value out;
+    /* the dim that the index runs along; when not given, both tensors are flattened (WICK_INT) */
+    wick_value dim;
+} wick_take_along_dim_opts;
+
+/* Picks elements along a dim, by an index that broadcasts with the input.
+ *   input: the tensor
+ *   index: int64 positions; from the end when negative
+ * Result dtype: the input's. */
+WICK_API wick_tensor *wick_take_along_dim(wick_tensor *input, wick_tensor *index,
+                                          const wick_take_along_dim_opts *opts);
 
 typedef struct wick_tensor_split_opts {
     size_t size;
@@ -1984,6 +1946,19 @@ typedef struct wick_tensor_split_opts {
 WICK_API wick_list *wick_tensor_split(wick_tensor *input, wick_value sections,
                                       const wick_tensor_split_opts *opts);
 
+typedef struct wick_transpose_opts {
+    size_t size;
+    wick_value out;
+} wick_transpose_opts;
+
+/* A view with two dims swapped.
+ *   input: the tensor
+ *   dim0: one dim
+ *   dim1: the dim to swap it with
+ * Result dtype: the input's. */
+WICK_API wick_tensor *wick_transpose(wick_tensor *input, int64_t dim0, int64_t dim1,
+                                     const wick_transpose_opts *opts);
+
 typedef struct wick_unsafe_split_opts {
     size_t size;
     wick_value out;
@@ -1997,5 +1972,30 @@ typedef struct wick_unsafe_split_opts {
  * Result dtype: the input's. */
 WICK_API wick_list *wick_unsafe_split(wick_tensor *input, wick_value split_size,
                                       const wick_unsafe_split_opts *opts);
+
+typedef struct wick_unsqueeze_opts {
+    size_t size;
+    wick_value out;
+} wick_unsqueeze_opts;
+
+/* A view with a new dim of size 1.
+ *   input: the tensor
+ *   dim: the new dim's place in the result
+ * Result dtype: the input's. */
+WICK_API wick_tensor *wick_unsqueeze(wick_tensor *input, int64_t dim,
+                                     const wick_unsqueeze_opts *opts);
+
+typedef struct wick_where_opts {
+    size_t size;
+    wick_value out;
+} wick_where_opts;
+
+/* Take from one operand where a condition holds, and from the other elsewhere.
+ *   condition: a mask; anything but 0 is true
+ *   input: taken where it holds
+ *   other: taken elsewhere; all three broadcast
+ * Result dtype: the promoted dtype of input and other. */
+WICK_API wick_tensor *wick_where(wick_tensor *condition, wick_tensor *input, wick_tensor *other,
+                                 const wick_where_opts *opts);
 
 #endif

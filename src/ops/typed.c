@@ -84,6 +84,12 @@ wick_tensor *wick_argmin(wick_tensor *input, const wick_argmin_opts *opts) {
     return wk_typed_tensor(&wk_op_argmin, (wick_value[]){WICK_TENSOR(input)}, opts);
 }
 
+extern const wick_op wk_op_as_strided;
+wick_tensor *wick_as_strided(wick_tensor *input, wick_value size, wick_value stride,
+                             const wick_as_strided_opts *opts) {
+    return wk_typed_tensor(&wk_op_as_strided, (wick_value[]){WICK_TENSOR(input), size, stride}, opts);
+}
+
 extern const wick_op wk_op_binary_cross_entropy;
 wick_tensor *wick_binary_cross_entropy(wick_tensor *input, wick_tensor *target,
                                        const wick_binary_cross_entropy_opts *opts) {
@@ -229,6 +235,11 @@ wick_tensor *wick_expand(wick_tensor *input, wick_value shape, const wick_expand
     return wk_typed_tensor(&wk_op_expand, (wick_value[]){WICK_TENSOR(input), shape}, opts);
 }
 
+extern const wick_op wk_op_eye;
+wick_tensor *wick_eye(wick_value n, const wick_eye_opts *opts) {
+    return wk_typed_tensor(&wk_op_eye, (wick_value[]){n}, opts);
+}
+
 extern const wick_op wk_op_flatten;
 wick_tensor *wick_flatten(wick_tensor *input, const wick_flatten_opts *opts) {
     return wk_typed_tensor(&wk_op_flatten, (wick_value[]){WICK_TENSOR(input)}, opts);
@@ -280,6 +291,11 @@ extern const wick_op wk_op_huber_loss;
 wick_tensor *wick_huber_loss(wick_tensor *input, wick_tensor *target,
                              const wick_huber_loss_opts *opts) {
     return wk_typed_tensor(&wk_op_huber_loss, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(target)}, opts);
+}
+
+extern const wick_op wk_op_index;
+wick_tensor *wick_index(wick_tensor *input, const char *subscript, const wick_index_opts *opts) {
+    return wk_typed_tensor(&wk_op_index, (wick_value[]){WICK_TENSOR(input), WICK_STRING(subscript)}, opts);
 }
 
 extern const wick_op wk_op_index_select;
@@ -415,6 +431,12 @@ wick_tensor *wick_narrow(wick_tensor *input, int64_t dim, wick_value start, wick
     return wk_typed_tensor(&wk_op_narrow, (wick_value[]){WICK_TENSOR(input), WICK_INT(dim), start, length}, opts);
 }
 
+extern const wick_op wk_op_narrow_copy;
+wick_tensor *wick_narrow_copy(wick_tensor *input, int64_t dim, wick_value start,
+                              wick_value length, const wick_narrow_copy_opts *opts) {
+    return wk_typed_tensor(&wk_op_narrow_copy, (wick_value[]){WICK_TENSOR(input), WICK_INT(dim), start, length}, opts);
+}
+
 extern const wick_op wk_op_native_group_norm;
 wick_list *wick_native_group_norm(wick_tensor *input, wick_value groups,
                                   const wick_native_group_norm_opts *opts) {
@@ -503,9 +525,25 @@ wick_tensor *wick_rand(wick_value shape, const wick_rand_opts *opts) {
     return wk_typed_tensor(&wk_op_rand, (wick_value[]){shape}, opts);
 }
 
+extern const wick_op wk_op_randint;
+wick_tensor *wick_randint(wick_value high, wick_value shape, const wick_randint_opts *opts) {
+    return wk_typed_tensor(&wk_op_randint, (wick_value[]){high, shape}, opts);
+}
+
+extern const wick_op wk_op_randint_like;
+wick_tensor *wick_randint_like(wick_tensor *input, wick_value high,
+                               const wick_randint_like_opts *opts) {
+    return wk_typed_tensor(&wk_op_randint_like, (wick_value[]){WICK_TENSOR(input), high}, opts);
+}
+
 extern const wick_op wk_op_randn;
 wick_tensor *wick_randn(wick_value shape, const wick_randn_opts *opts) {
     return wk_typed_tensor(&wk_op_randn, (wick_value[]){shape}, opts);
+}
+
+extern const wick_op wk_op_randperm;
+wick_tensor *wick_randperm(wick_value n, const wick_randperm_opts *opts) {
+    return wk_typed_tensor(&wk_op_randperm, (wick_value[]){n}, opts);
 }
 
 extern const wick_op wk_op_repeat;
@@ -535,9 +573,55 @@ wick_tensor *wick_scatter(wick_tensor *input, wick_tensor *index, wick_tensor *s
     return wk_typed_tensor(&wk_op_scatter, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(index), WICK_TENSOR(src)}, opts);
 }
 
+extern const wick_op wk_op_select;
+wick_tensor *wick_select(wick_tensor *input, int64_t dim, wick_value index,
+                         const wick_select_opts *opts) {
+    return wk_typed_tensor(&wk_op_select, (wick_value[]){WICK_TENSOR(input), WICK_INT(dim), index}, opts);
+}
+
+extern const wick_op wk_op_select_backward;
+wick_tensor *wick_select_backward(wick_tensor *grad_output, wick_value input_sizes, int64_t dim,
+                                  wick_value index, const wick_select_backward_opts *opts) {
+    return wk_typed_tensor(&wk_op_select_backward, (wick_value[]){WICK_TENSOR(grad_output), input_sizes, WICK_INT(dim), index}, opts);
+}
+
+extern const wick_op wk_op_select_copy;
+wick_tensor *wick_select_copy(wick_tensor *input, int64_t dim, wick_value index,
+                              const wick_select_copy_opts *opts) {
+    return wk_typed_tensor(&wk_op_select_copy, (wick_value[]){WICK_TENSOR(input), WICK_INT(dim), index}, opts);
+}
+
+extern const wick_op wk_op_select_scatter;
+wick_tensor *wick_select_scatter(wick_tensor *input, wick_tensor *src, int64_t dim,
+                                 wick_value index, const wick_select_scatter_opts *opts) {
+    return wk_typed_tensor(&wk_op_select_scatter, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(src), WICK_INT(dim), index}, opts);
+}
+
 extern const wick_op wk_op_shannon_entropy;
 wick_tensor *wick_shannon_entropy(wick_tensor *input, const wick_shannon_entropy_opts *opts) {
     return wk_typed_tensor(&wk_op_shannon_entropy, (wick_value[]){WICK_TENSOR(input)}, opts);
+}
+
+extern const wick_op wk_op_slice;
+wick_tensor *wick_slice(wick_tensor *input, const wick_slice_opts *opts) {
+    return wk_typed_tensor(&wk_op_slice, (wick_value[]){WICK_TENSOR(input)}, opts);
+}
+
+extern const wick_op wk_op_slice_backward;
+wick_tensor *wick_slice_backward(wick_tensor *grad_output, wick_value input_sizes,
+                                 const wick_slice_backward_opts *opts) {
+    return wk_typed_tensor(&wk_op_slice_backward, (wick_value[]){WICK_TENSOR(grad_output), input_sizes}, opts);
+}
+
+extern const wick_op wk_op_slice_copy;
+wick_tensor *wick_slice_copy(wick_tensor *input, const wick_slice_copy_opts *opts) {
+    return wk_typed_tensor(&wk_op_slice_copy, (wick_value[]){WICK_TENSOR(input)}, opts);
+}
+
+extern const wick_op wk_op_slice_scatter;
+wick_tensor *wick_slice_scatter(wick_tensor *input, wick_tensor *src,
+                                const wick_slice_scatter_opts *opts) {
+    return wk_typed_tensor(&wk_op_slice_scatter, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(src)}, opts);
 }
 
 extern const wick_op wk_op_smooth_l1_loss;
@@ -549,6 +633,12 @@ wick_tensor *wick_smooth_l1_loss(wick_tensor *input, wick_tensor *target,
 extern const wick_op wk_op_split;
 wick_list *wick_split(wick_tensor *input, wick_value split_size, const wick_split_opts *opts) {
     return wk_typed_list(&wk_op_split, (wick_value[]){WICK_TENSOR(input), split_size}, opts);
+}
+
+extern const wick_op wk_op_split_copy;
+wick_list *wick_split_copy(wick_tensor *input, wick_value split_size,
+                           const wick_split_copy_opts *opts) {
+    return wk_typed_list(&wk_op_split_copy, (wick_value[]){WICK_TENSOR(input), split_size}, opts);
 }
 
 extern const wick_op wk_op_sqrt;
@@ -607,15 +697,32 @@ wick_tensor *wick_take_along_dim(wick_tensor *input, wick_tensor *index,
     return wk_typed_tensor(&wk_op_take_along_dim, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(index)}, opts);
 }
 
+extern const wick_op wk_op_tensor_split;
+wick_list *wick_tensor_split(wick_tensor *input, wick_value sections,
+                             const wick_tensor_split_opts *opts) {
+    return wk_typed_list(&wk_op_tensor_split, (wick_value[]){WICK_TENSOR(input), sections}, opts);
+}
+
 extern const wick_op wk_op_to;
 wick_tensor *wick_to(wick_tensor *input, const wick_to_opts *opts) {
     return wk_typed_tensor(&wk_op_to, (wick_value[]){WICK_TENSOR(input)}, opts);
+}
+
+extern const wick_op wk_op_topk;
+wick_list *wick_topk(wick_tensor *input, wick_value k, const wick_topk_opts *opts) {
+    return wk_typed_list(&wk_op_topk, (wick_value[]){WICK_TENSOR(input), k}, opts);
 }
 
 extern const wick_op wk_op_transpose;
 wick_tensor *wick_transpose(wick_tensor *input, int64_t dim0, int64_t dim1,
                             const wick_transpose_opts *opts) {
     return wk_typed_tensor(&wk_op_transpose, (wick_value[]){WICK_TENSOR(input), WICK_INT(dim0), WICK_INT(dim1)}, opts);
+}
+
+extern const wick_op wk_op_unsafe_split;
+wick_list *wick_unsafe_split(wick_tensor *input, wick_value split_size,
+                             const wick_unsafe_split_opts *opts) {
+    return wk_typed_list(&wk_op_unsafe_split, (wick_value[]){WICK_TENSOR(input), split_size}, opts);
 }
 
 extern const wick_op wk_op_unsqueeze;
@@ -642,111 +749,4 @@ wick_tensor *wick_where(wick_tensor *condition, wick_tensor *input, wick_tensor 
 extern const wick_op wk_op_zeros;
 wick_tensor *wick_zeros(wick_value shape, const wick_zeros_opts *opts) {
     return wk_typed_tensor(&wk_op_zeros, (wick_value[]){shape}, opts);
-}
-
-extern const wick_op wk_op_as_strided;
-wick_tensor *wick_as_strided(wick_tensor *input, wick_value size, wick_value stride,
-                             const wick_as_strided_opts *opts) {
-    return wk_typed_tensor(&wk_op_as_strided, (wick_value[]){WICK_TENSOR(input), size, stride}, opts);
-}
-
-extern const wick_op wk_op_eye;
-wick_tensor *wick_eye(wick_value n, const wick_eye_opts *opts) {
-    return wk_typed_tensor(&wk_op_eye, (wick_value[]){n}, opts);
-}
-
-extern const wick_op wk_op_index;
-wick_tensor *wick_index(wick_tensor *input, const char *subscript, const wick_index_opts *opts) {
-    return wk_typed_tensor(&wk_op_index, (wick_value[]){WICK_TENSOR(input), WICK_STRING(subscript)}, opts);
-}
-
-extern const wick_op wk_op_narrow_copy;
-wick_tensor *wick_narrow_copy(wick_tensor *input, int64_t dim, wick_value start,
-                              wick_value length, const wick_narrow_copy_opts *opts) {
-    return wk_typed_tensor(&wk_op_narrow_copy, (wick_value[]){WICK_TENSOR(input), WICK_INT(dim), start, length}, opts);
-}
-
-extern const wick_op wk_op_randint;
-wick_tensor *wick_randint(wick_value high, wick_value shape, const wick_randint_opts *opts) {
-    return wk_typed_tensor(&wk_op_randint, (wick_value[]){high, shape}, opts);
-}
-
-extern const wick_op wk_op_randint_like;
-wick_tensor *wick_randint_like(wick_tensor *input, wick_value high,
-                               const wick_randint_like_opts *opts) {
-    return wk_typed_tensor(&wk_op_randint_like, (wick_value[]){WICK_TENSOR(input), high}, opts);
-}
-
-extern const wick_op wk_op_randperm;
-wick_tensor *wick_randperm(wick_value n, const wick_randperm_opts *opts) {
-    return wk_typed_tensor(&wk_op_randperm, (wick_value[]){n}, opts);
-}
-
-extern const wick_op wk_op_select;
-wick_tensor *wick_select(wick_tensor *input, int64_t dim, wick_value index,
-                         const wick_select_opts *opts) {
-    return wk_typed_tensor(&wk_op_select, (wick_value[]){WICK_TENSOR(input), WICK_INT(dim), index}, opts);
-}
-
-extern const wick_op wk_op_select_backward;
-wick_tensor *wick_select_backward(wick_tensor *grad_output, wick_value input_sizes, int64_t dim,
-                                  wick_value index, const wick_select_backward_opts *opts) {
-    return wk_typed_tensor(&wk_op_select_backward, (wick_value[]){WICK_TENSOR(grad_output), input_sizes, WICK_INT(dim), index}, opts);
-}
-
-extern const wick_op wk_op_select_copy;
-wick_tensor *wick_select_copy(wick_tensor *input, int64_t dim, wick_value index,
-                              const wick_select_copy_opts *opts) {
-    return wk_typed_tensor(&wk_op_select_copy, (wick_value[]){WICK_TENSOR(input), WICK_INT(dim), index}, opts);
-}
-
-extern const wick_op wk_op_select_scatter;
-wick_tensor *wick_select_scatter(wick_tensor *input, wick_tensor *src, int64_t dim,
-                                 wick_value index, const wick_select_scatter_opts *opts) {
-    return wk_typed_tensor(&wk_op_select_scatter, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(src), WICK_INT(dim), index}, opts);
-}
-
-extern const wick_op wk_op_slice;
-wick_tensor *wick_slice(wick_tensor *input, const wick_slice_opts *opts) {
-    return wk_typed_tensor(&wk_op_slice, (wick_value[]){WICK_TENSOR(input)}, opts);
-}
-
-extern const wick_op wk_op_slice_backward;
-wick_tensor *wick_slice_backward(wick_tensor *grad_output, wick_value input_sizes,
-                                 const wick_slice_backward_opts *opts) {
-    return wk_typed_tensor(&wk_op_slice_backward, (wick_value[]){WICK_TENSOR(grad_output), input_sizes}, opts);
-}
-
-extern const wick_op wk_op_slice_copy;
-wick_tensor *wick_slice_copy(wick_tensor *input, const wick_slice_copy_opts *opts) {
-    return wk_typed_tensor(&wk_op_slice_copy, (wick_value[]){WICK_TENSOR(input)}, opts);
-}
-
-extern const wick_op wk_op_slice_scatter;
-wick_tensor *wick_slice_scatter(wick_tensor *input, wick_tensor *src,
-                                const wick_slice_scatter_opts *opts) {
-    return wk_typed_tensor(&wk_op_slice_scatter, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(src)}, opts);
-}
-
-extern const wick_op wk_op_split_copy;
-wick_list *wick_split_copy(wick_tensor *input, wick_value split_size,
-                           const wick_split_copy_opts *opts) {
-    return wk_typed_list(&wk_op_split_copy, (wick_value[]){WICK_TENSOR(input), split_size}, opts);
-}
-
-extern const wick_op wk_op_tensor_split;
-wick_list *wick_tensor_split(wick_tensor *input, wick_value sections,
-                             const wick_tensor_split_opts *opts) {
-    return wk_typed_list(&wk_op_tensor_split, (wick_value[]){WICK_TENSOR(input), sections}, opts);
-}
-
-extern const wick_op wk_op_topk;
-wick_list *wick_topk(wick_tensor *input, wick_value k, const wick_topk_opts *opts) {
-    return wk_typed_list(&wk_op_topk, (wick_value[]){WICK_TENSOR(input), k}, opts);
-}
-
-extern const wick_op wk_op_unsafe_split;
-wick_list *wick_unsafe_split(wick_tensor *input, wick_value split_size,
-                             const wick_unsafe_split_opts *opts) {
-    return wk_typed_list(&wk_op_unsafe_split, (wick_value[]){WICK_TENSOR(input), split_size}, opts);
 }

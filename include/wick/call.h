@@ -40,6 +40,7 @@ typedef struct wick_param {
     wick_value fallback;        /* an option's default; when unset, `help` says what happens */
     const char *const *choices; /* ends with NULL */
     int32_t min_count;
+    bool symbolic; /* a NUMBER that enters the shape rule, and so may be a WICK_SYM */
 } wick_param;
 
 /* Owned by the library; later releases may add fields at the end. */

@@ -85,6 +85,7 @@ class RawParam(ctypes.Structure):
         ("fallback", Value),
         ("choices", POINTER(c_char_p)),
         ("min_count", c_int32),
+        ("symbolic", c_bool),
     )
 
 

@@ -72,7 +72,9 @@ class Call:
         if isinstance(arg, Generator):
             return Value(Kind.GENERATOR, 0, Payload(handle=arg.handle))
         items = arg if isinstance(arg, list | tuple) else [arg]
-        if expected in (ParamType.SIZE, ParamType.SIZES) and str in map(type, items):
+        if expected in (ParamType.SIZE, ParamType.SIZES, ParamType.NUMBER) and str in map(
+            type, items
+        ):
             context = Context()
             self._borrowed.append(context)
             return context.parse(arg)

@@ -42,6 +42,7 @@ class Param:
     default: Default
     choices: tuple[str, ...]
     min_count: int
+    symbolic: bool  # whether it takes an expression
 
 
 @dataclass(frozen=True)
@@ -89,6 +90,7 @@ def _param(raw: RawParam) -> Param:
         default=_default(raw.fallback),
         choices=tuple(map(_text, choices)),
         min_count=raw.min_count,
+        symbolic=raw.symbolic or raw.type in (ParamType.SIZE, ParamType.SIZES),
     )
 
 

@@ -72,6 +72,13 @@ static bool check_sizes(wk_call *call, int at) {
     return true;
 }
 
+/* The kind stays SYM unless it is plain, since other integers here need not fit a wick_sym. */
+static bool check_symbolic_number(wk_call *call, wick_value *value) {
+    if (sym_is_plain(wick_value_sym(*value))) value->kind = WICK_VALUE_INT;
+    call->meta |= value->kind == WICK_VALUE_SYM;
+    return true;
+}
+
 static bool check_choice(const wick_param *param, const char *text) {
     if (!text) return wk_fail(WICK_ERROR_ARGUMENT, "%s is NULL", param->name);
     if (!param->choices) return true;
@@ -95,6 +102,7 @@ static bool check_arg(wk_call *call, int at) {
         return param->role == WICK_OPTION ||
                wk_fail(WICK_ERROR_ARGUMENT, "%s is missing", param->name);
     }
+    if (value->kind == WICK_VALUE_SYM && param->symbolic) return check_symbolic_number(call, value);
     if ((unsigned)value->kind > WICK_VALUE_SYMS ||
         !(accepted[param->type].kinds >> value->kind & 1)) {
         return wk_fail(WICK_ERROR_ARGUMENT, "%s must be %s", param->name,

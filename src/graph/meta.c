@@ -72,7 +72,10 @@ static bool keep_arg(wick_value *kept, wick_value value, bool sizes) {
         *kept = WICK_INT_ARRAY(items, value.count);
         return items && (!sizes || copy_words((wick_sym *)items, value.count));
     }
-    default: *kept = value; return !sizes || copy_words((wick_sym *)&kept->as.integer, 1);
+    default:
+        *kept = value;
+        return !(sizes || value.kind == WICK_VALUE_SYM) ||
+               copy_words((wick_sym *)&kept->as.integer, 1);
     }
 }
 
@@ -126,6 +129,9 @@ static bool absorb_words(const wick_sym *words, int count) {
 static bool absorb_args(const wk_call *call) {
     for (int at = 0; at < call->op->param_count; at++) {
         if (is_sizes(call->op, at) && !absorb_words(wk_arg_sizes(call, at), wk_arg_count(call, at)))
+            return false;
+        if (call->args[at].kind == WICK_VALUE_SYM &&
+            !wk_sym_absorb(wk_sym_owner(wk_arg_int(call, at)), false))
             return false;
         wick_tensor *const *inputs;
         int count = wk_value_tensors(&call->args[at], &inputs);

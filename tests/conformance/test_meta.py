@@ -27,9 +27,6 @@ OFFSET = 7  # of every meta operand, where the real ones have 0
 # Other errors that only the data shows, beside bad indices, counts, fractions and targets.
 OF_THE_DATA = re.compile("do not add up to the output size|needs too many bins|is not finite")
 
-# It takes neither a tensor nor a size, so no call of it can be meta.
-WITHOUT_SIZES = {"arange"}
-
 
 class Replay:
     """Turns arguments into meta tensors and symbols, and keeps the symbols' values."""
@@ -37,6 +34,7 @@ class Replay:
     def __init__(self, symbolic):
         self.symbolic = symbolic
         self.bindings = {}
+        self.integers = True
 
     def symbol(self, number):
         """With a hint. What a symbol cannot stand for stays a number."""
@@ -64,11 +62,14 @@ class Replay:
             return self.tensor(arg)
         if param and param.name == "storage_offset" and arg >= 0:
             arg += OFFSET  # the same element of the operand
-        is_size = param and param.type in (wick.ParamType.SIZE, wick.ParamType.SIZES)
-        return self.symbol(arg) if is_size else arg
+        return self.symbol(arg) if param and param.symbolic and self.integers else arg
 
     def call(self, op, case):
         params = wick.ops()[op].params
+        # A range of floats has a size that no integer expression gives.
+        self.integers = case.operands or float not in map(
+            type, [*case.args, *case.options.values()]
+        )
         named = {param.name: param for param in params}
         in_order = itertools.chain(params, itertools.repeat(None))
         args = [self.argument(arg, next(in_order)) for arg in case.args]
@@ -157,4 +158,4 @@ def test_op_on_meta_tensors(op):
     if disagreements:
         some = disagreements[:: 1 + len(disagreements) // 6]
         pytest.fail("\n".join([f"{len(disagreements)} disagree, such as:", *some]), pytrace=False)
-    assert compared != (op in WITHOUT_SIZES), "no case runs on symbols"
+    assert compared, "no case runs on symbols"

@@ -155,6 +155,20 @@ def test_a_size_that_depends_on_data_is_a_fresh_symbol():
     assert guards(call("amax", y))[len(guards(y)) :] == [wick.sym(f"{name} >= 1")]
 
 
+def test_a_range_takes_symbols():
+    y = call("arange", "T")
+    assert shape(y) == ("T",) and guards(y) == []
+    y = call("arange", "B", start="T", step=-2)
+    assert layout(y, {"B": 2, "T": 7}).shape == (3,) and same(guards(y)[:1], "T >= B")
+    assert call("arange", "2+1").numpy().tolist() == [0, 1, 2]
+    with pytest.raises(wick.Error, match="must be integers"):
+        call("arange", "T", step=0.5)
+    with pytest.raises(wick.Error, match="steps away"):
+        call("arange", "T", start="T+1")
+    with pytest.raises(wick.Error, match="value must be a number"):
+        call("full", [2], "T")
+
+
 def test_diff_of_any_order_has_a_short_size():
     y = call("diff", meta(["B"]), n=10**12)
     assert shape(y) == (wick.sym("max(B - 1000000000000, 0)"),) and guards(y) == []

@@ -39,9 +39,30 @@ static int64_t count_reals(double start, double end, double step) {
     return count < 0x1p63 ? (int64_t)count : INT64_MAX;
 }
 
-static int arange_shape(wk_call *call, wk_layout *result) {
-    if (wk_arg_dtype(call, OPTIONS) == WICK_BOOL8)
-        return wk_fail(WICK_ERROR_DTYPE, "a range cannot have dtype bool");
+static bool count_symbols(const wk_call *call, wick_sym *count) {
+    if (!all_integers(call))
+        return wk_fail(WICK_ERROR_ARGUMENT,
+                       "beside a symbol, start, end and step must be integers");
+    wick_sym number[OPTIONS];
+    for (int at = END; at <= STEP; at++) {
+        bool symbolic = call->args[at].kind == WICK_VALUE_SYM;
+        number[at] = symbolic ? wick_value_sym(call->args[at]) : wick_sym_int(wk_arg_int(call, at));
+        if (!sym_is_valid(number[at])) return false;
+    }
+    if (!sym_require(sym_ne(number[STEP], sym_of(0))))
+        return wk_fail(WICK_ERROR_ARGUMENT, "step cannot be 0");
+    wick_sym sign = sym_of(sym_choose(sym_lt(number[STEP], sym_of(0))) ? -1 : 1);
+    wick_sym span = sym_mul(sym_sub(number[END], number[START]), sign);
+    wick_sym stride = sym_mul(number[STEP], sign);
+    *count = sym_div(sym_add(span, sym_sub(stride, sym_of(1))), stride);
+    if (!sym_is_valid(*count)) return false;
+    return sym_require(sym_ge(span, sym_of(0))) ||
+           wk_fail(WICK_ERROR_ARGUMENT, "the range from %s to %s by %s steps away from its end",
+                   wk_sym_text(number[START]).chars, wk_sym_text(number[END]).chars,
+                   wk_sym_text(number[STEP]).chars);
+}
+
+static bool count_numbers(const wk_call *call, wick_sym *size) {
     double start = real_arg(call, START);
     double end = real_arg(call, END);
     double step = real_arg(call, STEP);
@@ -55,8 +76,16 @@ static int arange_shape(wk_call *call, wk_layout *result) {
             : count_reals(start, end, step);
     if (count < 0) return fail_range(call, WICK_ERROR_ARGUMENT, "steps away from its end");
     if (count == INT64_MAX) return fail_range(call, WICK_ERROR_OVERFLOW, "has too many elements");
-    wick_sym size = sym_of(count);
-    return wk_creation_layout(call, OPTIONS, &size, 1, result);
+    *size = sym_of(count);
+    return true;
+}
+
+static int arange_shape(wk_call *call, wk_layout *result) {
+    if (wk_arg_dtype(call, OPTIONS) == WICK_BOOL8)
+        return wk_fail(WICK_ERROR_DTYPE, "a range cannot have dtype bool");
+    wick_sym size;
+    return (call->meta ? count_symbols : count_numbers)(call, &size) &&
+           wk_creation_layout(call, OPTIONS, &size, 1, result);
 }
 
 typedef struct range_job {
@@ -118,9 +147,10 @@ WK_OP(arange) = {
      .result_dtype = WK_CREATION_DTYPE,
      .example = "torch arange 3 --start 1 --step 0.5 --print",
      .example_output = "[1.0,1.5,2.0,2.5]"},
-    WK_PARAMS(WK_POSITIONAL("end", NUMBER, "where the values stop"),
-              WK_OPTION("start", NUMBER, "the first value", WK_DEFAULT_INT(0)),
-              WK_OPTION("step", NUMBER, "the distance from a value to the next", WK_DEFAULT_INT(1)),
+    WK_PARAMS(WK_POSITIONAL("end", NUMBER, "where the values stop", .symbolic = true),
+              WK_OPTION("start", NUMBER, "the first value", WK_DEFAULT_INT(0), .symbolic = true),
+              WK_OPTION("step", NUMBER, "the distance from a value to the next", WK_DEFAULT_INT(1),
+                        .symbolic = true),
               WK_CREATION_OPTIONS),
     WK_KERNEL(arange_shape, arange_run),
 };

@@ -129,8 +129,9 @@ static bool shuffle_forwards(int64_t *items, int64_t n, wk_twister *twister) {
         int64_t count = wk_min(BATCH, n - 1 - first);
         uint32_t words[BATCH];
         wk_random()->words(twister, words, count);
-        for (int64_t i = first; i < first + count; i++) {
-            int64_t other = i + words[i - first] % (uint32_t)(n - i), item = items[other];
+        uint32_t left = (uint32_t)(n - first);
+        for (int64_t i = first; left > 1 && i < first + count; i++, left--) {
+            int64_t other = i + words[i - first] % left, item = items[other];
             items[other] = items[i];
             items[i] = item;
         }

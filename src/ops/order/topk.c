@@ -30,11 +30,13 @@ typedef struct request {
     bool smallest, sorted;
 } request;
 
-/* ORIGINS, in a later round, holds the index that each element had in the first. */
+/* ORIGINS, in a later round, holds the index that each element had in the first. In the first
+ * it is the source again, and is not read. */
 enum { SOURCE, VALUES, INDICES, ORIGINS, ARRAYS };
 
 typedef struct contest {
     request wanted;
+    bool later_round;
     wick_iter slices;     /* over the other dims */
     int64_t step[ARRAYS]; /* along a slice */
     int64_t length, lanes, groups, parts;
@@ -124,7 +126,7 @@ WK_INLINE void copy_winners(const contest *c, char *const *slice, const int64_t 
         int64_t index = winners[i];
         memcpy(slice[VALUES] + (first + i) * c->step[VALUES],
                slice[SOURCE] + index * c->step[SOURCE], width);
-        if (slice[ORIGINS]) index = *(const int64_t *)(slice[ORIGINS] + index * c->step[ORIGINS]);
+        if (c->later_round) index = *(const int64_t *)(slice[ORIGINS] + index * c->step[ORIGINS]);
         *(int64_t *)(slice[INDICES] + (first + i) * c->step[INDICES]) = index;
     }
 }
@@ -147,7 +149,7 @@ static void finish(const contest *c, const workspace *w, lane *l, char *const *s
 /* Finds the first slice of a group, and says how many it has. */
 static int64_t find_group(const wick_iter *it, int64_t lanes, int64_t group, char **slice) {
     int64_t per_row = wk_ceil_div(it->size[0], lanes), column = group % per_row * lanes;
-    for (int a = 0; a < it->operand_count; a++) {
+    for (int a = 0; a < ARRAYS; a++) {
         const wk_operand *array = &it->operand[a];
         slice[a] = array->data + column * array->stride[0];
         int64_t rest = group / per_row;
@@ -161,7 +163,7 @@ static void run_task(void *context, int64_t task, int worker) {
     const contest *c = context;
     workspace w;
     lay_out(c, &w, c->scratch + worker * c->scratch_bytes);
-    char *group[ARRAYS] = {0};
+    char *group[ARRAYS];
     int64_t lanes = find_group(&c->slices, c->lanes, task % c->groups, group);
     int64_t part = task / c->groups, begin = part * (c->length / c->parts);
     int64_t end = part == c->parts - 1 ? c->length : begin + c->length / c->parts;
@@ -180,9 +182,8 @@ static void run_task(void *context, int64_t task, int worker) {
             feed(c, &w, &w.lanes[l], rows.data + l * rows.pitch, count, first);
     }
     for (int64_t l = 0; l < lanes; l++) {
-        char *slice[ARRAYS] = {0};
-        for (int a = 0; a < c->slices.operand_count; a++)
-            slice[a] = group[a] + l * c->slices.operand[a].stride[0];
+        char *slice[ARRAYS];
+        for (int a = 0; a < ARRAYS; a++) slice[a] = group[a] + l * c->slices.operand[a].stride[0];
         finish(c, &w, &w.lanes[l], slice, part);
     }
 }
@@ -192,7 +193,7 @@ static void set_arrays(contest *c, wick_tensor *const *arrays) {
     int64_t size[WICK_MAX_DIMS], step[WICK_MAX_DIMS];
     for (int d = 0; d < ndim; d++) size[d] = d == dim ? 1 : wk_size(arrays[SOURCE], d);
     wk_iter_init_sizes(&c->slices, size, ndim);
-    for (int a = 0; a < ARRAYS && arrays[a]; a++) {
+    for (int a = 0; a < ARRAYS; a++) {
         for (int d = 0; d < ndim; d++) step[d] = wk_step(arrays[a], d);
         c->step[a] = wk_step(arrays[a], dim);
         wk_iter_add_strided(&c->slices, wk_data(arrays[a]), wk_dtype(arrays[a]), step);
@@ -241,9 +242,10 @@ static wick_tensor *for_winners(wk_call *call, const contest *c, const wick_tens
 
 static bool find_top(wk_call *call, request wanted, wick_tensor *source, wick_tensor *values,
                      wick_tensor *indices) {
-    for (wick_tensor *origins = NULL;;) {
+    wick_tensor *origins = source;
+    for (bool later_round = false;; later_round = true) {
         wick_tensor *arrays[ARRAYS] = {source, values, indices, origins};
-        contest c = {.wanted = wanted};
+        contest c = {wanted, later_round};
         plan(&c, arrays);
         if (c.parts == 1) return run_round(&c);
 

@@ -100,8 +100,7 @@ static wk_view_result index_view(const wk_call *call, wk_layout *view) {
     if (s.indexed > view->ndim)
         return wk_view_fail(WICK_ERROR_INDEX, "%d indices are too many for shape %s", s.indexed,
                             wk_shape_text(view).chars);
-    wk_layout from;
-    wk_layout_copy(&from, view);
+    wk_layout from = *view;
     view->ndim = 0;
     int dim = 0;
     for (int i = 0; i < s.count; i++)

@@ -13,7 +13,7 @@ LAYERS = [
     PUBLIC,
     *(
         f"src/{name}"
-        for name in ("base", "shape", "kernels", "tensor", "iter", "graph", "ops", "io")
+        for name in ("base", "shape", "kernels", "tensor", "iter", "graph", "ops", "io", "capture")
     ),
     APPS,
 ]

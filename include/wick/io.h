@@ -18,6 +18,7 @@ typedef struct wick_load_opts {
     bool copy;                /* never map the file: the result is a snapshot */
     wick_warn_fn *warn;       /* told, for one, when float32 changes an integer's value */
     void *context;
+    bool meta; /* give a meta tensor, reading only the header where the format has one */
 } wick_load_opts;
 
 /* Reads .npy, IDX or JSON, gzipped or not; the content tells which. A big file is mapped, and

@@ -12,6 +12,7 @@
 #include <wick/call.h>
 #include <wick/dtype.h>
 #include <wick/error.h>
+#include <wick/function.h>
 #include <wick/io.h>
 #include <wick/iter.h>
 #include <wick/ops.h>

@@ -116,16 +116,21 @@ static bool is_usable_in_place(const wk_source *source, const wk_stored_array *a
            (uintptr_t)(source->data + array->offset) % size == 0;
 }
 
-wick_tensor *wk_read_array(const wk_source *source, const wk_stored_array *array, size_t *end) {
+wick_tensor *wk_read_array(const wk_source *source, const wk_stored_array *array, bool meta,
+                           size_t *end) {
     wk_layout layout;
     if (!layout_of(array, &layout)) return NULL;
     int64_t count = sym_value(wk_numel(&layout));
     size_t bytes = (size_t)(count * wk_itemsize(array->dtype));
-    if (bytes > source->size - array->offset)
+    if (!source->only_start && bytes > source->size - array->offset)
         return wk_fail_null(WICK_ERROR_FORMAT,
                             "it is cut short: shape %s needs %zu bytes of data, and it has %zu",
                             wk_shape_text(&layout).chars, bytes, source->size - array->offset);
-    *end = array->offset + bytes;
+    *end = source->only_start ? source->size : array->offset + bytes;
+    if (meta)
+        return wick_meta(
+            WICK_SYM_ARRAY(layout.size, layout.ndim), layout.dtype,
+            WICK_OPTS(wick_meta_opts, .strides = WICK_SYM_ARRAY(layout.stride, layout.ndim)));
 
     wk_storage *storage = is_usable_in_place(source, array)
                               ? wk_source_share(source, array->offset, bytes)

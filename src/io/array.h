@@ -17,5 +17,7 @@ typedef struct wk_stored_array {
 } wk_stored_array;
 
 /* Checks the array against the source's length, then shares the source's bytes if they can be used
- * as they lie, and else converts them. `end` receives the offset just past the array. */
-wick_tensor *wk_read_array(const wk_source *source, const wk_stored_array *array, size_t *end);
+ * as they lie, and else converts them. `end` receives the offset just past the array. With
+ * `meta` it reads no element. */
+wick_tensor *wk_read_array(const wk_source *source, const wk_stored_array *array, bool meta,
+                           size_t *end);

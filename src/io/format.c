@@ -51,6 +51,7 @@ static const struct {
     const char *what;
 } lookalikes[] = {
     {0, "version https://git-lfs", "a Git LFS pointer; fetch the data with `git lfs pull`"},
+    {0, "wick function", "a captured function; run it with `torch call`"},
     {0, "/annex/objects/", "a git-annex pointer; fetch the data with `git annex get`"},
     {0, "<!doctype html", "an HTML page, as a failed download leaves"},
     {0, "<html", "an HTML page, as a failed download leaves"},

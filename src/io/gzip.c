@@ -137,6 +137,21 @@ bool wk_gunzip(wk_source *source) {
     return result == NOT_THAT_SIZE ? fail_damaged("invalid stream") : result == INFLATED;
 }
 
+bool wk_gunzip_start(const wk_source *source, void *start, unsigned count) {
+    z_stream stream = {.next_in = (const unsigned char *)source->data,
+                       .avail_in = (unsigned)wk_min((int64_t)source->size, INT32_MAX),
+                       .next_out = start,
+                       .avail_out = count};
+    if (inflateInit2(&stream, GZIP_WRAPPER) != Z_OK) return false;
+    int status = Z_OK;
+    while (status == Z_OK && stream.avail_out > 0) {
+        status = inflate(&stream, Z_NO_FLUSH);
+        if (status == Z_STREAM_END) status = inflateReset(&stream);
+    }
+    inflateEnd(&stream);
+    return status == Z_OK;
+}
+
 struct wk_gzip {
     z_stream stream;
     wick_write_fn *write;

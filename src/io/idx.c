@@ -23,7 +23,6 @@ static bool sniff_idx(const wk_source *source) {
 }
 
 static wick_tensor *read_idx(const wk_source *source, const wick_load_opts *opts) {
-    (void)opts;
     const unsigned char *header = (const unsigned char *)source->data;
     wk_stored_array array = {
         .dtype = dtype_of_code(source->data[TYPE_AT]), .big_endian = true, .ndim = header[RANK_AT]};
@@ -35,7 +34,7 @@ static wick_tensor *read_idx(const wk_source *source, const wick_load_opts *opts
         array.size[i / SIZE_BYTES] = array.size[i / SIZE_BYTES] << 8 | header[SIZES_AT + i];
 
     size_t end;
-    wick_tensor *tensor = wk_read_array(source, &array, &end);
+    wick_tensor *tensor = wk_read_array(source, &array, opts->meta, &end);
     if (!tensor || end == source->size) return tensor;
     /* Raw data can start as IDX does, so only an exact length is proof. */
     wk_set_error(WICK_ERROR_FORMAT, "it starts as IDX of shape %s does, but is %zu bytes too long",

@@ -165,7 +165,7 @@ static wick_tensor *read_npy(const wk_source *source, const wick_load_opts *opts
     if (!find_header(source, &header) || !parse_header(&header, &array)) return NULL;
     array.offset = (size_t)(header.end - source->data);
     size_t end;
-    wick_tensor *tensor = wk_read_array(source, &array, &end);
+    wick_tensor *tensor = wk_read_array(source, &array, opts->meta, &end);
     if (!tensor || end == source->size) return tensor;
 
     /* np.save can be called several times on one open file. Other bytes there mean damage, such as

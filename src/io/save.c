@@ -1,7 +1,8 @@
 /* From a tensor to a file or a stream: format, then sink, then perhaps gzip. */
+#include "io/save.h"
+
 #include "base/error.h"
 #include "base/options.h"
-#include "io/atomic.h"
 #include "io/format.h"
 #include "io/gzip.h"
 
@@ -11,8 +12,7 @@
 typedef struct plan {
     const wk_format *format;
     bool gzip;
-    int directory;
-    int umask;
+    wick_save_opts opts;
 } plan;
 
 /* Leaves `number` alone if the option is unset. */
@@ -24,14 +24,17 @@ static bool read_int(wick_value option, const char *name, int low, int high, int
     return true;
 }
 
+bool wk_open_destination(wk_atomic_file *file, const char *path, const wick_save_opts *opts) {
+    int directory = AT_FDCWD;
+    int mask = WK_PROCESS_UMASK;
+    return read_int(opts->directory, "directory", AT_FDCWD, INT_MAX, &directory) &&
+           read_int(opts->umask, "umask", 0, ACCESSPERMS, &mask) &&
+           wk_atomic_open(file, directory, path, mask);
+}
+
 static bool make_plan(plan *how, const char *name, const wick_save_opts *given) {
-    *how = (plan){.directory = AT_FDCWD, .umask = WK_PROCESS_UMASK};
-    wick_save_opts opts;
-    if (!wk_read_options(&opts, sizeof opts, given) ||
-        !read_int(opts.directory, "directory", AT_FDCWD, INT_MAX, &how->directory) ||
-        !read_int(opts.umask, "umask", 0, ACCESSPERMS, &how->umask))
-        return false;
-    how->format = wk_format_to_write(opts.format, name, &how->gzip);
+    if (!wk_read_options(&how->opts, sizeof how->opts, given)) return false;
+    how->format = wk_format_to_write(how->opts.format, name, &how->gzip);
     return how->format != NULL;
 }
 
@@ -63,8 +66,7 @@ wick_status wick_save(wick_tensor *tensor, const char *path, const wick_save_opt
     if (!wk_check_data(tensor) || !wk_present(path, "path")) return wk_status(false);
     plan how;
     wk_atomic_file file;
-    bool ok = make_plan(&how, path, opts) &&
-              wk_atomic_open(&file, how.directory, path, how.umask) &&
+    bool ok = make_plan(&how, path, opts) && wk_open_destination(&file, path, &how.opts) &&
               wk_atomic_close(&file, write_tensor(tensor, &how, wk_atomic_write, &file));
     return name_failure(ok, path);
 }

@@ -9,6 +9,7 @@ typedef struct wk_source {
     const char *data;
     size_t size;
     wk_storage *storage; /* holds the bytes; NULL when they are borrowed */
+    bool only_start;     /* there is more, which a meta tensor does not need */
 } wk_source;
 
 /* Takes what is left of a file or pipe. */

@@ -1,0 +1,134 @@
+/* A function as the text of a .wick file: docs/symbolic.md. */
+#include "base/options.h"
+#include "capture/literal.h"
+#include "io/report.h"
+#include "io/save.h"
+
+#include <strings.h>
+
+enum { ELEMENTS_PER_LINE = 8 };
+
+static void put_context(wk_sink *sink, const wick_sym_context *context) {
+    for (int i = 0; i < context->symbol_count; i++) {
+        const wk_symbol *symbol = &context->symbols[i];
+        wk_put_string(sink, "symbol ");
+        wk_put_string(sink, symbol->name);
+        wk_put_string(sink, " from ");
+        wk_put_integer(sink, symbol->low);
+        if (symbol->high < INT64_MAX) {
+            wk_put_string(sink, " to ");
+            wk_put_integer(sink, symbol->high);
+        }
+        wk_put_char(sink, '\n');
+    }
+    for (int i = 0; i < context->guard_count; i++) {
+        wk_put_string(sink, "guard ");
+        wk_put_expression(sink, WICK_SYMBOOL(context->guards[i]));
+        wk_put_char(sink, '\n');
+    }
+}
+
+static void put_head(wk_sink *sink, const char *keyword, int64_t value, wick_dtype dtype) {
+    wk_put_string(sink, keyword);
+    wk_put_char(sink, ' ');
+    wk_put_values(sink, WICK_INT(value));
+    if (dtype == WICK_NO_DTYPE) return;
+    wk_put_char(sink, ' ');
+    wk_put_string(sink, wick_dtype_name(dtype));
+}
+
+static void put_sizes(wk_sink *sink, const char *before, const wick_sym *sizes, int count) {
+    wk_put_string(sink, before);
+    wk_put_expression(sink, WICK_SYM_ARRAY(sizes, count));
+}
+
+static void put_constant(wk_sink *sink, int64_t value, const wick_tensor *tensor) {
+    const wk_layout *layout = &tensor->layout;
+    put_head(sink, tensor->is_number ? "number" : "constant", value, layout->dtype);
+    if (!tensor->is_number) {
+        put_sizes(sink, " ", layout->size, layout->ndim);
+        put_sizes(sink, " strides ", layout->stride, layout->ndim);
+    }
+    int64_t count = sym_value(wk_extent(layout));
+    for (int64_t i = 0; i < count && !sink->failed; i++) {
+        wk_put_string(sink, tensor->is_number || i % ELEMENTS_PER_LINE ? " " : "\n  ");
+        wk_put_element(sink, wk_data(tensor) + i * wk_itemsize(layout->dtype), layout->dtype);
+    }
+    sink->failed = sink->failed || !wk_storage_verify(tensor->storage);
+}
+
+static void put_step(wk_sink *sink, const wk_statement *step) {
+    wk_put_string(sink, "step");
+    for (int i = 0; i < step->step.result_count; i++)
+        put_head(sink, "", step->value + i, WICK_NO_DTYPE);
+    wk_put_string(sink, " = ");
+    wk_put_string(sink, step->step.op->schema.name);
+    for (int i = 0; i < step->step.arg_count; i++) {
+        wk_put_char(sink, ' ');
+        wk_put_string(sink, step->step.args[i].param->name);
+        wk_put_char(sink, '=');
+        wk_put_argument(sink, &step->step.args[i]);
+    }
+}
+
+static void put_statement(wk_sink *sink, const wk_statement *statement) {
+    if (statement->kind == WK_STATEMENT_STEP) {
+        put_step(sink, statement);
+    } else if (statement->kind == WK_STATEMENT_CONSTANT) {
+        put_constant(sink, statement->value, statement->constant);
+    } else {
+        put_head(sink, statement->kind == WK_STATEMENT_INPUT ? "input" : "match", statement->value,
+                 statement->shape.dtype);
+        put_sizes(sink, " ", statement->shape.size, statement->shape.ndim);
+    }
+    wk_put_char(sink, '\n');
+}
+
+static bool write_function(const wick_function *function, wick_write_fn *write, void *context) {
+    wk_sink sink;
+    if (!wk_sink_open(&sink, NULL, 0, write, context)) return false;
+    sink.total = function->statement_count;
+    wk_put_string(&sink, WK_FUNCTION_SIGNATURE " ");
+    wk_put_integer(&sink, WK_FUNCTION_FORMAT);
+    wk_put_char(&sink, '\n');
+    put_context(&sink, &function->context);
+    for (; sink.done < sink.total && !sink.failed; sink.done++)
+        put_statement(&sink, &function->statements[sink.done]);
+    wk_put_string(&sink, "return ");
+    wk_put_values(&sink, function->outputs);
+    wk_put_char(&sink, '\n');
+    return wk_sink_close(&sink);
+}
+
+static bool check_format(const char *format, const char *name) {
+    const char *slash = name ? strrchr(name, '/') : NULL;
+    const char *dot = name ? strrchr(slash ? slash : name, '.') : NULL;
+    if (!format) format = dot ? dot + 1 : "wick";
+    return strcasecmp(format, "wick") == 0 ||
+           wk_fail(WICK_ERROR_ARGUMENT, "cannot write a function in the format '%s'; use .wick",
+                   wk_excerpt_of(format, strlen(format)).chars);
+}
+
+wick_status wick_function_save(const wick_function *function, const char *path,
+                               const wick_save_opts *opts) {
+    if (!wk_present(function, "the function") || !wk_present(path, "path")) return wk_status(false);
+    wick_save_opts known;
+    wk_atomic_file file;
+    bool ok = wk_read_options(&known, sizeof known, opts) && check_format(known.format, path) &&
+              wk_open_destination(&file, path, &known) &&
+              wk_atomic_close(&file, write_function(function, wk_atomic_write, &file));
+    if (!ok) wk_error_prefix(path);
+    return wk_status(ok);
+}
+
+wick_status wick_function_save_stream(const wick_function *function, const char *name,
+                                      wick_write_fn *write, void *context,
+                                      const wick_save_opts *opts) {
+    if (!wk_present(function, "the function")) return wk_status(false);
+    if (!write) return wk_status(wk_fail(WICK_ERROR_ARGUMENT, "the write callback is NULL"));
+    wick_save_opts known;
+    bool ok = wk_read_options(&known, sizeof known, opts) && check_format(known.format, name) &&
+              write_function(function, write, context);
+    if (!ok && name) wk_error_prefix(name);
+    return wk_status(ok);
+}

@@ -119,6 +119,8 @@ int command_run(command *self) {
     /* Memory is settled before the client hears, so that the next command finds it so. */
     wick_scope_free(self->temporaries);
     self->temporaries = NULL;
+    wick_function_release(self->function);
+    self->function = NULL;
     for (size_t i = 0; self->daemon && i < self->piped.count; i++)
         registry_consume(self->daemon->handles, self->piped.items[i],
                          self->call->around.stdin_pipe);
@@ -135,6 +137,7 @@ int command_run(command *self) {
 void command_end(command *self) {
     text_free(&self->out);
     text_free(&self->warnings);
+    wick_sym_context_free(self->symbols);
     while (self->allocations) {
         allocation *next = self->allocations->next;
         free(self->allocations);

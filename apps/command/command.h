@@ -2,9 +2,9 @@
  * process; the two differ in `client`, and in whether there is a `daemon`. */
 #pragma once
 
-#include <wick/io.h>
+#include <wick/function.h>
 #include <wick/scope.h>
-#include <wick/tensor.h>
+#include <wick/sym.h>
 
 #include "command/text.h"
 #include "command/verb.h"
@@ -48,6 +48,8 @@ struct command {
     text out;      /* bound for stdout; what is still here when the command fails is dropped */
     text warnings; /* bound for stderr, likewise */
     wick_scope *temporaries;
+    wick_function *function;   /* that it was given or has made; released with the temporaries */
+    wick_sym_context *symbols; /* made when first needed */
     allocation *allocations;
 
     double work_began_at, checked_at;
@@ -99,6 +101,10 @@ bool command_read_lines(command *self);
 wick_tensor *command_load(command *self, const char *path, wick_load_opts opts);
 wick_tensor *command_read_json(command *self, const char *json, size_t size, wick_load_opts opts);
 
+/* Sets `function`. Given `tensor`, a file that is no function is loaded into that instead. */
+bool command_load_function(command *self, const char *path, wick_tensor **tensor,
+                           wick_load_opts opts);
+
 /* output.c. */
 
 /* Sends `out` to the client now. */
@@ -106,7 +112,14 @@ bool command_flush(command *self);
 
 /* Results go out as handles, as values or to a file, as the output flags say. */
 bool command_give(command *self, wick_tensor *const *results, size_t count);
+bool command_give_function(command *self);
+
+/* Takes over the list, which is NULL if the library failed. */
+bool command_give_list(command *self, wick_list *results);
+
 bool command_makes_handles(const command *self);
 
 bool command_print(command *self, wick_value tensors, bool meta, bool tsv);
+
+/* With no tensor, it saves the command's function. */
 bool command_save(command *self, wick_tensor *tensor, const char *path, const char *format);

@@ -15,6 +15,12 @@ label help_label(const wick_param *param) {
     return name;
 }
 
+static const char *string_placeholder(const wick_param *param) {
+    if (param == &output_flags[OUTPUT_FILE]) return "FILE";
+    if (strcmp(param->name, "bind") == 0) return "NAME=INT,...";
+    return strcmp(param->name, "inputs") == 0 ? "HANDLE,..." : "NAME";
+}
+
 static const char *placeholder(const wick_param *param) {
     switch (param->type) {
     case WICK_PARAM_INT:
@@ -24,7 +30,7 @@ static const char *placeholder(const wick_param *param) {
     case WICK_PARAM_FLOAT:
     case WICK_PARAM_NUMBER: return "NUMBER";
     case WICK_PARAM_DTYPE: return "DTYPE";
-    case WICK_PARAM_STRING: return param == &output_flags[OUTPUT_FILE] ? "FILE" : "NAME";
+    case WICK_PARAM_STRING: return string_placeholder(param);
     default: return "TENSOR";
     }
 }

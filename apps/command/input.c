@@ -2,6 +2,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>
+#include <strings.h>
 #include <sys/stat.h>
 #include <unistd.h>
 #include <wick/runtime.h>
@@ -80,17 +81,51 @@ wick_tensor *command_read_json(command *self, const char *json, size_t size, wic
     return tensor;
 }
 
-wick_tensor *command_load(command *self, const char *path, wick_load_opts opts) {
-    const char *name = strcmp(path, "-") == 0 ? "stdin" : path;
+static const char *name_of(const char *path) { return strcmp(path, "-") == 0 ? "stdin" : path; }
+
+/* A regular file, or -1. */
+static int open_input(command *self, const char *path) {
     message order = {MESSAGE_OPEN_INPUT, as_limit(wick_memory_budget()), path, strlen(path)};
     reply answer;
-    if (!ask(self, &order, name, &answer)) return NULL;
+    return ask(self, &order, name_of(path), &answer) ? answer.fd : -1;
+}
+
+/* Closes the file. */
+static wick_tensor *load_tensor(command *self, int fd, const char *path, wick_load_opts opts) {
     opts = with_warnings(self, opts);
     /* A stream's copy has no name. Mapped, it would be memory that the budget does not see. */
     struct stat status;
-    opts.copy |= fstat(answer.fd, &status) == 0 && status.st_nlink == 0;
-    wick_tensor *tensor = wick_own(self->temporaries, wick_load_fd(answer.fd, name, &opts));
-    close(answer.fd);
+    opts.copy |= fstat(fd, &status) == 0 && status.st_nlink == 0;
+    wick_tensor *tensor = wick_own(self->temporaries, wick_load_fd(fd, name_of(path), &opts));
+    close(fd);
     if (!tensor) command_fail_as_library(self);
     return tensor;
+}
+
+wick_tensor *command_load(command *self, const char *path, wick_load_opts opts) {
+    int fd = open_input(self, path);
+    return fd < 0 ? NULL : load_tensor(self, fd, path, opts);
+}
+
+/* By its name or its start, which may follow a byte order mark. */
+static bool is_function(int fd, const char *path) {
+    static const char signature[] = "wick function";
+    const char *ending = strrchr(path, '.');
+    char start[sizeof signature + 2];
+    ssize_t count = pread(fd, start, sizeof start, lseek(fd, 0, SEEK_CUR));
+    return (ending && strcasecmp(ending, ".wick") == 0) ||
+           (count > 0 && memmem(start, (size_t)count, signature, strlen(signature)));
+}
+
+bool command_load_function(command *self, const char *path, wick_tensor **tensor,
+                           wick_load_opts opts) {
+    int fd = open_input(self, path);
+    if (fd < 0) return false;
+    if (tensor && !is_function(fd, path)) {
+        *tensor = load_tensor(self, fd, path, opts);
+        return *tensor;
+    }
+    self->function = wick_function_load_fd(fd, name_of(path));
+    close(fd);
+    return self->function || command_fail_as_library(self);
 }

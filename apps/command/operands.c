@@ -29,6 +29,11 @@ static wick_tensor *own(command *self, wick_tensor *tensor) {
     return tensor;
 }
 
+static bool fail_empty(command *self) {
+    return problem_set(&self->why,
+                       "an operand is empty; did the command that was to make it fail?");
+}
+
 static wick_tensor *resolve(command *self, const char *word, const wick_param *param) {
     if (is_handle(word))
         return own(self, registry_get(command_handles(self), &tensor_kind, word, &self->why));
@@ -41,7 +46,7 @@ static wick_tensor *resolve(command *self, const char *word, const wick_param *p
     if (param->type == WICK_PARAM_INDEX && is_bare_list(word))
         return read_bare_list(self, word, opts);
     if (!*word) {
-        problem_set(&self->why, "an operand is empty; did the command that was to make it fail?");
+        fail_empty(self);
         return NULL;
     }
     return command_load(self, word, opts);
@@ -66,11 +71,25 @@ static bool resolve_argument(command *self, argument *given) {
     return true;
 }
 
+static bool stands_for_function(const command *self, const char *word) {
+    return self->verb.first_operand == OPERAND_FUNCTION ||
+           (self->verb.first_operand == OPERAND_EITHER && handle_kind_of(word) == &function_kind);
+}
+
+static bool resolve_function(command *self, const char *word) {
+    if (!*word) return fail_empty(self);
+    if (!is_handle(word)) return command_load_function(self, word, NULL, (wick_load_opts){0});
+    self->function = registry_get(command_handles(self), &function_kind, word, &self->why);
+    return self->function;
+}
+
 bool operands_resolve(command *self) {
     for (size_t i = 0; i < self->own_count; i++) {
         argument *given = &self->arguments[i];
-        if (given->words.count > 0 && param_takes_tensors(given->param) &&
-            !resolve_argument(self, given))
+        if (given->words.count == 0 || !param_takes_tensors(given->param)) continue;
+        const char *word = given->words.items[0];
+        if (i == 0 && stands_for_function(self, word) ? !resolve_function(self, word)
+                                                      : !resolve_argument(self, given))
             return false;
     }
     return true;

@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "command/command.h"
+#include "command/symbols.h"
 
 enum { FLUSH_AT = 1 << 16, MAX_PREVIEWS = 8 };
 
@@ -61,11 +62,13 @@ bool command_save(command *self, wick_tensor *tensor, const char *path, const ch
     wick_save_opts opts = {.size = sizeof opts, .format = format};
     wick_status status;
     if (answer.fd < 0) {
-        status = wick_save_stream(tensor, name, to_file, self, &opts);
+        status = tensor ? wick_save_stream(tensor, name, to_file, self, &opts)
+                        : wick_function_save_stream(self->function, name, to_file, self, &opts);
     } else {
         opts.directory = WICK_INT(answer.fd);
         opts.umask = WICK_INT(self->call->around.umask);
-        status = wick_save(tensor, name, &opts);
+        status = tensor ? wick_save(tensor, name, &opts)
+                        : wick_function_save(self->function, name, &opts);
         close(answer.fd);
     }
     return status == WICK_OK || command_fail_as_library(self);
@@ -85,13 +88,29 @@ bool command_makes_handles(const command *self) {
            output_flag(self, OUTPUT_FILE).kind == WICK_VALUE_UNSET;
 }
 
+static bool describe(text *out, wick_tensor *tensor) {
+    if (!wick_is_meta(tensor))
+        return wick_to_text(WICK_TENSOR(tensor), to_text, out,
+                            WICK_OPTS(wick_text_opts, .form = WICK_TEXT_PREVIEW)) == WICK_OK;
+    text_print(out, "%s ", wick_dtype_name(wick_dtype_of(tensor)));
+    symbols_put(out, wick_sym_shape(tensor));
+    text_put(out, "  meta\n");
+    return true;
+}
+
 /* A courtesy: without it the result is still good. */
 static void preview(command *self, wick_tensor *tensor) {
     text shown = {0};
-    const wick_text_opts *opts = WICK_OPTS(wick_text_opts, .form = WICK_TEXT_PREVIEW);
-    if (wick_to_text(WICK_TENSOR(tensor), to_text, &shown, opts) == WICK_OK && command_flush(self))
+    if (describe(&shown, tensor) && command_flush(self))
         write_stream(self, STREAM_ERR, shown.data, shown.size);
     text_free(&shown);
+}
+
+static bool add_handle(command *self, const handle_kind *kind, void *object, handle *made) {
+    return registry_add(self->daemon->handles, kind, object,
+                        invocation_variable(self->call, "WICK_SCOPE"),
+                        self->call->around.stdout_pipe, made) ||
+           problem_set(&self->why, "out of memory");
 }
 
 /* All or none, and none for a client that has gone: nobody would know to free them. */
@@ -101,14 +120,10 @@ static handle *make_handles(command *self, wick_tensor *const *results, size_t c
         return NULL;
     }
     handle *handles = command_allocate(self, count, sizeof *handles);
-    const char *scope = invocation_variable(self->call, "WICK_SCOPE");
     for (size_t made = 0; handles && made < count; made++) {
-        if (registry_add(self->daemon->handles, &tensor_kind, results[made], scope,
-                         self->call->around.stdout_pipe, &handles[made]))
-            continue;
+        if (add_handle(self, &tensor_kind, results[made], &handles[made])) continue;
         for (size_t i = 0; i < made; i++)
             registry_remove(self->daemon->handles, &(const char *){handles[i].text}, 1, &self->why);
-        problem_set(&self->why, "out of memory");
         return NULL;
     }
     return handles;
@@ -139,4 +154,32 @@ bool command_give(command *self, wick_tensor *const *results, size_t count) {
            command_print(self, WICK_TENSOR_ARRAY(results, (int32_t)count),
                          output_flag(self, OUTPUT_META).as.integer,
                          output_flag(self, OUTPUT_TSV).as.integer);
+}
+
+bool command_give_list(command *self, wick_list *results) {
+    if (!wick_own_list(self->temporaries, results)) return command_fail_as_library(self);
+    size_t count = (size_t)wick_list_count(results);
+    wick_tensor **tensors = (wick_tensor **)command_allocate(self, count, sizeof(wick_tensor *));
+    if (!tensors) return false;
+    for (size_t i = 0; i < count; i++) tensors[i] = wick_list_get(results, (int64_t)i);
+    return command_give(self, tensors, count);
+}
+
+bool command_give_function(command *self) {
+    if (command_makes_handles(self)) {
+        handle made;
+        if (!self->client->is_waiting(self->client)) return command_fail_as_abandoned(self);
+        if (!add_handle(self, &function_kind, self->function, &made)) return false;
+        text_print(&self->out, "%s\n", made.text);
+        return true;
+    }
+    if (output_flag(self, OUTPUT_META).as.integer || output_flag(self, OUTPUT_TSV).as.integer)
+        return problem_set(&self->why,
+                           "--meta and --tsv are for tensors; --print shows a function");
+    wick_value file = output_flag(self, OUTPUT_FILE);
+    if (file.kind != WICK_VALUE_UNSET && !command_save(self, NULL, file.as.string, NULL))
+        return false;
+    return !prints_values(self) ||
+           wick_function_save_stream(self->function, NULL, to_stdout, self, NULL) == WICK_OK ||
+           command_fail_as_library(self);
 }

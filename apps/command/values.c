@@ -7,6 +7,7 @@
 #include <strings.h>
 
 #include "command/help.h"
+#include "command/symbols.h"
 
 /* Reads an integer at `*next` and moves past it. */
 static bool take_integer(const char **next, int64_t *integer) {
@@ -66,12 +67,25 @@ static bool refuse(command *self, const argument *given, const char *expected) {
                        expected, given->words.items[0]);
 }
 
-static bool parse_list(command *self, argument *given) {
+/* An integer, or with `list` several. A size may also be an expression. */
+static bool parse_integers(command *self, argument *given, bool list) {
     const char *word = given->words.items[0];
     if (as_integer(word, &given->value)) return true;
     int64_t *items = command_allocate(self, strlen(word) / 2 + 1, sizeof *items);
-    return items && (as_list(word, items, &given->value) ||
-                     refuse(self, given, "a list of 64-bit integers, such as [0,2] or 0,2"));
+    if (!items) return false;
+    if (list && as_list(word, items, &given->value)) return true;
+    const char *expected =
+        list ? "a list of 64-bit integers, such as [0,2] or 0,2" : "a 64-bit integer";
+    if (given->param->type != WICK_PARAM_SIZE && given->param->type != WICK_PARAM_SIZES)
+        return refuse(self, given, expected);
+
+    given->value = wick_sym_parse(symbols_context(self), word);
+    wick_value_kind kind = given->value.kind;
+    if (kind == WICK_VALUE_INT || kind == WICK_VALUE_SYM ||
+        (list && (kind == WICK_VALUE_INTS || kind == WICK_VALUE_SYMS)))
+        return true;
+    refuse(self, given, expected);
+    return kind == WICK_VALUE_UNSET && problem_add(&self->why, ": %s", wick_error_message());
 }
 
 static bool parse_dtype(command *self, argument *given) {
@@ -91,9 +105,9 @@ static bool parse(command *self, argument *given) {
     switch (given->param->type) {
     case WICK_PARAM_BOOL: return as_bool(word, value) || refuse(self, given, "true or false");
     case WICK_PARAM_INT:
-    case WICK_PARAM_SIZE: return as_integer(word, value) || refuse(self, given, "a 64-bit integer");
+    case WICK_PARAM_SIZE: return parse_integers(self, given, false);
     case WICK_PARAM_INTS:
-    case WICK_PARAM_SIZES: return parse_list(self, given);
+    case WICK_PARAM_SIZES: return parse_integers(self, given, true);
     case WICK_PARAM_FLOAT: return as_float(word, value) || refuse(self, given, "a number");
     case WICK_PARAM_NUMBER: return value_as_number(word, value) || refuse(self, given, "a number");
     case WICK_PARAM_DTYPE: return parse_dtype(self, given);

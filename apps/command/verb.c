@@ -11,14 +11,6 @@ const wick_param output_flags[OUTPUT_FLAG_COUNT] = {
     [OUTPUT_FILE] = {"out", WICK_OPTION, WICK_PARAM_STRING, "write the result to this file"},
 };
 
-static bool give_list(command *self, const wick_list *list) {
-    size_t count = (size_t)wick_list_count(list);
-    wick_tensor **results = (wick_tensor **)command_allocate(self, count, sizeof(wick_tensor *));
-    if (!results) return false;
-    for (size_t i = 0; i < count; i++) results[i] = wick_list_get(list, (int64_t)i);
-    return command_give(self, results, count);
-}
-
 static bool run_op(command *self) {
     wick_arg *args = command_allocate(self, self->own_count, sizeof *args);
     if (!args) return false;
@@ -27,8 +19,7 @@ static bool run_op(command *self) {
          given++)
         if (given->value.kind != WICK_VALUE_UNSET)
             args[count++] = (wick_arg){given->param->name, given->value};
-    wick_list *results = wick_own_list(self->temporaries, wick_call(self->verb.op, args, count));
-    return results ? give_list(self, results) : command_fail_as_library(self);
+    return command_give_list(self, wick_call(self->verb.op, args, count));
 }
 
 static verb verb_of(const wick_op *op) {

@@ -13,6 +13,9 @@ typedef enum daemon_need {
     NEEDS_DAEMON, /* which is started if none runs */
 } daemon_need;
 
+/* What a verb's first operand is. A function goes to the command's `function`. */
+typedef enum operand_kind { OPERAND_TENSOR, OPERAND_FUNCTION, OPERAND_EITHER } operand_kind;
+
 typedef struct verb {
     wick_schema schema;
     const wick_param *params; /* ends with a NULL name */
@@ -26,6 +29,7 @@ typedef struct verb {
      * change the command's copy of `need`, and must do nothing else. */
     bool (*prepare)(command *self);
 
+    operand_kind first_operand;
     bool gives_tensors; /* through command_give, so it takes --print and --out */
     bool only_looks;    /* so running it leaves a daemon idle */
     bool hidden;

@@ -7,7 +7,8 @@
 #include <string.h>
 #include <sys/random.h>
 #include <unistd.h>
-#include <wick/tensor.h>
+#include <wick/function.h>
+#include <wick/sym.h>
 
 #include "daemon/clock.h"
 
@@ -16,6 +17,7 @@ static void release_tensor(void *tensor) { wick_release(tensor); }
 
 /* What a broadcast dim repeats is in memory once. */
 static int64_t tensor_bytes(const void *tensor) {
+    if (wick_is_meta(tensor)) return 0;
     int64_t bytes = wick_nbytes(tensor);
     for (int d = 0; bytes > 0 && d < wick_ndim(tensor); d++)
         if (wick_strides(tensor)[d] == 0) bytes /= wick_shape(tensor)[d];
@@ -24,7 +26,13 @@ static int64_t tensor_bytes(const void *tensor) {
 
 const handle_kind tensor_kind = {"tensor", retain_tensor, release_tensor, tensor_bytes};
 
-static const handle_kind *const kinds[] = {&tensor_kind};
+static void retain_function(void *function) { wick_function_retain(function); }
+static void release_function(void *function) { wick_function_release(function); }
+static int64_t function_bytes(const void *function) { return wick_function_nbytes(function); }
+
+const handle_kind function_kind = {"fn", retain_function, release_function, function_bytes};
+
+static const handle_kind *const kinds[] = {&tensor_kind, &function_kind};
 
 enum { EPOCH_DIGITS = 12, MAX_SERIAL_DIGITS = 18 };
 
@@ -95,7 +103,7 @@ static void unlock(registry *self) {
     }
 }
 
-static const handle_kind *kind_of(const char *word) {
+const handle_kind *handle_kind_of(const char *word) {
     for (size_t i = 0; i < sizeof kinds / sizeof(handle_kind *); i++) {
         size_t length = strlen(kinds[i]->scheme);
         if (strncmp(word, kinds[i]->scheme, length) == 0 && strncmp(word + length, "://", 3) == 0)
@@ -104,7 +112,7 @@ static const handle_kind *kind_of(const char *word) {
     return NULL;
 }
 
-bool is_handle(const char *word) { return kind_of(word); }
+bool is_handle(const char *word) { return handle_kind_of(word); }
 
 /* A handle's serial, or 0 if the word is not one. */
 static uint64_t parse(const char *word, const char **epoch) {
@@ -138,7 +146,7 @@ static slot *find(registry *self, const char *word, problem *why) {
     slot *place = self->used == 0
                       ? NULL
                       : bsearch(&serial, self->slots, self->used, sizeof(slot), compare_serial);
-    if (place && place->record && place->record->kind == kind_of(word)) return place;
+    if (place && place->record && place->record->kind == handle_kind_of(word)) return place;
     bool was_made = serial <= self->last_serial && !(place && place->record);
     problem_set(why, "unknown handle %s: it was %s", word, was_made ? "freed" : "never made");
     return NULL;
@@ -185,7 +193,7 @@ bool registry_add(registry *self, const handle_kind *kind, void *object, const c
 }
 
 void *registry_get(registry *self, const handle_kind *kind, const char *word, problem *why) {
-    const handle_kind *named = kind_of(word);
+    const handle_kind *named = handle_kind_of(word);
     if (!named || named != kind) {
         problem_set(why, "wrong kind of handle: " WORD " is not %s://", word, kind->scheme);
         return NULL;

@@ -14,7 +14,7 @@ typedef struct handle_kind {
     int64_t (*bytes)(const void *object);
 } handle_kind;
 
-extern const handle_kind tensor_kind;
+extern const handle_kind tensor_kind, function_kind;
 
 typedef struct handle {
     char text[64];
@@ -28,6 +28,7 @@ void registry_free(registry *self);
 
 /* Whether a word is meant as a handle, as against a file or a number. */
 bool is_handle(const char *word);
+const handle_kind *handle_kind_of(const char *word);
 
 /* Retains the object. `scope` may be NULL; `pipe` is where the handle is about to be written. */
 bool registry_add(registry *self, const handle_kind *kind, void *object, const char *scope,

@@ -77,16 +77,22 @@ const verb verb_value = {
 
 static bool run_load(command *self) {
     wick_load_opts opts = {.dtype = dtype_flag(self), .copy = command_flag(self, "copy")};
-    wick_tensor *loaded = command_load(self, command_value(self, "file").as.string, opts);
-    return loaded && command_give(self, &loaded, 1);
+    wick_tensor *loaded = NULL;
+    if (!command_load_function(self, command_value(self, "file").as.string, &loaded, opts))
+        return false;
+    if (loaded) return command_give(self, &loaded, 1);
+    if (opts.dtype != WICK_NO_DTYPE)
+        return problem_set(&self->why, "--dtype is for tensors, and this is a function");
+    return command_give_function(self);
 }
 
 const verb verb_load = {
     .schema = {.name = "load",
                .family = VERB_FAMILY,
-               .summary = "Read a tensor from a file.",
-               .details = "The content tells the format: .npy, IDX or JSON, gzipped or not. A big "
-                          "file is mapped; if it changes later, ops on the tensor fail.",
+               .summary = "Read a tensor or a function from a file.",
+               .details =
+                   "The content tells the format: .npy, IDX or JSON, gzipped or not, or "
+                   ".wick. A big file is mapped; if it changes later, ops on the tensor fail.",
                .result_dtype = "the file's",
                .example = "echo '[1,2,3]' | gzip | torch load - --dtype uint8 | torch value",
                .example_output = "[1,2,3]"},
@@ -110,7 +116,7 @@ static bool run_save(command *self) {
 const verb verb_save = {
     .schema = {.name = "save",
                .family = VERB_FAMILY,
-               .summary = "Write a tensor to a file.",
+               .summary = "Write a tensor or a function to a file.",
                .details = "The name's ending tells the format; without one it is .npy. The file is "
                           "replaced whole or not at all.",
                .example = "torch arange 3 | torch save x.npy && torch value x.npy",
@@ -120,9 +126,10 @@ const verb verb_save = {
             {"input", WICK_OPERAND, WICK_PARAM_TENSOR, "what to write"},
             {"file", WICK_POSITIONAL, WICK_PARAM_STRING, "a path, or - for stdout"},
             {"format", WICK_OPTION, WICK_PARAM_STRING,
-             "npy, json, npy.gz or json.gz, whatever the name"},
+             "npy, json, npy.gz, json.gz or wick, whatever the name"},
             {0},
         },
+    .first_operand = OPERAND_EITHER,
     .run = run_save,
 };
 

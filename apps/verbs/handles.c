@@ -3,6 +3,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "command/symbols.h"
 #include "daemon/clock.h"
 #include "verbs/verbs.h"
 
@@ -14,21 +15,27 @@ typedef struct listing {
 
 static int64_t seconds_since(double moment) { return (int64_t)(clock_now() - moment); }
 
-static void put_shape(text *out, const wick_tensor *tensor) {
-    text_put_integers(out, wick_shape(tensor), wick_ndim(tensor));
+static void put_shape(text *out, const handle_info *info) {
+    if (info->kind == &tensor_kind)
+        symbols_put_json(out, wick_sym_shape(info->object));
+    else
+        text_put(out, "null");
+}
+
+static const char *type_of(const handle_info *info) {
+    return info->kind == &tensor_kind ? wick_dtype_name(wick_dtype_of(info->object)) : "function";
 }
 
 static void put_object(void *context, const handle_info *info) {
     listing *list = context;
-    if (info->kind != &tensor_kind) return;
     text_print(list->out, "%s{\"handle\":\"%s\",\"shape\":", list->rows++ ? "," : "",
                info->name.text);
-    put_shape(list->out, info->object);
+    put_shape(list->out, info);
     text_print(list->out,
                ",\"dtype\":\"%s\",\"bytes\":%" PRId64 ",\"age_secs\":%" PRId64
                ",\"idle_secs\":%" PRId64 "}",
-               wick_dtype_name(wick_dtype_of(info->object)), info->bytes,
-               seconds_since(info->made_at), seconds_since(info->used_at));
+               type_of(info), info->bytes, seconds_since(info->made_at),
+               seconds_since(info->used_at));
 }
 
 static void widen(int *width, size_t length) {
@@ -37,9 +44,8 @@ static void widen(int *width, size_t length) {
 
 static void measure_row(void *context, const handle_info *info) {
     listing *list = context;
-    if (info->kind != &tensor_kind) return;
     text shape = {0};
-    put_shape(&shape, info->object);
+    put_shape(&shape, info);
     widen(&list->shape_width, shape.size);
     widen(&list->handle_width, strlen(info->name.text));
     text_free(&shape);
@@ -47,14 +53,13 @@ static void measure_row(void *context, const handle_info *info) {
 
 static void put_row(void *context, const handle_info *info) {
     listing *list = context;
-    if (info->kind != &tensor_kind) return;
     text shape = {0};
-    put_shape(&shape, info->object);
+    put_shape(&shape, info);
     list->out->failed |= shape.failed;
     text_print(list->out, "%-*s  %-*s  %-8s  %" PRId64 "  %" PRId64 "s  %" PRId64 "s\n",
                list->handle_width, info->name.text, list->shape_width,
-               shape.failed ? "" : shape.data, wick_dtype_name(wick_dtype_of(info->object)),
-               info->bytes, seconds_since(info->made_at), seconds_since(info->used_at));
+               shape.failed ? "" : shape.data, type_of(info), info->bytes,
+               seconds_since(info->made_at), seconds_since(info->used_at));
     text_free(&shape);
 }
 
@@ -77,7 +82,8 @@ const verb verb_tensors = {
                .family = VERB_FAMILY,
                .summary = "List the handles that the daemon holds, oldest first.",
                .details = "The columns are handle, shape, dtype, bytes, seconds since it was made "
-                          "and seconds since it was used.",
+                          "and seconds since it was used. A meta tensor holds 0 bytes. A function "
+                          "has the shape null, the dtype function, and the bytes of its constants.",
                .example =
                    "x=$(torch zeros 2,3); torch tensors | grep \"^$x \" | awk '{print $2, $3, $4}'",
                .example_output = "[2,3] float32 24"},

@@ -1,6 +1,5 @@
 /* Verbs that describe a tensor without reading its data. */
-#include <inttypes.h>
-
+#include "command/symbols.h"
 #include "verbs/verbs.h"
 
 static const wick_param one_tensor[] = {
@@ -8,28 +7,46 @@ static const wick_param one_tensor[] = {
     {0},
 };
 
+static const wick_param tensor_and_bindings[] = {
+    {"input", WICK_OPERAND, WICK_PARAM_TENSOR, "the tensor to describe"},
+    BIND_PARAM,
+    {0},
+};
+
 static const wick_tensor *input(const command *self) {
     return command_value(self, "input").as.tensor;
 }
 
-static bool print_per_dim(command *self, const int64_t *items) {
-    text_put_integers(&self->out, items, wick_ndim(input(self)));
+static bool print_sizes(command *self, wick_value sizes) {
+    binding_list bound;
+    if (!symbols_read_bindings(self, &bound)) return false;
+    if (sizes.kind == WICK_VALUE_SYM && !wick_sym_is_valid(wick_value_sym(sizes)))
+        return command_fail_as_library(self);
+    if (bound.count > 0) {
+        /* A size that is a number rests on the tensor's guards too. */
+        if (wick_sym_check(wick_sym_context_of(input(self)), bound.items, bound.count) != WICK_OK)
+            return command_fail_as_library(self);
+        sizes = wick_sym_evaluate(symbols_context(self), sizes, bound.items, bound.count);
+        if (sizes.kind == WICK_VALUE_UNSET) return command_fail_as_library(self);
+    }
+    symbols_put_json(&self->out, sizes);
     text_put(&self->out, "\n");
     return true;
 }
 
-static bool print_integer(command *self, int64_t integer) {
-    text_print(&self->out, "%" PRId64 "\n", integer);
-    return true;
+static bool run_shape(command *self) { return print_sizes(self, wick_sym_shape(input(self))); }
+static bool run_stride(command *self) { return print_sizes(self, wick_sym_strides(input(self))); }
+
+static bool run_numel(command *self) {
+    return print_sizes(self, WICK_SYM(wick_sym_numel(symbols_context(self), input(self))));
 }
 
-static bool run_shape(command *self) { return print_per_dim(self, wick_shape(input(self))); }
-static bool run_stride(command *self) { return print_per_dim(self, wick_strides(input(self))); }
-static bool run_numel(command *self) { return print_integer(self, wick_numel(input(self))); }
-static bool run_nbytes(command *self) { return print_integer(self, wick_nbytes(input(self))); }
+static bool run_nbytes(command *self) {
+    return print_sizes(self, WICK_SYM(wick_sym_nbytes(symbols_context(self), input(self))));
+}
 
 static bool run_storage_offset(command *self) {
-    return print_integer(self, wick_storage_offset(input(self)));
+    return print_sizes(self, WICK_SYM(wick_sym_storage_offset(input(self))));
 }
 
 static bool run_dtype(command *self) {
@@ -43,7 +60,7 @@ const verb verb_shape = {
                .summary = "Print a tensor's sizes.",
                .example = "torch shape '[[1,2,3],[4,5,6]]'",
                .example_output = "[2,3]"},
-    .params = one_tensor,
+    .params = tensor_and_bindings,
     .run = run_shape,
 };
 
@@ -53,7 +70,7 @@ const verb verb_stride = {
                .summary = "Print a tensor's strides, in elements.",
                .example = "torch zeros 2,3 | torch t | torch stride",
                .example_output = "[1,3]"},
-    .params = one_tensor,
+    .params = tensor_and_bindings,
     .run = run_stride,
 };
 
@@ -73,7 +90,7 @@ const verb verb_numel = {
                .summary = "Print how many elements a tensor has.",
                .example = "torch zeros 2,3 | torch numel",
                .example_output = "6"},
-    .params = one_tensor,
+    .params = tensor_and_bindings,
     .run = run_numel,
 };
 
@@ -83,7 +100,7 @@ const verb verb_nbytes = {
                .summary = "Print a tensor's number of elements times their size.",
                .example = "torch zeros 2,3 | torch nbytes",
                .example_output = "24"},
-    .params = one_tensor,
+    .params = tensor_and_bindings,
     .run = run_nbytes,
 };
 
@@ -93,6 +110,6 @@ const verb verb_storage_offset = {
                .summary = "Print where a tensor starts in its storage, in elements.",
                .example = "torch zeros 4,3 | torch narrow 0 2 1 | torch storage_offset",
                .example_output = "6"},
-    .params = one_tensor,
+    .params = tensor_and_bindings,
     .run = run_storage_offset,
 };

@@ -16,7 +16,11 @@ def transcripts(page):
         yield script, "\n".join(line for line in lines if not line.startswith("$ "))
 
 
-PAGES = [*sorted(ROOT.glob("docs/reference/*.md")), ROOT / "docs/command.md"]
+PAGES = [
+    *sorted(ROOT.glob("docs/reference/*.md")),
+    ROOT / "docs/command.md",
+    ROOT / "docs/symbolic.md",
+]
 EXAMPLES = dict(example for page in PAGES for example in transcripts(page))
 
 

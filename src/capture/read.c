@@ -243,6 +243,9 @@ static bool read_signature(reader *r) {
     wk_span first = {r->line.at, (size_t)(r->line.end - r->line.at)};
     if (!wk_accept_word(&r->line, WK_FUNCTION_SIGNATURE))
         return wk_fail_expected("'" WK_FUNCTION_SIGNATURE "', as a .wick file starts", first);
+    const char *carriage_return = memchr(first.data, '\r', first.length);
+    if (carriage_return && !wk_at_end(&(wk_scanner){first.data, carriage_return, r->line.end}))
+        return wk_fail(WICK_ERROR_FORMAT, "its lines end in CR alone; use LF or CRLF");
     int64_t version;
     return read_integer(r, &version) &&
            (version == WK_FUNCTION_FORMAT ||

@@ -69,6 +69,7 @@ def test_output(shared, script, output):
         (GUARDED + "torch call $x $x", "wrong kind of handle"),
         (GUARDED + "torch save $f f.npy", "use .wick"),
         (GUARDED + "torch free $f; torch call $f 1", "it was freed"),
+        (f"tr '\\n' '\\r' <{FIXTURE} | torch load -", "lines end in CR alone"),
         (f"torch sum {FIXTURE}", "a captured function"),
         (f"sed 's/function 1/function 2/' {FIXTURE} | torch load -", "format version 2"),
         (f"sed 's/dim=1/axis=1/' {FIXTURE} | torch load -", "line 16: chunk has no parameter"),

@@ -8,6 +8,7 @@ named by WICK_BUILD (default: build/). Only the functions that take or give arra
 
 from wick.abi import BUILD, DTYPES, ROOT, Error, Status
 from wick.calls import Call, Generator, call
+from wick.functions import Function
 from wick.runtime import (
     available_isas,
     manual_seed,
@@ -26,6 +27,7 @@ __all__ = [
     "ROOT",
     "Call",
     "Error",
+    "Function",
     "Generator",
     "Layout",
     "Op",

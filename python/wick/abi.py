@@ -126,11 +126,16 @@ class Binding(ctypes.Structure):
 # The result type, then the parameter types. A wick_sym travels as the one word in it.
 SIGNATURES: dict[str, tuple[Any, ...]] = {
     "wick_call": (c_void_p, c_void_p, POINTER(Arg), c_size_t),
+    "wick_capture": (c_void_p, Value, Value),
     "wick_data": (c_void_p, c_void_p),
     "wick_dtype_from_name": (c_int, c_char_p),
     "wick_dtype_of": (c_int, c_void_p),
     "wick_error_code": (c_int,),
     "wick_error_message": (c_char_p,),
+    "wick_function_call": (c_void_p, c_void_p, Value),
+    "wick_function_load": (c_void_p, c_char_p),
+    "wick_function_release": (None, c_void_p),
+    "wick_function_save": (c_int, c_void_p, c_char_p, c_void_p),
     "wick_generator_free": (None, c_void_p),
     "wick_generator_new": (c_void_p, c_uint64),
     "wick_is_contiguous": (c_bool, c_void_p),

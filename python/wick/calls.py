@@ -8,7 +8,7 @@ from typing import Any
 from wick.abi import Arg, Kind, Payload, Value, checked, int64, integers_value, lib
 from wick.schema import ParamType, ops
 from wick.symbols import Context
-from wick.tensors import Tensor, from_numpy
+from wick.tensors import Tensor, from_numpy, take_list
 
 
 class Generator:
@@ -93,11 +93,7 @@ class Call:
         return _number_value(arg)
 
     def results(self) -> tuple[Tensor, ...]:
-        results = checked(lib.wick_call(*self._args))
-        handles = (lib.wick_list_get(results, i) for i in range(lib.wick_list_count(results)))
-        tensors = tuple(Tensor(lib.wick_retain(handle)) for handle in handles)
-        lib.wick_list_free(results)
-        return tensors
+        return take_list(lib.wick_call(*self._args))
 
     def run(self) -> None:
         """Runs the op and releases its results: two foreign calls, for benchmarks."""

@@ -81,6 +81,14 @@ class Tensor:
         return bits.view(np.float32)
 
 
+def take_list(handle: int | None) -> tuple[Tensor, ...]:
+    """The tensors of a wick_list, which it frees."""
+    count = lib.wick_list_count(checked(handle))
+    tensors = tuple(Tensor(lib.wick_retain(lib.wick_list_get(handle, i))) for i in range(count))
+    lib.wick_list_free(handle)
+    return tensors
+
+
 # The arrays whose memory the library holds, by the context that it will give the deleter.
 _lent: dict[int, object] = {}
 _contexts = itertools.count(1)

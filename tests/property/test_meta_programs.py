@@ -1,5 +1,7 @@
 """Random programs on symbols, against the same programs on data."""
 
+import re
+
 import hypothesis
 import pytest
 
@@ -48,3 +50,52 @@ def test_layouts_are_those_of_the_real_run(batch):
         others = filter(program.admits, (program.random_bindings() for _ in range(4)))
         agreed += [check_layouts(program, bindings) for bindings in (program.hints, *others)]
     assert sum(agreed) > 0.9 * len(agreed), "the exception has become the rule"
+
+
+def bits(tensor):
+    return tensor.dtype, tensor.shape, tensor.numpy().tobytes()
+
+
+def check_call(program, function, bindings):
+    results = function(*program.real_inputs(bindings))
+    expected = program.real_values(bindings)[len(program.inputs) :]
+    assert [*map(bits, results)] == [*map(bits, expected)], f"at {bindings}, in\n{program}"
+
+
+def check_refusal(program, function, bindings):
+    """The error names a guard that the steps have and the bindings break, and its symbols' values."""
+    with pytest.raises(wick.Error) as failure:
+        function(*program.real_inputs(bindings))
+    found = re.search(r"the guard (.+) fails for (.+)", str(failure.value))
+    assert found, f"{failure.value} at {bindings}, in\n{program}"
+    guard, values = found.groups()
+    assert guard in {text for value in program.values for text in wick.guards(value)}
+    assert wick.sym(guard, bindings) is False
+    for name in re.findall("[A-Z]", guard):
+        assert f"{name}={bindings[name]}" in values
+
+
+@pytest.mark.parametrize("batch", range(4, 6))
+def test_a_call_gives_the_bits_of_the_real_run_or_names_the_guard(batch, tmp_path):
+    outcomes = set()
+    for number, program in enumerate(programs(batch)):
+        captured = wick.Function.capture(program.values[len(program.inputs) :], program.inputs)
+        path = tmp_path / f"{number}.wick"
+        captured.save(path)
+        loaded = wick.Function.load(path)
+        for bindings in (program.hints, *(program.random_bindings() for _ in range(3))):
+            check = check_call if program.admits(bindings) else check_refusal
+            check(program, captured, bindings)
+            check(program, loaded, bindings)
+            outcomes.add(check)
+    assert outcomes == {check_call, check_refusal}
+
+
+def test_a_symbolic_range_is_captured_and_saved(tmp_path):
+    x = wick.meta(["T"])
+    y = wick.call("add", x, wick.call("arange", "2*T", start="T"))
+    captured = wick.Function.capture([y], [x])
+    captured.save(tmp_path / "f.wick")
+    for function in (captured, wick.Function.load(tmp_path / "f.wick")):
+        (result,) = function(wick.call("ones", [3]))
+        assert result.numpy().tolist() == [4, 5, 6]

@@ -263,7 +263,9 @@ bool wk_read_argument(wk_span word, wk_argument *arg) {
     case WICK_PARAM_SIZE:
     case WICK_PARAM_SIZES: return wk_read_numbers(word, true, value);
     case WICK_PARAM_FLOAT:
-    case WICK_PARAM_NUMBER: return read_number(word, value);
+    case WICK_PARAM_NUMBER:
+        return read_number(word, value) ||
+               (arg->param->symbolic && wk_read_numbers(word, true, value));
     case WICK_PARAM_STRING: return read_quoted(word, value);
     case WICK_PARAM_GENERATOR: return wk_fail(WICK_ERROR_FORMAT, "a file cannot hold a generator");
     case WICK_PARAM_DTYPE:

@@ -63,7 +63,7 @@ def check_call(program, function, bindings):
 
 
 def check_refusal(program, function, bindings):
-    """The error names a guard that the steps have and the bindings break, and its symbols' values."""
+    """The error names a guard of the steps that the bindings break, and its symbols' values."""
     with pytest.raises(wick.Error) as failure:
         function(*program.real_inputs(bindings))
     found = re.search(r"the guard (.+) fails for (.+)", str(failure.value))

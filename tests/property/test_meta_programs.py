@@ -7,7 +7,7 @@ import pytest
 
 import wick
 from support.layouts import MAY_COPY, is_row_major_copy, significant
-from support.programs import Program
+from support.programs import Program, Slot
 
 PROGRAMS_PER_BATCH = hypothesis.settings().max_examples
 
@@ -17,7 +17,7 @@ def programs(batch):
 
 
 def view_hangs_on_values(program, step, result, bindings):
-    """The one way for layouts to differ. A choice of layout never guards, so on symbols a step
+    """One way for layouts to differ. A choice of layout never guards, so on symbols a step
     copies unless a view is certain. The real one may find a view all the same where a symbolic size
     turns out to be 1, or where it splits a dim by a division that only the numbers settle."""
     if step.op not in MAY_COPY or not is_row_major_copy(wick.layout(result, bindings)):
@@ -25,6 +25,18 @@ def view_hangs_on_values(program, step, result, bindings):
     source = program.values[step.args[0].index]
     sizes = [n for x in (source, result) for n in wick.layout(x).shape if isinstance(n, str)]
     return 1 in wick.sym(sizes, bindings) or wick.guards(result) != wick.guards(source)
+
+
+def order_hangs_on_values(program, step, result, bindings):
+    """The other way. A new tensor's dims take the order of its operand's, but a dim of stride 0 has
+    none, and lands where the others push it. One whose symbolic size turns out to be 1 does not."""
+    operands = [program.values[arg.index] for arg in step.args if isinstance(arg, Slot)]
+    sizes = [n for n in wick.layout(result).shape if isinstance(n, str)]
+    return (
+        any(0 in wick.layout(x).strides for x in operands)
+        and 0 not in wick.layout(result).strides
+        and 1 in wick.sym(sizes, bindings)
+    )
 
 
 def check_layouts(program, bindings):
@@ -38,7 +50,8 @@ def check_layouts(program, bindings):
         strides_agree &= 0 not in real.shape  # strides of no elements mean nothing
         same = significant(layout) == significant(real) and layout.offset == real.storage_offset
         if strides_agree and not same:
-            assert view_hangs_on_values(program, step, result, bindings), where
+            reasons = (view_hangs_on_values, order_hangs_on_values)
+            assert any(reason(program, step, result, bindings) for reason in reasons), where
             strides_agree = False
     return strides_agree
 
@@ -49,7 +62,7 @@ def test_layouts_are_those_of_the_real_run(batch):
     for program in programs(batch):
         others = filter(program.admits, (program.random_bindings() for _ in range(4)))
         agreed += [check_layouts(program, bindings) for bindings in (program.hints, *others)]
-    assert sum(agreed) > 0.9 * len(agreed), "the exception has become the rule"
+    assert sum(agreed) > 0.9 * len(agreed), "the exceptions have become the rule"
 
 
 def bits(tensor):

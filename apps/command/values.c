@@ -67,6 +67,16 @@ static bool refuse(command *self, const argument *given, const char *expected) {
                        expected, given->words.items[0]);
 }
 
+static bool parse_expression(command *self, argument *given, bool list, const char *expected) {
+    given->value = wick_sym_parse(symbols_context(self), given->words.items[0]);
+    wick_value_kind kind = given->value.kind;
+    if (kind == WICK_VALUE_INT || kind == WICK_VALUE_SYM ||
+        (list && (kind == WICK_VALUE_INTS || kind == WICK_VALUE_SYMS)))
+        return true;
+    refuse(self, given, expected);
+    return kind == WICK_VALUE_UNSET && problem_add(&self->why, ": %s", wick_error_message());
+}
+
 /* An integer, or with `list` several. A size may also be an expression. */
 static bool parse_integers(command *self, argument *given, bool list) {
     const char *word = given->words.items[0];
@@ -78,14 +88,7 @@ static bool parse_integers(command *self, argument *given, bool list) {
         list ? "a list of 64-bit integers, such as [0,2] or 0,2" : "a 64-bit integer";
     if (given->param->type != WICK_PARAM_SIZE && given->param->type != WICK_PARAM_SIZES)
         return refuse(self, given, expected);
-
-    given->value = wick_sym_parse(symbols_context(self), word);
-    wick_value_kind kind = given->value.kind;
-    if (kind == WICK_VALUE_INT || kind == WICK_VALUE_SYM ||
-        (list && (kind == WICK_VALUE_INTS || kind == WICK_VALUE_SYMS)))
-        return true;
-    refuse(self, given, expected);
-    return kind == WICK_VALUE_UNSET && problem_add(&self->why, ": %s", wick_error_message());
+    return parse_expression(self, given, list, expected);
 }
 
 static bool parse_dtype(command *self, argument *given) {
@@ -109,7 +112,10 @@ static bool parse(command *self, argument *given) {
     case WICK_PARAM_INTS:
     case WICK_PARAM_SIZES: return parse_integers(self, given, true);
     case WICK_PARAM_FLOAT: return as_float(word, value) || refuse(self, given, "a number");
-    case WICK_PARAM_NUMBER: return value_as_number(word, value) || refuse(self, given, "a number");
+    case WICK_PARAM_NUMBER:
+        if (value_as_number(word, value)) return true;
+        return given->param->symbolic ? parse_expression(self, given, false, "a number")
+                                      : refuse(self, given, "a number");
     case WICK_PARAM_DTYPE: return parse_dtype(self, given);
     case WICK_PARAM_STRING: *value = WICK_STRING(word); return true;
     default: return true;

@@ -25,6 +25,7 @@ FIXTURE = ROOT / "tests/unit/function_v1.wick"
         ("torch meta '[B=1,T]' | torch squeeze | torch shape", '["T"]'),
         ("torch sym 'B*T+B' --bind B=2; torch sym 'B<T' --bind B=2,T=5", "2*T+2\ntrue"),
         ("torch guards '[1]'", ""),
+        ("torch arange '2*T' --start T | torch shape", '["T"]'),
         (GUARDED + "torch meta 9,3 | torch call $f | torch shape", "[4,3]"),
         (GUARDED + "torch ones 9,3 | torch call $f - | torch sum --print", "12.0"),
         (GUARDED + "echo $f | torch call $(torch ones 5,3) | torch numel", "12"),

@@ -45,12 +45,6 @@ bool wk_make_room(void *array_pointer, int64_t count, size_t size) {
     return array != NULL;
 }
 
-wick_tensor *wk_alias(const wick_tensor *tensor) {
-    wick_tensor *alias = wk_tensor_view(tensor->storage, &tensor->layout);
-    if (alias) alias->is_number = tensor->is_number;
-    return alias;
-}
-
 bool wk_read_tensors(const wick_value *value, const char *what, wick_tensor *const **items,
                      int *count) {
     bool single = value->kind == WICK_VALUE_TENSOR;

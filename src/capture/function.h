@@ -81,9 +81,6 @@ bool wk_know(wk_known *known, const char *name, int64_t value);
 /* Makes room for one more item in an array that has grown only by this, from NULL. */
 bool wk_make_room(void *array_pointer, int64_t count, size_t size);
 
-/* Another handle on the same data, so that making one writable leaves the other as it is. */
-wick_tensor *wk_alias(const wick_tensor *tensor);
-
 /* The tensors of a public argument, which live as long as `value`. */
 bool wk_read_tensors(const wick_value *value, const char *what, wick_tensor *const **items,
                      int *count);

@@ -3,16 +3,18 @@
 #include "capture/function.h"
 #include "graph/args.h"
 #include "graph/node.h"
+#include "tensor/overlap.h"
 
 #include <stdlib.h>
 
 enum { NO_VALUE = -1, WHOLE = -1, FIRST_CAPACITY = 64 };
 
-/* The value of a constant or of a node's first result (WHOLE), or of one result that is an input.
- */
+/* The value of a node's first result (WHOLE), of one result that is an input, or of a constant,
+ * whose owner is its storage. */
 typedef struct entry {
     const void *owner;
     int64_t part, value;
+    const wick_tensor *constant;
 } entry;
 
 typedef struct visit {
@@ -55,12 +57,36 @@ static bool remember(walk *w, const void *owner, int64_t part) {
     return true;
 }
 
+/* Each step holds a handle of its own for a constant, so constants are told apart by what they
+ * view. */
+static int64_t part_of_constant(const walk *w, const wick_tensor *tensor) {
+    for (int64_t part = sym_value(tensor->layout.offset);; part++) {
+        const entry *known = place_of(w, tensor->storage, part);
+        if (!known->owner ||
+            (known->constant->is_number == tensor->is_number &&
+             wk_overlap_of(known->constant, tensor) == WK_COINCIDE) ||
+            known->constant == tensor)
+            return part;
+    }
+}
+
+static bool remember_constant(walk *w, const wick_tensor *tensor) {
+    int64_t part = part_of_constant(w, tensor);
+    if (!remember(w, tensor->storage, part)) return false;
+    place_of(w, tensor->storage, part)->constant = tensor;
+    return true;
+}
+
 static int64_t value_of(const walk *w, const wick_tensor *tensor) {
-    const void *owner = tensor->origin ? (const void *)tensor->origin : tensor;
+    if (!tensor->origin) {
+        const entry *constant = place_of(w, tensor->storage, part_of_constant(w, tensor));
+        return constant->owner ? constant->value : NO_VALUE;
+    }
+    const void *owner = tensor->origin;
     const entry *input = place_of(w, owner, tensor->result_index);
     if (input->owner) return input->value;
     const entry *whole = place_of(w, owner, WHOLE);
-    return whole->owner ? whole->value + (tensor->origin ? tensor->result_index : 0) : NO_VALUE;
+    return whole->owner ? whole->value + tensor->result_index : NO_VALUE;
 }
 
 static bool push(walk *w, const wick_tensor *tensor) {
@@ -142,7 +168,7 @@ static bool advance(walk *w) {
         return match_new_symbols(w, tensor, value);
     }
     if (!wk_is_meta(tensor))
-        return remember(w, tensor, WHOLE) && wk_add_constant(w->function, tensor);
+        return remember_constant(w, tensor) && wk_add_constant(w->function, tensor);
     const wk_node *node = wk_node_of(tensor);
     if (!node->op)
         return wk_fail(WICK_ERROR_ARGUMENT,

@@ -46,7 +46,8 @@ static bool copy_words(wick_sym *words, int count) {
 }
 
 static wick_tensor *keep_input(wick_tensor *input) {
-    return input->storage->writable ? wk_dense_copy(input, wk_dtype(input)) : wick_retain(input);
+    if (wk_is_meta(input)) return wick_retain(input);
+    return input->storage->writable ? wk_dense_copy(input, wk_dtype(input)) : wk_alias(input);
 }
 
 /* Into the current context, which is the node's. */

@@ -36,6 +36,12 @@ wick_tensor *wk_tensor_view(wk_storage *storage, const wk_layout *layout) {
     return adopt(wk_storage_retain(storage), layout);
 }
 
+wick_tensor *wk_alias(const wick_tensor *tensor) {
+    wick_tensor *alias = wk_tensor_view(tensor->storage, &tensor->layout);
+    if (alias) alias->is_number = tensor->is_number;
+    return alias;
+}
+
 wick_tensor *wick_retain(wick_tensor *tensor) {
     if (tensor) atomic_fetch_add_explicit(&tensor->references, 1, memory_order_relaxed);
     return tensor;

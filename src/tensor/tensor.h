@@ -45,6 +45,9 @@ wick_tensor *wk_tensor_empty(wick_dtype dtype, const int64_t *size, int64_t ndim
 /* Retains the storage. The layout must lie inside it. */
 wick_tensor *wk_tensor_view(wk_storage *storage, const wk_layout *layout);
 
+/* Another handle for a real tensor's value, which stays so if the first is made writable. */
+wick_tensor *wk_alias(const wick_tensor *tensor);
+
 /* Marks the storage writable, first copying it if it is shared or read-only. */
 bool wk_make_writable(wick_tensor *tensor);
 

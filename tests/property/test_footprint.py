@@ -45,11 +45,17 @@ def big(request):
     return sample((2048, 2048), *request.param)
 
 
-@pytest.mark.parametrize("op", [op for op in REDUCTIONS if op != "median"])
+# Those that pick by rank may copy, and bincount takes only a vector of counts.
+MAY_COPY = ("median", "nanmedian", "quantile", "mode")
+
+
+@pytest.mark.parametrize("op", [op for op in REDUCTIONS if op not in (*MAY_COPY, "bincount")])
 def test_a_reduction_allocates_no_copy_of_its_input(op, big):
     x = big.tensor()
-    for dim in (None, 0, 1):
-        call = wick.Call(op, x, dim=dim)
+    params = [param.name for param in wick.ops()[op].params]
+    args = [x, x] if "other" in params else [x, "gt"] if "condition" in params else [x]
+    for options in ({}, {"dim": 0}, {"dim": 1}) if "dim" in params else ({},):
+        call = wick.Call(op, *args, **options)
         results = sum(result.numpy().nbytes for result in call.results())
         with spare(results + big.stored.nbytes // 4):
             call.run()

@@ -92,6 +92,17 @@ static void writing_a_result_or_a_source_leaves_the_constant(void **state) {
     wick_function_release(function);
 }
 
+static void a_step_keeps_its_constant_as_it_was_and_once(void **state) {
+    wick_tensor *constant = FLOATS(1, 2);
+    wick_tensor *x = meta(state, "[2]");
+    wick_tensor *y = OWN(wick_mul(OWN(wick_add(x, constant, NULL)), constant, NULL));
+    *(float *)wick_mutable_data(constant) = 7;
+    wick_function *function = wick_capture(WICK_TENSOR(y), WICK_TENSOR(x));
+    assert_int_equal(wick_function_nbytes(function), 2 * sizeof(float));
+    ASSERT_VALUES(wick_list_get(CALL(function, FLOATS(1, 1)), 0), 2, 6);
+    wick_function_release(function);
+}
+
 static void symbols_are_solved_in_any_order_and_the_rest_checked(void **state) {
     wick_tensor *a = meta(state, "[B*T]");
     wick_tensor *b = meta(state, "[B+1]");
@@ -161,6 +172,7 @@ int main(void) {
         SCOPED_TEST(a_long_chain_needs_no_stack_and_keeps_no_intermediate),
         SCOPED_TEST(constants_are_exact_in_every_dtype),
         SCOPED_TEST(writing_a_result_or_a_source_leaves_the_constant),
+        SCOPED_TEST(a_step_keeps_its_constant_as_it_was_and_once),
         SCOPED_TEST(symbols_are_solved_in_any_order_and_the_rest_checked),
         SCOPED_TEST(capture_refuses_what_it_could_not_run),
         SCOPED_TEST(version_1_still_runs),

@@ -88,7 +88,9 @@ static bool parse_integers(command *self, argument *given, bool list) {
         list ? "a list of 64-bit integers, such as [0,2] or 0,2" : "a 64-bit integer";
     if (given->param->type != WICK_PARAM_SIZE && given->param->type != WICK_PARAM_SIZES)
         return refuse(self, given, expected);
-    return parse_expression(self, given, list, expected);
+    return parse_expression(self, given, list,
+                            list ? "a list of integers or integer expressions"
+                                 : "an integer or an integer expression");
 }
 
 static bool parse_dtype(command *self, argument *given) {

@@ -23,7 +23,7 @@ typedef struct share {
     int64_t end;
 } share;
 
-static struct {
+static struct { // NOLINT(clang-analyzer-optin.performance.Padding): it keeps spinners off the lock
     atomic_bool busy; /* its holder owns the loop's fields and `started` */
     int started;
     pthread_mutex_t lock;

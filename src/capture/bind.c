@@ -158,7 +158,8 @@ bool wk_bind_inputs(const wick_function *function, wick_tensor *const *inputs, i
     return wk_sym_scratch_end(&scratch) && bound;
 }
 
-bool wk_bind_match(const wk_statement *match, const wick_tensor *tensor, wk_known *known) {
+bool wk_bind_match(const wick_function *function, const wk_statement *match,
+                   const wick_tensor *tensor, wk_known *known) {
     if (wk_ndim(tensor) != match->shape.ndim)
         return wk_fail(WICK_ERROR_SHAPE, "%%%" PRId64 " has shape %s, which is not %s",
                        match->value, wk_shape_text(&tensor->layout).chars,
@@ -170,6 +171,7 @@ bool wk_bind_match(const wk_statement *match, const wick_tensor *tensor, wk_know
         before = known->count;
         solved = solve_shape(match, &tensor->layout, known);
     }
+    solved = solved && wk_sym_check(&function->context, &(wk_bindings){known->items, known->count});
     return wk_sym_scratch_end(&scratch) && solved;
 }
 

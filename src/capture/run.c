@@ -92,7 +92,7 @@ static bool run_statement(frame *call, const wk_statement *statement, wick_tenso
     switch (statement->kind) {
     case WK_STATEMENT_INPUT: *value = wick_retain(inputs[statement->value]); return true;
     case WK_STATEMENT_CONSTANT: *value = wk_alias(statement->constant); return *value;
-    case WK_STATEMENT_MATCH: return wk_bind_match(statement, *value, &call->known);
+    case WK_STATEMENT_MATCH: return wk_bind_match(call->function, statement, *value, &call->known);
     default: return run_step(call, statement);
     }
 }

@@ -26,7 +26,7 @@ static void begin(wk_call *call, const wick_op *op) {
 
 void wk_call_begin(wk_call *call, const wick_op *op) {
     begin(call, op);
-    for (int at = 0; at < op->param_count; at++) call->args[at] = WICK_UNSET;
+    memset(call->args, 0, sizeof call->args);
 }
 
 void wk_call_end(wk_call *call) {

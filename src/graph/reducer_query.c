@@ -42,7 +42,9 @@ wick_dtype wick_reducer_result_dtype(const wick_op *op, wick_dtype input, wick_d
     bool taken = wk_check_dtype(input) && wk_check_dtype(wk_dtype(&operands[1])) &&
                  wk_check_args(&call) && wk_prepare_reducer(&call, &prepared);
     wk_call_end(&call);
-    return taken || wk_fail_in(op) ? prepared.results[0].dtype : WICK_NO_DTYPE;
+    if (taken) return prepared.results[0].dtype;
+    wk_fail_in(op);
+    return WICK_NO_DTYPE;
 }
 
 static bool has_plain_shapes(const wk_call *call) {

@@ -160,8 +160,8 @@ static bool begin_recorded_step(step *s, const wick_state *state, const header *
 }
 
 static bool check_signatures(const signature *ours, const signature *theirs) {
-    if (memcmp(ours, theirs, sizeof *ours) == 0)
-        return true; // NOLINT(bugprone-suspicious-memory-comparison)
+    // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): the bits of p and q are what is meant
+    if (memcmp(ours, theirs, sizeof *ours) == 0) return true;
     if (ours->read_as != theirs->read_as && wk_is_dtype(theirs->read_as)) {
         return wk_fail(WICK_ERROR_DTYPE, "the chunks differ in dtype: %s and %s",
                        wick_dtype_name((wick_dtype)ours->read_as),

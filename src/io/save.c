@@ -24,16 +24,25 @@ static bool read_int(wick_value option, const char *name, int low, int high, int
     return true;
 }
 
+typedef struct place {
+    int directory, mask;
+} place;
+
+static bool read_place(const wick_save_opts *opts, place *where) {
+    *where = (place){AT_FDCWD, WK_PROCESS_UMASK};
+    return read_int(opts->directory, "directory", AT_FDCWD, INT_MAX, &where->directory) &&
+           read_int(opts->umask, "umask", 0, ACCESSPERMS, &where->mask);
+}
+
 bool wk_open_destination(wk_atomic_file *file, const char *path, const wick_save_opts *opts) {
-    int directory = AT_FDCWD;
-    int mask = WK_PROCESS_UMASK;
-    return read_int(opts->directory, "directory", AT_FDCWD, INT_MAX, &directory) &&
-           read_int(opts->umask, "umask", 0, ACCESSPERMS, &mask) &&
-           wk_atomic_open(file, directory, path, mask);
+    place where;
+    return read_place(opts, &where) && wk_atomic_open(file, where.directory, path, where.mask);
 }
 
 static bool make_plan(plan *how, const char *name, const wick_save_opts *given) {
-    if (!wk_read_options(&how->opts, sizeof how->opts, given)) return false;
+    place unused;
+    if (!wk_read_options(&how->opts, sizeof how->opts, given) || !read_place(&how->opts, &unused))
+        return false;
     how->format = wk_format_to_write(how->opts.format, name, &how->gzip);
     return how->format != NULL;
 }

@@ -91,7 +91,7 @@ static void reduce_tile(const driver *d, const tile *t, wk_states states, char *
             job.ahead[k] = (int64_t)((uintptr_t)stored.data + next - (uintptr_t)job.input[k].data);
         }
         if (subtracts_first(d->reduction))
-            subtract_exactly(job.input[0].data, job.input[1].data, count * columns);
+            subtract_exactly(buffers, buffers + d->buffer_bytes, count * columns);
         if (plan->along) {
             job.width = count;
             job.states.data = states.data + row * plan->kernel->lane_bytes;

@@ -31,10 +31,6 @@ wick_sym_context *wk_sym_enter(wick_sym_context *context) {
     return previous;
 }
 
-void wk_sym_context_init(wick_sym_context *context, void *memory, size_t bytes) {
-    *context = (wick_sym_context){memory, memory ? (char *)memory + bytes : NULL};
-}
-
 void wk_sym_context_clear(wick_sym_context *context) {
     for (chunk *at = context->chunks, *previous; at; at = previous) {
         previous = at->previous;
@@ -44,7 +40,8 @@ void wk_sym_context_clear(wick_sym_context *context) {
 }
 
 void wk_sym_scratch_begin(wk_sym_scratch *scratch) {
-    wk_sym_context_init(&scratch->context, scratch->memory, sizeof scratch->memory);
+    scratch->context =
+        (wick_sym_context){scratch->memory, scratch->memory + sizeof scratch->memory};
     scratch->previous = wk_sym_enter(&scratch->context);
 }
 
@@ -203,13 +200,30 @@ bool wk_sym_absorb(const wick_sym_context *other, bool copy) {
         if ((i < before && wk_sym_order(current->guards[i].word, guard.word) == 0) ||
             has_guard(guard, before))
             continue;
+        if (before > 0 && wk_sym_contradicts(guard)) {
+            wk_sym_fail(WICK_ERROR_SHAPE,
+                        "no size fits: one operand needs %s, which the others rule out",
+                        wk_sym_text((wick_sym){guard.word}).chars);
+            return false;
+        }
         if (!append_guard(copy ? (wick_symbool){wk_sym_copy(guard.word)} : guard)) return false;
     }
     return true;
 }
 
+static _Atomic int64_t fresh_count;
+
 static bool is_fresh_name(const char *name) {
     return name[0] == 'u' && name[1] && !name[1 + strspn(name + 1, "0123456789")];
+}
+
+/* A name that someone has written must not turn up later as another size. */
+static void never_issue(const char *name) {
+    long long number = strtoll(name + 1, NULL, 10);
+    int64_t next = fresh_count;
+    while (number < INT64_MAX / 2 && next <= number &&
+           !atomic_compare_exchange_weak(&fresh_count, &next, number + 1)) {
+    }
 }
 
 wick_sym wk_sym_named(const char *name, size_t length, const sym_range *range,
@@ -222,6 +236,7 @@ wick_sym wk_sym_named(const char *name, size_t length, const sym_range *range,
     char whole[LONGEST_NAME + 1] = "";
     memcpy(whole, name, length);
     if (!current) return (wick_sym){wk_sym_fail(WICK_ERROR_ARGUMENT, "a symbol needs a context")};
+    if (is_fresh_name(whole)) never_issue(whole);
     const wk_symbol *known = find_symbol(whole);
     sym_range bounds =
         range ? *range : (sym_range){known ? known->low : !is_fresh_name(whole), INT64_MAX};
@@ -233,9 +248,9 @@ wick_sym wk_sym_named(const char *name, size_t length, const sym_range *range,
 }
 
 wick_sym wk_sym_fresh(wick_sym bound) {
-    static _Atomic int64_t made;
+
     char name[32];
-    int length = snprintf(name, sizeof name, "u%" PRId64, made++);
+    int length = snprintf(name, sizeof name, "u%" PRId64, fresh_count++);
     if (!sym_is_valid(bound) || bound.word == 0) return bound;
     sym_range range = {0, bound.word == -1 ? INT64_MAX : wk_sym_range_of(bound).high};
     wick_sym size = wk_sym_named(name, length, &range, NULL);

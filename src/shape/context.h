@@ -28,8 +28,7 @@ struct wick_sym_context {
     const char *cause;
 };
 
-/* `memory` is the first chunk, and may be NULL. */
-void wk_sym_context_init(wick_sym_context *context, void *memory, size_t bytes);
+/* A context starts zeroed. This frees all that it holds. */
 void wk_sym_context_clear(wick_sym_context *context);
 
 /* Makes a context, or none, the current one and returns the one before. */

@@ -2,6 +2,8 @@
  * Every rule holds for operands of any sign, wherever the divisor is not 0. */
 #include "shape/expression.h"
 
+enum { LONGEST_DIVISION = 32 }; /* terms of a quotient worth looking for */
+
 static wick_sym atom(sym_kind kind, wick_sym a, wick_sym b) {
     if (!sym_is_valid(a) || !sym_is_valid(b)) return SYM_INVALID;
     return wk_sym_of_atom(wk_sym_join(kind, a.word, b.word, wk_sym_range_of_atom(kind, a, b)));
@@ -65,7 +67,7 @@ static split split_by_polynomial(wick_sym a, wick_sym b) {
     split s = {sym_of(0), a};
     sym_term part;
     wk_sym_current()->trying++;
-    for (int steps = 0; steps < WICK_SYM_MAX_SIZE && is_node(s.rest.word); steps++) {
+    for (int steps = 0; steps < LONGEST_DIVISION && is_node(s.rest.word); steps++) {
         if (!wk_sym_divide_term(node_of(s.rest.word)->terms.items[0], leading, &part)) break;
         s.quotient = sym_add(s.quotient, wk_sym_of_term(part));
         s.rest = sym_sub(s.rest, sym_mul(wk_sym_of_term(part), b));
@@ -138,8 +140,30 @@ wick_sym wk_sym_remainder(wick_sym a, wick_sym b) {
                    sym_mod(wk_sym_divide_exactly(a, common), wk_sym_divide_exactly(b, common)));
 }
 
+static bool is_no_better(sym_kind kind, wick_sym a, wick_sym b) {
+    return wk_sym_proves_nonnegative(sym_sub(a, b), kind == NODE_MAX ? -1 : 1, 0);
+}
+
+/* In max(max(x, y) + rest, b), drops whichever of x and y cannot beat b; so too for min. */
+static wick_sym without_loser(sym_kind kind, wick_sym a, wick_sym b) {
+    sym_term spare;
+    sym_terms terms = terms_of(a, &spare);
+    for (int t = 0; t < terms.count; t++) {
+        sym_term term = terms.items[t];
+        if (term.coefficient != 1 || term.degree != 1 || term.factors[0]->kind != kind) continue;
+        wick_sym rest = sym_sub(a, wk_sym_of_term(term));
+        wick_sym x = sym_add(rest, operand_of(term.factors[0], 0));
+        wick_sym y = sym_add(rest, operand_of(term.factors[0], 1));
+        if (sym_is_valid(x) && is_no_better(kind, y, b)) return x;
+        if (sym_is_valid(y) && is_no_better(kind, x, b)) return y;
+    }
+    return a;
+}
+
 wick_sym wk_sym_extreme(sym_kind kind, wick_sym a, wick_sym b) {
     wk_sym_current()->trying++;
+    a = without_loser(kind, a, b);
+    b = without_loser(kind, b, a);
     wick_sym gap = sym_sub(a, b);
     wk_sym_current()->trying--;
     if (wk_sym_proves_nonnegative(gap, 1, 0)) return kind == NODE_MAX ? a : b;

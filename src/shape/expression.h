@@ -167,6 +167,9 @@ bool wk_sym_proves_nonnegative(wick_sym a, int64_t factor, int64_t offset);
 /* The symbol of that name in the current context, declared with these bounds if it is new. */
 wick_sym wk_sym_named(const char *name, size_t length, const sym_range *range, const int64_t *hint);
 
+/* Whether the current guards certainly rule the condition out. */
+bool wk_sym_contradicts(wick_symbool condition);
+
 /* Floats. `b` is not used by NODE_REAL_SQRT. */
 wick_symfloat wk_sym_to_real(wick_sym a);
 wick_symfloat wk_sym_real(sym_kind kind, wick_symfloat a, wick_symfloat b);

@@ -21,11 +21,13 @@ static wick_symfloat take_real(wick_symfloat a) {
     return (wick_symfloat){wk_sym_import(a.word), a.plain};
 }
 
-static void leave(wick_sym_context **previous) { wk_sym_enter(*previous); }
+typedef wick_sym_context *entered;
+
+static void leave(const entered *previous) { wk_sym_enter(*previous); }
 
 /* Makes the context the current one until the function returns. */
 #define WITHIN(context) \
-    __attribute__((cleanup(leave), unused)) wick_sym_context *previous = wk_sym_enter(context)
+    __attribute__((cleanup(leave), unused)) entered previous = wk_sym_enter(context)
 
 static bool read_bound(wick_value value, int64_t *bound) {
     if (value.kind == WICK_VALUE_INT) *bound = value.as.integer;

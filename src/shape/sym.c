@@ -42,9 +42,54 @@ static bool is_guarded(int64_t condition) {
 
 bool wk_sym_known(wick_symbool condition) { return is_guarded(condition.word); }
 
+/* A comparison of one atom with a number: the range that it allows, or the one value that it bars.
+ */
+typedef struct bound {
+    const sym_node *atom; /* NULL for any other condition */
+    sym_range range;
+    bool bars;
+} bound;
+
+static bound bound_of(wick_symbool condition) {
+    const sym_node *node = node_of(condition.word);
+    if (node->kind > NODE_NONNEGATIVE) return (bound){0};
+    sym_terms terms = node_of(node->operand[0])->terms;
+    sym_term first = terms.items[0];
+    int64_t constant = constant_of(terms);
+    if (first.degree != 1 || terms.count != 1 + (constant != 0) ||
+        (first.coefficient != 1 && first.coefficient != -1))
+        return (bound){0};
+    int64_t edge = -constant * first.coefficient;
+    bound b = {first.factors[0], {edge, edge}, node->kind == NODE_NONZERO};
+    if (node->kind == NODE_NONNEGATIVE)
+        b.range =
+            first.coefficient > 0 ? (sym_range){edge, INT64_MAX} : (sym_range){INT64_MIN, edge};
+    return b;
+}
+
+bool wk_sym_contradicts(wick_symbool condition) {
+    const wick_sym_context *context = wk_sym_current();
+    bound own = bound_of(condition);
+    if (!own.atom) return is_guarded(sym_not(condition).word);
+    /* The first round narrows the range, and the second sees whether what is left is barred. */
+    sym_range left = own.atom->range;
+    for (int round = 0; round < 2; round++) {
+        for (int i = 0; i <= context->guard_count; i++) {
+            bound b = i < context->guard_count ? bound_of(context->guards[i]) : own;
+            if (!b.atom || wk_sym_order_nodes(b.atom, own.atom) != 0) continue;
+            if (!b.bars)
+                left = (sym_range){wk_max(left.low, b.range.low), wk_min(left.high, b.range.high)};
+            if (left.low > left.high ||
+                (b.bars && left.low == left.high && left.low == b.range.low))
+                return true;
+        }
+    }
+    return false;
+}
+
 bool wk_sym_require(wick_symbool condition) {
     if (is_guarded(condition.word)) return true;
-    if (!is_node(condition.word) || !wk_sym_current() || is_guarded(sym_not(condition).word))
+    if (!is_node(condition.word) || !wk_sym_current() || wk_sym_contradicts(condition))
         return false;
     const sym_node *node = node_of(condition.word);
     if (node->kind != NODE_AND) return wk_sym_add_guard(condition);

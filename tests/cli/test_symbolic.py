@@ -140,3 +140,24 @@ def test_meta_of_a_file_reads_only_the_header(shared):
     assert described("t.json --dtype int8") == "int8\n[2,1]\n[1,1]"
     assert "cut short" in shared.error("head -c 999 huge.npy | torch meta -")
     assert "no values" in shared.error("torch meta t.json --print")
+
+
+MASKED = "x=$(torch meta '[B]'); k=$(torch masked_select $x $(torch gt $x 0)); "
+
+
+@pytest.mark.parametrize(
+    ("script", "words"),
+    [
+        (
+            MASKED + "s=$(torch add $k $(torch masked_select $x $(torch lt $x 0))); "
+            "torch call $(torch capture $s --inputs $x) '[1,-1,-2,-3]' --print",
+            "the guard u",
+        ),
+        (MASKED + "torch cat $(torch reshape $x 3) $(torch reshape $x 4)", "no size fits"),
+        (MASKED + "torch cat $(torch narrow $x 0 0 10) $(torch reshape $x 3)", "no size fits"),
+        (MASKED + "torch cat $(torch reshape $x 1) $(torch squeeze $x)", "no size fits"),
+        ("torch arange 10 | torch narrow 0 4 3 | torch as_strided '[B]' '[1]'", "fill its storage"),
+    ],
+)
+def test_what_could_only_go_wrong_later_is_refused(shared, script, words):
+    assert words in shared.error(script)

@@ -9,6 +9,11 @@ from support.operands import sample
 REDUCTIONS = [name for name, op in wick.ops().items() if op.family == "reduction"]
 
 
+def required(op, x):
+    others = {"other": x, "condition": "gt", "k": 2, "q": 0.5}
+    return [x, *(others[param.name] for param in wick.ops()[op].params if param.name in others)]
+
+
 def spare(size):
     """A budget with room for `size` more bytes."""
     return wick.using(budget=wick.memory_used() + size, threads=2)
@@ -46,16 +51,14 @@ def big(request):
 
 
 # Those that pick by rank may copy, and bincount takes only a vector of counts.
-MAY_COPY = ("median", "nanmedian", "quantile", "mode")
+MAY_COPY = ("median", "nanmedian", "quantile", "mode", "topk")
 
 
 @pytest.mark.parametrize("op", [op for op in REDUCTIONS if op not in (*MAY_COPY, "bincount")])
 def test_a_reduction_allocates_no_copy_of_its_input(op, big):
     x = big.tensor()
-    params = [param.name for param in wick.ops()[op].params]
-    args = [x, x] if "other" in params else [x, "gt"] if "condition" in params else [x]
-    for options in ({}, {"dim": 0}, {"dim": 1}) if "dim" in params else ({},):
-        call = wick.Call(op, *args, **options)
+    for options in ({}, {"dim": 0}, {"dim": 1}) if op != "histc" else ({},):
+        call = wick.Call(op, *required(op, x), **options)
         results = sum(result.numpy().nbytes for result in call.results())
         with spare(results + big.stored.nbytes // 4):
             call.run()
@@ -96,9 +99,9 @@ def test_memory_comes_back():
     before = wick.memory_used()
     x = wick.call("ones", [1000, 1000])
     assert wick.memory_used() >= before + 4_000_000
-    for op in REDUCTIONS:
-        wick.Call(op, x, dim=0).run()
+    for op in (op for op in REDUCTIONS if op not in ("bincount", "histc")):
+        wick.Call(op, *required(op, x), dim=0).run()
         with pytest.raises(wick.Error):
-            wick.Call(op, x, dim=2).run()
+            wick.Call(op, *required(op, x), dim=2).run()
     del x
     assert wick.memory_used() == before

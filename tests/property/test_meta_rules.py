@@ -177,3 +177,11 @@ def test_diff_of_any_order_has_a_short_size():
 def test_real_operands_mix_with_meta_ones():
     y = call("add", meta(["B", 3], "int8"), np.ones(3, np.float64))
     assert y.is_meta and (y.dtype, shape(y), guards(y)) == ("float64", ("B", 3), [])
+
+
+def test_repeated_slices_stay_simple():
+    y = meta(["B"])
+    for _ in range(40):
+        y = call("slice", y, start=1, end=-1)
+    assert shape(y) == (wick.sym("max(B-80,0)"),)
+    assert guards(y) == []

@@ -13,7 +13,8 @@ static wick_tensor *part(wick_tensor *x, int dim, wick_sym start, wick_sym lengt
 }
 
 static wick_sym shortened(wick_sym size, wick_sym by) {
-    return sym_max(sym_sub(size, by), sym_of(0));
+    if (sym_is_plain(size)) return sym_sub(size, sym_min(size, by));
+    return sym_max(sym_sub(size, sym_min(by, sym_of(-SYM_PLAIN_MIN))), sym_of(0));
 }
 
 /* Takes over `x`, so that only two orders are in memory at once. */

@@ -17,7 +17,7 @@ static bool shared_storage(const wk_node *node) {
 
 /* Counts the elements of the storage. That of a meta tensor is traced back through views to the
  * tensor that it was made for; it is not known past a composite, which may or may not copy. */
-static bool count_storage(const wick_tensor *tensor, wick_sym *count) {
+static bool count_storage(const wick_tensor *tensor, wick_sym *count, const wick_tensor **real) {
     while (wk_is_meta(tensor)) {
         const wk_node *node = wk_node_of(tensor);
         wk_kind_fn *kind = node && node->op ? node->op->kind : NULL;
@@ -28,6 +28,7 @@ static bool count_storage(const wick_tensor *tensor, wick_sym *count) {
         }
         tensor = node->args[INPUT].as.tensor;
     }
+    *real = tensor;
     *count = sym_of((int64_t)tensor->storage->bytes / wk_itemsize(wk_dtype(tensor)));
     return true;
 }
@@ -63,13 +64,24 @@ static bool check_reach(const wk_layout *view) {
     return sym_is_valid(sym_mul(reach, sym_of(wk_itemsize(view->dtype))));
 }
 
+/* A captured constant keeps its elements, and not the rest of its storage. */
+static bool is_kept_whole(const wick_tensor *constant, wick_sym held) {
+    const wk_layout *layout = &constant->layout;
+    return sym_value(layout->offset) == 0 && sym_value(held) == wk_count(constant) &&
+           sym_value(wk_extent(layout)) == wk_count(constant) &&
+           (!constant->storage->writable || wk_is_contiguous(layout));
+}
+
 static wk_view_result as_strided_view(const wk_call *call, wk_layout *view) {
     if (!read_layout(call, view) || !check_reach(view)) return WK_VIEW_FAILED;
     wick_sym held, needed = sym_add(view->offset, wk_extent(view));
     if (!sym_is_valid(needed)) return WK_VIEW_FAILED;
-    if (!count_storage(wk_arg_tensor(call, INPUT), &held) ||
-        sym_require(sym_or(sym_is(wk_numel(view), 0), sym_le(needed, held))))
-        return WK_VIEW_DONE;
+    const wick_tensor *real = NULL;
+    if (!count_storage(wk_arg_tensor(call, INPUT), &held, &real)) return WK_VIEW_DONE;
+    if (call->meta && real && !is_kept_whole(real, held))
+        return wk_view_fail(WICK_ERROR_UNSUPPORTED, "with symbolic sizes, a real input must fill "
+                                                    "its storage, and this is a view of a part");
+    if (sym_require(sym_or(sym_is(wk_numel(view), 0), sym_le(needed, held)))) return WK_VIEW_DONE;
     return wk_view_fail(WICK_ERROR_INDEX,
                         "size %s, stride %s and offset %s need %s elements, but the storage has %s",
                         wk_shape_text(view).chars, wk_syms_text(view->stride, view->ndim).chars,

@@ -138,7 +138,7 @@ WK_OP(roll) = {
      .example = "torch roll '[[1,2,3],[4,5,6]]' 1 --dims 1 --print",
      .example_output = "[[3.0,1.0,2.0],[6.0,4.0,5.0]]"},
     WK_PARAMS(WK_INPUT,
-              WK_POSITIONAL("shifts", INTS, "how far to shift each dim; backward when negative"),
+              WK_POSITIONAL("shifts", SIZES, "how far to shift each dim; backward when negative"),
               WK_OPTION("dims", INTS,
                         "a dim for each shift; when not given, the tensor rolls as if flattened")),
     WK_KERNEL(roll_shape, roll_run),

@@ -33,7 +33,12 @@ bool wk_keep_range(wk_layout *view, int dim, wk_range range) {
         return wk_fail(WICK_ERROR_ARGUMENT, "step must be positive, got %s",
                        wk_sym_text(range.step).chars);
     wick_sym start = clamp_bound(range.start, view->size[dim]);
-    wick_sym span = sym_max(sym_sub(clamp_bound(range.end, view->size[dim]), start), zero);
+    /* A start past the end gives no span whether or not it is clamped, and is simpler as it is. */
+    wick_sym from =
+        sym_known(sym_ge(range.start, zero)) && sym_known(sym_le(range.start, sym_of(INT32_MAX)))
+            ? range.start
+            : start;
+    wick_sym span = sym_max(sym_sub(clamp_bound(range.end, view->size[dim]), from), zero);
     wick_sym length = sym_add(sym_div(sym_sub(span, one), range.step), one);
     view->offset = sym_add(view->offset, sym_mul(start, view->stride[dim]));
     view->size[dim] = length;

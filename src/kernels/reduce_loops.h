@@ -41,12 +41,10 @@ enum {
     READ_AHEAD = 2048, /* bytes */
 };
 
-#define EACH_SLOT(r, i)                                     \
-    _Pragma("GCC unroll 8") for (int i = 0; i < (r)->slots; \
-                                 i++) // NOLINT(bugprone-macro-parentheses)
-#define EACH_CHAIN(u, count)                                 \
-    _Pragma("GCC unroll 4") for (int64_t u = 0; u < (count); \
-                                 u++) // NOLINT(bugprone-macro-parentheses)
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments name variables
+#define EACH_SLOT(r, i) _Pragma("GCC unroll 8") for (int i = 0; i < (r)->slots; i++)
+#define EACH_CHAIN(u, count) _Pragma("GCC unroll 4") for (int64_t u = 0; u < (count); u++)
+// NOLINTEND(bugprone-macro-parentheses)
 
 /* Independent states that hide the latency of an addition, as many as fit in registers. */
 FN int chains_of(const reducer *r) {

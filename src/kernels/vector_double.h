@@ -51,7 +51,7 @@ FN vec v_scaled_log(vec factor, vec x) {
     vec z = s * s;
     vec series = v_fma(z * z, v_fma(z, v_splat(0.29871727915523866), v_splat(0.39977541568689545)),
                        v_fma(z, v_splat(0.6666677638169072), v_splat(2)));
-    return v_fma(factor * s, series, factor * 0.6931471805599453 * exponent);
+    return factor * v_fma(s, series, 0.6931471805599453 * exponent);
 }
 
 FN vec v_log_for_float(vec x) {

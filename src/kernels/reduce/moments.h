@@ -113,9 +113,9 @@ FN void moments_move_centre(vec *s, vec centre) {
 /* A float64 result would show even that much, so its centre follows the mean as soon as a bit is at
  * stake. That needs the count at hand, so these lanes keep it themselves. */
 FN void moments_settle(vec *s) {
+    if (!FULL_RANGE) return;
     mask astray = 2 * s[DISTANCES] * s[DISTANCES] > s[SEEN] * s[DISTANCES2];
-    if (FULL_RANGE && RARELY(astray))
-        moments_move_centre(s, s[CENTRE] + v_keep(astray, s[DISTANCES] / s[SEEN]));
+    if (RARELY(astray)) moments_move_centre(s, s[CENTRE] + v_keep(astray, s[DISTANCES] / s[SEEN]));
 }
 
 FN void moments_merge(vec *s, const vec *other, feed in) {

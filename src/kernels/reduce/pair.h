@@ -74,9 +74,11 @@ FN void cosine_merge(vec *s, const vec *other, feed in) {
 FN void cosine_finish(vec *s, feed in) {
     vec product = s[XX] * s[YY];
     vec lengths = v_sqrt(product);
-    mask out_of_range = (product < 0x1p-1000) | (product > DBL_MAX);
-    if (FULL_RANGE && RARELY(out_of_range))
-        lengths = v_select(out_of_range, v_sqrt(s[XX]) * v_sqrt(s[YY]), lengths);
+    if (FULL_RANGE) {
+        mask out_of_range = (product < 0x1p-1000) | (product > DBL_MAX);
+        if (RARELY(out_of_range))
+            lengths = v_select(out_of_range, v_sqrt(s[XX]) * v_sqrt(s[YY]), lengths);
+    }
     vec cosine = v_keep(lengths != 0, v_clamp(s[XY] / lengths, -1, 1));
     s[0] = in.args.flags & WK_TAKE_COMPLEMENT ? 1 - cosine : cosine;
 }

@@ -31,8 +31,7 @@ FN void product_settle(vec *s) {
 }
 
 FN void product_absorb(vec *s, feed in) {
-    mask far = (v_abs(in.x) < 0x1p-149) | (v_abs(in.x) > 0x1p128);
-    if (FULL_RANGE && RARELY(far)) {
+    if (FULL_RANGE && RARELY((v_abs(in.x) < 0x1p-149) | (v_abs(in.x) > 0x1p128))) {
         mask tiny = v_abs(in.x) < 0x1p-1000;
         s[EXPONENT] -= v_keep(tiny, v_splat(100));
         in.x = take_exponent(s, v_select(tiny, in.x * 0x1p100, in.x));

@@ -43,7 +43,7 @@ list_needs() {
         # The test runs on the CPU, so a graphics card's driver will not do.
         need pocl-opencl-icd compgen -G '/etc/OpenCL/vendors/pocl*.icd'
         for shell in dash zsh fish; do need_program "$shell"; done
-        wheels+=(numpy pytest hypothesis)
+        wheels+=(numpy scipy pytest hypothesis)
         ;;
     pytorch)
         wheels+=(numpy scipy torch)

@@ -27,21 +27,23 @@ static const struct {
     [WICK_PARAM_REALS] = {KIND(TENSOR) | NUMBERS, "a tensor or a number"},
 };
 
-static bool value_present(const wick_value *value, const char *name) {
+WK_INLINE bool value_present(const wick_value *value, const char *name, bool *meta) {
+    if (value->kind < WICK_VALUE_TENSOR) return true;
     wick_tensor *const *tensors;
     for (int i = wk_value_tensors(value, &tensors); i-- > 0;) {
         if (!wk_present(tensors[i], name)) return false;
+        *meta |= wk_is_meta(tensors[i]);
     }
     bool symbolic = value->kind == WICK_VALUE_SYM || value->kind == WICK_VALUE_SYMS;
     if (symbolic) return wk_sym_check_value(*value);
     return value->kind != WICK_VALUE_GENERATOR || wk_present(value->as.generator, name);
 }
 
-bool wk_args_present(const wk_call *call) {
+bool wk_args_present(wk_call *call) {
     for (int at = 0; at < call->op->param_count; at++) {
-        if (!value_present(&call->args[at], call->op->params[at].name)) return false;
+        if (!value_present(&call->args[at], call->op->params[at].name, &call->meta)) return false;
     }
-    return value_present(&call->out, "out");
+    return value_present(&call->out, "out", &call->meta);
 }
 
 static bool check_list(const wick_param *param, const wick_value *value) {
@@ -111,9 +113,6 @@ static bool check_arg(wk_call *call, int at) {
     bool is_list = value->kind == WICK_VALUE_INTS || value->kind == WICK_VALUE_SYMS ||
                    value->kind == WICK_VALUE_TENSORS;
     if (is_list && !check_list(param, value)) return false;
-
-    wick_tensor *const *tensors;
-    for (int i = wk_value_tensors(value, &tensors); i-- > 0;) call->meta |= wk_is_meta(tensors[i]);
 
     switch (param->type) {
     case WICK_PARAM_TENSOR:

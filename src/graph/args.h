@@ -3,8 +3,9 @@
 
 #include "graph/op.h"
 
-/* False if an argument is a NULL tensor, as a failed call leaves; the error is then that call's. */
-bool wk_args_present(const wk_call *call);
+/* False if an argument is a NULL tensor, as a failed call leaves; the error is then that call's.
+ * On the way it notes whether a tensor is meta. */
+bool wk_args_present(wk_call *call);
 
 /* Brings call->args to the state that wk_call describes. */
 bool wk_check_args(wk_call *call);

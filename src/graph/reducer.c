@@ -181,7 +181,9 @@ bool wk_reducer_kind(wk_call *call) {
     const wk_reducer_op *op = call->op->reducer;
     wk_reducer_call prepared;
     wk_reduction *r = &prepared.reduction;
-    if (!wk_prepare_reducer(call, &prepared) || !wk_check_length(call, r, wk_reduced_length(r)) ||
+    if (!wk_prepare_reducer(call, &prepared)) return false;
+    bool minds_length = r->needs_elements || op->family == WK_FAMILY_LONG;
+    if ((minds_length && !wk_check_length(call, r, wk_reduced_length(r))) ||
         (op->validate && !call->meta && !op->validate(call))) {
         return false;
     }

@@ -27,8 +27,11 @@ static wk_operand *add_operand(wick_iter *it, void *data, wick_dtype dtype) {
 
 wk_operand *wk_iter_add(wick_iter *it, const wick_tensor *tensor) {
     wk_operand *operand = add_operand(it, wk_data(tensor), wk_dtype(tensor));
-    for (int d = 0; d < it->ndim; d++) {
-        operand->stride[d] = d < wk_ndim(tensor) ? wk_step(tensor, wk_ndim(tensor) - 1 - d) : 0;
+    const int ndim = wk_ndim(tensor);
+    const int64_t itemsize = wk_itemsize(wk_dtype(tensor));
+    for (int d = 0, own = ndim - 1; d < it->ndim; d++, own--) {
+        bool moves = own >= 0 && wk_size(tensor, own) > 1;
+        operand->stride[d] = moves ? sym_value(tensor->layout.stride[own]) * itemsize : 0;
     }
     return operand;
 }

@@ -14,7 +14,8 @@ wick_dtype wk_common_dtype(const wk_inputs *inputs) {
 
 bool wk_broadcast_inputs(const wk_inputs *inputs, wk_layout *shape) {
     shape->ndim = 0;
-    for (int k = 0; k < inputs->count; k++) {
+    if (inputs->count > 0) wk_layout_copy(shape, &inputs->tensor[0]->layout);
+    for (int k = 1; k < inputs->count; k++) {
         if (!wk_broadcast(shape, &inputs->tensor[k]->layout)) return false;
     }
     return true;

@@ -26,6 +26,8 @@ const wk_reduce_kernel *wk_reduce_kernel_for(const wk_reduction *r) {
     /* The first variant that reads this dtype; else the first that it converts to exactly. */
     wick_dtype dtype = r->read_as == WICK_BOOL8 ? WICK_UINT8 : r->read_as;
     const wk_reduce_kernel *converting = NULL;
+    const wk_reduce_kernel *usual = variants[WK_VARIANT_f32_f64];
+    if (dtype == WICK_FLOAT32 && usual && !variants[WK_VARIANT_f32_f32]) return usual;
     for (int v = 0; v < WK_VARIANT_COUNT; v++) {
         const wk_reduce_kernel *kernel = variants[v];
         if (!kernel || (r->real && kernel->lane == WICK_INT64)) continue;

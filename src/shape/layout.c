@@ -150,7 +150,14 @@ void wk_remove_dims(wk_layout *layout, wk_dims dims) {
     layout->ndim = kept;
 }
 
+static bool has_same_words(const wk_layout *a, const wk_layout *b) {
+    bool same = a->ndim == b->ndim;
+    for (int d = 0; same && d < a->ndim; d++) same = a->size[d].word == b->size[d].word;
+    return same;
+}
+
 bool wk_broadcast(wk_layout *shape, const wk_layout *other) {
+    if (has_same_words(shape, other)) return true;
     int ndim = shape->ndim > other->ndim ? shape->ndim : other->ndim;
     wick_sym size[WICK_MAX_DIMS];
     for (int back = 1; back <= ndim; back++) {

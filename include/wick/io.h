@@ -11,18 +11,42 @@ typedef bool wick_write_fn(void *context, const void *bytes, size_t count);
 /* Takes one line, with no newline, about a read that succeeded but lost something. */
 typedef void wick_warn_fn(void *context, const char *message);
 
+/* Opens a file or a folder for reading. Gives a descriptor, which the library closes, or -1 with
+ * errno set. Messages call the path "-" stdin. */
+typedef int wick_open_fn(void *context, const char *path);
+
 typedef struct wick_load_opts {
     size_t size;
     wick_dtype dtype;         /* convert to this; text is rounded to it directly */
     wick_dtype default_dtype; /* for numbers in JSON that names no dtype, in place of float32 */
-    bool copy;                /* never map the file: the result is a snapshot */
+    bool copy;                /* the result is a snapshot, never a mapping */
     wick_warn_fn *warn;       /* told, for one, when float32 changes an integer's value */
     void *context;
-    bool meta; /* give a meta tensor, reading only the header where the format has one */
+    bool meta;          /* give a meta tensor, reading only the header where the format has one */
+    wick_open_fn *open; /* in place of open(2), for shards too; it gets `context` */
+
+    const char *name;  /* the one tensor or column to take, as after the colon in PATH:NAME */
+    const char *match; /* a glob that the names must match, as for fnmatch(3) */
+
+    /* For bare elements in this machine's byte order. */
+    wick_dtype raw;
+    wick_value shape;  /* one size may be -1; by default it is 1-D */
+    wick_value offset; /* bytes to pass over first */
+
+    /* For tables. What is unset is told from the content. */
+    const char *columns;   /* "a,b": these, in this order */
+    const char *separator; /* one character, "tab" or "space" */
+    const char *decimal;   /* "." or "," */
+    const char *comment;   /* what starts a comment line; "" for none */
+    const char *quote;     /* one character; "" for none */
+    const char *encoding;  /* as iconv names it */
+    wick_value header;     /* whether the first row holds names */
+    wick_value skip_rows;  /* lines to pass over first */
 } wick_load_opts;
 
-/* Reads .npy, IDX or JSON, gzipped or not; the content tells which. A big file is mapped, and
- * once it has been written to or cut, what reads the tensor fails with "file changed". */
+/* Reads a file of any format, gzipped or not; the content tells which. Where no file has the path,
+ * PATH:NAME is one tensor or column of PATH. A big file is mapped, and once it has been written to
+ * or cut, what reads the tensor fails with "file changed". */
 WICK_API wick_tensor *wick_load(const char *path, const wick_load_opts *opts);
 
 /* The same from an open file or pipe, from its position to its end, or from memory. Both are
@@ -42,9 +66,12 @@ WICK_API wick_status wick_guard_mapped_files(void);
 
 typedef struct wick_save_opts {
     size_t size;
-    const char *format;   /* "npy", "json", "npy.gz" or "json.gz", in place of the name's ending */
+    const char *format;   /* such as "npy" or "csv.gz", in place of the name's ending */
     wick_value directory; /* a descriptor that a relative path starts from, as for openat */
     wick_value umask;     /* for a new file, in place of the process's */
+    wick_dtype dtype;     /* floating tensors are cast to this; the others stay as they are */
+    wick_warn_fn *warn;   /* told when that makes infinities */
+    void *context;
 } wick_save_opts;
 
 /* Writes the format that the name ends in; .npy if it has no ending. A file is replaced whole or

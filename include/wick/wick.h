@@ -9,6 +9,7 @@
 #ifndef WICK_WICK_H
 #define WICK_WICK_H
 
+#include <wick/archive.h>
 #include <wick/call.h>
 #include <wick/dtype.h>
 #include <wick/error.h>

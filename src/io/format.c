@@ -8,7 +8,13 @@
 #define WRITABLE ".npy or .json, with or without .gz"
 
 /* In the order of sniffing: the surest signature first. */
-static const wk_format *const formats[] = {&wk_npy_format, &wk_idx_format, &wk_json_format};
+static const wk_format *const formats[] = {
+    &wk_npy_format,
+
+    &wk_idx_format,
+
+    &wk_json_format,
+};
 
 typedef struct ending {
     const char *text; /* not terminated */
@@ -36,10 +42,18 @@ static ending ending_of(const char *path) {
     return (ending){start, (size_t)(end - start), name.gzip};
 }
 
+static bool has_ending(const wk_format *format, ending wanted) {
+    for (const char *at = format->endings; at && *at; at += strspn(at, " ")) {
+        size_t length = strcspn(at, " ");
+        if (length == wanted.length && strncasecmp(at, wanted.text, length) == 0) return true;
+        at += length;
+    }
+    return false;
+}
+
 static const wk_format *format_with(ending wanted) {
     for (size_t i = 0; i < WK_COUNT(formats); i++) {
-        if (formats[i]->ending && is_word(wanted.text, wanted.length, formats[i]->ending))
-            return formats[i];
+        if (has_ending(formats[i], wanted)) return formats[i];
     }
     return NULL;
 }
@@ -90,6 +104,13 @@ static const char *lookalike_of(const wk_source *source) {
     return NULL;
 }
 
+bool wk_is_binary_format(const wk_source *source) {
+    for (size_t i = 0; i < WK_COUNT(formats) && source->size; i++) {
+        if (formats[i]->is_binary && formats[i]->sniff(source)) return true;
+    }
+    return false;
+}
+
 const wk_format *wk_format_to_read(const wk_source *source, const char *name) {
     if (source->size == 0) return wk_fail_null(WICK_ERROR_FORMAT, "it is empty");
     for (size_t i = 0; i < WK_COUNT(formats); i++) {
@@ -111,7 +132,7 @@ const wk_format *wk_format_to_write(const char *choice, const char *name, bool *
     ending wanted = choice ? without_gz(choice) : ending_of(name);
     *gzip = wanted.gzip;
     const wk_format *format = wanted.length || choice ? format_with(wanted) : &wk_npy_format;
-    if (format && format->write) return format;
+    if (format && (format->write || format->write_named)) return format;
     return wk_fail_null(WICK_ERROR_ARGUMENT, "cannot write the format '%s'; use " WRITABLE,
                         wk_excerpt_of(wanted.text, wanted.length).chars);
 }

@@ -1,21 +1,28 @@
 /* The table of file formats. To add one, define its wk_format and list it in format.c. */
 #pragma once
 
+#include "io/archive.h"
 #include "io/sink.h"
-#include "io/source.h"
+
+typedef struct wk_export wk_export;
 
 typedef struct wk_format {
-    const char *ending; /* of a file's name, without the dot; NULL if it has none */
+    const char *endings; /* of a file's name, without dots: "pt pth bin"; NULL if it has none */
     /* Whether the content starts as this format does. The source is not empty. */
     bool (*sniff)(const wk_source *source);
-    /* The caller verifies the source afterwards, and converts the result to opts->dtype. */
-    wick_tensor *(*read)(const wk_source *source, const wick_load_opts *opts);
-    /* Fails, before writing anything, on a tensor that the format cannot hold. NULL if the format
-     * is only read. */
+    /* Adds the file's tensors to the archive, whose `path` is the file's. The caller verifies the
+     * source, chooses among the entries and converts to opts->dtype. */
+    bool (*list)(wick_archive *archive, const wk_source *source, const wick_load_opts *opts);
+    /* A format that is written has one of these. Each fails, before writing anything, on what the
+     * format cannot hold. */
     bool (*write)(wk_sink *sink, const wick_tensor *tensor);
+    bool (*write_named)(const wk_export *export, wick_write_fn *write, void *context);
+    bool is_binary; /* so what it starts with is never a byte order mark */
 } wk_format;
 
-extern const wk_format wk_npy_format, wk_idx_format, wk_json_format;
+extern const wk_format wk_npy_format, wk_idx_format, wk_json_format, wk_raw_format;
+
+bool wk_is_binary_format(const wk_source *source);
 
 /* Tells by content, then by name, which may be NULL. The error says what the content looks like. */
 const wk_format *wk_format_to_read(const wk_source *source, const char *name);

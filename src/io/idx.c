@@ -22,25 +22,26 @@ static bool sniff_idx(const wk_source *source) {
            dtype_of_code(source->data[TYPE_AT]) != WICK_NO_DTYPE;
 }
 
-static wick_tensor *read_idx(const wk_source *source, const wick_load_opts *opts) {
+static bool list_idx(wick_archive *archive, const wk_source *source, const wick_load_opts *opts) {
+    (void)opts;
     const unsigned char *header = (const unsigned char *)source->data;
     wk_stored_array array = {
         .dtype = dtype_of_code(source->data[TYPE_AT]), .big_endian = true, .ndim = header[RANK_AT]};
-    if (!wk_check_dtype(array.dtype) || !wk_check_rank(array.ndim)) return NULL;
+    if (!wk_check_dtype(array.dtype) || !wk_check_rank(array.ndim)) return false;
     array.offset = SIZES_AT + (size_t)array.ndim * SIZE_BYTES;
     if (array.offset > source->size)
-        return wk_fail_null(WICK_ERROR_FORMAT, "it is cut short inside its IDX header");
+        return wk_fail(WICK_ERROR_FORMAT, "it is cut short inside its IDX header");
     for (int i = 0; i < array.ndim * SIZE_BYTES; i++)
         array.size[i / SIZE_BYTES] = array.size[i / SIZE_BYTES] << 8 | header[SIZES_AT + i];
 
-    size_t end;
-    wick_tensor *tensor = wk_read_array(source, &array, opts->meta, &end);
-    if (!tensor || end == source->size) return tensor;
+    size_t end = source->size;
+    if (!source->only_start && !wk_check_stored(&array, source->size, &end)) return false;
     /* Raw data can start as IDX does, so only an exact length is proof. */
-    wk_set_error(WICK_ERROR_FORMAT, "it starts as IDX of shape %s does, but is %zu bytes too long",
-                 wk_shape_text(&tensor->layout).chars, source->size - end);
-    wick_release(tensor);
-    return NULL;
+    if (end < source->size)
+        return wk_fail(WICK_ERROR_FORMAT,
+                       "it starts as IDX of shape %s does, but is %zu bytes too long",
+                       wk_stored_shape_text(&array).chars, source->size - end);
+    return wk_archive_add_stored(archive, WK_NO_NAME, &(wk_member){*source}, &array);
 }
 
-const wk_format wk_idx_format = {.sniff = sniff_idx, .read = read_idx};
+const wk_format wk_idx_format = {.sniff = sniff_idx, .list = list_idx, .is_binary = true};

@@ -251,9 +251,13 @@ static bool sniff_json(const wk_source *source) {
     return wk_peek(&text) == '[' || wk_peek(&text) == '{' || wk_json_is_scalar(text);
 }
 
+static bool list_json(wick_archive *archive, const wk_source *source, const wick_load_opts *opts) {
+    return wk_archive_add_tensor(archive, WK_NO_NAME, read_json(source, opts));
+}
+
 static bool write_json(wk_sink *sink, const wick_tensor *tensor) {
     wk_put_meta(sink, tensor);
     return true;
 }
 
-const wk_format wk_json_format = {"json", sniff_json, read_json, write_json};
+const wk_format wk_json_format = {"json", sniff_json, list_json, write_json};

@@ -1,110 +1,69 @@
-/* From a path, a descriptor or memory to a tensor: open, unwrap, tell the format, read, verify. */
-#include "base/memory.h"
-#include "base/options.h"
-#include "io/encoding.h"
-#include "io/format.h"
-#include "io/gzip.h"
-#include "io/report.h"
+/* Loading the one tensor that a file, or some text, stands for. */
+#include "base/error.h"
+#include "io/open.h"
 #include "iter/copy.h"
 
-#include <fcntl.h>
-#include <stdlib.h>
-#include <unistd.h>
-
-/* Downloads do get gzipped twice, and a file can be made that inflates to itself. */
-enum { MAX_GZIP_LAYERS = 4 };
-
-/* Far more than any header that a program writes. */
-enum { START_BYTES = 64 << 10 };
-
-static bool read_options(wick_load_opts *opts, const wick_load_opts *given) {
-    return wk_read_options(opts, sizeof *opts, given) &&
-           (opts->dtype == WICK_NO_DTYPE || wk_check_dtype(opts->dtype)) &&
-           (opts->default_dtype == WICK_NO_DTYPE || wk_check_dtype(opts->default_dtype));
+static wick_tensor *describe(const wk_layout *layout, wick_dtype dtype) {
+    wick_value shape = WICK_SYM_ARRAY(layout->size, layout->ndim);
+    if (dtype != WICK_NO_DTYPE && dtype != layout->dtype) return wick_meta(shape, dtype, NULL);
+    return wick_meta(
+        shape, layout->dtype,
+        WICK_OPTS(wick_meta_opts, .strides = WICK_SYM_ARRAY(layout->stride, layout->ndim)));
 }
 
-static bool unwrap(wk_source *source) {
-    for (int layers = 0; wk_is_gzip(source); layers++) {
-        if (layers == MAX_GZIP_LAYERS)
-            return wk_fail(WICK_ERROR_OVERFLOW, "it is gzipped more than %d times", layers);
-        if (!wk_gunzip(source)) return false;
-    }
-    return wk_decode_text(source);
+static wick_tensor *describe_entry(const wk_entry *entry, wick_dtype dtype) {
+    wk_layout layout;
+    return entry && wk_stored_layout(&entry->array, &layout) ? describe(&layout, dtype) : NULL;
 }
 
-/* A meta tensor from the start of a gzipped file. NULL where it takes the whole to tell. */
-static wick_tensor *read_gzipped_header(const wk_source *source, const wick_load_opts *opts) {
-    char *bytes = wk_malloc(START_BYTES);
-    wk_source start = {bytes, START_BYTES, .only_start = true};
-    wick_tensor *tensor = NULL;
-    if (bytes && wk_gunzip_start(source, bytes, START_BYTES)) {
-        if (wk_npy_format.sniff(&start)) tensor = wk_npy_format.read(&start, opts);
-        if (wk_idx_format.sniff(&start)) tensor = wk_idx_format.read(&start, opts);
-    }
-    free(bytes);
+static wick_tensor *convert(const wick_tensor *tensor, wick_dtype dtype) {
+    wick_tensor *converted = wk_dense_copy(tensor, dtype);
+    if (wk_storage_verify(tensor->storage)) return converted;
+    wick_release(converted);
+    return NULL;
+}
+
+static wick_tensor *tensor_of(const wick_archive *archive, const wick_load_opts *opts) {
+    if (opts->meta && !archive->join) return describe_entry(wk_only_entry(archive), opts->dtype);
+    wick_tensor *whole = wick_archive_whole(archive);
+    if (!whole || (!opts->meta && (opts->dtype == WICK_NO_DTYPE || opts->dtype == wk_dtype(whole))))
+        return whole;
+    wick_tensor *result =
+        opts->meta ? describe(&whole->layout, opts->dtype) : convert(whole, opts->dtype);
+    if (!result) wk_blame_entry(archive, NULL);
+    wick_release(whole);
+    return result;
+}
+
+/* Consumes the archive, which may be NULL. */
+static wick_tensor *take(wick_archive *archive, const wick_load_opts *opts) {
+    wick_tensor *tensor = archive ? tensor_of(archive, opts) : NULL;
+    wick_archive_free(archive);
     return tensor;
 }
 
-/* Consumes the tensor. */
-static wick_tensor *convert(wick_tensor *tensor, const wick_load_opts *opts) {
-    wick_dtype dtype = opts->dtype == WICK_NO_DTYPE ? wk_dtype(tensor) : opts->dtype;
-    if (dtype == wk_dtype(tensor) && opts->meta == wk_is_meta(tensor)) return tensor;
-    wick_tensor *converted =
-        opts->meta ? wick_meta(wick_sym_shape(tensor), dtype, NULL) : wk_dense_copy(tensor, dtype);
-    wick_release(tensor);
-    return converted;
-}
-
-/* Consumes the source. `format` is NULL where the content and the name are to tell. */
-static wick_tensor *read_source(wk_source *source, const wk_format *format, const char *name,
-                                const wick_load_opts *opts) {
-    wick_tensor *tensor =
-        opts->meta && !format && wk_is_gzip(source) ? read_gzipped_header(source, opts) : NULL;
-    if (!tensor && (format ? wk_decode_text(source) : unwrap(source))) {
-        if (!format) format = wk_format_to_read(source, name);
-        if (format) tensor = format->read(source, opts);
-    }
-    if (tensor) tensor = convert(tensor, opts);
-    /* Also after a failure, of which a change to the file would be the true cause. */
-    if (!wk_source_verify(source)) {
-        wick_release(tensor);
-        tensor = NULL;
-    }
-    wk_source_close(source);
-    return tensor;
-}
-
-static wick_tensor *name_failure(wick_tensor *tensor, const char *name) {
-    if (!tensor && name) wk_error_prefix(name);
-    return tensor;
+wick_tensor *wick_load(const char *path, const wick_load_opts *opts) {
+    wick_load_opts known;
+    if (!wk_present(path, "path") || !wk_read_load_options(&known, opts)) return NULL;
+    return take(wk_open_archive(path, &known), &known);
 }
 
 wick_tensor *wick_load_fd(int fd, const char *name, const wick_load_opts *opts) {
     wick_load_opts known;
-    if (!read_options(&known, opts)) return NULL;
-    wk_source source;
-    bool opened = wk_source_open(&source, fd, known.meta || !known.copy);
-    return name_failure(opened ? read_source(&source, NULL, name, &known) : NULL, name);
-}
-
-wick_tensor *wick_load(const char *path, const wick_load_opts *opts) {
-    if (!wk_present(path, "path")) return NULL;
-    int fd = open(path, O_RDONLY | O_NOCTTY | O_CLOEXEC);
-    if (fd < 0) {
-        wk_fail_errno("open");
-        return name_failure(NULL, path);
-    }
-    wick_tensor *tensor = wick_load_fd(fd, path, opts);
-    close(fd);
-    return tensor;
+    wick_archive *archive = wk_read_load_options(&known, opts) ? wk_archive_for(name) : NULL;
+    if (!archive) return NULL;
+    return take(wk_finish_archive(archive, wk_list_file(archive, fd, &known), &known), &known);
 }
 
 static wick_tensor *read_memory(const char *bytes, size_t count, const wk_format *format,
                                 const char *name, const wick_load_opts *opts) {
     wick_load_opts known;
-    if ((count && !wk_present(bytes, "input")) || !read_options(&known, opts)) return NULL;
+    if ((count && !wk_present(bytes, "input")) || !wk_read_load_options(&known, opts)) return NULL;
+    wick_archive *archive = wk_archive_for(name);
+    if (!archive) return NULL;
     wk_source source = {count ? bytes : "", count, NULL};
-    return name_failure(read_source(&source, format, name, &known), name);
+    bool listed = wk_list_source(archive, &source, format, &known);
+    return take(wk_finish_archive(archive, listed, &known), &known);
 }
 
 wick_tensor *wick_load_bytes(const void *bytes, size_t count, const char *name,

@@ -1,5 +1,6 @@
 /* NumPy's .npy: a signature, a version, a header's length, the header as a Python dict, data. */
-#include "io/array.h"
+#include "io/npy.h"
+
 #include "io/format.h"
 #include "io/report.h"
 #include "io/scan.h"
@@ -12,19 +13,27 @@
 enum {
     SIGNATURE_BYTES = 6,
     LENGTH_AT = 8,
-    MAX_HEADER = 1 << 20,
+
     DATA_ALIGNMENT = 64,
 };
 
 static const struct {
     const char *code;
     wick_dtype dtype;
-    bool is_unsigned;
+    wk_encoding encoding;
 } types[] = {
-    {"b1", WICK_BOOL8},       {"u1", WICK_UINT8},       {"i1", WICK_INT8},
-    {"i2", WICK_INT16},       {"i4", WICK_INT32},       {"i8", WICK_INT64},
-    {"f2", WICK_FLOAT16},     {"f4", WICK_FLOAT32},     {"f8", WICK_FLOAT64},
-    {"u2", WICK_INT16, true}, {"u4", WICK_INT32, true}, {"u8", WICK_INT64, true},
+    {"b1", WICK_BOOL8},
+    {"u1", WICK_UINT8},
+    {"i1", WICK_INT8},
+    {"i2", WICK_INT16},
+    {"i4", WICK_INT32},
+    {"i8", WICK_INT64},
+    {"f2", WICK_FLOAT16},
+    {"f4", WICK_FLOAT32},
+    {"f8", WICK_FLOAT64},
+    {"u2", .encoding = WK_AS_UINT16},
+    {"u4", .encoding = WK_AS_UINT32},
+    {"u8", .encoding = WK_AS_UINT64},
 };
 
 static const char *refused_kind(char letter) {
@@ -60,7 +69,7 @@ static bool parse_type(wk_scanner *header, wk_stored_array *array) {
     for (size_t i = 0; i < WK_COUNT(types); i++) {
         if (!wk_span_is(code, types[i].code)) continue;
         array->dtype = types[i].dtype;
-        array->is_unsigned = types[i].is_unsigned;
+        array->encoding = types[i].encoding;
         return true;
     }
     return wk_fail(WICK_ERROR_DTYPE, "it holds %s ('%s'), for which there is no dtype",
@@ -68,8 +77,8 @@ static bool parse_type(wk_scanner *header, wk_stored_array *array) {
 }
 
 static bool parse_order(wk_scanner *header, wk_stored_array *array) {
-    array->column_major = wk_accept_word(header, "True");
-    return array->column_major || wk_accept_word(header, "False") ||
+    array->order = wk_accept_word(header, "True") ? WK_COLUMN_MAJOR : WK_ROW_MAJOR;
+    return array->order == WK_COLUMN_MAJOR || wk_accept_word(header, "False") ||
            fail_header(header, "True or False");
 }
 
@@ -151,67 +160,77 @@ static bool find_header(const wk_source *source, wk_scanner *header) {
     if (source->size < start) return fail_cut_header();
     size_t length = 0;
     for (size_t i = start; i > LENGTH_AT; i--) length = length << 8 | bytes[i - 1];
-    if (length > MAX_HEADER)
+    if (length > WK_NPY_MAX_HEADER)
         return wk_fail(WICK_ERROR_OVERFLOW, "its .npy header claims %zu bytes; the limit is %d",
-                       length, MAX_HEADER);
+                       length, WK_NPY_MAX_HEADER);
     if (length > source->size - start) return fail_cut_header();
     *header = (wk_scanner){source->data, source->data + start, source->data + start + length};
     return true;
 }
 
-static wick_tensor *read_npy(const wk_source *source, const wick_load_opts *opts) {
+bool wk_npy_parse(const wk_source *source, wk_stored_array *array) {
     wk_scanner header = {0};
-    wk_stored_array array = {0};
-    if (!find_header(source, &header) || !parse_header(&header, &array)) return NULL;
-    array.offset = (size_t)(header.end - source->data);
-    size_t end;
-    wick_tensor *tensor = wk_read_array(source, &array, opts->meta, &end);
-    if (!tensor || end == source->size) return tensor;
-
-    /* np.save can be called several times on one open file. Other bytes there mean damage, such as
-     * line ends that a transfer rewrote. */
-    wk_source rest = {source->data + end, source->size - end, NULL};
-    if (wk_source_starts(&rest, SIGNATURE, SIGNATURE_BYTES)) {
-        wk_warn(opts, "the file holds several arrays; only the first was read");
-        return tensor;
-    }
-    wk_set_error(WICK_ERROR_FORMAT, "it is %zu bytes too long for its shape, %s", rest.size,
-                 wk_shape_text(&tensor->layout).chars);
-    wick_release(tensor);
-    return NULL;
+    *array = (wk_stored_array){0};
+    if (!find_header(source, &header) || !parse_header(&header, array)) return false;
+    array->offset = (size_t)(header.end - source->data);
+    return true;
 }
 
-/* Gives the header's length, with the padding that aligns the data. */
-static int format_header(char *header, size_t room, const char *code, const wick_tensor *tensor) {
-    const char *order = WK_BIG_ENDIAN_HOST ? ">" : "<";
-    int ndim = wk_ndim(tensor);
-    int used = snprintf(header, room, "{'descr': '%s%s', 'fortran_order': False, 'shape': (",
-                        wk_itemsize(wk_dtype(tensor)) == 1 ? "|" : order, code);
+/* np.save can be called several times on one open file. Other bytes after the data mean damage,
+ * such as line ends that a transfer rewrote. */
+static bool check_rest(const wk_source *source, const wk_stored_array *array,
+                       const wick_load_opts *opts) {
+    size_t end;
+    if (!wk_check_stored(array, source->size, &end)) return false;
+    wk_source rest = {source->data + end, source->size - end, NULL};
+    if (wk_source_starts(&rest, SIGNATURE, SIGNATURE_BYTES))
+        wk_warn(opts, "the file holds several arrays; only the first was read");
+    else if (rest.size)
+        return wk_fail(WICK_ERROR_FORMAT, "it is %zu bytes too long for its shape, %s", rest.size,
+                       wk_stored_shape_text(array).chars);
+    return true;
+}
+
+static bool list_npy(wick_archive *archive, const wk_source *source, const wick_load_opts *opts) {
+    wk_stored_array array;
+    return wk_npy_parse(source, &array) &&
+           (source->only_start || check_rest(source, &array, opts)) &&
+           wk_archive_add_stored(archive, WK_NO_NAME, &(wk_member){*source}, &array);
+}
+
+bool wk_npy_header(wk_npy_start *start, wick_dtype dtype, const int64_t *shape, int ndim) {
+    size_t i = 0;
+    while (i < WK_COUNT(types) && types[i].dtype != dtype) i++;
+    if (i == WK_COUNT(types))
+        return wk_fail(
+            WICK_ERROR_DTYPE,
+            ".npy has no %s; convert to float32, which is exact, or save as .safetensors",
+            wick_dtype_name(dtype));
+
+    char *header = start->bytes + LENGTH_AT + 2;
+    size_t room = sizeof start->bytes - LENGTH_AT - 2;
+    const char *order = wk_itemsize(dtype) == 1 ? "|" : WK_BIG_ENDIAN_HOST ? ">" : "<";
+    int used = snprintf(header, room, "{'descr': '%s%s', 'fortran_order': False, 'shape': (", order,
+                        types[i].code);
     for (int d = 0; d < ndim; d++)
-        used += snprintf(header + used, room - (size_t)used, "%s%" PRId64, d ? ", " : "",
-                         wk_size(tensor, d));
+        used += snprintf(header + used, room - (size_t)used, "%s%" PRId64, d ? ", " : "", shape[d]);
     used += snprintf(header + used, room - (size_t)used, "%s), }", ndim == 1 ? "," : "");
     while ((LENGTH_AT + 2 + used + 1) % DATA_ALIGNMENT) header[used++] = ' ';
     header[used++] = '\n';
-    return used;
+
+    memcpy(start->bytes, SIGNATURE "\x01", LENGTH_AT);
+    start->bytes[LENGTH_AT] = (char)(used & 0xff);
+    start->bytes[LENGTH_AT + 1] = (char)(used >> 8);
+    start->length = LENGTH_AT + 2 + (size_t)used;
+    return true;
 }
 
 static bool write_npy(wk_sink *sink, const wick_tensor *tensor) {
-    size_t i = 0;
-    while (i < WK_COUNT(types) && types[i].dtype != wk_dtype(tensor)) i++;
-    if (i == WK_COUNT(types))
-        return wk_fail(WICK_ERROR_DTYPE,
-                       ".npy has no %s; convert to float32, which is exact, or save as .json",
-                       wick_dtype_name(wk_dtype(tensor)));
-
-    char header[2 * DATA_ALIGNMENT + WICK_MAX_DIMS * sizeof "9223372036854775807, "];
-    int length = format_header(header, sizeof header, types[i].code, tensor);
-    wk_put_bytes(sink, SIGNATURE "\x01\x00", LENGTH_AT);
-    wk_put_char(sink, (char)(length & 0xff));
-    wk_put_char(sink, (char)(length >> 8));
-    wk_put_bytes(sink, header, (size_t)length);
+    wk_npy_start start;
+    if (!wk_npy_header(&start, wk_dtype(tensor), wick_shape(tensor), wk_ndim(tensor))) return false;
+    wk_put_bytes(sink, start.bytes, start.length);
     wk_put_elements(sink, tensor);
     return true;
 }
 
-const wk_format wk_npy_format = {"npy", sniff_npy, read_npy, write_npy};
+const wk_format wk_npy_format = {"npy", sniff_npy, list_npy, write_npy, .is_binary = true};

@@ -13,7 +13,7 @@ bool wk_fail_errno(const char *action) {
 
 void wk_warn(const wick_load_opts *opts, const char *format, ...) {
     if (!opts->warn) return;
-    char message[256];
+    char message[768];
     va_list arguments;
     va_start(arguments, format);
     (void)vsnprintf(message, sizeof message, format, arguments);

@@ -1,12 +1,13 @@
-/* From a tensor to a file or a stream: format, then sink, then perhaps gzip. */
+/* From tensors to a file or a stream: format, then sink, then perhaps gzip. */
 #include "io/save.h"
 
 #include "base/error.h"
 #include "base/options.h"
-#include "io/format.h"
+#include "io/export.h"
 #include "io/gzip.h"
 
 #include <fcntl.h>
+#include <inttypes.h>
 #include <sys/stat.h>
 
 typedef struct plan {
@@ -43,24 +44,37 @@ static bool make_plan(plan *how, const char *name, const wick_save_opts *given) 
     place unused;
     if (!wk_read_options(&how->opts, sizeof how->opts, given) || !read_place(&how->opts, &unused))
         return false;
+    if (how->opts.dtype != WICK_NO_DTYPE && !wk_check_dtype(how->opts.dtype)) return false;
+    if (how->opts.dtype != WICK_NO_DTYPE && !wk_is_floating(how->opts.dtype))
+        return wk_fail(WICK_ERROR_DTYPE, "dtype must be a floating one, got %s",
+                       wick_dtype_name(how->opts.dtype));
     how->format = wk_format_to_write(how->opts.format, name, &how->gzip);
     return how->format != NULL;
 }
 
-static bool write_plain(wick_tensor *tensor, const wk_format *format, wick_write_fn *write,
+static bool write_plain(const wick_archive *archive, const plan *how, wick_write_fn *write,
                         void *context) {
+    wk_export export = {archive, &how->opts};
+    if (how->format->write_named) return how->format->write_named(&export, write, context);
+    if (archive->entries.count > 1 && !archive->join)
+        return wk_fail(WICK_ERROR_ARGUMENT,
+                       ".%s holds one tensor, not %" PRId64 "; use .safetensors or .npz",
+                       how->format->endings, archive->entries.count);
+    wick_tensor *tensor = wk_export_whole(&export);
     wk_sink sink;
-    if (!wk_sink_open(&sink, &tensor, 1, write, context)) return false;
-    if (!format->write(&sink, tensor)) sink.failed = true;
-    return wk_sink_close(&sink);
+    bool ok = tensor && wk_sink_open(&sink, &tensor, 1, write, context);
+    if (ok && !how->format->write(&sink, tensor)) sink.failed = true;
+    ok = ok && wk_sink_close(&sink);
+    wick_release(tensor);
+    return ok;
 }
 
-static bool write_tensor(wick_tensor *tensor, const plan *how, wick_write_fn *write,
-                         void *context) {
-    if (!how->gzip) return write_plain(tensor, how->format, write, context);
+static bool write_archive(const wick_archive *archive, const plan *how, wick_write_fn *write,
+                          void *context) {
+    if (!how->gzip) return write_plain(archive, how, write, context);
     wk_gzip *gzip = wk_gzip_new(write, context);
     if (!gzip) return false;
-    bool ok = write_plain(tensor, how->format, wk_gzip_write, gzip) &&
+    bool ok = write_plain(archive, how, wk_gzip_write, gzip) &&
               (wk_gzip_finish(gzip) || wk_fail(WICK_ERROR_IO, "cannot write the output"));
     wk_gzip_free(gzip);
     return ok;
@@ -71,20 +85,44 @@ static wick_status name_failure(bool ok, const char *name) {
     return wk_status(ok);
 }
 
-wick_status wick_save(wick_tensor *tensor, const char *path, const wick_save_opts *opts) {
-    if (!wk_check_data(tensor) || !wk_present(path, "path")) return wk_status(false);
+wick_status wick_archive_save(const wick_archive *archive, const char *path,
+                              const wick_save_opts *opts) {
+    if (!wk_present(archive, "archive") || !wk_present(path, "path")) return wk_status(false);
     plan how;
     wk_atomic_file file;
     bool ok = make_plan(&how, path, opts) && wk_open_destination(&file, path, &how.opts) &&
-              wk_atomic_close(&file, write_tensor(tensor, &how, wk_atomic_write, &file));
+              wk_atomic_close(&file, write_archive(archive, &how, wk_atomic_write, &file));
     return name_failure(ok, path);
+}
+
+wick_status wick_archive_save_stream(const wick_archive *archive, const char *name,
+                                     wick_write_fn *write, void *context,
+                                     const wick_save_opts *opts) {
+    if (!wk_present(archive, "archive")) return wk_status(false);
+    if (!write) return wk_status(wk_fail(WICK_ERROR_ARGUMENT, "the write callback is NULL"));
+    plan how;
+    return name_failure(make_plan(&how, name, opts) && write_archive(archive, &how, write, context),
+                        name);
+}
+
+static wick_archive *archive_of(wick_tensor *tensor) {
+    wick_archive *archive = wick_archive_new();
+    if (wick_archive_add(archive, "", tensor) == WICK_OK) return archive;
+    wick_archive_free(archive);
+    return NULL;
+}
+
+wick_status wick_save(wick_tensor *tensor, const char *path, const wick_save_opts *opts) {
+    wick_archive *archive = archive_of(tensor);
+    wick_status status = wick_archive_save(archive, path, opts);
+    wick_archive_free(archive);
+    return status;
 }
 
 wick_status wick_save_stream(wick_tensor *tensor, const char *name, wick_write_fn *write,
                              void *context, const wick_save_opts *opts) {
-    if (!wk_check_data(tensor)) return wk_status(false);
-    if (!write) return wk_status(wk_fail(WICK_ERROR_ARGUMENT, "the write callback is NULL"));
-    plan how;
-    return name_failure(make_plan(&how, name, opts) && write_tensor(tensor, &how, write, context),
-                        name);
+    wick_archive *archive = archive_of(tensor);
+    wick_status status = wick_archive_save_stream(archive, name, write, context, opts);
+    wick_archive_free(archive);
+    return status;
 }

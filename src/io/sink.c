@@ -41,19 +41,6 @@ bool wk_sink_close(wk_sink *sink) {
     return !sink->failed;
 }
 
-typedef struct gatherer {
-    wk_copier copier;
-    char *next;
-} gatherer;
-
-static void gather_block(void *context, const wk_block *block) {
-    gatherer *gather = context;
-    int64_t size = gather->copier.to_size;
-    wk_copy_plane(&gather->copier, (wk_plane){gather->next, size, size * block->length},
-                  wk_block_plane(block, 0), block->length, block->rows);
-    gather->next += size * block->length * block->rows;
-}
-
 void wk_put_elements(wk_sink *sink, const wick_tensor *tensor) {
     wick_dtype dtype = wk_dtype(tensor);
     int64_t size = wk_itemsize(dtype);
@@ -67,16 +54,9 @@ void wk_put_elements(wk_sink *sink, const wick_tensor *tensor) {
     char *slab = in_place ? NULL : wk_block_alloc(slab_bytes);
     if (!in_place && !slab) sink->failed = true;
 
-    wick_iter it;
-    wk_iter_init(&it, &tensor->layout);
-    wk_iter_add(&it, tensor);
-    wk_iter_merge(&it);
     for (int64_t begin = 0; begin < count && !sink->failed;) {
         int64_t length = wk_min(count - begin, SLAB_BYTES / size);
-        if (!in_place) {
-            gatherer gather = {wk_copier_for(dtype, dtype, dtype), slab};
-            wk_iter_range(&it, begin, begin + length, gather_block, &gather);
-        }
+        if (!in_place) wk_copy_range(slab, tensor, begin, begin + length);
         const char *bytes = in_place ? wk_data(tensor) + begin * size : slab;
         sink->failed = !pass_on(sink, bytes, (size_t)(length * size));
         sink->done += length;

@@ -144,3 +144,27 @@ wick_status wick_item_float(wick_tensor *tensor, double *value) {
 wick_status wick_item_int(wick_tensor *tensor, int64_t *value) {
     return wk_status(has_one_element(tensor) && read_out(tensor, WICK_INT64, value, sizeof *value));
 }
+
+typedef struct gatherer {
+    wk_copier copier;
+    char *next;
+} gatherer;
+
+static void gather_block(void *context, const wk_block *block) {
+    gatherer *gather = context;
+    int64_t size = gather->copier.to_size;
+    wk_copy_plane(&gather->copier, (wk_plane){gather->next, size, size * block->length},
+                  wk_block_plane(block, 0), block->length, block->rows);
+    gather->next += size * block->length * block->rows;
+}
+
+void wk_copy_range(char *into, const wick_tensor *source, int64_t begin, int64_t end) {
+    if (begin == end) return;
+    wick_iter it;
+    wk_iter_init(&it, &source->layout);
+    wk_iter_add(&it, source);
+    wk_iter_merge(&it);
+    gatherer gather = {wk_copier_for(wk_dtype(source), wk_dtype(source), wk_dtype(source))};
+    gather.next = into;
+    wk_iter_range(&it, begin, end, gather_block, &gather);
+}

@@ -15,6 +15,9 @@ bool wk_iter_copy(wick_iter *it);
 /* A row-major copy as `dtype`. */
 wick_tensor *wk_dense_copy(const wick_tensor *source, wick_dtype dtype);
 
+/* Elements `begin` to `end` in row-major order, side by side, on the calling thread. */
+void wk_copy_range(char *into, const wick_tensor *source, int64_t begin, int64_t end);
+
 /* The kernels for one conversion. Made on the calling thread, it can be used on any. */
 typedef struct wk_copier {
     wk_move_fn *gather, *scatter;

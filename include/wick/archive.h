@@ -1,0 +1,67 @@
+/* Named tensors: those in a file of any format, or those gathered to be saved together. */
+#ifndef WICK_ARCHIVE_H
+#define WICK_ARCHIVE_H
+
+#include <wick/io.h>
+
+typedef struct wick_archive wick_archive;
+
+/* What the headers say of a tensor. The archive owns it; later releases may add fields. */
+typedef struct wick_entry {
+    const char *name;      /* as in the file; empty for a lone array, as of a .npy */
+    const char *label;     /* the name fit to print: control characters and bad UTF-8 as \x1b */
+    const char *stored_as; /* the dtype's name, or one that widens to it, such as "uint16" */
+    wick_dtype dtype;
+    int ndim;
+    const int64_t *shape;
+    int64_t stored_bytes; /* of its elements, before any compression */
+} wick_entry;
+
+/* Reads the headers of whatever wick_load reads; a table is parsed whole, and its entries are its
+ * numeric columns. `name` and `match` choose entries; `dtype` and `meta` are refused. An archive
+ * may be read from several threads at once. */
+WICK_API wick_archive *wick_archive_open(const char *path, const wick_load_opts *opts);
+
+WICK_API wick_archive *wick_archive_new(void);
+
+/* Holds on to the tensor's value. A name that is there already is an error. */
+WICK_API wick_status wick_archive_add(wick_archive *archive, const char *name, wick_tensor *tensor);
+
+/* Accepts NULL. Tensors that were taken from it live on. */
+WICK_API void wick_archive_free(wick_archive *archive);
+
+/* Entries are in the file's order. */
+WICK_API int64_t wick_archive_count(const wick_archive *archive);
+WICK_API const wick_entry *wick_archive_entry(const wick_archive *archive, int64_t index);
+WICK_API bool wick_archive_is_table(const wick_archive *archive);
+
+/* The index of the entry with this name or label; -1, with the error set, if there is none. */
+WICK_API int64_t wick_archive_find(const wick_archive *archive, const char *name);
+
+/* One entry, without a copy where its bytes can be used as they lie. */
+WICK_API wick_tensor *wick_archive_load(const wick_archive *archive, int64_t index);
+
+/* What wick_load gives: the only entry, or the columns of a table side by side. */
+WICK_API wick_tensor *wick_archive_whole(const wick_archive *archive);
+
+/* As wick_save, a tensor at a time and in bounded memory. A format for one tensor takes
+ * wick_archive_whole. */
+WICK_API wick_status wick_archive_save(const wick_archive *archive, const char *path,
+                                       const wick_save_opts *opts);
+WICK_API wick_status wick_archive_save_stream(const wick_archive *archive, const char *name,
+                                              wick_write_fn *write, void *context,
+                                              const wick_save_opts *opts);
+
+/* A reader hands out an entry's elements in row-major order, a piece at a time, so that an entry
+ * that must be inflated, aligned or widened is never in memory whole. The archive outlives it. */
+typedef struct wick_reader wick_reader;
+
+WICK_API wick_reader *wick_reader_new(const wick_archive *archive, int64_t index);
+
+/* The next `count` elements as a contiguous 1-D tensor; fewer at the end, and then none. A
+ * checksum that does not match fails the last piece. */
+WICK_API wick_tensor *wick_reader_next(wick_reader *reader, int64_t count);
+
+WICK_API void wick_reader_free(wick_reader *reader);
+
+#endif

@@ -1,0 +1,175 @@
+#include "io/archive.h"
+
+#include "base/error.h"
+#include "base/memory.h"
+#include "io/label.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+enum { FIRST_CAPACITY = 8 };
+
+wick_archive *wick_archive_new(void) { return wk_calloc(1, sizeof(wick_archive)); }
+
+void wk_entry_free(wk_entry *entry) {
+    wick_release(entry->tensor);
+    wk_source_close(&entry->member.bytes);
+    free(entry);
+}
+
+static void free_entries(wk_entries *list) {
+    for (int64_t i = 0; i < list->count; i++) wk_entry_free(list->items[i]);
+    free((void *)list->items);
+}
+
+void wick_archive_free(wick_archive *archive) {
+    if (!archive) return;
+    free_entries(&archive->entries);
+    free_entries(&archive->skipped);
+    free(archive->slots);
+    free(archive->path);
+    free(archive->metadata);
+    free(archive);
+}
+
+static wk_span span_of(const char *string) { return (wk_span){string, strlen(string)}; }
+
+/* The slot that holds the name, or the empty one where it would go. The hash is FNV-1a. */
+static int32_t *slot_for(const wick_archive *archive, wk_span name) {
+    uint64_t hash = 0xcbf29ce484222325;
+    for (size_t i = 0; i < name.length; i++)
+        hash = (hash ^ (unsigned char)name.data[i]) * 0x100000001b3;
+    uint64_t mask = (uint64_t)archive->entries.capacity * 2 - 1;
+    for (uint64_t at = hash ^ hash >> 32;; at++) {
+        int32_t *slot = &archive->slots[at & mask];
+        if (!*slot || wk_span_is(name, archive->entries.items[*slot - 1]->about.name)) return slot;
+    }
+}
+
+int64_t wk_archive_lookup(const wick_archive *archive, wk_span name) {
+    return archive->slots ? *slot_for(archive, name) - 1 : -1;
+}
+
+void wk_archive_reindex(wick_archive *archive) {
+    if (!archive->slots) return;
+    memset(archive->slots, 0, (size_t)archive->entries.capacity * 2 * sizeof *archive->slots);
+    for (int32_t i = 0; i < archive->entries.count; i++)
+        *slot_for(archive, span_of(archive->entries.items[i]->about.name)) = i + 1;
+}
+
+static bool make_room(wick_archive *archive, wk_entries *list) {
+    if (list->count < list->capacity) return true;
+    if (list->count == WK_MAX_ENTRIES)
+        return wk_fail(WICK_ERROR_OVERFLOW, "it has more than %d names", WK_MAX_ENTRIES);
+    size_t capacity = list->capacity ? (size_t)list->capacity * 2 : FIRST_CAPACITY;
+    void *items = wk_realloc_array((void *)list->items, capacity, sizeof(wk_entry *));
+    if (!items) return false;
+    list->items = (wk_entry **)items;
+    bool is_indexed = list == &archive->entries;
+    if (is_indexed) {
+        int32_t *slots = wk_realloc_array(archive->slots, capacity * 2, sizeof *slots);
+        if (!slots) return false;
+        archive->slots = slots;
+    }
+    list->capacity = (int64_t)capacity;
+    if (is_indexed) wk_archive_reindex(archive);
+    return true;
+}
+
+static wk_entry *append(wick_archive *archive, wk_entries *list, wk_span name, const char *reason) {
+    if (name.length > WK_MAX_NAME_BYTES)
+        return wk_fail_null(WICK_ERROR_OVERFLOW, "the name '%s' has %zu bytes; the limit is %d",
+                            wk_quote(name).chars, name.length, WK_MAX_NAME_BYTES);
+    if (!make_room(archive, list)) return NULL;
+    size_t label_bytes = wk_write_label(NULL, name) + 1;
+    size_t reason_bytes = wk_write_label(NULL, span_of(reason)) + 1;
+    wk_entry *entry = wk_calloc(1, sizeof *entry + name.length + 1 + label_bytes + reason_bytes);
+    if (!entry) return NULL;
+    char *label = entry->text + name.length + 1;
+    if (name.length) memcpy(entry->text, name.data, name.length);
+    wk_write_label(label, name);
+    wk_write_label(label + label_bytes, span_of(reason));
+    entry->about = (wick_entry){.name = entry->text, .label = label, .shape = entry->array.size};
+    entry->skipped_for = label + label_bytes;
+    list->items[list->count++] = entry;
+    return entry;
+}
+
+static wk_entry *add(wick_archive *archive, wk_span name, const wk_stored_array *array) {
+    wk_layout layout;
+    if (!wk_stored_layout(array, &layout)) return NULL;
+    if (name.length && memchr(name.data, 0, name.length))
+        return wk_fail_null(WICK_ERROR_FORMAT, "the name '%s' has a zero byte",
+                            wk_quote(name).chars);
+    if (wk_archive_lookup(archive, name) >= 0)
+        return wk_fail_null(WICK_ERROR_FORMAT, "two tensors are named '%s'", wk_quote(name).chars);
+    wk_entry *entry = append(archive, &archive->entries, name, "");
+    if (!entry) return NULL;
+    *slot_for(archive, name) = (int32_t)archive->entries.count;
+    entry->array = *array;
+    entry->about.stored_as = wk_stored_type_name(array);
+    entry->about.dtype = layout.dtype;
+    entry->about.ndim = array->ndim;
+    entry->about.stored_bytes = sym_value(wk_numel(&layout)) * wk_stored_itemsize(array);
+    return entry;
+}
+
+bool wk_archive_add_stored(wick_archive *archive, wk_span name, const wk_member *member,
+                           const wk_stored_array *array) {
+    size_t available = member->deflated ? member->inflated_size : member->bytes.size;
+    size_t end;
+    if (!wk_check_stored(array, member->bytes.only_start ? SIZE_MAX : available, &end)) {
+        if (name.length) wk_error_prefix(wk_quote(name).chars);
+        return false;
+    }
+    wk_entry *entry = add(archive, name, array);
+    if (!entry) return false;
+    entry->member = *member;
+    if (member->bytes.storage) wk_storage_retain(member->bytes.storage);
+    return true;
+}
+
+bool wk_archive_add_tensor(wick_archive *archive, wk_span name, wick_tensor *tensor) {
+    if (!tensor) return false;
+    wk_stored_array array = {.dtype = wk_dtype(tensor), .ndim = wk_ndim(tensor)};
+    for (int d = 0; d < array.ndim; d++) array.size[d] = wk_size(tensor, d);
+    wk_entry *entry = add(archive, name, &array);
+    if (entry) entry->tensor = tensor;
+    if (!entry) wick_release(tensor);
+    return entry != NULL;
+}
+
+bool wk_archive_skip(wick_archive *archive, wk_span name, const char *reason) {
+    return append(archive, &archive->skipped, name, reason) != NULL;
+}
+
+wick_status wick_archive_add(wick_archive *archive, const char *name, wick_tensor *tensor) {
+    return wk_status(wk_present(archive, "archive") && wk_present(name, "name") &&
+                     wk_check_data(tensor) &&
+                     wk_archive_add_tensor(archive, span_of(name), wk_alias(tensor)));
+}
+
+int64_t wick_archive_count(const wick_archive *archive) {
+    return wk_present(archive, "archive") ? archive->entries.count : -1;
+}
+
+bool wick_archive_is_table(const wick_archive *archive) { return archive && archive->join; }
+
+const wk_entry *wk_entry_at(const wick_archive *archive, int64_t index) {
+    if (!wk_present(archive, "archive")) return NULL;
+    if (index >= 0 && index < archive->entries.count) return archive->entries.items[index];
+    /* So that a failed wick_archive_find keeps its message. */
+    if (index == -1 && wick_error_code() != WICK_OK) return NULL;
+    return wk_fail_null(WICK_ERROR_INDEX, "there is no entry %" PRId64 " among %" PRId64, index,
+                        archive->entries.count);
+}
+
+const wick_entry *wick_archive_entry(const wick_archive *archive, int64_t index) {
+    const wk_entry *entry = wk_entry_at(archive, index);
+    return entry ? &entry->about : NULL;
+}
+
+void wk_blame_entry(const wick_archive *archive, const wk_entry *entry) {
+    if (entry && *entry->about.name) wk_error_prefix(wk_quote(span_of(entry->about.name)).chars);
+    if (archive->path) wk_error_prefix(archive->path);
+}

@@ -1,0 +1,81 @@
+/* An archive is the list that a format makes of a file. Formats say where the bytes of each
+ * tensor lie; loading them, whole or in pieces, is the same for all. */
+#pragma once
+
+#include "io/array.h"
+#include "io/scan.h"
+
+#include <wick/archive.h>
+
+enum { WK_MAX_ENTRIES = 1 << 20, WK_MAX_NAME_BYTES = 4096 };
+
+/* The bytes that a stored array's offset counts from: a file, or a member of one. */
+typedef struct wk_member {
+    wk_source bytes;
+    bool deflated; /* then `bytes` is a raw deflate stream, and the next two say of what */
+    size_t inflated_size;
+    uint32_t crc;
+} wk_member;
+
+typedef struct wk_entry {
+    wick_entry about;
+    wick_tensor *tensor; /* if it is in memory already; else it is `array` in `member` */
+    wk_member member;
+    wk_stored_array array;
+    const char *skipped_for; /* of an entry that is no tensor */
+    char text[];             /* the strings above */
+} wk_entry;
+
+typedef struct wk_entries {
+    wk_entry **items;
+    int64_t count, capacity;
+} wk_entries;
+
+struct wick_archive {
+    wk_entries entries, skipped;
+    int32_t *slots; /* a hash table of indices plus one, twice the size of entries.capacity */
+    char *path;     /* for messages; NULL if it has none */
+    char *metadata; /* a safetensors file's __metadata__ as JSON, from wk_malloc; or NULL */
+    bool copy;      /* entries do not load as views of a mapping */
+                    /* For a table: its entries side by side. There is at least one. */
+    wick_tensor *(*join)(const wick_archive *archive);
+};
+
+#define WK_NO_NAME ((wk_span){"", 0})
+
+/* For formats. Each copies the name, and refuses a repeat or one too many. */
+
+/* Checks that the array lies inside the member, and holds on to the member's storage. */
+bool wk_archive_add_stored(wick_archive *archive, wk_span name, const wk_member *member,
+                           const wk_stored_array *array);
+
+/* Takes over the reference, even on failure. NULL fails, keeping the error. */
+bool wk_archive_add_tensor(wick_archive *archive, wk_span name, wick_tensor *tensor);
+
+/* Notes something that is left out, with why in a few words: "text", "a complex64 tensor". The
+ * user gets one warning for all, or an error on asking for it by name. */
+bool wk_archive_skip(wick_archive *archive, wk_span name, const char *reason);
+
+/* The index of the entry with exactly this name, or -1. Sets no error. */
+int64_t wk_archive_lookup(const wick_archive *archive, wk_span name);
+
+/* Keeps the entries that `name` and `match` ask for, and warns of what was skipped. */
+bool wk_archive_choose(wick_archive *archive, const wick_load_opts *opts);
+
+/* For after entries were removed or reordered. */
+void wk_archive_reindex(wick_archive *archive);
+void wk_entry_free(wk_entry *entry);
+
+/* Puts the file's path, and the entry's label unless that is NULL, before the current message. */
+void wk_blame_entry(const wick_archive *archive, const wk_entry *entry);
+
+/* An entry, or NULL with the error set. */
+const wk_entry *wk_entry_at(const wick_archive *archive, int64_t index);
+const wk_entry *wk_only_entry(const wick_archive *archive);
+
+/* NULL fails, keeping the error. */
+wick_tensor *wk_load_entry(const wick_archive *archive, const wk_entry *entry);
+
+/* Gives what was read from an entry, which is NULL if that failed, once its file has verified. */
+wick_tensor *wk_settle_read(const wick_archive *archive, const wk_entry *entry,
+                            wick_tensor *tensor);

@@ -1,0 +1,131 @@
+/* Choosing among an archive's entries by name, and saying what there is to choose from. */
+#include "io/archive.h"
+#include "io/label.h"
+#include "io/report.h"
+
+#include <fnmatch.h>
+#include <inttypes.h>
+#include <stdio.h>
+
+enum { NAMES_ROOM = 150 };
+
+typedef struct names {
+    char chars[NAMES_ROOM + 3 * sizeof(wk_quoted)];
+} names;
+
+static wk_quoted quote(const char *string) { return wk_quote((wk_span){string, strlen(string)}); }
+
+/* "a, b (text), c and 7 more" */
+static names names_of(const wk_entries *list) {
+    names text = {""};
+    size_t used = 0;
+    int64_t shown = 0;
+    for (; shown < list->count; shown++) {
+        const wk_entry *entry = list->items[shown];
+        if (shown > 0 && used + strlen(entry->about.label) > NAMES_ROOM) break;
+        bool explained = *entry->skipped_for;
+        used += (size_t)snprintf(text.chars + used, sizeof text.chars - used, "%s%s%s%s%s",
+                                 shown ? ", " : "", quote(entry->about.name).chars,
+                                 explained ? " (" : "", quote(entry->skipped_for).chars,
+                                 explained ? ")" : "");
+    }
+    if (shown < list->count)
+        (void)snprintf(text.chars + used, sizeof text.chars - used, " and %" PRId64 " more",
+                       list->count - shown);
+    return text;
+}
+
+static const char *noun(const wick_archive *archive) { return archive->join ? "column" : "tensor"; }
+
+static int64_t search(const wk_entries *list, const char *name) {
+    for (int64_t i = 0; i < list->count; i++) {
+        const wick_entry *about = &list->items[i]->about;
+        if (strcmp(about->name, name) == 0 || strcmp(about->label, name) == 0) return i;
+    }
+    return -1;
+}
+
+static bool fail_none(const wick_archive *archive, const char *relation, const char *wanted) {
+    const wk_entries *list = &archive->entries;
+    bool nameless = list->count == 0 || (list->count == 1 && !*list->items[0]->about.name);
+    return wk_fail(WICK_ERROR_ARGUMENT, "no %s %s '%s'; it has %s", noun(archive), relation,
+                   quote(wanted).chars, nameless ? "no names" : names_of(list).chars);
+}
+
+static int64_t find(const wick_archive *archive, const char *name) {
+    int64_t index = wk_archive_lookup(archive, (wk_span){name, strlen(name)});
+    if (index < 0 && strchr(name, '\\')) index = search(&archive->entries, name);
+    if (index >= 0) return index;
+    int64_t skipped = search(&archive->skipped, name);
+    if (skipped >= 0)
+        wk_set_error(WICK_ERROR_DTYPE, "'%s' cannot be loaded: it is %s", quote(name).chars,
+                     archive->skipped.items[skipped]->skipped_for);
+    else
+        fail_none(archive, "is named", name);
+    return -1;
+}
+
+int64_t wick_archive_find(const wick_archive *archive, const char *name) {
+    if (!wk_present(archive, "archive") || !wk_present(name, "name")) return -1;
+    int64_t index = find(archive, name);
+    if (index < 0) wk_blame_entry(archive, NULL);
+    return index;
+}
+
+static bool matches(const wk_entry *entry, const char *glob) {
+    return !glob || fnmatch(glob, entry->about.name, 0) == 0;
+}
+
+/* With `only`, nothing else is kept. */
+static void keep(wk_entries *list, const wk_entry *only, const char *glob) {
+    int64_t kept = 0;
+    for (int64_t i = 0; i < list->count; i++) {
+        wk_entry *entry = list->items[i];
+        if ((!only || entry == only) && matches(entry, glob))
+            list->items[kept++] = entry;
+        else
+            wk_entry_free(entry);
+    }
+    list->count = kept;
+}
+
+static bool any_matches(const wk_entries *list, const char *glob) {
+    for (int64_t i = 0; i < list->count; i++) {
+        if (matches(list->items[i], glob)) return true;
+    }
+    return false;
+}
+
+bool wk_archive_choose(wick_archive *archive, const wick_load_opts *opts) {
+    if (opts->name) {
+        int64_t index = find(archive, opts->name);
+        if (index < 0) return false;
+        keep(&archive->skipped, archive->entries.items[index], NULL);
+        keep(&archive->entries, archive->entries.items[index], NULL);
+        archive->join = NULL;
+    }
+    if (opts->match) {
+        if (!any_matches(&archive->entries, opts->match))
+            return fail_none(archive, "matches", opts->match);
+        keep(&archive->skipped, NULL, opts->match);
+        keep(&archive->entries, NULL, opts->match);
+    }
+    if (opts->name || opts->match) wk_archive_reindex(archive);
+    if (archive->skipped.count)
+        wk_warn(opts, "%s: left out %s", archive->path ? archive->path : "the input",
+                names_of(&archive->skipped).chars);
+    return true;
+}
+
+const wk_entry *wk_only_entry(const wick_archive *archive) {
+    const wk_entries *list = &archive->entries;
+    if (list->count == 1) return list->items[0];
+    if (list->count == 0)
+        wk_set_error(WICK_ERROR_FORMAT, "it holds no %s", archive->join ? "numbers" : "tensor");
+    else
+        wk_set_error(WICK_ERROR_ARGUMENT,
+                     "it holds %" PRId64 " tensors; choose one as FILE:NAME from %s", list->count,
+                     names_of(list).chars);
+    wk_blame_entry(archive, NULL);
+    return NULL;
+}

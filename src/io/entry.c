@@ -1,0 +1,48 @@
+/* Loading an archive's entry whole. */
+#include "base/error.h"
+#include "io/inflate.h"
+
+/* A view would keep all of a file's copy alive, or share a mapping's fate. */
+static bool should_copy(const wick_archive *archive, const wk_entry *entry) {
+    const wk_storage *file = entry->member.bytes.storage;
+    if (!file) return true;
+    return file->class->verify ? archive->copy
+                               : (size_t)entry->about.stored_bytes < file->bytes / 2;
+}
+
+static wick_tensor *read_stored(const wick_archive *archive, const wk_entry *entry) {
+    wk_source source = entry->member.bytes;
+    if (!entry->member.deflated) {
+        if (should_copy(archive, entry)) source.storage = NULL;
+        return wk_read_array(&source, &entry->array);
+    }
+    if (!wk_inflate_member(&entry->member, &source)) return NULL;
+    wick_tensor *tensor = wk_read_array(&source, &entry->array);
+    wk_source_close(&source);
+    return tensor;
+}
+
+wick_tensor *wk_settle_read(const wick_archive *archive, const wk_entry *entry,
+                            wick_tensor *tensor) {
+    /* Also after a failure, of which a change to the file would be the true cause. */
+    if (wk_source_verify(&entry->member.bytes) && tensor) return tensor;
+    wick_release(tensor);
+    wk_blame_entry(archive, entry);
+    return NULL;
+}
+
+wick_tensor *wk_load_entry(const wick_archive *archive, const wk_entry *entry) {
+    if (!entry) return NULL;
+    if (entry->tensor) return wk_alias(entry->tensor);
+    return wk_settle_read(archive, entry, read_stored(archive, entry));
+}
+
+wick_tensor *wick_archive_load(const wick_archive *archive, int64_t index) {
+    return wk_load_entry(archive, wk_entry_at(archive, index));
+}
+
+wick_tensor *wick_archive_whole(const wick_archive *archive) {
+    if (!wk_present(archive, "archive")) return NULL;
+    if (archive->join && archive->entries.count) return archive->join(archive);
+    return wk_load_entry(archive, wk_only_entry(archive));
+}

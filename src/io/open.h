@@ -1,0 +1,28 @@
+/* From a path to a listed archive, for the loader and for formats that name other files. */
+#pragma once
+
+#include "io/format.h"
+
+/* Opens as the options say: through the caller's function, if there is one. Gives a descriptor,
+ * or -1 with errno set and no error. */
+int wk_open_path(const char *path, const wick_load_opts *opts);
+
+/* Adds all that is in a file, which is only borrowed, to an archive whose `path` is the file's. */
+bool wk_list_file(wick_archive *archive, int fd, const wick_load_opts *opts);
+
+/* The same for a source, which it closes. `format` is NULL where the content and the name are to
+ * tell. */
+bool wk_list_source(wick_archive *archive, wk_source *source, const wk_format *format,
+                    const wick_load_opts *opts);
+
+/* An empty archive for a file. `path` may be NULL. */
+wick_archive *wk_archive_for(const char *path);
+
+/* Chooses among the entries of an archive that was `listed`. On failure it frees the archive, and
+ * puts its path in the message. */
+wick_archive *wk_finish_archive(wick_archive *archive, bool listed, const wick_load_opts *opts);
+
+/* Opens PATH or PATH:NAME, with options that have been read, and chooses among its entries. */
+wick_archive *wk_open_archive(const char *path, const wick_load_opts *opts);
+
+bool wk_read_load_options(wick_load_opts *opts, const wick_load_opts *given);

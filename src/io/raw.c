@@ -1,0 +1,54 @@
+/* Bare elements, whose dtype, shape and offset the caller knows. */
+#include "base/error.h"
+#include "io/format.h"
+#include "io/report.h"
+
+static bool read_offset(wick_value given, size_t file_size, size_t *offset) {
+    if (given.kind == WICK_VALUE_UNSET) return true;
+    if (given.kind != WICK_VALUE_INT || given.as.integer < 0)
+        return wk_fail(WICK_ERROR_ARGUMENT, "offset must be a count of bytes");
+    *offset = (size_t)given.as.integer;
+    return *offset <= file_size ||
+           wk_fail(WICK_ERROR_FORMAT, "offset %zu is past its %zu bytes", *offset, file_size);
+}
+
+/* Without a -1 the shape may leave bytes over, as when several arrays share a file. */
+static bool read_shape(const wick_value *given, size_t bytes, wk_stored_array *array) {
+    const int64_t *sizes = (const int64_t[]){-1};
+    array->ndim = 1;
+    if (given->kind != WICK_VALUE_UNSET &&
+        !(wk_read_integers(given, "shape", &sizes, &array->ndim) && wk_check_rank(array->ndim)))
+        return false;
+    int inferred = -1;
+    for (int d = 0; d < array->ndim; d++) {
+        if (sizes[d] == -1 && inferred >= 0)
+            return wk_fail(WICK_ERROR_SHAPE, "only one size of the shape can be -1");
+        if (sizes[d] == -1) inferred = d;
+        array->size[d] = sizes[d] == -1 ? 1 : sizes[d];
+    }
+    wk_layout layout;
+    if (!wk_stored_layout(array, &layout)) return false;
+    if (inferred < 0) return true;
+    size_t unit = (size_t)(sym_value(wk_numel(&layout)) * wk_itemsize(array->dtype));
+    if (unit == 0) return wk_fail(WICK_ERROR_SHAPE, "a size of -1 is ambiguous beside a size of 0");
+    if (bytes % unit)
+        return wk_fail(WICK_ERROR_FORMAT,
+                       "its %zu bytes of data do not divide into %s %s of %zu bytes", bytes,
+                       wick_dtype_name(array->dtype), array->ndim > 1 ? "rows" : "elements", unit);
+    array->size[inferred] = (int64_t)(bytes / unit);
+    return true;
+}
+
+static bool list_raw(wick_archive *archive, const wk_source *source, const wick_load_opts *opts) {
+    wk_stored_array array = {.dtype = opts->raw, .big_endian = WK_BIG_ENDIAN_HOST};
+    size_t end;
+    if (!read_offset(opts->offset, source->size, &array.offset) ||
+        !read_shape(&opts->shape, source->size - array.offset, &array) ||
+        !wk_check_stored(&array, source->size, &end))
+        return false;
+    if (end < source->size)
+        wk_warn(opts, "the last %zu bytes lie beyond the shape", source->size - end);
+    return wk_archive_add_stored(archive, WK_NO_NAME, &(wk_member){*source}, &array);
+}
+
+const wk_format wk_raw_format = {.list = list_raw};

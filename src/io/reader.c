@@ -1,0 +1,132 @@
+/* Loading an archive's entry a piece at a time. */
+#include "base/error.h"
+#include "base/memory.h"
+#include "io/inflate.h"
+#include "iter/copy.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+struct wick_reader {
+    const wick_archive *archive;
+    const wk_entry *entry;
+    wk_layout layout;
+    int64_t done, total;
+    wick_tensor *tensor;   /* where having it whole costs nothing, or cannot be helped */
+    wk_inflater *inflater; /* else, for a deflated member */
+    bool failed;
+};
+
+static bool begin_reading(wick_reader *self) {
+    const wk_entry *entry = self->entry;
+    const wk_member *member = &entry->member;
+    if (!wk_stored_layout(&entry->array, &self->layout)) return false;
+    self->total = sym_value(wk_numel(&self->layout));
+    if (entry->tensor || (member->deflated && !wk_is_contiguous(&self->layout))) {
+        self->tensor = wk_load_entry(self->archive, entry);
+        return self->tensor != NULL;
+    }
+    if (member->deflated) {
+        self->inflater = wk_inflater_new(member);
+        if (self->inflater && wk_inflater_read(self->inflater, NULL, entry->array.offset))
+            return true;
+        return wk_settle_read(self->archive, entry, NULL) != NULL;
+    }
+    if (!wk_is_usable_in_place(&member->bytes, &entry->array)) return true;
+    self->tensor = wk_read_array(&member->bytes, &entry->array);
+    return self->tensor != NULL;
+}
+
+wick_reader *wick_reader_new(const wick_archive *archive, int64_t index) {
+    const wk_entry *entry = wk_entry_at(archive, index);
+    wick_reader *self = entry ? wk_malloc(sizeof *self) : NULL;
+    if (!self) return NULL;
+    *self = (wick_reader){.archive = archive, .entry = entry};
+    if (begin_reading(self)) return self;
+    wick_reader_free(self);
+    return NULL;
+}
+
+void wick_reader_free(wick_reader *self) {
+    if (!self) return;
+    wick_release(self->tensor);
+    wk_inflater_free(self->inflater);
+    free(self);
+}
+
+static wick_tensor *next_of_tensor(const wick_reader *self, int64_t count) {
+    const wick_tensor *whole = self->tensor;
+    if (count > 0 && wk_is_contiguous(&whole->layout)) {
+        wk_layout piece = {wk_dtype(whole), 1, sym_add(whole->layout.offset, sym_of(self->done)),
+                           .size = {sym_of(count)}, .stride = {sym_of(1)}};
+        return wk_tensor_view(whole->storage, &piece);
+    }
+    wick_tensor *piece = wk_tensor_empty(wk_dtype(whole), &count, 1);
+    if (!piece) return NULL;
+    wk_copy_range(wk_data(piece), whole, self->done, self->done + count);
+    if (wk_storage_verify(whole->storage)) return piece;
+    wick_release(piece);
+    return NULL;
+}
+
+/* Element by element, since nothing is known of their alignment. */
+static void gather_stored(const wick_reader *self, char *into, int64_t count) {
+    const wk_stored_array *array = &self->entry->array;
+    const char *first = self->entry->member.bytes.data + array->offset;
+    int64_t size = wk_stored_itemsize(array);
+    int last = array->ndim - 1;
+    for (int64_t at = self->done, end = at + count; at < end;) {
+        int64_t offset = 0;
+        int64_t rest = at;
+        for (int d = last; d >= 0; rest /= array->size[d--])
+            offset += rest % array->size[d] * sym_value(self->layout.stride[d]);
+        int64_t run = wk_min(end - at, array->size[last] - at % array->size[last]);
+        int64_t stride = sym_value(self->layout.stride[last]);
+        for (int64_t i = 0; i < run; i++, into += size)
+            memcpy(into, first + (offset + i * stride) * size, (size_t)size);
+        at += run;
+    }
+}
+
+static bool fetch(wick_reader *self, wk_storage *into, int64_t count) {
+    if (!self->inflater) {
+        gather_stored(self, into->data, count);
+        return true;
+    }
+    return wk_inflater_read(self->inflater, into->data, into->bytes) &&
+           (self->done + count < self->total || wk_inflater_finish(self->inflater));
+}
+
+static wick_tensor *next_of_stored(wick_reader *self, int64_t count) {
+    wk_stored_array piece = self->entry->array;
+    int64_t size = wk_stored_itemsize(&piece);
+    piece.order = WK_ROW_MAJOR;
+    piece.ndim = 1;
+    piece.size[0] = count;
+    if (!self->inflater && wk_is_contiguous(&self->layout)) {
+        piece.offset += (size_t)(self->done * size);
+        return wk_read_array(&self->entry->member.bytes, &piece);
+    }
+    wk_storage *bytes = wk_storage_new((size_t)(count * size));
+    if (!bytes) return NULL;
+    piece.offset = 0;
+    wick_tensor *tensor =
+        fetch(self, bytes, count)
+            ? wk_read_array(&(wk_source){bytes->data, bytes->bytes, bytes}, &piece)
+            : NULL;
+    wk_storage_release(bytes);
+    return tensor;
+}
+
+wick_tensor *wick_reader_next(wick_reader *self, int64_t count) {
+    if (!wk_present(self, "reader")) return NULL;
+    if (count < 0)
+        return wk_fail_null(WICK_ERROR_ARGUMENT, "count must not be negative, got %" PRId64, count);
+    if (self->failed) return wk_fail_null(WICK_ERROR_IO, "the reader has failed before");
+    count = wk_min(count, self->total - self->done);
+    wick_tensor *piece = self->tensor ? next_of_tensor(self, count) : next_of_stored(self, count);
+    piece = wk_settle_read(self->archive, self->entry, piece);
+    self->done += count;
+    self->failed = !piece;
+    return piece;
+}

@@ -21,6 +21,7 @@
 #include <wick/reducer.h>
 #include <wick/runtime.h>
 #include <wick/scope.h>
+#include <wick/summary.h>
 #include <wick/sym.h>
 #include <wick/tensor.h>
 #include <wick/value.h>

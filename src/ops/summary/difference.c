@@ -1,0 +1,141 @@
+/* wick_difference. A kernel totals a block in doubles; where those do not serve, it is done again
+ * an element at a time in long doubles. */
+#include <wick/summary.h>
+
+#include "base/error.h"
+#include "base/memory.h"
+#include "base/options.h"
+#include "base/parallel.h"
+#include "kernels/summary.h"
+#include "ops/summary/run.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+static bool is_new_largest(const wick_difference *so_far, long double error) {
+    return !isnan(so_far->largest) && !(error <= so_far->largest);
+}
+
+static void merge(wick_difference *into, const wick_difference *later) {
+    if (is_new_largest(into, later->largest)) {
+        into->largest = later->largest;
+        into->largest_at = into->count + later->largest_at;
+    }
+    into->count += later->count;
+    into->mismatches += later->mismatches;
+    into->error_squares += later->error_squares;
+    into->a_squares += later->a_squares;
+    into->b_squares += later->b_squares;
+    into->products += later->products;
+}
+
+typedef struct job {
+    wk_run a, b;
+    wick_difference_opts opts;
+    const wk_pair_totals_kernels *kernels;
+    wick_difference *parts; /* one for each task */
+} job;
+
+static wick_difference of_pair(const job *work, int64_t at, double a, double b) {
+    const wick_difference_opts *opts = &work->opts;
+    if (!isfinite(a) || !isfinite(b)) {
+        bool match = a == b || (opts->equal_nan && isnan(a) && isnan(b));
+        return (wick_difference){1, .mismatches = !match, .largest = match ? 0 : fabs(a - b)};
+    }
+    long double x = wk_run_exact(&work->a, at, a), y = wk_run_exact(&work->b, at, b);
+    long double error = fabsl(x - y);
+    /* Floats are judged in doubles, as the kernel does, whatever else their block holds. */
+    bool in_doubles = x == a && y == b && isfinite(a - b) &&
+                      (wk_is_floating(work->a.dtype) || wk_is_floating(work->b.dtype));
+    double allowed = opts->atol + opts->rtol * fabs(b);
+    return (wick_difference){.count = 1,
+                             .mismatches = (in_doubles ? fabs(a - b) : error) > allowed,
+                             .largest = in_doubles ? fabs(a - b) : error,
+                             .error_squares = error * error,
+                             .a_squares = x * x,
+                             .b_squares = y * y,
+                             .products = x * y};
+}
+
+static bool suits_doubles(const job *work, wk_pair_totals totals) {
+    return isfinite(totals.error_squares) && wk_suits_doubles(work->a.dtype, totals.largest_a) &&
+           wk_suits_doubles(work->b.dtype, totals.largest_b) &&
+           wk_suits_doubles(WICK_FLOAT64, totals.largest_error);
+}
+
+static void add_block(wick_difference *part, const job *work, int64_t at, int count) {
+    _Alignas(WK_CACHE_LINE) double room_a[WK_RUN_BLOCK], room_b[WK_RUN_BLOCK];
+    const double *a = wk_run_block(&work->a, at, count, room_a);
+    const double *b = wk_run_block(&work->b, at, count, room_b);
+    wk_pair_totals totals = work->kernels->run(a, b, count, work->opts.rtol, work->opts.atol);
+    if (!suits_doubles(work, totals)) {
+        for (int i = 0; i < count; i++) {
+            wick_difference pair = of_pair(work, at + i, a[i], b[i]);
+            merge(part, &pair);
+        }
+        return;
+    }
+    int where = 0;
+    if (is_new_largest(part, totals.largest_error))
+        while (where < count - 1 && fabs(a[where] - b[where]) != totals.largest_error) where++;
+    merge(part, &(wick_difference){count, totals.mismatches, where, totals.largest_error,
+                                   totals.error_squares, totals.a_squares, totals.b_squares,
+                                   totals.products});
+}
+
+static void compare_task(void *context, int64_t task, int worker) {
+    (void)worker;
+    const job *work = context;
+    wick_difference part = {0};
+    int64_t end = wk_min(work->a.count, (task + 1) * WK_RUN_TASK);
+    for (int64_t at = task * WK_RUN_TASK; at < end; at += WK_RUN_BLOCK)
+        add_block(&part, work, at, (int)wk_min(WK_RUN_BLOCK, end - at));
+    work->parts[task] = part;
+}
+
+static bool check_tolerance(const char *name, double value) {
+    return value >= 0 || wk_fail(WICK_ERROR_ARGUMENT, "%s must be 0 or more, got %g", name, value);
+}
+
+static bool check_shapes(const wick_tensor *a, const wick_tensor *b) {
+    bool same = wk_ndim(a) == wk_ndim(b);
+    for (int d = 0; same && d < wk_ndim(a); d++) same = wk_size(a, d) == wk_size(b, d);
+    return same || wk_fail(WICK_ERROR_SHAPE, "a and b differ in shape, and are not broadcast");
+}
+
+wick_status wick_difference_add(wick_difference *difference, wick_tensor *a, wick_tensor *b,
+                                const wick_difference_opts *opts) {
+    job work = {.kernels = wk_double_pair_totals()};
+    if (!wk_check_data(a) || !wk_check_data(b) || !wk_present(difference, "difference") ||
+        !wk_read_options(&work.opts, sizeof work.opts, opts) ||
+        !check_tolerance("rtol", work.opts.rtol) || !check_tolerance("atol", work.opts.atol) ||
+        !check_shapes(a, b) || !wk_run_open(&work.a, a, WICK_FLOAT64))
+        return wk_status(false);
+    if (!wk_run_open(&work.b, b, WICK_FLOAT64)) return wk_status(wk_run_close(&work.a, false));
+    int64_t tasks = wk_ceil_div(work.a.count, WK_RUN_TASK);
+    work.parts = wk_calloc((size_t)tasks + 1, sizeof *work.parts);
+    bool ok = work.parts && wk_parallel(tasks, compare_task, &work);
+    ok = wk_run_close(&work.a, wk_run_close(&work.b, ok));
+    for (int64_t task = 0; ok && task < tasks; task++) merge(difference, &work.parts[task]);
+    free(work.parts);
+    return wk_status(ok);
+}
+
+wick_status wick_difference_merge(wick_difference *difference, const wick_difference *later) {
+    if (!wk_present(difference, "difference") || !wk_present(later, "later"))
+        return wk_status(false);
+    merge(difference, later);
+    return WICK_OK;
+}
+
+double wick_difference_relative_l2(const wick_difference *difference) {
+    if (!difference) return NAN;
+    if (difference->error_squares == 0) return 0;
+    return (double)sqrtl(difference->error_squares / difference->b_squares);
+}
+
+double wick_difference_cosine(const wick_difference *difference) {
+    if (!difference || difference->a_squares == 0 || difference->b_squares == 0) return NAN;
+    long double norms = sqrtl(difference->a_squares) * sqrtl(difference->b_squares);
+    return fmax(-1, fmin(1, (double)(difference->products / norms)));
+}

@@ -1,0 +1,54 @@
+#include "support.h"
+
+#include <math.h>
+
+static void summaries_merge_in_order(void **state) {
+    wick_summary whole = {0}, parts[4] = {0};
+    assert_int_equal(wick_summary_add(&parts[1], FLOATS(10001, 10002)), WICK_OK);
+    assert_int_equal(wick_summary_add(&parts[2], FLOATS(NAN)), WICK_OK);
+    assert_int_equal(wick_summary_add(&parts[3], FLOATS(-INFINITY, 10003)), WICK_OK);
+    for (int i = 0; i < 4; i++) assert_int_equal(wick_summary_merge(&whole, &parts[i]), WICK_OK);
+    assert_true(whole.count == 5 && whole.nans == 1 && whole.infinities == 1);
+    assert_int_equal(whole.first_nonfinite, 2);
+    assert_true(whole.min == 10001 && whole.max == 10003);
+    assert_true(wick_summary_mean(&whole) == 10002 && wick_summary_std(&whole) == 1);
+    assert_true(isnan(wick_summary_mean(&parts[2])) && isnan(wick_summary_std(&parts[3])));
+}
+
+static void differences_merge_in_order(void **state) {
+    wick_difference whole = {0}, later = {0};
+    assert_int_equal(wick_difference_add(&whole, FLOATS(1, 3), FLOATS(0, 3), NULL), WICK_OK);
+    assert_int_equal(wick_difference_add(&later, FLOATS(6, 2), FLOATS(4, 0), NULL), WICK_OK);
+    assert_int_equal(wick_difference_merge(&whole, &later), WICK_OK);
+    assert_true(whole.count == 4 && whole.mismatches == 3);
+    assert_true(whole.largest == 2 && whole.largest_at == 2);
+    assert_true(wick_difference_relative_l2(&whole) == 0.6);
+}
+
+static void views_are_read_in_row_major_order(void **state) {
+    wick_tensor *x =
+        OWN(wick_from_data((const float[]){1, NAN, 3, 4}, WICK_FLOAT32, WICK_INTS(2, 2)));
+    wick_summary summary = {0};
+    assert_int_equal(wick_summary_add(&summary, OWN(wick_t(x, NULL))), WICK_OK);
+    assert_int_equal(summary.first_nonfinite, 2);
+}
+
+static void failure_leaves_the_state(void **state) {
+    wick_difference difference = {0};
+    assert_failure(wick_difference_add(&difference, FLOATS(1, 1), FLOATS(1), NULL),
+                   WICK_ERROR_SHAPE, "differ in shape");
+    assert_failure(wick_difference_add(&difference, FLOATS(1), FLOATS(1),
+                                       WICK_OPTS(wick_difference_opts, .atol = NAN)),
+                   WICK_ERROR_ARGUMENT, "atol must be 0 or more");
+    assert_int_equal(difference.count, 0);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        SCOPED_TEST(summaries_merge_in_order),
+        SCOPED_TEST(differences_merge_in_order),
+        SCOPED_TEST(views_are_read_in_row_major_order),
+        SCOPED_TEST(failure_leaves_the_state),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -27,6 +27,28 @@ void *command_allocate(command *self, size_t count, size_t size) {
     return block->memory;
 }
 
+struct owned_archive {
+    owned_archive *next;
+    wick_archive *archive;
+};
+
+wick_archive *command_own_archive(command *self, wick_archive *archive) {
+    if (!archive) command_fail_as_library(self);
+    owned_archive *link = archive ? command_allocate(self, 1, sizeof *link) : NULL;
+    if (!link) {
+        wick_archive_free(archive);
+        return NULL;
+    }
+    *link = (owned_archive){self->archives, archive};
+    self->archives = link;
+    return archive;
+}
+
+void command_warn(void *context, const char *line) {
+    command *self = context;
+    text_print(&self->warnings, "torch %s: warning: %s\n", self->verb.schema.name, line);
+}
+
 enum { LARGEST_SHOWN = 3 };
 
 /* `context` is the largest so far, in falling order. */
@@ -86,6 +108,7 @@ daemon_need command_need(const command *self) {
     if (command_makes_handles(self)) return NEEDS_DAEMON;
     for (size_t i = 0; i < self->argument_count; i++)
         if (has_handle(self->arguments[i].words)) least = USES_DAEMON;
+    if (self->verb.resolves_operands && has_handle(self->words)) least = USES_DAEMON;
     return self->verb.need > least ? self->verb.need : least;
 }
 
@@ -93,7 +116,7 @@ daemon_need command_need(const command *self) {
 static bool computes(const command *self) {
     for (size_t i = 0; i < self->own_count; i++)
         if (param_takes_tensors(self->arguments[i].param)) return true;
-    return self->verb.gives_tensors;
+    return self->verb.gives_tensors || self->verb.resolves_operands;
 }
 
 static bool work(command *self) {
@@ -104,7 +127,8 @@ static bool work(command *self) {
     if (!computes(self)) return self->verb.run(self);
     self->temporaries = wick_scope_new();
     if (!self->temporaries) return command_fail_as_library(self);
-    bool done = settings_apply(self) && operands_resolve(self) && self->verb.run(self);
+    bool done = settings_apply(self) && (self->verb.resolves_operands || operands_resolve(self)) &&
+                self->verb.run(self);
     settings_restore();
     return done;
 }
@@ -117,6 +141,8 @@ int command_run(command *self) {
     bool done = !*self->why.text && work(self);
 
     /* Memory is settled before the client hears, so that the next command finds it so. */
+    for (; self->archives; self->archives = self->archives->next)
+        wick_archive_free(self->archives->archive);
     wick_scope_free(self->temporaries);
     self->temporaries = NULL;
     wick_function_release(self->function);

@@ -2,6 +2,7 @@
  * process; the two differ in `client`, and in whether there is a `daemon`. */
 #pragma once
 
+#include <wick/archive.h>
 #include <wick/function.h>
 #include <wick/scope.h>
 #include <wick/sym.h>
@@ -31,6 +32,7 @@ typedef struct argument {
 } argument;
 
 typedef struct allocation allocation;
+typedef struct owned_archive owned_archive;
 
 struct command {
     client *client;
@@ -50,6 +52,7 @@ struct command {
     wick_scope *temporaries;
     wick_function *function;   /* that it was given or has made; released with the temporaries */
     wick_sym_context *symbols; /* made when first needed */
+    owned_archive *archives;   /* freed with the temporaries */
     allocation *allocations;
 
     double work_began_at, checked_at;
@@ -71,6 +74,12 @@ void command_end(command *self);
 
 /* Zeroed memory that lasts as long as the command. */
 void *command_allocate(command *self, size_t count, size_t size);
+
+/* Hands an archive to the command and returns it, borrowed. It is NULL if the library failed. */
+wick_archive *command_own_archive(command *self, wick_archive *archive);
+
+/* A wick_warn_fn whose context is the command. */
+void command_warn(void *context, const char *line);
 
 /* Takes over the library's latest error, and returns false. */
 bool command_fail_as_library(command *self);
@@ -98,8 +107,24 @@ bool command_read_stdin(command *self, size_t limit, const char **data, size_t *
 /* Fills `piped` with the lines of stdin that are not blank. */
 bool command_read_lines(command *self);
 
-wick_tensor *command_load(command *self, const char *path, wick_load_opts opts);
 wick_tensor *command_read_json(command *self, const char *json, size_t size, wick_load_opts opts);
+
+/* `error` is the errno value of a client that was asked for at most `limit` bytes. */
+bool command_fail_to_read(command *self, const char *name, int error, size_t limit);
+
+/* operands.c. */
+
+/* Any tensor operand, or - for the content of stdin. A handle or a literal is one entry with an
+ * empty name. The archive is the command's. */
+wick_archive *command_open_archive(command *self, const char *word, wick_load_opts opts);
+
+/* reading.c. A path may be FILE:NAME, and FILE may be - for stdin. */
+
+wick_tensor *command_load(command *self, const char *path, wick_load_opts opts);
+wick_archive *command_load_archive(command *self, const char *path, wick_load_opts opts);
+
+/* Whether the word is a file's path, with or without :NAME. */
+bool command_names_file(command *self, const char *word);
 
 /* Sets `function`. Given `tensor`, a file that is no function is loaded into that instead. */
 bool command_load_function(command *self, const char *path, wick_tensor **tensor,
@@ -123,3 +148,5 @@ bool command_print(command *self, wick_value tensors, bool meta, bool tsv);
 
 /* With no tensor, it saves the command's function. */
 bool command_save(command *self, wick_tensor *tensor, const char *path, const char *format);
+bool command_save_archive(command *self, const wick_archive *archive, const char *path,
+                          wick_save_opts opts);

@@ -18,6 +18,12 @@ label help_label(const wick_param *param) {
 static const char *string_placeholder(const wick_param *param) {
     if (param == &output_flags[OUTPUT_FILE]) return "FILE";
     if (strcmp(param->name, "bind") == 0) return "NAME=INT,...";
+    if (strcmp(param->name, "match") == 0) return "GLOB";
+    if (strcmp(param->name, "cols") == 0) return "NAME,...";
+    if (strcmp(param->name, "comment") == 0) return "TEXT";
+    if (strcmp(param->name, "sep") == 0 || strcmp(param->name, "decimal") == 0 ||
+        strcmp(param->name, "quote") == 0)
+        return "CHAR";
     return strcmp(param->name, "inputs") == 0 ? "HANDLE,..." : "NAME";
 }
 

@@ -52,6 +52,24 @@ static wick_tensor *resolve(command *self, const char *word, const wick_param *p
     return command_load(self, word, opts);
 }
 
+wick_tensor *operand_tensor(command *self, const char *word) {
+    return resolve(self, word, &(wick_param){.type = WICK_PARAM_TENSOR});
+}
+
+wick_archive *command_open_archive(command *self, const char *word, wick_load_opts opts) {
+    wick_value number;
+    if (*word && !is_handle(word) && !is_json(word) && !value_as_number(word, &number))
+        return command_load_archive(self, word, opts);
+    wick_tensor *tensor =
+        is_json(word) ? command_read_json(self, word, strlen(word),
+                                          (wick_load_opts){.default_dtype = opts.default_dtype})
+                      : operand_tensor(self, word);
+    wick_archive *archive = tensor ? command_own_archive(self, wick_archive_new()) : NULL;
+    if (!archive || wick_archive_add(archive, "", tensor) == WICK_OK) return archive;
+    command_fail_as_library(self);
+    return NULL;
+}
+
 static bool resolve_argument(command *self, argument *given) {
     const word_list words = given->words;
     if (given->param->type != WICK_PARAM_TENSORS) {
@@ -71,11 +89,6 @@ static bool resolve_argument(command *self, argument *given) {
     return true;
 }
 
-static bool stands_for_function(const command *self, const char *word) {
-    return self->verb.first_operand == OPERAND_FUNCTION ||
-           (self->verb.first_operand == OPERAND_EITHER && handle_kind_of(word) == &function_kind);
-}
-
 static bool resolve_function(command *self, const char *word) {
     if (!*word) return fail_empty(self);
     if (!is_handle(word)) return command_load_function(self, word, NULL, (wick_load_opts){0});
@@ -88,8 +101,8 @@ bool operands_resolve(command *self) {
         argument *given = &self->arguments[i];
         if (given->words.count == 0 || !param_takes_tensors(given->param)) continue;
         const char *word = given->words.items[0];
-        if (i == 0 && stands_for_function(self, word) ? !resolve_function(self, word)
-                                                      : !resolve_argument(self, given))
+        if (i == 0 && self->verb.first_operand == OPERAND_FUNCTION ? !resolve_function(self, word)
+                                                                   : !resolve_argument(self, given))
             return false;
     }
     return true;

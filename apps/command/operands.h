@@ -5,3 +5,6 @@
 
 /* Sets the value of every argument that takes tensors. */
 bool operands_resolve(command *self);
+
+/* One word, for a verb that resolves its operands itself. The tensor is borrowed. */
+wick_tensor *operand_tensor(command *self, const char *word);

@@ -49,7 +49,27 @@ bool command_print(command *self, wick_value tensors, bool meta, bool tsv) {
            command_fail_as_library(self);
 }
 
-bool command_save(command *self, wick_tensor *tensor, const char *path, const char *format) {
+/* One of the two, or with neither the command's function. */
+typedef struct content {
+    wick_tensor *tensor;
+    const wick_archive *archive;
+} content;
+
+static wick_status save_stream(command *self, content what, const char *name,
+                               const wick_save_opts *opts) {
+    if (what.tensor) return wick_save_stream(what.tensor, name, to_file, self, opts);
+    if (what.archive) return wick_archive_save_stream(what.archive, name, to_file, self, opts);
+    return wick_function_save_stream(self->function, name, to_file, self, opts);
+}
+
+static wick_status save_file(command *self, content what, const char *name,
+                             const wick_save_opts *opts) {
+    if (what.tensor) return wick_save(what.tensor, name, opts);
+    if (what.archive) return wick_archive_save(what.archive, name, opts);
+    return wick_function_save(self->function, name, opts);
+}
+
+static bool save(command *self, content what, const char *path, wick_save_opts opts) {
     if (!*path) return problem_set(&self->why, "the name of the file to write is empty");
     reply answer;
     if (!self->client->send(self->client, &(message){MESSAGE_OPEN_OUTPUT, 0, path, strlen(path)},
@@ -59,19 +79,25 @@ bool command_save(command *self, wick_tensor *tensor, const char *path, const ch
         return problem_set(&self->why, "cannot write " WORD ": %s", path, strerror(answer.error));
 
     const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
-    wick_save_opts opts = {.size = sizeof opts, .format = format};
-    wick_status status;
-    if (answer.fd < 0) {
-        status = tensor ? wick_save_stream(tensor, name, to_file, self, &opts)
-                        : wick_function_save_stream(self->function, name, to_file, self, &opts);
-    } else {
-        opts.directory = WICK_INT(answer.fd);
-        opts.umask = WICK_INT(self->call->around.umask);
-        status = tensor ? wick_save(tensor, name, &opts)
-                        : wick_function_save(self->function, name, &opts);
-        close(answer.fd);
-    }
+    opts.size = sizeof opts;
+    opts.warn = command_warn;
+    opts.context = self;
+    if (answer.fd < 0)
+        return save_stream(self, what, name, &opts) == WICK_OK || command_fail_as_library(self);
+    opts.directory = WICK_INT(answer.fd);
+    opts.umask = WICK_INT(self->call->around.umask);
+    wick_status status = save_file(self, what, name, &opts);
+    close(answer.fd);
     return status == WICK_OK || command_fail_as_library(self);
+}
+
+bool command_save(command *self, wick_tensor *tensor, const char *path, const char *format) {
+    return save(self, (content){.tensor = tensor}, path, (wick_save_opts){.format = format});
+}
+
+bool command_save_archive(command *self, const wick_archive *archive, const char *path,
+                          wick_save_opts opts) {
+    return save(self, (content){.archive = archive}, path, opts);
 }
 
 static wick_value output_flag(const command *self, int which) {

@@ -14,7 +14,7 @@ typedef enum daemon_need {
 } daemon_need;
 
 /* What a verb's first operand is. A function goes to the command's `function`. */
-typedef enum operand_kind { OPERAND_TENSOR, OPERAND_FUNCTION, OPERAND_EITHER } operand_kind;
+typedef enum operand_kind { OPERAND_TENSOR, OPERAND_FUNCTION } operand_kind;
 
 typedef struct verb {
     wick_schema schema;
@@ -30,8 +30,9 @@ typedef struct verb {
     bool (*prepare)(command *self);
 
     operand_kind first_operand;
-    bool gives_tensors; /* through command_give, so it takes --print and --out */
-    bool only_looks;    /* so running it leaves a daemon idle */
+    bool resolves_operands; /* itself, from their words, as with command_open_archive */
+    bool gives_tensors;     /* through command_give, so it takes --print and --out */
+    bool only_looks;        /* so running it leaves a daemon idle */
     bool hidden;
     daemon_need need; /* beyond what its operands and results call for */
 } verb;

@@ -105,7 +105,7 @@ static int open_input(const char *path, size_t limit, int *result) {
     int fd = is_stdin ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_NOCTTY);
     if (fd < 0) return errno;
     struct stat status;
-    if (fstat(fd, &status) == 0 && S_ISREG(status.st_mode)) {
+    if (fstat(fd, &status) == 0 && (S_ISREG(status.st_mode) || S_ISDIR(status.st_mode))) {
         *result = fd;
         return 0;
     }

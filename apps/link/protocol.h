@@ -40,7 +40,7 @@ typedef enum message_type {
     MESSAGE_EXIT,     /* value: the exit status */
     /* From the daemon, with a reply. Past the limit in `value`, that is EFBIG. */
     MESSAGE_READ_STDIN,  /* the reply's data is all of it */
-    MESSAGE_OPEN_INPUT,  /* data: a path; the reply's fd is the file, or a copy of a stream */
+    MESSAGE_OPEN_INPUT,  /* data: a path; the reply's fd is it, or a copy of a stream */
     MESSAGE_OPEN_OUTPUT, /* data: a path; the reply's fd is its folder, or else use STREAM_FILE */
 } message_type;
 

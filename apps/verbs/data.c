@@ -1,4 +1,4 @@
-/* Verbs that bring data in and take it out. */
+/* Verbs that bring values in and take them out. */
 #include <ctype.h>
 #include <errno.h>
 #include <stdlib.h>
@@ -73,64 +73,6 @@ const verb verb_value = {
             {0},
         },
     .run = run_value,
-};
-
-static bool run_load(command *self) {
-    wick_load_opts opts = {.dtype = dtype_flag(self), .copy = command_flag(self, "copy")};
-    wick_tensor *loaded = NULL;
-    if (!command_load_function(self, command_value(self, "file").as.string, &loaded, opts))
-        return false;
-    if (loaded) return command_give(self, &loaded, 1);
-    if (opts.dtype != WICK_NO_DTYPE)
-        return problem_set(&self->why, "--dtype is for tensors, and this is a function");
-    return command_give_function(self);
-}
-
-const verb verb_load = {
-    .schema = {.name = "load",
-               .family = VERB_FAMILY,
-               .summary = "Read a tensor or a function from a file.",
-               .details =
-                   "The content tells the format: .npy, IDX or JSON, gzipped or not, or "
-                   ".wick. A big file is mapped; if it changes later, ops on the tensor fail.",
-               .result_dtype = "the file's",
-               .example = "echo '[1,2,3]' | gzip | torch load - --dtype uint8 | torch value",
-               .example_output = "[1,2,3]"},
-    .params =
-        (const wick_param[]){
-            {"file", WICK_POSITIONAL, WICK_PARAM_STRING, "a path, or - for stdin"},
-            {"dtype", WICK_OPTION, WICK_PARAM_DTYPE, "convert to this dtype"},
-            {"copy", WICK_OPTION, WICK_PARAM_BOOL, "take a snapshot instead of mapping the file"},
-            {0},
-        },
-    .gives_tensors = true,
-    .run = run_load,
-};
-
-static bool run_save(command *self) {
-    return command_save(self, command_value(self, "input").as.tensor,
-                        command_value(self, "file").as.string,
-                        command_value(self, "format").as.string);
-}
-
-const verb verb_save = {
-    .schema = {.name = "save",
-               .family = VERB_FAMILY,
-               .summary = "Write a tensor or a function to a file.",
-               .details = "The name's ending tells the format; without one it is .npy. The file is "
-                          "replaced whole or not at all.",
-               .example = "torch arange 3 | torch save x.npy && torch value x.npy",
-               .example_output = "[0.0,1.0,2.0]"},
-    .params =
-        (const wick_param[]){
-            {"input", WICK_OPERAND, WICK_PARAM_TENSOR, "what to write"},
-            {"file", WICK_POSITIONAL, WICK_PARAM_STRING, "a path, or - for stdout"},
-            {"format", WICK_OPTION, WICK_PARAM_STRING,
-             "npy, json, npy.gz, json.gz or wick, whatever the name"},
-            {0},
-        },
-    .first_operand = OPERAND_EITHER,
-    .run = run_save,
 };
 
 /* As in PyTorch, a seed is an int64 or a uint64. */

@@ -10,7 +10,8 @@
 #define BIND_PARAM \
     { "bind", WICK_OPTION, WICK_PARAM_STRING, "values of symbols, such as B=2,T=5" }
 
-extern const verb verb_tensor, verb_value, verb_load, verb_save, verb_manual_seed; /* data.c */
+extern const verb verb_tensor, verb_value, verb_manual_seed; /* data.c */
+extern const verb verb_load, verb_save, verb_convert;        /* files.c */
 extern const verb verb_shape, verb_stride, verb_dtype, verb_numel, verb_nbytes,
     verb_storage_offset;                                                     /* queries.c */
 extern const verb verb_meta, verb_sym, verb_guards, verb_capture, verb_call; /* symbolic.c */

@@ -1,0 +1,164 @@
+/* The client's files. The library reads them, and the client opens each one that it asks for. */
+#include "command/reading.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+#include <sys/stat.h>
+#include <unistd.h>
+#include <wick/runtime.h>
+
+static const char *string_flag(const command *self, const char *name) {
+    return command_value(self, name).as.string;
+}
+
+wick_load_opts command_load_opts(command *self) {
+    wick_value shape = command_value(self, "shape");
+    return (wick_load_opts){
+        .match = string_flag(self, "match"),
+        .raw = (wick_dtype)command_value(self, "raw").as.integer,
+        .shape = shape.kind == WICK_VALUE_STRING ? WICK_UNSET : shape, /* a pattern, of `check` */
+        .offset = command_value(self, "offset"),
+        .columns = string_flag(self, "cols"),
+        .separator = string_flag(self, "sep"),
+        .decimal = string_flag(self, "decimal"),
+        .comment = string_flag(self, "comment"),
+        .quote = string_flag(self, "quote"),
+        .encoding = string_flag(self, "encoding"),
+        .header =
+            command_flag(self, "no_header") ? WICK_BOOL(false) : command_value(self, "header"),
+        .skip_rows = command_value(self, "skip"),
+    };
+}
+
+/* A regular file or a folder, or -1 with errno set. */
+static int open_at_client(command *self, const char *path) {
+    size_t budget = wick_memory_budget();
+    message order = {MESSAGE_OPEN_INPUT, budget < INT64_MAX ? (int64_t)budget : INT64_MAX, path,
+                     strlen(path)};
+    reply answer;
+    if (!self->client->send(self->client, &order, &answer)) {
+        command_fail_as_abandoned(self);
+        answer.error = ECANCELED;
+    }
+    errno = answer.error;
+    return answer.error ? -1 : answer.fd;
+}
+
+static bool is_missing(int error) {
+    return error == ENOENT || error == ENOTDIR || error == ENAMETOOLONG;
+}
+
+bool command_names_file(command *self, const char *word) {
+    char *path = strdup(word);
+    bool found = false;
+    for (char *colon = path; colon && !found;) {
+        int fd = open_at_client(self, path);
+        found = fd >= 0 || !is_missing(errno);
+        if (fd >= 0) close(fd);
+        if ((colon = strrchr(path, ':'))) *colon = '\0';
+    }
+    free(path);
+    return found;
+}
+
+/* A file is opened before the library asks for it, to see what it is: a stream opens only once. */
+typedef struct input {
+    command *reader;
+    const char *path; /* as the library is told it */
+    int fd;           /* until the library takes it; -1 for what can only be FILE:NAME */
+    wick_load_opts opts;
+} input;
+
+static int open_for_library(void *context, const char *path) {
+    input *file = context;
+    if (file->fd < 0 || strcmp(path, file->path) != 0) return open_at_client(file->reader, path);
+    int fd = file->fd;
+    file->fd = -1;
+    return fd;
+}
+
+static void warn(void *context, const char *line) {
+    command_warn(((input *)context)->reader, line);
+}
+
+/* The colon of STREAM:NAME, or NULL. */
+static const char *colon_after_stream(const char *word) {
+    static const char *const starts[] = {"-:", "/dev/stdin:", "/dev/fd/", "/proc/self/fd/"};
+    for (size_t i = 0; i < sizeof starts / sizeof *starts; i++)
+        if (strncmp(word, starts[i], strlen(starts[i])) == 0) return strchr(word, ':');
+    return NULL;
+}
+
+static bool input_open(input *file, command *self, const char *word, wick_load_opts opts) {
+    if (command_flag(self, "header") && command_flag(self, "no_header"))
+        return problem_set(&self->why, "--header and --no-header exclude each other");
+    const char *colon = colon_after_stream(word);
+    if (colon) {
+        char *stream = command_allocate(self, (size_t)(colon - word) + 1, 1);
+        if (!stream) return false;
+        word = memcpy(stream, word, (size_t)(colon - word));
+        opts.name = colon + 1;
+    }
+    opts.size = sizeof opts;
+    opts.open = open_for_library;
+    opts.warn = warn;
+    opts.context = file;
+    *file = (input){self, strcmp(word, "-") == 0 ? "stdin" : word, -1, opts};
+    file->fd = open_at_client(self, word);
+    if (file->fd < 0)
+        return (is_missing(errno) && strchr(word, ':')) ||
+               command_fail_to_read(self, file->path, errno, wick_memory_budget());
+    /* A stream's copy has no name. Mapped, it would be memory that the budget does not see. */
+    struct stat status;
+    file->opts.copy |= fstat(file->fd, &status) == 0 && status.st_nlink == 0;
+    return true;
+}
+
+/* Passes on what was read from it. */
+static void *input_close(input *file, void *result) {
+    if (file->fd >= 0) close(file->fd);
+    if (!result) command_fail_as_library(file->reader);
+    return result;
+}
+
+static wick_tensor *load_tensor(input *file) {
+    wick_tensor *tensor = wick_load(file->path, &file->opts);
+    return input_close(file, wick_own(file->reader->temporaries, tensor));
+}
+
+wick_tensor *command_load(command *self, const char *path, wick_load_opts opts) {
+    input file;
+    return input_open(&file, self, path, opts) ? load_tensor(&file) : NULL;
+}
+
+wick_archive *command_load_archive(command *self, const char *path, wick_load_opts opts) {
+    input file;
+    if (!input_open(&file, self, path, opts)) return NULL;
+    return command_own_archive(self, input_close(&file, wick_archive_open(file.path, &file.opts)));
+}
+
+/* By its name or its start, which may follow a byte order mark. */
+static bool is_function(const input *file) {
+    static const char signature[] = "wick function";
+    if (file->fd < 0 || file->opts.raw != WICK_NO_DTYPE) return false;
+    const char *ending = strrchr(file->path, '.');
+    char start[sizeof signature + 2];
+    ssize_t count = pread(file->fd, start, sizeof start, lseek(file->fd, 0, SEEK_CUR));
+    return (ending && strcasecmp(ending, ".wick") == 0) ||
+           (count > 0 && memmem(start, (size_t)count, signature, strlen(signature)));
+}
+
+bool command_load_function(command *self, const char *path, wick_tensor **tensor,
+                           wick_load_opts opts) {
+    input file;
+    if (!input_open(&file, self, path, opts)) return false;
+    if (tensor && !is_function(&file)) {
+        *tensor = load_tensor(&file);
+        return *tensor;
+    }
+    if (file.fd < 0) return command_fail_to_read(self, file.path, ENOENT, 0);
+    self->function = input_close(&file, wick_function_load_fd(file.fd, file.path));
+    return self->function;
+}

@@ -1,0 +1,170 @@
+/* Verbs that read and write files. */
+#include <string.h>
+
+#include "command/operands.h"
+#include "command/reading.h"
+#include "verbs/verbs.h"
+
+#define FORMAT_PARAM \
+    { "format", WICK_OPTION, WICK_PARAM_STRING, "an ending, such as csv or npy.gz, to go by" }
+
+static wick_dtype dtype_flag(const command *self) {
+    return (wick_dtype)command_value(self, "dtype").as.integer;
+}
+
+static const char *string_of(const command *self, const char *name) {
+    return command_value(self, name).as.string;
+}
+
+static bool run_load(command *self) {
+    wick_load_opts opts = command_load_opts(self);
+    opts.dtype = dtype_flag(self);
+    opts.copy = command_flag(self, "copy");
+    wick_tensor *loaded = NULL;
+    if (!command_load_function(self, string_of(self, "file"), &loaded, opts)) return false;
+    if (loaded) return command_give(self, &loaded, 1);
+    if (opts.dtype != WICK_NO_DTYPE)
+        return problem_set(&self->why, "--dtype is for tensors, and this is a function");
+    return command_give_function(self);
+}
+
+const verb verb_load = {
+    .schema = {.name = "load",
+               .family = VERB_FAMILY,
+               .summary = "Read a tensor or a function from a file.",
+               .details = "The content tells the format: .npy, .npz, safetensors, PyTorch's, IDX, "
+                          "JSON or a table, gzipped or not, or .wick. FILE:NAME is one tensor or "
+                          "column. A big file is mapped; if it changes later, ops on the tensor "
+                          "fail.",
+               .result_dtype = "the file's",
+               .example = "echo '[1,2,3]' | gzip | torch load - --dtype uint8 | torch value",
+               .example_output = "[1,2,3]"},
+    .params =
+        (const wick_param[]){
+            {"file", WICK_POSITIONAL, WICK_PARAM_STRING, "a path, or - for stdin"},
+            {"dtype", WICK_OPTION, WICK_PARAM_DTYPE, "convert to this dtype"},
+            {"copy", WICK_OPTION, WICK_PARAM_BOOL, "take a snapshot instead of mapping the file"},
+            READ_PARAMS,
+            {0},
+        },
+    .gives_tensors = true,
+    .run = run_load,
+};
+
+/* The T of NAME=T, or NULL. */
+static const char *after_name(const char *word) {
+    const char *equals = strchr(word, '=');
+    return equals && equals > word ? equals + 1 : NULL;
+}
+
+/* The grammar does not look behind a name for handles and for stdin. */
+static bool prepare_save(command *self) {
+    const word_list inputs = self->arguments[0].words;
+    size_t dashes = 0;
+    for (size_t i = 0; i < inputs.count; i++) {
+        const char *operand = after_name(inputs.items[i]);
+        if (operand && is_handle(operand)) self->verb.need = USES_DAEMON;
+        dashes += operand && strcmp(operand, "-") == 0;
+    }
+    if (dashes == 0) return true;
+    if (self->piped.items) return problem_set(&self->why, "stdin cannot hold both NAME=T and T");
+    if (!command_read_lines(self)) return false;
+    return self->piped.count == dashes ||
+           problem_set(&self->why, "expected %zu piped handle(s), got %zu", dashes,
+                       self->piped.count);
+}
+
+static bool fail_unnamed(command *self, word_list inputs) {
+    if (self->piped.count == inputs.count)
+        problem_set(&self->why, "expected 1 piped handle(s), got %zu", inputs.count);
+    else
+        problem_set(&self->why, "too many arguments");
+    return problem_add(&self->why, "; to save several tensors, give each as NAME=T");
+}
+
+static bool save_named(command *self, word_list inputs) {
+    wick_archive *archive = command_own_archive(self, wick_archive_new());
+    if (!archive) return false;
+    for (size_t i = 0; i < inputs.count; i++)
+        if (!after_name(inputs.items[i])) return fail_unnamed(self, inputs);
+    for (size_t i = 0, lines = 0; i < inputs.count; i++) {
+        const char *word = inputs.items[i], *operand = after_name(word);
+        size_t length = strcspn(word, "=");
+        char *name = command_allocate(self, length + 1, 1);
+        if (strcmp(operand, "-") == 0) operand = self->piped.items[lines++];
+        wick_tensor *tensor = name ? operand_tensor(self, operand) : NULL;
+        if (!tensor) return false;
+        if (wick_archive_add(archive, memcpy(name, word, length), tensor) != WICK_OK)
+            return command_fail_as_library(self);
+    }
+    return command_save_archive(self, archive, string_of(self, "file"),
+                                (wick_save_opts){.format = string_of(self, "format")});
+}
+
+static bool run_save(command *self) {
+    const word_list inputs = self->arguments[0].words;
+    const char *first = inputs.items[0];
+    if (inputs.count > 1 || (after_name(first) && !command_names_file(self, first)))
+        return save_named(self, inputs);
+    wick_tensor *tensor = NULL;
+    if (handle_kind_of(first) == &function_kind)
+        self->function = registry_get(command_handles(self), &function_kind, first, &self->why);
+    else
+        tensor = operand_tensor(self, first);
+    return (tensor || self->function) &&
+           command_save(self, tensor, string_of(self, "file"), string_of(self, "format"));
+}
+
+const verb verb_save = {
+    .schema = {.name = "save",
+               .family = VERB_FAMILY,
+               .summary = "Write tensors or a function to a file.",
+               .details = "The name's ending tells the format; without one it is .npy. Several "
+                          "tensors, each as NAME=T, go to .safetensors, .npz or .csv; NAME=- takes "
+                          "a line of stdin. The file is replaced whole or not at all.",
+               .example = "torch arange 3 | torch save w=- b=0.5 x.safetensors && "
+                          "torch value x.safetensors:w",
+               .example_output = "[0.0,1.0,2.0]"},
+    .params =
+        (const wick_param[]){
+            {"input", WICK_OPERAND, WICK_PARAM_TENSORS, "what to write: T, or NAME=T for each",
+             .min_count = 1},
+            {"file", WICK_POSITIONAL, WICK_PARAM_STRING, "a path, or - for stdout"},
+            FORMAT_PARAM,
+            {0},
+        },
+    .prepare = prepare_save,
+    .resolves_operands = true,
+    .run = run_save,
+};
+
+static bool run_convert(command *self) {
+    const wick_archive *archive =
+        command_open_archive(self, string_of(self, "in"), command_load_opts(self));
+    wick_save_opts opts = {.format = string_of(self, "format"), .dtype = dtype_flag(self)};
+    return archive && command_save_archive(self, archive, string_of(self, "out"), opts);
+}
+
+const verb verb_convert = {
+    .schema = {.name = "convert",
+               .family = VERB_FAMILY,
+               .summary = "Copy a file's tensors to another format or dtype.",
+               .details = "It holds one piece of one tensor at a time. Integer and bool tensors "
+                          "keep their dtype, and a cast that makes infinities gets a warning.",
+               .example = "torch save w='[0.5,1]' a.safetensors && "
+                          "torch convert a.safetensors b.safetensors --dtype bfloat16 && "
+                          "torch dtype b.safetensors:w",
+               .example_output = "bfloat16"},
+    .params =
+        (const wick_param[]){
+            {"in", WICK_POSITIONAL, WICK_PARAM_STRING, "a file, a model's folder, or - for stdin"},
+            {"out", WICK_POSITIONAL, WICK_PARAM_STRING, "a path, or - for stdout"},
+            {"dtype", WICK_OPTION, WICK_PARAM_DTYPE, "cast floating tensors to this"},
+            {"match", WICK_OPTION, WICK_PARAM_STRING, "only the tensors whose names match"},
+            FORMAT_PARAM,
+            READ_PARAMS,
+            {0},
+        },
+    .resolves_operands = true,
+    .run = run_convert,
+};

@@ -2,7 +2,7 @@
 
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
-set(WICK_REQUIRES sleef zlib libdeflate)
+set(WICK_REQUIRES sleef zlib libdeflate jansson)
 pkg_check_modules(WICK_DEPS REQUIRED IMPORTED_TARGET ${WICK_REQUIRES})
 
 include(cmake/kernels.cmake)

@@ -28,6 +28,7 @@ list_needs() {
         need_library libsleef-dev sleef
         need_library zlib1g-dev zlib
         need_library libdeflate-dev libdeflate
+        need_library libjansson-dev jansson
         ;;
     demo)
         need dataset-fashion-mnist test -d "${FASHION_MNIST:-/usr/share/datasets/fashion-mnist}"
@@ -43,6 +44,7 @@ list_needs() {
         # The test runs on the CPU, so a graphics card's driver will not do.
         need pocl-opencl-icd compgen -G '/etc/OpenCL/vendors/pocl*.icd'
         for shell in dash zsh fish; do need_program "$shell"; done
+        wheels+=(safetensors)
         wheels+=(numpy scipy pytest hypothesis)
         ;;
     pytorch)

@@ -96,9 +96,9 @@ static bool input_open(input *file, command *self, const char *word, wick_load_o
         return problem_set(&self->why, "--header and --no-header exclude each other");
     const char *colon = colon_after_stream(word);
     if (colon) {
-        char *stream = command_allocate(self, (size_t)(colon - word) + 1, 1);
-        if (!stream) return false;
-        word = memcpy(stream, word, (size_t)(colon - word));
+        char *path = command_allocate(self, (size_t)(colon - word) + 1, 1);
+        if (!path) return false;
+        word = memcpy(path, word, (size_t)(colon - word));
         opts.name = colon + 1;
     }
     opts.size = sizeof opts;

@@ -7,6 +7,7 @@ named by WICK_BUILD (default: build/). Only the functions that take or give arra
 """
 
 from wick.abi import BUILD, DTYPES, ROOT, Error, Status
+from wick.archives import Archive, Entry, load
 from wick.calls import Call, Generator, call
 from wick.functions import Function
 from wick.runtime import (
@@ -25,7 +26,9 @@ __all__ = [
     "BUILD",
     "DTYPES",
     "ROOT",
+    "Archive",
     "Call",
+    "Entry",
     "Error",
     "Function",
     "Generator",
@@ -42,6 +45,7 @@ __all__ = [
     "from_numpy",
     "guards",
     "layout",
+    "load",
     "manual_seed",
     "memory_budget",
     "memory_used",

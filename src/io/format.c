@@ -4,12 +4,14 @@
 
 #include <strings.h>
 
-#define READABLE "a .npy, IDX or JSON file"
-#define WRITABLE ".npy or .json, with or without .gz"
+#define READABLE "a known format"
+#define WRITABLE ".npy, .npz, .safetensors, .json, .csv or .tsv, with or without .gz"
 
 /* In the order of sniffing: the surest signature first. */
 static const wk_format *const formats[] = {
     &wk_npy_format,
+    &wk_safetensors_format,
+    &wk_shards_format,
 
     &wk_idx_format,
 
@@ -93,7 +95,6 @@ static const struct {
 static const char *lookalike_of(const wk_source *source) {
     const char *at = source->data;
     const char *end = at + source->size;
-    if (source->size > 9 && memcmp(at + 4, "\0\0\0\0{\"", 6) == 0) return "a safetensors file";
     while (at < end && (*at == ' ' || *at == '\n' || *at == '\r')) at++;
     for (size_t i = 0; i < WK_COUNT(lookalikes); i++) {
         size_t length = strlen(lookalikes[i].mark);

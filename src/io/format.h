@@ -20,6 +20,7 @@ typedef struct wk_format {
     bool is_binary; /* so what it starts with is never a byte order mark */
 } wk_format;
 
+extern const wk_format wk_safetensors_format, wk_shards_format;
 extern const wk_format wk_npy_format, wk_idx_format, wk_json_format, wk_raw_format;
 
 bool wk_is_binary_format(const wk_source *source);

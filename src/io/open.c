@@ -10,6 +10,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 /* Downloads do get gzipped twice, and a file can be made that inflates to itself. */
@@ -45,7 +46,7 @@ wick_archive *wk_archive_for(const char *path) {
 }
 
 static bool ungzip(wk_source *source) {
-    for (int layers = 0; wk_is_gzip(source); layers++) {
+    for (int layers = 0; wk_is_gzip(source) && !wk_safetensors_format.sniff(source); layers++) {
         if (layers == MAX_GZIP_LAYERS)
             return wk_fail(WICK_ERROR_OVERFLOW, "it is gzipped more than %d times", layers);
         if (!wk_gunzip(source)) return false;
@@ -130,6 +131,11 @@ wick_archive *wk_finish_archive(wick_archive *archive, bool listed, const wick_l
     return NULL;
 }
 
+static bool is_folder(int fd) {
+    struct stat status;
+    return fstat(fd, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
 wick_archive *wk_open_archive(const char *path, const wick_load_opts *opts) {
     wick_archive *archive = wk_archive_for(path);
     if (!archive) return NULL;
@@ -138,11 +144,7 @@ wick_archive *wk_open_archive(const char *path, const wick_load_opts *opts) {
     wick_load_opts named = *opts;
     const char *rest = path + strlen(archive->path);
     if (*rest) named.name = rest + 1;
-    if (strcmp(archive->path, "-") == 0 && opts->open) {
-        free(archive->path);
-        archive->path = copy_of("stdin", strlen("stdin"));
-    }
-    bool listed = opened && wk_list_file(archive, fd, &named);
+    bool listed = opened && (is_folder(fd) ? wk_list_folder : wk_list_file)(archive, fd, &named);
     if (fd >= 0) close(fd);
     return wk_finish_archive(archive, listed, &named);
 }

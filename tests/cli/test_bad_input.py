@@ -51,7 +51,7 @@ CASES = {
     "head -c 1000000 /dev/zero | tr '\\0' '[' | torch tensor": "torch tensor: ",
     "torch add '[16777217,1]' $x": "torch add: ",
     "torch load missing.npy": "cannot read missing.npy: No such file",
-    "torch sum .": "Is a directory",
+    "torch sum .": "is a directory",
     "echo '<html>' > page.npy; torch load page.npy": "page.npy",
     "torch save $x - | head -c 140 > cut.npy; torch load cut.npy": "cut.npy",
     "torch save $x nowhere/x.npy": "cannot write nowhere/x.npy",

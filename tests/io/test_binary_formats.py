@@ -222,7 +222,7 @@ def zipped():
         (gzip.compress(b"<html><body>404"), "HTML page"),
         (zipped(), "zip archive"),
         (pickle.dumps([1]), "pickle"),
-        (struct.pack("<Q", ord("[")) + b'{"a":{"dtype":"F32"}}', "safetensors"),
+        (struct.pack("<Q", ord("[")) + b'{"a":{"dtype":"F32"}}', "cut short"),
         (b"\xfd7zXZ\0\0", "xz"),
         (b"404: Not Found", "404: Not Found"),
     ],

@@ -136,7 +136,7 @@ def test_what_cannot_be_opened(tmp_path):
     assert "No such file" in refusal(save, SMALL, tmp_path / "none/x.npy")
     assert "Is a directory" in refusal(save, SMALL, tmp_path)
     assert "too long" in refusal(save, SMALL, tmp_path / ("x" * 300))
-    assert "format 'xlsx'; use .npy or .json" in refusal(save, SMALL, tmp_path / "x.xlsx")
+    assert "format 'xlsx'; use .npy, .npz" in refusal(save, SMALL, tmp_path / "x.xlsx")
     assert not os.listdir(tmp_path)
 
 

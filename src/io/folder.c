@@ -1,0 +1,94 @@
+/* A model's folder stands for the checkpoint in it. */
+#include "base/memory.h"
+#include "io/label.h"
+#include "io/open.h"
+#include "io/report.h"
+
+#include <dirent.h>
+#include <fcntl.h>
+#include <fnmatch.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+/* The best first, and an index before its shards. */
+static const char *const ranks[][6] = {
+    {"model.safetensors.index.json"},
+    {"model.safetensors"},
+    {"pytorch_model.bin.index.json"},
+    {"pytorch_model.bin"},
+    {"adapter_model.safetensors"},
+    {"*.index.json"},
+    {"*.safetensors", "*.bin", "*.pt", "*.pth", "*.ckpt", "*.npz"},
+};
+
+typedef struct choice {
+    size_t rank, count;
+    char names[2][NAME_MAX + 1]; /* the first two of that rank */
+} choice;
+
+static size_t rank_of(const char *name) {
+    for (size_t rank = 0; rank < WK_COUNT(ranks); rank++)
+        for (size_t i = 0; i < WK_COUNT(ranks[rank]) && ranks[rank][i]; i++)
+            if (fnmatch(ranks[rank][i], name, FNM_PERIOD) == 0) return rank;
+    return SIZE_MAX;
+}
+
+static void offer(choice *best, const char *name) {
+    size_t rank = rank_of(name), length = strlen(name);
+    if (rank > best->rank || length > NAME_MAX) return;
+    for (size_t i = 0; i < length; i++)
+        if ((unsigned char)name[i] < ' ') return; /* it would be in every message */
+    if (rank < best->rank) *best = (choice){.rank = rank};
+    if (best->count < WK_COUNT(best->names)) memcpy(best->names[best->count], name, length + 1);
+    best->count++;
+}
+
+static bool choose(int fd, choice *best) {
+    int own = openat(fd, ".", O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    DIR *folder = own < 0 ? NULL : fdopendir(own);
+    if (!folder) {
+        wk_fail_errno("list");
+        if (own >= 0) close(own);
+        return false;
+    }
+    *best = (choice){.rank = WK_COUNT(ranks)};
+    // NOLINTNEXTLINE(concurrency-mt-unsafe): no other thread has this stream
+    for (const struct dirent *file; (file = readdir(folder));) offer(best, file->d_name);
+    closedir(folder);
+    if (best->count == 0)
+        return wk_fail(WICK_ERROR_IO, "it is a directory with no checkpoint in it");
+    wk_span first = {best->names[0], strlen(best->names[0])};
+    wk_span second = {best->names[1], strlen(best->names[1])};
+    if (best->count > 1)
+        return wk_fail(WICK_ERROR_ARGUMENT,
+                       "it is a directory with %zu checkpoints, such as %s and %s; name one",
+                       best->count, wk_quote(first).chars, wk_quote(second).chars);
+    return fnmatch("*-[0-9]*-of-[0-9]*", first.data, 0) != 0 ||
+           wk_fail(WICK_ERROR_FORMAT, "it is a directory with the shard %s and no index",
+                   wk_quote(first).chars);
+}
+
+char *wk_join_path(wk_span folder, const char *name) {
+    size_t length = strlen(name);
+    char *path = wk_malloc(folder.length + length + 2);
+    if (!path) return NULL;
+    char *end = mempcpy(path, folder.data, folder.length);
+    if (folder.length == 0 || end[-1] != '/') *end++ = '/';
+    memcpy(end, name, length + 1);
+    return path;
+}
+
+bool wk_list_folder(wick_archive *archive, int fd, const wick_load_opts *opts) {
+    choice best;
+    if (!choose(fd, &best)) return false;
+    char *path = wk_join_path((wk_span){archive->path, strlen(archive->path)}, best.names[0]);
+    if (!path) return false;
+    free(archive->path);
+    archive->path = path;
+    int file = wk_open_path(path, opts);
+    if (file < 0) return wk_fail_errno("open");
+    bool listed = wk_list_file(archive, file, opts);
+    close(file);
+    return listed;
+}

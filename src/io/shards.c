@@ -1,0 +1,193 @@
+/* The index of a sharded checkpoint: JSON whose "weight_map" names each tensor's file. */
+#include "base/memory.h"
+#include "io/label.h"
+#include "io/members.h"
+#include "io/open.h"
+#include "io/report.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+enum {
+    MAX_INDEX_BYTES = 100000000,
+    MAX_SHARDS = 4096,
+    MAX_OTHER_MEMBERS = 64,
+    SNIFFED_BYTES = 1 << 20,
+};
+
+typedef struct gathering {
+    wick_archive *archive;
+    const wick_load_opts *opts;
+    json_t *numbers; /* from a shard's name to its place in `shards` */
+    json_t *skipped; /* has the names that the shards left out */
+    wick_archive **shards;
+    size_t count;
+    int other_members;
+    bool has_map;
+} gathering;
+
+static wk_span span_of(const char *text) { return (wk_span){text, strlen(text)}; }
+
+static bool fail_memory(void) { return wk_fail(WICK_ERROR_MEMORY, "out of memory for the index"); }
+
+/* The opener while a shard is being listed, by which an index knows that it is one. */
+static int open_nothing(void *context, const char *path) {
+    (void)context;
+    (void)path;
+    errno = ELOOP;
+    return -1;
+}
+
+static bool is_plain_path(wk_span name) {
+    if (name.length == 0 || name.data[0] == '/') return false;
+    for (size_t i = 0; i < name.length; i++) {
+        if ((unsigned char)name.data[i] < ' ' || name.data[i] == 0x7f) return false;
+        bool starts_part = i == 0 || name.data[i - 1] == '/';
+        if (starts_part && strncmp(name.data + i, "..", 2) == 0 &&
+            (name.data[i + 2] == '/' || name.data[i + 2] == '\0'))
+            return false;
+    }
+    return true;
+}
+
+/* Beside the index as it was named, not where its links lead: a model cache is links to blobs. */
+static wick_archive *archive_beside(const char *index, const char *name) {
+    const char *slash = strrchr(index, '/');
+    wk_span folder = slash ? (wk_span){index, (size_t)(slash - index)} : span_of(".");
+    char *path = wk_join_path(folder, name);
+    wick_archive *shard = path ? wk_archive_for(path) : NULL;
+    free(path);
+    return shard;
+}
+
+static bool list_shard(wick_archive *shard, const wick_load_opts *opts) {
+    int fd = wk_open_path(shard->path, opts);
+    if (fd < 0) return wk_fail_errno("open");
+    wick_load_opts inner = *opts;
+    inner.open = open_nothing;
+    bool ok = wk_list_file(shard, fd, &inner);
+    close(fd);
+    return ok;
+}
+
+static bool take_over_notes(gathering *model, wick_archive *shard) {
+    if (!model->archive->metadata) {
+        model->archive->metadata = shard->metadata;
+        shard->metadata = NULL;
+    }
+    for (int64_t i = 0; i < shard->skipped.count; i++) {
+        const wk_entry *entry = shard->skipped.items[i];
+        if (json_object_get(model->skipped, entry->about.name)) continue;
+        if (json_object_set_new_nocheck(model->skipped, entry->about.name, json_true()) != 0)
+            return fail_memory();
+        if (!wk_archive_skip(model->archive, span_of(entry->about.name), entry->skipped_for))
+            return false;
+    }
+    return true;
+}
+
+static wick_archive *shard_named(gathering *model, wk_span name) {
+    if (!is_plain_path(name))
+        return wk_fail_null(WICK_ERROR_FORMAT, "the shard '%s' is not inside the index's folder",
+                            wk_quote(name).chars);
+    const json_t *number = json_object_get(model->numbers, name.data);
+    if (number) return model->shards[json_integer_value(number)];
+    if (model->count == MAX_SHARDS)
+        return wk_fail_null(WICK_ERROR_OVERFLOW, "it has more than %d shards", MAX_SHARDS);
+    if (json_object_set_new(model->numbers, name.data, json_integer((json_int_t)model->count))) {
+        fail_memory();
+        return NULL;
+    }
+    wick_archive *shard = archive_beside(model->archive->path, name.data);
+    if (!shard) return NULL;
+    model->shards[model->count++] = shard;
+    if (list_shard(shard, model->opts) && take_over_notes(model, shard)) return shard;
+    return wk_fail_null(wick_error_code(), "shard %s: %s", wk_quote(name).chars,
+                        wick_error_message());
+}
+
+static bool take_entry(gathering *model, wk_span name, wk_span file) {
+    const wick_archive *shard = shard_named(model, file);
+    if (!shard) return false;
+    int64_t index = wk_archive_lookup(shard, name);
+    if (index < 0)
+        return json_object_get(model->skipped, name.data) ||
+               wk_fail(WICK_ERROR_FORMAT, "shard %s lacks '%s', which the index puts there",
+                       wk_quote(file).chars, wk_quote(name).chars);
+    const wk_entry *entry = shard->entries.items[index];
+    return entry->tensor
+               ? wk_archive_add_tensor(model->archive, name, wick_retain(entry->tensor))
+               : wk_archive_add_stored(model->archive, name, &entry->member, &entry->array);
+}
+
+static bool read_weight(void *context, wk_scanner *text, wk_span name) {
+    if (wk_peek(text) != '"')
+        return wk_fail(WICK_ERROR_FORMAT, "weight_map has no file name for '%s'",
+                       wk_quote(name).chars);
+    json_t *file = wk_next_value(text);
+    bool ok = file && take_entry(context, name,
+                                 (wk_span){json_string_value(file), json_string_length(file)});
+    json_decref(file);
+    return ok;
+}
+
+static bool read_member(void *context, wk_scanner *text, wk_span name) {
+    gathering *model = context;
+    if (wk_span_is(name, "weight_map")) {
+        model->has_map = true;
+        return wk_each_member(text, read_weight, model);
+    }
+    if (++model->other_members > MAX_OTHER_MEMBERS)
+        return wk_fail(WICK_ERROR_OVERFLOW, "it has more than %d members beside weight_map",
+                       MAX_OTHER_MEMBERS);
+    json_t *ignored = wk_next_value(text);
+    bool ok = ignored != NULL;
+    json_decref(ignored);
+    return ok;
+}
+
+static bool skip_unlisted(wick_archive *archive, const wick_archive *shard) {
+    for (int64_t i = 0; i < shard->entries.count; i++) {
+        wk_span name = span_of(shard->entries.items[i]->about.name);
+        if (wk_archive_lookup(archive, name) < 0 &&
+            !wk_archive_skip(archive, name, "a tensor that the index does not list"))
+            return false;
+    }
+    return true;
+}
+
+static bool gather(gathering *model, const wk_source *source) {
+    if (!model->numbers || !model->skipped || !model->shards) return fail_memory();
+    wk_scanner text = {source->data, source->data, source->data + source->size};
+    if (!wk_each_member(&text, read_member, model) || !wk_expect_end(&text)) return false;
+    if (!model->has_map) return wk_fail(WICK_ERROR_FORMAT, "it has no weight_map at its top level");
+    for (size_t i = 0; i < model->count; i++)
+        if (!skip_unlisted(model->archive, model->shards[i])) return false;
+    return true;
+}
+
+static bool list_index(wick_archive *archive, const wk_source *source, const wick_load_opts *opts) {
+    if (opts->open == open_nothing) return wk_fail(WICK_ERROR_FORMAT, "it is an index itself");
+    if (!archive->path)
+        return wk_fail(WICK_ERROR_FORMAT, "it is an index of shards, with no path to find them by");
+    if (source->size > MAX_INDEX_BYTES)
+        return wk_fail(WICK_ERROR_OVERFLOW, "the index is longer than %d bytes", MAX_INDEX_BYTES);
+    gathering model = {archive, opts, json_object(), json_object(),
+                       (wick_archive **)wk_calloc(MAX_SHARDS, sizeof(wick_archive *))};
+    bool ok = gather(&model, source);
+    for (size_t i = 0; i < model.count; i++) wick_archive_free(model.shards[i]);
+    free((void *)model.shards);
+    json_decref(model.skipped);
+    json_decref(model.numbers);
+    return ok;
+}
+
+static bool sniff_index(const wk_source *source) {
+    static const char key[] = "\"weight_map\"";
+    size_t size = source->size < SNIFFED_BYTES ? source->size : SNIFFED_BYTES;
+    wk_scanner text = {source->data, source->data, source->data + size};
+    return wk_peek(&text) == '{' && memmem(source->data, size, key, strlen(key));
+}
+
+const wk_format wk_shards_format = {.sniff = sniff_index, .list = list_index};

@@ -47,6 +47,7 @@ struct command {
     word_list piped; /* the lines of stdin, if it was read for operands */
 
     problem why;
+    bool says_no;  /* a gate that did its work, and whose answer is no */
     text out;      /* bound for stdout; what is still here when the command fails is dropped */
     text warnings; /* bound for stderr, likewise */
     wick_scope *temporaries;

@@ -8,7 +8,7 @@
 /* Shows a user's word in a message. Words can be megabytes long. */
 #define WORD "%.200s"
 
-enum { STATUS_DONE = 0, STATUS_ERROR = 2 };
+enum { STATUS_DONE = 0, STATUS_NO = 1, STATUS_ERROR = 2 };
 
 typedef struct problem {
     char text[1024]; /* empty until something fails */

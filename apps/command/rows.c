@@ -1,0 +1,164 @@
+#include "command/rows.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <string.h>
+#include <unistd.h>
+
+/* Until the end, aligned rows are kept as TSV too: no cell holds a tab or a newline. */
+static text *next_cell(rows *self) {
+    text *out = &self->owner->out;
+    size_t at = self->cell_count % self->column_count;
+    const char *before = at > 0 ? "," : self->cell_count > 0 ? "},{" : "{";
+    if (self->form == ROWS_JSON)
+        text_print(out, "%s\"%s\":", before, self->columns[at].name);
+    else
+        text_put(out, at > 0 ? "\t" : "\n");
+    self->cell_count++;
+    return out;
+}
+
+rows rows_begin(command *owner, const column *columns, size_t count) {
+    rows_form form = invocation_on_terminal(owner->call, STDOUT_FILENO) ? ROWS_ALIGNED : ROWS_TSV;
+    if (command_flag(owner, "json")) form = ROWS_JSON;
+    rows made = {owner, form, columns, count, .start = owner->out.size};
+    if (form == ROWS_JSON) text_put(&owner->out, "[");
+    for (size_t i = 0; form != ROWS_JSON && i < count; i++)
+        text_print(&owner->out, "%s%s", i ? "\t" : "", columns[i].name);
+    return made;
+}
+
+void rows_blank(rows *self) {
+    static const char *const blanks[] = {
+        [ROWS_ALIGNED] = "", [ROWS_TSV] = "NA", [ROWS_JSON] = "null"};
+    text_put(next_cell(self), blanks[self->form]);
+}
+
+void rows_word(rows *self, const char *word) {
+    (self->form == ROWS_JSON ? text_put_json : text_put)(next_cell(self), word);
+}
+
+static bool is_ascii(const char *name) {
+    while (*name && (unsigned char)*name < 0x7f) name++;
+    return !*name;
+}
+
+/* A spreadsheet takes off quotes, and may take off spaces, before it looks for a formula. */
+static bool may_be_formula(const char *label) {
+    label += strspn(label, " ");
+    return *label && strchr("=+-@\"", *label);
+}
+
+void rows_name(rows *self, const wick_entry *entry) {
+    text *out = next_cell(self);
+    if (self->form == ROWS_JSON) {
+        /* JSON can escape ASCII's control characters, but not bytes that are no UTF-8. */
+        text_put_json(out, is_ascii(entry->name) ? entry->name : entry->label);
+    } else if (self->form == ROWS_TSV) {
+        if (may_be_formula(entry->label)) text_put(out, "'");
+        text_put(out, *entry->label ? entry->label : "NA");
+    } else {
+        text_put(out, entry->label);
+    }
+}
+
+void rows_integer(rows *self, int64_t value) { text_print(next_cell(self), "%" PRId64, value); }
+
+static bool add_without_newline(void *out, const void *bytes, size_t count) {
+    text_add(out, bytes, count - (count > 0 && ((const char *)bytes)[count - 1] == '\n'));
+    return true;
+}
+
+void rows_real(rows *self, double value) {
+    text *out = next_cell(self);
+    if (self->form == ROWS_ALIGNED && isfinite(value)) {
+        text_print(out, "%.6g", value);
+        return;
+    }
+    wick_text_opts opts = {sizeof opts, self->form == ROWS_JSON ? WICK_TEXT_JSON : WICK_TEXT_TSV};
+    wick_tensor *number = wick_from_data(&value, WICK_FLOAT64, WICK_INT_ARRAY(NULL, 0));
+    if (wick_to_text(WICK_TENSOR(number), add_without_newline, out, &opts) != WICK_OK)
+        command_fail_as_library(self->owner);
+    wick_release(number);
+}
+
+void rows_element(rows *self, long double value, wick_dtype dtype) {
+    if (wick_dtype_is_floating(dtype))
+        rows_real(self, (double)value);
+    else
+        text_print(next_cell(self), "%.0Lf", value);
+}
+
+void rows_shape(rows *self, const wick_entry *entry) {
+    text_put_integers(next_cell(self), entry->shape, entry->ndim);
+}
+
+void rows_position(rows *self, const wick_entry *entry, int64_t position) {
+    int64_t indices[WICK_MAX_DIMS];
+    for (int d = entry->ndim - 1; d >= 0; d--) {
+        indices[d] = position % entry->shape[d];
+        position /= entry->shape[d];
+    }
+    text_put_integers(next_cell(self), indices, entry->ndim);
+}
+
+/* Of UTF-8. The three-byte characters from U+3000 to U+DFFF are East Asian, and take two places. */
+static int width_of(const char *cell, size_t size) {
+    int width = 0;
+    for (size_t i = 0; i < size; i++) {
+        unsigned char byte = (unsigned char)cell[i];
+        width += ((byte & 0xc0) != 0x80) + (byte >= 0xe3 && byte <= 0xed);
+    }
+    return width;
+}
+
+/* A column that is blank below its header keeps a width of 0. */
+static void measure(const rows *self, const char *cell, int *widths) {
+    for (size_t i = 0; *cell; i++) {
+        size_t size = strcspn(cell, "\t\n"), at = i % self->column_count;
+        if (i >= self->column_count && size > 0) {
+            int width = width_of(cell, size), header = (int)strlen(self->columns[at].name);
+            if (width < header) width = header;
+            if (width > widths[at]) widths[at] = width;
+        }
+        cell += size + 1;
+    }
+}
+
+static void put_aligned(const rows *self, const char *cell, const int *widths, text *out) {
+    int spaces = 0; /* that are owed, if anything follows on the line */
+    for (size_t i = 0; *cell; i++) {
+        size_t size = strcspn(cell, "\t\n"), at = i % self->column_count;
+        if (widths[at] > 0) {
+            int room = widths[at] - width_of(cell, size);
+            int before = self->columns[at].numeric ? room : 0;
+            if (size > 0) text_print(out, "%*s%.*s", spaces + before, "", (int)size, cell);
+            spaces = 2 + (size > 0 ? room - before : spaces + room);
+        }
+        if (cell[size] == '\n') {
+            text_put(out, "\n");
+            spaces = 0;
+        }
+        cell += size + 1;
+    }
+}
+
+static bool align(rows *self) {
+    text *out = &self->owner->out;
+    int *widths = command_allocate(self->owner, self->column_count, sizeof *widths);
+    if (!widths) return false;
+    text aligned = {0};
+    text_add(&aligned, out->data, self->start);
+    measure(self, out->data + self->start, widths);
+    if (self->cell_count > 0) put_aligned(self, out->data + self->start, widths, &aligned);
+    text_free(out);
+    *out = aligned;
+    return true;
+}
+
+bool rows_end(rows *self) {
+    text *out = &self->owner->out;
+    text_put(out, self->form != ROWS_JSON ? "\n" : self->cell_count > 0 ? "}]\n" : "]\n");
+    if (out->failed) return problem_set(&self->owner->why, "out of memory");
+    return !*self->owner->why.text && (self->form != ROWS_ALIGNED || align(self));
+}

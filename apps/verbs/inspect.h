@@ -1,0 +1,29 @@
+/* What ls, stats, check and compare share. */
+#pragma once
+
+#include <wick/summary.h>
+
+#include "command/reading.h"
+#include "command/rows.h"
+#include "verbs/verbs.h"
+
+#define MATCH_PARAM \
+    { "match", WICK_OPTION, WICK_PARAM_STRING, "only the names that match this glob" }
+#define JSON_PARAM \
+    { "json", WICK_OPTION, WICK_PARAM_BOOL, "print a JSON list with an object for each row" }
+
+/* How much of an entry is in memory at once, where it cannot be used as it lies. */
+enum { PIECE_BYTES = 8 << 20 };
+
+/* The verb's operand of this index. */
+static inline wick_archive *inspect_open(command *self, size_t operand) {
+    return command_open_archive(self, self->arguments[operand].words.items[0],
+                                command_load_opts(self));
+}
+
+/* Fails for an archive with no entry, which would pass any gate. */
+bool inspect_require_entries(command *self, size_t operand, const wick_archive *archive);
+
+int64_t inspect_count(const wick_entry *entry);
+bool inspect_summarise(command *self, const wick_archive *archive, int64_t index,
+                       wick_summary *summary);

@@ -19,6 +19,7 @@ VENV := $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/wick/venv
 export CMAKE_GENERATOR ?= Ninja
 export WICK_BUILD := $(abspath $(BUILD))
 export PYTHONPATH := $(CURDIR)/python
+export JOBS
 
 # $(call build,SETUP_GROUPS,CMAKE_OPTIONS)
 define build
@@ -52,7 +53,7 @@ bench:
 
 lint:
 	$(call build,test pytorch lint,-DWICK_TESTS=ON -DWICK_BENCH=ON)
-	@PATH="$(VENV)/bin:$$PATH" JOBS=$(JOBS) tools/lint.sh $(ARGS)
+	@PATH="$(VENV)/bin:$$PATH" tools/lint.sh $(ARGS)
 
 generate:
 	$(call build,generate)

@@ -10,4 +10,4 @@ if [[ -n $runtime ]]; then
     export LD_PRELOAD=$runtime ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1
     set -- "$@" --capture=sys # so that a sanitizer's last words are seen
 fi
-exec "$1" -m pytest "${@:2}"
+exec "$1" -m pytest --numprocesses "${JOBS:-auto}" --dist worksteal "${@:2}"

@@ -38,6 +38,7 @@ list_needs() {
         ;;
     test)
         list_needs demo
+        wheels+=(pytest_xdist)
         need_program g++ c++
         need_library libcmocka-dev cmocka
         need_library ocl-icd-opencl-dev OpenCL

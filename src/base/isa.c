@@ -24,7 +24,7 @@ static wk_isa best_isa(void) {
     }
     bool avx512 = __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512bw") &&
                   __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vl");
-    return avx512 ? WK_ISA_avx512 : WK_ISA_avx2;
+    return avx512 ? WK_ISA_COUNT - 1 : WK_ISA_avx2;
 #else
     return WK_ISA_baseline;
 #endif

@@ -1,7 +1,11 @@
 #include "io/encoding.h"
 
 #include "base/common.h"
-#include "base/error.h"
+#include "base/parallel.h"
+#include "io/report.h"
+
+#include <errno.h>
+#include <iconv.h>
 
 enum { REPLACEMENT_CHARACTER = 0xfffd, LAST_CHARACTER = 0x10ffff };
 
@@ -65,4 +69,58 @@ bool wk_decode_text(wk_source *source) {
         source->size -= 3;
     }
     return true;
+}
+
+static bool is_open(iconv_t converter) { return (intptr_t)converter != -1; }
+
+static bool recode(wk_source *source, iconv_t converter, const char *name) {
+    enum { PIECE = 4 << 20, LONGEST_CHARACTER = 4 };
+    size_t room = source->size * LONGEST_CHARACTER;
+    wk_storage *utf8 = wk_storage_new(room);
+    if (!utf8) return false;
+    char *in = (char *)source->data, *out = utf8->data;
+    for (size_t done = 0; done < source->size; done = (size_t)(in - source->data)) {
+        size_t piece = source->size - done < PIECE ? source->size - done : PIECE;
+        bool ok = wk_checkpoint((int64_t)done, (int64_t)source->size);
+        /* A piece may end inside a character, which then starts the next. */
+        if (ok && iconv(converter, &in, &piece, &out, &room) == (size_t)-1 &&
+            (errno != EINVAL || in == source->data + done))
+            ok = wk_fail(WICK_ERROR_FORMAT, "it is not %s text at byte %td",
+                         wk_excerpt_of(name, strlen(name)).chars, in - source->data);
+        if (!ok) {
+            wk_storage_release(utf8);
+            return false;
+        }
+    }
+    return wk_source_replace(source, utf8, (size_t)(out - utf8->data));
+}
+
+bool wk_recode_text(wk_source *source, const char *name) {
+    iconv_t converter = iconv_open("UTF-8", name);
+    if (!is_open(converter))
+        return wk_fail(WICK_ERROR_ARGUMENT, "'%s' is not an encoding that `iconv -l` lists",
+                       wk_excerpt_of(name, strlen(name)).chars);
+    bool ok = source->size == 0 || recode(source, converter, name);
+    iconv_close(converter);
+    return ok;
+}
+
+/* Gives the new length, or 0 if the name is not in this encoding. */
+static size_t convert_name(char *out, const char *name, size_t length, const char *from) {
+    iconv_t converter = iconv_open("UTF-8", from);
+    if (!is_open(converter)) return 0;
+    char *in = (char *)name, *end = out;
+    size_t room = WK_MOST_UTF8_GROWTH * length;
+    bool ok = iconv(converter, &in, &length, &end, &room) != (size_t)-1;
+    iconv_close(converter);
+    return ok ? (size_t)(end - out) : 0;
+}
+
+size_t wk_name_to_utf8(char *out, const char *name, size_t length) {
+    size_t ascii = 0, converted = 0;
+    while (ascii < length && (unsigned char)name[ascii] < 0x80) ascii++;
+    if (ascii < length) converted = convert_name(out, name, length, "UTF-8");
+    if (ascii < length && !converted) converted = convert_name(out, name, length, "WINDOWS-1252");
+    if (!converted) memcpy(out, name, length);
+    return converted ? converted : length;
 }

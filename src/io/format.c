@@ -16,6 +16,10 @@ static const wk_format *const formats[] = {
     &wk_idx_format,
 
     &wk_json_format,
+
+    &wk_csv_format,
+
+    &wk_tsv_format,
 };
 
 typedef struct ending {
@@ -112,8 +116,27 @@ bool wk_is_binary_format(const wk_source *source) {
     return false;
 }
 
+static bool is_plain_text(const wk_source *source) {
+    for (int64_t i = 0; i < wk_min((int64_t)source->size, 512); i++) {
+        if ((unsigned char)source->data[i] < '\a') return false;
+    }
+    return true;
+}
+
+/* A header such as "[m],[s]" starts as JSON does, but its bracket closes on the first line and
+ * none ends the text. */
+static bool is_bracketed_table(const wk_source *source, ending name) {
+    const char *at = source->data, *end = at + source->size;
+    if (*at != '[' || is_word(name.text, name.length, "json")) return false;
+    while (wk_is_space(end[-1])) end--;
+    int64_t depth = 1;
+    for (at++; at < end && depth > 0 && *at != '\n'; at++) depth += (*at == '[') - (*at == ']');
+    return depth == 0 && end[-1] != ']' && memchr(at, '\n', (size_t)(end - at));
+}
+
 const wk_format *wk_format_to_read(const wk_source *source, const char *name) {
     if (source->size == 0) return wk_fail_null(WICK_ERROR_FORMAT, "it is empty");
+    if (is_bracketed_table(source, ending_of(name)) && is_plain_text(source)) return &wk_csv_format;
     for (size_t i = 0; i < WK_COUNT(formats); i++) {
         if (formats[i]->sniff(source)) return formats[i];
     }
@@ -123,9 +146,9 @@ const wk_format *wk_format_to_read(const wk_source *source, const char *name) {
     /* The reader that the name points to says best what is wrong. */
     const wk_format *named = format_with(ending_of(name));
     if (named) return named;
-    bool is_text = !memchr(source->data, 0, (size_t)wk_min((int64_t)source->size, 512));
-    return wk_fail_null(WICK_ERROR_FORMAT, "not " READABLE ": it looks like %s, and starts '%s'",
-                        is_text ? "text" : "binary data",
+    if (is_plain_text(source)) return &wk_csv_format;
+    return wk_fail_null(WICK_ERROR_FORMAT,
+                        "not " READABLE ": it looks like binary data, and starts '%s'",
                         wk_excerpt_of(source->data, source->size).chars);
 }
 

@@ -65,7 +65,7 @@ enum { MAX_DIGITS = 800, PLAIN_ROOM = MAX_DIGITS + 32 };
 static void write_plain(const wk_decimal *number, char *text) {
     int count = 0;
     for (const char *at = number->first; at < number->last; at++) {
-        if (*at == '.' || (*at == '0' && count == 0)) continue;
+        if (!wk_is_digit(*at) || (*at == '0' && count == 0)) continue;
         if (count < MAX_DIGITS)
             text[count++] = *at;
         else if (*at != '0')

@@ -81,6 +81,8 @@ static bool list(wick_archive *archive, wk_source *source, const wk_format *form
                wk_raw_format.list(archive, source, opts);
     if (opts->meta && wk_is_gzip(source) && list_gzipped_header(archive, source, opts)) return true;
     if (!ungzip(source)) return false;
+    if (opts->encoding && !wk_is_binary_format(source) && !wk_recode_text(source, opts->encoding))
+        return false;
     if (!wk_is_binary_format(source) && !wk_decode_text(source)) return false;
     format = wk_format_to_read(source, archive->path);
     return format && format->list(archive, source, opts);

@@ -179,8 +179,10 @@ static bool read_piped(command *self, arity slots, size_t given, bool asked) {
     if (slots.open_ended)
         return problem_set(&self->why, "%sneeds at least %zu tensor%s, got %zu", missing,
                            slots.least, slots.least == 1 ? "" : "s", given + got);
-    return problem_set(&self->why, "%sexpected %zu piped handle(s), got %zu", missing,
-                       slots.least - given, got);
+    bool may_be_data = self->verb.resolves_operands && !*missing && !is_handle(*self->piped.items);
+    return problem_set(&self->why, "%sexpected %zu piped handle(s), got %zu%s", missing,
+                       slots.least - given, got,
+                       may_be_data ? "; for data on stdin, give /dev/stdin as the operand" : "");
 }
 
 /* Puts the lines of stdin in place of a dash, or in front if operands are missing. */

@@ -1,11 +1,25 @@
 #include "verbs/inspect.h"
 
+#include <fnmatch.h>
+
+static const char *word_of(const command *self, size_t operand) {
+    return self->arguments[operand].words.items[0];
+}
+
+wick_archive *inspect_open(command *self, size_t operand) {
+    wick_load_opts opts = command_load_opts(self);
+    wick_archive *archive = command_open_archive(self, word_of(self, operand), opts);
+    if (!archive || !opts.match) return archive;
+    /* The library matches a file's names, but a handle or a literal has none. */
+    if (*wick_archive_entry(archive, 0)->name || fnmatch(opts.match, "", 0) == 0) return archive;
+    problem_set(&self->why, WORD " has no name to match '" WORD "'", word_of(self, operand),
+                opts.match);
+    return NULL;
+}
+
 bool inspect_require_entries(command *self, size_t operand, const wick_archive *archive) {
-    if (wick_archive_count(archive) > 0) return true;
-    const char *word = self->arguments[operand].words.items[0];
-    const char *glob = command_value(self, "match").as.string;
-    return glob ? problem_set(&self->why, "no name in " WORD " matches '" WORD "'", word, glob)
-                : problem_set(&self->why, WORD " holds no tensor", word);
+    return wick_archive_count(archive) > 0 ||
+           problem_set(&self->why, WORD " holds no tensor", word_of(self, operand));
 }
 
 int64_t inspect_count(const wick_entry *entry) {

@@ -15,11 +15,8 @@
 /* How much of an entry is in memory at once, where it cannot be used as it lies. */
 enum { PIECE_BYTES = 8 << 20 };
 
-/* The verb's operand of this index. */
-static inline wick_archive *inspect_open(command *self, size_t operand) {
-    return command_open_archive(self, self->arguments[operand].words.items[0],
-                                command_load_opts(self));
-}
+/* The verb's operand of this index. It is an error if --match leaves nothing of it. */
+wick_archive *inspect_open(command *self, size_t operand);
 
 /* Fails for an archive with no entry, which would pass any gate. */
 bool inspect_require_entries(command *self, size_t operand, const wick_archive *archive);

@@ -40,13 +40,17 @@ static bool read_request(command *self, request *asked) {
     memcpy(asked->columns, fixed_columns, sizeof fixed_columns);
     const char *word = command_value(self, "quantiles").as.string;
     if (!word) return true;
-    word += *word == '[';
-    do {
+    const char *end = word + strlen(word);
+    if (*word == '[' && end[-1] == ']') {
+        word++;
+        end--;
+    }
+    for (size_t size; word <= end; word += size + 1) {
         word += strspn(word, " ");
-        size_t size = strcspn(word, ",]");
+        const char *comma = strchr(word, ',');
+        size = (size_t)((comma ? comma : end) - word);
         if (!add_quantile(self, asked, word, size)) return false;
-        word += size;
-    } while (*word && strcmp(word++, "]") != 0);
+    }
     return true;
 }
 

@@ -214,6 +214,9 @@ def test_piped_handles_free_themselves(sh):
     [
         ("check m.safetensors --match nothing", "nothing"),
         ("compare m.safetensors m.safetensors --match nothing", "nothing"),
+        ("check '[1]' --match nothing", "no name to match"),
+        ("stats <<< $'1\\n2'", "give /dev/stdin"),
+        ("stats m.safetensors --quantiles 0.5]0.7", "got '0.5]0.7'"),
         ("check none.safetensors", "holds no tensor"),
         ("compare none.safetensors none.safetensors", "holds no tensor"),
         ("check m.safetensors --finite=false", "nothing to check"),

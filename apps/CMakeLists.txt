@@ -3,6 +3,7 @@
 #   client/   `torch`: relays a command line to the daemon, or else becomes the engine
 #   daemon/   what a daemon keeps (handles, lease, socket), and how one is started and stopped
 #   command/  a command line from words to output, for any op or verb
+#   draw/     pictures of tensors, as text or PNG
 #   verbs/    the commands that are not ops
 #   engine/   `wickd`: runs commands, in its own process or as the daemon
 
@@ -16,9 +17,10 @@ math(EXPR release
      "${PROJECT_VERSION_MAJOR} * 1000000 + ${PROJECT_VERSION_MINOR} * 1000 + ${PROJECT_VERSION_PATCH}")
 target_compile_definitions(command_link PRIVATE RELEASE_NUMBER=${release})
 
-file(GLOB engine_sources CONFIGURE_DEPENDS daemon/*.c command/*.c verbs/*.c engine/*.c)
+file(GLOB engine_sources CONFIGURE_DEPENDS daemon/*.c command/*.c draw/*.c verbs/*.c engine/*.c)
+find_package(PNG 1.6 REQUIRED)
 add_executable(wickd ${engine_sources})
-target_link_libraries(wickd PRIVATE command_link wick_static Threads::Threads m)
+target_link_libraries(wickd PRIVATE command_link wick_static PNG::PNG Threads::Threads m)
 # The build tree is laid out as an installed one, so one relative path finds the engine in both.
 get_filename_component(built_engine_dir ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/${bin_to_engine} ABSOLUTE)
 set_target_properties(wickd PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${built_engine_dir})

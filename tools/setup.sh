@@ -29,6 +29,7 @@ list_needs() {
         need_library zlib1g-dev zlib
         need_library libdeflate-dev libdeflate
         need_library libjansson-dev jansson
+        need_library libpng-dev libpng
         ;;
     demo)
         need dataset-fashion-mnist test -d "${FASHION_MNIST:-/usr/share/datasets/fashion-mnist}"

@@ -145,6 +145,12 @@ bool command_give_list(command *self, wick_list *results);
 
 bool command_makes_handles(const command *self);
 
+/* Adds a preview to `out` that fits so many characters and lines. */
+bool command_describe(command *self, wick_tensor *tensor, int width, int height);
+
+/* A whole file, put in place as by command_save. */
+bool command_save_bytes(command *self, const void *bytes, size_t count, const char *path);
+
 bool command_print(command *self, wick_value tensors, bool meta, bool tsv);
 
 /* With no tensor, it saves the command's function. */

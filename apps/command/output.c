@@ -69,14 +69,31 @@ static wick_status save_file(command *self, content what, const char *name,
     return wick_function_save(self->function, name, opts);
 }
 
-static bool save(command *self, content what, const char *path, wick_save_opts opts) {
+/* Has the client open the folder of a path, or else the stream that the path names. */
+static bool open_output(command *self, const char *path, reply *answer) {
     if (!*path) return problem_set(&self->why, "the name of the file to write is empty");
-    reply answer;
     if (!self->client->send(self->client, &(message){MESSAGE_OPEN_OUTPUT, 0, path, strlen(path)},
-                            &answer))
+                            answer))
         return command_fail_as_abandoned(self);
-    if (answer.error)
-        return problem_set(&self->why, "cannot write " WORD ": %s", path, strerror(answer.error));
+    return !answer->error ||
+           problem_set(&self->why, "cannot write " WORD ": %s", path, strerror(answer->error));
+}
+
+bool command_save_bytes(command *self, const void *bytes, size_t count, const char *path) {
+    reply answer = {0};
+    if (!open_output(self, path, &answer)) return false;
+    if (answer.fd < 0) return to_file(self, bytes, count);
+    const char *slash = strrchr(path, '/');
+    wick_status status = wick_save_bytes(bytes, count, slash ? slash + 1 : path,
+                                         WICK_OPTS(wick_save_opts, .directory = WICK_INT(answer.fd),
+                                                   .umask = WICK_INT(self->call->around.umask)));
+    close(answer.fd);
+    return status == WICK_OK || command_fail_as_library(self);
+}
+
+static bool save(command *self, content what, const char *path, wick_save_opts opts) {
+    reply answer = {0};
+    if (!open_output(self, path, &answer)) return false;
 
     const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
     opts.size = sizeof opts;
@@ -114,20 +131,26 @@ bool command_makes_handles(const command *self) {
            output_flag(self, OUTPUT_FILE).kind == WICK_VALUE_UNSET;
 }
 
-static bool describe(text *out, wick_tensor *tensor) {
+static bool describe(text *out, wick_tensor *tensor, wick_value width, wick_value height) {
     if (!wick_is_meta(tensor))
         return wick_to_text(WICK_TENSOR(tensor), to_text, out,
-                            WICK_OPTS(wick_text_opts, .form = WICK_TEXT_PREVIEW)) == WICK_OK;
+                            WICK_OPTS(wick_text_opts, .form = WICK_TEXT_PREVIEW, .width = width,
+                                      .height = height)) == WICK_OK;
     text_print(out, "%s ", wick_dtype_name(wick_dtype_of(tensor)));
     symbols_put(out, wick_sym_shape(tensor));
     text_put(out, "  meta\n");
     return true;
 }
 
+bool command_describe(command *self, wick_tensor *tensor, int width, int height) {
+    return describe(&self->out, tensor, WICK_INT(width), WICK_INT(height)) ||
+           command_fail_as_library(self);
+}
+
 /* A courtesy: without it the result is still good. */
 static void preview(command *self, wick_tensor *tensor) {
     text shown = {0};
-    if (describe(&shown, tensor) && command_flush(self))
+    if (describe(&shown, tensor, WICK_UNSET, WICK_UNSET) && command_flush(self))
         write_stream(self, STREAM_ERR, shown.data, shown.size);
     text_free(&shown);
 }

@@ -4,6 +4,7 @@
 #include <linux/magic.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/ioctl.h>
 #include <sys/stat.h>
 #include <sys/vfs.h>
 #include <unistd.h>
@@ -35,10 +36,22 @@ static surroundings look_around(void) {
         if (fd == STDIN_FILENO) around.stdin_pipe = identify_pipe(fd, &status);
         if (fd == STDOUT_FILENO) around.stdout_pipe = identify_pipe(fd, &status);
     }
+    struct winsize size;
+    if (around.terminals >> STDOUT_FILENO & 1 && ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0) {
+        around.columns = size.ws_col;
+        around.rows = size.ws_row;
+    }
     return around;
 }
 
-static bool travels(const char *variable) { return strncmp(variable, "WICK_", 5) == 0; }
+static bool travels(const char *variable) {
+    static const char *const starts[] = {"WICK_",  "TERM=",   "COLORTERM=", "NO_COLOR=", "COLUMNS=",
+                                         "LINES=", "LC_ALL=", "LC_CTYPE=",  "LANG="};
+    for (size_t i = 0; i < sizeof starts / sizeof *starts; i++)
+        if (*variable == *starts[i] && strncmp(variable, starts[i], strlen(starts[i])) == 0)
+            return true;
+    return false;
+}
 
 bool invocation_capture(invocation *call, int argc, char **argv, problem *why) {
     *call = (invocation){.around = look_around()};

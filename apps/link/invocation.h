@@ -12,14 +12,15 @@ typedef struct pipe_id {
 typedef struct surroundings {
     pipe_id stdin_pipe, stdout_pipe;
     uint32_t umask;
-    uint32_t terminals; /* bit N is set if descriptor N is a terminal */
+    uint32_t terminals;     /* bit N is set if descriptor N is a terminal */
+    uint32_t columns, rows; /* of stdout; 0 if it is no terminal, or does not say */
 } surroundings;
 
 typedef struct invocation {
     surroundings around;
     const char **words; /* after the program's name, without --socket; ends with NULL */
     size_t word_count;
-    const char **variables; /* "WICK_NAME=value"; ends with NULL */
+    const char **variables; /* "NAME=value", Wick's and the terminal's; ends with NULL */
     const char *socket;     /* the value of --socket, which does not travel; or NULL */
 } invocation;
 

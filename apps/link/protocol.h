@@ -28,7 +28,7 @@ typedef struct greeting {
 } greeting;
 
 /* Raise it with any change below, or to the request in invocation.c. */
-enum { PROTOCOL = 1 };
+enum { PROTOCOL = 2 };
 
 typedef enum message_type {
     /* From the client. */

@@ -82,6 +82,10 @@ WICK_API wick_status wick_save(wick_tensor *tensor, const char *path, const wick
 WICK_API wick_status wick_save_stream(wick_tensor *tensor, const char *name, wick_write_fn *write,
                                       void *context, const wick_save_opts *opts);
 
+/* Writes any bytes to a file as wick_save does. Of the options, `directory` and `umask` apply. */
+WICK_API wick_status wick_save_bytes(const void *bytes, size_t count, const char *path,
+                                     const wick_save_opts *opts);
+
 typedef enum wick_text_form {
     WICK_TEXT_JSON = 0,    /* a line for each tensor: [[1.0,2.5],[3.0,"NaN"]] */
     WICK_TEXT_META = 1,    /* a line for each: {"dtype":"int64","shape":[2],"data":[1,2]} */
@@ -92,6 +96,9 @@ typedef enum wick_text_form {
 typedef struct wick_text_opts {
     size_t size;
     wick_text_form form;
+    /* The characters across and the lines that a preview fills, if they are enough for both ends of
+     * each dim. Unset, it is a glimpse of the first matrix. */
+    wick_value width, height;
 } wick_text_opts;
 
 /* Writes whole lines of text, in bounded memory, for a WICK_TENSOR or a WICK_TENSORS. A float has

@@ -105,6 +105,18 @@ wick_status wick_archive_save_stream(const wick_archive *archive, const char *na
                         name);
 }
 
+wick_status wick_save_bytes(const void *bytes, size_t count, const char *path,
+                            const wick_save_opts *opts) {
+    if ((count > 0 && !wk_present(bytes, "bytes")) || !wk_present(path, "path"))
+        return wk_status(false);
+    wick_save_opts known;
+    wk_atomic_file file;
+    bool ok = wk_read_options(&known, sizeof known, opts) &&
+              wk_open_destination(&file, path, &known) &&
+              wk_atomic_close(&file, count == 0 || wk_atomic_write(&file, bytes, count));
+    return name_failure(ok, path);
+}
+
 static wick_archive *archive_of(wick_tensor *tensor) {
     wick_archive *archive = wick_archive_new();
     if (wick_archive_add(archive, "", tensor) == WICK_OK) return archive;

@@ -84,7 +84,19 @@ static void put_row(wk_sink *sink, wick_tensor *const *tensors, int count, int64
     wk_put_char(sink, '\n');
 }
 
-static void put_form(wk_sink *sink, wick_tensor *const *tensors, int count, wick_text_form form) {
+static bool check_extent(wick_value option, const char *name) {
+    return option.kind == WICK_VALUE_UNSET ||
+           (option.kind == WICK_VALUE_INT && option.as.integer > 0) ||
+           wk_fail(WICK_ERROR_ARGUMENT, "%s must be a positive integer", name);
+}
+
+static int64_t extent_of(wick_value option) {
+    return option.kind == WICK_VALUE_INT ? option.as.integer : 0;
+}
+
+static void put_form(wk_sink *sink, wick_tensor *const *tensors, int count,
+                     const wick_text_opts *opts) {
+    wick_text_form form = opts->form;
     if (form == WICK_TEXT_TSV) {
         int64_t rows = count ? rows_of(tensors[0]) : 0;
         for (int64_t row = 0; row < rows && !sink->failed; row++)
@@ -94,7 +106,8 @@ static void put_form(wk_sink *sink, wick_tensor *const *tensors, int count, wick
     for (int i = 0; i < count; i++) {
         if (form == WICK_TEXT_JSON) wk_put_json(sink, tensors[i]);
         if (form == WICK_TEXT_META) wk_put_meta(sink, tensors[i]);
-        if (form == WICK_TEXT_PREVIEW) wk_put_preview(sink, tensors[i]);
+        if (form == WICK_TEXT_PREVIEW)
+            wk_put_preview(sink, tensors[i], extent_of(opts->width), extent_of(opts->height));
     }
 }
 
@@ -109,11 +122,12 @@ static bool write_text(wick_tensor *const *tensors, int count, wick_write_fn *wr
     if (!write) return wk_fail(WICK_ERROR_ARGUMENT, "the write callback is NULL");
     if ((unsigned)opts.form > WICK_TEXT_PREVIEW)
         return wk_fail(WICK_ERROR_ARGUMENT, "%u is not a text form", (unsigned)opts.form);
+    if (!check_extent(opts.width, "width") || !check_extent(opts.height, "height")) return false;
     if (opts.form == WICK_TEXT_TSV && !check_table(tensors, count)) return false;
 
     wk_sink sink;
     if (!wk_sink_open(&sink, tensors, count, write, context)) return false;
-    put_form(&sink, tensors, count, opts.form);
+    put_form(&sink, tensors, count, &opts);
     return wk_sink_close(&sink);
 }
 

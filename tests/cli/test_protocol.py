@@ -17,7 +17,7 @@ from workplace import (
     wait_until,
 )
 
-PROTOCOL = 1
+PROTOCOL = 2
 MESSAGE = struct.Struct("=QqQ")
 REQUEST, WRITE, EXIT = 1, 3, 5
 NEWER = 999_000_000
@@ -28,7 +28,7 @@ def greet(link, protocol=PROTOCOL, release=0, intent=RUN):
 
 
 def request(*words):
-    data = bytes(40) + struct.pack("=II", len(words), 0) + "".join(f"{w}\0" for w in words).encode()
+    data = bytes(48) + struct.pack("=II", len(words), 0) + "".join(f"{w}\0" for w in words).encode()
     return MESSAGE.pack(REQUEST, 0, len(data)) + data
 
 
@@ -124,7 +124,7 @@ def test_nonsense_harms_nothing(sh):
         hello + good[:-3],
         hello + good[:-1] + b"!",
         hello + MESSAGE.pack(REQUEST, 0, 2**64 - 1),
-        hello + MESSAGE.pack(REQUEST, 0, 48) + b"\xff" * 48,
+        hello + MESSAGE.pack(REQUEST, 0, 56) + b"\xff" * 56,
         hello + MESSAGE.pack(EXIT, 0, 0),
         hello + request("sum") + MESSAGE.pack(EXIT, 0, 0),
         hello + request("load", "x") + MESSAGE.pack(2, 0, 0),

@@ -143,6 +143,7 @@ wick_archive *wk_open_archive(const char *path, const wick_load_opts *opts) {
     if (!archive) return NULL;
     int fd = open_longest(archive->path, opts);
     bool opened = fd >= 0 || wk_fail_errno("open");
+    if (!opened) memcpy(archive->path, path, strlen(path) + 1); /* any colon may be the file's */
     wick_load_opts named = *opts;
     const char *rest = path + strlen(archive->path);
     if (*rest) named.name = rest + 1;

@@ -50,7 +50,7 @@ list_needs() {
         wheels+=(numpy scipy pytest hypothesis)
         ;;
     pytorch)
-        wheels+=(numpy scipy torch)
+        wheels+=(numpy scipy safetensors torch)
         ;;
     lint)
         for tool in git clang-format clang-tidy shellcheck; do need_program "$tool"; done

@@ -11,7 +11,7 @@ static bool fail_expected(const wk_scanner *text, const char *what) {
                    what);
 }
 
-/* Checks the list or object that comes next against the limits, and leaves syntax to Jansson. */
+/* Checks the string, list or object that comes next against the limits, and leaves syntax to Jansson. */
 static bool check_extent(const wk_scanner *text) {
     int depth = 0;
     bool quoted = false;
@@ -50,7 +50,7 @@ json_t *wk_next_value(wk_scanner *text) {
 
 static bool visit_member(wk_scanner *text, wk_member_fn *visit, void *context) {
     if (wk_peek(text) != '"') return fail_expected(text, "a name in quotes");
-    json_t *name = wk_next_value(text);
+    json_t *name = check_extent(text) ? wk_next_value(text) : NULL;
     bool ok = name && (wk_accept(text, ':') || fail_expected(text, "a colon")) &&
               visit(context, text, (wk_span){json_string_value(name), json_string_length(name)});
     json_decref(name);

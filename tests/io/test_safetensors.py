@@ -99,7 +99,9 @@ def test_names_that_it_cannot_hold(path, name):
 def test_a_cast_keeps_metadata_and_integers_and_warns_of_new_infinities(path):
     metadata = {"note": 'é "}{\0', "format": "np"}
     big = np.array([1e5, -1e5, np.inf, 0.1], "f4")
-    save_file({"big": big, "fine": np.array([np.inf, 1.0]), "step": np.array([10**9])}, path, metadata)
+    save_file(
+        {"big": big, "fine": np.array([np.inf, 1.0]), "step": np.array([10**9])}, path, metadata
+    )
     warnings = []
     Archive.open(path).save(path, dtype="float16", warn=warnings.append)
     assert warnings == ["big: 2 values too large for float16 became infinite"]
@@ -116,7 +118,9 @@ def test_a_cast_keeps_metadata_and_integers_and_warns_of_new_infinities(path):
 
 
 def test_unsigned_types_widen(path):
-    save_file({t: np.array([0, min(np.iinfo(t).max, 2**63 - 1)], t) for t in ("u2", "u4", "u8")}, path)
+    save_file(
+        {t: np.array([0, min(np.iinfo(t).max, 2**63 - 1)], t) for t in ("u2", "u4", "u8")}, path
+    )
     expected = {"u2": ("i4", 2**16 - 1), "u4": ("i8", 2**32 - 1), "u8": ("i8", 2**63 - 1)}
     assert_same(read(path), {name: np.array([0, top], t) for name, (t, top) in expected.items()})
 

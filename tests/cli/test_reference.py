@@ -19,6 +19,7 @@ def transcripts(page):
 PAGES = [
     *sorted(ROOT.glob("docs/reference/*.md")),
     ROOT / "docs/command.md",
+    ROOT / "docs/formats.md",
     ROOT / "docs/symbolic.md",
 ]
 EXAMPLES = dict(example for page in PAGES for example in transcripts(page))

@@ -5,6 +5,7 @@
 #   make test             all tests that need no PyTorch; ARGS go to pytest, as in ARGS='-k median'
 #   make conformance      every op against PyTorch; ARGS go to pytest
 #   make bench            the speed targets; ARGS='--filter argmax' runs some cases
+#   make fuzz             every parser under libFuzzer; ARGS='pickle 300' gives a target and seconds
 #   make lint             formatting, static analysis, layers, stale generated files
 #   make generate         rewrites the files that come from the op table
 #   make install          into PREFIX
@@ -28,7 +29,7 @@ define build
 @cmake --build $(BUILD) --parallel $(JOBS)
 endef
 
-.PHONY: all demo test conformance bench lint generate install clean
+.PHONY: all demo test conformance bench fuzz lint generate install clean
 .NOTPARALLEL:
 
 all:
@@ -50,6 +51,14 @@ conformance:
 bench:
 	$(call build,pytorch,-DWICK_BENCH=ON)
 	$(VENV)/bin/python -m bench $(ARGS)
+
+fuzz:
+	$(call build,fuzz)
+	@cmake -S . -B $(BUILD)/fuzz --log-level=WARNING -DCMAKE_C_COMPILER=clang \
+	    -DWICK_FUZZ_BASE=$(WICK_BUILD)/lib/libwick.a >/dev/null
+	@cmake --build $(BUILD)/fuzz --parallel $(JOBS) --target fuzzers
+	@$(VENV)/bin/python tests/fuzz/seeds.py $(BUILD)/fuzz/corpus
+	tools/fuzz.sh $(BUILD)/fuzz $(ARGS)
 
 lint:
 	$(call build,test pytorch lint,-DWICK_TESTS=ON -DWICK_BENCH=ON)

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Usage: tools/setup.sh GROUP...     (build, demo, generate, test, pytorch, lint)
+# Usage: tools/setup.sh GROUP...     (build, demo, generate, test, pytorch, fuzz, lint)
 # Installs what the groups need and the machine lacks: system packages on Debian and Ubuntu, and
 # Python tools in a virtual environment. On another system it names the missing packages.
 set -euo pipefail
@@ -17,6 +17,7 @@ need_program() { need "$1" command -v "${2:-$1}"; }
 need_library() { need "$1" pkg-config --exists "$2"; }
 
 has_c_toolchain() { "${CC:-cc}" -E -x c - <<<'#include <stdio.h>'; }
+has_libfuzzer() { compgen -G "$(clang -print-resource-dir)/lib/*/libclang_rt.fuzzer*.a"; }
 
 list_needs() {
     case $1 in
@@ -51,6 +52,11 @@ list_needs() {
         ;;
     pytorch)
         wheels+=(numpy scipy safetensors torch)
+        ;;
+    fuzz)
+        need_program clang
+        need libclang-rt-dev has_libfuzzer
+        wheels+=(numpy pytest)
         ;;
     lint)
         for tool in git clang-format clang-tidy shellcheck; do need_program "$tool"; done

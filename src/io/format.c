@@ -9,9 +9,7 @@
 
 /* In the order of sniffing: the surest signature first. */
 static const wk_format *const formats[] = {
-    &wk_npy_format,
-    &wk_safetensors_format,
-    &wk_shards_format,
+    &wk_npy_format,  &wk_npz_format, &wk_pytorch_format, &wk_safetensors_format, &wk_shards_format,
 
     &wk_idx_format,
 
@@ -77,7 +75,6 @@ static const struct {
     {0, "<html", "an HTML page, as a failed download leaves"},
     {0, "<head", "an HTML page, as a failed download leaves"},
     {0, "<?xml", "an XML document, as a failed download leaves"},
-    {0, "PK\x03\x04", "a zip archive, such as .npz or .pt"},
     {0, "\x89HDF", "an HDF5 file"},
     {0, "\x89PNG", "a PNG image"},
     {0, "\xff\xd8\xff", "a JPEG image"},

@@ -24,6 +24,7 @@ extern const wk_format wk_safetensors_format, wk_shards_format;
 extern const wk_format wk_csv_format, wk_tsv_format;
 
 extern const wk_format wk_npy_format, wk_idx_format, wk_json_format, wk_raw_format;
+extern const wk_format wk_npz_format, wk_pytorch_format;
 
 bool wk_is_binary_format(const wk_source *source);
 

@@ -22,6 +22,7 @@ from io_binding import (
     sample,
     save,
 )
+from zip_files import zipped
 
 import wick
 
@@ -207,12 +208,6 @@ def test_gzip_faults():
     assert "gzipped more than 4 times" in refusal(load_bytes, good)
 
 
-def zipped():
-    out = io.BytesIO()
-    np.savez(out, a=SMALL)
-    return out.getvalue()
-
-
 @pytest.mark.parametrize(
     ("data", "looks"),
     [
@@ -220,7 +215,7 @@ def zipped():
         (b"version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 9\n", "Git LFS"),
         (b"\n<!DOCTYPE html>\n<html>", "HTML page"),
         (gzip.compress(b"<html><body>404"), "HTML page"),
-        (zipped(), "zip archive"),
+        (zipped({"notes.txt": b""}), "zip archive"),
         (pickle.dumps([1]), "pickle"),
         (struct.pack("<Q", ord("[")) + b'{"a":{"dtype":"F32"}}', "cut short"),
         (b"\xfd7zXZ\0\0", "xz"),

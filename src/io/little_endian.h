@@ -1,0 +1,10 @@
+#pragma once
+
+#include <stdint.h>
+
+/* An unsigned number of up to 8 bytes, at any alignment. */
+static inline uint64_t wk_little_endian(const char *bytes, int count) {
+    uint64_t number = 0;
+    for (int i = 0; i < count; i++) number |= (uint64_t)(unsigned char)bytes[i] << 8 * i;
+    return number;
+}

@@ -1,0 +1,30 @@
+# Each fuzz_*.c is a libFuzzer target. Any test build compiles them; `make fuzz` links them.
+
+file(GLOB targets CONFIGURE_DEPENDS fuzz_*.c)
+set(includes ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
+
+if(NOT WICK_FUZZ_BASE)
+  add_library(fuzz_targets OBJECT ${targets} harness.c)
+  target_include_directories(fuzz_targets PRIVATE ${includes})
+  return()
+endif()
+
+add_compile_options(-O1 -g1 -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all)
+add_link_options(-fsanitize=fuzzer,address,undefined)
+
+# The layers that parse are instrumented. The linker takes the rest, which would take minutes to
+# compile, from the ordinary library.
+set(patterns base shape tensor graph io capture)
+list(TRANSFORM patterns REPLACE "(.+)" "${PROJECT_SOURCE_DIR}/src/\\1/*.c")
+file(GLOB_RECURSE parsers CONFIGURE_DEPENDS ${patterns})
+add_library(instrumented OBJECT ${parsers} harness.c)
+target_include_directories(instrumented PUBLIC ${includes})
+target_link_libraries(instrumented PUBLIC ${WICK_FUZZ_BASE} PkgConfig::WICK_DEPS Threads::Threads m)
+
+add_custom_target(fuzzers)
+foreach(source ${targets})
+  get_filename_component(name ${source} NAME_WE)
+  add_executable(${name} EXCLUDE_FROM_ALL ${source})
+  target_link_libraries(${name} PRIVATE instrumented)
+  add_dependencies(fuzzers ${name})
+endforeach()

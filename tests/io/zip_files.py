@@ -1,0 +1,135 @@
+"""Makers of zip files and of PyTorch's pickles, without PyTorch, and archives through ctypes."""
+
+import ctypes
+import io
+import os
+import pickle
+import sys
+import types
+import zipfile
+from collections import OrderedDict
+from ctypes import c_char_p, c_int64, c_void_p
+from dataclasses import dataclass
+from unittest import mock
+
+import numpy as np
+from io_binding import LoadOpts, Warn
+
+import wick
+from wick.abi import checked
+from wick.abi import load as library
+
+STORAGE = np.arange(24, dtype="<f4")
+
+
+def zipped(members, method=zipfile.ZIP_STORED, comment=b"", zip64=False):
+    out = io.BytesIO()
+    with (
+        mock.patch("zipfile.ZIP64_LIMIT", -1 if zip64 else zipfile.ZIP64_LIMIT),
+        zipfile.ZipFile(out, "w", method) as archive,
+    ):
+        archive.comment = comment
+        for name, data in members.items():
+            archive.writestr(name, data)
+    return out.getvalue()
+
+
+def npz(save=np.savez, **arrays):
+    out = io.BytesIO()
+    save(out, **arrays)
+    return out.getvalue()
+
+
+# Classes that pickle under PyTorch's names, from modules that exist only while it does.
+MODULES = {name: types.ModuleType(name) for name in ("torch", "torch._utils")}
+
+
+def named(module, name):
+    return vars(MODULES[module]).setdefault(name, type(name, (), {"__module__": module}))
+
+
+@dataclass
+class Storage:
+    key: str
+    kind: str
+    length: int
+
+
+@dataclass
+class Tensor:
+    """A view of a storage of 96 bytes: of float32, or of `dtype`."""
+
+    offset: int = 0
+    size: tuple = (24,)
+    stride: tuple = (1,)
+    key: str = "0"
+    dtype: str = ""
+    length: int = 24
+    parameter: bool = False
+
+    def __reduce__(self):
+        if self.parameter:
+            return named("torch._utils", "_rebuild_parameter"), (Tensor(), True, OrderedDict())
+        view = (self.offset, self.size, self.stride, False, OrderedDict())
+        if self.dtype:
+            args = (Storage(self.key, "UntypedStorage", 96), *view, named("torch", self.dtype))
+            return named("torch._utils", "_rebuild_tensor_v3"), args
+        args = (Storage(self.key, "FloatStorage", self.length), *view)
+        return named("torch._utils", "_rebuild_tensor_v2"), args
+
+
+class Pickler(pickle.Pickler):
+    def persistent_id(self, value):
+        if isinstance(value, Storage):
+            return "storage", named("torch", value.kind), value.key, "cuda:0", value.length
+        return None
+
+
+def pickled(value, protocol=2):
+    out = io.BytesIO()
+    with mock.patch.dict(sys.modules, MODULES):
+        Pickler(out, protocol).dump(value)
+    return out.getvalue()
+
+
+def checkpoint(value, storage=STORAGE, method=zipfile.ZIP_STORED, **records):
+    """`value` is pickled unless it is bytes."""
+    data = value if isinstance(value, bytes) else pickled(value)
+    members = {"data.pkl": data, "data/0": storage.tobytes(), **records}
+    return zipped({f"m/{name}": content for name, content in members.items()}, method)
+
+
+def _call(name, restype, *args):
+    function = library()[name]
+    function.restype = restype
+    return function(*args)
+
+
+def entries(path, warnings=None):
+    """Every tensor of a file, by name and in order."""
+    heard = [] if warnings is None else warnings
+    opts = LoadOpts(ctypes.sizeof(LoadOpts), warn=Warn(lambda _, text: heard.append(text.decode())))
+    opened = _call("wick_archive_open", c_void_p, os.fsencode(path), ctypes.byref(opts))
+    archive = c_void_p(checked(opened))
+    try:
+        assert warnings is not None or not heard
+        found = {}
+        for index in map(c_int64, range(_call("wick_archive_count", c_int64, archive))):
+            name = _call("wick_archive_entry", ctypes.POINTER(c_char_p), archive, index)[0]
+            tensor = checked(_call("wick_archive_load", c_void_p, archive, index))
+            found[os.fsdecode(name)] = wick.Tensor(tensor)
+        return found
+    finally:
+        _call("wick_archive_free", None, archive)
+
+
+def save_named(tensors, path):
+    archive = c_void_p(_call("wick_archive_new", c_void_p))
+    try:
+        for name, tensor in tensors.items():
+            if library().wick_archive_add(archive, os.fsencode(name), c_void_p(tensor.handle)):
+                raise wick.Error
+        if library().wick_archive_save(archive, os.fsencode(path), None):
+            raise wick.Error
+    finally:
+        _call("wick_archive_free", None, archive)

@@ -1,0 +1,27 @@
+#!/usr/bin/env bash
+# Usage: tools/fuzz.sh FOLDER [TARGET|all] [SECONDS]
+# Runs the fuzzers that were built in FOLDER, one after another. Inputs worth keeping gather in
+# FOLDER/corpus, and one that fails is left in FOLDER.
+set -euo pipefail
+
+folder=$1
+wanted=${2:-all}
+seconds=${3:-60}
+
+targets=("$folder/bin/fuzz_$wanted")
+if [[ $wanted == all ]]; then targets=("$folder"/bin/fuzz_*); fi
+if [[ ! -x ${targets[0]} ]]; then
+    echo "fuzz: no target named '$wanted'; see tests/fuzz/fuzz_*.c" >&2
+    exit 2
+fi
+
+for program in "${targets[@]}"; do
+    name=${program##*/fuzz_}
+    log=$folder/$name.log
+    if ! "$program" -max_total_time="$seconds" -timeout=10 -max_len=4096 \
+        -artifact_prefix="$folder/$name-" "$folder/corpus/$name" 2>"$log"; then
+        tail -n 60 "$log" >&2
+        exit 1
+    fi
+    echo "$name: $(tail -n 1 "$log")"
+done

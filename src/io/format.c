@@ -9,7 +9,7 @@
 
 /* In the order of sniffing: the surest signature first. */
 static const wk_format *const formats[] = {
-    &wk_npy_format,  &wk_npz_format, &wk_pytorch_format, &wk_safetensors_format, &wk_shards_format,
+    &wk_npy_format,  &wk_safetensors_format, &wk_npz_format, &wk_pytorch_format, &wk_shards_format,
 
     &wk_idx_format,
 

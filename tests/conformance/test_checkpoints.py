@@ -103,12 +103,10 @@ def test_what_is_left_out_is_named(tmp_path, make, cause):
 
 
 @pytest.mark.filterwarnings("ignore")
-def test_other_formats_are_refused_by_name(tmp_path):
+def test_the_old_format_is_refused_by_name():
     for protocol in (2, 4):
         old = saved(X, _use_new_zipfile_serialization=False, pickle_protocol=protocol)
         assert "pre-zip" in refusal(load_bytes, old)
-    torch.jit.trace(torch.nn.Linear(4, 2), X).save(tmp_path / "a.pt")
-    assert "TorchScript" in refusal(load, tmp_path / "a.pt")
 
 
 def test_a_file_saved_without_checksums():

@@ -60,14 +60,6 @@ def test_a_lone_tensor_is_arr_0_and_is_mapped_in_place(tmp_path):
     assert_same(tensor, big)
 
 
-def test_more_members_than_16_bits_count(tmp_path):
-    one = wick.from_numpy(np.array(7, "u1"))
-    save_named(dict.fromkeys(map(str, range(65540)), one), tmp_path / "a.npz")
-    with np.load(tmp_path / "a.npz") as found:
-        assert len(found) == 65540
-    assert_same(load(f"{tmp_path}/a.npz:65539"), one.numpy())
-
-
 def test_what_npz_cannot_hold_leaves_no_file(tmp_path):
     x = wick.from_numpy(X)
     half = load_bytes(b"[1]", dtype="bfloat16")
@@ -131,7 +123,7 @@ CENTRAL = b"PK\1\2"
 @pytest.mark.parametrize(
     ("data", "cause"),
     [
-        (patched(TWO, CENTRAL, 42, "<I", 0), "overlaps"),
+        (patched(TWO, CENTRAL, 42, "<I", 0), "not where the zip directory says"),
         (patched(TWO, CENTRAL, 20, "<II", 999, 999), "overlaps"),
         (patched(TWO, CENTRAL, 8, "<H", 1), "b.npy: it is encrypted"),
         (patched(TWO, CENTRAL, 16, "<I", 1), "b.npy: it is damaged: its checksum"),

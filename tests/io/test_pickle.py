@@ -97,3 +97,8 @@ def test_refusals_name_the_cause(value, cause):
 def test_an_unknown_byte_order_and_a_misleading_name():
     assert "'middle'" in refusal(load_bytes, checkpoint(Tensor(), byteorder="middle"))
     assert "--raw" in refusal(load_bytes, STORAGE[1:].tobytes(), "logits.bin")
+
+
+def test_torchscript_is_refused_by_name():
+    program = checkpoint(Tensor(), **{"constants.pkl": pickled(())})
+    assert "TorchScript" in refusal(load_bytes, program)

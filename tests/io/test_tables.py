@@ -75,6 +75,7 @@ REFUSALS = [
     ("a;b\n1.234;2\n", {}, ["line 2, column 'a': '1.234'", "--decimal"]),
     ("a;b\n1.5;2,5\n", {}, ["line 2, column 'b': '2,5'", "--decimal"]),
     ("x\n1,5\n2,5\n", {}, ["line 1", "--decimal"]),
+    ("1,234\n12,000\n", {}, ["line 1: '1,234'", "--sep"]),
     ("a,b\n1,5%\n2,6%\n", {}, ["line 2, column 'b': '5%'", "--cols"]),
     ("a,b\n1,$5\n2,$6\n", {}, ["line 2, column 'b': '$5'", "--cols"]),
     ("a,b\n#DIV/0!,1\n2,3\n4,5\n", {}, ["line 2, column 'a': '#DIV/0!'"]),
@@ -107,6 +108,8 @@ def test_refusals(text, options, parts):
         ('when,a,who\n2024-01-02,1,"x,\n""y"""\n2024-01-03,2,z\n', [[1], [2]], "who"),
         ('"a" "b"\n"1" 1 2\n"2" 3 4\n', INTS, "row names"),
         ("1\n\n2\n", [[1], [2]], "line 2 is blank"),
+        ("a,b\r\n1,2\r\n3,4\r\n,\r\n,\r\n", INTS, "after line 3"),
+        ("Results,\n,\n1,2\n3,4\n", INTS, "line 1 is left out"),
         ("a,b\n1,2\n,\n3,4\n", [[1, 2], [NAN, NAN], [3, 4]], "line 3"),
         ("9007199254740993,0.5\n", [[2.0**53, 0.5]], "9007199254740993"),
     ],
@@ -181,6 +184,7 @@ def test_later_chunks():
     assert_same(read(f"a,b\n1,{long_cell}\n2,x\n", name="a"), np.array([1, 2]))
 
 
+@pytest.mark.filterwarnings("ignore:The .float_precision. argument")
 @pytest.mark.parametrize(("ending", "separator"), [("csv", ","), ("tsv", "\t")])
 @pytest.mark.parametrize("dtype", ["float64", "float32", "float16", "int64", "bool"])
 def test_writes_read_back(tmp_path, ending, separator, dtype):

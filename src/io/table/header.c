@@ -59,8 +59,7 @@ static int first_table_row(const wk_table *table, const sample *rows) {
     for (int i = 0; i < rows->count; i++) {
         const wk_row *row = &rows->row[i];
         const wk_row *next = i + 1 < rows->count ? row + 1 : NULL;
-        if (!row->filled && i + 1 < rows->count && first_with_numbers < 0 && !next->numbers)
-            continue;
+        if (!row->filled && next && (i > 0 || !next->numbers)) continue;
         bool is_padded_title = row->filled == 1 && width > 1 && row->texts;
         if (is_names(row) && fits(row, width) && !is_padded_title) return i;
         bool is_data = !row->texts || (fits(row, width) && !is_padded_title) || !next;
@@ -207,6 +206,21 @@ static bool settle_header(wk_table *table, const char *at, const wk_row *row) {
                     "or name the separator with --sep");
 }
 
+/* Rows such as 1,234 with no header: two columns, or one with thousands or decimals. */
+static bool may_be_one_column(const wk_table *table, const sample *rows) {
+    if (table->header || table->opts->separator || table->dialect.separator != ',') return false;
+    wk_dialect unsplit = table->dialect;
+    unsplit.separator = WK_ONE_COLUMN;
+    unsplit.decimal = 0;
+    for (int i = 0; i < rows->count; i++) {
+        wk_cell cell;
+        wk_content content;
+        wk_read_cell(&unsplit, rows->start[i], &cell);
+        if (wk_read_content(&unsplit, cell.text, &content) != WK_AMBIGUOUS) return false;
+    }
+    return true;
+}
+
 bool wk_find_header(wk_table *table) {
     sample rows;
     take_sample(table, &rows);
@@ -221,5 +235,13 @@ bool wk_find_header(wk_table *table) {
     for (int i = first + 1; i < rows.count; i++) sample_columns(table, rows.start[i]);
     if (!settle_header(table, rows.start[first], &rows.row[first])) return false;
     if (table->body == rows.start[first]) sample_columns(table, table->body);
+    if (may_be_one_column(table, &rows))
+        return fail_row(table, table->body,
+                        "may be two cells or one number; say which with --sep , or with --sep tab "
+                        "and --decimal");
+    /* With no names under it, a title may be a damaged row or header. */
+    if (table->body > rows.start[0] && !table->header)
+        wk_warn(table->opts, "line %" PRId64 " is left out as a title; --skip silences this",
+                wk_line_number(&table->dialect, rows.start[0]));
     return true;
 }

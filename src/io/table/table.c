@@ -51,7 +51,8 @@ static bool fail_bad_cell(const wk_table *table, const wk_column *column, const 
     case WK_TEXT:
         return fail_cell(table, column, at,
                          at < wk_next_line(&table->dialect, first_row)
-                             ? "is not a number; pass over titles and units with --skip"
+                             ? "is not a number; pass over titles and units with --skip, or choose "
+                               "other columns with --cols"
                              : "is not a number; choose other columns with --cols, or leave out "
                                "lines with --comment");
     default: return fail_cell(table, column, at, "does not fit the dtype; try --dtype float64");
@@ -131,6 +132,23 @@ static int64_t choose_columns(wk_table *table, int64_t *order) {
     return count;
 }
 
+/* Spreadsheets save rows of bare separators under a table. */
+static void drop_empty_rows(wk_table *table) {
+    wk_dialect *dialect = &table->dialect;
+    const char *end = dialect->end;
+    for (const char *at = end; at > table->body; at--) {
+        if (wk_is_line_end(at[-1]))
+            end = at - 1;
+        else if (at[-1] != dialect->separator)
+            break;
+    }
+    if (end < dialect->end)
+        wk_warn(table->opts,
+                "the rows after line %" PRId64 " have only blank cells, and are left out",
+                wk_line_number(dialect, end));
+    dialect->end = end;
+}
+
 /* A sum under the data would pass for one more row. */
 static bool check_last_row(const wk_table *table) {
     const wk_dialect *dialect = &table->dialect;
@@ -190,8 +208,9 @@ static bool list_table(wick_archive *archive, const wk_source *source, const wic
                                           "text, pass --encoding UTF-16LE or UTF-16BE");
     wk_table table = {.opts = opts};
     archive->join = wk_join_columns;
-    bool ok = wk_find_dialect(&table, source) && wk_find_header(&table) &&
-              wk_name_columns(&table) && add_columns(archive, &table);
+    bool ok = wk_find_dialect(&table, source);
+    if (ok) drop_empty_rows(&table);
+    ok = ok && wk_find_header(&table) && wk_name_columns(&table) && add_columns(archive, &table);
     for (int64_t c = 0; table.columns && c < table.width; c++)
         free((char *)table.columns[c].name.data);
     free(table.columns);

@@ -75,6 +75,7 @@ const wk_entry *wk_only_entry(const wick_archive *archive);
 
 /* NULL fails, keeping the error. */
 wick_tensor *wk_load_entry(const wick_archive *archive, const wk_entry *entry);
+wick_reader *wk_reader_of(const wick_archive *archive, const wk_entry *entry);
 
 /* Gives what was read from an entry, which is NULL if that failed, once its file has verified. */
 wick_tensor *wk_settle_read(const wick_archive *archive, const wk_entry *entry,

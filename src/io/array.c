@@ -176,13 +176,13 @@ static void decode_task(void *context, int64_t task, int worker) {
     }
 }
 
-static bool fail_too_large(const uint64_t *values) {
+static bool fail_too_large(const wk_stored_array *array, const uint64_t *values) {
     int64_t i = 0;
     while (values[i] <= INT64_MAX) i++;
     return wk_fail(WICK_ERROR_OVERFLOW,
                    "uint64 loads as int64, but element %" PRId64 " is %" PRIu64
                    ", which does not fit",
-                   i, values[i]);
+                   array->elements_before + i, values[i]);
 }
 
 static wk_storage *decode(const wk_stored_array *array, const char *from, int64_t count) {
@@ -190,7 +190,7 @@ static wk_storage *decode(const wk_stored_array *array, const char *from, int64_
     if (!storage) return NULL;
     decoding job = {array, from, storage->data, count, false};
     if (wk_parallel(wk_ceil_div(count, WK_GRAIN), decode_task, &job) &&
-        (!job.too_large || fail_too_large((const uint64_t *)storage->data)))
+        (!job.too_large || fail_too_large(array, (const uint64_t *)storage->data)))
         return storage;
     wk_storage_release(storage);
     return NULL;

@@ -27,6 +27,7 @@ typedef struct wk_stored_array {
     int64_t size[WICK_MAX_DIMS];
     int64_t stride[WICK_MAX_DIMS]; /* for WK_STRIDED, in elements */
     size_t offset;                 /* of the first element, in bytes */
+    int64_t elements_before;       /* for messages, where it is a piece of a larger array */
 } wk_stored_array;
 
 int64_t wk_stored_itemsize(const wk_stored_array *array);

@@ -58,9 +58,9 @@ static bool write_piece(wick_tensor *piece, wick_write_fn *write, void *context)
     return wk_sink_close(&sink);
 }
 
-bool wk_export_elements(const wk_export *export, int64_t index, wick_write_fn *write,
-                        void *context) {
-    wick_reader *reader = wick_reader_new(export->archive, index);
+static bool write_elements(const wk_export *export, const wk_entry *entry, wick_write_fn *write,
+                           void *context) {
+    wick_reader *reader = wk_reader_of(export->archive, entry);
     int64_t overflows = 0;
     bool ok = reader != NULL;
     for (int64_t count = PIECE_ELEMENTS; ok && count == PIECE_ELEMENTS;) {
@@ -70,8 +70,32 @@ bool wk_export_elements(const wk_export *export, int64_t index, wick_write_fn *w
         wick_release(piece);
     }
     wick_reader_free(reader);
-    if (ok) warn_of(export, export->archive->entries.items[index]->about.label, overflows);
+    if (ok) warn_of(export, entry->about.label, overflows);
     return ok;
+}
+
+bool wk_export_elements(const wk_export *export, int64_t index, wick_write_fn *write,
+                        void *context) {
+    return write_elements(export, export->archive->entries.items[index], write, context);
+}
+
+wk_encoding wk_export_encoding(const wk_export *export, int64_t index) {
+    const wk_entry *entry = export->archive->entries.items[index];
+    bool is_cast = export->opts->dtype != WICK_NO_DTYPE && wk_is_floating(entry->about.dtype);
+    return is_cast ? WK_AS_DTYPE : entry->array.encoding;
+}
+
+bool wk_export_encoded(const wk_export *export, int64_t index, wick_write_fn *write,
+                       void *context) {
+    static const wick_dtype of_size[] = {
+        [1] = WICK_INT8, [2] = WICK_INT16, [4] = WICK_INT32, [8] = WICK_INT64};
+    wk_entry entry = *export->archive->entries.items[index];
+    if (wk_export_encoding(export, index) != WK_AS_DTYPE) {
+        /* Integers of the same size carry the bits unchanged. */
+        entry.array.dtype = of_size[wk_stored_itemsize(&entry.array)];
+        entry.array.encoding = WK_AS_DTYPE;
+    }
+    return write_elements(export, &entry, write, context);
 }
 
 static wick_tensor *cast_and_warn(const wk_export *export, wick_tensor *tensor, const char *label) {

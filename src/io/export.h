@@ -14,6 +14,12 @@ wick_dtype wk_export_dtype(const wk_export *export, int64_t index);
 bool wk_export_elements(const wk_export *export, int64_t index, wick_write_fn *write,
                         void *context);
 
+/* For a format that has the types which widen on load: the entry's encoding, unless it is cast. */
+wk_encoding wk_export_encoding(const wk_export *export, int64_t index);
+
+/* As wk_export_elements, in that encoding. */
+bool wk_export_encoded(const wk_export *export, int64_t index, wick_write_fn *write, void *context);
+
 /* An entry whole. */
 wick_tensor *wk_export_entry(const wk_export *export, int64_t index);
 

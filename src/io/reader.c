@@ -37,14 +37,17 @@ static bool begin_reading(wick_reader *self) {
     return self->tensor != NULL;
 }
 
-wick_reader *wick_reader_new(const wick_archive *archive, int64_t index) {
-    const wk_entry *entry = wk_entry_at(archive, index);
+wick_reader *wk_reader_of(const wick_archive *archive, const wk_entry *entry) {
     wick_reader *self = entry ? wk_malloc(sizeof *self) : NULL;
     if (!self) return NULL;
     *self = (wick_reader){.archive = archive, .entry = entry};
     if (begin_reading(self)) return self;
     wick_reader_free(self);
     return NULL;
+}
+
+wick_reader *wick_reader_new(const wick_archive *archive, int64_t index) {
+    return wk_reader_of(archive, wk_entry_at(archive, index));
 }
 
 void wick_reader_free(wick_reader *self) {
@@ -103,6 +106,7 @@ static wick_tensor *next_of_stored(wick_reader *self, int64_t count) {
     piece.order = WK_ROW_MAJOR;
     piece.ndim = 1;
     piece.size[0] = count;
+    piece.elements_before = self->done;
     if (!self->inflater && wk_is_contiguous(&self->layout)) {
         piece.offset += (size_t)(self->done * size);
         return wk_read_array(&self->entry->member.bytes, &piece);

@@ -31,9 +31,9 @@ static const struct {
     {"F8_E5M2", WICK_NO_DTYPE, WK_AS_FLOAT8_E5M2},
 };
 
-const char *wk_safetensors_type_name(wick_dtype dtype) {
+const char *wk_safetensors_type_name(wick_dtype dtype, wk_encoding encoding) {
     size_t i = 0;
-    while (types[i].dtype != dtype) i++;
+    while (encoding ? types[i].encoding != encoding : types[i].dtype != dtype) i++;
     return types[i].name;
 }
 

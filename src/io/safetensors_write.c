@@ -17,7 +17,8 @@ enum { WIDEST = 8 };
 static const char default_metadata[] = "{\"format\":\"pt\"}";
 
 static int64_t itemsize_of(const wk_export *export, int64_t index) {
-    return (int64_t)wick_dtype_size(wk_export_dtype(export, index));
+    return wk_stored_itemsize(&(wk_stored_array){.dtype = wk_export_dtype(export, index),
+                                                 .encoding = wk_export_encoding(export, index)});
 }
 
 static const wick_entry *about(const wk_export *export, int64_t index) {
@@ -65,8 +66,9 @@ static bool put_header(FILE *header, const wk_export *export, int64_t (*ranges)[
         const wick_entry *entry = about(export, i);
         fputc(',', header);
         if (!put_name(header, entry)) return false;
-        fprintf(header, ":{\"dtype\":\"%s\",\"shape\":[",
-                wk_safetensors_type_name(wk_export_dtype(export, i)));
+        fprintf(
+            header, ":{\"dtype\":\"%s\",\"shape\":[",
+            wk_safetensors_type_name(wk_export_dtype(export, i), wk_export_encoding(export, i)));
         for (int d = 0; d < entry->ndim; d++)
             fprintf(header, "%s%" PRId64, d ? "," : "", entry->shape[d]);
         fprintf(header, "],\"data_offsets\":[%" PRId64 ",%" PRId64 "]}", ranges[i][0],
@@ -108,6 +110,6 @@ bool wk_safetensors_write(const wk_export *export, wick_write_fn *write, void *c
     free(ranges);
     for (int64_t width = WIDEST; width > 0; width /= 2)
         for (int64_t i = 0; ok && i < count; i++)
-            ok = itemsize_of(export, i) != width || wk_export_elements(export, i, write, context);
+            ok = itemsize_of(export, i) != width || wk_export_encoded(export, i, write, context);
     return ok;
 }

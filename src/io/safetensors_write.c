@@ -91,7 +91,7 @@ static bool write_header(const wk_export *export, int64_t (*ranges)[2], wick_wri
     if (!header) return wk_fail_errno("make the header");
     bool ok = put_header(header, export, ranges);
     if (fclose(header) != 0 || !bytes) ok = wk_fail_errno("make the header");
-    for (int i = 0; ok && i < WK_SAFETENSORS_LENGTH_BYTES; i++)
+    for (int i = 0; ok && bytes && i < WK_SAFETENSORS_LENGTH_BYTES; i++)
         bytes[i] = (char)((uint64_t)(size - WK_SAFETENSORS_LENGTH_BYTES) >> (8 * i));
     ok = ok && (write(context, bytes, size) || wk_fail(WICK_ERROR_IO, "cannot write the output"));
     free(bytes);

@@ -79,8 +79,9 @@ const char *wk_read_cell(const wk_dialect *dialect, const char *at, wk_cell *cel
     const char *first = skip_padding(dialect, at);
     bool opens = first < end && dialect->quote && *first == dialect->quote;
     const char *close = opens ? find_closing_quote(dialect, first + 1) : first;
-    at = close ? find_cell_end(dialect, close + opens) : end;
-    *cell = (wk_cell){trimmed(first, at), .unclosed = !close};
+    bool unclosed = opens && !close;
+    at = unclosed ? end : find_cell_end(dialect, close + opens);
+    *cell = (wk_cell){trimmed(first, at), .unclosed = unclosed};
     if (opens && cell->text.data + cell->text.length - 1 == close)
         *cell = (wk_cell){trimmed(first + 1, close), .quoted = true};
 

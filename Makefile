@@ -49,7 +49,7 @@ conformance:
 	tools/pytest.sh $(VENV)/bin/python tests/conformance $(ARGS)
 
 bench:
-	$(call build,pytorch,-DWICK_BENCH=ON)
+	$(call build,pytorch bench,-DWICK_BENCH=ON)
 	$(VENV)/bin/python -m bench $(ARGS)
 
 fuzz:

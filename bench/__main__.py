@@ -16,7 +16,7 @@ import numpy as np
 import torch
 
 import wick
-from bench import THREADS, families, latency, meta_chain, pairs, targets, topk, user_loop
+from bench import THREADS, families, files, latency, meta_chain, pairs, targets, topk, user_loop
 from bench.cases import INPUTS, all_cases
 from bench.statistics_cases import statistics_cases
 from bench.timing import Timing, measure
@@ -52,7 +52,7 @@ def main() -> None:
         default="",
         metavar="REGEX",
         help="matching cases; also 'small op', 'command', 'nearest image', 'user loop', "
-        "'shape inference'",
+        "'shape inference', 'big files'",
     )
     parser.add_argument("--rounds", type=int, default=3, help="turns for each contender")
     options = parser.parse_args()
@@ -78,12 +78,16 @@ def main() -> None:
     commands = latency.commands() if wanted("command") else {}
     for name, seconds in commands.items():
         print(row(f"command {name}", (f"{seconds * 1e3:.3f}",)))
+    big_files = files.seconds() if wanted("big files") else {}
+    for name, seconds in big_files.items():
+        print(row(f"big files {name}", (f"{seconds * 1e3:.3f}",)))
     nearest = pairs.nearest_seconds() if wanted("nearest image") else None
     if nearest:
         print(row("nearest image", (f"{nearest * 1e3:.0f}",)))
 
     judged = [*targets.throughput(timings), *targets.latency(small_ops, commands)]
     judged += [*families.targets(timings), *pairs.targets(timings), topk.target(timings)]
+    judged += files.targets(big_files)
     judged += [user_loop.target()] if wanted("user loop") else []
     judged += [meta_chain.target()] if wanted("shape inference") else []
     judged = [target for target in judged if target.figures]
@@ -95,6 +99,7 @@ def main() -> None:
         "cases": [dataclasses.asdict(timing) for timing in timings],
         "small_ops": small_ops,
         "commands": commands,
+        "big_files": big_files,
         "nearest_image": nearest,
         "targets": [{"target": t.text, "figure": t.figure, "met": t.met} for t in judged],
     }

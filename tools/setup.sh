@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Usage: tools/setup.sh GROUP...     (build, demo, generate, test, pytorch, fuzz, lint)
+# Usage: tools/setup.sh GROUP...     (build, demo, generate, test, pytorch, fuzz, bench, lint)
 # Installs what the groups need and the machine lacks: system packages on Debian and Ubuntu, and
 # Python tools in a virtual environment. On another system it names the missing packages.
 set -euo pipefail
@@ -57,6 +57,10 @@ list_needs() {
         need_program clang
         need libclang-rt-dev has_libfuzzer
         wheels+=(numpy pytest)
+        ;;
+    bench)
+        need_program datamash
+        wheels+=(pandas)
         ;;
     lint)
         for tool in git clang-format clang-tidy shellcheck; do need_program "$tool"; done

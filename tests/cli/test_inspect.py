@@ -243,3 +243,27 @@ def test_private_memory_is_bounded(sh):
     assert rows(sh, f"{limit}; torch stats x.npy")[""]["zeros"] == 16_000_000
     assert rows(sh, f"{limit}; torch check x.npy") == {}
     assert rows(sh, f"{limit}; torch compare x.npy x.npy")[""]["status"] == "equal"
+
+
+def test_tables(sh):
+    (sh.folder / "t.csv").write_text("a,b\n1,2\n3,4\n5,\n")
+    assert {k: (r["mean"], r["nan"]) for k, r in rows(sh, "torch stats t.csv").items()} == {
+        "a": (3, 0),
+        "b": (3, 1),
+    }
+    assert rows(sh, "torch check t.csv", 1)["b"]["position"] == [2]
+    assert rows(sh, "torch check t.csv --shape '*,2'") == {}
+    assert rows(sh, "torch check t.csv --shape '*,3'", 1)[""]["found"] == "[3,2]"
+    assert (
+        rows(sh, "torch compare t.csv '[[1,2],[3,4],[5,NaN]]' --equal_nan")[""]["mismatches"] == 0
+    )
+    assert rows(sh, "torch compare '[[1,2],[0,4],[5,NaN]]' t.csv --equal_nan", 1)[""][
+        "position"
+    ] == [1, 0]
+
+
+def test_a_gate_says_what_it_left_out(sh):
+    (sh.folder / "t.csv").write_text("a,host\n1,x\n3,y\n")
+    for script, status in (("check t.csv", 0), ("compare t.csv '[1,4]'", 1)):
+        done = sh.run(f"torch {script}")
+        assert (done.returncode, "host" in done.stderr) == (status, True)

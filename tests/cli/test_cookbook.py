@@ -1,0 +1,36 @@
+"""The cookbook's commands show on a terminal what it says that they do."""
+
+import numpy as np
+import pytest
+from checkpoints import save
+from test_reference import transcripts
+from workplace import ROOT
+
+PAGES = [ROOT / "docs/cookbook.md", ROOT / "docs/inspecting.md"]
+RECIPES = dict(recipe for page in PAGES for recipe in transcripts(page))
+
+
+def make_files(folder):
+    random = np.random.RandomState(0)
+    shapes = {"embed.weight": (1000, 64), "fc.weight": (16, 64), "fc.bias": (16,)}
+    base = {name: np.float32(random.randn(*shape) / 50) for name, shape in shapes.items()}
+    base["fc.bias"][:] = 0
+    save(folder / "base.safetensors", base)
+    tuned = base | {"fc.weight": base["fc.weight"] + np.float32(random.randn(16, 64) / 1000)}
+    save(folder / "tuned.safetensors", tuned | {"head.weight": np.ones((2, 16), np.float32)})
+    broken = base["fc.weight"].copy()
+    broken[3, 17:] = np.nan
+    save(folder / "step900.safetensors", base | {"fc.weight": broken})
+
+    logits = np.float32(random.randn(4, 1000))
+    np.save(folder / "reference.npy", logits)
+    logits[2, 999] += 0.25
+    logits.tofile(folder / "port.bin")
+    lines = (f"{i},{random.lognormal(3, 0.5):.1f}\n" for i in range(1000))
+    (folder / "runs.csv").write_text("request,latency\n" + "".join(lines))
+
+
+@pytest.mark.parametrize("script", RECIPES)
+def test_recipe(sh, script):
+    make_files(sh.folder)
+    assert sh.on_terminal(script) == RECIPES[script] + "\n"

@@ -154,8 +154,8 @@ static bool pair_up(rows *out, const wick_archive *a, const wick_archive *b) {
 
 static bool run_compare(command *self) {
     if (!check_tolerance(self, "rtol") || !check_tolerance(self, "atol")) return false;
-    const wick_archive *a = inspect_open(self, 0);
-    const wick_archive *b = a ? inspect_open(self, 1) : NULL;
+    const wick_archive *a = inspect_open(self, 0, true);
+    const wick_archive *b = a ? inspect_open(self, 1, true) : NULL;
     if (!b || (wick_archive_count(b) == 0 && !inspect_require_entries(self, 0, a))) return false;
     rows out = rows_begin(self, columns, COLUMNS);
     return pair_up(&out, a, b) && rows_end(&out);
@@ -167,7 +167,8 @@ const verb verb_compare = {
                .summary = "Compare the tensors of two files by name; exit with 1 if they differ.",
                .details =
                    "Elements match if |a - b| <= atol + rtol * |b|. Nothing is broadcast, "
-                   "and dtypes may differ. Two lone tensors are paired whatever their names.",
+                   "and dtypes may differ. Two lone tensors are paired whatever their names. "
+                   "--raw says how to read A alone.",
                .example = "torch compare '[1,2]' '[1,2.5]' | cut -f 2,8,9 | tail -1 | xargs",
                .example_output = "differs 0.5 [1]"},
     .params =
@@ -179,7 +180,7 @@ const verb verb_compare = {
             {"equal_nan", WICK_OPTION, WICK_PARAM_BOOL, "let NaN match NaN"},
             MATCH_PARAM,
             JSON_PARAM,
-            TABLE_PARAMS,
+            READ_PARAMS,
             {0},
         },
     .resolves_operands = true,

@@ -139,8 +139,9 @@ const verb verb_save = {
 };
 
 static bool run_convert(command *self) {
-    const wick_archive *archive =
-        command_open_archive(self, string_of(self, "in"), command_load_opts(self));
+    wick_load_opts reading = command_load_opts(self);
+    reading.strict = true;
+    const wick_archive *archive = command_open_archive(self, string_of(self, "in"), reading);
     wick_save_opts opts = {.format = string_of(self, "format"), .dtype = dtype_flag(self)};
     return archive && command_save_archive(self, archive, string_of(self, "out"), opts);
 }

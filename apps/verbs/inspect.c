@@ -6,8 +6,13 @@ static const char *word_of(const command *self, size_t operand) {
     return self->arguments[operand].words.items[0];
 }
 
-wick_archive *inspect_open(command *self, size_t operand) {
+wick_archive *inspect_open(command *self, size_t operand, bool strict) {
     wick_load_opts opts = command_load_opts(self);
+    opts.strict = strict;
+    if (operand > 0) { /* raw flags are about the first operand */
+        opts.raw = WICK_NO_DTYPE;
+        opts.shape = opts.offset = WICK_UNSET;
+    }
     wick_archive *archive = command_open_archive(self, word_of(self, operand), opts);
     if (!archive || !opts.match) return archive;
     /* The library matches a file's names, but a handle or a literal has none. */

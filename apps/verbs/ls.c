@@ -3,7 +3,7 @@
 
 static bool run_ls(command *self) {
     static const column columns[] = {{"name"}, {"dtype"}, {"shape"}, {"bytes", true}};
-    const wick_archive *archive = inspect_open(self, 0);
+    const wick_archive *archive = inspect_open(self, 0, false);
     if (!archive) return false;
     rows out = rows_begin(self, columns, sizeof columns / sizeof *columns);
     for (int64_t i = 0; i < wick_archive_count(archive); i++) {

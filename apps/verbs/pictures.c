@@ -82,7 +82,7 @@ const verb verb_show = {
                .details = "As many values from both ends of each dim as fit the terminal. This is "
                           "for people; scripts use `value`.",
                .example = "torch arange 6 | torch reshape 2,3 | torch show",
-               .example_output = "float32 [2,3]\n  0  1  2\n  3  4  5"},
+               .example_output = "float32 [2,3]\n  0.0  1.0  2.0\n  3.0  4.0  5.0"},
     .params =
         (const wick_param[]){
             {"input", WICK_OPERAND, WICK_PARAM_TENSOR, "what to show"},

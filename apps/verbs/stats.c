@@ -103,7 +103,7 @@ static bool add_row(rows *out, const request *asked, const wick_archive *archive
 static bool run_stats(command *self) {
     request *asked = command_allocate(self, 1, sizeof *asked);
     if (!asked || !read_request(self, asked)) return false;
-    const wick_archive *archive = inspect_open(self, 0);
+    const wick_archive *archive = inspect_open(self, 0, false);
     if (!archive) return false;
     rows out = rows_begin(self, asked->columns, FIXED + (size_t)asked->quantiles);
     for (int64_t i = 0; i < wick_archive_count(archive); i++)

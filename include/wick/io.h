@@ -26,7 +26,7 @@ typedef struct wick_load_opts {
     wick_open_fn *open; /* in place of open(2), for shards too; it gets `context` */
 
     const char *name;  /* the one tensor or column to take, as after the colon in PATH:NAME */
-    const char *match; /* a glob that the names must match, as for fnmatch(3) */
+    const char *match; /* a glob that the names must match, as in bash with extglob */
 
     /* For bare elements in this machine's byte order. */
     wick_dtype raw;
@@ -42,6 +42,9 @@ typedef struct wick_load_opts {
     const char *encoding;  /* as iconv names it */
     wick_value header;     /* whether the first row holds names */
     wick_value skip_rows;  /* lines to pass over first */
+
+    bool strict; /* a tensor that cannot be read, such as a complex one, is an error, not a warning
+                  */
 } wick_load_opts;
 
 /* Reads a file of any format, gzipped or not; the content tells which. Where no file has the path,

@@ -50,6 +50,7 @@ class LoadOpts(ctypes.Structure):
         ("encoding", c_char_p),
         ("header", Value),
         ("skip_rows", Value),
+        ("strict", c_bool),
     )
 
 

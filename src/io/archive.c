@@ -143,6 +143,12 @@ bool wk_archive_skip(wick_archive *archive, wk_span name, const char *reason) {
     return append(archive, &archive->skipped, name, reason) != NULL;
 }
 
+bool wk_archive_skip_tensor(wick_archive *archive, wk_span name, const char *reason) {
+    wk_entry *entry = append(archive, &archive->skipped, name, reason);
+    if (entry) entry->is_unread_tensor = true;
+    return entry != NULL;
+}
+
 wick_status wick_archive_add(wick_archive *archive, const char *name, wick_tensor *tensor) {
     return wk_status(wk_present(archive, "archive") && wk_present(name, "name") &&
                      wk_check_data(tensor) &&

@@ -22,8 +22,9 @@ typedef struct wk_entry {
     wick_tensor *tensor; /* if it is in memory already; else it is `array` in `member` */
     wk_member member;
     wk_stored_array array;
-    const char *skipped_for; /* of an entry that is no tensor */
-    char text[];             /* the strings above */
+    const char *skipped_for; /* of an entry that is left out */
+    bool is_unread_tensor;
+    char text[]; /* the strings above */
 } wk_entry;
 
 typedef struct wk_entries {
@@ -52,9 +53,12 @@ bool wk_archive_add_stored(wick_archive *archive, wk_span name, const wk_member 
 /* Takes over the reference, even on failure. NULL fails, keeping the error. */
 bool wk_archive_add_tensor(wick_archive *archive, wk_span name, wick_tensor *tensor);
 
-/* Notes something that is left out, with why in a few words: "text", "a complex64 tensor". The
+/* Notes something that is left out, with why in a few words: "text", "a number". The
  * user gets one warning for all, or an error on asking for it by name. */
 bool wk_archive_skip(wick_archive *archive, wk_span name, const char *reason);
+
+/* The same for what does hold numbers, so that a strict reader must not pass over it. */
+bool wk_archive_skip_tensor(wick_archive *archive, wk_span name, const char *reason);
 
 /* The index of the entry with exactly this name, or -1. Sets no error. */
 int64_t wk_archive_lookup(const wick_archive *archive, wk_span name);

@@ -73,7 +73,7 @@ int64_t wick_archive_find(const wick_archive *archive, const char *name) {
 }
 
 static bool matches(const wk_entry *entry, const char *glob) {
-    return !glob || fnmatch(glob, entry->about.name, 0) == 0;
+    return !glob || fnmatch(glob, entry->about.name, FNM_EXTMATCH) == 0;
 }
 
 /* With `only`, nothing else is kept. */
@@ -111,6 +111,13 @@ bool wk_archive_choose(wick_archive *archive, const wick_load_opts *opts) {
         keep(&archive->entries, NULL, opts->match);
     }
     if (opts->name || opts->match) wk_archive_reindex(archive);
+    for (int64_t i = 0; opts->strict && i < archive->skipped.count; i++) {
+        const wk_entry *entry = archive->skipped.items[i];
+        if (entry->is_unread_tensor)
+            return wk_fail(
+                WICK_ERROR_DTYPE, "'%s' cannot be read: it is %s; to leave it out, match '!(%s)'",
+                quote(entry->about.name).chars, entry->skipped_for, quote(entry->about.name).chars);
+    }
     if (archive->skipped.count)
         wk_warn(opts, "%s: left out %s", archive->path ? archive->path : "the input",
                 names_of(&archive->skipped).chars);

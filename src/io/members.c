@@ -11,7 +11,8 @@ static bool fail_expected(const wk_scanner *text, const char *what) {
                    what);
 }
 
-/* Checks the string, list or object that comes next against the limits, and leaves syntax to Jansson. */
+/* Checks the string, list or object that comes next against the limits, and leaves syntax to
+ * Jansson. */
 static bool check_extent(const wk_scanner *text) {
     int depth = 0;
     bool quoted = false;

@@ -72,6 +72,7 @@ static bool parse_type(wk_scanner *header, wk_stored_array *array) {
         array->encoding = types[i].encoding;
         return true;
     }
+    if (code.data[0] == 'c' || code.data[0] == 'f') array->dtype = WICK_FLOAT64;
     return wk_fail(WICK_ERROR_DTYPE, "it holds %s ('%s'), for which there is no dtype",
                    refused_kind(code.data[0]), wk_excerpt_of(type.data, type.length).chars);
 }

@@ -6,7 +6,7 @@
 enum { WK_NPY_MAX_HEADER = 1 << 20 };
 
 /* Reads the header that the source starts with. WICK_ERROR_DTYPE means that it is sound, but of a
- * type that cannot be loaded. */
+ * type that cannot be loaded. If that is one of numbers all the same, `dtype` is then floating. */
 bool wk_npy_parse(const wk_source *source, wk_stored_array *array);
 
 /* All that comes before the data, padded to a multiple of 64 bytes. */

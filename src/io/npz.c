@@ -48,8 +48,10 @@ static bool check_size(const wk_member *member, const wk_stored_array *array) {
 
 static bool add_array(wick_archive *archive, const wk_zip_item *item) {
     wk_span name = {item->name.data, item->name.length - SUFFIX_BYTES};
-    wk_stored_array array;
+    wk_stored_array array = {0};
     bool parsed = parse_header(&item->member, &array);
+    if (!parsed && wick_error_code() == WICK_ERROR_DTYPE && wk_is_floating(array.dtype))
+        return wk_archive_skip_tensor(archive, name, "an array of complex or extended floats");
     if (!parsed && wick_error_code() == WICK_ERROR_DTYPE)
         return wk_archive_skip(archive, name,
                                "an array of strings, objects or another type that has no dtype");

@@ -147,8 +147,8 @@ static const char *describe(const wk_pickle *pickle, const wk_py_value *value, r
     }
 }
 
-static bool skip(wick_archive *archive, const wk_span *name, const char *what) {
-    return name ? wk_archive_skip(archive, *name, what)
+static bool skip_tensor(wick_archive *archive, const wk_span *name, const char *what) {
+    return name ? wk_archive_skip_tensor(archive, *name, what)
                 : wk_fail(WICK_ERROR_UNSUPPORTED, "it holds nothing that can be read, only %s",
                           what);
 }
@@ -235,11 +235,11 @@ static bool add_tensor(wick_archive *archive, const wk_checkpoint_file *file, co
     if (!type) {
         reason what;
         (void)snprintf(what.chars, sizeof what.chars, "a tensor of %s", wk_quote(type_name).chars);
-        return skip(archive, name, what.chars);
+        return skip_tensor(archive, name, what.chars);
     }
     /* The only metadata is flags which say that the stored values are not the tensor's. */
     if (args[has_dtype ? METADATA : DTYPE]->first)
-        return skip(archive, name, "a lazily negated view; save its resolve_neg() instead");
+        return skip_tensor(archive, name, "a lazily negated view; save its resolve_neg() instead");
 
     wk_stored_array array = {type->dtype, type->encoding, file->big_endian};
     const wk_member *member =
@@ -255,7 +255,9 @@ bool wk_add_pickled(wick_archive *archive, const wk_checkpoint_file *file, const
     bool has_dtype = calls(pickle, made, "torch._utils", "_rebuild_tensor_v3");
     if (!has_dtype && !calls(pickle, made, "torch._utils", "_rebuild_tensor_v2")) {
         reason room;
-        return skip(archive, name, describe(pickle, value, &room));
+        const char *what = describe(pickle, value, &room);
+        return name && !wk_holds_weights(pickle, value) ? wk_archive_skip(archive, *name, what)
+                                                        : skip_tensor(archive, name, what);
     }
     if (add_tensor(archive, file, name, made.args, has_dtype)) return true;
     if (name) wk_error_prefix(wk_quote(*name).chars);

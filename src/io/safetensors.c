@@ -102,7 +102,7 @@ static bool skip_type(listing *list, wk_span name, const json_t *type) {
     char reason[sizeof(wk_excerpt) + 32];
     (void)snprintf(reason, sizeof reason, "a tensor of type %s",
                    wk_excerpt_of(json_string_value(type), json_string_length(type)).chars);
-    return wk_archive_skip(list->archive, name, reason);
+    return wk_archive_skip_tensor(list->archive, name, reason);
 }
 
 static bool add_tensor(listing *list, wk_span name, const json_t *about) {
@@ -118,7 +118,7 @@ static bool add_tensor(listing *list, wk_span name, const json_t *about) {
     wk_stored_array array = {.offset = list->data_offset + bytes.begin};
     if (!find_type(type, &array)) return skip_type(list, name, type);
     if (json_array_size(shape) > WICK_MAX_DIMS)
-        return wk_archive_skip(list->archive, name, "a tensor of too many dims");
+        return wk_archive_skip_tensor(list->archive, name, "a tensor of too many dims");
     array.ndim = (int)json_array_size(shape);
     for (int d = 0; d < array.ndim; d++) array.size[d] = integer_at(shape, (size_t)d);
     size_t end;

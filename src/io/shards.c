@@ -81,7 +81,8 @@ static bool take_over_notes(gathering *model, wick_archive *shard) {
         if (json_object_get(model->skipped, entry->about.name)) continue;
         if (json_object_set_new_nocheck(model->skipped, entry->about.name, json_true()) != 0)
             return fail_memory();
-        if (!wk_archive_skip(model->archive, span_of(entry->about.name), entry->skipped_for))
+        if (!(entry->is_unread_tensor ? wk_archive_skip_tensor : wk_archive_skip)(
+                model->archive, span_of(entry->about.name), entry->skipped_for))
             return false;
     }
     return true;

@@ -147,6 +147,9 @@ static bool guess_header(const wk_table *table, const char *at, const wk_row *ro
     if (is_frame || is_names(row)) return true;
     if ((top.names && top.numbers) || (top.numbers > 1 && (may_be_frame || may_be_years)))
         return fail_row(table, at, "may be names or data; " HEADER_FLAGS);
+    if (counts_from_zero && top.numbers == table->width && top.numbers > 2)
+        wk_warn(table->opts, "the first row, 0 to %" PRId64 ", is read as data; " HEADER_FLAGS,
+                top.numbers - 1);
     return true;
 }
 
@@ -206,19 +209,24 @@ static bool settle_header(wk_table *table, const char *at, const wk_row *row) {
                     "or name the separator with --sep");
 }
 
-/* Rows such as 1,234 with no header: two columns, or one with thousands or decimals. */
+/* Rows such as 1,234 or 1 000,5 with no header: two columns, or one with thousands or decimals. */
 static bool may_be_one_column(const wk_table *table, const sample *rows) {
     if (table->header || table->opts->separator || table->dialect.separator != ',') return false;
     wk_dialect unsplit = table->dialect;
     unsplit.separator = WK_ONE_COLUMN;
     unsplit.decimal = 0;
+    bool all_ambiguous = true, any_grouped = false;
     for (int i = 0; i < rows->count; i++) {
         wk_cell cell;
         wk_content content;
         wk_read_cell(&unsplit, rows->start[i], &cell);
-        if (wk_read_content(&unsplit, cell.text, &content) != WK_AMBIGUOUS) return false;
+        wk_content_kind kind = wk_read_content(&unsplit, cell.text, &content);
+        if (kind != WK_AMBIGUOUS && kind != WK_NUMBER) return false;
+        all_ambiguous &= kind == WK_AMBIGUOUS;
+        for (size_t at = 0; at < cell.text.length; at++)
+            any_grouped |= !strchr("0123456789,.+-eE", cell.text.data[at]);
     }
-    return true;
+    return all_ambiguous || any_grouped;
 }
 
 bool wk_find_header(wk_table *table) {

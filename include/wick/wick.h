@@ -14,6 +14,7 @@
 #include <wick/dtype.h>
 #include <wick/error.h>
 #include <wick/function.h>
+#include <wick/fusion.h>
 #include <wick/io.h>
 #include <wick/iter.h>
 #include <wick/ops.h>

@@ -15,6 +15,15 @@ typedef struct wk_storage_class {
      * the memory was read: fails unless all that was read is the original. */
     bool (*verify)(wk_storage *storage);
     bool read_only;
+    /* Optional. Lets the system take back the pages of a range that has been read, which a later
+     * read brings in again. Safe on any thread. */
+    void (*drop_pages)(wk_storage *storage, size_t offset, size_t bytes);
+    /* Optional. Whether the memory is in a file of the cache folder now. */
+    bool (*is_moved_out)(const wk_storage *storage);
+    /* Optional. Notes a use, so that what is least recently used is moved out first. */
+    void (*touch)(wk_storage *storage);
+    /* For a storage that can be pending; otherwise NULL. Gives it its data. */
+    bool (*compute)(wk_storage *storage);
 } wk_storage_class;
 
 /* A class with state of its own embeds this as its first member. */
@@ -24,7 +33,18 @@ struct wk_storage {
     char *data; /* aligned to the element size of every tensor that views it */
     size_t bytes;
     bool writable; /* the caller may write it: see wick/tensor.h */
+    /* While this is set the storage is pending, and `data` must not be read: see iter/pending.h. */
+    _Atomic(struct wk_recipe *) recipe;
+    struct wk_seams *seams; /* where shards meet in it; or NULL */
 };
+
+static inline bool wk_is_pending(const wk_storage *storage) {
+    return atomic_load_explicit(&storage->recipe, memory_order_acquire) != NULL;
+}
+
+static inline void wk_storage_touch(wk_storage *storage) {
+    if (storage->class->touch) storage->class->touch(storage);
+}
 
 /* Uninitialised memory from the current allocator. */
 wk_storage *wk_storage_new(size_t bytes);

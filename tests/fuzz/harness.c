@@ -79,7 +79,8 @@ static void read_entry(const wick_archive *archive, int64_t index) {
 
 void fuzz_format(const wk_format *format, const void *data, size_t size,
                  const wick_load_opts *opts) {
-    if (size == 0) return;
+    /* A format with no ending is reached only through its signature. */
+    if (size == 0 || (!format->endings && !format->sniff(&(wk_source){data, size}))) return;
     wick_load_opts known = opts ? *opts : (wick_load_opts){0};
     known.warn = check_warning;
     /* A storage lets tensors view the bytes, and its exact size shows any read past them. */

@@ -10,13 +10,25 @@ import dataclasses
 import json
 import os
 import re
+from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
 import torch
 
 import wick
-from bench import THREADS, families, files, latency, meta_chain, pairs, targets, topk, user_loop
+from bench import (
+    THREADS,
+    chains,
+    families,
+    files,
+    latency,
+    meta_chain,
+    pairs,
+    targets,
+    topk,
+    user_loop,
+)
 from bench.cases import INPUTS, all_cases
 from bench.statistics_cases import statistics_cases
 from bench.timing import Timing, measure
@@ -43,6 +55,20 @@ def setting() -> str:
     )
 
 
+def time_chains(
+    wanted: Callable[[str], object], rounds: int, *, peers: bool
+) -> list[chains.ChainTiming]:
+    timings: list[chains.ChainTiming] = []
+    with wick.using(threads=THREADS):
+        for chain in chains.CHAINS:
+            if wanted(chain.name):
+                if not timings:
+                    print(row("", chains.COLUMNS))
+                timings.append(chains.measure(chain, THREADS, rounds, peers=peers))
+                print(row(chain.name, timings[-1].cells), flush=True)
+    return timings
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(
         "bench", description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
@@ -55,6 +81,7 @@ def main() -> None:
         "'shape inference', 'big files'",
     )
     parser.add_argument("--rounds", type=int, default=3, help="turns for each contender")
+    parser.add_argument("--no-peers", action="store_true", help="chains beside the floor alone")
     options = parser.parse_args()
     wanted = re.compile(options.filter).search
 
@@ -74,6 +101,7 @@ def main() -> None:
             if wanted(case.name):
                 timings.append(measure(case, THREADS, options.rounds))
                 print(timing_row(timings[-1]), flush=True)
+    fused = time_chains(wanted, options.rounds, peers=not options.no_peers)
     small_ops = latency.small_ops() if wanted("small op") else {}
     commands = latency.commands() if wanted("command") else {}
     for name, seconds in commands.items():
@@ -87,16 +115,18 @@ def main() -> None:
 
     judged = [*targets.throughput(timings), *targets.latency(small_ops, commands)]
     judged += [*families.targets(timings), *pairs.targets(timings), topk.target(timings)]
+    judged += chains.targets(fused)
     judged += files.targets(big_files)
     judged += [user_loop.target()] if wanted("user loop") else []
     judged += [meta_chain.target()] if wanted("shape inference") else []
     judged = [target for target in judged if target.figures]
-    if not judged and not timings and not nearest:
+    if not judged and not timings and not fused and not nearest:
         parser.error(f"no case matches {options.filter!r}")
     print("", *judged, sep="\n")
     report = {
         "setting": machine,
         "cases": [dataclasses.asdict(timing) for timing in timings],
+        "chains": [dataclasses.asdict(timing) for timing in fused],
         "small_ops": small_ops,
         "commands": commands,
         "big_files": big_files,

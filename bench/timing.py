@@ -55,13 +55,13 @@ def _floor_parts() -> tuple[Any, NDArray[np.uint8], NDArray[np.uint8]]:
     return function, arrays.huge_bytes(512 << 20), arrays.huge_bytes(128 << 20)
 
 
-def _floor_turn(read: int, written: int, threads: int) -> float:
+def floor_turn(read: int, written: int, threads: int) -> float:
     function, source, target = _floor_parts()
     assert read <= source.size and written <= target.size
     return float(function(source.ctypes.data, read, target.ctypes.data, written, threads, TURN))
 
 
-def _turn(call: Callable[[], object]) -> float:
+def turn(call: Callable[[], object]) -> float:
     """Two calls at least, as the first finds the threads asleep. A result is dropped in time."""
     times: list[float] = []
     end = time.perf_counter() + TURN
@@ -114,13 +114,13 @@ def measure(case: Case, threads: int, rounds: int) -> Timing:
     calls["torch"] = functools.partial(case.torch, *_arguments(case, arrays.as_torch))
     if case.numpy:
         calls["numpy"] = functools.partial(case.numpy, *_arguments(case, arrays.as_numpy))
-    turns = {name: functools.partial(_turn, call) for name, call in calls.items()}
-    turns["floor"] = functools.partial(_floor_turn, read, written, threads)
+    turns = {name: functools.partial(turn, call) for name, call in calls.items()}
+    turns["floor"] = functools.partial(floor_turn, read, written, threads)
 
     best: dict[str, float] = {}
     for _ in range(rounds):
-        for name, turn in turns.items():
+        for name, take_turn in turns.items():
             if name not in best or best[name] < max(SLOW, 5 * best["wick"]):
                 time.sleep(PAUSE)
-                best[name] = min(best.get(name, math.inf), turn())
+                best[name] = min(best.get(name, math.inf), take_turn())
     return Timing(case.name, case.group, case.op, **best)

@@ -60,7 +60,7 @@ list_needs() {
         ;;
     bench)
         need_program datamash
-        wheels+=(pandas)
+        wheels+=(pandas numexpr)
         ;;
     lint)
         for tool in git clang-format clang-tidy shellcheck; do need_program "$tool"; done

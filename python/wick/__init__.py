@@ -10,6 +10,7 @@ from wick.abi import BUILD, DTYPES, ROOT, Error, Status
 from wick.archives import Archive, Entry, load
 from wick.calls import Call, Generator, call
 from wick.functions import Function
+from wick.fusion import compute, explain, fusing, residence, set_fusion
 from wick.runtime import (
     available_isas,
     manual_seed,
@@ -42,7 +43,10 @@ __all__ = [
     "available_isas",
     "call",
     "check_guards",
+    "compute",
+    "explain",
     "from_numpy",
+    "fusing",
     "guards",
     "layout",
     "load",
@@ -51,6 +55,8 @@ __all__ = [
     "memory_used",
     "meta",
     "ops",
+    "residence",
+    "set_fusion",
     "sym",
     "trim_memory",
     "using",

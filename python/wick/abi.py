@@ -103,6 +103,7 @@ class RawSchema(ctypes.Structure):
 
 
 Deleter = ctypes.CFUNCTYPE(None, c_void_p)
+Writer = ctypes.CFUNCTYPE(c_bool, c_void_p, c_void_p, c_size_t)
 
 
 class WrapOpts(ctypes.Structure):
@@ -127,11 +128,13 @@ class Binding(ctypes.Structure):
 SIGNATURES: dict[str, tuple[Any, ...]] = {
     "wick_call": (c_void_p, c_void_p, POINTER(Arg), c_size_t),
     "wick_capture": (c_void_p, Value, Value),
+    "wick_compute": (c_int, c_void_p),
     "wick_data": (c_void_p, c_void_p),
     "wick_dtype_from_name": (c_int, c_char_p),
     "wick_dtype_of": (c_int, c_void_p),
     "wick_error_code": (c_int,),
     "wick_error_message": (c_char_p,),
+    "wick_explain": (c_int, c_void_p, Writer, c_void_p),
     "wick_function_call": (c_void_p, c_void_p, Value),
     "wick_function_load": (c_void_p, c_char_p),
     "wick_function_release": (None, c_void_p),
@@ -155,7 +158,12 @@ SIGNATURES: dict[str, tuple[Any, ...]] = {
     "wick_op_param": (POINTER(RawParam), c_void_p, c_size_t),
     "wick_op_schema": (POINTER(RawSchema), c_void_p),
     "wick_release": (None, c_void_p),
+    "wick_residence_name": (c_char_p, c_int),
+    "wick_residence_of": (c_int, c_void_p),
     "wick_retain": (c_void_p, c_void_p),
+    "wick_scope_free": (None, c_void_p),
+    "wick_scope_new_fusing": (c_void_p,),
+    "wick_set_fusion": (c_int, Value),
     "wick_set_isa": (c_int, c_char_p),
     "wick_set_memory_budget": (None, c_size_t),
     "wick_set_threads": (c_int, c_int),

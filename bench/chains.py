@@ -1,0 +1,219 @@
+"""Chains of basic ops, which Wick fuses, beside eager PyTorch, torch.compile and numexpr."""
+
+import functools
+import math
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numexpr  # type: ignore[import-untyped]
+import numpy as np
+import torch
+
+import wick
+from bench import arrays
+from bench.arrays import Array
+from bench.cases import SQUARE
+from bench.targets import Target
+from bench.timing import PAUSE, floor_turn, turn
+
+COLUMNS = ("wick ms", "eager ms", "compile ms", "numexpr ms", "floor ms", "eager/wick", "extra MB")
+MB = 1 << 20
+
+
+class WickOps:
+    """Stands in for the module `torch`, so that a chain is written once."""
+
+    def __getattr__(self, name: str) -> Callable[..., Any]:
+        return functools.partial(wick.call, name)
+
+
+@dataclass(frozen=True)
+class Chain:
+    label: str
+    inputs: tuple[Array, ...]
+    steps: Callable[..., Any]  # of `torch` or WickOps, and the inputs
+    numexpr: Callable[..., Any]
+    reduces: bool
+
+    @property
+    def name(self) -> str:
+        return f"chain {self.label}"
+
+
+@dataclass(frozen=True)
+class ChainTiming:
+    """The best times, in seconds; 0 for a peer that was left out."""
+
+    name: str
+    reduces: bool
+    extra_bytes: int
+    wick: float
+    floor: float
+    eager: float = 0
+    compiled: float = 0
+    numexpr: float = 0
+
+    @property
+    def cells(self) -> tuple[str, ...]:
+        times = self.wick, self.eager, self.compiled, self.numexpr, self.floor
+        ratio = f"{self.eager / self.wick:.2f}" if self.eager else "-"
+        extra = f"{self.extra_bytes / MB:.2f}"
+        return (*(f"{s * 1e3:.3f}" if s else "-" for s in times), ratio, extra)
+
+
+def _squared_distance(t: Any, a: Any, b: Any) -> Any:
+    return t.sum(t.square(t.sub(a, b)))
+
+
+def _standardised(t: Any, x: Any) -> Any:
+    return t.div(t.sub(x, t.mean(x, dim=0)), t.std(x, dim=0))
+
+
+def _masked_mean(t: Any, x: Any, mask: Any) -> Any:
+    return t.div(t.sum(t.mul(x, mask)), t.sum(mask))
+
+
+def _threshold_count(t: Any, x: Any) -> Any:
+    return t.sum(t.gt(t.abs(x), 1.5))
+
+
+def _normalised_image(t: Any, x: Any) -> Any:
+    return t.div(t.sub(t.div(x, 255), 0.45), 0.225)
+
+
+def _polynomial(t: Any, x: Any) -> Any:
+    y = t.add(t.mul(x, 0.25), -1.5)
+    return t.add(t.mul(t.add(t.mul(y, x), 2.0), x), 0.75)
+
+
+def _evaluate(text: str, **operands: Any) -> Any:
+    """Constants go in as float32, or numexpr would compute in float64."""
+    named = {k: np.float32(v) if isinstance(v, float) else v for k, v in operands.items()}
+    return numexpr.evaluate(text, local_dict=named)
+
+
+# numexpr reduces on one thread, so its fastest way is to leave the reductions to NumPy.
+CHAINS = (
+    Chain(
+        "squared distance",
+        (SQUARE, replace(SQUARE, seed=1)),
+        _squared_distance,
+        lambda a, b: _evaluate("(a - b)**2", a=a, b=b).sum(),
+        reduces=True,
+    ),
+    Chain(
+        "standardise columns",
+        (SQUARE,),
+        _standardised,
+        lambda x: _evaluate("(x - m) / s", x=x, m=x.mean(0), s=x.std(0, ddof=1)),
+        reduces=False,
+    ),
+    Chain(
+        "masked mean",
+        (replace(SQUARE, fill="probabilities"), replace(SQUARE, dtype="bool", seed=1)),
+        _masked_mean,
+        lambda x, mask: _evaluate("x * mask", x=x, mask=mask).sum() / np.count_nonzero(mask),
+        reduces=True,
+    ),
+    Chain(
+        "threshold count",
+        (SQUARE,),
+        _threshold_count,
+        lambda x: np.count_nonzero(_evaluate("abs(x) > t", x=x, t=1.5)),
+        reduces=True,
+    ),
+    Chain(
+        "normalise image",
+        (replace(SQUARE, dtype="uint8"),),
+        _normalised_image,
+        lambda x: _evaluate("(x / top - m) / s", x=x, top=255.0, m=0.45, s=0.225),
+        reduces=False,
+    ),
+    Chain(
+        "polynomial",
+        (SQUARE,),
+        _polynomial,
+        lambda x: _evaluate("((x*a + b)*x + c)*x + d", x=x, a=0.25, b=-1.5, c=2.0, d=0.75),
+        reduces=False,
+    ),
+)
+
+
+def _captured(chain: Chain) -> Callable[[], wick.Tensor]:
+    metas = [wick.meta(x.shape, x.dtype) for x in chain.inputs]
+    function = wick.Function.capture([chain.steps(WickOps(), *metas)], metas)
+    inputs = [arrays.as_wick(x) for x in chain.inputs]
+    return lambda: wick.compute(function(*inputs)[0])
+
+
+def _check(chain: Chain, contender: str, result: Any, tolerance: float) -> None:
+    answer = chain.steps(torch, *map(arrays.as_float64, chain.inputs)).double()
+    ours = torch.as_tensor(result).double()
+    if ours.shape != answer.shape or not torch.allclose(ours, answer, tolerance, 1e-5):
+        raise SystemExit(f"{chain.name}: the result of {contender} is wrong")
+
+
+def _extra_bytes(run: Callable[[], object], result_bytes: int) -> int:
+    """The least power of two which, as room in the budget beside the result, lets it run."""
+    extra = 1 << 16
+    while True:
+        wick.trim_memory()
+        try:
+            with wick.using(budget=wick.memory_used() + result_bytes + extra):
+                run()
+        except wick.Error as error:
+            if error.status != wick.Status.MEMORY or extra > wick.memory_budget():
+                raise
+            extra *= 2
+        else:
+            return extra
+
+
+def _peers(chain: Chain, threads: int) -> dict[str, Callable[[], object]]:
+    """Each has been called once, which compiles it."""
+    numexpr.set_num_threads(threads)
+    tensors = [arrays.as_torch(x) for x in chain.inputs]
+    peers: dict[str, Callable[[], object]] = {
+        "eager": functools.partial(chain.steps, torch, *tensors),
+        "compiled": functools.partial(torch.compile(chain.steps, fullgraph=True), torch, *tensors),
+        "numexpr": functools.partial(chain.numexpr, *map(arrays.as_numpy, chain.inputs)),
+    }
+    for name, call in peers.items():
+        _check(chain, name, call(), 1e-3)  # they add in float32
+    return peers
+
+
+def measure(chain: Chain, threads: int, rounds: int, *, peers: bool) -> ChainTiming:
+    run = _captured(chain)
+    result = run().numpy()
+    _check(chain, "wick", result, 1e-6)
+    extra = _extra_bytes(run, result.nbytes)
+    read = sum(arrays.as_torch(x).nbytes for x in chain.inputs)
+
+    calls = {"wick": run, **(_peers(chain, threads) if peers else {})}
+    turns = {name: functools.partial(turn, call) for name, call in calls.items()}
+    turns["floor"] = functools.partial(floor_turn, read, result.nbytes, threads)
+    best = dict.fromkeys(turns, math.inf)
+    for _ in range(rounds):
+        for name, take_turn in turns.items():
+            time.sleep(PAUSE)
+            best[name] = min(best[name], take_turn())
+    return ChainTiming(chain.name, chain.reduces, extra, **best)
+
+
+def targets(timings: list[ChainTiming]) -> Iterator[Target]:
+    compared = [t for t in timings if t.eager]
+    over_eager = {t.name: t.eager / t.wick for t in compared}
+    yield Target("chains, mean speed over eager PyTorch", over_eager, 6, on_average=True)
+    over_compiled = {t.name: t.compiled / t.wick for t in compared}
+    yield Target("chains, least speed over torch.compile", over_compiled, at_least=1)
+    over_numexpr = {t.name: t.numexpr / t.wick for t in compared}
+    yield Target("chains, least speed over numexpr", over_numexpr, at_least=1)
+
+    reducing = [t for t in timings if t.reduces]
+    of_floor = {t.name: t.wick / t.floor for t in reducing}
+    yield Target("chains that end in a reduction, times the floor", of_floor, at_most=1.5)
+    extra = {t.name: t.extra_bytes / MB for t in reducing}
+    yield Target("chains that end in a reduction, extra MB", extra, at_most=16)

@@ -1,6 +1,7 @@
 /* `wickd`. Given a command line, it runs the command here if that takes and makes no handle, and
  * otherwise passes it to the daemon, starting one if need be. Given --serve, it is that daemon. */
 #include <string.h>
+#include <sys/resource.h>
 
 #include "command/command.h"
 #include "daemon/launch.h"
@@ -60,7 +61,16 @@ static int run_command_line(const invocation *call) {
     return status;
 }
 
+/* Each mapped file holds one, and a tensor may be thousands of files. */
+static void allow_all_descriptors(void) {
+    struct rlimit files;
+    if (getrlimit(RLIMIT_NOFILE, &files) != 0 || files.rlim_cur == files.rlim_max) return;
+    files.rlim_cur = files.rlim_max;
+    setrlimit(RLIMIT_NOFILE, &files);
+}
+
 int main(int argc, char **argv) {
+    allow_all_descriptors();
     problem why;
     if (wick_guard_mapped_files() != WICK_OK) {
         problem_set(&why, "%s", wick_error_message());

@@ -9,7 +9,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/eventfd.h>
-#include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -58,11 +57,6 @@ static bool detach(void) {
     static const char *const travelling[] = {"WICK_THREADS", "WICK_ISA", "WICK_FUSE",
                                              "WICK_DEVICE"};
     for (size_t i = 0; i < sizeof travelling / sizeof *travelling; i++) unsetenv(travelling[i]);
-    struct rlimit files;
-    if (getrlimit(RLIMIT_NOFILE, &files) == 0) {
-        files.rlim_cur = files.rlim_max;
-        setrlimit(RLIMIT_NOFILE, &files);
-    }
     return chdir("/") == 0;
 }
 

@@ -1,31 +1,109 @@
 #include "io/mapping.h"
 
+#include "base/common.h"
+#include "base/memory.h"
 #include "io/report.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <inttypes.h>
 #include <pthread.h>
 #include <signal.h>
+#include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <time.h>
 #include <unistd.h>
 
-/* Each keeps a descriptor open, and a process may be allowed only 1024 of those. */
-enum { MAX_MAPPINGS = 512 };
+enum {
+    SLOTS_IN_SHELF = 256,
+    /* A mapping takes one of each, and the rest of the process must not run out. */
+    SPARE_DESCRIPTORS = 1024,
+    SPARE_REGIONS = 8192,
+    USUAL_MAX_REGIONS = 65530,
+    FAULT_AROUND_BYTES = 64 << 10, /* the system maps an aligned window this wide at a fault */
+};
 
 typedef struct mapping {
     wk_storage storage;
     struct stat status;
     int fd;
-    atomic_bool in_use;
+    char *name; /* for messages; may be NULL */
+    struct mapping *next_free;
     atomic_bool changed;
     /* The range again, for the signal handler. It is valid while `length` is not 0. */
     _Atomic(char *) start;
     atomic_size_t length;
 } mapping;
 
-/* A fixed table, so that the signal handler can search it without a lock. */
-static mapping mappings[MAX_MAPPINGS];
+/* Shelves are only ever added, so that the signal handler can search them without the lock. */
+typedef struct shelf {
+    struct shelf *older;
+    mapping slots[SLOTS_IN_SHELF];
+} shelf;
+
+static _Atomic(shelf *) newest_shelf;
+static pthread_mutex_t slots_lock = PTHREAD_MUTEX_INITIALIZER;
+static mapping *free_slots;
+static int64_t slots_in_use;
+
+static int64_t max_regions(void) {
+    static _Atomic int64_t known;
+    if (known) return known;
+    char text[24] = "";
+    int fd = open("/proc/sys/vm/max_map_count", O_RDONLY | O_CLOEXEC);
+    int64_t count = fd >= 0 && read(fd, text, sizeof text - 1) > 0 ? strtoll(text, NULL, 10) : 0;
+    if (fd >= 0) close(fd);
+    return known = count > 0 ? count : USUAL_MAX_REGIONS;
+}
+
+static bool check_room(int64_t limit, int64_t spare, const char *setting) {
+    return slots_in_use < limit - wk_min(limit / 2, spare) ||
+           wk_fail(WICK_ERROR_OVERFLOW,
+                   "cannot map it: %" PRId64 " files are mapped, and %s of %" PRId64
+                   " leaves room for no more",
+                   slots_in_use, setting, limit);
+}
+
+static bool check_limits(void) {
+    struct rlimit files;
+    bool is_limited = getrlimit(RLIMIT_NOFILE, &files) == 0 && files.rlim_cur < INT64_MAX;
+    return (!is_limited || check_room((int64_t)files.rlim_cur, SPARE_DESCRIPTORS, "ulimit -n")) &&
+           check_room(max_regions(), SPARE_REGIONS, "vm.max_map_count");
+}
+
+static bool add_shelf(void) {
+    shelf *added = wk_calloc(1, sizeof *added);
+    if (!added) return false;
+    for (int i = 1; i < SLOTS_IN_SHELF; i++) added->slots[i - 1].next_free = &added->slots[i];
+    free_slots = added->slots;
+    added->older = newest_shelf;
+    newest_shelf = added;
+    return true;
+}
+
+static mapping *claim_slot(void) {
+    pthread_mutex_lock(&slots_lock);
+    mapping *map = check_limits() && (free_slots || add_shelf()) ? free_slots : NULL;
+    if (map) {
+        free_slots = map->next_free;
+        slots_in_use++;
+    }
+    pthread_mutex_unlock(&slots_lock);
+    return map;
+}
+
+static void release_slot(mapping *map) {
+    if (map->fd >= 0) close(map->fd);
+    free(map->name);
+    map->name = NULL;
+    pthread_mutex_lock(&slots_lock);
+    map->next_free = free_slots;
+    free_slots = map;
+    slots_in_use--;
+    pthread_mutex_unlock(&slots_lock);
+}
 
 static bool same_time(struct timespec a, struct timespec b) {
     return a.tv_sec == b.tv_sec && a.tv_nsec == b.tv_nsec;
@@ -50,16 +128,28 @@ static bool verify_mapping(wk_storage *storage) {
     mapping *map = (mapping *)storage;
     if (!map->changed && is_unchanged(map->fd, &map->status)) return true;
     map->changed = true;
-    return wk_fail(WICK_ERROR_IO, "file changed since it was loaded; load it again, with the copy "
-                                  "option to keep a snapshot");
+    wk_set_error(WICK_ERROR_IO, "file changed since it was loaded; load it again, with the copy "
+                                "option to keep a snapshot");
+    if (map->name) wk_error_prefix(map->name);
+    return false;
 }
 
 static void destroy_mapping(wk_storage *storage) {
     mapping *map = (mapping *)storage;
     map->length = 0;
     munmap(storage->data, storage->bytes);
-    close(map->fd);
-    map->in_use = false;
+    release_slot(map);
+}
+
+/* No page is ever written, so dropping more than was asked for loses nothing. It starts early
+ * because reading the range brought back the end of the one before. */
+static void drop_mapped_pages(wk_storage *storage, size_t offset, size_t bytes) {
+    if (offset >= storage->bytes || bytes == 0) return;
+    size_t end = bytes < storage->bytes - offset ? offset + bytes : storage->bytes;
+    size_t lead = (uintptr_t)(storage->data + offset) % FAULT_AROUND_BYTES;
+    size_t start = lead < offset ? offset - lead : 0;
+    start -= start % (size_t)sysconf(_SC_PAGESIZE);
+    (void)madvise(storage->data + start, end - start, MADV_DONTNEED);
 }
 
 /* Timestamps move in ticks, so a write in the same tick as the last one would leave no trace. Waits
@@ -70,6 +160,7 @@ static bool await_next_tick(struct timespec stamp) {
         struct timespec now;
         clock_gettime(CLOCK_REALTIME_COARSE, &now);
         if (stamp.tv_nsec == 0) return now.tv_sec - COARSEST_TICK_SECS > stamp.tv_sec;
+        if (stamp.tv_sec > now.tv_sec + 1) break; /* another clock's, and no wait would help */
         if (now.tv_sec != stamp.tv_sec ? now.tv_sec > stamp.tv_sec : now.tv_nsec > stamp.tv_nsec)
             break;
         nanosleep(&(struct timespec){.tv_nsec = 1000000}, NULL);
@@ -87,25 +178,23 @@ static bool has_writer(int fd) {
     return false;
 }
 
-static mapping *claim_slot(void) {
-    for (mapping *map = mappings; map < mappings + MAX_MAPPINGS; map++) {
-        if (!atomic_exchange(&map->in_use, true)) return map;
-    }
-    return NULL;
+bool wk_can_watch(int fd, const struct stat *status) {
+    return await_next_tick(status->st_ctim) && !has_writer(fd);
 }
 
-wk_storage *wk_try_map(int fd, const struct stat *status) {
-    static const wk_storage_class class = {destroy_mapping, verify_mapping, .read_only = true};
-    if (!await_next_tick(status->st_ctim) || has_writer(fd)) return NULL;
+wk_storage *wk_map(int fd, const struct stat *status, const char *name) {
+    static const wk_storage_class class = {destroy_mapping, verify_mapping, .read_only = true,
+                                           .drop_pages = drop_mapped_pages};
     mapping *map = claim_slot();
     if (!map) return NULL;
 
     size_t length = (size_t)status->st_size;
     map->fd = fcntl(fd, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
-    char *start = map->fd < 0 ? MAP_FAILED : mmap(NULL, length, PROT_READ, MAP_PRIVATE, fd, 0);
+    bool ready = map->fd >= 0 && (!name || (map->name = strdup(name)));
+    char *start = ready ? mmap(NULL, length, PROT_READ, MAP_PRIVATE, fd, 0) : MAP_FAILED;
     if (start == MAP_FAILED) {
-        if (map->fd >= 0) close(map->fd);
-        map->in_use = false;
+        wk_fail_errno("map it");
+        release_slot(map);
         return NULL;
     }
     wk_storage_init(&map->storage, &class, start, length);
@@ -116,18 +205,24 @@ wk_storage *wk_try_map(int fd, const struct stat *status) {
     return &map->storage;
 }
 
+static mapping *mapping_at(uintptr_t address) {
+    for (shelf *each = newest_shelf; each; each = each->older) {
+        for (mapping *map = each->slots; map < each->slots + SLOTS_IN_SHELF; map++) {
+            char *start = map->start;
+            if (address - (uintptr_t)start < map->length && start == map->start) return map;
+        }
+    }
+    return NULL;
+}
+
 /* Puts zeros in place of the mapping that holds `address`, so that the reader can run to its end.
  * Its result is then thrown away, since the storage no longer verifies. */
 static bool blank_mapping_at(uintptr_t address) {
-    for (mapping *map = mappings; map < mappings + MAX_MAPPINGS; map++) {
-        char *start = map->start;
-        size_t length = map->length;
-        if (address - (uintptr_t)start >= length || start != map->start) continue;
-        map->changed = true;
-        return mmap(start, length, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED, -1, 0) !=
-               MAP_FAILED;
-    }
-    return false;
+    mapping *map = mapping_at(address);
+    if (!map) return false;
+    map->changed = true;
+    return mmap(map->start, map->length, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED, -1,
+                0) != MAP_FAILED;
 }
 
 static struct sigaction earlier_action;

@@ -52,22 +52,36 @@ static bool read_to_end(wk_source *source, int fd, size_t expected) {
     }
 }
 
-static bool open_regular(wk_source *source, int fd, const struct stat *status, bool may_map) {
+/* Gives NULL, leaving no new error, where a file is better read or cannot be mapped. */
+static wk_storage *try_to_map(int fd, const struct stat *status, size_t size) {
+    if (size < SMALLEST_MAPPED || !wk_can_watch(fd, status)) return NULL;
+    bool had_error = wick_error_code() != WICK_OK;
+    wk_storage *mapping = wk_map(fd, status, NULL);
+    if (!mapping && !had_error) wick_error_clear();
+    return mapping;
+}
+
+static bool open_regular(wk_source *source, int fd, const struct stat *status, const char *shard) {
     off_t position = wk_min(wk_max(lseek(fd, 0, SEEK_CUR), 0), status->st_size);
     size_t size = (size_t)(status->st_size - position);
-    wk_storage *mapping = may_map && size >= SMALLEST_MAPPED ? wk_try_map(fd, status) : NULL;
-    if (!mapping) return read_to_end(source, fd, size) && wk_check_unchanged(fd, status);
+    /* A file with no links may be memory, which mapped would escape the budget. */
+    bool must_map = shard && size > 0 && status->st_nlink > 0 && wk_can_watch(fd, status);
+    wk_storage *mapping = must_map ? wk_map(fd, status, shard)
+                          : shard  ? NULL
+                                   : try_to_map(fd, status, size);
+    if (!mapping)
+        return !must_map && read_to_end(source, fd, size) && wk_check_unchanged(fd, status);
     (void)lseek(fd, status->st_size, SEEK_SET);
     *source = (wk_source){mapping->data + position, size, mapping};
     return true;
 }
 
-bool wk_source_open(wk_source *source, int fd, bool may_map) {
+bool wk_source_open(wk_source *source, int fd, const char *shard) {
     *source = (wk_source){0};
     struct stat status;
     if (fstat(fd, &status) != 0) return wk_fail_errno("read");
     if (S_ISDIR(status.st_mode)) return wk_fail(WICK_ERROR_IO, "it is a directory, not a file");
-    bool ok = S_ISREG(status.st_mode) ? open_regular(source, fd, &status, may_map)
+    bool ok = S_ISREG(status.st_mode) ? open_regular(source, fd, &status, shard)
                                       : read_to_end(source, fd, 0);
     if (!ok) wk_source_close(source);
     return ok;
@@ -97,9 +111,15 @@ static void destroy_part(wk_storage *storage) {
 
 static bool verify_part(wk_storage *storage) { return wk_storage_verify(((part *)storage)->whole); }
 
+static void drop_part_pages(wk_storage *storage, size_t offset, size_t bytes) {
+    wk_storage *whole = ((part *)storage)->whole;
+    whole->class->drop_pages(whole, (size_t)(storage->data - whole->data) + offset, bytes);
+}
+
 wk_storage *wk_source_share(const wk_source *source, size_t offset, size_t bytes) {
     static const wk_storage_class of_memory = {destroy_part, NULL, .read_only = true};
-    static const wk_storage_class of_file = {destroy_part, verify_part, .read_only = true};
+    static const wk_storage_class of_file = {destroy_part, verify_part, .read_only = true,
+                                             .drop_pages = drop_part_pages};
     part *shared = wk_malloc(sizeof *shared);
     if (!shared) return NULL;
     shared->whole = wk_storage_retain(source->storage);

@@ -12,8 +12,9 @@ typedef struct wk_source {
     bool only_start;     /* there is more, which a meta tensor does not need */
 } wk_source;
 
-/* Takes what is left of a file or pipe. */
-bool wk_source_open(wk_source *source, int fd, bool may_map);
+/* Takes what is left of a file or pipe, mapping a big file if it can. `shard` is NULL, or the name
+ * of one file of many, which is mapped whatever its size and fails if there is no room for that. */
+bool wk_source_open(wk_source *source, int fd, const char *shard);
 void wk_source_close(wk_source *source);
 
 /* Fails unless all that has been read is what the file held when it was opened. */

@@ -60,6 +60,8 @@ list_needs() {
         ;;
     bench)
         need_program datamash
+        need_program g++ c++ # these two are for torch.compile
+        need_library python3-dev python3
         wheels+=(pandas numexpr)
         ;;
     lint)

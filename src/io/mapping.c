@@ -55,7 +55,8 @@ static int64_t max_regions(void) {
     int fd = open("/proc/sys/vm/max_map_count", O_RDONLY | O_CLOEXEC);
     int64_t count = fd >= 0 && read(fd, text, sizeof text - 1) > 0 ? strtoll(text, NULL, 10) : 0;
     if (fd >= 0) close(fd);
-    return known = count > 0 ? count : USUAL_MAX_REGIONS;
+    known = count > 0 ? count : USUAL_MAX_REGIONS;
+    return known;
 }
 
 static bool check_room(int64_t limit, int64_t spare, const char *setting) {

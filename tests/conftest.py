@@ -31,10 +31,11 @@ if "asan" in os.environ.get("LD_PRELOAD", ""):
 
 @pytest.fixture(scope="session", autouse=True)
 def private_socket():
-    """Keeps a test that names no socket of its own away from the user's daemon."""
+    """Keeps a test that names no socket of its own away from the user's daemon and cache."""
     with tempfile.TemporaryDirectory(prefix="wick-") as folder, pytest.MonkeyPatch.context() as env:
         socket = f"{folder}/socket"
         env.setenv("WICK_SOCKET", socket)
+        env.setenv("WICK_CACHE_DIR", "none")
         yield
         if os.path.exists(socket):
             subprocess.run([wick.BUILD / "bin/torch", "daemon", "stop"], check=True)

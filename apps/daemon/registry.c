@@ -8,11 +8,13 @@
 #include <sys/random.h>
 #include <unistd.h>
 #include <wick/function.h>
+#include <wick/runtime.h>
 #include <wick/sym.h>
 
 #include "daemon/clock.h"
 
-static void retain_tensor(void *tensor) { wick_retain(tensor); }
+/* A handle is being made or used. */
+static void retain_tensor(void *tensor) { wick_touch(wick_retain(tensor)); }
 static void release_tensor(void *tensor) { wick_release(tensor); }
 
 /* What a broadcast dim repeats is in memory once. */

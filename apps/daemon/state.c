@@ -62,7 +62,9 @@ bool budget_check_environment(problem *why) {
 
 bool daemon_check_environment(problem *why) {
     ttl checked;
-    return ttl_from_environment(&checked, why) && budget_check_environment(why);
+    cache_settings cache;
+    return ttl_from_environment(&checked, why) && budget_check_environment(why) &&
+           cache_from_environment(&cache, why);
 }
 
 lease daemon_lease(daemon_state *self) {

@@ -3,6 +3,7 @@
 
 #include <pthread.h>
 
+#include "daemon/cache.h"
 #include "daemon/registry.h"
 #include "link/endpoint.h"
 
@@ -28,6 +29,7 @@ bool daemon_check_environment(problem *why);
 typedef struct daemon_state {
     endpoint place;
     registry *handles;
+    cache_settings cache;
     double started_at;
     pthread_mutex_t lock; /* over the rest */
     ttl ttl;

@@ -26,6 +26,7 @@ typedef struct server {
     daemon_state state;
     struct stat socket_file, lock_file; /* as we made them */
     int doorbell;
+    double moved_out_at; /* when everything was last moved out, or that failed */
 } server;
 
 static void log_event(const char *event) {
@@ -82,7 +83,10 @@ static bool set_up(server *self, problem *why) {
     /* Listening again makes us the peer that clients see, and fails if we were given no socket. */
     if (listen(LISTENER_FD, SOMAXCONN) != 0 || fstat(LIFE_LOCK_FD, &self->lock_file) != 0)
         return problem_set(why, SERVE_FLAG " is not for use by hand: run `torch daemon start`");
-    if (!ttl_from_environment(&state->ttl, why)) return false;
+    if (!ttl_from_environment(&state->ttl, why) || !cache_from_environment(&state->cache, why))
+        return false;
+    if (*state->cache.folder && wick_set_cache_folder(state->cache.folder) != WICK_OK)
+        return problem_set(why, "%s", wick_error_message());
     lstat(state->place.path, &self->socket_file);
     state->started_at = state->used_at = clock_now();
     if (detach()) {
@@ -134,6 +138,30 @@ static void answer_doorbell(server *self) {
     close(visitor);
 }
 
+/* Moving out gives way to new work, and to whatever else the daemon watches for. */
+static bool is_undisturbed(void *context, int64_t done, int64_t total) {
+    (void)done, (void)total;
+    server *self = context;
+    struct pollfd events[] = {{alarm_fd, POLLIN}, {self->doorbell, POLLIN}};
+    return daemon_lease(&self->state).idle >= (double)self->state.cache.idle_seconds &&
+           poll(events, sizeof events / sizeof *events, 0) == 0;
+}
+
+/* Once in each idle spell. */
+static void move_out_if_idle(server *self) {
+    const cache_settings *cache = &self->state.cache;
+    double idle = daemon_lease(&self->state).idle;
+    if (!*cache->folder || cache->idle_seconds == TTL_NONE || idle < (double)cache->idle_seconds ||
+        clock_now() - self->moved_out_at < idle || !workers_are_idle())
+        return;
+    wick_set_progress(is_undisturbed, self);
+    wick_status status = wick_memory_move_out();
+    wick_set_progress(NULL, NULL);
+    if (status == WICK_ERROR_CANCELLED) return;
+    self->moved_out_at = clock_now();
+    if (status != WICK_OK) log_event(wick_error_message());
+}
+
 /* Returns the reason to exit. */
 static const char *watch(server *self) {
     for (;;) {
@@ -143,6 +171,7 @@ static const char *watch(server *self) {
         if (workers_retire(true)) return "exiting: idle for its ttl";
         if (events[1].revents) answer_doorbell(self);
         if (ready == 0) restore_socket(self, false);
+        move_out_if_idle(self);
     }
 }
 

@@ -120,6 +120,13 @@ bool workers_start(daemon_state *daemon, int alarm) {
     return started;
 }
 
+bool workers_are_idle(void) {
+    pthread_mutex_lock(&pool.lock);
+    bool idle = LIST_EMPTY(&pool.running);
+    pthread_mutex_unlock(&pool.lock);
+    return idle;
+}
+
 bool workers_retire(bool only_if_idle) {
     pthread_mutex_lock(&pool.lock);
     if (!only_if_idle || (LIST_EMPTY(&pool.running) && daemon_lease(pool.daemon).remaining <= 0))

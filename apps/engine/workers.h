@@ -8,6 +8,9 @@
  * eventfd `alarm`. There is one set in a process. */
 bool workers_start(daemon_state *daemon, int alarm);
 
+/* Whether no command runs. */
+bool workers_are_idle(void);
+
 /* From now on every client is told that the daemon is leaving. With `only_if_idle`, declines while
  * a command runs or the lease has time left. */
 bool workers_retire(bool only_if_idle);

@@ -72,6 +72,11 @@ static bool show_status(command *self) {
     text_print(to.out, to.json ? "%" PRId64 : "~%" PRId64 " bytes", bytes);
     put_string(&to, "socket", daemon->place.path);
     put_string(&to, "log", log);
+    put_number(&to, "moved_out_bytes", "moved out", (int64_t)wick_memory_moved_out(), " bytes");
+    if (*daemon->cache.folder)
+        put_string(&to, "cache", daemon->cache.folder);
+    else
+        put_number(&to, "cache", "cache", -1, "");
     text_put(to.out, to.json ? "}\n" : "\n");
     return true;
 }

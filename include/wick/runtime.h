@@ -3,6 +3,7 @@
 #define WICK_RUNTIME_H
 
 #include <wick/error.h>
+#include <wick/tensor.h>
 
 #define WICK_MAX_THREADS 256
 
@@ -34,11 +35,28 @@ WICK_API void wick_set_progress(wick_progress_fn *callback, void *context);
 WICK_API void wick_set_memory_budget(size_t bytes);
 WICK_API size_t wick_memory_budget(void);
 
-/* Bytes that count against the budget now. Wrapped and mapped memory does not. */
+/* Bytes that count against the budget now. Wrapped, mapped and moved-out memory does not. */
 WICK_API size_t wick_memory_used(void);
 
 /* Returns cached blocks to the system now; otherwise that happens after a few idle seconds. */
 WICK_API void wick_memory_trim(void);
+
+/* With a cache folder, a request that would pass the budget first moves the least recently used
+ * tensors to unnamed files in it. They keep their addresses and values, and any thread may go on
+ * reading them. This holds for tensors of 64 KiB or more that are made from now on by the built-in
+ * allocator and are not writable. The folder is made when needed, with mode 0700; one in RAM takes
+ * nothing. NULL, the default, moves no more. */
+WICK_API wick_status wick_set_cache_folder(const char *path);
+
+/* Notes a use of a tensor, as an op does for its inputs and results. One that was loaded or copied
+ * in stays in memory until its first use. */
+WICK_API void wick_touch(wick_tensor *tensor);
+
+/* Moves out now all that can be moved. A failure loses nothing. */
+WICK_API wick_status wick_memory_move_out(void);
+
+/* Bytes that are in the cache folder now. */
+WICK_API size_t wick_memory_moved_out(void);
 
 typedef struct wick_allocator {
     size_t size; /* of this struct */

@@ -3,6 +3,7 @@
 #include "base/common.h"
 #include "base/error.h"
 #include "base/memory.h"
+#include "base/pages.h"
 #include "base/system.h"
 
 #include <pthread.h>
@@ -13,7 +14,7 @@
 #include <wick/runtime.h>
 
 enum {
-    SMALLEST_CACHED = 64 << 10, /* malloc keeps smaller blocks well enough */
+    SMALLEST_CACHED = WK_SMALLEST_PAGES,
     HUGE_PAGE = 2 << 20,
     CACHE_SLOTS = 64,
     IDLE_SECONDS = 3,
@@ -22,6 +23,7 @@ enum {
 typedef struct cached_block {
     void *memory;
     size_t capacity;
+    bool is_mapping; /* and not from malloc */
 } cached_block;
 
 static struct {
@@ -34,17 +36,29 @@ static struct {
 } cache = {.lock = PTHREAD_MUTEX_INITIALIZER};
 
 /* Eight classes to each power of two. The pages past the end of the request stay untouched. */
-static size_t capacity_for(size_t bytes) {
+size_t wk_pages_capacity(size_t bytes) {
     size_t step = ((size_t)1 << (63 - __builtin_clzll(bytes))) / 8;
     return (bytes + step - 1) & ~(step - 1);
 }
 
-static void *system_allocate(size_t capacity) {
-    if (capacity < HUGE_PAGE) return aligned_alloc(WK_CACHE_LINE, capacity);
+/* What a request gets, but for the memory. */
+static cached_block class_of(size_t bytes, bool must_be_mapping) {
+    size_t capacity = wk_pages_capacity(bytes);
+    return (cached_block){NULL, capacity, must_be_mapping || capacity >= HUGE_PAGE};
+}
 
-    char *start = mmap(NULL, capacity + HUGE_PAGE, PROT_READ | PROT_WRITE,
-                       MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (start == MAP_FAILED) return NULL;
+static void *map_anonymous(size_t length) {
+    void *start = mmap(NULL, length, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    return start == MAP_FAILED ? NULL : start;
+}
+
+static void *system_allocate(cached_block wanted) {
+    size_t capacity = wanted.capacity;
+    if (!wanted.is_mapping) return aligned_alloc(WK_CACHE_LINE, capacity);
+    if (capacity < HUGE_PAGE) return map_anonymous(capacity);
+
+    char *start = map_anonymous(capacity + HUGE_PAGE);
+    if (!start) return NULL;
     size_t lead = -(uintptr_t)start % HUGE_PAGE;
     if (lead) munmap(start, lead);
     munmap(start + lead + capacity, HUGE_PAGE - lead);
@@ -53,7 +67,7 @@ static void *system_allocate(size_t capacity) {
 }
 
 static void system_release(cached_block block) {
-    if (block.capacity < HUGE_PAGE) {
+    if (!block.is_mapping) {
         free(block.memory);
     } else {
         munmap(block.memory, block.capacity);
@@ -71,9 +85,11 @@ static cached_block take(int slot) {
     return block;
 }
 
-static void *take_matching(size_t capacity) {
+static void *take_matching(cached_block wanted) {
     for (int slot = cache.count - 1; slot >= 0; slot--) {
-        if (cache.blocks[slot].capacity == capacity) return take(slot).memory;
+        const cached_block *block = &cache.blocks[slot];
+        if (block->capacity == wanted.capacity && block->is_mapping == wanted.is_mapping)
+            return take(slot).memory;
     }
     return NULL;
 }
@@ -118,17 +134,16 @@ void wick_memory_trim(void) {
     unlock_cache();
 }
 
-static void *obtain(size_t bytes) {
-    if (bytes < SMALLEST_CACHED) return system_allocate((bytes | (WK_CACHE_LINE - 1)) + 1);
-
-    size_t capacity = capacity_for(bytes);
+static void *obtain(size_t bytes, bool must_be_mapping) {
+    if (bytes > PTRDIFF_MAX) return NULL;
+    cached_block wanted = class_of(bytes, must_be_mapping);
     lock_cache();
-    void *memory = take_matching(capacity);
+    void *memory = take_matching(wanted);
     if (!memory) shrink_to_bound();
     unlock_cache();
-    if (memory || (memory = system_allocate(capacity))) return memory;
+    if (memory || (memory = system_allocate(wanted))) return memory;
     wick_memory_trim();
-    return system_allocate(capacity);
+    return system_allocate(wanted);
 }
 
 /* AddressSanitizer sees overruns and late uses only in blocks that come straight from malloc. */
@@ -140,17 +155,36 @@ static bool bypass_cache(void) {
 #endif
 }
 
+/* The end of an allocation whose bytes are reserved. */
+static void *checked(void *memory, size_t bytes) {
+    if (memory) return memory;
+    wk_budget_release(bytes);
+    return wk_fail_null(WICK_ERROR_MEMORY, "the system has no %zu bytes to give", bytes);
+}
+
+static void keep(void *memory, size_t bytes, bool must_be_mapping) {
+    cached_block block = class_of(bytes, must_be_mapping);
+    block.memory = memory;
+    lock_cache();
+    if (cache.count == CACHE_SLOTS) system_release(take(0));
+    cache.blocks[cache.count++] = block;
+    cache.bytes += block.capacity;
+    shrink_to_bound();
+    if (!cache.janitor_running && cache.count > 0) cache.janitor_running = wk_start_thread(janitor);
+    unlock_cache();
+}
+
 void *wk_block_alloc(size_t bytes) {
     if (!wk_budget_reserve(bytes)) return NULL;
     void *memory = NULL;
     if (bypass_cache()) {
         if (posix_memalign(&memory, WK_CACHE_LINE, bytes) != 0) memory = NULL;
-    } else if (bytes <= PTRDIFF_MAX) {
-        memory = obtain(bytes);
+    } else if (bytes < SMALLEST_CACHED) {
+        memory = aligned_alloc(WK_CACHE_LINE, (bytes | (WK_CACHE_LINE - 1)) + 1);
+    } else {
+        memory = obtain(bytes, false);
     }
-    if (memory) return memory;
-    wk_budget_release(bytes);
-    return wk_fail_null(WICK_ERROR_MEMORY, "the system has no %zu bytes to give", bytes);
+    return checked(memory, bytes);
 }
 
 void wk_block_free(void *block, size_t bytes) {
@@ -158,13 +192,16 @@ void wk_block_free(void *block, size_t bytes) {
     wk_budget_release(bytes);
     if (bytes < SMALLEST_CACHED || bypass_cache()) {
         free(block);
-        return;
+    } else {
+        keep(block, bytes, false);
     }
-    lock_cache();
-    if (cache.count == CACHE_SLOTS) system_release(take(0));
-    cache.blocks[cache.count++] = (cached_block){block, capacity_for(bytes)};
-    cache.bytes += capacity_for(bytes);
-    shrink_to_bound();
-    if (!cache.janitor_running && cache.count > 0) cache.janitor_running = wk_start_thread(janitor);
-    unlock_cache();
+}
+
+void *wk_pages_alloc(size_t bytes) {
+    return wk_budget_reserve(bytes) ? checked(obtain(bytes, true), bytes) : NULL;
+}
+
+void wk_pages_free(void *pages, size_t bytes) {
+    wk_budget_release(bytes);
+    keep(pages, bytes, true);
 }

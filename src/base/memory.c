@@ -3,6 +3,7 @@
 
 #include "base/common.h"
 #include "base/error.h"
+#include "base/movable.h"
 #include "base/system.h"
 
 #include <ctype.h>
@@ -59,17 +60,33 @@ void wick_set_memory_budget(size_t bytes) { atomic_store(&budget, bytes); }
 
 size_t wick_memory_used(void) { return atomic_load(&used); }
 
-bool wk_budget_reserve(size_t bytes) {
-    size_t limit = wick_memory_budget();
+static bool try_reserve(size_t bytes, size_t most_used) {
     size_t before = atomic_load_explicit(&used, memory_order_relaxed);
     do {
-        if (bytes > limit || before > limit - bytes) {
-            return wk_fail(
-                WICK_ERROR_MEMORY,
-                "%zu bytes do not fit in the memory budget of %zu (WICK_MEMORY), with %zu in use",
-                bytes, limit, before);
-        }
+        if (before > most_used) return false;
     } while (!atomic_compare_exchange_weak(&used, &before, before + bytes));
+    return true;
+}
+
+/* `also` is a second cause, or empty. */
+static bool refuse(size_t bytes, size_t limit, const char *also) {
+    return wk_fail(
+        WICK_ERROR_MEMORY,
+        "%zu bytes do not fit in the memory budget of %zu (WICK_MEMORY), with %zu in use%s%s",
+        bytes, limit, wick_memory_used(), *also ? ", and " : "", also);
+}
+
+bool wk_budget_reserve(size_t bytes) {
+    size_t limit = wick_memory_budget();
+    if (bytes > limit) return refuse(bytes, limit, "");
+    /* Another thread may take the room that was made. */
+    while (!try_reserve(bytes, limit - bytes)) {
+        wk_room room = wk_move_out_until(limit - bytes);
+        if (room == WK_ROOM_TOO_LITTLE) return refuse(bytes, limit, "");
+        if (room == WK_ROOM_FAILED)
+            return wick_error_code() != WICK_ERROR_CANCELLED &&
+                   refuse(bytes, limit, wick_error_message());
+    }
     return true;
 }
 

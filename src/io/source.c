@@ -116,8 +116,16 @@ static void drop_part_pages(wk_storage *storage, size_t offset, size_t bytes) {
     whole->class->drop_pages(whole, (size_t)(storage->data - whole->data) + offset, bytes);
 }
 
+static void touch_part(wk_storage *storage) { wk_storage_touch(((part *)storage)->whole); }
+
+static bool part_is_moved_out(const wk_storage *storage) {
+    const wk_storage *whole = ((const part *)storage)->whole;
+    return whole->class->is_moved_out && whole->class->is_moved_out(whole);
+}
+
 wk_storage *wk_source_share(const wk_source *source, size_t offset, size_t bytes) {
-    static const wk_storage_class of_memory = {destroy_part, NULL, .read_only = true};
+    static const wk_storage_class of_memory = {
+        destroy_part, .read_only = true, .is_moved_out = part_is_moved_out, .touch = touch_part};
     static const wk_storage_class of_file = {destroy_part, verify_part, .read_only = true,
                                              .drop_pages = drop_part_pages};
     part *shared = wk_malloc(sizeof *shared);

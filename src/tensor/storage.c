@@ -3,6 +3,9 @@
 #include "base/common.h"
 #include "base/error.h"
 #include "base/memory.h"
+#include "base/movable.h"
+#include "tensor/pin.h"
+#include "tensor/tensor.h"
 
 #include <stdalign.h>
 #include <stdlib.h>
@@ -15,6 +18,11 @@ typedef struct inline_storage {
     wk_storage base;
     alignas(max_align_t) char data[];
 } inline_storage;
+
+typedef struct movable_storage {
+    wk_storage base;
+    wk_movable block;
+} movable_storage;
 
 typedef struct foreign_storage {
     wk_storage base;
@@ -40,6 +48,22 @@ static void destroy_block(wk_storage *storage) {
     free(storage);
 }
 
+static wk_movable *block_of(const wk_storage *storage) {
+    return &((movable_storage *)storage)->block;
+}
+
+static void destroy_movable(wk_storage *storage) {
+    wk_movable_free(block_of(storage));
+    free(storage);
+}
+
+static void drop_moved_pages(wk_storage *storage, size_t offset, size_t bytes) {
+    wk_movable_drop_pages(block_of(storage), offset, bytes);
+}
+
+static bool has_moved(const wk_storage *storage) { return wk_has_moved(block_of(storage)); }
+static void touch_movable(wk_storage *storage) { wk_movable_touch(block_of(storage)); }
+
 static void destroy_allocated(wk_storage *storage) {
     const wick_allocator *allocator = &((foreign_storage *)storage)->allocator;
     allocator->release(allocator->context, storage->data, storage->bytes);
@@ -54,6 +78,8 @@ static void destroy_wrapped(wk_storage *storage) {
 
 static const wk_storage_class inline_class = {destroy_inline};
 static const wk_storage_class block_class = {destroy_block};
+static const wk_storage_class movable_class = {destroy_movable, .drop_pages = drop_moved_pages,
+                                               .is_moved_out = has_moved, .touch = touch_movable};
 static const wk_storage_class allocated_class = {destroy_allocated};
 static const wk_storage_class wrapped_class = {destroy_wrapped};
 static const wk_storage_class read_only_class = {destroy_wrapped, .read_only = true};
@@ -83,6 +109,16 @@ static wk_storage *new_block(size_t bytes) {
     return storage;
 }
 
+static wk_storage *new_movable(size_t bytes) {
+    movable_storage *storage = wk_malloc(sizeof *storage);
+    if (!storage || !wk_movable_alloc(&storage->block, bytes)) {
+        free(storage);
+        return NULL;
+    }
+    wk_storage_init(&storage->base, &movable_class, storage->block.data, bytes);
+    return &storage->base;
+}
+
 static wk_storage *new_allocated(const wick_allocator *allocator, size_t bytes) {
     foreign_storage *storage = wk_malloc(sizeof *storage);
     if (!storage || !wk_budget_reserve(bytes)) {
@@ -102,7 +138,18 @@ wk_storage *wk_storage_new(size_t bytes) {
     const allocator_record *record = atomic_load_explicit(&latest_allocator, memory_order_acquire);
     if (record && record->allocator.allocate && bytes > 0)
         return new_allocated(&record->allocator, bytes);
-    return bytes <= LARGEST_INLINE ? new_inline(bytes) : new_block(bytes);
+    if (bytes <= LARGEST_INLINE) return new_inline(bytes);
+    return wk_movable_suits(bytes) ? new_movable(bytes) : new_block(bytes);
+}
+
+/* A storage that borrows the memory of a movable one cannot hold it in place. */
+bool wk_storage_pin(wk_storage *storage) {
+    if (storage->class == &movable_class) return wk_movable_pin(block_of(storage));
+    return !storage->class->touch;
+}
+
+void wick_touch(wick_tensor *tensor) {
+    if (tensor && !wk_is_meta(tensor)) wk_storage_touch(tensor->storage);
 }
 
 wk_storage *wk_storage_wrap(void *data, size_t bytes, bool read_only, void (*deleter)(void *),

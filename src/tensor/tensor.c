@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "base/memory.h"
+#include "tensor/pin.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -58,7 +59,7 @@ bool wk_make_writable(wick_tensor *tensor) {
     if (!wk_check_data(tensor)) return false;
     wk_storage *old = tensor->storage;
     if (old->writable) return true;
-    if (old->class->read_only || atomic_load(&old->references) > 1) {
+    if (old->class->read_only || atomic_load(&old->references) > 1 || !wk_storage_pin(old)) {
         size_t bytes = sym_value(wk_extent(&tensor->layout)) * wk_itemsize(wk_dtype(tensor));
         wk_storage *copy = wk_storage_new(bytes);
         if (copy && bytes > 0) memcpy(copy->data, wk_data(tensor), bytes);

@@ -89,7 +89,7 @@ def test_integer_division_by_zero(shared):
 
 
 def test_the_budget_names_the_largest_handles(sh):
-    sh.out("WICK_MEMORY=16M torch daemon start")
+    sh.out("WICK_CACHE_DIR=none WICK_MEMORY=16M torch daemon start")
     small, big = sh.out("torch ones 1000; torch ones 3000000").split()
     view = sh.out("torch ones 2 | torch expand 1000000000,2")
     message = sh.error("torch ones 3000000")

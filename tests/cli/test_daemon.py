@@ -35,7 +35,7 @@ def test_status(sh):
     assert sh.out("torch daemon start") == f"already running (pid {status['pid']})"
     assert " ".join(status) == (
         "version pid uptime_secs device ttl_secs idle_secs remaining_secs tensors approx_bytes "
-        "socket log"
+        "socket log moved_out_bytes cache"
     )
     assert status["socket"] == str(sh.socket)
     assert "started" in Path(status["log"]).read_text()

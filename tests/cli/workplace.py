@@ -4,6 +4,7 @@ import json
 import os
 import pty
 import select
+import shutil
 import socket
 import struct
 import subprocess
@@ -64,6 +65,8 @@ class Workplace:
         self.socket = folder / f"wick-{os.geteuid()}" / "socket"
         inherited = {k: v for k, v in os.environ.items() if not k.startswith(("WICK_", "NUTORCH"))}
         self.env = inherited | {"TMPDIR": str(folder), "PATH": f"{BUILD}/bin:{os.environ['PATH']}"}
+        self.cache = BUILD / f"cache-{folder.name}"  # the temporary folder may be in RAM
+        self.env["WICK_CACHE_DIR"] = str(self.cache)
 
     def start(self, script, shell="bash", **options):
         options = {"stdin": subprocess.DEVNULL} | options
@@ -133,6 +136,7 @@ class Workplace:
 
     def close(self):
         self.out("torch daemon stop")
+        shutil.rmtree(self.cache, ignore_errors=True)
         for log in self.folder.glob("**/*.log"):
             for line in log.read_text().splitlines():
                 assert " wickd " in line, log.read_text()  # anything else is a sanitizer's report

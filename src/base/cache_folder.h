@@ -1,0 +1,11 @@
+/* The folder on disk that takes what is moved out of memory. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+
+bool wk_has_cache_folder(void);
+
+/* Writes `bytes` of a mapping that is `length` long to an unnamed file, and maps that read-only in
+ * its place. Other threads may read it all the while. A failure leaves it as it was. */
+bool wk_replace_with_file(void *pages, size_t bytes, size_t length);

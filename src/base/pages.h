@@ -1,0 +1,13 @@
+/* Blocks that are a mapping of their own, so that a file can take their place. They are counted
+ * and cached as those of wk_block_alloc are. */
+#pragma once
+
+#include <stddef.h>
+
+enum { WK_SMALLEST_PAGES = 64 << 10 }; /* malloc keeps smaller blocks well enough */
+
+void *wk_pages_alloc(size_t bytes);
+void wk_pages_free(void *pages, size_t bytes);
+
+/* The length of the mapping that holds so many bytes. */
+size_t wk_pages_capacity(size_t bytes);

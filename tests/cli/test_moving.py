@@ -1,0 +1,110 @@
+"""A daemon that is left running: what it moves out to disk, and that it does not grow."""
+
+import stat
+import tempfile
+from pathlib import Path
+
+import numpy as np
+import pytest
+from workplace import descriptors, wait_until
+
+COUNT = 1 << 19
+SIZE = 8 * COUNT  # 4 MiB
+RAMP = "torch arange --dtype int64"
+
+
+def ramps(sh, *firsts):
+    return sh.out(";".join(f"{RAMP} {n + COUNT} --start {n}" for n in firsts)).split()
+
+
+def assert_ramp(sh, handle, first):
+    sh.out(f"torch save {handle} back.npy")
+    np.testing.assert_array_equal(np.load(sh.folder / "back.npy"), np.arange(first, first + COUNT))
+
+
+def resident_bytes(pid):
+    lines = Path(f"/proc/{pid}/smaps_rollup").read_text().splitlines()
+    return 1024 * next(int(line.split()[1]) for line in lines if line.startswith("Rss:"))
+
+
+def files_mapped(pid, folder):
+    return Path(f"/proc/{pid}/maps").read_text().count(str(folder))
+
+
+def test_ten_times_the_budget_stays_intact_and_leaves_nothing(sh):
+    sh.out("WICK_MEMORY=9M torch daemon start")
+    pid = sh.status()["pid"]
+    handles = ramps(sh, *range(23))
+    assert sh.status()["moved_out_bytes"] == 21 * SIZE
+    assert files_mapped(pid, sh.cache) == 21
+    for first, handle in enumerate(handles):
+        total = sum(range(first, first + COUNT))
+        assert sh.out(f"torch sum {handle} --print") == str(total)
+    assert_ramp(sh, handles[0], 0)
+    assert stat.S_IMODE(sh.cache.stat().st_mode) == 0o700
+    assert not list(sh.cache.iterdir())
+    assert not [link for link in descriptors(pid) if str(sh.cache) in link]
+    sh.out("torch free --all")
+    assert sh.status()["moved_out_bytes"] == files_mapped(pid, sh.cache) == 0
+
+
+def test_an_idle_daemon_returns_its_ram(sh):
+    np.savez_compressed(sh.folder / "x.npz", np.zeros(COUNT))
+    np.save(sh.folder / "x.npy", np.zeros(COUNT))
+    sh.out("WICK_MOVE_AFTER=1s torch daemon start")
+    pid = sh.status()["pid"]
+    *handles, _, _ = sh.out(
+        f"for n in 0 1 2 3 4 5; do {RAMP} $((n + {COUNT})) --start $n; done;"
+        "torch load x.npz; cat x.npy | torch load -"
+    ).split()
+    before = resident_bytes(pid)
+    wait_until(lambda: sh.status()["moved_out_bytes"] >= 8 * SIZE)
+    assert resident_bytes(pid) < before - 6 * SIZE
+    assert_ramp(sh, handles[5], 5)
+
+
+@pytest.mark.parametrize(
+    ("setting", "cause"),
+    [
+        ("ulimit -f 1024;", "File too large"),
+        ("touch file; WICK_CACHE_DIR=file/cache", "file/cache takes nothing more: Not a directory"),
+    ],
+)
+def test_a_disk_that_takes_nothing_refuses_the_request(sh, setting, cause):
+    sh.out(f"{setting} WICK_MEMORY=9M torch daemon start")
+    a, b = ramps(sh, 0, 1)
+    message = sh.error(f"{RAMP} {COUNT}")
+    assert "memory budget" in message
+    assert f"{cause}; the largest handles: {a} " in message
+    assert sh.handles() == [a, b]
+    assert sh.out(f"torch sum {a} --print") == str(sum(range(COUNT)))
+    sh.out(f"torch free {b}; {RAMP} {COUNT}")
+
+
+def test_a_folder_in_ram_is_not_used(sh):
+    if " /dev/shm tmpfs " not in Path("/proc/mounts").read_text():
+        pytest.skip("no tmpfs here")
+    with tempfile.TemporaryDirectory(dir="/dev/shm") as folder:
+        sh.out(f"WICK_CACHE_DIR={folder} WICK_MEMORY=5M WICK_MOVE_AFTER=1 torch daemon start")
+        ramps(sh, 0)
+        assert "it is in RAM" in sh.error(f"{RAMP} {COUNT}")
+        log = Path(sh.status()["log"])
+        wait_until(lambda: "it is in RAM" in log.read_text())
+
+
+@pytest.mark.parametrize(
+    ("setting", "expected"),
+    [
+        ("WICK_CACHE_DIR=here XDG_CACHE_HOME=$PWD/x", "here"),
+        ("WICK_CACHE_DIR= XDG_CACHE_HOME=$PWD/x HOME=$PWD/h", "x/wick"),
+        ("WICK_CACHE_DIR= XDG_CACHE_HOME=relative HOME=$PWD/h", "h/.cache/wick"),
+        ("WICK_CACHE_DIR=none", None),
+    ],
+)
+def test_where_the_folder_is(sh, setting, expected):
+    sh.out(f"{setting} torch daemon start")
+    assert sh.status()["cache"] == (expected and str(sh.folder / expected))
+
+
+def test_a_bad_delay_is_refused(sh):
+    assert "WICK_MOVE_AFTER must be a duration" in sh.error("WICK_MOVE_AFTER=soon torch ones 1")

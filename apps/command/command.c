@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <wick/fusion.h>
 
 #include "command/grammar.h"
 #include "command/help.h"
@@ -125,7 +126,7 @@ static bool work(command *self) {
         return true;
     }
     if (!computes(self)) return self->verb.run(self);
-    self->temporaries = wick_scope_new();
+    self->temporaries = wick_scope_new_fusing();
     if (!self->temporaries) return command_fail_as_library(self);
     bool done = settings_apply(self) && (self->verb.resolves_operands || operands_resolve(self)) &&
                 self->verb.run(self);

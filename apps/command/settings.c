@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
+#include <wick/fusion.h>
 #include <wick/runtime.h>
 
 #include "command/values.h"
@@ -55,6 +56,8 @@ bool settings_apply(command *self) {
     if (device && strcmp(device, "cpu") != 0)
         return problem_set(&self->why, "WICK_DEVICE is '" WORD "', but the only device is cpu",
                            device);
+    const char *fuse = invocation_variable(self->call, "WICK_FUSE");
+    wick_set_fusion(WICK_BOOL(!fuse || strcmp(fuse, "0") != 0));
     self->work_began_at = self->checked_at = clock_now();
     wick_set_progress(on_progress, self);
     return true;
@@ -63,5 +66,6 @@ bool settings_apply(command *self) {
 void settings_restore(void) {
     wick_set_progress(NULL, NULL);
     wick_set_threads(0);
+    wick_set_fusion(WICK_UNSET);
     wick_set_isa(NULL);
 }

@@ -1,4 +1,6 @@
 /* Verbs that describe a tensor without reading its data. */
+#include <wick/fusion.h>
+
 #include "command/symbols.h"
 #include "verbs/verbs.h"
 
@@ -112,4 +114,28 @@ const verb verb_storage_offset = {
                .example_output = "6"},
     .params = tensor_and_bindings,
     .run = run_storage_offset,
+};
+
+static bool to_output(void *self, const void *bytes, size_t count) {
+    text_add(&((command *)self)->out, bytes, count);
+    return true;
+}
+
+static bool run_explain(command *self) {
+    return wick_explain(input(self), to_output, self) == WICK_OK || command_fail_as_library(self);
+}
+
+const verb verb_explain = {
+    .schema = {.name = "explain",
+               .family = VERB_FAMILY,
+               .summary = "Show a tensor's pending steps, and the passes that they will take.",
+               .details = "Pointwise ops and casts wait until something reads their result. The "
+                          "text is for people, and may change.",
+               .example = "torch sub '[1,2]' 1 | torch square | torch explain",
+               .example_output = "%0 = float32 [2], resident\n"
+                                 "%1 = sub %0 1: float32 [2]\n"
+                                 "%2 = square %1: float32 [2]\n"
+                                 "2 pending steps in 1 pass over 1 input; nothing is stored"},
+    .params = one_tensor,
+    .run = run_explain,
 };

@@ -12,8 +12,8 @@
 
 extern const verb verb_tensor, verb_value, verb_manual_seed; /* data.c */
 extern const verb verb_load, verb_save, verb_convert;        /* files.c */
-extern const verb verb_shape, verb_stride, verb_dtype, verb_numel, verb_nbytes,
-    verb_storage_offset;                                                     /* queries.c */
+extern const verb verb_shape, verb_stride, verb_dtype, verb_numel, verb_nbytes, verb_storage_offset,
+    verb_explain;                                                            /* queries.c */
 extern const verb verb_meta, verb_sym, verb_guards, verb_capture, verb_call; /* symbolic.c */
 extern const verb verb_tensors, verb_free;                                   /* handles.c */
 extern const verb verb_ls, verb_stats, verb_check, verb_compare;             /* a file each */

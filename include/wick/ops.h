@@ -1525,7 +1525,8 @@ typedef struct wick_contiguous_opts {
     wick_value out;
 } wick_contiguous_opts;
 
-/* The same values in dense row-major memory. A tensor that is already so is not copied.
+/* The same values in dense row-major memory. A tensor that is already so is not copied. A
+ * pending one is computed.
  *   input: the tensor
  * Result dtype: the input's. */
 WICK_API wick_tensor *wick_contiguous(wick_tensor *input, const wick_contiguous_opts *opts);

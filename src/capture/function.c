@@ -155,6 +155,7 @@ bool wk_add_match(wick_function *function, int64_t value, const wick_sym *size, 
 }
 
 bool wk_add_constant(wick_function *function, const wick_tensor *tensor) {
+    if (!wk_check_data(tensor)) return false;
     /* What is kept is what is saved: the span of its storage, unless that has gaps. */
     bool has_gaps =
         wk_count(tensor) == 0 || sym_value(wk_extent(&tensor->layout)) > wk_count(tensor);

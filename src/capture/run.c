@@ -1,6 +1,8 @@
 /* Calling a function: bind the symbols, then replay the statements. */
 #include "base/memory.h"
 #include "capture/bind.h"
+#include "graph/fusion.h"
+#include "tensor/deferral.h"
 #include "tensor/list.h"
 
 #include <inttypes.h>
@@ -122,10 +124,14 @@ wick_list *wick_function_call(const wick_function *function, wick_value inputs) 
     frame call = {function,
                   (wick_tensor **)wk_calloc(function->value_count, sizeof(wick_tensor *))};
     if (!call.values) return NULL;
+    wk_begin_deferring();
     wick_list *results =
         wk_bind_inputs(function, tensors, count, &call.known) ? run(&call, tensors) : NULL;
     for (int64_t i = 0; i < function->value_count; i++) wick_release(call.values[i]);
     free((void *)call.values);
     free(call.known.items);
-    return results;
+    if (wk_finish_deferring(results ? results->items : NULL, results ? results->count : 0))
+        return results;
+    wick_list_free(results);
+    return NULL;
 }

@@ -27,12 +27,15 @@ static const struct {
     [WICK_PARAM_REALS] = {KIND(TENSOR) | NUMBERS, "a tensor or a number"},
 };
 
-WK_INLINE bool value_present(const wick_value *value, const char *name, bool *meta) {
+WK_INLINE bool value_present(const wick_value *value, const char *name, wk_call *call) {
     if (value->kind < WICK_VALUE_TENSOR) return true;
     wick_tensor *const *tensors;
     for (int i = wk_value_tensors(value, &tensors); i-- > 0;) {
         if (!wk_present(tensors[i], name)) return false;
-        *meta |= wk_is_meta(tensors[i]);
+        wk_storage *storage = tensors[i]->storage;
+        call->meta |= wk_is_meta(tensors[i]);
+        call->lazy |= wk_is_pending(storage) || storage->seams;
+        wk_storage_touch(storage);
     }
     bool symbolic = value->kind == WICK_VALUE_SYM || value->kind == WICK_VALUE_SYMS;
     if (symbolic) return wk_sym_check_value(*value);
@@ -41,9 +44,9 @@ WK_INLINE bool value_present(const wick_value *value, const char *name, bool *me
 
 bool wk_args_present(wk_call *call) {
     for (int at = 0; at < call->op->param_count; at++) {
-        if (!value_present(&call->args[at], call->op->params[at].name, &call->meta)) return false;
+        if (!value_present(&call->args[at], call->op->params[at].name, call)) return false;
     }
-    return value_present(&call->out, "out", &call->meta);
+    return value_present(&call->out, "out", call);
 }
 
 static bool check_list(const wick_param *param, const wick_value *value) {

@@ -18,6 +18,7 @@ static void begin(wk_call *call, const wick_op *op) {
     call->op = op;
     call->out = WICK_UNSET;
     call->meta = false;
+    call->lazy = false;
     call->scope = NULL;
     call->result_count = 0;
     call->result_capacity = WK_MAX_RESULTS;
@@ -59,6 +60,8 @@ static bool run(wk_call *call) {
     /* Verified even after a failure, which a changed file may have caused. */
     done = verify_inputs(call) && done &&
            (call->out.kind == WICK_VALUE_UNSET || wk_deliver_to_out(call));
+    for (int64_t i = 0; done && depth == 0 && i < call->result_count; i++)
+        wk_storage_touch(call->results[i]->storage);
     return done || wk_fail_in(call->op);
 }
 

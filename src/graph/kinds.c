@@ -1,4 +1,5 @@
 /* The composite, view and kernel kinds. The other two have files of their own. */
+#include "graph/fusion.h"
 #include "graph/results.h"
 #include "iter/copy.h"
 
@@ -33,6 +34,7 @@ bool wk_view_kind(wk_call *call) {
 bool wk_kernel_kind(wk_call *call) {
     const wk_kernel_op *kernel = &call->op->kernel;
     wk_layout layouts[WK_MAX_RESULTS];
+    if (call->lazy && !call->meta && !wk_realize_args(call)) return false;
     int count = kernel->shape(call, layouts);
     return count > 0 && wk_make_results(call, layouts, count, WK_WRITES_FRESH) &&
            (call->meta || kernel->run(call, call->results));

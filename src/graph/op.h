@@ -17,6 +17,7 @@ typedef struct wk_call {
     wick_value args[WK_MAX_PARAMS];
     wick_value out;    /* the caller's tensors to write, or unset */
     bool meta;         /* an input has no data, or a size is symbolic: only the shape rule runs */
+    bool lazy;         /* an input is pending, or has seams */
     wick_scope *scope; /* made by the first wk_temp */
     int64_t result_count;
     int64_t result_capacity;

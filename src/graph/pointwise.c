@@ -1,7 +1,7 @@
 #include "graph/pointwise.h"
 
+#include "graph/fusion.h"
 #include "graph/results.h"
-#include "iter/operands.h"
 
 #include <inttypes.h>
 
@@ -61,6 +61,26 @@ static wk_compute_type compute_type_for(wick_dtype dtype) {
     return dtype == WICK_INT64 ? WK_COMPUTE_i64 : WK_COMPUTE_i32;
 }
 
+static bool run_step(wk_call *call, const wk_step_plan *step) {
+    wk_inputs inputs = *step->inputs;
+    for (int k = 0; call->lazy && k < inputs.count; k++) {
+        if (wk_is_pending(inputs.tensor[k]->storage) &&
+            !(inputs.tensor[k] = wk_temp(call, wk_realize(inputs.tensor[k]))))
+            return false;
+    }
+    wick_iter it;
+    wk_iter_bind(&it, step->result, call->results, 1, &inputs);
+    it.operand[0].via = step->result->dtype;
+    it.operand[0].tile_dtype = step->loop->predicate ? WICK_BOOL8 : step->compute;
+    for (int k = 0; k < inputs.count; k++) {
+        it.operand[1 + k].via = step->via[k];
+        it.operand[1 + k].tile_dtype = step->compute;
+    }
+    wk_iter_arrange(&it);
+    return wk_iter_tiles(&it, step->loop->run, NULL) &&
+           (!call->lazy || wk_pass_on_seams(call, step->inputs));
+}
+
 bool wk_pointwise_kind(wk_call *call) {
     static const wick_dtype compute_dtypes[] = {WICK_FLOAT32, WICK_FLOAT64, WICK_INT32, WICK_INT64,
                                                 WICK_UINT8};
@@ -76,28 +96,19 @@ bool wk_pointwise_kind(wk_call *call) {
         return wk_fail(WICK_ERROR_UNSUPPORTED, "its expression takes %d inputs, and is given %d",
                        loop->arity, plan.inputs.count);
 
-    bool predicate = loop->predicate;
     wk_layout result;
     if (!wk_broadcast_inputs(&plan.inputs, &result) ||
-        !wk_lay_out_result(&plan.inputs, predicate ? WICK_BOOL8 : plan.common, &result) ||
-        !wk_make_results(call, &result, 1, WK_WRITES_IN_PLACE)) {
+        !wk_lay_out_result(&plan.inputs, loop->predicate ? WICK_BOOL8 : plan.common, &result))
         return false;
-    }
-
-    if (call->meta) return true;
-
-    wick_iter it;
-    wk_iter_bind(&it, &result, call->results, 1, &plan.inputs);
-    wk_operand *output = &it.operand[0];
-    output->via = result.dtype;
-    output->tile_dtype = predicate ? WICK_BOOL8 : compute_dtypes[compute];
+    wk_step_plan step = {&plan.inputs, {0}, loop, compute_dtypes[compute], op->costly, &result};
     for (int k = 0; k < plan.inputs.count; k++) {
-        wk_operand *input = &it.operand[1 + k];
-        input->tile_dtype = compute_dtypes[compute];
         /* Arithmetic skips the rounding to a 16-bit float; a comparison must see what it gives. */
-        if (predicate || !wk_is_floating(plan.common)) input->via = plan.common;
-        if (is_condition(op, k)) input->via = WICK_BOOL8;
+        bool rounds = loop->predicate || !wk_is_floating(plan.common);
+        step.via[k] = is_condition(op, k) ? WICK_BOOL8
+                      : rounds            ? plan.common
+                                          : wk_dtype(plan.inputs.tensor[k]);
     }
-    wk_iter_arrange(&it);
-    return wk_iter_tiles(&it, loop->run, NULL);
+    if (wk_should_fuse(call, &step)) return wk_fuse_step(call, &step);
+    return wk_make_results(call, &result, 1, WK_WRITES_IN_PLACE) &&
+           (call->meta || run_step(call, &step));
 }

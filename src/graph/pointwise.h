@@ -20,6 +20,7 @@ typedef struct wk_pointwise_op {
     unsigned conditions; /* bit k: operand k is read as `!= 0` and does not promote */
     /* Fails for dtypes that the op does not take. May change the dtype that it works in. */
     bool (*check)(const wk_call *call, wick_dtype *common);
+    bool costly; /* it takes much longer than reading its result, as a transcendental does */
 } wk_pointwise_op;
 
 #define WK_POINTWISE(...) \

@@ -1,6 +1,7 @@
 #include "graph/reducer.h"
 
 #include "graph/results.h"
+#include "iter/feed.h"
 #include "tensor/promote.h"
 
 #include <string.h>
@@ -170,11 +171,21 @@ bool wk_check_length(const wk_call *call, const wk_reduction *r, wick_sym length
 static bool run_elementwise(wk_call *call, const wk_expression *expression) {
     const wick_op *loss = call->op;
     wick_op pointwise = *loss;
-    pointwise.pointwise = &(const wk_pointwise_op){expression, WK_GIVES_FLOAT};
+    pointwise.pointwise = &(const wk_pointwise_op){expression, WK_GIVES_FLOAT, .costly = true};
     call->op = &pointwise;
     bool done = wk_pointwise_kind(call);
     call->op = loss;
     return done;
+}
+
+/* All pairs would compute each row of a pending input many times. */
+static bool settle_inputs(const wk_reducer_call *p) {
+    for (int k = 0; !p->unreduced && k < p->reduction.input_count; k++) {
+        const wick_tensor *input = p->reduction.inputs[k];
+        if (!(p->all_pairs ? wk_check_data(input) : wk_keep_if_cheaper(input->storage)))
+            return false;
+    }
+    return true;
 }
 
 bool wk_reducer_kind(wk_call *call) {
@@ -184,6 +195,7 @@ bool wk_reducer_kind(wk_call *call) {
     if (!wk_prepare_reducer(call, &prepared)) return false;
     bool minds_length = r->needs_elements || op->family == WK_FAMILY_LONG;
     if ((minds_length && !wk_check_length(call, r, wk_reduced_length(r))) ||
+        (!call->meta && call->lazy && !settle_inputs(&prepared)) ||
         (op->validate && !call->meta && !op->validate(call))) {
         return false;
     }
@@ -191,6 +203,6 @@ bool wk_reducer_kind(wk_call *call) {
     if (!wk_make_results(call, prepared.results, r->result_count, WK_WRITES_ANYWHERE)) return false;
     if (call->meta) return true;
     for (int i = 0; i < r->result_count; i++) r->results[i] = call->results[i];
-    if (!prepared.all_pairs) return wk_reduce(r);
+    if (!prepared.all_pairs) return call->lazy ? wk_reduce_shards(r) : wk_reduce(r);
     return op->all_pairs ? op->all_pairs(r) : wk_reduce_all_pairs(r);
 }

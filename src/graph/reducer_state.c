@@ -226,8 +226,8 @@ static bool absorb_step(wick_state *state, step *s) {
 }
 
 static wick_status absorb(wick_state *state, wick_tensor *const *operands, int count) {
-    if (!wk_present(state, "the state") || !wk_check_data(operands[0]) ||
-        !wk_check_data(operands[count - 1]))
+    if (!wk_present(state, "the state") || !wk_check_values(operands[0]) ||
+        !wk_check_values(operands[count - 1]))
         return wick_error_code();
     if (count != wk_operand_count(state->op)) {
         wk_set_error(WICK_ERROR_ARGUMENT, "%s: it takes %d operand(s)", state->op->schema.name,

@@ -4,6 +4,7 @@
 #include "graph/args.h"
 #include "iter/copy.h"
 #include "iter/operands.h"
+#include "iter/pending.h"
 #include "tensor/overlap.h"
 
 #include <inttypes.h>
@@ -47,8 +48,10 @@ static bool can_write_directly(const wk_call *call, const wick_tensor *target, w
     for (int at = 0; at < call->op->param_count; at++) {
         wick_tensor *const *inputs;
         for (int i = wk_value_tensors(&call->args[at], &inputs); i-- > 0;) {
-            /* A mapped input can still fail the op after the loop has run. */
-            if (inputs[i]->storage->class->verify) return false;
+            /* A mapped input can still fail the op after the loop has run, and shards need dense
+             * results. */
+            if (wk_may_fail_to_read(inputs[i]->storage) || inputs[i]->storage->seams) return false;
+            if (wk_is_pending(inputs[i]->storage)) continue;
             wk_overlap overlap = wk_overlap_of(target, inputs[i]);
             if (overlap == WK_ENTANGLED || (overlap == WK_COINCIDE && writes != WK_WRITES_IN_PLACE))
                 return false;
@@ -88,7 +91,8 @@ bool wk_deliver_to_out(wk_call *call) {
     /* A view may lie in memory that is about to be written, or in a file that may change. */
     for (int64_t i = 0; i < count; i++) {
         wick_tensor *result = call->results[i];
-        if (result == out[i] || !(result->storage->writable || result->storage->class->verify))
+        if (result == out[i] ||
+            !(result->storage->writable || wk_may_fail_to_read(result->storage)))
             continue;
         wick_tensor *copy = wk_dense_copy(result, wk_dtype(result));
         bool intact = copy && wk_storage_verify(result->storage);

@@ -151,7 +151,7 @@ bool wk_archive_skip_tensor(wick_archive *archive, wk_span name, const char *rea
 
 wick_status wick_archive_add(wick_archive *archive, const char *name, wick_tensor *tensor) {
     return wk_status(wk_present(archive, "archive") && wk_present(name, "name") &&
-                     wk_check_data(tensor) &&
+                     wk_check_values(tensor) &&
                      wk_archive_add_tensor(archive, span_of(name), wk_alias(tensor)));
 }
 

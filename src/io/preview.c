@@ -8,6 +8,7 @@
  */
 #include "io/number.h"
 #include "io/text.h"
+#include "iter/copy.h"
 
 #include <stdio.h>
 
@@ -38,6 +39,7 @@ static axis axis_of(const wick_tensor *tensor, int dim, int64_t room) {
 }
 
 typedef struct view {
+    wk_sink *sink;
     const wick_tensor *tensor;
     axis matrices; /* all dims but the last two, as one */
     axis rows, columns;
@@ -59,9 +61,13 @@ static cell cell_at(const view *shown, int64_t offset, int64_t r, int64_t c) {
     int64_t row = position(shown->rows, r), column = position(shown->columns, c);
     if (row == GAP || column == GAP) return (cell){"..."};
     offset += row * shown->rows.step + column * shown->columns.step;
+    wick_dtype dtype = wk_dtype(shown->tensor);
+    wick_sym at = sym_add(shown->tensor->layout.offset, sym_of(offset / wk_itemsize(dtype)));
+    wick_tensor one = {.storage = shown->tensor->storage, .layout = {dtype, 0, at}};
+    int64_t element = 0;
+    shown->sink->failed = shown->sink->failed || !wk_copy_range((char *)&element, &one, 0, 1);
     cell text;
-    *wk_print_element(text.chars, wk_data(shown->tensor) + offset, wk_dtype(shown->tensor),
-                      WK_STYLE_BRIEF) = '\0';
+    *wk_print_element(text.chars, &element, dtype, WK_STYLE_BRIEF) = '\0';
     return text;
 }
 
@@ -143,7 +149,8 @@ void wk_put_preview(wk_sink *sink, const wick_tensor *tensor, int64_t width, int
         wk_put_string(sink, "  empty\n");
         return;
     }
-    view shown = {.tensor = tensor,
+    view shown = {.sink = sink,
+                  .tensor = tensor,
                   .matrices = axis_over(1, 1, 0),
                   .rows = axis_of(tensor, ndim - 2, height ? height - 1 : GLIMPSE),
                   .columns = axis_of(tensor, ndim - 1, GLIMPSE)};

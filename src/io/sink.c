@@ -49,16 +49,18 @@ void wk_put_elements(wk_sink *sink, const wick_tensor *tensor) {
     wk_sink_flush(sink);
 
     /* Memory that can change is copied too, so that what is verified is what is written. */
-    bool in_place = wk_is_contiguous(&tensor->layout) && !tensor->storage->class->verify;
+    bool in_place = wk_is_contiguous(&tensor->layout) && !tensor->storage->class->verify &&
+                    !wk_is_pending(tensor->storage);
     size_t slab_bytes = (size_t)wk_min(count * size, SLAB_BYTES);
     char *slab = in_place ? NULL : wk_block_alloc(slab_bytes);
     if (!in_place && !slab) sink->failed = true;
 
     for (int64_t begin = 0; begin < count && !sink->failed;) {
         int64_t length = wk_min(count - begin, SLAB_BYTES / size);
-        if (!in_place) wk_copy_range(slab, tensor, begin, begin + length);
+
         const char *bytes = in_place ? wk_data(tensor) + begin * size : slab;
-        sink->failed = !pass_on(sink, bytes, (size_t)(length * size));
+        sink->failed = (!in_place && !wk_copy_range(slab, tensor, begin, begin + length)) ||
+                       !pass_on(sink, bytes, (size_t)(length * size));
         sink->done += length;
         begin += length;
     }

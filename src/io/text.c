@@ -1,42 +1,43 @@
 #include "io/text.h"
 
 #include "base/error.h"
+
 #include "base/options.h"
+#include "io/cursor.h"
 #include "io/number.h"
 
 /* `count` elements with `separator` between them. */
-static void put_run(wk_sink *sink, wick_dtype dtype, const char *data, int64_t step, int64_t count,
-                    char separator) {
+static void put_run(wk_sink *sink, wk_cursor *from, int64_t count, char separator) {
     wk_number_style style = separator == ',' ? WK_STYLE_JSON : WK_STYLE_EXACT;
     for (int64_t i = 0; i < count && !sink->failed; i++) {
+        const char *element = wk_cursor_next(from, sink);
         char *out = wk_sink_reserve(sink, WK_NUMBER_ROOM + 1);
         if (i) *out++ = separator;
-        wk_sink_commit(sink, wk_print_element(out, data + i * step, dtype, style));
+        wk_sink_commit(sink, wk_print_element(out, element, wk_dtype(from->tensor), style));
         sink->done++;
     }
 }
 
 /* The part from `dim` inwards. The recursion is as deep as the rank. */
-static void put_nested(wk_sink *sink, const wick_tensor *tensor, const char *data, int dim) {
-    int64_t size = wk_size(tensor, dim);
-    int64_t step = wk_count(tensor) ? wk_step(tensor, dim) : 0;
+static void put_nested(wk_sink *sink, wk_cursor *from, int dim) {
+    int64_t size = wk_size(from->tensor, dim);
     wk_put_char(sink, '[');
-    if (dim == wk_ndim(tensor) - 1) {
-        put_run(sink, wk_dtype(tensor), data, step, size, ',');
+    if (dim == wk_ndim(from->tensor) - 1) {
+        put_run(sink, from, size, ',');
     } else {
         for (int64_t i = 0; i < size && !sink->failed; i++) {
             if (i) wk_put_char(sink, ',');
-            put_nested(sink, tensor, step ? data + i * step : data, dim + 1);
+            put_nested(sink, from, dim + 1);
         }
     }
     wk_put_char(sink, ']');
 }
 
 static void put_values(wk_sink *sink, const wick_tensor *tensor) {
-    if (wk_ndim(tensor) == 0)
-        put_run(sink, wk_dtype(tensor), wk_data(tensor), 0, 1, ',');
-    else
-        put_nested(sink, tensor, wk_data(tensor), 0);
+    wk_cursor *from = wk_cursors_open(sink, &tensor, 1);
+    if (from && wk_ndim(tensor) == 0) put_run(sink, from, 1, ',');
+    if (from && wk_ndim(tensor) > 0) put_nested(sink, from, 0);
+    wk_cursors_close(from, 1);
 }
 
 void wk_put_json(wk_sink *sink, const wick_tensor *tensor) {
@@ -71,15 +72,14 @@ static bool check_table(wick_tensor *const *tensors, int count) {
     return true;
 }
 
-static void put_row(wk_sink *sink, wick_tensor *const *tensors, int count, int64_t row) {
+static void put_row(wk_sink *sink, wk_cursor *from, int count) {
     bool started = false;
     for (int i = 0; i < count; i++) {
-        const wick_tensor *t = tensors[i];
+        const wick_tensor *t = from[i].tensor;
         if (columns_of(t) == 0) continue;
         if (started) wk_put_char(sink, '\t');
         started = true;
-        const char *data = wk_data(t) + (wk_ndim(t) > 0 ? row * wk_step(t, 0) : 0);
-        put_run(sink, wk_dtype(t), data, wk_ndim(t) > 1 ? wk_step(t, 1) : 0, columns_of(t), '\t');
+        put_run(sink, &from[i], columns_of(t), '\t');
     }
     wk_put_char(sink, '\n');
 }
@@ -99,8 +99,9 @@ static void put_form(wk_sink *sink, wick_tensor *const *tensors, int count,
     wick_text_form form = opts->form;
     if (form == WICK_TEXT_TSV) {
         int64_t rows = count ? rows_of(tensors[0]) : 0;
-        for (int64_t row = 0; row < rows && !sink->failed; row++)
-            put_row(sink, tensors, count, row);
+        wk_cursor *from = wk_cursors_open(sink, (const wick_tensor *const *)tensors, count);
+        for (int64_t row = 0; row < rows && !sink->failed; row++) put_row(sink, from, count);
+        wk_cursors_close(from, count);
         return;
     }
     for (int i = 0; i < count; i++) {
@@ -115,7 +116,7 @@ static bool write_text(wick_tensor *const *tensors, int count, wick_write_fn *wr
                        const wick_text_opts *given) {
     if (count > 0 && !wk_present(tensors, "tensors")) return false;
     for (int i = 0; i < count; i++) {
-        if (!wk_check_data(tensors[i])) return false;
+        if (!wk_check_values(tensors[i])) return false;
     }
     wick_text_opts opts;
     if (!wk_read_options(&opts, sizeof opts, given)) return false;

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 static void start_block(const wick_iter *it, wk_block *block) {
+    block->worker = 0;
     for (int k = 0; k < it->operand_count; k++) {
         block->step[k] = it->operand[k].stride[0];
         block->pitch[k] = it->operand[k].stride[1];
@@ -41,11 +42,12 @@ typedef struct walk {
 } walk;
 
 static void run_batch(void *context, int64_t task, int worker) {
-    (void)worker;
+
     const walk *w = context;
     const wick_iter *it = w->it;
     wk_block block;
     start_block(it, &block);
+    block.worker = worker;
     for (int64_t b = task * w->batch; b < wk_min((task + 1) * w->batch, w->blocks); b++) {
         int64_t column = b % w->across * w->length;
         int64_t row = b / w->across % w->down * w->rows;

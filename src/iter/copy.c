@@ -1,6 +1,8 @@
 #include "iter/copy.h"
 
 #include "base/error.h"
+#include "base/parallel.h"
+#include "iter/feed.h"
 
 #include <stdalign.h>
 
@@ -88,7 +90,43 @@ bool wk_iter_copy(wick_iter *it) {
     return wk_iter_blocks(it, wk_copy_block, &copier);
 }
 
+typedef struct fed_copy {
+    wk_feed feed;
+    wk_copier copier;
+    char *next; /* for a range, which is gathered side by side */
+} fed_copy;
+
+static void copy_from_feed(const fed_copy *job, wk_plane to, const wk_block *block, int operand) {
+    wk_plane from = wk_block_plane(block, operand);
+    if (job->feed.program)
+        wk_feed_copy(&job->feed, block->worker, &job->copier, to, from, block->length, block->rows);
+    else
+        wk_copy_plane(&job->copier, to, from, block->length, block->rows);
+}
+
+static void copy_fed_block(void *job, const wk_block *block) {
+    copy_from_feed(job, wk_block_plane(block, 0), block, 1);
+}
+
+bool wk_copy_pending(wick_tensor *target, const wick_tensor *source) {
+    int64_t count = wk_count(target);
+    if (count == 0) return true;
+    fed_copy job = {.copier = wk_copier_for(wk_dtype(source), wk_dtype(source), wk_dtype(target))};
+    bool ok = wk_feed_open(&job.feed, source, count, wk_workers_for(count));
+    if (ok) {
+        wick_iter it;
+        wk_iter_init(&it, &target->layout);
+        wk_iter_add(&it, target);
+        wk_iter_add_layout(&it, job.feed.data, &source->layout);
+        wk_iter_arrange(&it);
+        ok = wk_iter_blocks(&it, copy_fed_block, &job);
+    }
+    return wk_feed_close(&job.feed) && ok;
+}
+
 bool wk_copy(wick_tensor *target, const wick_tensor *source) {
+    if (wk_is_pending(source->storage))
+        return wk_keep_if_cheaper(source->storage) && wk_copy_pending(target, source);
     wick_iter it;
     wk_iter_init(&it, &target->layout);
     wk_iter_add(&it, target);
@@ -107,7 +145,7 @@ wick_tensor *wk_dense_copy(const wick_tensor *source, wick_dtype dtype) {
 
 static bool read_out(wick_tensor *tensor, wick_dtype dtype, void *buffer, size_t capacity) {
     wk_layout layout;
-    if (!wk_check_data(tensor) || !wk_check_dtype(dtype) ||
+    if (!wk_check_values(tensor) || !wk_check_dtype(dtype) ||
         !wk_layout_dense(&layout, dtype, tensor->layout.size, wk_ndim(tensor))) {
         return false;
     }
@@ -130,7 +168,7 @@ wick_status wick_to_data(wick_tensor *tensor, wick_dtype dtype, void *buffer, si
 }
 
 static bool has_one_element(const wick_tensor *tensor) {
-    return wk_check_data(tensor) &&
+    return wk_check_values(tensor) &&
            (wk_count(tensor) == 1 ||
             wk_fail(WICK_ERROR_SHAPE, "a tensor of shape %s is not one number",
                     wk_shape_text(&tensor->layout).chars));
@@ -145,26 +183,25 @@ wick_status wick_item_int(wick_tensor *tensor, int64_t *value) {
     return wk_status(has_one_element(tensor) && read_out(tensor, WICK_INT64, value, sizeof *value));
 }
 
-typedef struct gatherer {
-    wk_copier copier;
-    char *next;
-} gatherer;
-
 static void gather_block(void *context, const wk_block *block) {
-    gatherer *gather = context;
-    int64_t size = gather->copier.to_size;
-    wk_copy_plane(&gather->copier, (wk_plane){gather->next, size, size * block->length},
-                  wk_block_plane(block, 0), block->length, block->rows);
-    gather->next += size * block->length * block->rows;
+    fed_copy *job = context;
+    int64_t size = job->copier.to_size;
+    copy_from_feed(job, (wk_plane){job->next, size, size * block->length}, block, 0);
+    job->next += size * block->length * block->rows;
 }
 
-void wk_copy_range(char *into, const wick_tensor *source, int64_t begin, int64_t end) {
-    if (begin == end) return;
-    wick_iter it;
-    wk_iter_init(&it, &source->layout);
-    wk_iter_add(&it, source);
-    wk_iter_merge(&it);
-    gatherer gather = {wk_copier_for(wk_dtype(source), wk_dtype(source), wk_dtype(source))};
-    gather.next = into;
-    wk_iter_range(&it, begin, end, gather_block, &gather);
+bool wk_copy_range(char *into, const wick_tensor *source, int64_t begin, int64_t end) {
+    if (begin == end) return true;
+    fed_copy job = {.copier = wk_copier_for(wk_dtype(source), wk_dtype(source), wk_dtype(source))};
+    job.next = into;
+    bool ok = (begin > 0 || wk_keep_if_cheaper(source->storage)) &&
+              wk_feed_open(&job.feed, source, end - begin, 1);
+    if (ok) {
+        wick_iter it;
+        wk_iter_init(&it, &source->layout);
+        wk_iter_add_layout(&it, job.feed.data, &source->layout);
+        wk_iter_merge(&it);
+        wk_iter_range(&it, begin, end, gather_block, &job);
+    }
+    return wk_feed_close(&job.feed) && ok;
 }

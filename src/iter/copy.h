@@ -6,8 +6,11 @@
 #include "kernels/move.h"
 
 /* Writes `source`, broadcast to the shape of `target`, on all threads. The two must not overlap.
- * Fails only when cancelled. */
+ * Here and below the source may be pending; if not, it fails only when cancelled. */
 bool wk_copy(wick_tensor *target, const wick_tensor *source);
+
+/* The same, but it never computes the source for good on the way. */
+bool wk_copy_pending(wick_tensor *target, const wick_tensor *source);
 
 /* The same from operand 1 to operand 0 of an iterator, which it arranges. */
 bool wk_iter_copy(wick_iter *it);
@@ -16,7 +19,7 @@ bool wk_iter_copy(wick_iter *it);
 wick_tensor *wk_dense_copy(const wick_tensor *source, wick_dtype dtype);
 
 /* Elements `begin` to `end` in row-major order, side by side, on the calling thread. */
-void wk_copy_range(char *into, const wick_tensor *source, int64_t begin, int64_t end);
+bool wk_copy_range(char *into, const wick_tensor *source, int64_t begin, int64_t end);
 
 /* The kernels for one conversion. Made on the calling thread, it can be used on any. */
 typedef struct wk_copier {

@@ -25,15 +25,18 @@ static wk_operand *add_operand(wick_iter *it, void *data, wick_dtype dtype) {
     return operand;
 }
 
-wk_operand *wk_iter_add(wick_iter *it, const wick_tensor *tensor) {
-    wk_operand *operand = add_operand(it, wk_data(tensor), wk_dtype(tensor));
-    const int ndim = wk_ndim(tensor);
-    const int64_t itemsize = wk_itemsize(wk_dtype(tensor));
-    for (int d = 0, own = ndim - 1; d < it->ndim; d++, own--) {
-        bool moves = own >= 0 && wk_size(tensor, own) > 1;
-        operand->stride[d] = moves ? sym_value(tensor->layout.stride[own]) * itemsize : 0;
+wk_operand *wk_iter_add_layout(wick_iter *it, void *data, const wk_layout *layout) {
+    wk_operand *operand = add_operand(it, data, layout->dtype);
+    const int64_t itemsize = wk_itemsize(layout->dtype);
+    for (int d = 0, own = layout->ndim - 1; d < it->ndim; d++, own--) {
+        bool moves = own >= 0 && sym_value(layout->size[own]) > 1;
+        operand->stride[d] = moves ? sym_value(layout->stride[own]) * itemsize : 0;
     }
     return operand;
+}
+
+wk_operand *wk_iter_add(wick_iter *it, const wick_tensor *tensor) {
+    return wk_iter_add_layout(it, wk_data(tensor), &tensor->layout);
 }
 
 wk_operand *wk_iter_add_strided(wick_iter *it, void *data, wick_dtype dtype,

@@ -39,9 +39,10 @@ typedef struct wick_iter {
 void wk_iter_init(wick_iter *it, const wk_layout *shape);
 void wk_iter_init_sizes(wick_iter *it, const int64_t *size, int ndim);
 
-/* Adds a tensor that broadcasts to the shape, or memory with a byte stride for each dim,
- * outermost first. */
+/* Adds a tensor or a layout that broadcasts to the shape, or memory with a byte stride for each
+ * dim, outermost first. */
 wk_operand *wk_iter_add(wick_iter *it, const wick_tensor *tensor);
+wk_operand *wk_iter_add_layout(wick_iter *it, void *data, const wk_layout *layout);
 wk_operand *wk_iter_add_strided(wick_iter *it, void *data, wick_dtype dtype, const int64_t *stride);
 
 /* Drops dims of size 1 and merges neighbours that every operand steps through evenly. Elements
@@ -73,6 +74,7 @@ typedef struct wk_block {
     int64_t pitch[WK_ITER_MAX_OPERANDS]; /* bytes from a run to the next */
     int64_t length;
     int64_t rows;
+    int worker; /* below wick_threads(), and no other running block has it */
 } wk_block;
 
 typedef void wk_block_fn(void *context, const wk_block *block);

@@ -2,6 +2,7 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "base/parallel.h"
+#include "iter/feed.h"
 #include "iter/reduce_plan.h"
 
 #include <stdalign.h>
@@ -17,6 +18,7 @@ typedef struct driver {
     const wk_reduction *reduction;
     wk_reduce_plan plan;
     wk_reduce_args args;
+    wk_feed feed[WK_REDUCE_MAX_INPUTS];
     wk_copier unpack[WK_REDUCE_MAX_INPUTS];
     wk_copier deliver[WK_REDUCE_MAX_RESULTS];
     int64_t slot_pitch, states_bytes, buffer_bytes, worker_bytes;
@@ -31,6 +33,7 @@ typedef struct tile {
     wk_plane input[WK_REDUCE_MAX_INPUTS];
     int64_t width, length;
     int64_t first_index, index_step;
+    int worker;
 } tile;
 
 static wk_states states_at(const driver *d, char *memory, int64_t set) {
@@ -60,10 +63,31 @@ static bool subtracts_first(const wk_reduction *r) {
     return r->of_difference && r->read_as == WICK_INT64;
 }
 
+/* Gives the kernel some rows of an input: where they lie, or else in the input's buffer. */
+static void present(const driver *d, int k, int worker, wk_plane stored, int64_t columns,
+                    int64_t rows, bool more_rows, char *buffer, wk_reduce_job *job) {
+    const wk_feed *feed = &d->feed[k];
+    bool real = !feed->program || wk_feed_locate(feed, worker, &stored, columns, rows);
+    job->input[k] = stored;
+    job->ahead[k] = wk_max(WK_ROW_GROUP * stored.pitch, LEAST_READ_AHEAD);
+    if (real && !d->plan.packed[k]) return;
+    int64_t size = wk_itemsize(d->plan.kernel->element);
+    job->input[k] = (wk_plane){buffer, size, columns * size};
+    if (!real) {
+        wk_feed_copy(feed, worker, &d->unpack[k], job->input[k], stored, columns, rows);
+        job->ahead[k] = 0;
+        return;
+    }
+    wk_copy_plane(&d->unpack[k], job->input[k], stored, columns, rows);
+    /* While the kernel walks the buffer, it fetches the memory that is to be packed next. */
+    int64_t next = more_rows ? rows * stored.pitch : columns * stored.step;
+    job->ahead[k] = (int64_t)((uintptr_t)stored.data + next - (uintptr_t)buffer);
+}
+
 /* Reduces a tile into fresh states, packing a few rows at a time of the inputs that need it. */
 static void reduce_tile(const driver *d, const tile *t, wk_states states, char *buffers) {
     const wk_reduce_plan *plan = &d->plan;
-    int64_t element_size = wk_itemsize(plan->kernel->element);
+
     int64_t columns = plan->along ? t->length : t->width;
     int64_t rows = plan->along ? t->width : t->length;
     int64_t capacity = wk_longest_run(plan->kernel);
@@ -79,16 +103,8 @@ static void reduce_tile(const driver *d, const tile *t, wk_states states, char *
         for (int k = 0; k < d->reduction->input_count; k++) {
             wk_plane stored =
                 wk_plane_at(plan->along ? t->input[k] : transposed(t->input[k]), 0, row);
-            job.input[k] = stored;
-            job.ahead[k] = wk_max(WK_ROW_GROUP * stored.pitch, LEAST_READ_AHEAD);
-            if (!plan->packed[k]) continue;
-            job.input[k] =
-                (wk_plane){buffers + k * d->buffer_bytes, element_size, columns * element_size};
-            wk_copy_plane(&d->unpack[k], job.input[k], stored, columns, count);
-            /* While the kernel walks the buffer, it fetches the memory that is to be packed next.
-             */
-            int64_t next = count < rows ? count * stored.pitch : columns * stored.step;
-            job.ahead[k] = (int64_t)((uintptr_t)stored.data + next - (uintptr_t)job.input[k].data);
+            present(d, k, t->worker, stored, columns, count, count < rows,
+                    buffers + k * d->buffer_bytes, &job);
         }
         if (subtracts_first(d->reduction))
             subtract_exactly(buffers, buffers + d->buffer_bytes, count * columns);
@@ -132,8 +148,8 @@ static tile locate_tile(const driver *d, const int64_t *kept_offset, int64_t wid
     tile t = {.width = width, .length = wk_locate_piece(&d->plan.reduced, piece, offset)};
     for (int k = 0; k < r->input_count; k++) {
         t.input[k] =
-            (wk_plane){wk_data(r->inputs[k]) + kept_offset[k] + offset[k],
-                       reduced->operand[k].stride[0], d->plan.kept.it.operand[k].stride[0]};
+            (wk_plane){d->feed[k].data + kept_offset[k] + offset[k], reduced->operand[k].stride[0],
+                       d->plan.kept.it.operand[k].stride[0]};
     }
     if (r->indexed) {
         t.first_index = offset[r->input_count];
@@ -165,6 +181,7 @@ static void reduce_split(driver *d, const int64_t *kept_offset, int64_t width, i
     bool started = false;
     for (int64_t piece = begin; piece < end && keep_going(d, worker, piece); piece++) {
         tile t = locate_tile(d, kept_offset, width, piece);
+        t.worker = worker;
         /* Twice round if some rows are left over from folding. */
         for (int64_t left = t.length; left > 0; left -= t.length) {
             int64_t fold = left >= plan->fold ? plan->fold : 1;
@@ -264,7 +281,7 @@ static void prepare(driver *d, const wk_reduction *r, const wk_reduce_kernel *ke
     atomic_init(&d->cancelled, false);
     d->buffer_bytes = 0;
     for (int k = 0; k < r->input_count; k++) {
-        if (!plan->packed[k]) continue;
+        if (!plan->packed[k] && !wk_is_pending(r->inputs[k]->storage)) continue;
         d->unpack[k] = wk_copier_for(wk_dtype(r->inputs[k]), r->read_as,
                                      subtracts_first(r) ? WICK_INT64 : kernel->element);
         int64_t elements =
@@ -277,6 +294,16 @@ static void prepare(driver *d, const wk_reduction *r, const wk_reduce_kernel *ke
     d->slot_pitch = wk_states_pitch(kernel, plan->kept.piece_size * plan->fold);
     d->states_bytes = kernel->slots * d->slot_pitch;
     d->worker_bytes = 2 * d->states_bytes + r->input_count * d->buffer_bytes;
+}
+
+static bool open_feeds(driver *d, int workers) {
+    const wk_reduction *r = d->reduction;
+    d->feed[0] = d->feed[1] = (wk_feed){0};
+    for (int k = 0; k < r->input_count; k++) {
+        if (!wk_feed_open(&d->feed[k], r->inputs[k], sym_value(wk_numel(r->shape)), workers))
+            return false;
+    }
+    return true;
 }
 
 static bool drive(const wk_reduction *r, const wk_reduce_kernel *kernel, wk_states unfinished) {
@@ -296,15 +323,18 @@ static bool drive(const wk_reduction *r, const wk_reduce_kernel *kernel, wk_stat
     if (!d.scratch) return false;
     d.partials = d.scratch + workers * d.worker_bytes;
 
-    bool done = wk_parallel_on(workers, tasks, split ? run_split : run_whole_pieces, &d) &&
+    bool done = open_feeds(&d, workers) &&
+                wk_parallel_on(workers, tasks, split ? run_split : run_whole_pieces, &d) &&
                 !d.cancelled && (!split || wk_parallel(plan->kept.pieces, merge_splits, &d));
+    for (int k = 0; k < r->input_count; k++) done &= wk_feed_close(&d.feed[k]);
     if (d.scratch != on_stack) wk_block_free(d.scratch, bytes);
     return done;
 }
 
 bool wk_reduce(const wk_reduction *r) {
     const wk_reduce_kernel *kernel = wk_reduce_kernel_for(r);
-    return wk_reduce_at_once(r, kernel) || drive(r, kernel, (wk_states){0});
+    bool done;
+    return wk_reduce_at_once(r, kernel, &done) ? done : drive(r, kernel, (wk_states){0});
 }
 
 bool wk_reduce_to_states(const wk_reduction *reduction, const wk_layout *result, wk_states states) {

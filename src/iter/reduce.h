@@ -37,7 +37,11 @@ typedef struct wk_reduction {
 /* The kernel that would run; NULL if the reducer has none for `read_as`. */
 const wk_reduce_kernel *wk_reduce_kernel_for(const wk_reduction *reduction);
 
+/* The inputs may be pending. */
 bool wk_reduce(const wk_reduction *reduction);
+
+/* The same, cut at an input's seams. The results must be row-major and of their own dtypes. */
+bool wk_reduce_shards(const wk_reduction *reduction);
 
 /* The same for inputs [N,1,D] and [1,M,D] over dim 2, in blocks that stay in cache. */
 bool wk_reduce_all_pairs(const wk_reduction *reduction);

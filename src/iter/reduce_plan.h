@@ -40,4 +40,5 @@ bool wk_reads_as_stored(const wk_reduction *reduction, const wk_reduce_kernel *k
 
 /* Runs a small reduction that is a single tile, which costs less than planning it. False, having
  * done nothing, for any other. */
-bool wk_reduce_at_once(const wk_reduction *reduction, const wk_reduce_kernel *kernel);
+bool wk_reduce_at_once(const wk_reduction *reduction, const wk_reduce_kernel *kernel,
+                       bool *succeeded);

@@ -15,7 +15,7 @@ static bool is_row_major(const wick_tensor *tensor, int64_t count) {
     return expected == count;
 }
 
-bool wk_reduce_at_once(const wk_reduction *r, const wk_reduce_kernel *kernel) {
+bool wk_reduce_at_once(const wk_reduction *r, const wk_reduce_kernel *kernel, bool *succeeded) {
     wk_dims kept = r->dims ^ wk_all_dims(r->shape->ndim);
     bool along = (kept & (kept + 1)) == 0;
     if ((!along && (r->dims & (r->dims + 1)) != 0) || kernel->lane_bytes > WK_MAX_ITEMSIZE)
@@ -35,13 +35,20 @@ bool wk_reduce_at_once(const wk_reduction *r, const wk_reduce_kernel *kernel) {
     for (int k = 0; k < r->input_count; k++) {
         if (!wk_reads_as_stored(r, kernel, k) || !is_row_major(r->inputs[k], width * length))
             return false;
-        inputs[k] = (wk_plane){wk_data(r->inputs[k]), size, size * (along ? length : width)};
     }
     for (int i = 0; i < r->result_count; i++) {
         if (wk_dtype(r->results[i]) != r->result_dtypes[i] || !is_row_major(r->results[i], width))
             return false;
     }
 
+    alignas(WK_CACHE_LINE) char computed[WK_REDUCE_MAX_INPUTS][MOST_ELEMENTS * WK_MAX_ITEMSIZE];
+    for (int k = 0; k < r->input_count; k++) {
+        bool pending = wk_is_pending(r->inputs[k]->storage);
+        *succeeded = !pending || wk_copy_range(computed[k], r->inputs[k], 0, width * length);
+        if (!*succeeded) return true;
+        inputs[k] = (wk_plane){pending ? computed[k] : wk_data(r->inputs[k]), size,
+                               size * (along ? length : width)};
+    }
     wk_reduce_job job = {
         {inputs[0], inputs[r->input_count - 1]}, width,        length, .index_step = 1,
         .states = {states, SLOT_PITCH},          .args = &args};

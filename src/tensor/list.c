@@ -6,11 +6,6 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-struct wick_list {
-    int64_t count;
-    wick_tensor *items[];
-};
-
 wick_list *wk_list_of(wick_tensor *const *tensors, int64_t count) {
     wick_list *list = wk_malloc(sizeof *list + count * sizeof(wick_tensor *));
     if (!list) return NULL;

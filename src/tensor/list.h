@@ -2,5 +2,10 @@
 
 #include <wick/tensor.h>
 
+struct wick_list {
+    int64_t count;
+    wick_tensor *items[];
+};
+
 /* Takes over a reference to each tensor, unless it fails. */
 wick_list *wk_list_of(wick_tensor *const *tensors, int64_t count);

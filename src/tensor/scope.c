@@ -1,7 +1,10 @@
 #include "base/error.h"
 #include "base/memory.h"
 
+#include "tensor/deferral.h"
+
 #include <stdlib.h>
+#include <wick/fusion.h>
 #include <wick/scope.h>
 #include <wick/tensor.h>
 
@@ -15,6 +18,7 @@ struct wick_scope {
     possession *items;
     size_t count;
     size_t capacity;
+    bool fusing;
 };
 
 static void release(possession item) {
@@ -47,8 +51,17 @@ wick_scope *wick_scope_new(void) {
     return scope;
 }
 
+wick_scope *wick_scope_new_fusing(void) {
+    wick_scope *scope = wick_scope_new();
+    if (!scope) return NULL;
+    scope->fusing = true;
+    wk_begin_deferring();
+    return scope;
+}
+
 void wick_scope_free(wick_scope *scope) {
     if (!scope) return;
+    if (scope->fusing) wk_end_deferring();
     while (scope->count > 0) release(scope->items[--scope->count]);
     free(scope->items);
     free(scope);

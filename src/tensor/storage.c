@@ -169,7 +169,9 @@ wk_storage *wk_storage_retain(wk_storage *storage) {
 }
 
 void wk_storage_release(wk_storage *storage) {
-    if (storage && wk_drop_reference(&storage->references)) storage->class->destroy(storage);
+    if (!storage || !wk_drop_reference(&storage->references)) return;
+    if (storage->seams) free(storage->seams);
+    storage->class->destroy(storage);
 }
 
 wick_status wick_set_allocator(const wick_allocator *allocator) {

@@ -7,11 +7,16 @@ static const wk_storage_class no_class = {.read_only = true};
 /* Its one reference of its own is never dropped. */
 wk_storage wk_no_storage = {.references = 1, .class = &no_class};
 
-bool wk_check_data(const wick_tensor *tensor) {
+bool wk_check_values(const wick_tensor *tensor) {
     return wk_present(tensor, "the tensor") &&
            (!wk_is_meta(tensor) ||
             wk_fail(WICK_ERROR_ARGUMENT, "a meta tensor has no values: it is only the shape %s",
                     wk_shape_text(&tensor->layout).chars));
+}
+
+bool wk_check_data(const wick_tensor *tensor) {
+    return wk_check_values(tensor) &&
+           (!wk_is_pending(tensor->storage) || tensor->storage->class->compute(tensor->storage));
 }
 
 bool wick_is_meta(const wick_tensor *tensor) {

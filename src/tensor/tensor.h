@@ -33,7 +33,10 @@ static inline bool wk_is_meta(const wick_tensor *tensor) {
     return tensor->storage == &wk_no_storage;
 }
 
-/* Fails for NULL and for a meta tensor. Whatever reads a caller's tensor asks this first. */
+/* Fails for NULL and for a meta tensor. It is enough for wk_copy and wk_reduce. */
+bool wk_check_values(const wick_tensor *tensor);
+
+/* The same, and computes a pending tensor. Whatever reads a caller's memory asks this first. */
 bool wk_check_data(const wick_tensor *tensor);
 
 /* Uninitialised memory for a layout from wk_layout_dense or wk_layout_dense_like. */

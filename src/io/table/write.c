@@ -2,6 +2,7 @@
 #include "io/table/table.h"
 
 #include "base/memory.h"
+#include "io/cursor.h"
 #include "io/export.h"
 
 #include <inttypes.h>
@@ -65,17 +66,16 @@ static void put_header(wk_sink *sink, const wk_entries *entries, char separator)
 }
 
 /* Each cell is followed by the separator, and the last by `ending`. */
-static void put_cells(wk_sink *sink, const wick_tensor *tensor, int64_t row, char separator,
-                      char ending) {
-    int ndim = wk_ndim(tensor);
-    int64_t width = ndim > 1 ? wk_size(tensor, 1) : 1, step = ndim > 1 ? wk_step(tensor, 1) : 0;
-    const char *data = wk_data(tensor) + (ndim > 0 ? row * wk_step(tensor, 0) : 0);
+static void put_cells(wk_sink *sink, wk_cursor *from, char separator, char ending) {
+    const wick_tensor *tensor = from->tensor;
+    int64_t width = wk_ndim(tensor) > 1 ? wk_size(tensor, 1) : 1;
     for (int64_t c = 0; c < width; c++) {
+        const char *element = wk_cursor_next(from, sink);
         char *out = wk_sink_reserve(sink, WK_NUMBER_ROOM + 1);
         if (wk_dtype(tensor) == WICK_BOOL8)
-            *out++ = data[c * step] ? '1' : '0';
+            *out++ = *element ? '1' : '0';
         else
-            out = wk_print_element(out, data + c * step, wk_dtype(tensor), WK_STYLE_EXACT);
+            out = wk_print_element(out, element, wk_dtype(tensor), WK_STYLE_EXACT);
         *out++ = (char)(c + 1 < width ? separator : ending);
         wk_sink_commit(sink, out);
     }
@@ -94,11 +94,12 @@ static bool write_table(const wk_export *export, char separator, wick_write_fn *
     if (ok && (ok = wk_sink_open(&sink, tensors, count, write, context))) {
         const wick_entry *first = &entries->items[0]->about;
         if (count > 1 || *first->name) put_header(&sink, entries, separator);
+        wk_cursor *from = wk_cursors_open(&sink, (const wick_tensor *const *)tensors, count);
         for (int64_t row = 0; row < rows_of(first) && !sink.failed; row++) {
             for (int i = 0; i < count; i++)
-                put_cells(&sink, tensors[i], row, separator,
-                          (char)(i + 1 < count ? separator : '\n'));
+                put_cells(&sink, &from[i], separator, (char)(i + 1 < count ? separator : '\n'));
         }
+        wk_cursors_close(from, count);
         ok = wk_sink_close(&sink);
     }
     for (int i = 0; tensors && i < count; i++) wick_release(tensors[i]);

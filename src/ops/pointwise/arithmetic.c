@@ -145,7 +145,7 @@ WK_OP(exp) = {
      .example = "torch exp '[0,1]' --print",
      .example_output = "[1.0,2.7182817]"},
     WK_UNARY_PARAMS,
-    WK_POINTWISE(&exp_expression, WK_GIVES_FLOAT),
+    WK_POINTWISE(&exp_expression, WK_GIVES_FLOAT, .costly = true),
 };
 
 WK_EXPRESSION(log, WK_FLOAT_TYPES);
@@ -157,5 +157,5 @@ WK_OP(log) = {
      .example = "torch log '[1,0]' --print",
      .example_output = "[0.0,\"-Infinity\"]"},
     WK_UNARY_PARAMS,
-    WK_POINTWISE(&log_expression, WK_GIVES_FLOAT),
+    WK_POINTWISE(&log_expression, WK_GIVES_FLOAT, .costly = true),
 };

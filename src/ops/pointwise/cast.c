@@ -1,5 +1,5 @@
 /* Changing how a tensor is stored, and not what it holds. */
-#include "graph/op.h"
+#include "graph/fusion.h"
 #include "iter/copy.h"
 
 enum { INPUT, DTYPE, DEVICE };
@@ -23,7 +23,11 @@ static bool to(wk_call *call) {
     wk_layout result;
     wk_layout_copy(&result, input);
     result.dtype = wk_arg_dtype(call, DTYPE);
-    return wk_layout_dense_like(&result, &input, 1) && return_copy(call, &result);
+    if (!wk_layout_dense_like(&result, &input, 1)) return false;
+    wk_inputs inputs = {{wk_arg_tensor(call, INPUT)}, 1};
+    wk_step_plan cast = {&inputs, {input->dtype}, .compute = result.dtype, .result = &result};
+    if (wk_should_fuse(call, &cast)) return wk_fuse_step(call, &cast);
+    return return_copy(call, &result) && (call->meta || wk_pass_on_seams(call, &inputs));
 }
 
 WK_OP(to) = {
@@ -43,7 +47,8 @@ WK_OP(to) = {
 
 static bool contiguous(wk_call *call) {
     const wk_layout *input = wk_arg_layout(call, INPUT);
-    if (wk_is_contiguous(input)) return return_as_is(call);
+    if (wk_is_contiguous(input))
+        return (call->meta || wk_check_data(wk_arg_tensor(call, INPUT))) && return_as_is(call);
     wk_layout result;
     return wk_layout_dense(&result, input->dtype, input->size, input->ndim) &&
            return_copy(call, &result);
@@ -53,7 +58,7 @@ WK_OP(contiguous) = {
     {.name = "contiguous",
      .family = "shape",
      .summary = "The same values in dense row-major memory",
-     .details = "A tensor that is already so is not copied.",
+     .details = "A tensor that is already so is not copied. A pending one is computed.",
      .result_dtype = "the input's",
      .example = "torch t '[[1,2,3],[4,5,6]]' | torch contiguous | torch stride",
      .example_output = "[2,1]"},

@@ -1,0 +1,31 @@
+/* When a call is deferred, and what becomes of pending inputs that an op cannot read. */
+#pragma once
+
+#include "graph/op.h"
+#include "iter/operands.h"
+#include "iter/pending.h"
+
+/* A pointwise loop, or with none a cast, with its dtypes and its result settled. */
+typedef struct wk_step_plan {
+    const wk_inputs *inputs;
+    wick_dtype via[WK_POINTWISE_MAX_INPUTS];
+    const wk_pointwise_loop *loop;
+    wick_dtype compute;
+    bool costly;
+    const wk_layout *result;
+} wk_step_plan;
+
+/* Whether the step goes to wk_fuse_step: it is to be deferred, or to join a pending chain. */
+bool wk_should_fuse(const wk_call *call, const wk_step_plan *step);
+
+/* Returns the result, which is pending if this thread defers. */
+bool wk_fuse_step(wk_call *call, const wk_step_plan *step);
+
+/* Passes on the inputs' seams to the call's one result. */
+bool wk_pass_on_seams(wk_call *call, const wk_inputs *inputs);
+
+/* Replaces the call's pending arguments by real ones. */
+bool wk_realize_args(wk_call *call);
+
+/* Ends a wk_begin_deferring. Unless the thread still defers, it computes the results. */
+bool wk_finish_deferring(wick_tensor *const *results, int64_t count);

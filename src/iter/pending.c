@@ -1,0 +1,185 @@
+#include "iter/pending.h"
+
+#include "base/error.h"
+#include "base/memory.h"
+#include "iter/copy.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+#include <wick/fusion.h>
+#include <wick/runtime.h>
+
+typedef struct pending {
+    wk_storage storage;
+    wick_dtype dtype;
+    wk_storage *kept; /* holds the data, once there is no recipe */
+} pending;
+
+/* Over taking hold of a recipe and taking it away, which are a few instructions each. */
+static pthread_mutex_t recipe_lock = PTHREAD_MUTEX_INITIALIZER;
+
+static void lock_recipes(void) { pthread_mutex_lock(&recipe_lock); }
+static void unlock_recipes(void) { pthread_mutex_unlock(&recipe_lock); }
+
+__attribute__((constructor)) static void prepare_for_forks(void) {
+    pthread_atfork(lock_recipes, unlock_recipes, unlock_recipes);
+}
+
+wk_recipe *wk_recipe_new(wk_recipe_kind kind, const char *name, const wk_layout *layout,
+                         int64_t capacity) {
+    wk_recipe *recipe = wk_malloc(sizeof *recipe + (size_t)capacity * sizeof *recipe->inputs);
+    if (!recipe) return NULL;
+    *recipe = (wk_recipe){.references = 1, kind, name, .compute = layout->dtype};
+    wk_layout_copy(&recipe->layout, layout);
+    return recipe;
+}
+
+bool wk_recipe_add(wk_recipe *recipe, const wick_tensor *input, wick_dtype via,
+                   const wk_layout *shape) {
+    wk_ingredient *added = &recipe->inputs[recipe->input_count];
+    added->via = via;
+    added->tensor = wk_alias(input);
+    if (!added->tensor) return false;
+    recipe->input_count++;
+    recipe->reads_files |= wk_may_fail_to_read(input->storage);
+
+    wick_iter it;
+    wk_iter_init(&it, shape);
+    wk_iter_add_layout(&it, NULL, shape);
+    wk_iter_add_layout(&it, NULL, &input->layout);
+    wk_iter_arrange(&it);
+    added->walk.ndim = it.ndim;
+    for (int d = 0; d < it.ndim; d++) {
+        added->walk.size[d] = it.size[d];
+        added->walk.step[d] = it.operand[1].stride[d];
+    }
+    return true;
+}
+
+/* The recursion is as deep as a chain, which is bounded. */
+void wk_recipe_release(wk_recipe *recipe) {
+    if (!recipe || atomic_fetch_sub(&recipe->references, 1) > 1) return;
+    for (int64_t i = 0; i < recipe->input_count; i++) wick_release(recipe->inputs[i].tensor);
+    free(recipe);
+}
+
+wk_recipe *wk_hold_recipe(wk_storage *storage) {
+    if (!wk_is_pending(storage)) return NULL;
+    lock_recipes();
+    wk_recipe *recipe = storage->recipe;
+    if (recipe) recipe->references++;
+    unlock_recipes();
+    return recipe;
+}
+
+bool wk_may_fail_to_read(wk_storage *storage) {
+    wk_recipe *recipe = wk_hold_recipe(storage);
+    bool may_fail = recipe ? recipe->reads_files : storage->class->verify != NULL;
+    wk_recipe_release(recipe);
+    return may_fail;
+}
+
+/* A copy of `count` elements of a storage, from `first`. */
+static wk_storage *copy_of_range(wk_storage *storage, wick_dtype dtype, wick_sym first,
+                                 wick_sym count) {
+    wick_tensor range = {.storage = storage, .layout = {dtype, 1, first, {count}, {sym_of(1)}}};
+    wick_tensor *copy = wk_tensor_empty(dtype, wick_shape(&range), 1);
+    wk_storage *held =
+        copy && wk_copy_pending(copy, &range) ? wk_storage_retain(copy->storage) : NULL;
+    wick_release(copy);
+    return held;
+}
+
+/* Threads that meet here each do the work, so none waits on one that may be cancelled. */
+static bool compute(wk_storage *storage) {
+    pending *self = (pending *)storage;
+    int64_t count = (int64_t)storage->bytes / wk_itemsize(self->dtype);
+    wk_storage *values = copy_of_range(storage, self->dtype, sym_of(0), sym_of(count));
+    if (!values) return false;
+    wk_storage_touch(values);
+    lock_recipes();
+    wk_recipe *recipe = storage->recipe;
+    if (recipe) {
+        self->kept = values;
+        storage->data = values->data;
+        storage->recipe = NULL;
+    }
+    unlock_recipes();
+    if (!recipe) wk_storage_release(values);
+    wk_recipe_release(recipe);
+    return true;
+}
+
+static void destroy(wk_storage *storage) {
+    wk_recipe_release(storage->recipe);
+    wk_storage_release(((pending *)storage)->kept);
+    free(storage);
+}
+
+static bool is_moved_out(const wk_storage *storage) {
+    const wk_storage *kept = wk_is_pending(storage) ? NULL : ((const pending *)storage)->kept;
+    return kept && kept->class->is_moved_out && kept->class->is_moved_out(kept);
+}
+
+static void touch(wk_storage *storage) {
+    if (!wk_is_pending(storage)) wk_storage_touch(((pending *)storage)->kept);
+}
+
+wick_tensor *wk_pending_tensor(wk_recipe *recipe) {
+    static const wk_storage_class class = {destroy, .read_only = true, .is_moved_out = is_moved_out,
+                                           .touch = touch, .compute = compute};
+    pending *self = wk_calloc(1, sizeof *self);
+    if (!self) {
+        wk_recipe_release(recipe);
+        return NULL;
+    }
+    self->dtype = recipe->layout.dtype;
+    size_t bytes = (size_t)(sym_value(wk_numel(&recipe->layout)) * wk_itemsize(self->dtype));
+    wk_storage_init(&self->storage, &class, NULL, bytes);
+    self->storage.recipe = recipe;
+    wick_tensor *tensor = wk_tensor_view(&self->storage, &recipe->layout);
+    wk_storage_release(&self->storage);
+    return tensor;
+}
+
+static bool is_shards(wk_storage *storage) {
+    wk_recipe *recipe = wk_hold_recipe(storage);
+    bool shards = recipe && recipe->kind == WK_RECIPE_SHARDS;
+    wk_recipe_release(recipe);
+    return shards;
+}
+
+wick_tensor *wk_realize(const wick_tensor *tensor) {
+    wk_storage *storage = tensor->storage;
+    if (!wk_is_pending(storage)) return wk_alias(tensor);
+    wick_sym extent = wk_extent(&tensor->layout);
+    size_t bytes = (size_t)(sym_value(extent) * wk_itemsize(wk_dtype(tensor)));
+    if (wk_count(tensor) <= sym_value(extent) / 2 && bytes > wick_memory_budget() / 4)
+        return wk_dense_copy(tensor, wk_dtype(tensor));
+    /* Shards are as cheap to read again as a copy would be. */
+    if (bytes > storage->bytes / 2 && !is_shards(storage))
+        return compute(storage) ? wk_alias(tensor) : NULL;
+
+    wk_storage *part = copy_of_range(storage, wk_dtype(tensor), tensor->layout.offset, extent);
+    wick_tensor *real = part ? wk_tensor_view(part, &tensor->layout) : NULL;
+    if (real) real->layout.offset = sym_of(0);
+    wk_storage_release(part);
+    return real;
+}
+
+wick_status wick_compute(wick_tensor *tensor) { return wk_status(wk_check_data(tensor)); }
+
+wick_residence wick_residence_of(const wick_tensor *tensor) {
+    if (!wk_present(tensor, "the tensor") || wk_is_meta(tensor)) return WICK_NOWHERE;
+    wk_storage *storage = tensor->storage;
+    if (is_shards(storage)) return wk_may_fail_to_read(storage) ? WICK_MAPPED : WICK_RESIDENT;
+    if (wk_is_pending(storage)) return WICK_PENDING;
+    if (storage->class->verify) return WICK_MAPPED;
+    bool moved = storage->class->is_moved_out && storage->class->is_moved_out(storage);
+    return moved ? WICK_MOVED_OUT : WICK_RESIDENT;
+}
+
+const char *wick_residence_name(wick_residence residence) {
+    static const char *const names[] = {"meta", "pending", "resident", "mapped", "moved_out"};
+    return (unsigned)residence < WK_COUNT(names) ? names[residence] : "unknown";
+}

@@ -1,0 +1,165 @@
+/* Running a program. */
+#include "iter/program.h"
+
+#include <string.h>
+
+enum {
+    /* Computing this many elements that nobody wants costs about what starting anew does. */
+    WIDEST_GAP = 64,
+    READ_AHEAD = 1024, /* elements */
+};
+
+void wk_gather(const wk_source_plan *source, char *scratch, const wk_copier *copier, char *out,
+               int64_t begin, int64_t count) {
+    const wk_walk *walk = &source->from->walk;
+    const int64_t width = walk->size[0];
+    for (int64_t end = begin + count; begin < end;) {
+        int64_t column = begin < width ? begin : begin % width;
+        int64_t length = wk_min(width - column, end - begin);
+        int64_t rows = 1;
+        if (length == width)
+            rows = wk_min((end - begin) / width, walk->size[1] - begin / width % walk->size[1]);
+        wk_plane to = {out, copier->to_size, length * copier->to_size};
+        wk_plane from = {source->data + wk_walk_offset(walk, begin), walk->step[0], walk->step[1]};
+        if (source->inner)
+            wk_program_copy(source->inner, scratch + source->inner_at, copier, to, from, length,
+                            rows);
+        else
+            wk_copy_plane(copier, to, from, length, rows);
+        begin += length * rows;
+        out += rows * to.pitch;
+    }
+}
+
+/* A tile of a source that is used as it is stored, if it lies in one run; else NULL. */
+static const char *find_run(const wk_term *term, char *scratch, int64_t begin, int64_t count,
+                            int64_t ahead) {
+    const wk_source_plan *source = &term->source;
+    const wk_walk *walk = &source->from->walk;
+    int64_t size = term->copier.from_size;
+    if (!source->dense && (walk->step[0] != size || begin % walk->size[0] + count > walk->size[0]))
+        return NULL;
+    const char *run = source->data + (source->dense ? begin * size : wk_walk_offset(walk, begin));
+    if (!source->inner) return run;
+    return wk_program_run(source->inner, scratch + source->inner_at, (run - WK_PENDING_DATA) / size,
+                          count, ahead, scratch + term->buffer_at);
+}
+
+static const char *read_tile(const wk_program *program, int t, char *scratch, int64_t begin,
+                             int64_t count, int64_t ahead) {
+    const wk_term *term = &program->terms[t];
+    const wk_source_plan *source = &term->source;
+    char *buffer = scratch + term->buffer_at;
+    wk_range wanted = {begin, begin + count};
+    if (source->period) {
+        begin = source->period == 1 ? 0 : begin % source->period;
+        wanted = (wk_range){0, source->period + program->tile};
+    } else if (source->band && count > WIDEST_GAP) {
+        wanted.begin -= begin % source->from->walk.size[0];
+        wanted.end = wanted.begin + source->band + program->tile;
+    } else if (source->as_stored && !source->band) {
+        const char *run = find_run(term, scratch, begin, count, ahead);
+        if (run) return run;
+    }
+    /* find_run may have written the buffer, so it only keeps what the first two cases put there. */
+    wk_range *held = (wk_range *)scratch + t;
+    if (!(source->period || source->band) || begin < held->begin || begin + count > held->end) {
+        *held = (wk_range){wanted.begin, wk_min(wanted.end, program->count)};
+        wk_gather(source, scratch, &term->copier, buffer, held->begin, held->end - held->begin);
+    }
+    return buffer + (begin - held->begin) * term->copier.to_size;
+}
+
+/* Asks for a share of a later tile of each input that streams from memory. With a share before
+ * each loop, memory works while the loops do. */
+static void prefetch_share(const wk_program *program, int64_t begin, int64_t count) {
+    for (int i = 0; i < program->stream_count; i++) {
+        const wk_stream *stream = &program->streams[i];
+        for (int64_t at = 0; at < count * stream->itemsize; at += WK_CACHE_LINE)
+            wk_prefetch(stream->data, begin * stream->itemsize + at);
+    }
+}
+
+static void run_tile(const wk_program *program, char *scratch, int64_t begin, int64_t count,
+                     int64_t ahead, char *out) {
+    char *values[WK_MAX_TERMS];
+    int64_t prefetched = 0;
+    for (int t = 0; t < program->term_count; t++) {
+        const wk_term *term = &program->terms[t];
+        bool is_last = t == program->term_count - 1;
+        if (term->kind == WK_TERM_READ && !is_last) {
+            values[t] = (char *)read_tile(program, t, scratch, begin, count, ahead);
+            continue;
+        }
+        prefetch_share(program, begin + ahead + prefetched,
+                       wk_min(program->share, count - prefetched));
+        prefetched += program->share;
+        char *data[WK_POINTWISE_MAX_INPUTS + 1] = {is_last ? out : scratch + term->buffer_at};
+        for (int k = 0; k < term->arity; k++) data[1 + k] = values[term->inputs[k]];
+        values[t] = data[0];
+        if (term->kind == WK_TERM_APPLY)
+            term->run(NULL, data, count);
+        else if (term->kind == WK_TERM_READ)
+            wk_gather(&term->source, scratch, &term->copier, out, begin, count);
+        else
+            wk_copy_plane(&term->copier, (wk_plane){data[0], term->copier.to_size},
+                          (wk_plane){data[1], term->copier.from_size}, count, 1);
+    }
+}
+
+const char *wk_program_run(const wk_program *program, char *scratch, int64_t begin, int64_t count,
+                           int64_t ahead, char *out) {
+    if (program->root->kind == WK_RECIPE_SHARDS) {
+        const char *in_place = wk_shards_locate(program, scratch, begin, count, count);
+        if (!in_place) wk_shards_copy(program, scratch, begin, count, out);
+        return in_place ? in_place : out;
+    }
+    for (int64_t at = 0; at < count; at += program->tile) {
+        run_tile(program, scratch, begin + at, wk_min(program->tile, count - at), ahead,
+                 out + at * program->itemsize);
+    }
+    return out;
+}
+
+static wk_plane transposed(wk_plane plane) {
+    return (wk_plane){plane.data, plane.pitch, plane.step};
+}
+
+/* Computes the range that a piece of a plane lies in, and copies the piece from there. */
+static void copy_piece(const wk_program *program, char *scratch, const wk_copier *copier,
+                       wk_plane to, wk_plane from, int64_t length, int64_t rows, int64_t ahead) {
+    int64_t size = program->itemsize;
+    int64_t count = ((length - 1) * from.step + (rows - 1) * from.pitch) / size + 1;
+    bool in_place = !copier->first && from.step == size && to.step == size &&
+                    (rows == 1 || (from.pitch == length * size && to.pitch == from.pitch));
+    from.data =
+        (char *)wk_program_run(program, scratch, (from.data - WK_PENDING_DATA) / size, count, ahead,
+                               in_place ? to.data : scratch + program->stage_at);
+    if (from.data != to.data) wk_copy_plane(copier, to, from, length, rows);
+}
+
+void wk_program_copy(const wk_program *program, char *scratch, const wk_copier *copier, wk_plane to,
+                     wk_plane from, int64_t length, int64_t rows) {
+    if (rows > 1 && (length == 1 || from.pitch < from.step)) {
+        int64_t columns = length;
+        length = rows;
+        rows = columns;
+        to = transposed(to);
+        from = transposed(from);
+    }
+    int64_t step = from.step / program->itemsize;
+    int64_t pitch = from.pitch / program->itemsize;
+    int64_t width = step == 0 ? length : step <= WIDEST_GAP ? (program->stage - 1) / step + 1 : 1;
+    int64_t row_span = (length - 1) * step + 1;
+    bool rows_adjoin = rows == 1 || pitch <= row_span + WIDEST_GAP;
+    int64_t height = 1;
+    if (width >= length && rows_adjoin)
+        height = pitch ? (program->stage - row_span) / pitch + 1 : rows;
+    int64_t ahead = rows_adjoin || row_span > READ_AHEAD ? READ_AHEAD : pitch;
+    for (int64_t r = 0; r < rows; r += height) {
+        for (int64_t i = 0; i < length; i += width) {
+            copy_piece(program, scratch, copier, wk_plane_at(to, i, r), wk_plane_at(from, i, r),
+                       wk_min(width, length - i), wk_min(height, rows - r), ahead);
+        }
+    }
+}

@@ -1,0 +1,34 @@
+#include "tensor/deferral.h"
+
+#include "base/error.h"
+
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+#include <wick/fusion.h>
+
+typedef enum setting { UNSET, ON, OFF } setting;
+
+static _Thread_local int requests;
+static _Thread_local setting thread_setting;
+static _Atomic setting process_setting;
+
+void wk_begin_deferring(void) { requests++; }
+void wk_end_deferring(void) { requests -= requests > 0; }
+
+bool wk_defers(void) {
+    if (requests == 0) return false;
+    if (thread_setting != UNSET) return thread_setting == ON;
+    if (process_setting == UNSET) {
+        const char *word = getenv("WICK_FUSE");
+        process_setting = word && strcmp(word, "0") == 0 ? OFF : ON;
+    }
+    return process_setting == ON;
+}
+
+wick_status wick_set_fusion(wick_value enabled) {
+    if (enabled.kind != WICK_VALUE_UNSET && enabled.kind != WICK_VALUE_BOOL)
+        return wk_status(wk_fail(WICK_ERROR_ARGUMENT, "fusion is set to a bool, or unset"));
+    thread_setting = enabled.kind == WICK_VALUE_UNSET ? UNSET : enabled.as.integer ? ON : OFF;
+    return WICK_OK;
+}

@@ -1,0 +1,54 @@
+#include "tensor/seams.h"
+
+#include "base/common.h"
+#include "base/memory.h"
+
+wk_seams *wk_seams_new(int64_t capacity) {
+    wk_seams *seams = wk_malloc(sizeof *seams + (size_t)capacity * sizeof *seams->at);
+    if (seams) seams->count = 0;
+    return seams;
+}
+
+static int outermost_dim(const wick_tensor *tensor) {
+    int outermost = -1;
+    for (int d = 0; d < wk_ndim(tensor); d++) {
+        if (wk_step(tensor, d) > (outermost < 0 ? 0 : wk_step(tensor, outermost))) outermost = d;
+    }
+    return outermost;
+}
+
+bool wk_next_piece(wk_pieces *pieces) {
+    const wk_layout *layout = &pieces->tensor->layout;
+    const wk_seams *seams = pieces->tensor->storage->seams;
+    int64_t size = sym_value(layout->size[pieces->dim]);
+    pieces->begin = pieces->end;
+    while (pieces->end == pieces->begin && pieces->next_seam < seams->count) {
+        int64_t ahead = wk_max(seams->at[pieces->next_seam++] - sym_value(layout->offset), 0);
+        pieces->end = wk_min(wk_ceil_div(ahead, sym_value(layout->stride[pieces->dim])), size);
+    }
+    if (pieces->end == pieces->begin) pieces->end = size;
+    return pieces->begin < size;
+}
+
+wk_pieces wk_pieces_of(const wick_tensor *tensor) {
+    bool may_be_cut = tensor->storage->seams && wk_count(tensor) > 0;
+    wk_pieces pieces = {tensor, may_be_cut ? outermost_dim(tensor) : -1};
+    wk_pieces first = pieces;
+    if (pieces.dim >= 0 && wk_next_piece(&first) && first.end == wk_size(tensor, pieces.dim))
+        pieces.dim = -1;
+    return pieces;
+}
+
+bool wk_inherit_seams(wick_tensor *result, const wick_tensor *input) {
+    wk_pieces pieces = wk_pieces_of(input);
+    int dim = pieces.dim + wk_ndim(result) - wk_ndim(input);
+    if (pieces.dim < 0 || result->storage->seams || dim != outermost_dim(result)) return true;
+    wk_seams *seams = wk_seams_new(input->storage->seams->count);
+    if (!seams) return false;
+    while (wk_next_piece(&pieces)) {
+        if (pieces.begin > 0)
+            seams->at[seams->count++] = pieces.begin * sym_value(result->layout.stride[dim]);
+    }
+    result->storage->seams = seams;
+    return true;
+}

@@ -1,0 +1,28 @@
+/* Where shards meet in a storage. A reduction is cut there, so that its bits are the same whether
+ * the shards are streamed, gathered, or reduced apart and merged. */
+#pragma once
+
+#include "tensor/tensor.h"
+
+typedef struct wk_seams {
+    int64_t count;
+    int64_t at[]; /* in elements, rising */
+} wk_seams;
+
+/* With room for `capacity`, and none yet. The storage that is given it frees it. */
+wk_seams *wk_seams_new(int64_t capacity);
+
+/* The pieces into which seams cut a view, along its dim of the largest stride. */
+typedef struct wk_pieces {
+    const wick_tensor *tensor;
+    int dim; /* -1 if it is not cut */
+    int64_t begin, end, next_seam;
+} wk_pieces;
+
+wk_pieces wk_pieces_of(const wick_tensor *tensor);
+
+/* Sets `begin` and `end`; false after the last. */
+bool wk_next_piece(wk_pieces *pieces);
+
+/* Gives a fresh, dense result the seams of an input that broadcasts to it, if it has none yet. */
+bool wk_inherit_seams(wick_tensor *result, const wick_tensor *input);

@@ -2,6 +2,7 @@
 #include <inttypes.h>
 #include <string.h>
 #include <unistd.h>
+#include <wick/fusion.h>
 
 #include "command/symbols.h"
 #include "daemon/clock.h"
@@ -26,6 +27,11 @@ static const char *type_of(const handle_info *info) {
     return info->kind == &tensor_kind ? wick_dtype_name(wick_dtype_of(info->object)) : "function";
 }
 
+static const char *state_of(const handle_info *info) {
+    return wick_residence_name(info->kind == &tensor_kind ? wick_residence_of(info->object)
+                                                          : WICK_RESIDENT);
+}
+
 static void put_object(void *context, const handle_info *info) {
     listing *list = context;
     text_print(list->out, "%s{\"handle\":\"%s\",\"shape\":", list->rows++ ? "," : "",
@@ -33,9 +39,9 @@ static void put_object(void *context, const handle_info *info) {
     put_shape(list->out, info);
     text_print(list->out,
                ",\"dtype\":\"%s\",\"bytes\":%" PRId64 ",\"age_secs\":%" PRId64
-               ",\"idle_secs\":%" PRId64 "}",
+               ",\"idle_secs\":%" PRId64 ",\"state\":\"%s\"}",
                type_of(info), info->bytes, seconds_since(info->made_at),
-               seconds_since(info->used_at));
+               seconds_since(info->used_at), state_of(info));
 }
 
 static void widen(int *width, size_t length) {
@@ -56,10 +62,10 @@ static void put_row(void *context, const handle_info *info) {
     text shape = {0};
     put_shape(&shape, info);
     list->out->failed |= shape.failed;
-    text_print(list->out, "%-*s  %-*s  %-8s  %" PRId64 "  %" PRId64 "s  %" PRId64 "s\n",
+    text_print(list->out, "%-*s  %-*s  %-8s  %" PRId64 "  %" PRId64 "s  %" PRId64 "s  %s\n",
                list->handle_width, info->name.text, list->shape_width,
                shape.failed ? "" : shape.data, type_of(info), info->bytes,
-               seconds_since(info->made_at), seconds_since(info->used_at));
+               seconds_since(info->made_at), seconds_since(info->used_at), state_of(info));
     text_free(&shape);
 }
 
@@ -81,8 +87,9 @@ const verb verb_tensors = {
     .schema = {.name = "tensors",
                .family = VERB_FAMILY,
                .summary = "List the handles that the daemon holds, oldest first.",
-               .details = "The columns are handle, shape, dtype, bytes, seconds since it was made "
-                          "and seconds since it was used. A meta tensor holds 0 bytes. A function "
+               .details = "The columns are handle, shape, dtype, bytes, seconds since it was made, "
+                          "seconds since it was used, and state: pending, resident, mapped, "
+                          "moved_out or meta. A meta tensor holds 0 bytes. A function "
                           "has the shape null, the dtype function, and the bytes of its constants.",
                .example =
                    "x=$(torch zeros 2,3); torch tensors | grep \"^$x \" | awk '{print $2, $3, $4}'",

@@ -1,5 +1,6 @@
 """A daemon that is left running: what it moves out to disk, and that it does not grow."""
 
+import json
 import stat
 import tempfile
 from pathlib import Path
@@ -29,6 +30,36 @@ def resident_bytes(pid):
 
 def files_mapped(pid, folder):
     return Path(f"/proc/{pid}/maps").read_text().count(str(folder))
+
+
+def states(sh):
+    return [row["state"] for row in json.loads(sh.out("torch tensors --json"))]
+
+
+def test_the_listing_shows_what_was_used_least_recently(sh):
+    np.save(sh.folder / "x.npy", np.zeros(COUNT))
+    sh.out("WICK_MEMORY=13M torch daemon start")
+    a, _, _ = ramps(sh, 0, 1, 2)
+    sh.out(f"torch sum {a} --print; {RAMP} {COUNT}; torch load x.npy; torch neg {a}")
+    expected = ["resident", "moved_out", "resident", "resident", "mapped", "pending"]
+    assert states(sh) == expected
+    assert [line.split()[6] for line in sh.out("torch tensors").splitlines()] == expected
+
+
+def test_a_pending_tensor_reads_inputs_that_were_freed_and_moved(sh):
+    sh.out("WICK_MEMORY=9M torch daemon start")
+    shifted = sh.out(f"{RAMP} {COUNT} | torch add 5")
+    ramps(sh, 0, 1)
+    assert states(sh) == ["pending", "resident", "resident"]
+    assert sh.status()["moved_out_bytes"] == SIZE
+    assert_ramp(sh, shifted, 5)
+
+
+def test_commands_at_once_share_a_small_budget(sh):
+    sh.out("WICK_MEMORY=17M torch daemon start")
+    job = f"for i in 1 2 3 4; do x=$({RAMP} {COUNT}); torch sum $x --print; done"
+    totals = sh.out(f"{job} & {job} & {job} & wait").split()
+    assert totals == [str(sum(range(COUNT)))] * 12
 
 
 def test_ten_times_the_budget_stays_intact_and_leaves_nothing(sh):
@@ -104,6 +135,28 @@ def test_a_folder_in_ram_is_not_used(sh):
 def test_where_the_folder_is(sh, setting, expected):
     sh.out(f"{setting} torch daemon start")
     assert sh.status()["cache"] == (expected and str(sh.folder / expected))
+
+
+def test_ten_thousand_rounds_leave_the_daemon_flat(sh):
+    def thousand_rounds(x):
+        script = f"""x={x}
+            for i in $(seq 1000); do
+                old="$old $x"; x=$(torch add $x 2 | torch sub 1)
+                case $i in *0) torch free $old; old= ;; esac
+            done; echo $x"""
+        x = sh.out(script, shell="dash")
+        assert sh.handles() == [x]
+        return x
+
+    sh.out("ASAN_OPTIONS=$ASAN_OPTIONS:quarantine_size_mb=0 torch daemon start")
+    pid = sh.status()["pid"]
+    x = thousand_rounds(sh.out("torch zeros 20000"))
+    memory, open_files = resident_bytes(pid), len(descriptors(pid))
+    for _ in range(9):
+        x = thousand_rounds(x)
+    assert resident_bytes(pid) < memory + (1 << 20)
+    wait_until(lambda: len(descriptors(pid)) <= open_files)
+    assert sh.out(f"torch min {x} --print; torch max {x} --print").split() == ["10000.0"] * 2
 
 
 def test_a_bad_delay_is_refused(sh):

@@ -6,13 +6,11 @@
 #include "base/pages.h"
 
 #include <pthread.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <sys/mman.h>
 #include <unistd.h>
 #include <wick/runtime.h>
 
-enum { USUAL_MAPPING_LIMIT = 65530, LARGE_BLOCK = 4 << 20 };
+enum { LARGE_BLOCK = 4 << 20 };
 
 TAILQ_HEAD(block_list, wk_movable);
 
@@ -55,22 +53,10 @@ __attribute__((constructor)) static void prepare_for_forks(void) {
     pthread_atfork(take_turn, end_turn, after_fork_in_child);
 }
 
-static long mapping_limit = USUAL_MAPPING_LIMIT;
-
-static void read_mapping_limit(void) {
-    FILE *file = fopen("/proc/sys/vm/max_map_count", "re");
-    if (!file) return;
-    char line[32];
-    if (fgets(line, sizeof line, file)) mapping_limit = strtol(line, NULL, 10);
-    fclose(file);
-}
-
 /* Half of the mappings are left to the rest of the process, and a quarter to large blocks. */
 bool wk_movable_suits(size_t bytes) {
     if (bytes < WK_SMALLEST_PAGES || !wk_has_cache_folder()) return false;
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, read_mapping_limit);
-    return atomic_load(&all.count) < mapping_limit / (bytes < LARGE_BLOCK ? 4 : 2);
+    return atomic_load(&all.count) < wk_mapping_limit() / (bytes < LARGE_BLOCK ? 4 : 2);
 }
 
 bool wk_movable_alloc(wk_movable *block, size_t bytes) {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <stddef.h>
+#include <stdint.h>
 
 enum { WK_SMALLEST_PAGES = 64 << 10 }; /* malloc keeps smaller blocks well enough */
 
@@ -11,3 +12,6 @@ void wk_pages_free(void *pages, size_t bytes);
 
 /* The length of the mapping that holds so many bytes. */
 size_t wk_pages_capacity(size_t bytes);
+
+/* How many mappings the kernel allows a process: vm.max_map_count. */
+int64_t wk_mapping_limit(void);

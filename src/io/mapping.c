@@ -2,6 +2,7 @@
 
 #include "base/common.h"
 #include "base/memory.h"
+#include "base/pages.h"
 #include "io/report.h"
 
 #include <errno.h>
@@ -21,7 +22,6 @@ enum {
     /* A mapping takes one of each, and the rest of the process must not run out. */
     SPARE_DESCRIPTORS = 1024,
     SPARE_REGIONS = 8192,
-    USUAL_MAX_REGIONS = 65530,
     FAULT_AROUND_BYTES = 64 << 10, /* the system maps an aligned window this wide at a fault */
 };
 
@@ -48,17 +48,6 @@ static pthread_mutex_t slots_lock = PTHREAD_MUTEX_INITIALIZER;
 static mapping *free_slots;
 static int64_t slots_in_use;
 
-static int64_t max_regions(void) {
-    static _Atomic int64_t known;
-    if (known) return known;
-    char text[24] = "";
-    int fd = open("/proc/sys/vm/max_map_count", O_RDONLY | O_CLOEXEC);
-    int64_t count = fd >= 0 && read(fd, text, sizeof text - 1) > 0 ? strtoll(text, NULL, 10) : 0;
-    if (fd >= 0) close(fd);
-    known = count > 0 ? count : USUAL_MAX_REGIONS;
-    return known;
-}
-
 static bool check_room(int64_t limit, int64_t spare, const char *setting) {
     return slots_in_use < limit - wk_min(limit / 2, spare) ||
            wk_fail(WICK_ERROR_OVERFLOW,
@@ -71,7 +60,7 @@ static bool check_limits(void) {
     struct rlimit files;
     bool is_limited = getrlimit(RLIMIT_NOFILE, &files) == 0 && files.rlim_cur < INT64_MAX;
     return (!is_limited || check_room((int64_t)files.rlim_cur, SPARE_DESCRIPTORS, "ulimit -n")) &&
-           check_room(max_regions(), SPARE_REGIONS, "vm.max_map_count");
+           check_room(wk_mapping_limit(), SPARE_REGIONS, "vm.max_map_count");
 }
 
 static bool add_shelf(void) {

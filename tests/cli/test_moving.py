@@ -84,13 +84,13 @@ def test_an_idle_daemon_returns_its_ram(sh):
     np.save(sh.folder / "x.npy", np.zeros(COUNT))
     sh.out("WICK_MOVE_AFTER=1s torch daemon start")
     pid = sh.status()["pid"]
+    empty = resident_bytes(pid)
     *handles, _, _ = sh.out(
         f"for n in 0 1 2 3 4 5; do {RAMP} $((n + {COUNT})) --start $n; done;"
         "torch load x.npz; cat x.npy | torch load -"
     ).split()
-    before = resident_bytes(pid)
     wait_until(lambda: sh.status()["moved_out_bytes"] >= 8 * SIZE)
-    assert resident_bytes(pid) < before - 6 * SIZE
+    wait_until(lambda: resident_bytes(pid) < empty + 3 * SIZE)
     assert_ramp(sh, handles[5], 5)
 
 

@@ -25,6 +25,7 @@ from bench import (
     latency,
     meta_chain,
     pairs,
+    shards,
     targets,
     topk,
     user_loop,
@@ -78,7 +79,7 @@ def main() -> None:
         default="",
         metavar="REGEX",
         help="matching cases; also 'small op', 'command', 'nearest image', 'user loop', "
-        "'shape inference', 'big files'",
+        "'shape inference', 'big files', 'shards'",
     )
     parser.add_argument("--rounds", type=int, default=3, help="turns for each contender")
     parser.add_argument("--no-peers", action="store_true", help="chains beside the floor alone")
@@ -117,6 +118,7 @@ def main() -> None:
     judged += [*families.targets(timings), *pairs.targets(timings), topk.target(timings)]
     judged += chains.targets(fused)
     judged += files.targets(big_files)
+    judged += shards.targets() if wanted("shards") else []
     judged += [user_loop.target()] if wanted("user loop") else []
     judged += [meta_chain.target()] if wanted("shape inference") else []
     judged = [target for target in judged if target.figures]

@@ -210,9 +210,21 @@ static bool complete_operands(command *self, arity slots, word_list *operands) {
     return true;
 }
 
+/* The words after the first are more files. */
+static bool check_joining(command *self) {
+    const argument *cat = find_flag(self, "--cat");
+    if (cat && cat->words.count > 0) return true;
+    problem_set(&self->why, "too many arguments; to join several files, give --cat DIM");
+    return add_usage(self);
+}
+
 bool grammar_fill_slots(command *self) {
     if (self->verb.words) return self->words.count <= self->verb.max_words || fail_too_many(self);
     word_list operands = self->words;
+    if (self->verb.joins_files && operands.count > 1) {
+        if (!check_joining(self)) return false;
+        operands.count = 1;
+    }
     arity slots = count_slots(self);
     if (!fill_positionals(self, &operands) || !complete_operands(self, slots, &operands))
         return false;

@@ -60,6 +60,10 @@ wick_archive *command_open_archive(command *self, const char *word, wick_load_op
     wick_value number;
     if (*word && !is_handle(word) && !is_json(word) && !value_as_number(word, &number))
         return command_load_archive(self, word, opts);
+    if (opts.cat.kind) {
+        problem_set(&self->why, "--cat joins files, and '" WORD "' is not one", word);
+        return NULL;
+    }
     wick_tensor *tensor =
         is_json(word) ? command_read_json(self, word, strlen(word),
                                           (wick_load_opts){.default_dtype = opts.default_dtype})

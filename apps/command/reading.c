@@ -29,6 +29,9 @@ wick_load_opts command_load_opts(command *self) {
         .header =
             command_flag(self, "no_header") ? WICK_BOOL(false) : command_value(self, "header"),
         .skip_rows = command_value(self, "skip"),
+        .cat = command_value(self, "cat"),
+        .more_paths =
+            self->verb.joins_files && self->words.count > 1 ? self->words.items + 1 : NULL,
     };
 }
 
@@ -67,7 +70,7 @@ bool command_names_file(command *self, const char *word) {
 typedef struct input {
     command *reader;
     const char *path; /* as the library is told it */
-    int fd;           /* until the library takes it; -1 for what can only be FILE:NAME */
+    int fd; /* until the library takes it; -1 for what can only be FILE:NAME or a pattern */
     wick_load_opts opts;
 } input;
 
@@ -91,9 +94,20 @@ static const char *colon_after_stream(const char *word) {
     return NULL;
 }
 
+/* For a path that could not be read. */
+static bool hint_at_cat(const input *file) {
+    bool is_pattern = strcspn(file->path, "*?") < strcspn(file->path, ":");
+    if (!is_pattern || file->opts.cat.kind || command_names_file(file->reader, file->path))
+        return false;
+    return problem_add(&file->reader->why, "; to join the files that match, %s --cat DIM",
+                       file->reader->verb.joins_files ? "give" : "use torch load with");
+}
+
 static bool input_open(input *file, command *self, const char *word, wick_load_opts opts) {
-    if (command_flag(self, "header") && command_flag(self, "no_header"))
-        return problem_set(&self->why, "--header and --no-header exclude each other");
+    if (command_flag(self, "header") && command_flag(self, "no_header")) {
+        problem_set(&self->why, "--header and --no-header exclude each other");
+        return false;
+    }
     const char *colon = colon_after_stream(word);
     if (colon) {
         char *path = command_allocate(self, (size_t)(colon - word) + 1, 1);
@@ -108,8 +122,10 @@ static bool input_open(input *file, command *self, const char *word, wick_load_o
     *file = (input){self, strcmp(word, "-") == 0 ? "stdin" : word, -1, opts};
     file->fd = open_at_client(self, word);
     if (file->fd < 0)
-        return (is_missing(errno) && strchr(word, ':')) ||
-               command_fail_to_read(self, file->path, errno, wick_memory_budget());
+        return (is_missing(errno) && (strchr(word, ':') || opts.cat.kind)) ||
+               command_fail_to_read(self, file->path, errno, wick_memory_budget()) ||
+               hint_at_cat(file);
+    if (opts.cat.kind) return true;
     /* A stream's copy has no name. Mapped, it would be memory that the budget does not see. */
     struct stat status;
     file->opts.copy |= fstat(file->fd, &status) == 0 && status.st_nlink == 0;
@@ -119,8 +135,10 @@ static bool input_open(input *file, command *self, const char *word, wick_load_o
 /* Passes on what was read from it. */
 static void *input_close(input *file, void *result) {
     if (file->fd >= 0) close(file->fd);
-    if (!result) command_fail_as_library(file->reader);
-    return result;
+    if (result) return result;
+    command_fail_as_library(file->reader);
+    hint_at_cat(file);
+    return NULL;
 }
 
 static wick_tensor *load_tensor(input *file) {
@@ -142,7 +160,7 @@ wick_archive *command_load_archive(command *self, const char *path, wick_load_op
 /* By its name or its start, which may follow a byte order mark. */
 static bool is_function(const input *file) {
     static const char signature[] = "wick function";
-    if (file->fd < 0 || file->opts.raw != WICK_NO_DTYPE) return false;
+    if (file->fd < 0 || file->opts.raw != WICK_NO_DTYPE || file->opts.cat.kind) return false;
     const char *ending = strrchr(file->path, '.');
     char start[sizeof signature + 2];
     ssize_t count = pread(file->fd, start, sizeof start, lseek(file->fd, 0, SEEK_CUR));

@@ -20,7 +20,10 @@
     {"shape", WICK_OPTION, WICK_PARAM_INTS, "their shape, in which one size may be -1"}, \
     {"offset", WICK_OPTION, WICK_PARAM_INT, "bytes to pass over before them"}, \
     TABLE_PARAMS
+
+#define CAT_PARAM \
+    {"cat", WICK_OPTION, WICK_PARAM_INT, "join several files, or a pattern's, along this dim"}
 /* clang-format on */
 
-/* From whichever of those flags, and of --match, the verb has. */
+/* From whichever of those flags, and of --match and --cat, the verb has. */
 wick_load_opts command_load_opts(command *self);

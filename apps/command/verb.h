@@ -31,6 +31,7 @@ typedef struct verb {
 
     operand_kind first_operand;
     bool resolves_operands; /* itself, from their words, as with command_open_archive */
+    bool joins_files;       /* with --cat, so more words may follow its one file */
     bool gives_tensors;     /* through command_give, so it takes --print and --out */
     bool only_looks;        /* so running it leaves a daemon idle */
     bool hidden;

@@ -35,7 +35,8 @@ const verb verb_load = {
                .details = "The content tells the format: .npy, .npz, safetensors, PyTorch's, IDX, "
                           "JSON or a table, gzipped or not, or .wick. FILE:NAME is one tensor or "
                           "column. A big file is mapped; if it changes later, ops on the tensor "
-                          "fail.",
+                          "fail. With --cat, several files or a quoted pattern are one tensor, and "
+                          "nothing is copied.",
                .result_dtype = "the file's",
                .example = "echo '[1,2,3]' | gzip | torch load - --dtype uint8 | torch value",
                .example_output = "[1,2,3]"},
@@ -45,8 +46,10 @@ const verb verb_load = {
             {"dtype", WICK_OPTION, WICK_PARAM_DTYPE, "convert to this dtype"},
             {"copy", WICK_OPTION, WICK_PARAM_BOOL, "take a snapshot instead of mapping the file"},
             READ_PARAMS,
+            CAT_PARAM,
             {0},
         },
+    .joins_files = true,
     .gives_tensors = true,
     .run = run_load,
 };

@@ -127,9 +127,10 @@ const verb verb_stats = {
             MATCH_PARAM,
             JSON_PARAM,
             READ_PARAMS,
-            TABLE_PARAMS,
+            CAT_PARAM,
             {0},
         },
+    .joins_files = true,
     .resolves_operands = true,
     .run = run_stats,
 };

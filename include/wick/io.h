@@ -45,6 +45,11 @@ typedef struct wick_load_opts {
 
     bool strict; /* a tensor that cannot be read, such as a complex one, is an error, not a warning
                   */
+
+    /* The path is a pattern with *, ? or [...], and the files that match are joined along this dim,
+     * in natural order, with no copy: see docs/shards.md. */
+    wick_value cat;
+    const char *const *more_paths; /* with cat: paths or patterns that follow, ending with NULL */
 } wick_load_opts;
 
 /* Reads a file of any format, gzipped or not; the content tells which. Where no file has the path,

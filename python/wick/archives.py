@@ -51,6 +51,8 @@ class LoadOpts(ctypes.Structure):
         ("header", Value),
         ("skip_rows", Value),
         ("strict", c_bool),
+        ("cat", Value),
+        ("more_paths", c_void_p),
     )
 
 
@@ -104,7 +106,7 @@ def _warner(warn: Callable[[str], object]) -> Any:
 def _field(name: str, value: Any) -> Any:
     if name in ("dtype", "default_dtype", "raw"):
         return DTYPES.index(value) + 1
-    if name in ("offset", "skip_rows", "directory", "umask"):
+    if name in ("offset", "skip_rows", "cat", "directory", "umask"):
         return Value(Kind.INT, 0, Payload(integer=int64(value)))
     if name == "header":
         return Value(Kind.BOOL, 0, Payload(integer=bool(value)))

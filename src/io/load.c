@@ -1,5 +1,6 @@
 /* Loading the one tensor that a file, or some text, stands for. */
 #include "base/error.h"
+#include "io/join.h"
 #include "io/open.h"
 #include "iter/copy.h"
 
@@ -23,7 +24,7 @@ static wick_tensor *convert(const wick_tensor *tensor, wick_dtype dtype) {
     return NULL;
 }
 
-static wick_tensor *tensor_of(const wick_archive *archive, const wick_load_opts *opts) {
+wick_tensor *wk_tensor_of(const wick_archive *archive, const wick_load_opts *opts) {
     if (opts->meta && !archive->join) return describe_entry(wk_only_entry(archive), opts->dtype);
     wick_tensor *whole = wick_archive_whole(archive);
     if (!whole || (!opts->meta && (opts->dtype == WICK_NO_DTYPE || opts->dtype == wk_dtype(whole))))
@@ -37,7 +38,7 @@ static wick_tensor *tensor_of(const wick_archive *archive, const wick_load_opts 
 
 /* Consumes the archive, which may be NULL. */
 static wick_tensor *take(wick_archive *archive, const wick_load_opts *opts) {
-    wick_tensor *tensor = archive ? tensor_of(archive, opts) : NULL;
+    wick_tensor *tensor = archive ? wk_tensor_of(archive, opts) : NULL;
     wick_archive_free(archive);
     return tensor;
 }
@@ -45,12 +46,18 @@ static wick_tensor *take(wick_archive *archive, const wick_load_opts *opts) {
 wick_tensor *wick_load(const char *path, const wick_load_opts *opts) {
     wick_load_opts known;
     if (!wk_present(path, "path") || !wk_read_load_options(&known, opts)) return NULL;
+    if (known.cat.kind) return wk_load_joined(path, &known);
     return take(wk_open_archive(path, &known), &known);
+}
+
+static bool read_pathless_options(wick_load_opts *opts, const wick_load_opts *given) {
+    return wk_read_load_options(opts, given) &&
+           (!opts->cat.kind || wk_fail(WICK_ERROR_ARGUMENT, "cat joins files by their paths"));
 }
 
 wick_tensor *wick_load_fd(int fd, const char *name, const wick_load_opts *opts) {
     wick_load_opts known;
-    wick_archive *archive = wk_read_load_options(&known, opts) ? wk_archive_for(name) : NULL;
+    wick_archive *archive = read_pathless_options(&known, opts) ? wk_archive_for(name) : NULL;
     if (!archive) return NULL;
     return take(wk_finish_archive(archive, wk_list_file(archive, fd, &known), &known), &known);
 }
@@ -58,7 +65,7 @@ wick_tensor *wick_load_fd(int fd, const char *name, const wick_load_opts *opts) 
 static wick_tensor *read_memory(const char *bytes, size_t count, const wk_format *format,
                                 const char *name, const wick_load_opts *opts) {
     wick_load_opts known;
-    if ((count && !wk_present(bytes, "input")) || !wk_read_load_options(&known, opts)) return NULL;
+    if ((count && !wk_present(bytes, "input")) || !read_pathless_options(&known, opts)) return NULL;
     wick_archive *archive = wk_archive_for(name);
     if (!archive) return NULL;
     wk_source source = {count ? bytes : "", count, NULL};

@@ -5,6 +5,7 @@
 #include "base/options.h"
 #include "io/encoding.h"
 #include "io/gzip.h"
+#include "io/join.h"
 #include "io/report.h"
 
 #include <errno.h>
@@ -27,6 +28,8 @@ bool wk_read_load_options(wick_load_opts *opts, const wick_load_opts *given) {
     if (!wk_read_options(opts, sizeof *opts, given)) return false;
     if (opts->raw == WICK_NO_DTYPE && (opts->shape.kind || opts->offset.kind))
         return wk_fail(WICK_ERROR_ARGUMENT, "shape and offset go with raw, which names a dtype");
+    if (opts->more_paths && !opts->cat.kind)
+        return wk_fail(WICK_ERROR_ARGUMENT, "more_paths goes with cat, which names a dim");
     return is_dtype_or_unset(opts->dtype) && is_dtype_or_unset(opts->default_dtype) &&
            is_dtype_or_unset(opts->raw);
 }
@@ -100,7 +103,8 @@ bool wk_list_source(wick_archive *archive, wk_source *source, const wk_format *f
 
 bool wk_list_file(wick_archive *archive, int fd, const wick_load_opts *opts) {
     wk_source source;
-    return wk_source_open(&source, fd, NULL) && wk_list_source(archive, &source, NULL, opts);
+    const char *shard = opts->cat.kind && !opts->copy ? archive->path : NULL;
+    return wk_source_open(&source, fd, shard) && wk_list_source(archive, &source, NULL, opts);
 }
 
 int wk_open_path(const char *path, const wick_load_opts *opts) {
@@ -108,7 +112,7 @@ int wk_open_path(const char *path, const wick_load_opts *opts) {
                       : open(path, O_RDONLY | O_NOCTTY | O_CLOEXEC);
 }
 
-static bool is_missing(int error) {
+bool wk_is_missing(int error) {
     return error == ENOENT || error == ENOTDIR || error == ENAMETOOLONG;
 }
 
@@ -119,7 +123,7 @@ static int open_longest(char *path, const wick_load_opts *opts) {
     for (;;) {
         int fd = wk_open_path(path, opts);
         char *colon =
-            fd < 0 && is_missing(errno) && !opts->name ? memrchr(path, ':', length) : NULL;
+            fd < 0 && wk_is_missing(errno) && !opts->name ? memrchr(path, ':', length) : NULL;
         if (!colon || colon == path) return fd;
         *colon = '\0';
         length = (size_t)(colon - path);
@@ -152,10 +156,18 @@ wick_archive *wk_open_archive(const char *path, const wick_load_opts *opts) {
     return wk_finish_archive(archive, listed, &named);
 }
 
+static wick_archive *open_joined(const char *pattern, const wick_load_opts *opts) {
+    wick_archive *archive = wick_archive_new();
+    if (archive && wk_archive_add_tensor(archive, WK_NO_NAME, wk_load_joined(pattern, opts)))
+        return archive;
+    wick_archive_free(archive);
+    return NULL;
+}
+
 wick_archive *wick_archive_open(const char *path, const wick_load_opts *opts) {
     wick_load_opts known;
     if (!wk_present(path, "path") || !wk_read_load_options(&known, opts)) return NULL;
     if (known.meta || known.dtype != WICK_NO_DTYPE)
         return wk_fail_null(WICK_ERROR_ARGUMENT, "an archive takes neither dtype nor meta");
-    return wk_open_archive(path, &known);
+    return known.cat.kind ? open_joined(path, &known) : wk_open_archive(path, &known);
 }

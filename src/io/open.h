@@ -7,6 +7,9 @@
  * or -1 with errno set and no error. */
 int wk_open_path(const char *path, const wick_load_opts *opts);
 
+/* Whether an errno value from opening says that there is no such file. */
+bool wk_is_missing(int error);
+
 /* Adds all that is in a file, which is only borrowed, to an archive whose `path` is the file's. */
 bool wk_list_file(wick_archive *archive, int fd, const wick_load_opts *opts);
 
@@ -30,5 +33,8 @@ wick_archive *wk_finish_archive(wick_archive *archive, bool listed, const wick_l
 
 /* Opens PATH or PATH:NAME, with options that have been read, and chooses among its entries. */
 wick_archive *wk_open_archive(const char *path, const wick_load_opts *opts);
+
+/* The one tensor that an archive stands for, as `dtype` and `meta` ask. */
+wick_tensor *wk_tensor_of(const wick_archive *archive, const wick_load_opts *opts);
 
 bool wk_read_load_options(wick_load_opts *opts, const wick_load_opts *given);

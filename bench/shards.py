@@ -1,0 +1,55 @@
+"""`std --dim 0` over shards that hold once and ten times a daemon's memory budget."""
+
+import json
+import os
+import re
+import subprocess
+import tempfile
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+
+from bench.latency import TORCH
+from bench.targets import Target
+
+BUDGET, SHARDS_IN_BUDGET, COLUMNS, RUNS = 64 << 20, 4, 256, 7
+
+
+def _torch(folder: str, *words: str) -> str:
+    env = os.environ | {"WICK_SOCKET": f"{folder}/socket", "WICK_MEMORY": str(BUDGET)}
+    return subprocess.check_output([TORCH, *words], cwd=folder, env=env, text=True).strip()
+
+
+def _seconds(folder: str, shard: np.ndarray, count: int) -> float:
+    for i in range(count):
+        np.save(f"{folder}/part{i}.npy", shard + np.float32(i))
+    rows = count * len(shard)
+    right = np.sqrt((shard.var(0, dtype=float) + np.arange(count).var()) * rows / (rows - 1))
+    times = []
+    for _ in range(RUNS):
+        began = time.perf_counter()
+        joined = _torch(folder, "load", "part*.npy", "--cat", "0")
+        printed = _torch(folder, "std", joined, "--dim", "0", "--print")
+        times.append(time.perf_counter() - began)
+        _torch(folder, "free", joined)
+        if not np.allclose(json.loads(printed), right, rtol=1e-5):
+            raise SystemExit("std of shards: the result is wrong")
+    return min(times)
+
+
+def targets() -> Iterator[Target]:
+    rows = BUDGET // SHARDS_IN_BUDGET // (4 * COLUMNS)
+    shard = np.random.default_rng(0).standard_normal((rows, COLUMNS), np.float32)
+    with tempfile.TemporaryDirectory() as folder:
+        try:
+            once, tenfold = (_seconds(folder, shard, n * SHARDS_IN_BUDGET) for n in (1, 10))
+            pid = json.loads(_torch(folder, "daemon", "status", "--json"))["pid"]
+            peak_kib = re.findall(r"VmHWM:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())[0]
+        finally:
+            _torch(folder, "daemon", "stop")
+    share = {f"{int(peak_kib) >> 10} MiB": (int(peak_kib) << 10) / BUDGET}
+    yield Target("std of ten times the budget, peak memory over the budget", share, at_most=1)
+    growth = {f"{tenfold * 1e3:.0f} ms over {once * 1e3:.0f} ms": tenfold / once}
+    yield Target("std of ten times the data, times as long", growth, at_most=11)

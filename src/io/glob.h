@@ -1,0 +1,17 @@
+/* Patterns of paths, expanded through the caller's way of opening files. */
+#pragma once
+
+#include <wick/io.h>
+
+/* Starts zeroed. */
+typedef struct wk_paths {
+    char **items;
+    int64_t count, capacity;
+} wk_paths;
+
+void wk_paths_free(wk_paths *paths);
+
+/* Fills `found` with the paths that PATTERN or PATTERN:NAME matches, in natural order, and points
+ * `*name` at NAME if there is one. A word with no wildcard stands for itself, whether or not there
+ * is such a file. No match is an error. */
+bool wk_glob(const char *word, const wick_load_opts *opts, wk_paths *found, const char **name);

@@ -22,7 +22,7 @@ enum {
     /* A mapping takes one of each, and the rest of the process must not run out. */
     SPARE_DESCRIPTORS = 1024,
     SPARE_REGIONS = 8192,
-    FAULT_AROUND_BYTES = 64 << 10, /* the system maps an aligned window this wide at a fault */
+    FAULT_AROUND_BYTES = 2 << 20, /* a fault may map all of an aligned window this wide */
 };
 
 typedef struct mapping {

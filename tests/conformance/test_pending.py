@@ -1,0 +1,66 @@
+"""Every op in the table on pending tensors, against its own run on its conformance cases."""
+
+import importlib
+import random
+from pathlib import Path
+
+import framework
+import pytest
+from numpy.lib.stride_tricks import as_strided
+
+import wick
+from support.operands import Operand, run
+from support.outcomes import attempt, described
+
+for path in sorted(Path(__file__).parent.glob("cases_*.py")):
+    importlib.import_module(path.stem)
+
+CASES_PER_OP = 40
+
+
+def pending(x):
+    """Times true, which changes no value or dtype. A layout with gaps is a view of all its span."""
+    if 0 in x.shape:
+        return x.tensor()
+    dims = list(zip(x.shape, x.strides, strict=True))
+    with wick.fusing():
+        result = wick.call("mul", x.tensor(), True)
+        if result.strides != x.strides:
+            span = 1 + sum((n - 1) * stride for n, stride in dims)
+            flat = Operand(as_strided(x.stored, [span], [x.stored.itemsize]), x.dtype)
+            whole = wick.call("mul", flat.tensor(), True)
+            result = wick.call("as_strided", whole, x.shape, x.strides)
+    assert wick.residence(result) == "pending" or not any(n > 1 and s for n, s in dims)
+    return result
+
+
+def with_pending(arg):
+    if isinstance(arg, list | tuple):
+        return [with_pending(item) for item in arg]
+    return pending(arg) if isinstance(arg, Operand) else arg
+
+
+def outcome(op, args, options):
+    wick.manual_seed(1)
+    results, error = attempt(run, op, *args, **options)
+    return error or [described(result) for result in results]
+
+
+@pytest.mark.parametrize("op", wick.ops())
+def test_op_on_pending_tensors(op):
+    cases = [case for source in framework.SOURCES[op] for case in source()]
+    cases = [case for case in cases if case.operands] or cases
+    for number, case in enumerate(random.Random(op).sample(cases, min(len(cases), CASES_PER_OP))):
+        wick.set_fusion(False)
+        try:
+            expected = outcome(op, case.args, case.options)
+        finally:
+            wick.set_fusion(None)
+        args = with_pending(case.args)
+        options = {name: with_pending(value) for name, value in case.options.items()}
+        if number % 2:
+            with wick.fusing():
+                actual = outcome(op, args, options)
+        else:
+            actual = outcome(op, args, options)
+        assert actual == expected, f"{op}{case}"

@@ -1,0 +1,294 @@
+"""Random programs give the same bits, layouts and errors with fusion on and off.
+
+WICK_EXAMPLES=2000 runs more of them.
+"""
+
+import collections
+import ctypes
+import functools
+import io
+import math
+import os
+import random
+from dataclasses import dataclass, field
+
+import io_binding
+import numpy as np
+import pytest
+
+import wick
+from support.operands import FILLS, FLOATS, LAYOUTS, WRITABLE_LAYOUTS, operand, sample
+from support.outcomes import attempt, described
+from wick.abi import Writer
+from wick.abi import load as library
+
+EXAMPLES = int(os.environ.get("WICK_EXAMPLES", "60"))
+
+SMALL = [(), (1,), (7,), (0, 3), (3, 1, 2), (4, 6), (6, 6), (2, 3, 4, 5), (17, 33)]
+TILES = [(1023,), (1025,), (4097,), (3, 2051), (2051, 3), (65, 130), (96, 96), (5, 33, 18)]
+THREADED = [(140_001,), (384, 384), (3, 50_001), (50_001, 3), (130, 1100), (20, 70, 100)]
+MAX_ELEMENTS = 320_000
+
+UNARY = ("neg", "abs", "square", "sqrt", "exp", "log")
+BINARY = ("add", "sub", "mul", "div") * 3 + ("eq", "ne", "lt", "le", "gt", "ge")
+NUMBERS = (True, 0, 2, -3, 300, 0.5, -1.25, 0.1, 1e10)
+REDUCTIONS = [op for op in wick.ops().values() if op.family == "reduction"]
+REQUIRED = {"q": 0.3, "k": 1, "condition": "gt"}
+
+
+@dataclass(frozen=True)
+class Slot:
+    index: int
+
+
+@dataclass(frozen=True)
+class Step:
+    """An op, or one of ACTIONS. It may write into a new tensor of this dtype, shape and layout."""
+
+    op: str
+    args: list
+    options: dict = field(default_factory=dict)
+    out: tuple = ()
+
+
+def _cast(rng):
+    return rng.choice([*wick.DTYPES, *FLOATS, "float32"])
+
+
+def _pointwise(rng, x, shape, other):
+    op = rng.choice(BINARY)
+    options = {"alpha": rng.choice(NUMBERS)} if op in ("add", "sub") and rng.random() < 0.2 else {}
+    return rng.choice(
+        [
+            Step(rng.choice(UNARY), [x]),
+            Step("to", [x], {"dtype": _cast(rng)}),
+            Step(op, rng.sample([x, rng.choice(NUMBERS)], 2), options),
+            Step(op, rng.sample([x, other], 2), options),
+            Step(op, [x, rng.choice([x, other])], options),
+        ]
+    )
+
+
+def _factors(rng, count):
+    factor = rng.choice([n for n in range(1, 70) if count % n == 0])
+    return rng.sample([factor, count // factor], 2)
+
+
+def _view(rng, x, shape, other):
+    ndim, count = len(shape), math.prod(shape)
+    dim, second = (rng.randrange(max(ndim, 1)) for _ in range(2))
+    size = shape[dim] if shape else 1
+    start = rng.choice([0, 1, size // 3])
+    rows, columns = _factors(rng, count // 4 or 1)
+    strides = rng.choice([[columns, 1], [1, 1], [0, 2], [2, rows + 1], [columns + 3, 2]])
+    return rng.choice(
+        [
+            Step("transpose", [x, dim, second]),
+            Step("permute", [x, rng.sample(range(ndim), ndim)]),
+            Step("slice", [x], {"dim": dim, "start": start, "step": rng.choice([1, 2, 3])}),
+            Step("narrow", [x, dim, start, rng.choice([size - start, size // 2, 1])]),
+            Step("select", [x, dim, rng.choice([0, -1, size // 2, size])]),
+            Step("unsqueeze", [x, dim]),
+            Step("expand", [x, [rng.choice([1, 2, 5]) if n == 1 else n for n in (1, *shape)]]),
+            Step("reshape", [x, _factors(rng, count)]),
+            Step("flatten", [x], {"start_dim": min(dim, second), "end_dim": max(dim, second)}),
+            Step("as_strided", [x, [rows, columns], strides], {"storage_offset": start}),
+        ]
+    )
+
+
+def _reduction(rng, x, shape, other):
+    op = rng.choice([wick.ops()[rng.choice(["sum", "std", "amax"])], *rng.sample(REDUCTIONS, 3)])
+    params = {param.name: param for param in op.params}
+    args = rng.sample([x, other], 2) if "other" in params else [x]
+    args += [REQUIRED[name] for name in params if name in REQUIRED]
+    options = {}
+    if "dim" in params and shape and rng.random() < 0.8:
+        dims = rng.sample(range(len(shape)), rng.choice([1, rng.randint(1, len(shape))]))
+        options["dim"] = dims if params["dim"].type is wick.ParamType.INTS else dims[0]
+    if "keepdim" in params:
+        options["keepdim"] = rng.random() < 0.6
+    if "dtype" in params and rng.random() < 0.15:
+        options["dtype"] = _cast(rng)
+    if op.name == "bincount":  # its result is as long as the largest value
+        return Step("where", [x, other, 1])
+    return Step(op.name, args, options)
+
+
+def _copy(rng, x, shape, other):
+    dim = rng.randrange(max(len(shape), 1))
+    return rng.choice(
+        [
+            Step("contiguous", [x]),
+            Step("flip", [x, [dim]]),
+            Step("roll", [x, 5], {"dims": dim}),
+            Step("repeat", [x, [rng.choice([1, 1, 2]) for _ in shape]]),
+            Step("repeat_interleave", [x, 2], {"dim": dim}),
+            Step(rng.choice(["cat", "stack"]), [[x, other]], {"dim": dim}),
+            Step("index_select", [x, np.array([0, 2, 0])], {"dim": dim}),
+            Step("where", [sample(shape, "bool").stored, x, other]),
+            Step("mse_loss", [x, other]),
+        ]
+    )
+
+
+def _action(rng, x, shape, other):
+    return Step(rng.choice(["save", "compute", "text" if math.prod(shape) < 9999 else "show"]), [x])
+
+
+def _saved(x):
+    file = io.BytesIO()
+    write = Writer(lambda _, data, count: file.write(ctypes.string_at(data, count)) == count)
+    if library().wick_save_stream(ctypes.c_void_p(x.handle), b"x.npy", write, None, None):
+        raise wick.Error
+    return described(io_binding.load_bytes(file.getvalue()))
+
+
+ACTIONS = {
+    "save": _saved,
+    "compute": described,
+    "text": io_binding.text,
+    "show": lambda x: io_binding.text(x, form="preview"),
+}
+
+
+class Machine:
+    """Runs steps on numbered values, and logs all that can be seen without computing one."""
+
+    def __init__(self, inputs):
+        self.values = dict(enumerate(x.tensor() for x in inputs))
+        self.count = len(inputs)
+        self.log = []
+        self.tally = collections.Counter()
+
+    def _filled(self, arg):
+        if isinstance(arg, list):
+            return [self._filled(item) for item in arg]
+        return self.values[arg.index] if isinstance(arg, Slot) else arg
+
+    def _call(self, step, args):
+        options = dict(step.options)
+        if step.out:
+            dtype, shape, layout = step.out
+            buffer = operand(np.full(shape, 77), dtype, layout)
+            options["out"] = buffer.tensor(writable=True)
+        results = wick.Call(step.op, *args, **options).results()
+        if step.out:
+            return described(buffer.tensor())
+        for result in results:
+            if math.prod(result.shape) <= MAX_ELEMENTS:
+                self.values[self.count] = result
+                self.count += 1
+        if wick.ops()[step.op].family in ("pointwise", "comparison"):
+            self.tally["pointwise"] += 1
+            self.tally["deferred"] += wick.residence(results[0]) == "pending"
+        return [(x.dtype, x.shape, x.strides, x.storage_offset) for x in results]
+
+    def run(self, step):
+        args = self._filled(step.args)
+        if step.op == "free":
+            del self.values[step.args[0].index]
+            self.log.append((None, None))
+        elif step.op in ACTIONS:
+            self.log.append(attempt(ACTIONS[step.op], *args))
+        else:
+            if wick.ops()[step.op].family == "reduction":
+                tensors = [x for x in args if isinstance(x, wick.Tensor)]
+                self.tally["reductions"] += 1
+                self.tally["fused"] += "pending" in map(wick.residence, tensors)
+            self.log.append(attempt(self._call, step, args))
+
+
+@functools.cache
+def _broadcast_size(a, b):
+    try:
+        return math.prod(np.broadcast_shapes(a, b))
+    except ValueError:
+        return None
+
+
+def _next_step(rng, values, pointwise_weight):
+    """Mostly on the newest of the big values, so that a reduction does not end the program."""
+    shapes = {at: values[at].shape for at in [*values][:2] + [*values][-8:]}
+    most = max(map(math.prod, shapes.values()))
+    big = [at for at, shape in shapes.items() if math.prod(shape) * 8 >= most]
+    at = rng.choice([big[-1]] * 4 + [rng.choice([*shapes])])
+    shape = shapes[at]
+    sizes = {i: _broadcast_size(shape, other) for i, other in shapes.items()}
+    fitting = [i for i, size in sizes.items() if size is not None and size <= MAX_ELEMENTS]
+    misfits = [i for i, size in sizes.items() if size is None]
+    other = rng.choice(misfits if misfits and rng.random() < 0.03 else fitting)
+    if len(values) > 3 and rng.random() < 0.25:
+        return Step("free", [Slot(rng.choice([i for i in values if i != big[-1]]))])
+    kinds = _pointwise, _view, _reduction, _copy, _action
+    (kind,) = rng.choices(kinds, [pointwise_weight, 5, 5, 1.5, 0.7])
+    return kind(rng, Slot(at), shape, Slot(other))
+
+
+def _inputs(rng, shapes):
+    shape = rng.choice(shapes)
+    smaller = tuple(rng.choice([n, 1]) for n in shape[rng.randint(0, 1) :])
+    return [
+        sample(s, _cast(rng), rng.choice(["dense", rng.choice(LAYOUTS)]), rng.choice(FILLS), i)
+        for i, s in enumerate((smaller, shape, shape))
+    ]
+
+
+def _run_unfused(rng, machine, length, pointwise_weight):
+    """Makes the program up while it runs. Some steps are repeated with `out`."""
+    steps = []
+    while len(steps) < length:
+        count = machine.count
+        steps.append(step := _next_step(rng, machine.values, pointwise_weight))
+        machine.run(step)
+        if machine.count == count + 1 and rng.random() < 0.08:
+            result = machine.values[count]
+            out = result.dtype, result.shape, rng.choice(WRITABLE_LAYOUTS)
+            steps.append(Step(step.op, step.args, step.options, out))
+            machine.run(steps[-1])
+    return steps
+
+
+def check_program(seed, shapes, length, pointwise_weight):
+    rng = random.Random(seed)
+    inputs = _inputs(rng, shapes)
+    plain, fused = Machine(inputs), Machine(inputs)
+    with wick.using(isa=rng.choice(wick.available_isas()), threads=1):
+        wick.set_fusion(False)
+        try:
+            steps = _run_unfused(rng, plain, length, pointwise_weight)
+        finally:
+            wick.set_fusion(None)
+        assert not plain.tally["deferred"]
+
+        story = [f"seed {seed}", *map(repr, inputs)]
+        with wick.using(threads=rng.choice([1, 2, 3, 5])), wick.fusing():
+            for step, expected in zip(steps, plain.log, strict=True):
+                story.append(f"{fused.count}: {step}")
+                fused.run(step)
+                if fused.log[-1] != expected:
+                    story.append(f"{fused.log[-1]!s:.200}, not {expected!s:.200}")
+                    pytest.fail("\n".join(story), pytrace=False)
+            for at in rng.sample([*plain.values], len(plain.values)):
+                if described(fused.values.pop(at)) != described(plain.values[at]):
+                    pytest.fail("\n".join([*story, f"value {at} differs"]), pytrace=False)
+    return fused.tally
+
+
+@pytest.mark.parametrize(
+    ("shapes", "length", "pointwise_weight", "programs"),
+    [
+        pytest.param(SMALL, 30, 10, 2 * EXAMPLES, id="small"),
+        pytest.param(TILES, 30, 10, 2 * EXAMPLES, id="tiles"),
+        pytest.param(THREADED, 20, 10, EXAMPLES // 2, id="threaded"),
+        pytest.param(TILES, 200, 150, EXAMPLES // 6, id="deep"),
+    ],
+)
+def test_programs(shapes, length, pointwise_weight, programs):
+    before = wick.memory_used()
+    tally = collections.Counter()
+    for seed in range(programs):
+        tally += check_program(seed, shapes, length, pointwise_weight)
+    assert tally["deferred"] > 0.7 * tally["pointwise"], tally
+    assert tally["fused"] > 0.3 * tally["reductions"], tally
+    assert wick.memory_used() <= before

@@ -84,14 +84,22 @@ static void present(const driver *d, int k, int worker, wk_plane stored, int64_t
     job->ahead[k] = (int64_t)((uintptr_t)stored.data + next - (uintptr_t)buffer);
 }
 
+/* A kernel that works across rows rounds by groups of them. Whole groups keep the bits the same
+ * whether or not an input passes through a buffer. */
+static int64_t rows_per_batch(const driver *d, int64_t columns, int64_t rows) {
+    int64_t capacity = wk_longest_run(d->plan.kernel);
+    if (d->buffer_bytes == 0 || rows * columns <= capacity) return rows;
+    if (d->plan.along) return capacity / columns;
+    return wk_max(capacity / columns / WK_ROW_GROUP, 1) * WK_ROW_GROUP;
+}
+
 /* Reduces a tile into fresh states, packing a few rows at a time of the inputs that need it. */
 static void reduce_tile(const driver *d, const tile *t, wk_states states, char *buffers) {
     const wk_reduce_plan *plan = &d->plan;
 
     int64_t columns = plan->along ? t->length : t->width;
     int64_t rows = plan->along ? t->width : t->length;
-    int64_t capacity = wk_longest_run(plan->kernel);
-    int64_t batch = d->buffer_bytes > 0 && rows * columns > capacity ? capacity / columns : rows;
+    int64_t batch = rows_per_batch(d, columns, rows);
     wk_reduce_job job = {.width = t->width,
                          .length = t->length,
                          .first_index = t->first_index,
@@ -284,8 +292,9 @@ static void prepare(driver *d, const wk_reduction *r, const wk_reduce_kernel *ke
         if (!plan->packed[k] && !wk_is_pending(r->inputs[k]->storage)) continue;
         d->unpack[k] = wk_copier_for(wk_dtype(r->inputs[k]), r->read_as,
                                      subtracts_first(r) ? WICK_INT64 : kernel->element);
-        int64_t elements =
-            wk_min(wk_longest_run(kernel), plan->kept.piece_size * plan->reduced.piece_size);
+        int64_t group = plan->along ? 0 : WK_ROW_GROUP * plan->kept.piece_size * plan->fold;
+        int64_t elements = wk_min(wk_max(wk_longest_run(kernel), group),
+                                  plan->kept.piece_size * plan->reduced.piece_size);
         d->buffer_bytes = wk_round_up(elements * wk_itemsize(kernel->element), WK_CACHE_LINE);
     }
     for (int i = 0; i < r->result_count; i++) {

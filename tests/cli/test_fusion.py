@@ -10,7 +10,7 @@ SHAPE = (2048, 2048)  # 16 MB of float32, which is mapped and so outside the bud
 
 
 def is_pending(sh, handle):
-    return "pending" in sh.out(f"torch explain {handle}")
+    return "no pending steps" not in sh.out(f"torch explain {handle}")
 
 
 @pytest.fixture
@@ -77,7 +77,7 @@ def test_a_function_fuses(tight):
     sh, a, b = tight
     f = sh.out(
         "a=$(torch meta '[N,M]'); b=$(torch meta '[N,M]');"
-        "torch sub $a $b | torch square | torch sum | torch capture --inputs $a $b"
+        "torch sub $a $b | torch square | torch sum | torch capture --inputs $a,$b"
     )
     call = f"torch call {f} $(torch load a.npy) $(torch load b.npy) --print"
     assert float(sh.out(call)) == np.square(a - b).sum()

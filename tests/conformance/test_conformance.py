@@ -4,6 +4,7 @@ import importlib
 from pathlib import Path
 
 import framework
+import pending
 import pytest
 
 import wick
@@ -32,6 +33,7 @@ def test_op(op):
         summary = f"{len(disagreements)} of {len(cases)} cases disagree, among them:"
         pytest.fail("\n".join([summary, *some]), pytrace=False)
 
+    pending.check_sample(op, cases)
     assert True in outcomes, "no case gives a result"
     params = wick.ops()[op].params
     # An op of one tensor alone may well take any.

@@ -179,7 +179,8 @@ class Machine:
             if math.prod(result.shape) <= MAX_ELEMENTS:
                 self.values[self.count] = result
                 self.count += 1
-        if wick.ops()[step.op].family in ("pointwise", "comparison"):
+        is_pointwise = wick.ops()[step.op].family in ("pointwise", "comparison")
+        if is_pointwise and math.prod(results[0].shape) > 1:  # a lone number is never deferred
             self.tally["pointwise"] += 1
             self.tally["deferred"] += wick.residence(results[0]) == "pending"
         return [(x.dtype, x.shape, x.strides, x.storage_offset) for x in results]
@@ -289,6 +290,16 @@ def test_programs(shapes, length, pointwise_weight, programs):
     tally = collections.Counter()
     for seed in range(programs):
         tally += check_program(seed, shapes, length, pointwise_weight)
-    assert tally["deferred"] > 0.7 * tally["pointwise"], tally
+    assert tally["deferred"] > 0.9 * tally["pointwise"], tally
     assert tally["fused"] > 0.3 * tally["reductions"], tally
     assert wick.memory_used() <= before
+
+
+@pytest.mark.parametrize("columns", [40, 1089, 2048, 5000])
+@pytest.mark.parametrize("op", ["var", "prod", "logsumexp"])
+def test_columns_are_rounded_alike_through_a_buffer(op, columns):
+    x = sample((250, columns), "float64").tensor()
+    with wick.fusing():
+        pending = wick.call("neg", x)
+    expected = wick.call(op, wick.call("neg", x), dim=0)
+    assert described(wick.call(op, pending, dim=0)) == described(expected)

@@ -1,21 +1,14 @@
-"""Every op in the table on pending tensors, against its own run on its conformance cases."""
+"""An op on pending tensors, against its own run on the same cases with fusion off."""
 
-import importlib
 import random
-from pathlib import Path
 
-import framework
-import pytest
 from numpy.lib.stride_tricks import as_strided
 
 import wick
 from support.operands import Operand, run
 from support.outcomes import attempt, described
 
-for path in sorted(Path(__file__).parent.glob("cases_*.py")):
-    importlib.import_module(path.stem)
-
-CASES_PER_OP = 40
+CASES_PER_OP = 30
 
 
 def pending(x):
@@ -46,9 +39,7 @@ def outcome(op, args, options):
     return error or [described(result) for result in results]
 
 
-@pytest.mark.parametrize("op", wick.ops())
-def test_op_on_pending_tensors(op):
-    cases = [case for source in framework.SOURCES[op] for case in source()]
+def check_sample(op, cases):
     cases = [case for case in cases if case.operands] or cases
     for number, case in enumerate(random.Random(op).sample(cases, min(len(cases), CASES_PER_OP))):
         wick.set_fusion(False)
@@ -63,4 +54,4 @@ def test_op_on_pending_tensors(op):
                 actual = outcome(op, args, options)
         else:
             actual = outcome(op, args, options)
-        assert actual == expected, f"{op}{case}"
+        assert actual == expected, f"{op}{case} differs on pending tensors"

@@ -44,6 +44,8 @@ bool wk_feed_open(wk_feed *feed, const wick_tensor *tensor, int64_t elements, in
     feed->scratch = wk_block_alloc((size_t)(workers * feed->program->scratch_bytes));
     for (int worker = 0; feed->scratch && worker < workers; worker++)
         clear(feed->program, scratch_of(feed, worker));
+    if (feed->scratch && feed->program->worth_a_table && elements > WK_BYTE_VALUES)
+        wk_program_tabulate(feed->program, feed->scratch);
     return feed->scratch != NULL;
 }
 
@@ -58,6 +60,10 @@ static bool finish(const wk_program *program, char *scratch, bool is_first_worke
             intact &= wk_storage_verify(source->from->tensor->storage);
     }
     return intact;
+}
+
+void wk_feed_writes_memory(wk_feed *feed) {
+    if (feed->program) feed->program->writes_memory = true;
 }
 
 bool wk_feed_close(wk_feed *feed) {

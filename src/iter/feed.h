@@ -20,6 +20,9 @@ bool wk_keep_if_cheaper(wk_storage *storage);
 /* `elements` is how many will be read. Close the feed even after a failure. */
 bool wk_feed_open(wk_feed *feed, const wick_tensor *tensor, int64_t elements, int workers);
 
+/* A hint that what is read goes to memory, and not to a buffer. */
+void wk_feed_writes_memory(wk_feed *feed);
+
 /* Fails if a file that was read has changed. */
 bool wk_feed_close(wk_feed *feed);
 

@@ -8,9 +8,12 @@
 #include "iter/copy.h"
 #include "iter/pending.h"
 
+#include <stdalign.h>
+
 enum {
     WK_MAX_STEPS = 32, /* in a chain, those of inner programs included */
     WK_MAX_TERMS = WK_MAX_STEPS * (WK_POINTWISE_MAX_INPUTS + 2),
+    WK_BYTE_VALUES = 256,
     WK_MAX_STREAMS = 4, /* that are prefetched */
 };
 
@@ -27,6 +30,7 @@ typedef struct wk_source_plan {
     int64_t inner_at;  /* of the inner program's scratch, within this one's */
     bool as_stored;    /* nothing is converted */
     bool dense;
+    bool in_place;  /* dense, as stored, and not pending */
     int64_t period; /* after which it repeats, if that is short enough to be held whole; or 0 */
     int64_t band;   /* elements to gather at once, if it runs across the tiles; or 0 */
 } wk_source_plan;
@@ -76,9 +80,13 @@ struct wk_program {
     wk_copier copiers[WK_DTYPE_END]; /* for shards, by their dtype */
     int64_t drop_after;              /* bytes of shards read; 0 to leave their pages mapped */
 
-    int64_t share; /* elements of each stream to prefetch before each loop */
+    int64_t share;      /* elements of each stream to prefetch before each loop */
+    bool writes_memory; /* and not a buffer in cache, so that the output is prefetched too */
     int stream_count;
     wk_stream streams[WK_MAX_STREAMS];
+
+    /* A long chain on one input of bytes has few values, which are computed once and looked up. */
+    bool worth_a_table, tabulated;
 
     int step_count, term_count;
     struct {
@@ -87,11 +95,15 @@ struct wk_program {
         int term;
     } steps[WK_MAX_STEPS];
     wk_term terms[WK_MAX_TERMS];
+    alignas(WK_MAX_ITEMSIZE) char table[WK_BYTE_VALUES * WK_MAX_ITEMSIZE];
 };
 
 /* Takes over the recipe. With `too_long` set, the failure is no error. */
 wk_program *wk_program_new(wk_recipe *root, bool *too_long);
 void wk_program_free(wk_program *program);
+
+/* For one that is worth a table, before any thread runs it. */
+void wk_program_tabulate(wk_program *program, char *scratch);
 
 /* Gives `count` elements from `begin`: in `out`, or where they lie already. `ahead` is how far on
  * the next ones that will be asked for are. */

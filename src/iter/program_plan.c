@@ -73,6 +73,7 @@ static void choose_reading(wk_source_plan *source, int64_t count, int64_t itemsi
     const wk_walk *walk = &source->from->walk;
     int64_t period = period_of(walk);
     source->dense = wk_walk_is_dense(walk, wk_itemsize(wk_dtype(source->from->tensor)));
+    source->in_place = source->dense && source->as_stored && !source->inner;
     if (period < count && period <= LONGEST_PERIOD)
         source->period = period;
     else if (walk->step[1] > 0 && walk->step[1] < walk->step[0] &&
@@ -201,6 +202,20 @@ static void list_streams(wk_program *program) {
     program->share = wk_round_up(wk_ceil_div(program->tile, wk_max(loops, 1)), WK_CACHE_LINE);
 }
 
+static bool is_worth_a_table(const wk_program *program) {
+    enum { LEAST_ELEMENTS = 16 * WK_BYTE_VALUES, LEAST_COST = 1 + 3 * CHEAP_LOOP };
+    for (int t = 0; t < program->term_count; t++) {
+        const wk_source_plan *source = &program->terms[t].source;
+        if (!source->from || source->period == 1) continue;
+        wick_dtype dtype = wk_dtype(source->from->tensor);
+        if (!source->dense || source->inner || source->data != program->streams[0].data ||
+            (dtype != WICK_UINT8 && dtype != WICK_INT8))
+            return false;
+    }
+    return program->stream_count > 0 && program->itemsize > 1 && program->count >= LEAST_ELEMENTS &&
+           program->cost.bytes >= LEAST_COST;
+}
+
 static void lay_out_steps(wk_program *program) {
     int64_t widest = 1;
     for (int t = 0; t < program->term_count; t++)
@@ -209,6 +224,7 @@ static void lay_out_steps(wk_program *program) {
     reserve(program, program->term_count * (int64_t)sizeof(wk_range));
     place_buffers(program, widest);
     list_streams(program);
+    program->worth_a_table = is_worth_a_table(program);
 }
 
 static void lay_out_shards(wk_program *program) {

@@ -45,8 +45,8 @@ static const char *find_run(const wk_term *term, char *scratch, int64_t begin, i
                           count, ahead, scratch + term->buffer_at);
 }
 
-static const char *read_tile(const wk_program *program, int t, char *scratch, int64_t begin,
-                             int64_t count, int64_t ahead) {
+static const char *read_slowly(const wk_program *program, int t, char *scratch, int64_t begin,
+                               int64_t count, int64_t ahead) {
     const wk_term *term = &program->terms[t];
     const wk_source_plan *source = &term->source;
     char *buffer = scratch + term->buffer_at;
@@ -70,14 +70,31 @@ static const char *read_tile(const wk_program *program, int t, char *scratch, in
     return buffer + (begin - held->begin) * term->copier.to_size;
 }
 
-/* Asks for a share of a later tile of each input that streams from memory. With a share before
- * each loop, memory works while the loops do. */
-static void prefetch_share(const wk_program *program, int64_t begin, int64_t count) {
+/* Most reads are of a stream or of a number, and each tile has several. */
+WK_INLINE const char *read_tile(const wk_program *program, int t, char *scratch, int64_t begin,
+                                int64_t count, int64_t ahead) {
+    const wk_term *term = &program->terms[t];
+    if (term->source.in_place) return term->source.data + begin * term->copier.from_size;
+    if (term->source.period == 1 && ((wk_range *)scratch)[t].end) return scratch + term->buffer_at;
+    return read_slowly(program, t, scratch, begin, count, ahead);
+}
+
+WK_INLINE void prefetch_bytes(const char *data, int64_t offset, int64_t bytes) {
+    for (int64_t end = offset + bytes; offset < end; offset += WK_CACHE_LINE)
+        wk_prefetch(data, offset);
+}
+
+/* Asks for a share of a later tile of each stream, and of the output. With a share before
+ * each loop, memory works while the loops do. Unless it is inlined, GCC finds it pure and drops the
+ * call. */
+WK_INLINE void prefetch_share(const wk_program *program, int64_t begin, const char *out,
+                              int64_t from, int64_t count) {
     for (int i = 0; i < program->stream_count; i++) {
         const wk_stream *stream = &program->streams[i];
-        for (int64_t at = 0; at < count * stream->itemsize; at += WK_CACHE_LINE)
-            wk_prefetch(stream->data, begin * stream->itemsize + at);
+        prefetch_bytes(stream->data, (begin + from) * stream->itemsize, count * stream->itemsize);
     }
+    if (program->writes_memory)
+        prefetch_bytes(out, from * program->itemsize, count * program->itemsize);
 }
 
 static void run_tile(const wk_program *program, char *scratch, int64_t begin, int64_t count,
@@ -91,7 +108,7 @@ static void run_tile(const wk_program *program, char *scratch, int64_t begin, in
             values[t] = (char *)read_tile(program, t, scratch, begin, count, ahead);
             continue;
         }
-        prefetch_share(program, begin + ahead + prefetched,
+        prefetch_share(program, begin, out, ahead + prefetched,
                        wk_min(program->share, count - prefetched));
         prefetched += program->share;
         char *data[WK_POINTWISE_MAX_INPUTS + 1] = {is_last ? out : scratch + term->buffer_at};
@@ -107,12 +124,46 @@ static void run_tile(const wk_program *program, char *scratch, int64_t begin, in
     }
 }
 
+WK_INLINE void look_up_as(char *restrict out, const char *table, const uint8_t *keys, int64_t count,
+                          int64_t size) {
+#pragma GCC unroll 8
+    for (int64_t i = 0; i < count; i++)
+        memcpy(out + i * size, table + keys[i] * size, (size_t)size);
+}
+
+static void look_up(const wk_program *program, int64_t begin, int64_t count, char *out) {
+    const uint8_t *keys = (const uint8_t *)program->streams[0].data + begin;
+    switch (program->itemsize) {
+    case 2: look_up_as(out, program->table, keys, count, 2); break;
+    case 4: look_up_as(out, program->table, keys, count, 4); break;
+    default: look_up_as(out, program->table, keys, count, 8); break;
+    }
+}
+
+void wk_program_tabulate(wk_program *program, char *scratch) {
+    uint8_t keys[WK_BYTE_VALUES];
+    for (int i = 0; i < WK_BYTE_VALUES; i++) keys[i] = (uint8_t)i;
+    char *real = (char *)program->streams[0].data;
+    for (wk_term *term = program->terms; term < program->terms + program->term_count; term++) {
+        if (term->source.dense) term->source.data = (char *)keys;
+    }
+    run_tile(program, scratch, 0, WK_BYTE_VALUES, 0, program->table);
+    for (wk_term *term = program->terms; term < program->terms + program->term_count; term++) {
+        if (term->source.dense) term->source.data = real;
+    }
+    program->tabulated = true;
+}
+
 const char *wk_program_run(const wk_program *program, char *scratch, int64_t begin, int64_t count,
                            int64_t ahead, char *out) {
     if (program->root->kind == WK_RECIPE_SHARDS) {
         const char *in_place = wk_shards_locate(program, scratch, begin, count, count);
         if (!in_place) wk_shards_copy(program, scratch, begin, count, out);
         return in_place ? in_place : out;
+    }
+    if (program->tabulated) {
+        look_up(program, begin, count, out);
+        return out;
     }
     for (int64_t at = 0; at < count; at += program->tile) {
         run_tile(program, scratch, begin + at, wk_min(program->tile, count - at), ahead,

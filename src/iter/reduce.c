@@ -290,7 +290,9 @@ static void prepare(driver *d, const wk_reduction *r, const wk_reduce_kernel *ke
     d->buffer_bytes = 0;
     for (int k = 0; k < r->input_count; k++) {
         if (!plan->packed[k] && !wk_is_pending(r->inputs[k]->storage)) continue;
-        d->unpack[k] = wk_copier_for(wk_dtype(r->inputs[k]), r->read_as,
+        wick_dtype stored =
+            wk_reads_as_stored(r, kernel, k) ? kernel->element : wk_dtype(r->inputs[k]);
+        d->unpack[k] = wk_copier_for(stored, stored == wk_dtype(r->inputs[k]) ? r->read_as : stored,
                                      subtracts_first(r) ? WICK_INT64 : kernel->element);
         int64_t group = plan->along ? 0 : WK_ROW_GROUP * plan->kept.piece_size * plan->fold;
         int64_t elements = wk_min(wk_max(wk_longest_run(kernel), group),

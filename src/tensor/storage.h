@@ -20,7 +20,8 @@ typedef struct wk_storage_class {
     void (*drop_pages)(wk_storage *storage, size_t offset, size_t bytes);
     /* Optional. Whether the memory is in a file of the cache folder now. */
     bool (*is_moved_out)(const wk_storage *storage);
-    /* Optional. Notes a use, so that what is least recently used is moved out first. */
+    /* Optional. Notes a use, so that what is least recently used is moved out first. Ops touch
+     * their inputs, so a storage that has been passed to one must not be written any more. */
     void (*touch)(wk_storage *storage);
     /* For a storage that can be pending; otherwise NULL. Gives it its data. */
     bool (*compute)(wk_storage *storage);

@@ -1,10 +1,12 @@
 """Deferred work, from a shell."""
 
 import os
+import re
 
 import numpy as np
 import pytest
 
+HANDLE = re.compile(r"tensor://\S+")
 X = "x=$(torch arange 100000 --dtype float32); "
 SHAPE = (2048, 2048)  # 16 MB of float32, which is mapped and so outside the budget
 
@@ -108,3 +110,31 @@ def test_pending_work_shares_the_fate_of_a_mapped_file(sh):
         assert "file changed" in sh.error(f"torch {use} {pending}"), use
     assert not (sh.folder / "out.npy").exists()
     assert sh.out(f"torch sum {computed} --print") == "8388608.0"
+
+
+@pytest.mark.parametrize(
+    "use",
+    [
+        "value $y",
+        "stats $y",
+        "show $y",
+        "hist $y",
+        "check $y --finite",
+        "compare $y $x",
+        "select $y 0 3 | torch plot",
+        "select $y 0 3 | torch select 0 5 --print",
+        "slice $y --end 0 --print",
+        "mul $m $y | torch capture --inputs $m | torch call $x | torch value",
+        *(f"save $y y.{kind}; cksum y.{kind}" for kind in ("npy", "npz", "safetensors", "csv")),
+        "to $y --dtype uint8 --out y.png; cksum y.png",
+    ],
+)
+def test_verbs_read_a_pending_tensor(shared, use):
+    script = (
+        "m=$(torch meta 70,70); x=$(torch arange 4900 --dtype float32 | torch reshape 70,70);"
+        f"y=$(torch div $x 19.5 | torch t); torch {use}"
+    )
+    fused, plain = (shared.run(f"export WICK_FUSE={on}; {script}") for on in (1, 0))
+    assert plain.returncode in (0, 1), plain.stderr
+    assert fused.returncode == plain.returncode
+    assert HANDLE.sub("", fused.stdout) == HANDLE.sub("", plain.stdout)

@@ -19,7 +19,8 @@ typedef struct listing {
     int count, inputs;
     struct {
         const wk_storage *storage;
-        wk_recipe *recipe; /* held, so that its inputs stay what they are */
+        wk_recipe *recipe;       /* held, so that its inputs stay what they are */
+        const wk_layout *layout; /* as it was listed */
     } known[WK_MAX_TERMS];
 } listing;
 
@@ -38,12 +39,13 @@ static void put_type(listing *out, const wk_layout *layout) {
 
 static bool is_literal(const wick_tensor *tensor) { return tensor->is_number; }
 
-/* Whether a tensor shows its storage otherwise than the recipe made it. */
-static bool is_view(const wick_tensor *tensor, const wk_recipe *recipe) {
-    size_t bytes = (size_t)wk_ndim(tensor) * sizeof(wick_sym);
-    return recipe && (recipe->layout.ndim != wk_ndim(tensor) ||
-                      memcmp(recipe->layout.size, tensor->layout.size, bytes) != 0 ||
-                      memcmp(recipe->layout.stride, tensor->layout.stride, bytes) != 0);
+/* Whether a tensor shows its storage otherwise than it was listed. */
+static bool is_view(const wick_tensor *tensor, const wk_layout *listed) {
+    const wk_layout *own = &tensor->layout;
+    size_t bytes = (size_t)own->ndim * sizeof(wick_sym);
+    return listed->ndim != own->ndim || memcmp(listed->size, own->size, bytes) != 0 ||
+           memcmp(listed->stride, own->stride, bytes) != 0 ||
+           memcmp(&listed->offset, &own->offset, sizeof own->offset) != 0;
 }
 
 static void put_operand(listing *out, const wick_tensor *tensor, int number) {
@@ -51,7 +53,7 @@ static void put_operand(listing *out, const wick_tensor *tensor, int number) {
         char *at = wk_sink_reserve(&out->sink, WK_NUMBER_ROOM);
         wk_sink_commit(&out->sink,
                        wk_print_element(at, wk_data(tensor), wk_dtype(tensor), WK_STYLE_EXACT));
-    } else if (is_view(tensor, out->known[number].recipe)) {
+    } else if (is_view(tensor, out->known[number].layout)) {
         put(out, "view(%%%d, %s)", number, wk_shape_text(&tensor->layout).chars);
     } else {
         put(out, "%%%d", number);
@@ -72,6 +74,7 @@ static int list(listing *out, const wick_tensor *tensor) {
     }
     out->known[out->count].storage = tensor->storage;
     out->known[out->count].recipe = recipe;
+    out->known[out->count].layout = recipe ? &recipe->layout : &tensor->layout;
     put(out, "%%%d = ", out->count);
     if (is_step) wk_put_string(&out->sink, recipe->name);
     for (int k = 0; is_step && k < recipe->input_count; k++) {
@@ -79,7 +82,7 @@ static int list(listing *out, const wick_tensor *tensor) {
         put_operand(out, recipe->inputs[k].tensor, operands[k]);
     }
     if (is_step) wk_put_string(&out->sink, ": ");
-    put_type(out, recipe ? &recipe->layout : &tensor->layout);
+    put_type(out, out->known[out->count].layout);
     if (!is_step) put(out, ", %s", wick_residence_name(wick_residence_of(tensor)));
     if (recipe && !is_step) put(out, ", in %" PRId64 " shards", recipe->input_count);
     wk_put_char(&out->sink, '\n');
@@ -89,7 +92,7 @@ static int list(listing *out, const wick_tensor *tensor) {
 
 static void put_chain(listing *out, const wick_tensor *tensor) {
     int result = list(out, tensor);
-    if (is_view(tensor, out->known[result].recipe)) {
+    if (is_view(tensor, out->known[result].layout)) {
         put(out, "%%%d = ", out->count);
         put_operand(out, tensor, result);
         wk_put_char(&out->sink, '\n');

@@ -52,9 +52,10 @@ void command_warn(void *context, const char *line) {
 
 enum { LARGEST_SHOWN = 3 };
 
-/* `context` is the largest so far, in falling order. */
+/* `context` is the largest so far, in falling order. The size of a pending tensor is not memory. */
 static void keep_largest(void *context, const handle_info *info) {
     handle_info *largest = context;
+    if (info->kind == &tensor_kind && wick_residence_of(info->object) == WICK_PENDING) return;
     for (int i = 0; i < LARGEST_SHOWN; i++) {
         if (info->bytes <= largest[i].bytes) continue;
         memmove(largest + i + 1, largest + i, (size_t)(LARGEST_SHOWN - 1 - i) * sizeof *largest);

@@ -36,6 +36,21 @@ def test_explain_shows_the_steps_and_computes_nothing(shared):
     assert not is_pending(shared, shared.out("torch ones 100000"))
 
 
+def test_explain_tells_two_views_of_an_input_apart(shared):
+    text = shared.out(X + "torch sub $(torch index $x 1:) $(torch index $x :-1) | torch explain")
+    assert "sub %0 view(%0, [99999])" in text
+
+
+def test_a_refusal_does_not_blame_a_pending_handle(tight):
+    sh, _, _ = tight
+    held, pending = sh.out(
+        "x=$(torch ones 1000); echo $x; torch expand $x 9999,-1 | torch neg"
+    ).split()
+    message = sh.error(f"torch contiguous {pending}")
+    assert f"{held} (" in message
+    assert f"{pending} (" not in message
+
+
 def test_the_setting_travels_with_each_request(shared):
     x = shared.out(X + "echo $x")
     assert not is_pending(shared, shared.out(f"WICK_FUSE=0 torch neg {x}"))

@@ -11,6 +11,7 @@ import math
 import os
 import random
 from dataclasses import dataclass, field
+from pathlib import Path
 
 import io_binding
 import numpy as np
@@ -235,6 +236,27 @@ def _inputs(rng, shapes):
     ]
 
 
+@dataclass(frozen=True)
+class Sharded:
+    """An input that is loaded from several files."""
+
+    pattern: Path
+    dim: int
+
+    def tensor(self):
+        return wick.load(self.pattern, cat=self.dim)
+
+
+def _sharded(rng, x, stem):
+    if not x.ndim:
+        return x
+    dim = rng.choice([0, rng.randrange(x.ndim)])
+    cuts = sorted(rng.randint(0, x.shape[dim]) for _ in range(3))
+    for number, part in enumerate(np.split(x.values, cuts, dim)):
+        np.save(f"{stem}-{number}.npy", part)
+    return Sharded(Path(f"{stem}-*.npy"), dim)
+
+
 def _run_unfused(rng, machine, length, pointwise_weight):
     """Makes the program up while it runs. Some steps are repeated with `out`."""
     steps = []
@@ -250,9 +272,11 @@ def _run_unfused(rng, machine, length, pointwise_weight):
     return steps
 
 
-def check_program(seed, shapes, length, pointwise_weight):
+def check_program(seed, shapes, length, pointwise_weight, shard_folder=None):
     rng = random.Random(seed)
     inputs = _inputs(rng, shapes)
+    if shard_folder:
+        inputs = [_sharded(rng, x, shard_folder / f"{seed}-{i}") for i, x in enumerate(inputs)]
     plain, fused = Machine(inputs), Machine(inputs)
     with wick.using(isa=rng.choice(wick.available_isas()), threads=1):
         wick.set_fusion(False)
@@ -293,6 +317,11 @@ def test_programs(shapes, length, pointwise_weight, programs):
     assert tally["deferred"] > 0.9 * tally["pointwise"], tally
     assert tally["fused"] > 0.3 * tally["reductions"], tally
     assert wick.memory_used() <= before
+
+
+def test_programs_on_shards(tmp_path):
+    for seed in range(EXAMPLES // 2):
+        check_program(seed, TILES, 30, 10, tmp_path)
 
 
 @pytest.mark.parametrize("columns", [40, 1089, 2048, 5000])

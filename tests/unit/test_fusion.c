@@ -214,9 +214,11 @@ static bool cancel(void *context, int64_t done, int64_t total) {
 
 static void a_cancelled_computation_can_be_repeated(void **state) {
     wick_tensor *squares = deferred_square(state, counting(state));
+    wick_set_threads(1); /* a worker could finish it all before this thread is asked */
     wick_set_progress(cancel, NULL);
     wick_status status = wick_compute(squares);
     wick_set_progress(NULL, NULL);
+    wick_set_threads(0);
     assert_int_equal(status, WICK_ERROR_CANCELLED);
     assert_true(is_pending(squares));
     assert_int_equal(wick_compute(squares), WICK_OK);

@@ -332,3 +332,21 @@ def test_columns_are_rounded_alike_through_a_buffer(op, columns):
         pending = wick.call("neg", x)
     expected = wick.call(op, wick.call("neg", x), dim=0)
     assert described(wick.call(op, pending, dim=0)) == described(expected)
+
+
+@pytest.mark.parametrize("source", ["uint8", "int8"])
+@pytest.mark.parametrize("dtype", wick.DTYPES)
+def test_a_chain_on_bytes_that_is_looked_up(source, dtype):
+    """The random programs seldom keep to one input for long enough."""
+    x = sample((71, 131), source, fill="extreme").tensor()
+
+    def results():
+        rows = wick.call("slice", x, start=3)
+        y = wick.call("mul", wick.call("exp", wick.call("div", rows, 37)), rows)
+        y = wick.call("to", wick.call("sub", y, 0.45), dtype=dtype)
+        view = wick.call("slice", wick.call("t", y), start=5, step=2)
+        return wick.call("sum", view, dim=1), y
+
+    expected = [*map(described, results())]
+    with wick.fusing():
+        assert [*map(described, results())] == expected

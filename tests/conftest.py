@@ -29,6 +29,11 @@ if "asan" in os.environ.get("LD_PRELOAD", ""):
     os.environ["ASAN_OPTIONS"] = "allocator_may_return_null=1"
 
 
+def pytest_make_parametrize_id(val, argname):
+    """A file's bytes may hold the time of day, and all test processes must agree on the names."""
+    return argname if isinstance(val, bytes) else None
+
+
 @pytest.fixture(scope="session", autouse=True)
 def private_socket():
     """Keeps a test that names no socket of its own away from the user's daemon and cache."""

@@ -114,7 +114,7 @@ bool wk_copy_pending(wick_tensor *target, const wick_tensor *source) {
     fed_copy job = {.copier = wk_copier_for(wk_dtype(source), wk_dtype(source), wk_dtype(target))};
     bool ok = wk_feed_open(&job.feed, source, count, wk_workers_for(count));
     if (ok) {
-        wk_feed_writes_memory(&job.feed);
+        wk_feed_writes_memory(&job.feed, wick_nbytes(target));
         wick_iter it;
         wk_iter_init(&it, &target->layout);
         wk_iter_add(&it, target);

@@ -5,6 +5,9 @@
 
 #include <string.h>
 
+/* A result this big would push itself out of the last cache before it is read. */
+enum { LEAST_UNCACHED = 32 << 20 };
+
 static char *scratch_of(const wk_feed *feed, int worker) {
     return feed->scratch + worker * feed->program->scratch_bytes;
 }
@@ -62,8 +65,8 @@ static bool finish(const wk_program *program, char *scratch, bool is_first_worke
     return intact;
 }
 
-void wk_feed_writes_memory(wk_feed *feed) {
-    if (feed->program) feed->program->writes_memory = true;
+void wk_feed_writes_memory(wk_feed *feed, int64_t bytes) {
+    if (feed->program) feed->program->bypasses_cache = bytes >= LEAST_UNCACHED;
 }
 
 bool wk_feed_close(wk_feed *feed) {
@@ -79,6 +82,15 @@ bool wk_feed_close(wk_feed *feed) {
 void wk_feed_copy(const wk_feed *feed, int worker, const wk_copier *copier, wk_plane to,
                   wk_plane from, int64_t length, int64_t rows) {
     wk_program_copy(feed->program, scratch_of(feed, worker), copier, to, from, length, rows);
+}
+
+uintptr_t wk_feed_behind(const wk_feed *feed, uintptr_t address, uintptr_t otherwise) {
+    const wk_program *program = feed->program;
+    for (int i = 0; i < program->stream_count; i++) {
+        if (program->streams[i].itemsize == program->itemsize)
+            return address - (uintptr_t)WK_PENDING_DATA + (uintptr_t)program->streams[i].data;
+    }
+    return otherwise;
 }
 
 bool wk_feed_locate(const wk_feed *feed, int worker, wk_plane *plane, int64_t length,

@@ -80,8 +80,8 @@ struct wk_program {
     wk_copier copiers[WK_DTYPE_END]; /* for shards, by their dtype */
     int64_t drop_after;              /* bytes of shards read; 0 to leave their pages mapped */
 
-    int64_t share;      /* elements of each stream to prefetch before each loop */
-    bool writes_memory; /* and not a buffer in cache, so that the output is prefetched too */
+    int64_t share;       /* elements of each stream to prefetch before each loop */
+    bool bypasses_cache; /* in writing straight to its reader's memory */
     int stream_count;
     wk_stream streams[WK_MAX_STREAMS];
 

@@ -1,5 +1,6 @@
 /* Running a program. */
 #include "iter/program.h"
+#include "kernels/uncached.h"
 
 #include <string.h>
 
@@ -84,17 +85,14 @@ WK_INLINE void prefetch_bytes(const char *data, int64_t offset, int64_t bytes) {
         wk_prefetch(data, offset);
 }
 
-/* Asks for a share of a later tile of each stream, and of the output. With a share before
+/* Asks for a share of a later tile of each stream. With a share before
  * each loop, memory works while the loops do. Unless it is inlined, GCC finds it pure and drops the
  * call. */
-WK_INLINE void prefetch_share(const wk_program *program, int64_t begin, const char *out,
-                              int64_t from, int64_t count) {
+WK_INLINE void prefetch_share(const wk_program *program, int64_t begin, int64_t count) {
     for (int i = 0; i < program->stream_count; i++) {
         const wk_stream *stream = &program->streams[i];
-        prefetch_bytes(stream->data, (begin + from) * stream->itemsize, count * stream->itemsize);
+        prefetch_bytes(stream->data, begin * stream->itemsize, count * stream->itemsize);
     }
-    if (program->writes_memory)
-        prefetch_bytes(out, from * program->itemsize, count * program->itemsize);
 }
 
 static void run_tile(const wk_program *program, char *scratch, int64_t begin, int64_t count,
@@ -108,7 +106,7 @@ static void run_tile(const wk_program *program, char *scratch, int64_t begin, in
             values[t] = (char *)read_tile(program, t, scratch, begin, count, ahead);
             continue;
         }
-        prefetch_share(program, begin, out, ahead + prefetched,
+        prefetch_share(program, begin + ahead + prefetched,
                        wk_min(program->share, count - prefetched));
         prefetched += program->share;
         char *data[WK_POINTWISE_MAX_INPUTS + 1] = {is_last ? out : scratch + term->buffer_at};
@@ -161,14 +159,18 @@ const char *wk_program_run(const wk_program *program, char *scratch, int64_t beg
         if (!in_place) wk_shards_copy(program, scratch, begin, count, out);
         return in_place ? in_place : out;
     }
-    if (program->tabulated) {
-        look_up(program, begin, count, out);
-        return out;
-    }
+    char *stage = scratch + program->stage_at;
+    bool bypass = program->bypasses_cache && out != stage;
     for (int64_t at = 0; at < count; at += program->tile) {
-        run_tile(program, scratch, begin + at, wk_min(program->tile, count - at), ahead,
-                 out + at * program->itemsize);
+        int64_t length = wk_min(program->tile, count - at);
+        char *to = out + at * program->itemsize;
+        if (program->tabulated)
+            look_up(program, begin + at, length, bypass ? stage : to);
+        else
+            run_tile(program, scratch, begin + at, length, ahead, bypass ? stage : to);
+        if (bypass) wk_store_uncached(to, stage, length * program->itemsize);
     }
+    if (bypass) wk_finish_uncached();
     return out;
 }
 

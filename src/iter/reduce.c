@@ -69,19 +69,20 @@ static void present(const driver *d, int k, int worker, wk_plane stored, int64_t
     const wk_feed *feed = &d->feed[k];
     bool real = !feed->program || wk_feed_locate(feed, worker, &stored, columns, rows);
     job->input[k] = stored;
-    job->ahead[k] = wk_max(WK_ROW_GROUP * stored.pitch, LEAST_READ_AHEAD);
+    job->ahead[k] =
+        d->plan.along ? WK_RUN_AHEAD : wk_max(WK_ROW_GROUP * stored.pitch, LEAST_READ_AHEAD);
     if (real && !d->plan.packed[k]) return;
     int64_t size = wk_itemsize(d->plan.kernel->element);
     job->input[k] = (wk_plane){buffer, size, columns * size};
-    if (!real) {
+    if (real)
+        wk_copy_plane(&d->unpack[k], job->input[k], stored, columns, rows);
+    else
         wk_feed_copy(feed, worker, &d->unpack[k], job->input[k], stored, columns, rows);
-        job->ahead[k] = 0;
-        return;
-    }
-    wk_copy_plane(&d->unpack[k], job->input[k], stored, columns, rows);
     /* While the kernel walks the buffer, it fetches the memory that is to be packed next. */
     int64_t next = more_rows ? rows * stored.pitch : columns * stored.step;
-    job->ahead[k] = (int64_t)((uintptr_t)stored.data + next - (uintptr_t)buffer);
+    uintptr_t upcoming = (uintptr_t)stored.data + next;
+    if (!real) upcoming = wk_feed_behind(feed, upcoming, (uintptr_t)buffer);
+    job->ahead[k] = (int64_t)(upcoming - (uintptr_t)buffer);
 }
 
 /* A kernel that works across rows rounds by groups of them. Whole groups keep the bits the same

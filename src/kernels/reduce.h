@@ -16,7 +16,7 @@ typedef struct wk_reduce_job {
     wk_plane input[2];
     int64_t width, length;
     int64_t first_index, index_step;
-    int64_t ahead[2]; /* for `across`: bytes from what it reads to what it should prefetch */
+    int64_t ahead[2]; /* bytes from what it reads to what it should prefetch */
     bool resume;      /* `across` goes on from the states, and does not start them */
     wk_states states;
     const wk_reduce_args *args;
@@ -41,6 +41,7 @@ enum {
     /* Rows that `across` absorbs between a load and a store of the states. Rows a power of two
      * apart share a set of the cache, and must leave some of its eight ways free. */
     WK_ROW_GROUP = 6,
+    WK_RUN_AHEAD = 2048, /* bytes to prefetch ahead along a run in memory */
 };
 
 /* A run fits in L1, or nearly, and is long enough to hide the cost of a call. */

@@ -35,11 +35,7 @@ typedef struct reducer {
     void (*absorb_run)(vec *s, const char *run, int64_t length, feed in, int64_t index_step);
 } reducer;
 
-enum {
-    MOST_CHAINS = 4,
-
-    READ_AHEAD = 2048, /* bytes */
-};
+enum { MOST_CHAINS = 4 };
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments name variables
 #define EACH_SLOT(r, i) _Pragma("GCC unroll 8") for (int i = 0; i < (r)->slots; i++)
@@ -110,7 +106,7 @@ FN void absorb_tail(const reducer *r, vec *s, const char *x, const char *y, int6
 }
 
 FN void absorb_run(const reducer *r, vec *s, const char *x, const char *y, int64_t length, feed in,
-                   lane index_step) {
+                   lane index_step, const int64_t *ahead) {
     const int64_t chains = chains_of(r);
     const int64_t bytes = length / LANES * LOAD_BYTES;
     const lane vector_step = (lane)(LANES * index_step);
@@ -120,7 +116,7 @@ FN void absorb_run(const reducer *r, vec *s, const char *x, const char *y, int64
         vec chain[MOST_CHAINS][WK_MAX_SLOTS];
         EACH_CHAIN(u, chains) EACH_SLOT(r, i) chain[u][i] = s[i];
         for (int unsettled = 1; at + chains * LOAD_BYTES <= bytes; at += chains * LOAD_BYTES) {
-            prefetch(r, x + at, y + at, READ_AHEAD, READ_AHEAD, chains * LOAD_BYTES);
+            prefetch(r, x + at, y + at, ahead[0], ahead[r->pairs], chains * LOAD_BYTES);
             EACH_CHAIN(u, chains) {
                 in.x = v_load_elements(x + at + u * LOAD_BYTES);
                 if (r->pairs) in.y = v_load_elements(y + at + u * LOAD_BYTES);
@@ -163,7 +159,7 @@ FN void along(const reducer *r, const wk_reduce_job *shared) {
         if (r->absorb_run) {
             r->absorb_run(s, x, job.length, in, job.index_step);
         } else {
-            absorb_run(r, s, x, y, job.length, in, (lane)job.index_step);
+            absorb_run(r, s, x, y, job.length, in, (lane)job.index_step, job.ahead);
         }
         EACH_SLOT(r, i) * slot_at(job.states, i, j) = s[i][0];
     }

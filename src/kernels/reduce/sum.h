@@ -52,7 +52,29 @@ FN void sum_finish(vec *s, feed in) {
 }
 
 FN void sum_absorb(vec *s, feed in) { sum_add(s, in.x); }
+
+#if ON_CPU && ELEMENT_IS(u8)
+/* Sums of bytes are exact, so integer lanes give the same bits. */
+FN void byte_sum_absorb_run(vec *s, const char *run, int64_t length, feed in, int64_t index_step) {
+    enum { STRETCH = 256 }; /* bytes whose sum fits in 16 bits */
+    const element *x = (const element *)run;
+    uint32_t total = 0;
+    int64_t at = 0;
+    for (; at + STRETCH <= length; at += STRETCH) {
+        uint16_t part = 0;
+        for (int line = 0; line < STRETCH; line += WK_CACHE_LINE)
+            wk_prefetch(x + at, WK_RUN_AHEAD + line);
+        for (int i = 0; i < STRETCH; i++) part += x[at + i];
+        total += part;
+    }
+    for (; at < length; at++) total += x[at];
+    s[TOTAL] += (lane)total;
+}
+REDUCER(sum, SUM_SLOTS, sum_start, sum_absorb, sum_merge, sum_finish,
+        .absorb_run = byte_sum_absorb_run);
+#else
 REDUCER(sum, SUM_SLOTS, sum_start, sum_absorb, sum_merge, sum_finish);
+#endif
 
 FN void nansum_absorb(vec *s, feed in) { sum_add(s, v_keep(v_not(v_isnan(in.x)), in.x)); }
 REDUCER(nansum, SUM_SLOTS, sum_start, nansum_absorb, sum_merge, sum_finish);

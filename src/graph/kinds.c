@@ -2,8 +2,14 @@
 #include "graph/fusion.h"
 #include "graph/results.h"
 #include "iter/copy.h"
+#include "tensor/deferral.h"
 
-bool wk_composite_kind(wk_call *call) { return call->op->composite(call); }
+bool wk_composite_kind(wk_call *call) {
+    if (!call->op->fuses || call->meta) return call->op->composite(call);
+    wk_begin_deferring();
+    bool done = call->op->composite(call);
+    return wk_finish_deferring(call->results, done ? call->result_count : 0) && done;
+}
 
 static bool check_view(const wk_layout *view) {
     bool valid = sym_is_valid(view->offset);

@@ -50,6 +50,7 @@ struct wick_op {
     const wick_param *params;
     int param_count;
     wk_kind_fn *kind;
+    bool fuses; /* a composite whose pointwise steps are deferred, even if its caller defers none */
     union {
         wk_composite_fn *composite;
         wk_view_fn *view;
@@ -63,6 +64,7 @@ struct wick_op {
  *     WK_OP(t) = {{.name = "t", ...}, WK_PARAMS(WK_INPUT), WK_VIEW(t_view)}; */
 #define WK_OP(name) const wick_op wk_op_##name
 #define WK_COMPOSITE(function) .kind = wk_composite_kind, .composite = (function)
+#define WK_FUSED_COMPOSITE(function) WK_COMPOSITE(function), .fuses = true
 #define WK_VIEW(rule) .kind = wk_view_kind, .view = (rule)
 #define WK_KERNEL(shape_rule, loop) .kind = wk_kernel_kind, .kernel = {(shape_rule), (loop)}
 

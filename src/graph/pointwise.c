@@ -108,6 +108,7 @@ bool wk_pointwise_kind(wk_call *call) {
                       : rounds            ? plan.common
                                           : wk_dtype(plan.inputs.tensor[k]);
     }
+    if (op->validate && !call->meta && !op->validate(call, plan.common)) return false;
     if (wk_should_fuse(call, &step)) return wk_fuse_step(call, &step);
     return wk_make_results(call, &result, 1, WK_WRITES_IN_PLACE) &&
            (call->meta || run_step(call, &step));

@@ -21,6 +21,9 @@ typedef struct wk_pointwise_op {
     /* Fails for dtypes that the op does not take. May change the dtype that it works in. */
     bool (*check)(const wk_call *call, wick_dtype *common);
     bool costly; /* it takes much longer than reading its result, as a transcendental does */
+    /* Optional: fails for data that the op refuses, before it runs or is deferred. It reads its
+     * operands, which may be pending, through other ops. */
+    bool (*validate)(wk_call *call, wick_dtype common);
 } wk_pointwise_op;
 
 #define WK_POINTWISE(...) \

@@ -1,0 +1,57 @@
+/* Exponentials that are inlined in float32 lanes, and the library's in float64. Include it after
+ * the vocabulary, for floating lanes. The polynomials come from tools/fit.py. */
+#ifndef WK_FAST_EXP_H
+#define WK_FAST_EXP_H
+
+#if WIDE_FLOAT
+FN vec v_fast_exp(vec x) { return v_exp(x); }
+#else
+
+FN vec v_horner(vec x, const lane *highest_first, int count) {
+    vec sum = v_splat(highest_first[0]);
+#pragma GCC unroll 16
+    for (int i = 1; i < count; i++) sum = v_fma(sum, x, v_splat(highest_first[i]));
+    return sum;
+}
+#define POLYNOMIAL(x, array) v_horner(x, array, (int)(sizeof(array) / sizeof(lane)))
+
+/* Adding this rounds to an integer n, and leaves the biased exponent of 2^n in the lowest bits. */
+#define POWER_ROUNDER (0x1.8p23F + 127)
+
+/* 2^n from n + POWER_ROUNDER, for n from -126 to 127. */
+FN vec power_from_rounded(vec rounded) { return v_from_bits(v_bits(rounded) << 23); }
+
+/* x * 2^n for n up to 250 in size, in two steps so that only the last can leave the range. */
+FN vec scale_in_halves(vec x, vec rounded) {
+    vec half_rounded = v_fma(rounded - POWER_ROUNDER, v_splat(0.5F), v_splat(POWER_ROUNDER));
+    vec rest_rounded = rounded - half_rounded + POWER_ROUNDER;
+    return x * power_from_rounded(half_rounded) * power_from_rounded(rest_rounded);
+}
+
+/* Splits x into n ln 2 and the rest, which it returns. ln 2 is in two parts, the first so short
+ * that its product with n is exact. */
+FN vec reduce_by_ln2(vec x, vec *rounded) {
+    *rounded = v_fma(x, v_splat(1.442695F), v_splat(POWER_ROUNDER));
+    vec n = *rounded - POWER_ROUNDER;
+    return v_fma(n, v_splat(-0x1.7f7d1cp-20F), v_fma(n, v_splat(-0x1.62e4p-1F), x));
+}
+
+FN vec exp_near_zero(vec r) {
+    const lane terms[] = {0.008289863F, 0.041898564F, 0.16667648F, 0.49999145F, 0.9999997F, 1};
+    return POLYNOMIAL(r, terms);
+}
+
+/* e^x within 3 ulp, for every x. It is exact at 0. */
+FN vec v_fast_exp(vec x) {
+    vec rounded;
+    if (RARELY(v_abs(x) > 87)) {
+        /* Lanes in range get the same bits here. Those that vanish skip the slow underflow. */
+        vec r = reduce_by_ln2(v_lesser(v_splat(89), v_greater(v_splat(-104), x)), &rounded);
+        return scale_in_halves(v_keep(v_not(x < -104), exp_near_zero(r)), rounded);
+    }
+    vec r = reduce_by_ln2(x, &rounded);
+    return exp_near_zero(r) * power_from_rounded(rounded);
+}
+
+#endif
+#endif

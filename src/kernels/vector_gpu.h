@@ -5,6 +5,7 @@
 
 #define FN static inline
 #define ON_CPU 0
+#define ELEMENT_IS(type) 0
 #define FLOATING 1
 #define FULL_RANGE 0
 #define WIDE 1

@@ -4,6 +4,8 @@ find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 set(WICK_REQUIRES sleef zlib libdeflate jansson)
 pkg_check_modules(WICK_DEPS REQUIRED IMPORTED_TARGET ${WICK_REQUIRES})
+# Only their headers: the libraries are loaded at first use (src/ops/linalg/blas.h).
+pkg_check_modules(WICK_LINALG REQUIRED openblas lapacke)
 
 include(cmake/kernels.cmake)
 
@@ -20,6 +22,7 @@ add_custom_command(
 
 add_library(wick_objects OBJECT ${sources} ${kernel_sources} ${op_table})
 target_include_directories(wick_objects PRIVATE include src)
+target_include_directories(wick_objects SYSTEM PRIVATE ${WICK_LINALG_INCLUDE_DIRS})
 target_link_libraries(wick_objects PRIVATE PkgConfig::WICK_DEPS)
 
 add_library(wick SHARED $<TARGET_OBJECTS:wick_objects>)
@@ -32,5 +35,6 @@ target_link_options(wick PRIVATE -Wl,-z,nodelete -Wl,-Bsymbolic-functions)
 foreach(library wick wick_static)
   target_include_directories(${library} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
                                                $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
-  target_link_libraries(${library} PRIVATE ${WICK_DEPS_LINK_LIBRARIES} Threads::Threads m)
+  target_link_libraries(${library} PRIVATE ${WICK_DEPS_LINK_LIBRARIES} Threads::Threads m
+                                           ${CMAKE_DL_LIBS})
 endforeach()

@@ -31,6 +31,8 @@ list_needs() {
         need_library libdeflate-dev libdeflate
         need_library libjansson-dev jansson
         need_library libpng-dev libpng
+        need_library libopenblas-dev openblas
+        need_library liblapacke-dev lapacke
         ;;
     demo)
         need dataset-fashion-mnist test -d "${FASHION_MNIST:-/usr/share/datasets/fashion-mnist}"

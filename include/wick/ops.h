@@ -269,6 +269,47 @@ typedef struct wick_cdist_opts {
 WICK_API wick_tensor *wick_cdist(wick_tensor *input, wick_tensor *other,
                                  const wick_cdist_opts *opts);
 
+/* ---- linalg ---- */
+
+typedef struct wick_bmm_opts {
+    size_t size;
+    wick_value out;
+} wick_bmm_opts;
+
+/* The products of two batches of matrices. [B,N,K] and [B,K,M] give [B,N,M]. The operands share
+ * a dtype, not bool. Integers are exact and wrap; halves are summed in float32.
+ *   input: the left factor
+ *   other: the right factor
+ * Result dtype: the operands'. */
+WICK_API wick_tensor *wick_bmm(wick_tensor *input, wick_tensor *other, const wick_bmm_opts *opts);
+
+typedef struct wick_matmul_opts {
+    size_t size;
+    wick_value out;
+} wick_matmul_opts;
+
+/* The matrix product of vectors, matrices or batches of them. [...,N,K] and [...,K,M] give
+ * [...,N,M], and the leading dims broadcast. A vector is a row on the left and a column on the
+ * right, and the result lacks that dim. The operands share a dtype, not bool. Integers are exact
+ * and wrap; halves are summed in float32.
+ *   input: the left factor
+ *   other: the right factor
+ * Result dtype: the operands'. */
+WICK_API wick_tensor *wick_matmul(wick_tensor *input, wick_tensor *other,
+                                  const wick_matmul_opts *opts);
+
+typedef struct wick_mm_opts {
+    size_t size;
+    wick_value out;
+} wick_mm_opts;
+
+/* The product of two matrices. [N,K] and [K,M] give [N,M]. The operands share a dtype, not bool.
+ * Integers are exact and wrap; halves are summed in float32.
+ *   input: the left factor
+ *   other: the right factor
+ * Result dtype: the operands'. */
+WICK_API wick_tensor *wick_mm(wick_tensor *input, wick_tensor *other, const wick_mm_opts *opts);
+
 /* ---- loss ---- */
 
 typedef struct wick_binary_cross_entropy_opts {

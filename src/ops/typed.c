@@ -107,6 +107,11 @@ wick_tensor *wick_bincount(wick_tensor *input, const wick_bincount_opts *opts) {
     return wk_typed_tensor(&wk_op_bincount, (wick_value[]){WICK_TENSOR(input)}, opts);
 }
 
+extern const wick_op wk_op_bmm;
+wick_tensor *wick_bmm(wick_tensor *input, wick_tensor *other, const wick_bmm_opts *opts) {
+    return wk_typed_tensor(&wk_op_bmm, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(other)}, opts);
+}
+
 extern const wick_op wk_op_cat;
 wick_tensor *wick_cat(wick_value tensors, const wick_cat_opts *opts) {
     return wk_typed_tensor(&wk_op_cat, (wick_value[]){tensors}, opts);
@@ -368,6 +373,11 @@ wick_tensor *wick_match_condition(wick_tensor *input, const char *condition,
     return wk_typed_tensor(&wk_op_match_condition, (wick_value[]){WICK_TENSOR(input), WICK_STRING(condition)}, opts);
 }
 
+extern const wick_op wk_op_matmul;
+wick_tensor *wick_matmul(wick_tensor *input, wick_tensor *other, const wick_matmul_opts *opts) {
+    return wk_typed_tensor(&wk_op_matmul, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(other)}, opts);
+}
+
 extern const wick_op wk_op_max;
 wick_list *wick_max(wick_tensor *input, const wick_max_opts *opts) {
     return wk_typed_list(&wk_op_max, (wick_value[]){WICK_TENSOR(input)}, opts);
@@ -386,6 +396,11 @@ wick_list *wick_median(wick_tensor *input, const wick_median_opts *opts) {
 extern const wick_op wk_op_min;
 wick_list *wick_min(wick_tensor *input, const wick_min_opts *opts) {
     return wk_typed_list(&wk_op_min, (wick_value[]){WICK_TENSOR(input)}, opts);
+}
+
+extern const wick_op wk_op_mm;
+wick_tensor *wick_mm(wick_tensor *input, wick_tensor *other, const wick_mm_opts *opts) {
+    return wk_typed_tensor(&wk_op_mm, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(other)}, opts);
 }
 
 extern const wick_op wk_op_mode;

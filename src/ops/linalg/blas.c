@@ -1,0 +1,105 @@
+#include "ops/linalg/blas.h"
+
+#include "base/common.h"
+#include "base/error.h"
+
+#include <cblas.h>
+#include <dlfcn.h>
+#include <pthread.h>
+#include <sched.h>
+#include <semaphore.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { GET_THREADS = WK_BLAS_PRODUCTS, SET_THREADS, GET_CONFIG, FUNCTION_COUNT };
+
+static const char *const blas_names[FUNCTION_COUNT] = {
+    [WK_SGEMM] = "cblas_sgemm",
+    [WK_DGEMM] = "cblas_dgemm",
+    [WK_SGEMV] = "cblas_sgemv",
+    [WK_DGEMV] = "cblas_dgemv",
+    [GET_THREADS] = "openblas_get_num_threads",
+    [SET_THREADS] = "openblas_set_num_threads",
+    [GET_CONFIG] = "openblas_get_config",
+};
+
+static struct {
+    pthread_mutex_t lock;
+    bool loaded;
+    int holds;
+    int host_threads; /* the setting that the first hold found */
+    sem_t seats;
+    wk_any_fn *functions[FUNCTION_COUNT];
+} blas = {.lock = PTHREAD_MUTEX_INITIALIZER};
+
+/* As it loads, OpenBLAS starts a spinning thread for each further CPU that the loading thread may
+ * use. So that thread may use only one for the moment. */
+static void *open_on_one_cpu(const char *library) {
+    cpu_set_t allowed, one;
+    int cpu = sched_getcpu();
+    CPU_ZERO(&one);
+    if (cpu >= 0) CPU_SET(cpu, &one);
+    bool confined = sched_getaffinity(0, sizeof allowed, &allowed) == 0 &&
+                    sched_setaffinity(0, sizeof one, &one) == 0;
+    void *handle = dlopen(library, RTLD_LAZY | RTLD_LOCAL);
+    if (confined) sched_setaffinity(0, sizeof allowed, &allowed);
+    return handle;
+}
+
+bool wk_load_functions(const char *library, const char *package, const char *const *names,
+                       wk_any_fn **functions, int count) {
+    void *handle = open_on_one_cpu(library);
+    int found = 0;
+    while (handle && found < count && (functions[found] = (wk_any_fn *)dlsym(handle, names[found])))
+        found++;
+    return found == count || wk_fail(WICK_ERROR_UNSUPPORTED, "this needs %s (on Debian, %s): %s",
+                                     library, package, dlerror());
+}
+
+/* A build has two buffers for each of its MAX_THREADS, and prints when they run out. One that
+ * names no such number is not safe on two threads. */
+static unsigned seat_count(void) {
+    static const char key[] = "MAX_THREADS=";
+    const char *config = ((__typeof__(openblas_get_config) *)blas.functions[GET_CONFIG])();
+    const char *found = strstr(config, key);
+    return found ? (unsigned)wk_max(strtol(found + strlen(key), NULL, 10), 1) : 1;
+}
+
+static bool load(void) {
+    if (!wk_load_functions("libopenblas.so.0", "libopenblas0", blas_names, blas.functions,
+                           FUNCTION_COUNT))
+        return false;
+    sem_init(&blas.seats, 0, seat_count());
+    blas.loaded = true;
+    return true;
+}
+
+static void set_threads(int count) {
+    ((__typeof__(openblas_set_num_threads) *)blas.functions[SET_THREADS])(count);
+}
+
+bool wk_blas_hold(void) {
+    pthread_mutex_lock(&blas.lock);
+    bool loaded = blas.loaded || load();
+    if (loaded && blas.holds++ == 0) {
+        blas.host_threads = ((__typeof__(openblas_get_num_threads) *)blas.functions[GET_THREADS])();
+        if (blas.host_threads != 1) set_threads(1);
+    }
+    pthread_mutex_unlock(&blas.lock);
+    return loaded;
+}
+
+void wk_blas_release(void) {
+    pthread_mutex_lock(&blas.lock);
+    if (--blas.holds == 0 && blas.host_threads != 1) set_threads(blas.host_threads);
+    pthread_mutex_unlock(&blas.lock);
+}
+
+void wk_blas_enter(void) {
+    while (sem_wait(&blas.seats) != 0) { /* interrupted by a signal */
+    }
+}
+
+void wk_blas_leave(void) { sem_post(&blas.seats); }
+
+wk_any_fn *wk_blas_function(int which) { return blas.functions[which]; }

@@ -1,0 +1,173 @@
+/* Matrix products. */
+#include "graph/op.h"
+#include "iter/copy.h"
+#include "ops/linalg/batch.h"
+#include "ops/linalg/gemm.h"
+#include "ops/linalg/multiply.h"
+
+#include <string.h>
+
+enum { INPUT, OTHER };
+
+/* A vector counts as one row on the left, and as one column on the right. */
+static wk_layout as_matrices(const wk_layout *operand, int side) {
+    wk_layout matrices = *operand;
+    if (operand->ndim == 1) wk_insert_dim(&matrices, side == INPUT ? 0 : 1, sym_of(1), sym_of(1));
+    return matrices;
+}
+
+static bool product_layout(const wk_call *call, wk_layout *product) {
+    const wk_layout *input = wk_arg_layout(call, INPUT), *other = wk_arg_layout(call, OTHER);
+    wk_layout a = as_matrices(input, INPUT), b = as_matrices(other, OTHER);
+    wick_sym columns = a.size[a.ndim - 1], rows = b.size[b.ndim - 2];
+    if (!sym_require(sym_eq(columns, rows)))
+        return wk_fail(WICK_ERROR_SHAPE, "cannot multiply %s by %s: %s columns but %s rows",
+                       wk_shape_text(input).chars, wk_shape_text(other).chars,
+                       wk_sym_text(columns).chars, wk_sym_text(rows).chars);
+    wk_layout shape = wk_batch_of(&a), b_batch = wk_batch_of(&b);
+    if (!wk_broadcast(&shape, &b_batch)) return false;
+    shape.size[shape.ndim] = a.size[a.ndim - 2];
+    shape.size[shape.ndim + 1] = b.size[b.ndim - 1];
+    return wk_layout_dense(product, a.dtype, shape.size, shape.ndim + 2);
+}
+
+static int matmul_shape(wk_call *call, wk_layout *results) {
+    const wk_layout *a = wk_arg_layout(call, INPUT), *b = wk_arg_layout(call, OTHER);
+    if (a->ndim == 0 || b->ndim == 0)
+        return wk_fail(WICK_ERROR_SHAPE, "both operands need a dim, not %s and %s",
+                       wk_shape_text(a).chars, wk_shape_text(b).chars);
+    if (a->dtype != b->dtype)
+        return wk_fail(WICK_ERROR_DTYPE, "the operands must have one dtype, not %s and %s",
+                       wick_dtype_name(a->dtype), wick_dtype_name(b->dtype));
+    if (a->dtype == WICK_BOOL8)
+        return wk_fail(WICK_ERROR_DTYPE, "bool has no matrix product; cast it to a number type");
+    if (!product_layout(call, results)) return false;
+    wk_dims added = (wk_dims)(a->ndim == 1) << (results->ndim - 2) | (wk_dims)(b->ndim == 1)
+                                                                         << (results->ndim - 1);
+    wk_remove_dims(results, added);
+    return 1;
+}
+
+static bool check_ranks(const wk_call *call, int ndim) {
+    const wk_layout *a = wk_arg_layout(call, INPUT), *b = wk_arg_layout(call, OTHER);
+    return (a->ndim == ndim && b->ndim == ndim) ||
+           wk_fail(WICK_ERROR_SHAPE, "both operands must have %d dims, not %s and %s", ndim,
+                   wk_shape_text(a).chars, wk_shape_text(b).chars);
+}
+
+static int mm_shape(wk_call *call, wk_layout *results) {
+    return check_ranks(call, 2) && matmul_shape(call, results);
+}
+
+static int bmm_shape(wk_call *call, wk_layout *results) {
+    const wk_layout *a = wk_arg_layout(call, INPUT), *b = wk_arg_layout(call, OTHER);
+    if (!check_ranks(call, 3)) return false;
+    if (!sym_require(sym_eq(a->size[0], b->size[0])))
+        return wk_fail(WICK_ERROR_SHAPE, "%s and %s differ in the number of matrices",
+                       wk_shape_text(a).chars, wk_shape_text(b).chars);
+    return matmul_shape(call, results);
+}
+
+/* Sums of products of narrow integers are exact in float64 while they stay within 2^53. */
+static wick_dtype working_dtype(wick_dtype dtype, int64_t depth) {
+    if (wk_is_floating(dtype)) return dtype == WICK_FLOAT64 ? dtype : WICK_FLOAT32;
+    return wk_itemsize(dtype) <= 2 && depth <= 1 << (53 - 30) ? WICK_FLOAT64 : WICK_INT64;
+}
+
+static wick_tensor *temporary_view(wk_call *call, wick_tensor *base, const wk_layout *layout) {
+    return base ? wk_temp(call, wk_tensor_view(base->storage, layout)) : NULL;
+}
+
+/* The operand itself if wk_gemm takes it; else a copy, with each broadcast matrix only once. */
+static wick_tensor *ready_operand(wk_call *call, int side, wick_dtype dtype) {
+    wick_tensor *x = wk_arg_tensor(call, side);
+    wk_layout layout = as_matrices(&x->layout, side);
+    if (wk_ndim(x) == 1 && !(x = temporary_view(call, x, &layout))) return NULL;
+    if (layout.dtype == dtype &&
+        wk_gemm_takes(dtype, wk_matrix_at(x, x, 0), wk_rows(x), wk_columns(x)))
+        return x;
+    for (int d = 0; d < layout.ndim - 2; d++) {
+        if (wk_step(x, d) == 0) layout.size[d] = sym_of(1);
+    }
+    x = temporary_view(call, x, &layout);
+    return x ? wk_temp(call, wk_dense_copy(x, dtype)) : NULL;
+}
+
+static bool check_length(int64_t length) {
+    return length <= WK_GEMM_MAX_SIZE ||
+           wk_fail(WICK_ERROR_OVERFLOW, "a matrix may have at most %d columns, not %s",
+                   WK_GEMM_MAX_SIZE, wk_sym_text(sym_of(length)).chars);
+}
+
+static bool matmul_run(wk_call *call, wick_tensor *const *results) {
+    wick_tensor *result = results[0];
+    int64_t depth = wk_columns(wk_arg_tensor(call, INPUT));
+    if (wk_count(result) == 0) return true;
+    if (depth == 0) {
+        memset(wk_data(result), 0, wk_count(result) * wk_itemsize(wk_dtype(result)));
+        return true;
+    }
+    wk_layout layout;
+    if (!product_layout(call, &layout) || !check_length(depth) ||
+        !check_length(sym_value(layout.size[layout.ndim - 1])))
+        return false;
+    wick_dtype dtype = working_dtype(layout.dtype, depth);
+    wick_tensor *a = ready_operand(call, INPUT, dtype);
+    wick_tensor *b = a ? ready_operand(call, OTHER, dtype) : NULL;
+    if (!b) return false;
+    if (layout.ndim != wk_ndim(result) && !(result = temporary_view(call, result, &layout)))
+        return false;
+    if (dtype == layout.dtype) return wk_multiply(a, b, result);
+
+    if (!wk_layout_dense(&layout, dtype, layout.size, layout.ndim)) return false;
+    wick_tensor *wide = wk_temp(call, wk_tensor_new(&layout));
+    if (!wide || !wk_multiply(a, b, wide)) return false;
+    /* A float would saturate where an integer wraps. */
+    if (dtype == WICK_FLOAT64) wide = wk_temp(call, wk_dense_copy(wide, WICK_INT64));
+    return wide && wk_copy(result, wide);
+}
+
+#define DTYPE_WORDS                                                                            \
+    "The operands share a dtype, not bool. Integers are exact and wrap; halves are summed in " \
+    "float32."
+#define FACTORS                                               \
+    WK_PARAMS(WK_OPERAND("input", TENSOR, "the left factor"), \
+              WK_OPERAND("other", TENSOR, "the right factor"))
+
+WK_OP(matmul) = {
+    {.name = "matmul",
+     .family = "linalg",
+     .summary = "The matrix product of vectors, matrices or batches of them",
+     .details = "[...,N,K] and [...,K,M] give [...,N,M], and the leading dims broadcast. A vector "
+                "is a row on the left and a column on the right, and the result lacks that "
+                "dim. " DTYPE_WORDS,
+     .result_dtype = "the operands'",
+     .example = "torch matmul '[[1,2],[3,4]]' '[1,1]' --print",
+     .example_output = "[3.0,7.0]"},
+    FACTORS,
+    WK_KERNEL(matmul_shape, matmul_run),
+};
+
+WK_OP(mm) = {
+    {.name = "mm",
+     .family = "linalg",
+     .summary = "The product of two matrices",
+     .details = "[N,K] and [K,M] give [N,M]. " DTYPE_WORDS,
+     .result_dtype = "the operands'",
+     .example = "torch mm '[[1,2],[3,4]]' '[[0,1],[1,0]]' --print",
+     .example_output = "[[2.0,1.0],[4.0,3.0]]"},
+    FACTORS,
+    WK_KERNEL(mm_shape, matmul_run),
+};
+
+WK_OP(bmm) = {
+    {.name = "bmm",
+     .family = "linalg",
+     .summary = "The products of two batches of matrices",
+     .details = "[B,N,K] and [B,K,M] give [B,N,M]. " DTYPE_WORDS,
+     .result_dtype = "the operands'",
+     .example = "torch bmm '[[[1,2]],[[3,4]]]' '[[[1],[1]],[[2],[0]]]' --print",
+     .example_output = "[[[3.0]],[[6.0]]]"},
+    FACTORS,
+    WK_KERNEL(bmm_shape, matmul_run),
+};

@@ -1,0 +1,65 @@
+"""Products big enough to be cut into blocks, slices and passes."""
+
+import threading
+
+import numpy as np
+import pytest
+
+import wick
+from support.judge import bits
+from support.operands import LAYOUTS, run, sample
+
+SHAPES = [
+    ((130, 200), (200, 90)),  # blocks
+    ((1100, 3), (3, 1030)),
+    ((5, 40000), (40000, 3)),  # slices of the depth
+    ((100003,), (100003,)),
+    ((700, 900), (900,)),
+    ((900,), (900, 700)),
+    ((3, 4, 50, 40), (40, 70)),  # one tall matrix
+    ((3, 1, 50, 40), (4, 40, 70)),
+    ((3000, 2, 3), (3000, 3, 2)),
+]
+
+
+@pytest.mark.parametrize(("left", "right"), SHAPES)
+def test_small_whole_numbers_are_exact_in_every_layout(left, right):
+    dtypes = ("float32", "float64", "int64", "int16", "float32", "int32", "float32")
+    for first, second, dtype in zip(LAYOUTS, LAYOUTS[1:] + LAYOUTS[:1], dtypes, strict=True):
+        a, b = sample(left, dtype, first, "ties"), sample(right, dtype, second, "ties", seed=1)
+        expected = (a.exact.astype(float) @ b.exact.astype(float)).astype(np.int64).astype(dtype)
+        np.testing.assert_array_equal(run("matmul", a, b)[0].numpy(), expected)
+
+
+@pytest.mark.parametrize(("left", "right"), SHAPES)
+def test_bits_do_not_depend_on_threads_or_other_callers(left, right):
+    a, b = sample(left), sample(right, seed=1)
+    results = []
+
+    def multiply(threads):
+        with wick.using(threads=threads):
+            results.append(bits(run("matmul", a, b)))
+
+    multiply(2)
+    callers = [threading.Thread(target=multiply, args=(count,)) for count in (1, 2, 5)]
+    for caller in callers:
+        caller.start()
+    for caller in callers:
+        caller.join()
+    assert results == [results[0]] * 4
+
+
+def test_a_long_product_is_summed_over_several_passes():
+    a, b = sample((420, 420), "int64", fill="extreme"), sample((420, 420), "int64", fill="extreme")
+    np.testing.assert_array_equal(run("mm", a, b)[0].numpy()[::50], a.exact[::50] @ b.exact)
+
+
+def test_halves_are_summed_in_float32():
+    ones = wick.from_numpy(np.ones(5000, np.float16))
+    assert run("matmul", ones, ones)[0].numpy() == 5000
+
+
+def test_a_length_past_the_int_of_the_blas_is_refused():
+    row = wick.from_numpy(np.broadcast_to(np.float32(1), (2**31,)))
+    with pytest.raises(wick.Error, match="at most 2147483647 columns, not 2147483648"):
+        run("matmul", row, row)

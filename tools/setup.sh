@@ -50,7 +50,7 @@ list_needs() {
         need pocl-opencl-icd compgen -G '/etc/OpenCL/vendors/pocl*.icd'
         for shell in dash zsh fish; do need_program "$shell"; done
         wheels+=(safetensors)
-        wheels+=(numpy scipy pytest hypothesis)
+        wheels+=(numpy scipy mpmath pytest hypothesis)
         ;;
     pytorch)
         wheels+=(numpy scipy safetensors torch)

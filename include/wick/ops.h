@@ -590,6 +590,26 @@ typedef struct wick_abs_opts {
  * Result dtype: the input's. */
 WICK_API wick_tensor *wick_abs(wick_tensor *input, const wick_abs_opts *opts);
 
+typedef struct wick_acos_opts {
+    size_t size;
+    wick_value out;
+} wick_acos_opts;
+
+/* Inverse cosine, in radians. The error is at most 2 ulp in float32 and 1 in float64.
+ *   input: the tensor
+ * Result dtype: the input's if floating, else float32. */
+WICK_API wick_tensor *wick_acos(wick_tensor *input, const wick_acos_opts *opts);
+
+typedef struct wick_acosh_opts {
+    size_t size;
+    wick_value out;
+} wick_acosh_opts;
+
+/* Inverse hyperbolic cosine. The error is at most 3.5 ulp in float32 and 3 in float64.
+ *   input: the tensor
+ * Result dtype: the input's if floating, else float32. */
+WICK_API wick_tensor *wick_acosh(wick_tensor *input, const wick_acosh_opts *opts);
+
 typedef struct wick_add_opts {
     size_t size;
     wick_value out;
@@ -603,6 +623,98 @@ typedef struct wick_add_opts {
  * Result dtype: the operands' promoted dtype. */
 WICK_API wick_tensor *wick_add(wick_tensor *input, wick_tensor *other, const wick_add_opts *opts);
 
+typedef struct wick_asin_opts {
+    size_t size;
+    wick_value out;
+} wick_asin_opts;
+
+/* Inverse sine, in radians. The error is at most 3 ulp in float32 and 1 in float64.
+ *   input: the tensor
+ * Result dtype: the input's if floating, else float32. */
+WICK_API wick_tensor *wick_asin(wick_tensor *input, const wick_asin_opts *opts);
+
+typedef struct wick_asinh_opts {
+    size_t size;
+    wick_value out;
+} wick_asinh_opts;
+
+/* Inverse hyperbolic sine. The error is at most 3 ulp in float32 and 3 in float64.
+ *   input: the tensor
+ * Result dtype: the input's if floating, else float32. */
+WICK_API wick_tensor *wick_asinh(wick_tensor *input, const wick_asinh_opts *opts);
+
+typedef struct wick_atan_opts {
+    size_t size;
+    wick_value out;
+} wick_atan_opts;
+
+/* Inverse tangent, in radians. The error is at most 2.5 ulp in float32 and 1 in float64.
+ *   input: the tensor
+ * Result dtype: the input's if floating, else float32. */
+WICK_API wick_tensor *wick_atan(wick_tensor *input, const wick_atan_opts *opts);
+
+typedef struct wick_atanh_opts {
+    size_t size;
+    wick_value out;
+} wick_atanh_opts;
+
+/* Inverse hyperbolic tangent. The error is at most 3 ulp in float32 and 3 in float64.
+ *   input: the tensor
+ * Result dtype: the input's if floating, else float32. */
+WICK_API wick_tensor *wick_atanh(wick_tensor *input, const wick_atanh_opts *opts);
+
+typedef struct wick_ceil_opts {
+    size_t size;
+    wick_value out;
+} wick_ceil_opts;
+
+/* Round up. The result is exact.
+ *   input: the tensor
+ * Result dtype: the input's. */
+WICK_API wick_tensor *wick_ceil(wick_tensor *input, const wick_ceil_opts *opts);
+
+typedef struct wick_cos_opts {
+    size_t size;
+    wick_value out;
+} wick_cos_opts;
+
+/* Cosine of an angle in radians. The error is at most 2.5 ulp in float32 and 1 in float64.
+ *   input: the tensor
+ * Result dtype: the input's if floating, else float32. */
+WICK_API wick_tensor *wick_cos(wick_tensor *input, const wick_cos_opts *opts);
+
+typedef struct wick_cosh_opts {
+    size_t size;
+    wick_value out;
+} wick_cosh_opts;
+
+/* Hyperbolic cosine. The error is at most 3 ulp in float32 and 3 in float64.
+ *   input: the tensor
+ * Result dtype: the input's if floating, else float32. */
+WICK_API wick_tensor *wick_cosh(wick_tensor *input, const wick_cosh_opts *opts);
+
+typedef struct wick_deg2rad_opts {
+    size_t size;
+    wick_value out;
+} wick_deg2rad_opts;
+
+/* Degrees to radians. The error is at most 1 ulp in float32 and 1 in float64.
+ *   input: the tensor
+ * Result dtype: the input's if floating, else float32. */
+WICK_API wick_tensor *wick_deg2rad(wick_tensor *input, const wick_deg2rad_opts *opts);
+
+typedef struct wick_digamma_opts {
+    size_t size;
+    wick_value out;
+} wick_digamma_opts;
+
+/* The derivative of lgamma. The error is at most 10 ulp in float32 and 10 in float64. The ulp is
+ * at least that of 1, and for a negative input that of 1 + log(1 - input). Negative integers
+ * give NaN.
+ *   input: the tensor
+ * Result dtype: the input's if floating, else float32. */
+WICK_API wick_tensor *wick_digamma(wick_tensor *input, const wick_digamma_opts *opts);
+
 typedef struct wick_div_opts {
     size_t size;
     wick_value out;
@@ -614,25 +726,164 @@ typedef struct wick_div_opts {
  * Result dtype: the operands' promoted dtype if floating, else float32. */
 WICK_API wick_tensor *wick_div(wick_tensor *input, wick_tensor *other, const wick_div_opts *opts);
 
+typedef struct wick_erf_opts {
+    size_t size;
+    wick_value out;
+} wick_erf_opts;
+
+/* The error function. The error is at most 2.5 ulp in float32 and 1 in float64.
+ *   input: the tensor
+ * Result dtype: the input's if floating, else float32. */
+WICK_API wick_tensor *wick_erf(wick_tensor *input, const wick_erf_opts *opts);
+
+typedef struct wick_erfc_opts {
+    size_t size;
+    wick_value out;
+} wick_erfc_opts;
+
+/* 1 - erf(input), accurate for large inputs. The error is at most 5 ulp in float32 and 1.5 in
+ * float64.
+ *   input: the tensor
+ * Result dtype: the input's if floating, else float32. */
+WICK_API wick_tensor *wick_erfc(wick_tensor *input, const wick_erfc_opts *opts);
+
 typedef struct wick_exp_opts {
     size_t size;
     wick_value out;
 } wick_exp_opts;
 
-/* e to the power of the input.
+/* e to the power of the input. The error is at most 1.5 ulp in float32 and 1 in float64.
  *   input: the tensor
  * Result dtype: the input's if floating, else float32. */
 WICK_API wick_tensor *wick_exp(wick_tensor *input, const wick_exp_opts *opts);
+
+typedef struct wick_exp2_opts {
+    size_t size;
+    wick_value out;
+} wick_exp2_opts;
+
+/* 2 to the power of the input. The error is at most 2.5 ulp in float32 and 1 in float64.
+ *   input: the tensor
+ * Result dtype: the input's if floating, else float32. */
+WICK_API wick_tensor *wick_exp2(wick_tensor *input, const wick_exp2_opts *opts);
+
+typedef struct wick_expm1_opts {
+    size_t size;
+    wick_value out;
+} wick_expm1_opts;
+
+/* exp(input) - 1, accurate near 0. The error is at most 2 ulp in float32 and 1 in float64.
+ *   input: the tensor
+ * Result dtype: the input's if floating, else float32. */
+WICK_API wick_tensor *wick_expm1(wick_tensor *input, const wick_expm1_opts *opts);
+
+typedef struct wick_floor_opts {
+    size_t size;
+    wick_value out;
+} wick_floor_opts;
+
+/* Round down. The result is exact.
+ *   input: the tensor
+ * Result dtype: the input's. */
+WICK_API wick_tensor *wick_floor(wick_tensor *input, const wick_floor_opts *opts);
+
+typedef struct wick_frac_opts {
+    size_t size;
+    wick_value out;
+} wick_frac_opts;
+
+/* The fractional part: input - trunc(input). The result is exact.
+ *   input: the tensor
+ * Result dtype: the input's. */
+WICK_API wick_tensor *wick_frac(wick_tensor *input, const wick_frac_opts *opts);
+
+typedef struct wick_gelu_opts {
+    size_t size;
+    wick_value out;
+    /* tanh takes the usual formula in place of erf; one of none, tanh; default none
+     * (WICK_STRING) */
+    wick_value approximate;
+} wick_gelu_opts;
+
+/* input times the normal distribution function of it. The error is at most 3 ulp in float32 and
+ * 3 in float64. The ulp is that of the input.
+ *   input: the tensor
+ * Result dtype: the input's. */
+WICK_API wick_tensor *wick_gelu(wick_tensor *input, const wick_gelu_opts *opts);
+
+typedef struct wick_i0_opts {
+    size_t size;
+    wick_value out;
+} wick_i0_opts;
+
+/* Modified Bessel function of the first kind and order 0. The error is at most 10 ulp in float32
+ * and 12 in float64.
+ *   input: the tensor
+ * Result dtype: the input's if floating, else float32. */
+WICK_API wick_tensor *wick_i0(wick_tensor *input, const wick_i0_opts *opts);
+
+typedef struct wick_lgamma_opts {
+    size_t size;
+    wick_value out;
+} wick_lgamma_opts;
+
+/* Logarithm of the size of the gamma function. The error is at most 6 ulp in float32 and 4 in
+ * float64. For a negative input, the ulp is at least that of 1.
+ *   input: the tensor
+ * Result dtype: the input's if floating, else float32. */
+WICK_API wick_tensor *wick_lgamma(wick_tensor *input, const wick_lgamma_opts *opts);
 
 typedef struct wick_log_opts {
     size_t size;
     wick_value out;
 } wick_log_opts;
 
-/* Natural logarithm.
+/* Natural logarithm. The error is at most 1.5 ulp in float32 and 1 in float64.
  *   input: the tensor
  * Result dtype: the input's if floating, else float32. */
 WICK_API wick_tensor *wick_log(wick_tensor *input, const wick_log_opts *opts);
+
+typedef struct wick_log10_opts {
+    size_t size;
+    wick_value out;
+} wick_log10_opts;
+
+/* Logarithm to base 10. The error is at most 3 ulp in float32 and 1 in float64.
+ *   input: the tensor
+ * Result dtype: the input's if floating, else float32. */
+WICK_API wick_tensor *wick_log10(wick_tensor *input, const wick_log10_opts *opts);
+
+typedef struct wick_log1p_opts {
+    size_t size;
+    wick_value out;
+} wick_log1p_opts;
+
+/* log(1 + input), accurate near 0. The error is at most 2 ulp in float32 and 1 in float64.
+ *   input: the tensor
+ * Result dtype: the input's if floating, else float32. */
+WICK_API wick_tensor *wick_log1p(wick_tensor *input, const wick_log1p_opts *opts);
+
+typedef struct wick_log2_opts {
+    size_t size;
+    wick_value out;
+} wick_log2_opts;
+
+/* Logarithm to base 2. The error is at most 2.5 ulp in float32 and 1 in float64.
+ *   input: the tensor
+ * Result dtype: the input's if floating, else float32. */
+WICK_API wick_tensor *wick_log2(wick_tensor *input, const wick_log2_opts *opts);
+
+typedef struct wick_logit_opts {
+    size_t size;
+    wick_value out;
+    wick_value eps; /* first clamp the input to [eps, 1 - eps] (WICK_FLOAT) */
+} wick_logit_opts;
+
+/* The inverse of sigmoid: log(input / (1 - input)). The error is at most 3 ulp in float32 and 3
+ * in float64.
+ *   input: the tensor
+ * Result dtype: the input's if floating, else float32. */
+WICK_API wick_tensor *wick_logit(wick_tensor *input, const wick_logit_opts *opts);
 
 typedef struct wick_mul_opts {
     size_t size;
@@ -654,6 +905,128 @@ typedef struct wick_neg_opts {
  *   input: the tensor
  * Result dtype: the input's. */
 WICK_API wick_tensor *wick_neg(wick_tensor *input, const wick_neg_opts *opts);
+
+typedef struct wick_rad2deg_opts {
+    size_t size;
+    wick_value out;
+} wick_rad2deg_opts;
+
+/* Radians to degrees. The error is at most 1 ulp in float32 and 1 in float64.
+ *   input: the tensor
+ * Result dtype: the input's if floating, else float32. */
+WICK_API wick_tensor *wick_rad2deg(wick_tensor *input, const wick_rad2deg_opts *opts);
+
+typedef struct wick_reciprocal_opts {
+    size_t size;
+    wick_value out;
+} wick_reciprocal_opts;
+
+/* 1 / input. The error is at most 0.5 ulp in float32 and 0.5 in float64.
+ *   input: the tensor
+ * Result dtype: the input's if floating, else float32. */
+WICK_API wick_tensor *wick_reciprocal(wick_tensor *input, const wick_reciprocal_opts *opts);
+
+typedef struct wick_relu_opts {
+    size_t size;
+    wick_value out;
+} wick_relu_opts;
+
+/* 0 in place of negative numbers. The result is exact.
+ *   input: the tensor
+ * Result dtype: the input's. */
+WICK_API wick_tensor *wick_relu(wick_tensor *input, const wick_relu_opts *opts);
+
+typedef struct wick_round_opts {
+    size_t size;
+    wick_value out;
+} wick_round_opts;
+
+/* Round to the nearest integer, the even one in a tie. The result is exact.
+ *   input: the tensor
+ * Result dtype: the input's. */
+WICK_API wick_tensor *wick_round(wick_tensor *input, const wick_round_opts *opts);
+
+typedef struct wick_rsqrt_opts {
+    size_t size;
+    wick_value out;
+} wick_rsqrt_opts;
+
+/* 1 / sqrt(input). The error is at most 1.5 ulp in float32 and 1.5 in float64.
+ *   input: the tensor
+ * Result dtype: the input's if floating, else float32. */
+WICK_API wick_tensor *wick_rsqrt(wick_tensor *input, const wick_rsqrt_opts *opts);
+
+typedef struct wick_sgn_opts {
+    size_t size;
+    wick_value out;
+} wick_sgn_opts;
+
+/* The same as sign. The result is exact.
+ *   input: the tensor
+ * Result dtype: the input's. */
+WICK_API wick_tensor *wick_sgn(wick_tensor *input, const wick_sgn_opts *opts);
+
+typedef struct wick_sigmoid_opts {
+    size_t size;
+    wick_value out;
+} wick_sigmoid_opts;
+
+/* The logistic function: 1 / (1 + exp(-input)). The error is at most 3 ulp in float32 and 3 in
+ * float64.
+ *   input: the tensor
+ * Result dtype: the input's if floating, else float32. */
+WICK_API wick_tensor *wick_sigmoid(wick_tensor *input, const wick_sigmoid_opts *opts);
+
+typedef struct wick_sign_opts {
+    size_t size;
+    wick_value out;
+} wick_sign_opts;
+
+/* -1, 0 or 1 by the sign; 0 for NaN. The result is exact.
+ *   input: the tensor
+ * Result dtype: the input's. */
+WICK_API wick_tensor *wick_sign(wick_tensor *input, const wick_sign_opts *opts);
+
+typedef struct wick_silu_opts {
+    size_t size;
+    wick_value out;
+} wick_silu_opts;
+
+/* input * sigmoid(input). The error is at most 4 ulp in float32 and 4 in float64.
+ *   input: the tensor
+ * Result dtype: the input's. */
+WICK_API wick_tensor *wick_silu(wick_tensor *input, const wick_silu_opts *opts);
+
+typedef struct wick_sin_opts {
+    size_t size;
+    wick_value out;
+} wick_sin_opts;
+
+/* Sine of an angle in radians. The error is at most 2.5 ulp in float32 and 1 in float64.
+ *   input: the tensor
+ * Result dtype: the input's if floating, else float32. */
+WICK_API wick_tensor *wick_sin(wick_tensor *input, const wick_sin_opts *opts);
+
+typedef struct wick_sinc_opts {
+    size_t size;
+    wick_value out;
+} wick_sinc_opts;
+
+/* sin(pi * input) / (pi * input), and 1 at 0. The error is at most 4 ulp in float32 and 4 in
+ * float64.
+ *   input: the tensor
+ * Result dtype: the input's if floating, else float32. */
+WICK_API wick_tensor *wick_sinc(wick_tensor *input, const wick_sinc_opts *opts);
+
+typedef struct wick_sinh_opts {
+    size_t size;
+    wick_value out;
+} wick_sinh_opts;
+
+/* Hyperbolic sine. The error is at most 3 ulp in float32 and 3 in float64.
+ *   input: the tensor
+ * Result dtype: the input's if floating, else float32. */
+WICK_API wick_tensor *wick_sinh(wick_tensor *input, const wick_sinh_opts *opts);
 
 typedef struct wick_sqrt_opts {
     size_t size;
@@ -688,6 +1061,26 @@ typedef struct wick_sub_opts {
  * Result dtype: the operands' promoted dtype. */
 WICK_API wick_tensor *wick_sub(wick_tensor *input, wick_tensor *other, const wick_sub_opts *opts);
 
+typedef struct wick_tan_opts {
+    size_t size;
+    wick_value out;
+} wick_tan_opts;
+
+/* Tangent of an angle in radians. The error is at most 3.5 ulp in float32 and 1 in float64.
+ *   input: the tensor
+ * Result dtype: the input's if floating, else float32. */
+WICK_API wick_tensor *wick_tan(wick_tensor *input, const wick_tan_opts *opts);
+
+typedef struct wick_tanh_opts {
+    size_t size;
+    wick_value out;
+} wick_tanh_opts;
+
+/* Hyperbolic tangent. The error is at most 3 ulp in float32 and 3 in float64.
+ *   input: the tensor
+ * Result dtype: the input's if floating, else float32. */
+WICK_API wick_tensor *wick_tanh(wick_tensor *input, const wick_tanh_opts *opts);
+
 typedef struct wick_to_opts {
     size_t size;
     wick_value out;
@@ -701,6 +1094,16 @@ typedef struct wick_to_opts {
  *   input: the tensor
  * Result dtype: the one asked for. */
 WICK_API wick_tensor *wick_to(wick_tensor *input, const wick_to_opts *opts);
+
+typedef struct wick_trunc_opts {
+    size_t size;
+    wick_value out;
+} wick_trunc_opts;
+
+/* Round towards zero. The result is exact.
+ *   input: the tensor
+ * Result dtype: the input's. */
+WICK_API wick_tensor *wick_trunc(wick_tensor *input, const wick_trunc_opts *opts);
 
 /* ---- reduction ---- */
 

@@ -18,7 +18,7 @@ static bool is_condition(const wk_pointwise_op *op, int input) {
 static bool collect_inputs(wk_call *call, pointwise_plan *plan) {
     const wk_pointwise_op *op = call->op->pointwise;
     wk_inputs *inputs = &plan->inputs;
-    plan->expression = op->expression;
+    plan->expression = op->choose ? op->choose(call) : op->expression;
     inputs->count = 0;
     inputs->unpromoted = 0;
     for (int at = 0; at < call->op->param_count; at++) {

@@ -36,12 +36,15 @@ FN vec reduce_by_ln2(vec x, vec *rounded) {
     return v_fma(n, v_splat(-0x1.7f7d1cp-20F), v_fma(n, v_splat(-0x1.62e4p-1F), x));
 }
 
-FN vec exp_near_zero(vec r) {
-    const lane terms[] = {0.008289863F, 0.041898564F, 0.16667648F, 0.49999145F, 0.9999997F, 1};
+/* (e^r - 1 - r) / r^2 for such a rest. */
+FN vec exp_curvature(vec r) {
+    const lane terms[] = {0.0013871404F, 0.008366277F, 0.041667428F, 0.16666546F, 0.49999997F};
     return POLYNOMIAL(r, terms);
 }
 
-/* e^x within 3 ulp, for every x. It is exact at 0. */
+FN vec exp_near_zero(vec r) { return v_fma(r, v_fma(r, exp_curvature(r), v_splat(1)), v_splat(1)); }
+
+/* e^x within 1.5 ulp, for every x. It is exact at 0. */
 FN vec v_fast_exp(vec x) {
     vec rounded;
     if (RARELY(v_abs(x) > 87)) {

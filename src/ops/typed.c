@@ -29,6 +29,16 @@ wick_tensor *wick_abs_sum(wick_tensor *input, const wick_abs_sum_opts *opts) {
     return wk_typed_tensor(&wk_op_abs_sum, (wick_value[]){WICK_TENSOR(input)}, opts);
 }
 
+extern const wick_op wk_op_acos;
+wick_tensor *wick_acos(wick_tensor *input, const wick_acos_opts *opts) {
+    return wk_typed_tensor(&wk_op_acos, (wick_value[]){WICK_TENSOR(input)}, opts);
+}
+
+extern const wick_op wk_op_acosh;
+wick_tensor *wick_acosh(wick_tensor *input, const wick_acosh_opts *opts) {
+    return wk_typed_tensor(&wk_op_acosh, (wick_value[]){WICK_TENSOR(input)}, opts);
+}
+
 extern const wick_op wk_op_add;
 wick_tensor *wick_add(wick_tensor *input, wick_tensor *other, const wick_add_opts *opts) {
     return wk_typed_tensor(&wk_op_add, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(other)}, opts);
@@ -90,6 +100,26 @@ wick_tensor *wick_as_strided(wick_tensor *input, wick_value size, wick_value str
     return wk_typed_tensor(&wk_op_as_strided, (wick_value[]){WICK_TENSOR(input), size, stride}, opts);
 }
 
+extern const wick_op wk_op_asin;
+wick_tensor *wick_asin(wick_tensor *input, const wick_asin_opts *opts) {
+    return wk_typed_tensor(&wk_op_asin, (wick_value[]){WICK_TENSOR(input)}, opts);
+}
+
+extern const wick_op wk_op_asinh;
+wick_tensor *wick_asinh(wick_tensor *input, const wick_asinh_opts *opts) {
+    return wk_typed_tensor(&wk_op_asinh, (wick_value[]){WICK_TENSOR(input)}, opts);
+}
+
+extern const wick_op wk_op_atan;
+wick_tensor *wick_atan(wick_tensor *input, const wick_atan_opts *opts) {
+    return wk_typed_tensor(&wk_op_atan, (wick_value[]){WICK_TENSOR(input)}, opts);
+}
+
+extern const wick_op wk_op_atanh;
+wick_tensor *wick_atanh(wick_tensor *input, const wick_atanh_opts *opts) {
+    return wk_typed_tensor(&wk_op_atanh, (wick_value[]){WICK_TENSOR(input)}, opts);
+}
+
 extern const wick_op wk_op_binary_cross_entropy;
 wick_tensor *wick_binary_cross_entropy(wick_tensor *input, wick_tensor *target,
                                        const wick_binary_cross_entropy_opts *opts) {
@@ -122,6 +152,11 @@ wick_tensor *wick_cdist(wick_tensor *input, wick_tensor *other, const wick_cdist
     return wk_typed_tensor(&wk_op_cdist, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(other)}, opts);
 }
 
+extern const wick_op wk_op_ceil;
+wick_tensor *wick_ceil(wick_tensor *input, const wick_ceil_opts *opts) {
+    return wk_typed_tensor(&wk_op_ceil, (wick_value[]){WICK_TENSOR(input)}, opts);
+}
+
 extern const wick_op wk_op_chunk;
 wick_list *wick_chunk(wick_tensor *input, wick_value chunks, const wick_chunk_opts *opts) {
     return wk_typed_list(&wk_op_chunk, (wick_value[]){WICK_TENSOR(input), chunks}, opts);
@@ -130,6 +165,16 @@ wick_list *wick_chunk(wick_tensor *input, wick_value chunks, const wick_chunk_op
 extern const wick_op wk_op_contiguous;
 wick_tensor *wick_contiguous(wick_tensor *input, const wick_contiguous_opts *opts) {
     return wk_typed_tensor(&wk_op_contiguous, (wick_value[]){WICK_TENSOR(input)}, opts);
+}
+
+extern const wick_op wk_op_cos;
+wick_tensor *wick_cos(wick_tensor *input, const wick_cos_opts *opts) {
+    return wk_typed_tensor(&wk_op_cos, (wick_value[]){WICK_TENSOR(input)}, opts);
+}
+
+extern const wick_op wk_op_cosh;
+wick_tensor *wick_cosh(wick_tensor *input, const wick_cosh_opts *opts) {
+    return wk_typed_tensor(&wk_op_cosh, (wick_value[]){WICK_TENSOR(input)}, opts);
 }
 
 extern const wick_op wk_op_cosine_distance;
@@ -180,9 +225,19 @@ wick_tensor *wick_cumsum(wick_tensor *input, const wick_cumsum_opts *opts) {
     return wk_typed_tensor(&wk_op_cumsum, (wick_value[]){WICK_TENSOR(input)}, opts);
 }
 
+extern const wick_op wk_op_deg2rad;
+wick_tensor *wick_deg2rad(wick_tensor *input, const wick_deg2rad_opts *opts) {
+    return wk_typed_tensor(&wk_op_deg2rad, (wick_value[]){WICK_TENSOR(input)}, opts);
+}
+
 extern const wick_op wk_op_diff;
 wick_tensor *wick_diff(wick_tensor *input, const wick_diff_opts *opts) {
     return wk_typed_tensor(&wk_op_diff, (wick_value[]){WICK_TENSOR(input)}, opts);
+}
+
+extern const wick_op wk_op_digamma;
+wick_tensor *wick_digamma(wick_tensor *input, const wick_digamma_opts *opts) {
+    return wk_typed_tensor(&wk_op_digamma, (wick_value[]){WICK_TENSOR(input)}, opts);
 }
 
 extern const wick_op wk_op_div;
@@ -224,6 +279,16 @@ wick_tensor *wick_equals_with_eps(wick_tensor *input, wick_tensor *other,
     return wk_typed_tensor(&wk_op_equals_with_eps, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(other)}, opts);
 }
 
+extern const wick_op wk_op_erf;
+wick_tensor *wick_erf(wick_tensor *input, const wick_erf_opts *opts) {
+    return wk_typed_tensor(&wk_op_erf, (wick_value[]){WICK_TENSOR(input)}, opts);
+}
+
+extern const wick_op wk_op_erfc;
+wick_tensor *wick_erfc(wick_tensor *input, const wick_erfc_opts *opts) {
+    return wk_typed_tensor(&wk_op_erfc, (wick_value[]){WICK_TENSOR(input)}, opts);
+}
+
 extern const wick_op wk_op_euclidean_distance;
 wick_tensor *wick_euclidean_distance(wick_tensor *input, wick_tensor *other,
                                      const wick_euclidean_distance_opts *opts) {
@@ -235,9 +300,19 @@ wick_tensor *wick_exp(wick_tensor *input, const wick_exp_opts *opts) {
     return wk_typed_tensor(&wk_op_exp, (wick_value[]){WICK_TENSOR(input)}, opts);
 }
 
+extern const wick_op wk_op_exp2;
+wick_tensor *wick_exp2(wick_tensor *input, const wick_exp2_opts *opts) {
+    return wk_typed_tensor(&wk_op_exp2, (wick_value[]){WICK_TENSOR(input)}, opts);
+}
+
 extern const wick_op wk_op_expand;
 wick_tensor *wick_expand(wick_tensor *input, wick_value shape, const wick_expand_opts *opts) {
     return wk_typed_tensor(&wk_op_expand, (wick_value[]){WICK_TENSOR(input), shape}, opts);
+}
+
+extern const wick_op wk_op_expm1;
+wick_tensor *wick_expm1(wick_tensor *input, const wick_expm1_opts *opts) {
+    return wk_typed_tensor(&wk_op_expm1, (wick_value[]){WICK_TENSOR(input)}, opts);
 }
 
 extern const wick_op wk_op_eye;
@@ -255,6 +330,16 @@ wick_tensor *wick_flip(wick_tensor *input, wick_value dims, const wick_flip_opts
     return wk_typed_tensor(&wk_op_flip, (wick_value[]){WICK_TENSOR(input), dims}, opts);
 }
 
+extern const wick_op wk_op_floor;
+wick_tensor *wick_floor(wick_tensor *input, const wick_floor_opts *opts) {
+    return wk_typed_tensor(&wk_op_floor, (wick_value[]){WICK_TENSOR(input)}, opts);
+}
+
+extern const wick_op wk_op_frac;
+wick_tensor *wick_frac(wick_tensor *input, const wick_frac_opts *opts) {
+    return wk_typed_tensor(&wk_op_frac, (wick_value[]){WICK_TENSOR(input)}, opts);
+}
+
 extern const wick_op wk_op_full;
 wick_tensor *wick_full(wick_value shape, wick_value value, const wick_full_opts *opts) {
     return wk_typed_tensor(&wk_op_full, (wick_value[]){shape, value}, opts);
@@ -268,6 +353,11 @@ wick_tensor *wick_gather(wick_tensor *input, wick_tensor *index, const wick_gath
 extern const wick_op wk_op_ge;
 wick_tensor *wick_ge(wick_tensor *input, wick_tensor *other, const wick_ge_opts *opts) {
     return wk_typed_tensor(&wk_op_ge, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(other)}, opts);
+}
+
+extern const wick_op wk_op_gelu;
+wick_tensor *wick_gelu(wick_tensor *input, const wick_gelu_opts *opts) {
+    return wk_typed_tensor(&wk_op_gelu, (wick_value[]){WICK_TENSOR(input)}, opts);
 }
 
 extern const wick_op wk_op_group_norm;
@@ -296,6 +386,11 @@ extern const wick_op wk_op_huber_loss;
 wick_tensor *wick_huber_loss(wick_tensor *input, wick_tensor *target,
                              const wick_huber_loss_opts *opts) {
     return wk_typed_tensor(&wk_op_huber_loss, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(target)}, opts);
+}
+
+extern const wick_op wk_op_i0;
+wick_tensor *wick_i0(wick_tensor *input, const wick_i0_opts *opts) {
+    return wk_typed_tensor(&wk_op_i0, (wick_value[]){WICK_TENSOR(input)}, opts);
 }
 
 extern const wick_op wk_op_index;
@@ -330,9 +425,29 @@ wick_tensor *wick_le(wick_tensor *input, wick_tensor *other, const wick_le_opts 
     return wk_typed_tensor(&wk_op_le, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(other)}, opts);
 }
 
+extern const wick_op wk_op_lgamma;
+wick_tensor *wick_lgamma(wick_tensor *input, const wick_lgamma_opts *opts) {
+    return wk_typed_tensor(&wk_op_lgamma, (wick_value[]){WICK_TENSOR(input)}, opts);
+}
+
 extern const wick_op wk_op_log;
 wick_tensor *wick_log(wick_tensor *input, const wick_log_opts *opts) {
     return wk_typed_tensor(&wk_op_log, (wick_value[]){WICK_TENSOR(input)}, opts);
+}
+
+extern const wick_op wk_op_log10;
+wick_tensor *wick_log10(wick_tensor *input, const wick_log10_opts *opts) {
+    return wk_typed_tensor(&wk_op_log10, (wick_value[]){WICK_TENSOR(input)}, opts);
+}
+
+extern const wick_op wk_op_log1p;
+wick_tensor *wick_log1p(wick_tensor *input, const wick_log1p_opts *opts) {
+    return wk_typed_tensor(&wk_op_log1p, (wick_value[]){WICK_TENSOR(input)}, opts);
+}
+
+extern const wick_op wk_op_log2;
+wick_tensor *wick_log2(wick_tensor *input, const wick_log2_opts *opts) {
+    return wk_typed_tensor(&wk_op_log2, (wick_value[]){WICK_TENSOR(input)}, opts);
 }
 
 extern const wick_op wk_op_log_entropy;
@@ -343,6 +458,11 @@ wick_tensor *wick_log_entropy(wick_tensor *input, const wick_log_entropy_opts *o
 extern const wick_op wk_op_logcumsumexp;
 wick_tensor *wick_logcumsumexp(wick_tensor *input, const wick_logcumsumexp_opts *opts) {
     return wk_typed_tensor(&wk_op_logcumsumexp, (wick_value[]){WICK_TENSOR(input)}, opts);
+}
+
+extern const wick_op wk_op_logit;
+wick_tensor *wick_logit(wick_tensor *input, const wick_logit_opts *opts) {
+    return wk_typed_tensor(&wk_op_logit, (wick_value[]){WICK_TENSOR(input)}, opts);
 }
 
 extern const wick_op wk_op_logsumexp;
@@ -535,6 +655,11 @@ wick_tensor *wick_quantile(wick_tensor *input, wick_tensor *q, const wick_quanti
     return wk_typed_tensor(&wk_op_quantile, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(q)}, opts);
 }
 
+extern const wick_op wk_op_rad2deg;
+wick_tensor *wick_rad2deg(wick_tensor *input, const wick_rad2deg_opts *opts) {
+    return wk_typed_tensor(&wk_op_rad2deg, (wick_value[]){WICK_TENSOR(input)}, opts);
+}
+
 extern const wick_op wk_op_rand;
 wick_tensor *wick_rand(wick_value shape, const wick_rand_opts *opts) {
     return wk_typed_tensor(&wk_op_rand, (wick_value[]){shape}, opts);
@@ -561,6 +686,16 @@ wick_tensor *wick_randperm(wick_value n, const wick_randperm_opts *opts) {
     return wk_typed_tensor(&wk_op_randperm, (wick_value[]){n}, opts);
 }
 
+extern const wick_op wk_op_reciprocal;
+wick_tensor *wick_reciprocal(wick_tensor *input, const wick_reciprocal_opts *opts) {
+    return wk_typed_tensor(&wk_op_reciprocal, (wick_value[]){WICK_TENSOR(input)}, opts);
+}
+
+extern const wick_op wk_op_relu;
+wick_tensor *wick_relu(wick_tensor *input, const wick_relu_opts *opts) {
+    return wk_typed_tensor(&wk_op_relu, (wick_value[]){WICK_TENSOR(input)}, opts);
+}
+
 extern const wick_op wk_op_repeat;
 wick_tensor *wick_repeat(wick_tensor *input, wick_value repeats, const wick_repeat_opts *opts) {
     return wk_typed_tensor(&wk_op_repeat, (wick_value[]){WICK_TENSOR(input), repeats}, opts);
@@ -580,6 +715,16 @@ wick_tensor *wick_reshape(wick_tensor *input, wick_value shape, const wick_resha
 extern const wick_op wk_op_roll;
 wick_tensor *wick_roll(wick_tensor *input, wick_value shifts, const wick_roll_opts *opts) {
     return wk_typed_tensor(&wk_op_roll, (wick_value[]){WICK_TENSOR(input), shifts}, opts);
+}
+
+extern const wick_op wk_op_round;
+wick_tensor *wick_round(wick_tensor *input, const wick_round_opts *opts) {
+    return wk_typed_tensor(&wk_op_round, (wick_value[]){WICK_TENSOR(input)}, opts);
+}
+
+extern const wick_op wk_op_rsqrt;
+wick_tensor *wick_rsqrt(wick_tensor *input, const wick_rsqrt_opts *opts) {
+    return wk_typed_tensor(&wk_op_rsqrt, (wick_value[]){WICK_TENSOR(input)}, opts);
 }
 
 extern const wick_op wk_op_scatter;
@@ -612,9 +757,44 @@ wick_tensor *wick_select_scatter(wick_tensor *input, wick_tensor *src, int64_t d
     return wk_typed_tensor(&wk_op_select_scatter, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(src), WICK_INT(dim), index}, opts);
 }
 
+extern const wick_op wk_op_sgn;
+wick_tensor *wick_sgn(wick_tensor *input, const wick_sgn_opts *opts) {
+    return wk_typed_tensor(&wk_op_sgn, (wick_value[]){WICK_TENSOR(input)}, opts);
+}
+
 extern const wick_op wk_op_shannon_entropy;
 wick_tensor *wick_shannon_entropy(wick_tensor *input, const wick_shannon_entropy_opts *opts) {
     return wk_typed_tensor(&wk_op_shannon_entropy, (wick_value[]){WICK_TENSOR(input)}, opts);
+}
+
+extern const wick_op wk_op_sigmoid;
+wick_tensor *wick_sigmoid(wick_tensor *input, const wick_sigmoid_opts *opts) {
+    return wk_typed_tensor(&wk_op_sigmoid, (wick_value[]){WICK_TENSOR(input)}, opts);
+}
+
+extern const wick_op wk_op_sign;
+wick_tensor *wick_sign(wick_tensor *input, const wick_sign_opts *opts) {
+    return wk_typed_tensor(&wk_op_sign, (wick_value[]){WICK_TENSOR(input)}, opts);
+}
+
+extern const wick_op wk_op_silu;
+wick_tensor *wick_silu(wick_tensor *input, const wick_silu_opts *opts) {
+    return wk_typed_tensor(&wk_op_silu, (wick_value[]){WICK_TENSOR(input)}, opts);
+}
+
+extern const wick_op wk_op_sin;
+wick_tensor *wick_sin(wick_tensor *input, const wick_sin_opts *opts) {
+    return wk_typed_tensor(&wk_op_sin, (wick_value[]){WICK_TENSOR(input)}, opts);
+}
+
+extern const wick_op wk_op_sinc;
+wick_tensor *wick_sinc(wick_tensor *input, const wick_sinc_opts *opts) {
+    return wk_typed_tensor(&wk_op_sinc, (wick_value[]){WICK_TENSOR(input)}, opts);
+}
+
+extern const wick_op wk_op_sinh;
+wick_tensor *wick_sinh(wick_tensor *input, const wick_sinh_opts *opts) {
+    return wk_typed_tensor(&wk_op_sinh, (wick_value[]){WICK_TENSOR(input)}, opts);
 }
 
 extern const wick_op wk_op_slice;
@@ -712,6 +892,16 @@ wick_tensor *wick_take_along_dim(wick_tensor *input, wick_tensor *index,
     return wk_typed_tensor(&wk_op_take_along_dim, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(index)}, opts);
 }
 
+extern const wick_op wk_op_tan;
+wick_tensor *wick_tan(wick_tensor *input, const wick_tan_opts *opts) {
+    return wk_typed_tensor(&wk_op_tan, (wick_value[]){WICK_TENSOR(input)}, opts);
+}
+
+extern const wick_op wk_op_tanh;
+wick_tensor *wick_tanh(wick_tensor *input, const wick_tanh_opts *opts) {
+    return wk_typed_tensor(&wk_op_tanh, (wick_value[]){WICK_TENSOR(input)}, opts);
+}
+
 extern const wick_op wk_op_tensor_split;
 wick_list *wick_tensor_split(wick_tensor *input, wick_value sections,
                              const wick_tensor_split_opts *opts) {
@@ -732,6 +922,11 @@ extern const wick_op wk_op_transpose;
 wick_tensor *wick_transpose(wick_tensor *input, int64_t dim0, int64_t dim1,
                             const wick_transpose_opts *opts) {
     return wk_typed_tensor(&wk_op_transpose, (wick_value[]){WICK_TENSOR(input), WICK_INT(dim0), WICK_INT(dim1)}, opts);
+}
+
+extern const wick_op wk_op_trunc;
+wick_tensor *wick_trunc(wick_tensor *input, const wick_trunc_opts *opts) {
+    return wk_typed_tensor(&wk_op_trunc, (wick_value[]){WICK_TENSOR(input)}, opts);
 }
 
 extern const wick_op wk_op_unsafe_split;

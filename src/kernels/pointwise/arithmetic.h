@@ -12,6 +12,4 @@ POINTWISE(square, vec x) { return x * x; }
 #if FLOATING
 POINTWISE(div, vec a, vec b) { return a / b; }
 POINTWISE(sqrt, vec x) { return v_sqrt(x); }
-POINTWISE(exp, vec x) { return v_exp(x); }
-POINTWISE(log, vec x) { return v_log(x); }
 #endif

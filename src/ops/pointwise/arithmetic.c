@@ -1,5 +1,4 @@
-/* Arithmetic and the elementary functions. The expressions are in kernels/pointwise/arithmetic.h.
- */
+/* Arithmetic. The expressions are in kernels/pointwise/arithmetic.h. */
 #include "graph/pointwise.h"
 
 enum { INPUT, OTHER, ALPHA };
@@ -134,28 +133,4 @@ WK_OP(sqrt) = {
      .example_output = "[3.0,\"NaN\"]"},
     WK_UNARY_PARAMS,
     WK_POINTWISE(&sqrt_expression, WK_GIVES_FLOAT),
-};
-
-WK_EXPRESSION(exp, WK_FLOAT_TYPES);
-WK_OP(exp) = {
-    {.name = "exp",
-     .family = "pointwise",
-     .summary = "e to the power of the input",
-     .result_dtype = WK_FLOAT_WORDS,
-     .example = "torch exp '[0,1]' --print",
-     .example_output = "[1.0,2.7182817]"},
-    WK_UNARY_PARAMS,
-    WK_POINTWISE(&exp_expression, WK_GIVES_FLOAT, .costly = true),
-};
-
-WK_EXPRESSION(log, WK_FLOAT_TYPES);
-WK_OP(log) = {
-    {.name = "log",
-     .family = "pointwise",
-     .summary = "Natural logarithm",
-     .result_dtype = WK_FLOAT_WORDS,
-     .example = "torch log '[1,0]' --print",
-     .example_output = "[0.0,\"-Infinity\"]"},
-    WK_UNARY_PARAMS,
-    WK_POINTWISE(&log_expression, WK_GIVES_FLOAT, .costly = true),
 };

@@ -2443,4 +2443,169 @@ typedef struct wick_where_opts {
 WICK_API wick_tensor *wick_where(wick_tensor *condition, wick_tensor *input, wick_tensor *other,
                                  const wick_where_opts *opts);
 
+typedef struct wick_cross_opts {
+    size_t size;
+    wick_value out;
+    wick_value dim; /* the dim of the vectors; when not given, the first of size 3 (WICK_INT) */
+} wick_cross_opts;
+
+/* The cross product of vectors of 3 elements.
+ *   input: the tensor
+ *   other: broadcasts with the input in the other dims
+ * Result dtype: the operands', which must be the same. */
+WICK_API wick_tensor *wick_cross(wick_tensor *input, wick_tensor *other,
+                                 const wick_cross_opts *opts);
+
+typedef struct wick_diag_opts {
+    size_t size;
+    wick_value out;
+    wick_value diagonal; /* 0 for the main diagonal, positive above it; default 0 (WICK_INT) */
+} wick_diag_opts;
+
+/* A diagonal of a matrix, or a matrix with a vector on a diagonal.
+ *   input: the tensor
+ * Result dtype: the input's. */
+WICK_API wick_tensor *wick_diag(wick_tensor *input, const wick_diag_opts *opts);
+
+typedef struct wick_kron_opts {
+    size_t size;
+    wick_value out;
+} wick_kron_opts;
+
+/* The Kronecker product: a scaled copy of other for each element of the input. Between them the
+ * operands can have 16 dims of a size other than 1.
+ *   input: the tensor
+ *   other: the block that is repeated
+ * Result dtype: the operands' common dtype. */
+WICK_API wick_tensor *wick_kron(wick_tensor *input, wick_tensor *other,
+                                const wick_kron_opts *opts);
+
+typedef struct wick_outer_opts {
+    size_t size;
+    wick_value out;
+} wick_outer_opts;
+
+/* The matrix of each element of a vector times each of another.
+ *   input: a vector, with an element for each row
+ *   other: a vector, with an element for each column
+ * Result dtype: the operands' common dtype. */
+WICK_API wick_tensor *wick_outer(wick_tensor *input, wick_tensor *other,
+                                 const wick_outer_opts *opts);
+
+typedef struct wick_trace_opts {
+    size_t size;
+    wick_value out;
+} wick_trace_opts;
+
+/* The sum of a matrix's main diagonal.
+ *   input: the tensor
+ * Result dtype: the input's if floating, else int64. */
+WICK_API wick_tensor *wick_trace(wick_tensor *input, const wick_trace_opts *opts);
+
+typedef struct wick_tril_opts {
+    size_t size;
+    wick_value out;
+    wick_value diagonal; /* 0 for the main diagonal, positive above it; default 0 (WICK_INT) */
+} wick_tril_opts;
+
+/* The lower triangle of each matrix, with zeros above a diagonal.
+ *   input: the tensor
+ * Result dtype: the input's. */
+WICK_API wick_tensor *wick_tril(wick_tensor *input, const wick_tril_opts *opts);
+
+typedef struct wick_triu_opts {
+    size_t size;
+    wick_value out;
+    wick_value diagonal; /* 0 for the main diagonal, positive above it; default 0 (WICK_INT) */
+} wick_triu_opts;
+
+/* The upper triangle of each matrix, with zeros below a diagonal.
+ *   input: the tensor
+ * Result dtype: the input's. */
+WICK_API wick_tensor *wick_triu(wick_tensor *input, const wick_triu_opts *opts);
+
+typedef struct wick_one_hot_opts {
+    size_t size;
+    wick_value out;
+    /* the new dim's size; -1 for the largest class plus 1; default -1 (WICK_INT) */
+    wick_value num_classes;
+} wick_one_hot_opts;
+
+/* A new last dim that is 1 at each element's class and 0 elsewhere.
+ *   input: int64 classes, from 0
+ * Result dtype: int64. */
+WICK_API wick_tensor *wick_one_hot(wick_tensor *input, const wick_one_hot_opts *opts);
+
+typedef struct wick_index_add_opts {
+    size_t size;
+    wick_value out;
+    wick_value dim; /* the dim that the index runs along; default 0 (WICK_INT) */
+    wick_value alpha; /* a factor for source; default 1 (WICK_BOOL, WICK_INT or WICK_FLOAT) */
+} wick_index_add_opts;
+
+/* A copy with slices of source added to the slices that an index picks. Terms are added in the
+ * order of the index at any thread count. Floats are summed in float64 and rounded once;
+ * integers wrap.
+ *   input: the tensor
+ *   index: a vector of positions from 0
+ *   source: a slice for each index, in the input's dtype
+ * Result dtype: the input's. */
+WICK_API wick_tensor *wick_index_add(wick_tensor *input, wick_tensor *index, wick_tensor *source,
+                                     const wick_index_add_opts *opts);
+
+typedef struct wick_nonzero_opts {
+    size_t size;
+    wick_value out;
+} wick_nonzero_opts;
+
+/* The position of each element that is not 0, a row each, in row-major order.
+ *   input: the tensor
+ * Result dtype: int64. */
+WICK_API wick_tensor *wick_nonzero(wick_tensor *input, const wick_nonzero_opts *opts);
+
+typedef struct wick_pad_opts {
+    size_t size;
+    wick_value out;
+    /* what the new elements hold; one of constant, reflect, replicate, circular; default
+     * constant (WICK_STRING) */
+    wick_value mode;
+    wick_value value; /* the constant; 0 when not given (WICK_BOOL, WICK_INT or WICK_FLOAT) */
+} wick_pad_opts;
+
+/* A copy with elements added or cut at both ends of the last dims. reflect mirrors about the
+ * edge element, so its pads must be below the dim's size. replicate repeats the edge element.
+ * circular wraps what is not cut, at most once.
+ *   input: the tensor
+ *   pad: how many to add before and after each dim, the last dim first; a negative number cuts
+ *     (WICK_INTS)
+ * Result dtype: the input's. */
+WICK_API wick_tensor *wick_pad(wick_tensor *input, wick_value pad, const wick_pad_opts *opts);
+
+typedef struct wick_scatter_add_opts {
+    size_t size;
+    wick_value out;
+    wick_value dim; /* the dim that the index runs along; default 0 (WICK_INT) */
+} wick_scatter_add_opts;
+
+/* A copy with elements of src added where an index says. Along dim 0 of a matrix, src[i][j] is
+ * added to result[index[i][j]][j]. Terms are added in the order of the index at any thread
+ * count. Floats are summed in float64 and rounded once; integers wrap.
+ *   input: the tensor
+ *   index: positions from 0, with as many dims as the input
+ *   src: a number, or a tensor of the input's dtype and at least the index's sizes
+ * Result dtype: the input's. */
+WICK_API wick_tensor *wick_scatter_add(wick_tensor *input, wick_tensor *index, wick_tensor *src,
+                                       const wick_scatter_add_opts *opts);
+
+typedef struct wick_unbind_opts {
+    size_t size;
+    wick_value out;
+    wick_value dim; /* the dim to remove; default 0 (WICK_INT) */
+} wick_unbind_opts;
+
+/* A view of each position of a dim, without that dim. There can be at most 1048576 pieces.
+ *   input: the tensor
+ * Result dtype: the input's. */
+WICK_API wick_list *wick_unbind(wick_tensor *input, const wick_unbind_opts *opts);
+
 #endif

@@ -960,3 +960,70 @@ extern const wick_op wk_op_zeros;
 wick_tensor *wick_zeros(wick_value shape, const wick_zeros_opts *opts) {
     return wk_typed_tensor(&wk_op_zeros, (wick_value[]){shape}, opts);
 }
+
+extern const wick_op wk_op_cross;
+wick_tensor *wick_cross(wick_tensor *input, wick_tensor *other, const wick_cross_opts *opts) {
+    return wk_typed_tensor(&wk_op_cross, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(other)}, opts);
+}
+
+extern const wick_op wk_op_diag;
+wick_tensor *wick_diag(wick_tensor *input, const wick_diag_opts *opts) {
+    return wk_typed_tensor(&wk_op_diag, (wick_value[]){WICK_TENSOR(input)}, opts);
+}
+
+extern const wick_op wk_op_index_add;
+wick_tensor *wick_index_add(wick_tensor *input, wick_tensor *index, wick_tensor *source,
+                            const wick_index_add_opts *opts) {
+    return wk_typed_tensor(&wk_op_index_add, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(index), WICK_TENSOR(source)}, opts);
+}
+
+extern const wick_op wk_op_kron;
+wick_tensor *wick_kron(wick_tensor *input, wick_tensor *other, const wick_kron_opts *opts) {
+    return wk_typed_tensor(&wk_op_kron, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(other)}, opts);
+}
+
+extern const wick_op wk_op_nonzero;
+wick_tensor *wick_nonzero(wick_tensor *input, const wick_nonzero_opts *opts) {
+    return wk_typed_tensor(&wk_op_nonzero, (wick_value[]){WICK_TENSOR(input)}, opts);
+}
+
+extern const wick_op wk_op_one_hot;
+wick_tensor *wick_one_hot(wick_tensor *input, const wick_one_hot_opts *opts) {
+    return wk_typed_tensor(&wk_op_one_hot, (wick_value[]){WICK_TENSOR(input)}, opts);
+}
+
+extern const wick_op wk_op_outer;
+wick_tensor *wick_outer(wick_tensor *input, wick_tensor *other, const wick_outer_opts *opts) {
+    return wk_typed_tensor(&wk_op_outer, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(other)}, opts);
+}
+
+extern const wick_op wk_op_pad;
+wick_tensor *wick_pad(wick_tensor *input, wick_value pad, const wick_pad_opts *opts) {
+    return wk_typed_tensor(&wk_op_pad, (wick_value[]){WICK_TENSOR(input), pad}, opts);
+}
+
+extern const wick_op wk_op_scatter_add;
+wick_tensor *wick_scatter_add(wick_tensor *input, wick_tensor *index, wick_tensor *src,
+                              const wick_scatter_add_opts *opts) {
+    return wk_typed_tensor(&wk_op_scatter_add, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(index), WICK_TENSOR(src)}, opts);
+}
+
+extern const wick_op wk_op_trace;
+wick_tensor *wick_trace(wick_tensor *input, const wick_trace_opts *opts) {
+    return wk_typed_tensor(&wk_op_trace, (wick_value[]){WICK_TENSOR(input)}, opts);
+}
+
+extern const wick_op wk_op_tril;
+wick_tensor *wick_tril(wick_tensor *input, const wick_tril_opts *opts) {
+    return wk_typed_tensor(&wk_op_tril, (wick_value[]){WICK_TENSOR(input)}, opts);
+}
+
+extern const wick_op wk_op_triu;
+wick_tensor *wick_triu(wick_tensor *input, const wick_triu_opts *opts) {
+    return wk_typed_tensor(&wk_op_triu, (wick_value[]){WICK_TENSOR(input)}, opts);
+}
+
+extern const wick_op wk_op_unbind;
+wick_list *wick_unbind(wick_tensor *input, const wick_unbind_opts *opts) {
+    return wk_typed_list(&wk_op_unbind, (wick_value[]){WICK_TENSOR(input)}, opts);
+}

@@ -171,7 +171,7 @@ WK_OP(index_select) = {
 
 enum { SRC = 2 };
 
-static int scatter_shape(wk_call *call, wk_layout *result) {
+int wk_scatter_shape(wk_call *call, wk_layout *result) {
     const wk_layout *input = wk_arg_layout(call, INPUT);
     const wk_layout *index = wk_arg_layout(call, INDEX);
     const wick_tensor *src = wk_arg_tensor(call, SRC);
@@ -234,5 +234,5 @@ WK_OP(scatter) = {
         WK_OPERAND("src", TENSOR,
                    "a number, or a tensor of the input's dtype and at least the index's sizes"),
         DIM_OPTION),
-    WK_KERNEL(scatter_shape, scatter_run),
+    WK_KERNEL(wk_scatter_shape, scatter_run),
 };

@@ -1,6 +1,7 @@
 /* The loop behind the ops that read or write through an index. */
 #pragma once
 
+#include "graph/op.h"
 #include "ops/shape/window.h"
 
 /* `values` and `index` have the job's sizes. So has `table`, but for `dim`, where it has `entries`
@@ -25,6 +26,9 @@ wk_lookup_job wk_lookup_job_for(const wick_tensor *shape, const wick_tensor *val
 
 /* Fails on an index out of range. */
 bool wk_run_lookup(const wk_lookup_job *job);
+
+/* The shape rule of an op that takes an input, an index and src, and lists its dim last. */
+int wk_scatter_shape(wk_call *call, wk_layout *result);
 
 bool wk_fail_index(int64_t index, int dim, int64_t entries);
 bool wk_check_index_dtype(const wk_layout *index);

@@ -205,3 +205,29 @@ WK_OP(tensor_split) = {
               WK_OPTION("dim", INT, "the dim to cut", WK_DEFAULT_INT(0))),
     WK_COMPOSITE(tensor_split),
 };
+
+static bool unbind(wk_call *call) {
+    wick_tensor *input = wk_arg_tensor(call, INPUT);
+    int dim;
+    int64_t count;
+    if (wk_ndim(input) == 0) return wk_fail(WICK_ERROR_SHAPE, "a 0-d tensor has no dim to cut");
+    if (!wk_wrap_dim(wk_arg_int(call, 1), wk_ndim(input), &dim) ||
+        !sym_specialize(input->layout.size[dim], &count) || !check_count(count))
+        return false;
+    for (int64_t i = 0; i < count; i++)
+        if (!wk_return(call, wick_select(input, dim, WICK_INT(i), NULL))) return false;
+    return true;
+}
+
+WK_OP(unbind) = {
+    {.name = "unbind",
+     .family = "shape",
+     .summary = "A view of each position of a dim, without that dim",
+     .details = "There can be at most 1048576 pieces.",
+     .result_dtype = "the input's",
+     .example = "torch unbind '[[1,2],[3,4]]' --print",
+     .example_output = "[1.0,2.0]\n[3.0,4.0]",
+     .returns_list = true},
+    WK_PARAMS(WK_INPUT, WK_OPTION("dim", INT, "the dim to remove", WK_DEFAULT_INT(0))),
+    WK_COMPOSITE(unbind),
+};

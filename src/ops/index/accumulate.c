@@ -1,0 +1,213 @@
+/* Ops that add through an index, into a float64 or int64 copy of the input. Threads split a dim
+ * other than the indexed one, so each sum takes its terms in the order of the index. */
+#include "base/parallel.h"
+#include "ops/create/create.h"
+#include "ops/index/lookup.h"
+
+#include <wick/ops.h>
+
+enum { INPUT, INDEX, SRC, DIM, ALPHA };
+enum { TABLE, POSITIONS, TERMS };
+enum { ROUND = 1 << 22, MIN_STRIP = 64 };
+
+typedef struct accumulation {
+    wk_lookup_job job;
+    wk_element alpha;     /* in the table's dtype */
+    int split;            /* the dim that tasks divide; -1 if there is none */
+    int64_t strip;        /* a task's positions in that dim */
+    int64_t first, steps; /* this round's positions in the indexed dim */
+    atomic_bool failed;
+    _Atomic int64_t bad_index;
+} accumulation;
+
+/* Keeps the greatest, so that the message does not depend on the order of the tasks. */
+static void note_bad_index(accumulation *a, int64_t index) {
+    int64_t noted = atomic_load(&a->bad_index);
+    while (index > noted && !atomic_compare_exchange_weak(&a->bad_index, &noted, index)) continue;
+    a->failed = true;
+}
+
+WK_INLINE void add_term(char *sum, const char *term, wick_dtype dtype, wk_element alpha) {
+    if (dtype == WICK_INT64)
+        *(uint64_t *)sum += (uint64_t)alpha.integer * *(const uint64_t *)term;
+    else
+        *(double *)sum +=
+            alpha.real * (dtype == WICK_FLOAT32 ? *(const float *)term : *(const double *)term);
+}
+
+WK_INLINE void add_rows(accumulation *a, wk_block block, wick_dtype dtype) {
+    const int64_t entries = a->job.entries, entry_step = a->job.table.step[a->job.dim];
+    const wk_element alpha = a->alpha;
+    for (int64_t row = 0; row < block.rows; row++) {
+        char *table = block.data[TABLE] + row * block.pitch[TABLE];
+        const char *terms = block.data[TERMS] + row * block.pitch[TERMS];
+        wk_indices positions = {block.data[POSITIONS] + row * block.pitch[POSITIONS], WICK_INT64,
+                                block.step[POSITIONS]};
+        for (int64_t i = 0; i < block.length; i++) {
+            int64_t entry = wk_index_at(&positions, i);
+            if (WK_UNLIKELY(entry < 0 || entry >= entries))
+                note_bad_index(a, entry);
+            else
+                add_term(table + i * block.step[TABLE] + entry * entry_step,
+                         terms + i * block.step[TERMS], dtype, alpha);
+        }
+    }
+}
+
+static void add_block(void *context, const wk_block *block) {
+    accumulation *a = context;
+    switch (a->job.values.dtype) {
+    case WICK_FLOAT32: add_rows(a, *block, WICK_FLOAT32); break;
+    case WICK_FLOAT64: add_rows(a, *block, WICK_FLOAT64); break;
+    default: add_rows(a, *block, WICK_INT64);
+    }
+}
+
+static void add_strip(void *context, int64_t task, int worker) {
+    (void)worker;
+    accumulation *a = context;
+    const wk_lookup_job *job = &a->job;
+    wk_window table = job->table;
+    table.step[job->dim] = 0;
+    wick_iter it;
+    wk_iter_init_sizes(&it, job->size, job->ndim);
+    wk_iter_add_strided(&it, table.data, table.dtype, table.step);
+    wk_iter_add_strided(&it, job->index.data, job->index.dtype, job->index.step);
+    wk_iter_add_strided(&it, job->values.data, job->values.dtype, job->values.step);
+    wk_iter_narrow(&it, job->ndim - 1 - job->dim, a->first, a->steps);
+    if (a->split >= 0)
+        wk_iter_narrow(&it, job->ndim - 1 - a->split, task * a->strip,
+                       wk_min(a->strip, job->size[a->split] - task * a->strip));
+    wk_iter_merge(&it);
+    wk_iter_range(&it, 0, it.numel, add_block, a);
+}
+
+/* Goes along the indexed dim in rounds, between which it can be cancelled. */
+static bool add_all(accumulation *a) {
+    const wk_lookup_job *job = &a->job;
+    int64_t lanes = 1, steps = job->size[job->dim], tasks = 1;
+    a->split = -1;
+    for (int d = 0; d < job->ndim; d++) {
+        if (d == job->dim) continue;
+        lanes *= job->size[d];
+        if (a->split < 0 || job->size[d] > job->size[a->split]) a->split = d;
+    }
+    if (lanes == 0 || steps == 0) return true;
+    if (a->split >= 0) {
+        int64_t size = job->size[a->split];
+        a->strip = wk_ceil_div(size, wk_workers_for(lanes * steps / WK_GRAIN));
+        if (a->split == job->ndim - 1) a->strip = wk_round_up(a->strip, MIN_STRIP);
+        tasks = wk_ceil_div(size, a->strip);
+    }
+    for (a->first = 0; a->first < steps && !a->failed; a->first += a->steps) {
+        a->steps = wk_min(wk_ceil_div(ROUND, lanes), steps - a->first);
+        if (!wk_checkpoint(a->first, steps) || !wk_parallel(tasks, add_strip, a)) return false;
+    }
+    return !a->failed || wk_fail_index(a->bad_index, job->dim, job->entries);
+}
+
+static wick_dtype wide_dtype(wick_dtype dtype) {
+    return wk_is_floating(dtype) ? WICK_FLOAT64 : WICK_INT64;
+}
+
+static wick_tensor *as_dtype(wk_call *call, wick_tensor *x, wick_dtype dtype) {
+    return wk_dtype(x) == dtype ? x : wk_temp(call, wk_dense_copy(x, dtype));
+}
+
+/* With `slices`, the index is a vector along the dim. Otherwise it has a position for each term. */
+static bool accumulate(wk_call *call, wick_tensor *result, wick_tensor *src, bool slices) {
+    wick_dtype dtype = wk_dtype(result), wide = wide_dtype(dtype);
+    wick_tensor *table = result;
+    if (dtype != wide)
+        table = wk_temp(call, wk_tensor_empty(wide, wick_shape(result), wk_ndim(result)));
+    const wick_tensor *index = as_dtype(call, wk_arg_tensor(call, INDEX), WICK_INT64);
+    src = as_dtype(call, src, dtype == WICK_FLOAT32 ? dtype : wide);
+    int dim;
+    if (!table || !index || !src || !wk_wrap_dim(wk_arg_int(call, DIM), wk_ndim(result), &dim) ||
+        !wk_copy(table, wk_arg_tensor(call, INPUT)))
+        return false;
+
+    accumulation a = {wk_lookup_job_for(slices ? src : index, src, index, table, dim),
+                      .bad_index = INT64_MIN};
+    if (slices) {
+        a.job.index.step[0] = 0;
+        a.job.index.step[dim] = wk_indices_of(index).step;
+    }
+    return wk_element_from_number(&a.alpha, wide, slices ? call->args[ALPHA] : WICK_INT(1)) &&
+           (wk_count(index) == 0 || add_all(&a)) && (table == result || wk_copy(result, table));
+}
+
+static bool scatter_add_run(wk_call *call, wick_tensor *const *results) {
+    wick_tensor *src = wk_arg_tensor(call, SRC);
+    if (src->is_number) {
+        wick_value number;
+        if (!wk_number_of(src, &number)) return false;
+        src = wk_temp(call, wk_tensor_empty(wk_dtype(results[0]), NULL, 0));
+        if (!src || !wk_fill(src, number)) return false;
+    }
+    return accumulate(call, results[0], src, false);
+}
+
+#define SUMS_WORDS                                                                                 \
+    "Terms are added in the order of the index at any thread count. Floats are summed in float64 " \
+    "and rounded once; integers wrap."
+#define DIM_OPTION WK_OPTION("dim", INT, "the dim that the index runs along", WK_DEFAULT_INT(0))
+
+WK_OP(scatter_add) = {
+    {.name = "scatter_add",
+     .family = "shape",
+     .summary = "A copy with elements of src added where an index says",
+     .details =
+         "Along dim 0 of a matrix, src[i][j] is added to result[index[i][j]][j]. " SUMS_WORDS,
+     .result_dtype = "the input's",
+     .example = "torch scatter_add '[0,0,0]' '[2,0,2]' '[7,8,9]' --print",
+     .example_output = "[8.0,0.0,16.0]"},
+    WK_PARAMS(
+        WK_INPUT, WK_OPERAND("index", INDEX, "positions from 0, with as many dims as the input"),
+        WK_OPERAND("src", TENSOR,
+                   "a number, or a tensor of the input's dtype and at least the index's sizes"),
+        DIM_OPTION),
+    WK_KERNEL(wk_scatter_shape, scatter_add_run),
+};
+
+static int index_add_shape(wk_call *call, wk_layout *result) {
+    const wk_layout *input = wk_arg_layout(call, INPUT), *index = wk_arg_layout(call, INDEX);
+    const wk_layout *source = wk_arg_layout(call, SRC);
+    int dim;
+    if (!wk_wrap_dim(wk_arg_int(call, DIM), input->ndim, &dim) || !wk_check_index_dtype(index))
+        return false;
+    if (index->ndim > 1 || (input->ndim == 0 && !sym_require(sym_is(wk_numel(index), 1))))
+        return wk_fail(WICK_ERROR_SHAPE, "index must be a vector%s, got shape %s",
+                       input->ndim == 0 ? " of one element" : "", wk_shape_text(index).chars);
+    if (source->dtype != input->dtype)
+        return wk_fail(WICK_ERROR_DTYPE, "source must have the input's dtype, %s; got %s",
+                       wick_dtype_name(input->dtype), wick_dtype_name(source->dtype));
+    if (!wk_is_floating(input->dtype) && call->args[ALPHA].kind == WICK_VALUE_FLOAT)
+        return wk_fail(WICK_ERROR_DTYPE, "alpha must be an integer for %s, got %g",
+                       wick_dtype_name(input->dtype), wk_arg_float(call, ALPHA));
+    wk_layout_copy(result, input);
+    result->size[dim] = wk_numel(index);
+    if (!wk_same_shape(result, source))
+        return wk_fail(WICK_ERROR_SHAPE,
+                       "source must have shape %s, a slice for each index; got %s",
+                       wk_shape_text(result).chars, wk_shape_text(source).chars);
+    return wk_layout_dense(result, input->dtype, input->size, input->ndim);
+}
+
+static bool index_add_run(wk_call *call, wick_tensor *const *results) {
+    return accumulate(call, results[0], wk_arg_tensor(call, SRC), true);
+}
+
+WK_OP(index_add) = {
+    {.name = "index_add",
+     .family = "shape",
+     .summary = "A copy with slices of source added to the slices that an index picks",
+     .details = SUMS_WORDS,
+     .result_dtype = "the input's",
+     .example = "torch index_add '[[0,0],[0,0]]' '[1,1]' '[[1,2],[3,4]]' --print",
+     .example_output = "[[0.0,0.0],[4.0,6.0]]"},
+    WK_PARAMS(WK_INPUT, WK_OPERAND("index", INDEX, "a vector of positions from 0"),
+              WK_OPERAND("source", TENSOR, "a slice for each index, in the input's dtype"),
+              DIM_OPTION, WK_OPTION("alpha", NUMBER, "a factor for source", WK_DEFAULT_INT(1))),
+    WK_KERNEL(index_add_shape, index_add_run),
+};

@@ -1,0 +1,160 @@
+/* Ops on the diagonals of a matrix, and on the triangles that one cuts it into. */
+#include "base/parallel.h"
+#include "ops/create/create.h"
+#include "ops/shape/slice.h"
+#include "ops/shape/window.h"
+
+#include <string.h>
+#include <wick/ops.h>
+
+enum { INPUT, DIAGONAL };
+
+#define DIAGONAL_OPTION \
+    WK_OPTION("diagonal", SIZE, "0 for the main diagonal, positive above it", WK_DEFAULT_INT(0))
+
+static int triangle_shape(wk_call *call, wk_layout *result) {
+    const wk_layout *input = wk_arg_layout(call, INPUT);
+    if (input->ndim < 2)
+        return wk_fail(WICK_ERROR_SHAPE, "input must have at least 2 dims, got shape %s",
+                       wk_shape_text(input).chars);
+    return wk_layout_dense(result, input->dtype, input->size, input->ndim);
+}
+
+typedef struct triangle {
+    char *to;
+    const char *from; /* row-major; may be `to` */
+    bool lower;
+    int64_t rows, columns, width;
+    int64_t first_cut; /* row i is cut before column first_cut + i */
+    int64_t all_rows, rows_per_task;
+} triangle;
+
+static void cut_rows(void *context, int64_t task, int worker) {
+    (void)worker;
+    const triangle *t = context;
+    int64_t first = task * t->rows_per_task, pitch = t->columns * t->width;
+    int64_t end = wk_min(first + t->rows_per_task, t->all_rows);
+    if (t->from != t->to)
+        memcpy(t->to + first * pitch, t->from + first * pitch, (end - first) * pitch);
+    for (int64_t row = first, i = first % t->rows; row < end; row++) {
+        int64_t cut = wk_min(wk_max(t->first_cut + i, 0), t->columns) * t->width;
+        memset(t->to + row * pitch + (t->lower ? cut : 0), 0, t->lower ? pitch - cut : cut);
+        if (++i == t->rows) i = 0;
+    }
+}
+
+static bool keep_triangle(const wk_call *call, wick_tensor *result, bool lower) {
+    const wick_tensor *input = wk_arg_tensor(call, INPUT);
+    if (wk_count(input) == 0) return true;
+    bool row_major = wk_is_contiguous(&input->layout);
+    if (!row_major && !wk_copy(result, input)) return false;
+    triangle t = {.to = wk_data(result),
+                  .from = wk_data(row_major ? input : result),
+                  .lower = lower,
+                  .rows = wk_size(input, wk_ndim(input) - 2),
+                  .columns = wk_size(input, wk_ndim(input) - 1),
+                  .width = wk_itemsize(wk_dtype(input))};
+    t.first_cut = wk_min(wk_arg_int(call, DIAGONAL), t.columns) + lower;
+    t.all_rows = wk_count(input) / t.columns;
+    t.rows_per_task = wk_ceil_div(WK_GRAIN, t.columns);
+    return wk_parallel(wk_ceil_div(t.all_rows, t.rows_per_task), cut_rows, &t);
+}
+
+static bool tril_run(wk_call *call, wick_tensor *const *results) {
+    return keep_triangle(call, results[0], true);
+}
+
+static bool triu_run(wk_call *call, wick_tensor *const *results) {
+    return keep_triangle(call, results[0], false);
+}
+
+WK_OP(tril) = {
+    {.name = "tril",
+     .family = "linalg",
+     .summary = "The lower triangle of each matrix, with zeros above a diagonal",
+     .result_dtype = "the input's",
+     .example = "torch tril '[[1,2],[3,4]]' --print",
+     .example_output = "[[1.0,0.0],[3.0,4.0]]"},
+    WK_PARAMS(WK_INPUT, DIAGONAL_OPTION),
+    WK_KERNEL(triangle_shape, tril_run),
+};
+
+WK_OP(triu) = {
+    {.name = "triu",
+     .family = "linalg",
+     .summary = "The upper triangle of each matrix, with zeros below a diagonal",
+     .result_dtype = "the input's",
+     .example = "torch triu '[[1,2],[3,4]]' --print",
+     .example_output = "[[1.0,2.0],[0.0,4.0]]"},
+    WK_PARAMS(WK_INPUT, DIAGONAL_OPTION),
+    WK_KERNEL(triangle_shape, triu_run),
+};
+
+static int diag_shape(wk_call *call, wk_layout *result) {
+    const wk_layout *input = wk_arg_layout(call, INPUT);
+    wick_sym zero = sym_of(0), diagonal = wk_arg_size(call, DIAGONAL);
+    wick_sym above = sym_max(diagonal, zero), below = sym_sub(above, diagonal);
+    if (input->ndim == 1) {
+        wick_sym side = sym_add(input->size[0], sym_add(above, below));
+        return wk_layout_dense(result, input->dtype, (wick_sym[]){side, side}, 2);
+    }
+    if (input->ndim != 2)
+        return wk_fail(WICK_ERROR_SHAPE, "input must be a vector or a matrix, got shape %s",
+                       wk_shape_text(input).chars);
+    wick_sym rows = sym_sub(input->size[0], sym_min(below, input->size[0]));
+    wick_sym columns = sym_sub(input->size[1], sym_min(above, input->size[1]));
+    wick_sym length = sym_min(rows, columns);
+    return wk_layout_dense(result, input->dtype, &length, 1);
+}
+
+/* The diagonal must not be empty. */
+static wk_window window_on_diagonal(const wick_tensor *matrix, int64_t diagonal) {
+    int64_t down = wk_step(matrix, 0), right = wk_step(matrix, 1);
+    int64_t start = diagonal < 0 ? -diagonal * down : diagonal * right;
+    return (wk_window){wk_data(matrix) + start, wk_dtype(matrix), {down + right}};
+}
+
+static bool diag_run(wk_call *call, wick_tensor *const *results) {
+    const wick_tensor *input = wk_arg_tensor(call, INPUT);
+    bool spreads = wk_ndim(input) == 1;
+    if (spreads && !wk_fill(results[0], WICK_INT(0))) return false;
+    const wick_tensor *vector = spreads ? input : results[0];
+    int64_t length = wk_count(vector);
+    if (length == 0) return true;
+    wk_window line = wk_window_on(vector);
+    wk_window slant = window_on_diagonal(spreads ? results[0] : input, wk_arg_int(call, DIAGONAL));
+    return wk_copy_window(spreads ? &slant : &line, spreads ? &line : &slant, &length, 1);
+}
+
+WK_OP(diag) = {
+    {.name = "diag",
+     .family = "linalg",
+     .summary = "A diagonal of a matrix, or a matrix with a vector on a diagonal",
+     .result_dtype = "the input's",
+     .example = "torch diag '[1,2]' --print",
+     .example_output = "[[1.0,0.0],[0.0,2.0]]"},
+    WK_PARAMS(WK_INPUT, DIAGONAL_OPTION),
+    WK_KERNEL(diag_shape, diag_run),
+};
+
+static bool trace(wk_call *call) {
+    const wk_layout *input = wk_arg_layout(call, INPUT);
+    if (input->ndim != 2)
+        return wk_fail(WICK_ERROR_SHAPE, "input must be a matrix, got shape %s",
+                       wk_shape_text(input).chars);
+    wk_layout view = {input->dtype, 1, input->offset, {sym_min(input->size[0], input->size[1])}};
+    if (!sym_known(sym_le(view.size[0], sym_of(1))))
+        view.stride[0] = sym_add(input->stride[0], input->stride[1]);
+    return wk_return(call, wick_sum(wk_temp(call, wk_view_of_input(call, &view)), NULL));
+}
+
+WK_OP(trace) = {
+    {.name = "trace",
+     .family = "linalg",
+     .summary = "The sum of a matrix's main diagonal",
+     .result_dtype = "the input's if floating, else int64",
+     .example = "torch trace '[[1,2],[3,4]]' --print",
+     .example_output = "5.0"},
+    WK_PARAMS(WK_INPUT),
+    WK_COMPOSITE(trace),
+};

@@ -2608,4 +2608,83 @@ typedef struct wick_unbind_opts {
  * Result dtype: the input's. */
 WICK_API wick_list *wick_unbind(wick_tensor *input, const wick_unbind_opts *opts);
 
+/* ---- order ---- */
+
+typedef struct wick_argsort_opts {
+    size_t size;
+    wick_value out;
+    wick_value dim; /* the dim to sort along; default -1 (WICK_INT) */
+    wick_value descending; /* put the largest first (WICK_BOOL) */
+} wick_argsort_opts;
+
+/* The indices that put the values in order along a dim. Equal values keep their order, and -0
+ * equals 0. NaN is larger than any number. The dim can have at most 4294967296 elements.
+ *   input: the tensor
+ * Result dtype: int64. */
+WICK_API wick_tensor *wick_argsort(wick_tensor *input, const wick_argsort_opts *opts);
+
+typedef struct wick_bucketize_opts {
+    size_t size;
+    wick_value out;
+    wick_value right; /* go after equal elements, not before them (WICK_BOOL) */
+} wick_bucketize_opts;
+
+/* The bucket of each value: how many boundaries are below it. The order is that of sort, with
+ * NaN last. It is not checked.
+ *   values: what to put in buckets
+ *   boundaries: an ascending vector
+ * Result dtype: int64. */
+WICK_API wick_tensor *wick_bucketize(wick_tensor *values, wick_tensor *boundaries,
+                                     const wick_bucketize_opts *opts);
+
+typedef struct wick_msort_opts {
+    size_t size;
+    wick_value out;
+} wick_msort_opts;
+
+/* The values in ascending order along the first dim, without indices. Equal values keep their
+ * order, and -0 equals 0. NaN is larger than any number. The dim can have at most 4294967296
+ * elements.
+ *   input: the tensor
+ * Result dtype: the input's. */
+WICK_API wick_tensor *wick_msort(wick_tensor *input, const wick_msort_opts *opts);
+
+typedef struct wick_searchsorted_opts {
+    size_t size;
+    wick_value out;
+    wick_value right; /* go after equal elements, not before them (WICK_BOOL) */
+} wick_searchsorted_opts;
+
+/* The index at which each value would go into a sorted row. The order is that of sort, with NaN
+ * last. It is not checked.
+ *   sorted: ascending: one vector, or a row for each row of values
+ *   values: what to look for
+ * Result dtype: int64. */
+WICK_API wick_tensor *wick_searchsorted(wick_tensor *sorted, wick_tensor *values,
+                                        const wick_searchsorted_opts *opts);
+
+typedef struct wick_sort_opts {
+    size_t size;
+    wick_value out;
+    wick_value dim; /* the dim to sort along; default -1 (WICK_INT) */
+    wick_value descending; /* put the largest first (WICK_BOOL) */
+} wick_sort_opts;
+
+/* The values in order along a dim, and the indices that they had. Equal values keep their order,
+ * and -0 equals 0. NaN is larger than any number. The dim can have at most 4294967296 elements.
+ *   input: the tensor
+ * Result dtype: the input's; int64 for the indices. */
+WICK_API wick_list *wick_sort(wick_tensor *input, const wick_sort_opts *opts);
+
+typedef struct wick_unique_opts {
+    size_t size;
+    wick_value out;
+} wick_unique_opts;
+
+/* A vector of the distinct values, in ascending order. Each NaN is distinct, and they come last.
+ * Of -0 and 0 the first is kept. The input can have at most 4294967296 elements.
+ *   input: the tensor
+ * Result dtype: the input's. */
+WICK_API wick_tensor *wick_unique(wick_tensor *input, const wick_unique_opts *opts);
+
 #endif

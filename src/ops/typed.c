@@ -1027,3 +1027,35 @@ extern const wick_op wk_op_unbind;
 wick_list *wick_unbind(wick_tensor *input, const wick_unbind_opts *opts) {
     return wk_typed_list(&wk_op_unbind, (wick_value[]){WICK_TENSOR(input)}, opts);
 }
+
+extern const wick_op wk_op_argsort;
+wick_tensor *wick_argsort(wick_tensor *input, const wick_argsort_opts *opts) {
+    return wk_typed_tensor(&wk_op_argsort, (wick_value[]){WICK_TENSOR(input)}, opts);
+}
+
+extern const wick_op wk_op_bucketize;
+wick_tensor *wick_bucketize(wick_tensor *values, wick_tensor *boundaries,
+                            const wick_bucketize_opts *opts) {
+    return wk_typed_tensor(&wk_op_bucketize, (wick_value[]){WICK_TENSOR(values), WICK_TENSOR(boundaries)}, opts);
+}
+
+extern const wick_op wk_op_msort;
+wick_tensor *wick_msort(wick_tensor *input, const wick_msort_opts *opts) {
+    return wk_typed_tensor(&wk_op_msort, (wick_value[]){WICK_TENSOR(input)}, opts);
+}
+
+extern const wick_op wk_op_searchsorted;
+wick_tensor *wick_searchsorted(wick_tensor *sorted, wick_tensor *values,
+                               const wick_searchsorted_opts *opts) {
+    return wk_typed_tensor(&wk_op_searchsorted, (wick_value[]){WICK_TENSOR(sorted), WICK_TENSOR(values)}, opts);
+}
+
+extern const wick_op wk_op_sort;
+wick_list *wick_sort(wick_tensor *input, const wick_sort_opts *opts) {
+    return wk_typed_list(&wk_op_sort, (wick_value[]){WICK_TENSOR(input)}, opts);
+}
+
+extern const wick_op wk_op_unique;
+wick_tensor *wick_unique(wick_tensor *input, const wick_unique_opts *opts) {
+    return wk_typed_tensor(&wk_op_unique, (wick_value[]){WICK_TENSOR(input)}, opts);
+}

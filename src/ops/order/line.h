@@ -1,0 +1,44 @@
+/* Sorting one line of a tensor, stably, into its values and their indices. */
+#pragma once
+
+#include "iter/copy.h"
+#include "kernels/radix.h"
+
+/* The most items that one task sorts. */
+enum { WK_LOCAL_LENGTH = 1 << 18 };
+
+/* Made on the calling thread, it can be used on any. */
+typedef struct wk_sorter {
+    wk_item_form form;
+    int64_t length;           /* of a line */
+    int64_t width, item_size; /* in bytes */
+    const wk_radix_kernels *kernels;
+    wk_copier element_copier, index_copier;
+} wk_sorter;
+
+/* The first row of each plane. A result that is not wanted has no data. */
+typedef struct wk_line {
+    wk_plane source, values, indices;
+} wk_line;
+
+/* Makes items of the elements from `first` on. Returns whether wk_restore_bits will be needed. */
+bool wk_pack_line(const wk_sorter *s, const wk_line *line, char *items, int64_t first,
+                  int64_t count);
+
+/* Writes sorted items to the results, from `first` on. */
+void wk_unpack_line(const wk_sorter *s, const wk_line *line, const char *items, int64_t first,
+                    int64_t count);
+
+/* Where the next zero and the next NaN go among a line's sorted values. */
+typedef struct wk_tie_places {
+    int64_t zero, nan;
+} wk_tie_places;
+
+wk_tie_places wk_find_ties(const wk_sorter *s, const wk_line *line);
+
+/* Gives the zeros and NaNs among the values their own bits. Call it on the source in order. */
+void wk_restore_bits(const wk_sorter *s, const wk_line *line, wk_tie_places *next, int64_t first,
+                     int64_t count);
+
+/* All of the steps, on all threads. */
+bool wk_sort_long_line(const wk_sorter *s, const wk_line *line);

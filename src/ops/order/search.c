@@ -1,0 +1,168 @@
+/* Binary search, for a batch of values in step: no branch depends on the data, and the loads of one
+ * step are all under way at once. Only the elements that are probed become keys. */
+#include "base/parallel.h"
+#include "graph/op.h"
+#include "iter/copy.h"
+#include "kernels/select.h"
+#include "tensor/promote.h"
+
+#include <string.h>
+
+enum { BATCH = 256, TASK_VALUES = 32 * BATCH };
+
+typedef struct search {
+    const char *sorted, *values; /* dense, and of one dtype */
+    int64_t *places;
+    int64_t length, per_row, count; /* of a sorted row, of its values, and of all values */
+    wick_dtype dtype;
+    bool right;
+    const wk_key_kernels *keys;
+} search;
+
+typedef union batch {
+    int8_t of_1[BATCH];
+    int16_t of_2[BATCH];
+    int32_t of_4[BATCH];
+    int64_t of_8[BATCH];
+} batch;
+
+WK_INLINE int64_t key_at(const batch *keys, int64_t i, int64_t width) {
+    switch (width) {
+    case 1: return keys->of_1[i];
+    case 2: return keys->of_2[i];
+    case 4: return keys->of_4[i];
+    default: return keys->of_8[i];
+    }
+}
+
+WK_INLINE void search_batch(const search *s, int64_t first, int64_t count, int64_t width) {
+    batch wanted, probed, probes;
+    int64_t row_start[BATCH], at[BATCH];
+    s->keys->encode(&wanted, s->values + first * width, count, s->dtype);
+    for (int64_t i = 0; i < count; i++) at[i] = row_start[i] = (first + i) / s->per_row * s->length;
+
+    /* The answer is one of `open` places from `at` on. */
+    for (int64_t open = s->length + 1; open > 1; open -= open / 2) {
+        int64_t half = open / 2;
+        const char *sorted = s->sorted + (half - 1) * width;
+        for (int64_t i = 0; i < count; i++)
+            memcpy((char *)&probed + i * width, sorted + at[i] * width, (size_t)width);
+        s->keys->encode(&probes, &probed, count, s->dtype);
+        const batch *low = s->right ? &wanted : &probes, *high = s->right ? &probes : &wanted;
+        int64_t invert = s->right ? -1 : 0;
+        for (int64_t i = 0; i < count; i++)
+            at[i] += half & (-(int64_t)(key_at(low, i, width) < key_at(high, i, width)) ^ invert);
+    }
+    for (int64_t i = 0; i < count; i++) s->places[first + i] = at[i] - row_start[i];
+}
+
+static void search_task(void *context, int64_t task, int worker) {
+    (void)worker;
+    const search *s = context;
+    int64_t end = wk_min((task + 1) * TASK_VALUES, s->count);
+    for (int64_t first = task * TASK_VALUES; first < end; first += BATCH) {
+        int64_t count = wk_min(BATCH, end - first);
+        switch (wk_itemsize(s->dtype)) {
+        case 1: search_batch(s, first, count, 1); break;
+        case 2: search_batch(s, first, count, 2); break;
+        case 4: search_batch(s, first, count, 4); break;
+        default: search_batch(s, first, count, 8); break;
+        }
+    }
+}
+
+/* As for a comparison, but an integer never wraps. */
+static wick_dtype common_dtype(const wick_tensor *a, const wick_tensor *b) {
+    wk_promotion promotion = {0};
+    wk_promote(&promotion, a);
+    wk_promote(&promotion, b);
+    wick_dtype dtype = wk_promoted(&promotion);
+    return wk_is_floating(dtype) ? dtype : wick_promote_types(wk_dtype(a), wk_dtype(b));
+}
+
+static const wick_tensor *dense_as(wk_call *call, const wick_tensor *tensor, wick_dtype dtype) {
+    if (wk_dtype(tensor) == dtype && wk_is_contiguous(&tensor->layout)) return tensor;
+    return wk_temp(call, wk_dense_copy(tensor, dtype));
+}
+
+enum { FIRST, SECOND, RIGHT };
+
+static bool find_places(wk_call *call, const wick_tensor *sorted, const wick_tensor *values,
+                        wick_tensor *places) {
+    if (wk_count(places) == 0) return true;
+    wick_dtype dtype = common_dtype(sorted, values);
+    sorted = dense_as(call, sorted, dtype);
+    values = sorted ? dense_as(call, values, dtype) : NULL;
+    if (!values) return false;
+    int last = wk_ndim(sorted) - 1;
+    search s = {.sorted = wk_data(sorted),
+                .values = wk_data(values),
+                .places = (int64_t *)wk_data(places),
+                .length = wk_size(sorted, last),
+                .per_row = last > 0 ? wk_size(values, last) : wk_count(values),
+                .count = wk_count(values),
+                .dtype = dtype,
+                .right = wk_arg_bool(call, RIGHT),
+                .keys = wk_select()->of[wk_itemsize(dtype)]};
+    return wk_parallel(wk_ceil_div(s.count, TASK_VALUES), search_task, &s);
+}
+
+static int searchsorted_shape(wk_call *call, wk_layout *result) {
+    const wk_layout *sorted = wk_arg_layout(call, FIRST), *values = wk_arg_layout(call, SECOND);
+    if (sorted->ndim == 0)
+        return wk_fail(WICK_ERROR_SHAPE, "sorted must have at least 1 dim, not 0");
+    bool agree = sorted->ndim == 1 || sorted->ndim == values->ndim;
+    for (int d = 0; agree && d < sorted->ndim - 1; d++)
+        agree = sym_require(sym_eq(sorted->size[d], values->size[d]));
+    if (!agree)
+        return wk_fail(WICK_ERROR_SHAPE,
+                       "sorted %s and values %s must agree in all dims but the last",
+                       wk_shape_text(sorted).chars, wk_shape_text(values).chars);
+    return wk_layout_dense(result, WICK_INT64, values->size, values->ndim);
+}
+
+static bool searchsorted_run(wk_call *call, wick_tensor *const *results) {
+    return find_places(call, wk_arg_tensor(call, FIRST), wk_arg_tensor(call, SECOND), results[0]);
+}
+
+#define RIGHT_OPTION WK_OPTION("right", BOOL, "go after equal elements, not before them")
+#define SEARCH_DETAILS "The order is that of sort, with NaN last. It is not checked."
+
+WK_OP(searchsorted) = {
+    {.name = "searchsorted",
+     .family = "order",
+     .summary = "The index at which each value would go into a sorted row",
+     .details = SEARCH_DETAILS,
+     .result_dtype = "int64",
+     .example = "torch searchsorted '[1,3,5]' '[0,3,6]' --print",
+     .example_output = "[0,1,3]"},
+    WK_PARAMS(WK_OPERAND("sorted", TENSOR,
+                         "ascending: one vector, or a row for each row of values"),
+              WK_OPERAND("values", TENSOR, "what to look for"), RIGHT_OPTION),
+    WK_KERNEL(searchsorted_shape, searchsorted_run),
+};
+
+static int bucketize_shape(wk_call *call, wk_layout *result) {
+    const wk_layout *values = wk_arg_layout(call, FIRST), *boundaries = wk_arg_layout(call, SECOND);
+    if (boundaries->ndim != 1)
+        return wk_fail(WICK_ERROR_SHAPE, "boundaries must be a vector, not of shape %s",
+                       wk_shape_text(boundaries).chars);
+    return wk_layout_dense(result, WICK_INT64, values->size, values->ndim);
+}
+
+static bool bucketize_run(wk_call *call, wick_tensor *const *results) {
+    return find_places(call, wk_arg_tensor(call, SECOND), wk_arg_tensor(call, FIRST), results[0]);
+}
+
+WK_OP(bucketize) = {
+    {.name = "bucketize",
+     .family = "order",
+     .summary = "The bucket of each value: how many boundaries are below it",
+     .details = SEARCH_DETAILS,
+     .result_dtype = "int64",
+     .example = "torch bucketize '[0,3,6]' '[1,3,5]' --right --print",
+     .example_output = "[0,2,3]"},
+    WK_PARAMS(WK_OPERAND("values", TENSOR, "what to put in buckets"),
+              WK_OPERAND("boundaries", TENSOR, "an ascending vector"), RIGHT_OPTION),
+    WK_KERNEL(bucketize_shape, bucketize_run),
+};

@@ -26,6 +26,7 @@ from bench import (
     meta_chain,
     pairs,
     shards,
+    sorting,
     targets,
     topk,
     user_loop,
@@ -98,6 +99,7 @@ def main() -> None:
             *families.cases(),
             *pairs.cases(),
             *topk.cases(),
+            *sorting.cases(),
         ):
             if wanted(case.name):
                 timings.append(measure(case, THREADS, options.rounds))
@@ -116,6 +118,7 @@ def main() -> None:
 
     judged = [*targets.throughput(timings), *targets.latency(small_ops, commands)]
     judged += [*families.targets(timings), *pairs.targets(timings), topk.target(timings)]
+    judged += sorting.targets(timings)
     judged += chains.targets(fused)
     judged += files.targets(big_files)
     judged += shards.targets() if wanted("shards") else []

@@ -50,6 +50,8 @@ def _values(array: Array) -> torch.Tensor:
             return torch.rand(shape[::-1]).argsort().t()
         case "shuffled last", _:
             return torch.rand(shape).argsort()
+        case "wide", _:  # as wide as float64 holds exactly
+            return torch.randint(-(2**53), 2**53, shape)
         case "counts", _:
             return torch.randint(4, shape)
         case "random", "bool" | "uint8":

@@ -33,7 +33,9 @@ def cases() -> Iterator[Case]:
         numpy_sort = functools.partial(_numpy_sort, axis=dim)
         yield Case(GROUP, label, "sort", (x,), {"dim": dim}, torch_sort, numpy_sort)
         if dim == 0:
-            yield Case(GROUP, label, "msort", (x,), {}, torch.msort, functools.partial(np.sort, axis=0))
+            yield Case(
+                GROUP, label, "msort", (x,), {}, torch.msort, functools.partial(np.sort, axis=0)
+            )
 
 
 def targets(timings: list[Timing]) -> Iterator[Target]:

@@ -63,7 +63,13 @@ def searches(op):
             yield Case(ascending((7,), dtype), values, right=right)
             yield Case(ascending((3, 6), dtype), values, right=right)
         yield Case(ascending((7,), dtype), sample((5,)))
-    for rows, values in (((0,), (2,)), ((3, 0), (3, 2)), ((3, 2), (2, 2)), ((3, 2), (2,)), ((), (2,))):
+    for rows, values in (
+        ((0,), (2,)),
+        ((3, 0), (3, 2)),
+        ((3, 2), (2, 2)),
+        ((3, 2), (2,)),
+        ((), (2,)),
+    ):
         yield Case(sample(rows), sample(values))
 
 

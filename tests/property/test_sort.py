@@ -94,7 +94,7 @@ def test_unique(x):
 
 
 def test_the_size_of_unique_is_unknown_without_data():
-    (size,) = run("unique", run("meta", ["B", 3])[0])[0].shape
+    (size,) = wick.layout(wick.call("unique", wick.meta(["B", 3]))).shape
     assert re.fullmatch(r"u\d+", size)
 
 
@@ -103,7 +103,9 @@ def test_the_size_of_unique_is_unknown_without_data():
 def test_searchsorted(side, dtype):
     rows = operand(np.sort(sample((3, 77), dtype, fill="extreme").exact), dtype)
     values = sample((3, 3000), dtype, fill="extreme", seed=1)
-    expect = np.stack([np.searchsorted(*pair, side) for pair in zip(rows.exact, values.exact, strict=True)])
+    expect = np.stack(
+        [np.searchsorted(*pair, side) for pair in zip(rows.exact, values.exact, strict=True)]
+    )
     check("searchsorted", rows, values, right=side == "right", expect=expect, result_dtype="int64")
 
 

@@ -26,6 +26,7 @@ from bench import (
     meta_chain,
     pairs,
     shards,
+    softmax,
     sorting,
     targets,
     topk,
@@ -100,6 +101,7 @@ def main() -> None:
             *pairs.cases(),
             *topk.cases(),
             *sorting.cases(),
+            *softmax.cases(),
         ):
             if wanted(case.name):
                 timings.append(measure(case, THREADS, options.rounds))
@@ -119,6 +121,7 @@ def main() -> None:
     judged = [*targets.throughput(timings), *targets.latency(small_ops, commands)]
     judged += [*families.targets(timings), *pairs.targets(timings), topk.target(timings)]
     judged += sorting.targets(timings)
+    judged += softmax.targets(timings)
     judged += chains.targets(fused)
     judged += files.targets(big_files)
     judged += shards.targets() if wanted("shards") else []

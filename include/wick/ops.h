@@ -283,6 +283,69 @@ typedef struct wick_bmm_opts {
  * Result dtype: the operands'. */
 WICK_API wick_tensor *wick_bmm(wick_tensor *input, wick_tensor *other, const wick_bmm_opts *opts);
 
+typedef struct wick_corrcoef_opts {
+    size_t size;
+    wick_value out;
+} wick_corrcoef_opts;
+
+/* Pearson's correlation of each pair of rows. Computed as cov is, and kept in [-1,1]. A constant
+ * row gives NaN.
+ *   input: a row for each variable, a column for each observation
+ * Result dtype: the input's if floating, else float32. */
+WICK_API wick_tensor *wick_corrcoef(wick_tensor *input, const wick_corrcoef_opts *opts);
+
+typedef struct wick_cov_opts {
+    size_t size;
+    wick_value out;
+    /* what is taken from the number of observations; default 1.0 (WICK_FLOAT) */
+    wick_value correction;
+    wick_value fweights; /* how many times each observation counts (WICK_TENSOR) */
+    wick_value aweights; /* the importance of each observation (WICK_TENSOR) */
+} wick_cov_opts;
+
+/* The covariance of each pair of rows. Rows are centred and multiplied in float64. One variable
+ * gives a 0-d result.
+ *   input: a row for each variable, a column for each observation
+ * Result dtype: the input's if floating, else float32. */
+WICK_API wick_tensor *wick_cov(wick_tensor *input, const wick_cov_opts *opts);
+
+typedef struct wick_cross_opts {
+    size_t size;
+    wick_value out;
+    wick_value dim; /* the dim of the vectors; when not given, the first of size 3 (WICK_INT) */
+} wick_cross_opts;
+
+/* The cross product of vectors of 3 elements.
+ *   input: the tensor
+ *   other: broadcasts with the input in the other dims
+ * Result dtype: the operands', which must be the same. */
+WICK_API wick_tensor *wick_cross(wick_tensor *input, wick_tensor *other,
+                                 const wick_cross_opts *opts);
+
+typedef struct wick_diag_opts {
+    size_t size;
+    wick_value out;
+    wick_value diagonal; /* 0 for the main diagonal, positive above it; default 0 (WICK_INT) */
+} wick_diag_opts;
+
+/* A diagonal of a matrix, or a matrix with a vector on a diagonal.
+ *   input: the tensor
+ * Result dtype: the input's. */
+WICK_API wick_tensor *wick_diag(wick_tensor *input, const wick_diag_opts *opts);
+
+typedef struct wick_kron_opts {
+    size_t size;
+    wick_value out;
+} wick_kron_opts;
+
+/* The Kronecker product: a scaled copy of other for each element of the input. Between them the
+ * operands can have 16 dims of a size other than 1.
+ *   input: the tensor
+ *   other: the block that is repeated
+ * Result dtype: the operands' common dtype. */
+WICK_API wick_tensor *wick_kron(wick_tensor *input, wick_tensor *other,
+                                const wick_kron_opts *opts);
+
 typedef struct wick_matmul_opts {
     size_t size;
     wick_value out;
@@ -309,6 +372,50 @@ typedef struct wick_mm_opts {
  *   other: the right factor
  * Result dtype: the operands'. */
 WICK_API wick_tensor *wick_mm(wick_tensor *input, wick_tensor *other, const wick_mm_opts *opts);
+
+typedef struct wick_outer_opts {
+    size_t size;
+    wick_value out;
+} wick_outer_opts;
+
+/* The matrix of each element of a vector times each of another.
+ *   input: a vector, with an element for each row
+ *   other: a vector, with an element for each column
+ * Result dtype: the operands' common dtype. */
+WICK_API wick_tensor *wick_outer(wick_tensor *input, wick_tensor *other,
+                                 const wick_outer_opts *opts);
+
+typedef struct wick_trace_opts {
+    size_t size;
+    wick_value out;
+} wick_trace_opts;
+
+/* The sum of a matrix's main diagonal.
+ *   input: the tensor
+ * Result dtype: the input's if floating, else int64. */
+WICK_API wick_tensor *wick_trace(wick_tensor *input, const wick_trace_opts *opts);
+
+typedef struct wick_tril_opts {
+    size_t size;
+    wick_value out;
+    wick_value diagonal; /* 0 for the main diagonal, positive above it; default 0 (WICK_INT) */
+} wick_tril_opts;
+
+/* The lower triangle of each matrix, with zeros above a diagonal.
+ *   input: the tensor
+ * Result dtype: the input's. */
+WICK_API wick_tensor *wick_tril(wick_tensor *input, const wick_tril_opts *opts);
+
+typedef struct wick_triu_opts {
+    size_t size;
+    wick_value out;
+    wick_value diagonal; /* 0 for the main diagonal, positive above it; default 0 (WICK_INT) */
+} wick_triu_opts;
+
+/* The upper triangle of each matrix, with zeros below a diagonal.
+ *   input: the tensor
+ * Result dtype: the input's. */
+WICK_API wick_tensor *wick_triu(wick_tensor *input, const wick_triu_opts *opts);
 
 /* ---- loss ---- */
 
@@ -541,6 +648,20 @@ typedef struct wick_group_norm_opts {
 WICK_API wick_tensor *wick_group_norm(wick_tensor *input, wick_value groups,
                                       const wick_group_norm_opts *opts);
 
+typedef struct wick_log_softmax_opts {
+    size_t size;
+    wick_value out;
+    wick_value dim; /* the dim to normalise; default -1 (WICK_INT) */
+    wick_value dtype; /* the result's dtype, to which the input is cast first (WICK_DTYPE) */
+} wick_log_softmax_opts;
+
+/* The logarithm of softmax, finite even where that is too small to hold. Within 3 ulp in float32
+ * at any length, and 1 in 16-bit floats: of the result, or of 1 where that is larger. A line
+ * that holds NaN or inf, or only -inf, is all NaN.
+ *   input: the tensor
+ * Result dtype: the input's, which must be floating. */
+WICK_API wick_tensor *wick_log_softmax(wick_tensor *input, const wick_log_softmax_opts *opts);
+
 typedef struct wick_native_group_norm_opts {
     size_t size;
     wick_value out;
@@ -577,6 +698,110 @@ WICK_API wick_list *wick_native_group_norm_backward(wick_tensor *grad, wick_tens
                                                     wick_tensor *mean, wick_tensor *rstd,
                                                     wick_value groups,
                                                     const wick_native_group_norm_backward_opts *opts);
+
+typedef struct wick_one_hot_opts {
+    size_t size;
+    wick_value out;
+    /* the new dim's size; -1 for the largest class plus 1; default -1 (WICK_INT) */
+    wick_value num_classes;
+} wick_one_hot_opts;
+
+/* A new last dim that is 1 at each element's class and 0 elsewhere.
+ *   input: int64 classes, from 0
+ * Result dtype: int64. */
+WICK_API wick_tensor *wick_one_hot(wick_tensor *input, const wick_one_hot_opts *opts);
+
+typedef struct wick_softmax_opts {
+    size_t size;
+    wick_value out;
+    wick_value dim; /* the dim to normalise; default -1 (WICK_INT) */
+    wick_value dtype; /* the result's dtype, to which the input is cast first (WICK_DTYPE) */
+} wick_softmax_opts;
+
+/* Exponentials, scaled so that each line along a dim adds up to 1. Within 8 ulp in float32 at
+ * any length, and 1 in 16-bit floats. A line that holds NaN or inf, or only -inf, is all NaN.
+ *   input: the tensor
+ * Result dtype: the input's, which must be floating. */
+WICK_API wick_tensor *wick_softmax(wick_tensor *input, const wick_softmax_opts *opts);
+
+/* ---- order ---- */
+
+typedef struct wick_argsort_opts {
+    size_t size;
+    wick_value out;
+    wick_value dim; /* the dim to sort along; default -1 (WICK_INT) */
+    wick_value descending; /* put the largest first (WICK_BOOL) */
+} wick_argsort_opts;
+
+/* The indices that put the values in order along a dim. Equal values keep their order, and -0
+ * equals 0. NaN is larger than any number. The dim can have at most 4294967296 elements.
+ *   input: the tensor
+ * Result dtype: int64. */
+WICK_API wick_tensor *wick_argsort(wick_tensor *input, const wick_argsort_opts *opts);
+
+typedef struct wick_bucketize_opts {
+    size_t size;
+    wick_value out;
+    wick_value right; /* go after equal elements, not before them (WICK_BOOL) */
+} wick_bucketize_opts;
+
+/* The bucket of each value: how many boundaries are below it. The order is that of sort, with
+ * NaN last. It is not checked.
+ *   values: what to put in buckets
+ *   boundaries: an ascending vector
+ * Result dtype: int64. */
+WICK_API wick_tensor *wick_bucketize(wick_tensor *values, wick_tensor *boundaries,
+                                     const wick_bucketize_opts *opts);
+
+typedef struct wick_msort_opts {
+    size_t size;
+    wick_value out;
+} wick_msort_opts;
+
+/* The values in ascending order along the first dim, without indices. Equal values keep their
+ * order, and -0 equals 0. NaN is larger than any number. The dim can have at most 4294967296
+ * elements.
+ *   input: the tensor
+ * Result dtype: the input's. */
+WICK_API wick_tensor *wick_msort(wick_tensor *input, const wick_msort_opts *opts);
+
+typedef struct wick_searchsorted_opts {
+    size_t size;
+    wick_value out;
+    wick_value right; /* go after equal elements, not before them (WICK_BOOL) */
+} wick_searchsorted_opts;
+
+/* The index at which each value would go into a sorted row. The order is that of sort, with NaN
+ * last. It is not checked.
+ *   sorted: ascending: one vector, or a row for each row of values
+ *   values: what to look for
+ * Result dtype: int64. */
+WICK_API wick_tensor *wick_searchsorted(wick_tensor *sorted, wick_tensor *values,
+                                        const wick_searchsorted_opts *opts);
+
+typedef struct wick_sort_opts {
+    size_t size;
+    wick_value out;
+    wick_value dim; /* the dim to sort along; default -1 (WICK_INT) */
+    wick_value descending; /* put the largest first (WICK_BOOL) */
+} wick_sort_opts;
+
+/* The values in order along a dim, and the indices that they had. Equal values keep their order,
+ * and -0 equals 0. NaN is larger than any number. The dim can have at most 4294967296 elements.
+ *   input: the tensor
+ * Result dtype: the input's; int64 for the indices. */
+WICK_API wick_list *wick_sort(wick_tensor *input, const wick_sort_opts *opts);
+
+typedef struct wick_unique_opts {
+    size_t size;
+    wick_value out;
+} wick_unique_opts;
+
+/* A vector of the distinct values, in ascending order. Each NaN is distinct, and they come last.
+ * Of -0 and 0 the first is kept. The input can have at most 4294967296 elements.
+ *   input: the tensor
+ * Result dtype: the input's. */
+WICK_API wick_tensor *wick_unique(wick_tensor *input, const wick_unique_opts *opts);
 
 /* ---- pointwise ---- */
 
@@ -2041,6 +2266,23 @@ typedef struct wick_index_opts {
 WICK_API wick_tensor *wick_index(wick_tensor *input, const char *subscript,
                                  const wick_index_opts *opts);
 
+typedef struct wick_index_add_opts {
+    size_t size;
+    wick_value out;
+    wick_value dim; /* the dim that the index runs along; default 0 (WICK_INT) */
+    wick_value alpha; /* a factor for source; default 1 (WICK_BOOL, WICK_INT or WICK_FLOAT) */
+} wick_index_add_opts;
+
+/* A copy with slices of source added to the slices that an index picks. Terms are added in the
+ * order of the index at any thread count. Floats are summed in float64 and rounded once;
+ * integers wrap.
+ *   input: the tensor
+ *   index: a vector of positions from 0
+ *   source: a slice for each index, in the input's dtype
+ * Result dtype: the input's. */
+WICK_API wick_tensor *wick_index_add(wick_tensor *input, wick_tensor *index, wick_tensor *source,
+                                     const wick_index_add_opts *opts);
+
 typedef struct wick_index_select_opts {
     size_t size;
     wick_value out;
@@ -2106,6 +2348,34 @@ typedef struct wick_narrow_copy_opts {
  * Result dtype: the input's. */
 WICK_API wick_tensor *wick_narrow_copy(wick_tensor *input, int64_t dim, wick_value start,
                                        wick_value length, const wick_narrow_copy_opts *opts);
+
+typedef struct wick_nonzero_opts {
+    size_t size;
+    wick_value out;
+} wick_nonzero_opts;
+
+/* The position of each element that is not 0, a row each, in row-major order.
+ *   input: the tensor
+ * Result dtype: int64. */
+WICK_API wick_tensor *wick_nonzero(wick_tensor *input, const wick_nonzero_opts *opts);
+
+typedef struct wick_pad_opts {
+    size_t size;
+    wick_value out;
+    /* what the new elements hold; one of constant, reflect, replicate, circular; default
+     * constant (WICK_STRING) */
+    wick_value mode;
+    wick_value value; /* the constant; 0 when not given (WICK_BOOL, WICK_INT or WICK_FLOAT) */
+} wick_pad_opts;
+
+/* A copy with elements added or cut at both ends of the last dims. reflect mirrors about the
+ * edge element, so its pads must be below the dim's size. replicate repeats the edge element.
+ * circular wraps what is not cut, at most once.
+ *   input: the tensor
+ *   pad: how many to add before and after each dim, the last dim first; a negative number cuts
+ *     (WICK_INTS)
+ * Result dtype: the input's. */
+WICK_API wick_tensor *wick_pad(wick_tensor *input, wick_value pad, const wick_pad_opts *opts);
 
 typedef struct wick_permute_opts {
     size_t size;
@@ -2186,6 +2456,22 @@ typedef struct wick_scatter_opts {
  * Result dtype: the input's. */
 WICK_API wick_tensor *wick_scatter(wick_tensor *input, wick_tensor *index, wick_tensor *src,
                                    const wick_scatter_opts *opts);
+
+typedef struct wick_scatter_add_opts {
+    size_t size;
+    wick_value out;
+    wick_value dim; /* the dim that the index runs along; default 0 (WICK_INT) */
+} wick_scatter_add_opts;
+
+/* A copy with elements of src added where an index says. Along dim 0 of a matrix, src[i][j] is
+ * added to result[index[i][j]][j]. Terms are added in the order of the index at any thread
+ * count. Floats are summed in float64 and rounded once; integers wrap.
+ *   input: the tensor
+ *   index: positions from 0, with as many dims as the input
+ *   src: a number, or a tensor of the input's dtype and at least the index's sizes
+ * Result dtype: the input's. */
+WICK_API wick_tensor *wick_scatter_add(wick_tensor *input, wick_tensor *index, wick_tensor *src,
+                                       const wick_scatter_add_opts *opts);
 
 typedef struct wick_select_opts {
     size_t size;
@@ -2404,6 +2690,17 @@ typedef struct wick_transpose_opts {
 WICK_API wick_tensor *wick_transpose(wick_tensor *input, int64_t dim0, int64_t dim1,
                                      const wick_transpose_opts *opts);
 
+typedef struct wick_unbind_opts {
+    size_t size;
+    wick_value out;
+    wick_value dim; /* the dim to remove; default 0 (WICK_INT) */
+} wick_unbind_opts;
+
+/* A view of each position of a dim, without that dim. There can be at most 1048576 pieces.
+ *   input: the tensor
+ * Result dtype: the input's. */
+WICK_API wick_list *wick_unbind(wick_tensor *input, const wick_unbind_opts *opts);
+
 typedef struct wick_unsafe_split_opts {
     size_t size;
     wick_value out;
@@ -2442,249 +2739,5 @@ typedef struct wick_where_opts {
  * Result dtype: the promoted dtype of input and other. */
 WICK_API wick_tensor *wick_where(wick_tensor *condition, wick_tensor *input, wick_tensor *other,
                                  const wick_where_opts *opts);
-
-typedef struct wick_cross_opts {
-    size_t size;
-    wick_value out;
-    wick_value dim; /* the dim of the vectors; when not given, the first of size 3 (WICK_INT) */
-} wick_cross_opts;
-
-/* The cross product of vectors of 3 elements.
- *   input: the tensor
- *   other: broadcasts with the input in the other dims
- * Result dtype: the operands', which must be the same. */
-WICK_API wick_tensor *wick_cross(wick_tensor *input, wick_tensor *other,
-                                 const wick_cross_opts *opts);
-
-typedef struct wick_diag_opts {
-    size_t size;
-    wick_value out;
-    wick_value diagonal; /* 0 for the main diagonal, positive above it; default 0 (WICK_INT) */
-} wick_diag_opts;
-
-/* A diagonal of a matrix, or a matrix with a vector on a diagonal.
- *   input: the tensor
- * Result dtype: the input's. */
-WICK_API wick_tensor *wick_diag(wick_tensor *input, const wick_diag_opts *opts);
-
-typedef struct wick_kron_opts {
-    size_t size;
-    wick_value out;
-} wick_kron_opts;
-
-/* The Kronecker product: a scaled copy of other for each element of the input. Between them the
- * operands can have 16 dims of a size other than 1.
- *   input: the tensor
- *   other: the block that is repeated
- * Result dtype: the operands' common dtype. */
-WICK_API wick_tensor *wick_kron(wick_tensor *input, wick_tensor *other,
-                                const wick_kron_opts *opts);
-
-typedef struct wick_outer_opts {
-    size_t size;
-    wick_value out;
-} wick_outer_opts;
-
-/* The matrix of each element of a vector times each of another.
- *   input: a vector, with an element for each row
- *   other: a vector, with an element for each column
- * Result dtype: the operands' common dtype. */
-WICK_API wick_tensor *wick_outer(wick_tensor *input, wick_tensor *other,
-                                 const wick_outer_opts *opts);
-
-typedef struct wick_trace_opts {
-    size_t size;
-    wick_value out;
-} wick_trace_opts;
-
-/* The sum of a matrix's main diagonal.
- *   input: the tensor
- * Result dtype: the input's if floating, else int64. */
-WICK_API wick_tensor *wick_trace(wick_tensor *input, const wick_trace_opts *opts);
-
-typedef struct wick_tril_opts {
-    size_t size;
-    wick_value out;
-    wick_value diagonal; /* 0 for the main diagonal, positive above it; default 0 (WICK_INT) */
-} wick_tril_opts;
-
-/* The lower triangle of each matrix, with zeros above a diagonal.
- *   input: the tensor
- * Result dtype: the input's. */
-WICK_API wick_tensor *wick_tril(wick_tensor *input, const wick_tril_opts *opts);
-
-typedef struct wick_triu_opts {
-    size_t size;
-    wick_value out;
-    wick_value diagonal; /* 0 for the main diagonal, positive above it; default 0 (WICK_INT) */
-} wick_triu_opts;
-
-/* The upper triangle of each matrix, with zeros below a diagonal.
- *   input: the tensor
- * Result dtype: the input's. */
-WICK_API wick_tensor *wick_triu(wick_tensor *input, const wick_triu_opts *opts);
-
-typedef struct wick_one_hot_opts {
-    size_t size;
-    wick_value out;
-    /* the new dim's size; -1 for the largest class plus 1; default -1 (WICK_INT) */
-    wick_value num_classes;
-} wick_one_hot_opts;
-
-/* A new last dim that is 1 at each element's class and 0 elsewhere.
- *   input: int64 classes, from 0
- * Result dtype: int64. */
-WICK_API wick_tensor *wick_one_hot(wick_tensor *input, const wick_one_hot_opts *opts);
-
-typedef struct wick_index_add_opts {
-    size_t size;
-    wick_value out;
-    wick_value dim; /* the dim that the index runs along; default 0 (WICK_INT) */
-    wick_value alpha; /* a factor for source; default 1 (WICK_BOOL, WICK_INT or WICK_FLOAT) */
-} wick_index_add_opts;
-
-/* A copy with slices of source added to the slices that an index picks. Terms are added in the
- * order of the index at any thread count. Floats are summed in float64 and rounded once;
- * integers wrap.
- *   input: the tensor
- *   index: a vector of positions from 0
- *   source: a slice for each index, in the input's dtype
- * Result dtype: the input's. */
-WICK_API wick_tensor *wick_index_add(wick_tensor *input, wick_tensor *index, wick_tensor *source,
-                                     const wick_index_add_opts *opts);
-
-typedef struct wick_nonzero_opts {
-    size_t size;
-    wick_value out;
-} wick_nonzero_opts;
-
-/* The position of each element that is not 0, a row each, in row-major order.
- *   input: the tensor
- * Result dtype: int64. */
-WICK_API wick_tensor *wick_nonzero(wick_tensor *input, const wick_nonzero_opts *opts);
-
-typedef struct wick_pad_opts {
-    size_t size;
-    wick_value out;
-    /* what the new elements hold; one of constant, reflect, replicate, circular; default
-     * constant (WICK_STRING) */
-    wick_value mode;
-    wick_value value; /* the constant; 0 when not given (WICK_BOOL, WICK_INT or WICK_FLOAT) */
-} wick_pad_opts;
-
-/* A copy with elements added or cut at both ends of the last dims. reflect mirrors about the
- * edge element, so its pads must be below the dim's size. replicate repeats the edge element.
- * circular wraps what is not cut, at most once.
- *   input: the tensor
- *   pad: how many to add before and after each dim, the last dim first; a negative number cuts
- *     (WICK_INTS)
- * Result dtype: the input's. */
-WICK_API wick_tensor *wick_pad(wick_tensor *input, wick_value pad, const wick_pad_opts *opts);
-
-typedef struct wick_scatter_add_opts {
-    size_t size;
-    wick_value out;
-    wick_value dim; /* the dim that the index runs along; default 0 (WICK_INT) */
-} wick_scatter_add_opts;
-
-/* A copy with elements of src added where an index says. Along dim 0 of a matrix, src[i][j] is
- * added to result[index[i][j]][j]. Terms are added in the order of the index at any thread
- * count. Floats are summed in float64 and rounded once; integers wrap.
- *   input: the tensor
- *   index: positions from 0, with as many dims as the input
- *   src: a number, or a tensor of the input's dtype and at least the index's sizes
- * Result dtype: the input's. */
-WICK_API wick_tensor *wick_scatter_add(wick_tensor *input, wick_tensor *index, wick_tensor *src,
-                                       const wick_scatter_add_opts *opts);
-
-typedef struct wick_unbind_opts {
-    size_t size;
-    wick_value out;
-    wick_value dim; /* the dim to remove; default 0 (WICK_INT) */
-} wick_unbind_opts;
-
-/* A view of each position of a dim, without that dim. There can be at most 1048576 pieces.
- *   input: the tensor
- * Result dtype: the input's. */
-WICK_API wick_list *wick_unbind(wick_tensor *input, const wick_unbind_opts *opts);
-
-/* ---- order ---- */
-
-typedef struct wick_argsort_opts {
-    size_t size;
-    wick_value out;
-    wick_value dim; /* the dim to sort along; default -1 (WICK_INT) */
-    wick_value descending; /* put the largest first (WICK_BOOL) */
-} wick_argsort_opts;
-
-/* The indices that put the values in order along a dim. Equal values keep their order, and -0
- * equals 0. NaN is larger than any number. The dim can have at most 4294967296 elements.
- *   input: the tensor
- * Result dtype: int64. */
-WICK_API wick_tensor *wick_argsort(wick_tensor *input, const wick_argsort_opts *opts);
-
-typedef struct wick_bucketize_opts {
-    size_t size;
-    wick_value out;
-    wick_value right; /* go after equal elements, not before them (WICK_BOOL) */
-} wick_bucketize_opts;
-
-/* The bucket of each value: how many boundaries are below it. The order is that of sort, with
- * NaN last. It is not checked.
- *   values: what to put in buckets
- *   boundaries: an ascending vector
- * Result dtype: int64. */
-WICK_API wick_tensor *wick_bucketize(wick_tensor *values, wick_tensor *boundaries,
-                                     const wick_bucketize_opts *opts);
-
-typedef struct wick_msort_opts {
-    size_t size;
-    wick_value out;
-} wick_msort_opts;
-
-/* The values in ascending order along the first dim, without indices. Equal values keep their
- * order, and -0 equals 0. NaN is larger than any number. The dim can have at most 4294967296
- * elements.
- *   input: the tensor
- * Result dtype: the input's. */
-WICK_API wick_tensor *wick_msort(wick_tensor *input, const wick_msort_opts *opts);
-
-typedef struct wick_searchsorted_opts {
-    size_t size;
-    wick_value out;
-    wick_value right; /* go after equal elements, not before them (WICK_BOOL) */
-} wick_searchsorted_opts;
-
-/* The index at which each value would go into a sorted row. The order is that of sort, with NaN
- * last. It is not checked.
- *   sorted: ascending: one vector, or a row for each row of values
- *   values: what to look for
- * Result dtype: int64. */
-WICK_API wick_tensor *wick_searchsorted(wick_tensor *sorted, wick_tensor *values,
-                                        const wick_searchsorted_opts *opts);
-
-typedef struct wick_sort_opts {
-    size_t size;
-    wick_value out;
-    wick_value dim; /* the dim to sort along; default -1 (WICK_INT) */
-    wick_value descending; /* put the largest first (WICK_BOOL) */
-} wick_sort_opts;
-
-/* The values in order along a dim, and the indices that they had. Equal values keep their order,
- * and -0 equals 0. NaN is larger than any number. The dim can have at most 4294967296 elements.
- *   input: the tensor
- * Result dtype: the input's; int64 for the indices. */
-WICK_API wick_list *wick_sort(wick_tensor *input, const wick_sort_opts *opts);
-
-typedef struct wick_unique_opts {
-    size_t size;
-    wick_value out;
-} wick_unique_opts;
-
-/* A vector of the distinct values, in ascending order. Each NaN is distinct, and they come last.
- * Of -0 and 0 the first is kept. The input can have at most 4294967296 elements.
- *   input: the tensor
- * Result dtype: the input's. */
-WICK_API wick_tensor *wick_unique(wick_tensor *input, const wick_unique_opts *opts);
 
 #endif

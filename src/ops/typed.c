@@ -94,6 +94,11 @@ wick_tensor *wick_argmin(wick_tensor *input, const wick_argmin_opts *opts) {
     return wk_typed_tensor(&wk_op_argmin, (wick_value[]){WICK_TENSOR(input)}, opts);
 }
 
+extern const wick_op wk_op_argsort;
+wick_tensor *wick_argsort(wick_tensor *input, const wick_argsort_opts *opts) {
+    return wk_typed_tensor(&wk_op_argsort, (wick_value[]){WICK_TENSOR(input)}, opts);
+}
+
 extern const wick_op wk_op_as_strided;
 wick_tensor *wick_as_strided(wick_tensor *input, wick_value size, wick_value stride,
                              const wick_as_strided_opts *opts) {
@@ -142,6 +147,12 @@ wick_tensor *wick_bmm(wick_tensor *input, wick_tensor *other, const wick_bmm_opt
     return wk_typed_tensor(&wk_op_bmm, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(other)}, opts);
 }
 
+extern const wick_op wk_op_bucketize;
+wick_tensor *wick_bucketize(wick_tensor *values, wick_tensor *boundaries,
+                            const wick_bucketize_opts *opts) {
+    return wk_typed_tensor(&wk_op_bucketize, (wick_value[]){WICK_TENSOR(values), WICK_TENSOR(boundaries)}, opts);
+}
+
 extern const wick_op wk_op_cat;
 wick_tensor *wick_cat(wick_value tensors, const wick_cat_opts *opts) {
     return wk_typed_tensor(&wk_op_cat, (wick_value[]){tensors}, opts);
@@ -165,6 +176,11 @@ wick_list *wick_chunk(wick_tensor *input, wick_value chunks, const wick_chunk_op
 extern const wick_op wk_op_contiguous;
 wick_tensor *wick_contiguous(wick_tensor *input, const wick_contiguous_opts *opts) {
     return wk_typed_tensor(&wk_op_contiguous, (wick_value[]){WICK_TENSOR(input)}, opts);
+}
+
+extern const wick_op wk_op_corrcoef;
+wick_tensor *wick_corrcoef(wick_tensor *input, const wick_corrcoef_opts *opts) {
+    return wk_typed_tensor(&wk_op_corrcoef, (wick_value[]){WICK_TENSOR(input)}, opts);
 }
 
 extern const wick_op wk_op_cos;
@@ -199,6 +215,16 @@ wick_tensor *wick_count_zero(wick_tensor *input, const wick_count_zero_opts *opt
     return wk_typed_tensor(&wk_op_count_zero, (wick_value[]){WICK_TENSOR(input)}, opts);
 }
 
+extern const wick_op wk_op_cov;
+wick_tensor *wick_cov(wick_tensor *input, const wick_cov_opts *opts) {
+    return wk_typed_tensor(&wk_op_cov, (wick_value[]){WICK_TENSOR(input)}, opts);
+}
+
+extern const wick_op wk_op_cross;
+wick_tensor *wick_cross(wick_tensor *input, wick_tensor *other, const wick_cross_opts *opts) {
+    return wk_typed_tensor(&wk_op_cross, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(other)}, opts);
+}
+
 extern const wick_op wk_op_cross_entropy;
 wick_tensor *wick_cross_entropy(wick_tensor *input, wick_tensor *target,
                                 const wick_cross_entropy_opts *opts) {
@@ -228,6 +254,11 @@ wick_tensor *wick_cumsum(wick_tensor *input, const wick_cumsum_opts *opts) {
 extern const wick_op wk_op_deg2rad;
 wick_tensor *wick_deg2rad(wick_tensor *input, const wick_deg2rad_opts *opts) {
     return wk_typed_tensor(&wk_op_deg2rad, (wick_value[]){WICK_TENSOR(input)}, opts);
+}
+
+extern const wick_op wk_op_diag;
+wick_tensor *wick_diag(wick_tensor *input, const wick_diag_opts *opts) {
+    return wk_typed_tensor(&wk_op_diag, (wick_value[]){WICK_TENSOR(input)}, opts);
 }
 
 extern const wick_op wk_op_diff;
@@ -398,6 +429,12 @@ wick_tensor *wick_index(wick_tensor *input, const char *subscript, const wick_in
     return wk_typed_tensor(&wk_op_index, (wick_value[]){WICK_TENSOR(input), WICK_STRING(subscript)}, opts);
 }
 
+extern const wick_op wk_op_index_add;
+wick_tensor *wick_index_add(wick_tensor *input, wick_tensor *index, wick_tensor *source,
+                            const wick_index_add_opts *opts) {
+    return wk_typed_tensor(&wk_op_index_add, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(index), WICK_TENSOR(source)}, opts);
+}
+
 extern const wick_op wk_op_index_select;
 wick_tensor *wick_index_select(wick_tensor *input, wick_tensor *index,
                                const wick_index_select_opts *opts) {
@@ -413,6 +450,11 @@ wick_tensor *wick_jaccard_distance(wick_tensor *input, wick_tensor *other,
 extern const wick_op wk_op_kl_div;
 wick_tensor *wick_kl_div(wick_tensor *input, wick_tensor *target, const wick_kl_div_opts *opts) {
     return wk_typed_tensor(&wk_op_kl_div, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(target)}, opts);
+}
+
+extern const wick_op wk_op_kron;
+wick_tensor *wick_kron(wick_tensor *input, wick_tensor *other, const wick_kron_opts *opts) {
+    return wk_typed_tensor(&wk_op_kron, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(other)}, opts);
 }
 
 extern const wick_op wk_op_l1_loss;
@@ -453,6 +495,11 @@ wick_tensor *wick_log2(wick_tensor *input, const wick_log2_opts *opts) {
 extern const wick_op wk_op_log_entropy;
 wick_tensor *wick_log_entropy(wick_tensor *input, const wick_log_entropy_opts *opts) {
     return wk_typed_tensor(&wk_op_log_entropy, (wick_value[]){WICK_TENSOR(input)}, opts);
+}
+
+extern const wick_op wk_op_log_softmax;
+wick_tensor *wick_log_softmax(wick_tensor *input, const wick_log_softmax_opts *opts) {
+    return wk_typed_tensor(&wk_op_log_softmax, (wick_value[]){WICK_TENSOR(input)}, opts);
 }
 
 extern const wick_op wk_op_logcumsumexp;
@@ -540,6 +587,11 @@ wick_tensor *wick_mse_loss(wick_tensor *input, wick_tensor *target,
     return wk_typed_tensor(&wk_op_mse_loss, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(target)}, opts);
 }
 
+extern const wick_op wk_op_msort;
+wick_tensor *wick_msort(wick_tensor *input, const wick_msort_opts *opts) {
+    return wk_typed_tensor(&wk_op_msort, (wick_value[]){WICK_TENSOR(input)}, opts);
+}
+
 extern const wick_op wk_op_mul;
 wick_tensor *wick_mul(wick_tensor *input, wick_tensor *other, const wick_mul_opts *opts) {
     return wk_typed_tensor(&wk_op_mul, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(other)}, opts);
@@ -615,6 +667,11 @@ wick_list *wick_nll_loss_forward(wick_tensor *input, wick_tensor *target,
     return wk_typed_list(&wk_op_nll_loss_forward, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(target)}, opts);
 }
 
+extern const wick_op wk_op_nonzero;
+wick_tensor *wick_nonzero(wick_tensor *input, const wick_nonzero_opts *opts) {
+    return wk_typed_tensor(&wk_op_nonzero, (wick_value[]){WICK_TENSOR(input)}, opts);
+}
+
 extern const wick_op wk_op_norm;
 wick_tensor *wick_norm(wick_tensor *input, const wick_norm_opts *opts) {
     return wk_typed_tensor(&wk_op_norm, (wick_value[]){WICK_TENSOR(input)}, opts);
@@ -635,9 +692,24 @@ wick_tensor *wick_norm_max(wick_tensor *input, const wick_norm_max_opts *opts) {
     return wk_typed_tensor(&wk_op_norm_max, (wick_value[]){WICK_TENSOR(input)}, opts);
 }
 
+extern const wick_op wk_op_one_hot;
+wick_tensor *wick_one_hot(wick_tensor *input, const wick_one_hot_opts *opts) {
+    return wk_typed_tensor(&wk_op_one_hot, (wick_value[]){WICK_TENSOR(input)}, opts);
+}
+
 extern const wick_op wk_op_ones;
 wick_tensor *wick_ones(wick_value shape, const wick_ones_opts *opts) {
     return wk_typed_tensor(&wk_op_ones, (wick_value[]){shape}, opts);
+}
+
+extern const wick_op wk_op_outer;
+wick_tensor *wick_outer(wick_tensor *input, wick_tensor *other, const wick_outer_opts *opts) {
+    return wk_typed_tensor(&wk_op_outer, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(other)}, opts);
+}
+
+extern const wick_op wk_op_pad;
+wick_tensor *wick_pad(wick_tensor *input, wick_value pad, const wick_pad_opts *opts) {
+    return wk_typed_tensor(&wk_op_pad, (wick_value[]){WICK_TENSOR(input), pad}, opts);
 }
 
 extern const wick_op wk_op_permute;
@@ -733,6 +805,18 @@ wick_tensor *wick_scatter(wick_tensor *input, wick_tensor *index, wick_tensor *s
     return wk_typed_tensor(&wk_op_scatter, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(index), WICK_TENSOR(src)}, opts);
 }
 
+extern const wick_op wk_op_scatter_add;
+wick_tensor *wick_scatter_add(wick_tensor *input, wick_tensor *index, wick_tensor *src,
+                              const wick_scatter_add_opts *opts) {
+    return wk_typed_tensor(&wk_op_scatter_add, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(index), WICK_TENSOR(src)}, opts);
+}
+
+extern const wick_op wk_op_searchsorted;
+wick_tensor *wick_searchsorted(wick_tensor *sorted, wick_tensor *values,
+                               const wick_searchsorted_opts *opts) {
+    return wk_typed_tensor(&wk_op_searchsorted, (wick_value[]){WICK_TENSOR(sorted), WICK_TENSOR(values)}, opts);
+}
+
 extern const wick_op wk_op_select;
 wick_tensor *wick_select(wick_tensor *input, int64_t dim, wick_value index,
                          const wick_select_opts *opts) {
@@ -823,6 +907,16 @@ extern const wick_op wk_op_smooth_l1_loss;
 wick_tensor *wick_smooth_l1_loss(wick_tensor *input, wick_tensor *target,
                                  const wick_smooth_l1_loss_opts *opts) {
     return wk_typed_tensor(&wk_op_smooth_l1_loss, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(target)}, opts);
+}
+
+extern const wick_op wk_op_softmax;
+wick_tensor *wick_softmax(wick_tensor *input, const wick_softmax_opts *opts) {
+    return wk_typed_tensor(&wk_op_softmax, (wick_value[]){WICK_TENSOR(input)}, opts);
+}
+
+extern const wick_op wk_op_sort;
+wick_list *wick_sort(wick_tensor *input, const wick_sort_opts *opts) {
+    return wk_typed_list(&wk_op_sort, (wick_value[]){WICK_TENSOR(input)}, opts);
 }
 
 extern const wick_op wk_op_split;
@@ -918,15 +1012,40 @@ wick_list *wick_topk(wick_tensor *input, wick_value k, const wick_topk_opts *opt
     return wk_typed_list(&wk_op_topk, (wick_value[]){WICK_TENSOR(input), k}, opts);
 }
 
+extern const wick_op wk_op_trace;
+wick_tensor *wick_trace(wick_tensor *input, const wick_trace_opts *opts) {
+    return wk_typed_tensor(&wk_op_trace, (wick_value[]){WICK_TENSOR(input)}, opts);
+}
+
 extern const wick_op wk_op_transpose;
 wick_tensor *wick_transpose(wick_tensor *input, int64_t dim0, int64_t dim1,
                             const wick_transpose_opts *opts) {
     return wk_typed_tensor(&wk_op_transpose, (wick_value[]){WICK_TENSOR(input), WICK_INT(dim0), WICK_INT(dim1)}, opts);
 }
 
+extern const wick_op wk_op_tril;
+wick_tensor *wick_tril(wick_tensor *input, const wick_tril_opts *opts) {
+    return wk_typed_tensor(&wk_op_tril, (wick_value[]){WICK_TENSOR(input)}, opts);
+}
+
+extern const wick_op wk_op_triu;
+wick_tensor *wick_triu(wick_tensor *input, const wick_triu_opts *opts) {
+    return wk_typed_tensor(&wk_op_triu, (wick_value[]){WICK_TENSOR(input)}, opts);
+}
+
 extern const wick_op wk_op_trunc;
 wick_tensor *wick_trunc(wick_tensor *input, const wick_trunc_opts *opts) {
     return wk_typed_tensor(&wk_op_trunc, (wick_value[]){WICK_TENSOR(input)}, opts);
+}
+
+extern const wick_op wk_op_unbind;
+wick_list *wick_unbind(wick_tensor *input, const wick_unbind_opts *opts) {
+    return wk_typed_list(&wk_op_unbind, (wick_value[]){WICK_TENSOR(input)}, opts);
+}
+
+extern const wick_op wk_op_unique;
+wick_tensor *wick_unique(wick_tensor *input, const wick_unique_opts *opts) {
+    return wk_typed_tensor(&wk_op_unique, (wick_value[]){WICK_TENSOR(input)}, opts);
 }
 
 extern const wick_op wk_op_unsafe_split;
@@ -959,103 +1078,4 @@ wick_tensor *wick_where(wick_tensor *condition, wick_tensor *input, wick_tensor 
 extern const wick_op wk_op_zeros;
 wick_tensor *wick_zeros(wick_value shape, const wick_zeros_opts *opts) {
     return wk_typed_tensor(&wk_op_zeros, (wick_value[]){shape}, opts);
-}
-
-extern const wick_op wk_op_cross;
-wick_tensor *wick_cross(wick_tensor *input, wick_tensor *other, const wick_cross_opts *opts) {
-    return wk_typed_tensor(&wk_op_cross, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(other)}, opts);
-}
-
-extern const wick_op wk_op_diag;
-wick_tensor *wick_diag(wick_tensor *input, const wick_diag_opts *opts) {
-    return wk_typed_tensor(&wk_op_diag, (wick_value[]){WICK_TENSOR(input)}, opts);
-}
-
-extern const wick_op wk_op_index_add;
-wick_tensor *wick_index_add(wick_tensor *input, wick_tensor *index, wick_tensor *source,
-                            const wick_index_add_opts *opts) {
-    return wk_typed_tensor(&wk_op_index_add, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(index), WICK_TENSOR(source)}, opts);
-}
-
-extern const wick_op wk_op_kron;
-wick_tensor *wick_kron(wick_tensor *input, wick_tensor *other, const wick_kron_opts *opts) {
-    return wk_typed_tensor(&wk_op_kron, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(other)}, opts);
-}
-
-extern const wick_op wk_op_nonzero;
-wick_tensor *wick_nonzero(wick_tensor *input, const wick_nonzero_opts *opts) {
-    return wk_typed_tensor(&wk_op_nonzero, (wick_value[]){WICK_TENSOR(input)}, opts);
-}
-
-extern const wick_op wk_op_one_hot;
-wick_tensor *wick_one_hot(wick_tensor *input, const wick_one_hot_opts *opts) {
-    return wk_typed_tensor(&wk_op_one_hot, (wick_value[]){WICK_TENSOR(input)}, opts);
-}
-
-extern const wick_op wk_op_outer;
-wick_tensor *wick_outer(wick_tensor *input, wick_tensor *other, const wick_outer_opts *opts) {
-    return wk_typed_tensor(&wk_op_outer, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(other)}, opts);
-}
-
-extern const wick_op wk_op_pad;
-wick_tensor *wick_pad(wick_tensor *input, wick_value pad, const wick_pad_opts *opts) {
-    return wk_typed_tensor(&wk_op_pad, (wick_value[]){WICK_TENSOR(input), pad}, opts);
-}
-
-extern const wick_op wk_op_scatter_add;
-wick_tensor *wick_scatter_add(wick_tensor *input, wick_tensor *index, wick_tensor *src,
-                              const wick_scatter_add_opts *opts) {
-    return wk_typed_tensor(&wk_op_scatter_add, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(index), WICK_TENSOR(src)}, opts);
-}
-
-extern const wick_op wk_op_trace;
-wick_tensor *wick_trace(wick_tensor *input, const wick_trace_opts *opts) {
-    return wk_typed_tensor(&wk_op_trace, (wick_value[]){WICK_TENSOR(input)}, opts);
-}
-
-extern const wick_op wk_op_tril;
-wick_tensor *wick_tril(wick_tensor *input, const wick_tril_opts *opts) {
-    return wk_typed_tensor(&wk_op_tril, (wick_value[]){WICK_TENSOR(input)}, opts);
-}
-
-extern const wick_op wk_op_triu;
-wick_tensor *wick_triu(wick_tensor *input, const wick_triu_opts *opts) {
-    return wk_typed_tensor(&wk_op_triu, (wick_value[]){WICK_TENSOR(input)}, opts);
-}
-
-extern const wick_op wk_op_unbind;
-wick_list *wick_unbind(wick_tensor *input, const wick_unbind_opts *opts) {
-    return wk_typed_list(&wk_op_unbind, (wick_value[]){WICK_TENSOR(input)}, opts);
-}
-
-extern const wick_op wk_op_argsort;
-wick_tensor *wick_argsort(wick_tensor *input, const wick_argsort_opts *opts) {
-    return wk_typed_tensor(&wk_op_argsort, (wick_value[]){WICK_TENSOR(input)}, opts);
-}
-
-extern const wick_op wk_op_bucketize;
-wick_tensor *wick_bucketize(wick_tensor *values, wick_tensor *boundaries,
-                            const wick_bucketize_opts *opts) {
-    return wk_typed_tensor(&wk_op_bucketize, (wick_value[]){WICK_TENSOR(values), WICK_TENSOR(boundaries)}, opts);
-}
-
-extern const wick_op wk_op_msort;
-wick_tensor *wick_msort(wick_tensor *input, const wick_msort_opts *opts) {
-    return wk_typed_tensor(&wk_op_msort, (wick_value[]){WICK_TENSOR(input)}, opts);
-}
-
-extern const wick_op wk_op_searchsorted;
-wick_tensor *wick_searchsorted(wick_tensor *sorted, wick_tensor *values,
-                               const wick_searchsorted_opts *opts) {
-    return wk_typed_tensor(&wk_op_searchsorted, (wick_value[]){WICK_TENSOR(sorted), WICK_TENSOR(values)}, opts);
-}
-
-extern const wick_op wk_op_sort;
-wick_list *wick_sort(wick_tensor *input, const wick_sort_opts *opts) {
-    return wk_typed_list(&wk_op_sort, (wick_value[]){WICK_TENSOR(input)}, opts);
-}
-
-extern const wick_op wk_op_unique;
-wick_tensor *wick_unique(wick_tensor *input, const wick_unique_opts *opts) {
-    return wk_typed_tensor(&wk_op_unique, (wick_value[]){WICK_TENSOR(input)}, opts);
 }

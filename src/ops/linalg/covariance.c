@@ -1,0 +1,170 @@
+/* Covariance and correlation, in float64 and from centred rows, so that nothing cancels. */
+#include "graph/op.h"
+
+#include <math.h>
+#include <wick/ops.h>
+
+enum { INPUT, CORRECTION, FWEIGHTS, AWEIGHTS };
+
+typedef struct observations {
+    wick_tensor *weights; /* NULL if all are 1 */
+    double total;         /* of the weights */
+    double freedom;       /* what the sums of products are divided by */
+} observations;
+
+static wick_sym observation_count(const wk_layout *input) {
+    return input->ndim > 0 ? input->size[input->ndim - 1] : sym_of(1);
+}
+
+/* One variable gives a 0-d result. */
+static bool result_layout(const wk_call *call, wk_layout *result) {
+    const wk_layout *input = wk_arg_layout(call, INPUT);
+    if (input->ndim > 2)
+        return wk_fail(WICK_ERROR_SHAPE, "input must have at most 2 dims, got shape %s",
+                       wk_shape_text(input).chars);
+    if (input->dtype == WICK_BOOL8) return wk_fail(WICK_ERROR_DTYPE, "input must not be bool");
+    wick_sym variables = input->ndim == 2 ? input->size[0] : sym_of(1);
+    return wk_layout_dense(result, wk_floating_or_default(input->dtype),
+                           (wick_sym[]){variables, variables},
+                           sym_choose(sym_is(variables, 1)) ? 0 : 2);
+}
+
+static bool check_weights(const wk_call *call, int at, wk_category category) {
+    if (!wk_given(call, at)) return true;
+    const wk_layout *weights = wk_arg_layout(call, at);
+    const char *name = call->op->params[at].name;
+    wick_sym count = observation_count(wk_arg_layout(call, INPUT));
+    if (wk_category_of(weights->dtype) != category)
+        return wk_fail(WICK_ERROR_DTYPE, "%s must be %s, got %s", name,
+                       category == WK_FLOATING ? "floating" : "integers",
+                       wick_dtype_name(weights->dtype));
+    return (weights->ndim <= 1 && sym_require(sym_eq(wk_numel(weights), count))) ||
+           wk_fail(WICK_ERROR_SHAPE, "%s must have shape [%s], got %s", name,
+                   wk_sym_text(count).chars, wk_shape_text(weights).chars);
+}
+
+static wick_tensor *as(wk_call *call, wick_tensor *x, wick_dtype dtype) {
+    return wk_temp(call, wick_to(x, WICK_OPTS(wick_to_opts, .dtype = WICK_DTYPE(dtype))));
+}
+
+static wick_tensor *number(wk_call *call, double x) {
+    return wk_temp(call, wick_number(WICK_FLOAT(x)));
+}
+
+static wick_tensor *weighted(wk_call *call, wick_tensor *x, wick_tensor *weights) {
+    return weights ? wk_temp(call, wick_mul(x, weights, NULL)) : x;
+}
+
+/* Takes over a 0-d float64 tensor. */
+static bool read_real(wk_call *call, wick_tensor *scalar, double *value) {
+    if (!wk_temp(call, scalar) || !wk_check_data(scalar)) return false;
+    *value = *(const double *)wk_data(scalar);
+    return true;
+}
+
+static bool apply_weights(wk_call *call, int at, observations *o) {
+    if (!wk_given(call, at) || wk_count(wk_arg_tensor(call, at)) == 0) return true;
+    wick_tensor *weights = as(call, wk_arg_tensor(call, at), WICK_FLOAT64);
+    double least;
+    if (!read_real(call, wick_amin(weights, NULL), &least)) return false;
+    if (!(least >= 0))
+        return wk_fail(WICK_ERROR_ARGUMENT, "%s must be 0 or more, got %g",
+                       call->op->params[at].name, least);
+    o->weights = weighted(call, weights, o->weights);
+    return read_real(call, wick_sum(o->weights, NULL), &o->total);
+}
+
+static bool weigh(wk_call *call, observations *o) {
+    *o = (observations){NULL, (double)sym_value(observation_count(wk_arg_layout(call, INPUT)))};
+    if (!apply_weights(call, FWEIGHTS, o) || !apply_weights(call, AWEIGHTS, o)) return false;
+    if (o->weights && o->total == 0) return wk_fail(WICK_ERROR_ARGUMENT, "the weights are all 0");
+    double lost = wk_arg_float(call, CORRECTION);
+    if (o->weights && wk_given(call, AWEIGHTS)) {
+        wick_tensor *importance = as(call, wk_arg_tensor(call, AWEIGHTS), WICK_FLOAT64);
+        double sum;
+        if (!read_real(call, wick_sum(weighted(call, importance, o->weights), NULL), &sum))
+            return false;
+        lost *= sum / o->total;
+    }
+    o->freedom = fmax(o->total - lost, 0);
+    return true;
+}
+
+/* The matrix of weighted sums of products of deviations. */
+static wick_tensor *scatter_matrix(wk_call *call, const observations *o) {
+    wick_tensor *x = as(call, wk_arg_tensor(call, INPUT), WICK_FLOAT64);
+    while (x && wk_ndim(x) < 2) x = wk_temp(call, wick_unsqueeze(x, 0, NULL));
+    const wick_sum_opts *rows =
+        WICK_OPTS(wick_sum_opts, .dim = WICK_INT(1), .keepdim = WICK_BOOL(1));
+    wick_tensor *sums = wk_temp(call, wick_sum(weighted(call, x, o->weights), rows));
+    wick_tensor *means = wk_temp(call, wick_div(sums, number(call, o->total), NULL));
+    wick_tensor *centred = wk_temp(call, wick_sub(x, means, NULL));
+    wick_tensor *columns = wk_temp(call, wick_t(weighted(call, centred, o->weights), NULL));
+    return wk_temp(call, wick_mm(centred, columns, NULL));
+}
+
+static bool return_as(wk_call *call, wick_tensor *matrix, const wk_layout *result) {
+    return wk_return(call, wick_reshape(as(call, matrix, result->dtype),
+                                        wk_sizes_value(result->size, result->ndim), NULL));
+}
+
+static bool cov(wk_call *call) {
+    wk_layout result;
+    observations o;
+    if (!result_layout(call, &result) || !check_weights(call, FWEIGHTS, WK_INTEGRAL) ||
+        !check_weights(call, AWEIGHTS, WK_FLOATING))
+        return false;
+    if (call->meta) return wk_return(call, wk_new_result(call, &result));
+    if (!weigh(call, &o)) return false;
+    wick_tensor *sums = scatter_matrix(call, &o);
+    return return_as(call, wk_temp(call, wick_div(sums, number(call, o.freedom), NULL)), &result);
+}
+
+#define VARIABLES \
+    WK_OPERAND("input", TENSOR, "a row for each variable, a column for each observation")
+
+WK_OP(cov) = {
+    {.name = "cov",
+     .family = "linalg",
+     .summary = "The covariance of each pair of rows",
+     .details = "Rows are centred and multiplied in float64. One variable gives a 0-d result.",
+     .result_dtype = "the input's if floating, else float32",
+     .example = "torch cov '[[1,2,3],[6,4,2]]' --print",
+     .example_output = "[[1.0,-2.0],[-2.0,4.0]]"},
+    WK_PARAMS(VARIABLES,
+              WK_OPTION("correction", FLOAT, "what is taken from the number of observations",
+                        WK_DEFAULT_FLOAT(1)),
+              WK_OPTION("fweights", INDEX, "how many times each observation counts"),
+              WK_OPTION("aweights", REALS, "the importance of each observation")),
+    WK_COMPOSITE(cov),
+};
+
+/* Rounding can take a correlation just past 1 or -1. NaN stays. */
+static wick_tensor *within_one(wk_call *call, wick_tensor *x) {
+    wick_tensor *size = wk_temp(call, wick_abs(x, NULL)), *one = number(call, 1);
+    wick_tensor *past = wk_temp(call, wick_gt(size, one, NULL));
+    return wk_temp(call, wick_div(x, wk_temp(call, wick_where(past, size, one, NULL)), NULL));
+}
+
+static bool corrcoef(wk_call *call) {
+    wk_layout result;
+    if (!result_layout(call, &result)) return false;
+    if (call->meta) return wk_return(call, wk_new_result(call, &result));
+    observations o = {NULL, (double)sym_value(observation_count(wk_arg_layout(call, INPUT)))};
+    wick_tensor *sums = scatter_matrix(call, &o);
+    wick_tensor *norms = wk_temp(call, wick_sqrt(wk_temp(call, wick_diag(sums, NULL)), NULL));
+    wick_tensor *scale = wk_temp(call, wick_outer(norms, norms, NULL));
+    return return_as(call, within_one(call, wk_temp(call, wick_div(sums, scale, NULL))), &result);
+}
+
+WK_OP(corrcoef) = {
+    {.name = "corrcoef",
+     .family = "linalg",
+     .summary = "Pearson's correlation of each pair of rows",
+     .details = "Computed as cov is, and kept in [-1,1]. A constant row gives NaN.",
+     .result_dtype = "the input's if floating, else float32",
+     .example = "torch corrcoef '[[1,2,3],[6,4,2]]' --print",
+     .example_output = "[[1.0,-1.0],[-1.0,1.0]]"},
+    WK_PARAMS(VARIABLES),
+    WK_COMPOSITE(corrcoef),
+};

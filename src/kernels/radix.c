@@ -28,8 +28,8 @@ enum { MAX_PASSES = 3, MAX_DIGIT_BITS = 11, FEW = 20 };
 #define WORD uint64_t
 #include "kernels/radix_keys.h"
 
-static bool pack(char *items, const char *elements, int64_t count, int64_t first,
-                 wk_item_form form) {
+static wk_ties pack(char *items, const char *elements, int64_t count, int64_t first,
+                    wk_item_form form) {
     switch (wk_itemsize(form.dtype)) {
     case 1: return pack_int8_t(items, elements, count, first, form);
     case 2: return pack_int16_t(items, elements, count, first, form);
@@ -63,32 +63,32 @@ WK_INLINE uint64_t word_at(const char *items, int64_t i, int64_t size) {
     return size == 4 ? ((const uint32_t *)items)[i] : *(const uint64_t *)(items + i * size);
 }
 
-static wk_word_range range_of_halves(const char *items, int64_t count) {
+/* For keys of 32 bits, which vectors compare far faster. */
+WK_INLINE wk_word_range narrow_range(const char *items, int64_t count, int64_t size) {
+    int index_bits = size == 8 ? 32 : 0;
     uint32_t least = UINT32_MAX, most = 0;
     for (int64_t i = 0; i < count; i++) {
-        uint32_t word = ((const uint32_t *)items)[i];
-        least = word < least ? word : least;
-        most = word > most ? word : most;
+        uint32_t key = (uint32_t)(word_at(items, i, size) >> index_bits);
+        least = key < least ? key : least;
+        most = key > most ? key : most;
     }
-    return (wk_word_range){least, most};
+    return (wk_word_range){(uint64_t)least << index_bits, (uint64_t)most << index_bits};
 }
 
-WK_INLINE wk_word_range range_of_words(const char *items, int64_t count, int64_t size, int skip) {
+WK_INLINE wk_word_range wide_range(const char *items, int64_t count, int64_t size) {
     uint64_t least = UINT64_MAX, most = 0;
     for (int64_t i = 0; i < count; i++) {
         uint64_t word = word_at(items, i, size);
         least = word < least ? word : least;
         most = word > most ? word : most;
     }
-    return (wk_word_range){least >> skip << skip, most >> skip << skip};
+    return (wk_word_range){least, most};
 }
 
 static wk_word_range range(const char *items, int64_t count, wk_item_form form) {
-    switch (wk_item_size(form)) {
-    case 4: return range_of_halves(items, count);
-    case 8: return range_of_words(items, count, 8, wk_index_bits(form));
-    default: return range_of_words(items, count, 16, 0);
-    }
+    if (wk_itemsize(form.dtype) == 8)
+        return form.indexed ? wide_range(items, count, 16) : wide_range(items, count, 8);
+    return form.indexed ? narrow_range(items, count, 8) : narrow_range(items, count, 4);
 }
 
 /* Digits of `bits` bits, from bit `shift` of a word less `least`. */

@@ -41,11 +41,16 @@ typedef struct wk_splitter {
     uint16_t bucket_of_cell[1 << WK_CELL_BITS];
 } wk_splitter;
 
+/* What some floats hold: a zero or a NaN, and among those one whose bits an item does not keep. */
+typedef struct wk_ties {
+    bool any, lost_bits;
+} wk_ties;
+
 typedef struct wk_radix_kernels {
-    /* Indices count from `first`. Returns whether there was a -0 or a NaN, whose bits are lost. */
-    bool (*pack)(char *items, const char *elements, int64_t count, int64_t first,
-                 wk_item_form form);
-    /* Either result may be NULL. */
+    /* Indices count from `first`. */
+    wk_ties (*pack)(char *items, const char *elements, int64_t count, int64_t first,
+                    wk_item_form form);
+    /* Either result may be NULL. One that is as wide as the items may take their place. */
     void (*unpack)(char *elements, int64_t *indices, const char *items, int64_t count,
                    wk_item_form form);
 

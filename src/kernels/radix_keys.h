@@ -11,8 +11,8 @@ WK_INLINE WORD KEYED(flip_for)(wk_item_form form) {
     return form.descending ? all_but_sign : ~all_but_sign;
 }
 
-static bool KEYED(pack)(char *items, const char *elements, int64_t count, int64_t first,
-                        wk_item_form form) {
+static wk_ties KEYED(pack)(char *items, const char *elements, int64_t count, int64_t first,
+                           wk_item_form form) {
     KEY keys[WK_PACK_MAX];
     int64_t nans = WK_FOR_ISA(wk_select).of[sizeof(KEY)]->encode(keys, elements, count, form.dtype);
     WORD flip = KEYED(flip_for)(form);
@@ -29,11 +29,13 @@ static bool KEYED(pack)(char *items, const char *elements, int64_t count, int64_
             pairs[2 * i + 1] = (uint64_t)(first + i);
         }
     }
-    if (!wk_is_floating(form.dtype)) return false;
-    KEY negative_zero = 0;
-    for (int64_t i = 0; i < count; i++)
+    if (!wk_is_floating(form.dtype)) return (wk_ties){0};
+    KEY zero = 0, negative_zero = 0;
+    for (int64_t i = 0; i < count; i++) {
+        zero = (KEY)(zero | -(keys[i] == 0));
         negative_zero = (KEY)(negative_zero | -(((const KEY *)elements)[i] == KEY_MIN));
-    return nans > 0 || negative_zero;
+    }
+    return (wk_ties){nans > 0 || zero, nans > 0 || negative_zero};
 }
 
 /* Undoes the encoding of kernels/select.h. `floating` is all ones or 0. */
@@ -42,9 +44,9 @@ WK_INLINE KEY KEYED(element_of)(WORD key, WORD floating) {
     return (KEY)(((key ^ negative) - negative) | (negative & (WORD)KEY_MIN));
 }
 
-static void KEYED(unpack)(char *elements, int64_t *restrict indices, const char *items,
-                          int64_t count, wk_item_form form) {
-    KEY *restrict values = (KEY *)elements;
+static void KEYED(unpack)(char *elements, int64_t *indices, const char *items, int64_t count,
+                          wk_item_form form) {
+    KEY *values = (KEY *)elements;
     const WORD *words = (const WORD *)items;
     const uint64_t *pairs = (const uint64_t *)items;
     WORD flip = KEYED(flip_for)(form) ^ (form.dtype == WICK_UINT8 ? (WORD)KEY_MIN : 0);

@@ -72,6 +72,7 @@ def test_clusters_within_clusters(count):
     values[:40] = 2 ** np.arange(23, 63)
     values[40] = -(2**63)
     check_bits(values, "int64")
+    check_bits(values.clip(-(2**31), 2**31 - 1), "int32")
 
 
 @pytest.mark.parametrize("dtype", ["float16", "bfloat16", "float32", "float64"])
@@ -80,6 +81,12 @@ def test_clusters_within_clusters(count):
 def test_zeros_and_nans_tie_and_keep_their_bits(descending, shape, dtype):
     pool = [0.0, -0.0, np.nan, -np.nan, np.inf, -np.inf, 1, -1]
     check_bits(np.random.default_rng(0).choice(pool, shape), dtype, descending)
+
+
+def test_a_long_line_with_few_zeros_keeps_their_signs():
+    values = np.ones(LONG)
+    values[[5, -5]] = 0.0, -0.0
+    check_bits(values, "float32")
 
 
 def test_a_long_line_keeps_its_bits():

@@ -3,10 +3,10 @@
 
 #include <string.h>
 
-bool wk_pack_line(const wk_sorter *s, const wk_line *line, char *items, int64_t first,
-                  int64_t count) {
+wk_ties wk_pack_line(const wk_sorter *s, const wk_line *line, char *items, int64_t first,
+                     int64_t count) {
     _Alignas(WK_CACHE_LINE) char tile[WK_PACK_MAX * WK_MAX_ITEMSIZE];
-    bool lost_bits = false;
+    wk_ties all = {0};
     for (int64_t done = 0; done < count; done += WK_PACK_MAX) {
         int64_t length = wk_min(count - done, WK_PACK_MAX);
         wk_plane from = wk_plane_at(line->source, first + done, 0);
@@ -14,10 +14,12 @@ bool wk_pack_line(const wk_sorter *s, const wk_line *line, char *items, int64_t 
             wk_copy_plane(&s->element_copier, (wk_plane){tile, s->width, 0}, from, length, 1);
             from.data = tile;
         }
-        lost_bits |=
+        wk_ties ties =
             s->kernels->pack(items + done * s->item_size, from.data, length, first + done, s->form);
+        all.any |= ties.any;
+        all.lost_bits |= ties.lost_bits && line->values.data;
     }
-    return lost_bits && line->values.data;
+    return all;
 }
 
 /* Where to write a stretch of a result: in place if it is contiguous. */

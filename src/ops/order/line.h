@@ -21,9 +21,9 @@ typedef struct wk_line {
     wk_plane source, values, indices;
 } wk_line;
 
-/* Makes items of the elements from `first` on. Returns whether wk_restore_bits will be needed. */
-bool wk_pack_line(const wk_sorter *s, const wk_line *line, char *items, int64_t first,
-                  int64_t count);
+/* Makes items of the elements from `first` on. Values with lost bits need wk_restore_bits. */
+wk_ties wk_pack_line(const wk_sorter *s, const wk_line *line, char *items, int64_t first,
+                     int64_t count);
 
 /* Writes sorted items to the results, from `first` on. */
 void wk_unpack_line(const wk_sorter *s, const wk_line *line, const char *items, int64_t first,
@@ -36,7 +36,8 @@ typedef struct wk_tie_places {
 
 wk_tie_places wk_find_ties(const wk_sorter *s, const wk_line *line);
 
-/* Gives the zeros and NaNs among the values their own bits. Call it on the source in order. */
+/* Gives the zeros and NaNs among the values their own bits. Call it, in order, on each stretch of
+ * the source that has any. */
 void wk_restore_bits(const wk_sorter *s, const wk_line *line, wk_tie_places *next, int64_t first,
                      int64_t count);
 

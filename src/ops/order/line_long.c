@@ -8,7 +8,6 @@
 #include "base/parallel.h"
 #include "ops/order/line.h"
 
-#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -23,6 +22,7 @@ enum {
 };
 
 typedef struct part {
+    wk_ties ties; /* of the source */
     wk_word_range range;
     int64_t places[MAX_BUCKETS]; /* first how many items each bucket gets, then where they go */
 } part;
@@ -43,7 +43,6 @@ typedef struct stretch {
     workspace *work;
     char *spares; /* WK_LOCAL_LENGTH items for each worker */
     int workers;
-    atomic_bool *lost_bits;
     int64_t buckets;
     int64_t *starts; /* of each bucket, and the end of the last */
 } stretch;
@@ -67,8 +66,8 @@ static void survey_part(void *context, int64_t p, int worker) {
 
 static void pack_part(void *context, int64_t p, int worker) {
     const stretch *s = context;
-    if (wk_pack_line(s->sorter, s->line, part_items(s, p), p * PART_LENGTH, part_length(s, p)))
-        *s->lost_bits = true;
+    s->work->parts[p].ties =
+        wk_pack_line(s->sorter, s->line, part_items(s, p), p * PART_LENGTH, part_length(s, p));
     survey_part(context, p, worker);
 }
 
@@ -194,30 +193,41 @@ static bool sort_stretch(stretch *s) {
 }
 
 static bool restore_bits(const stretch *s) {
+    bool lost = false;
+    for (int64_t p = 0; p < parts_in(s); p++) lost |= s->work->parts[p].ties.lost_bits;
+    if (!lost) return true;
     wk_tie_places next = wk_find_ties(s->sorter, s->line);
     for (int64_t p = 0; p < parts_in(s); p++) {
         if (!wk_checkpoint(p, parts_in(s))) return false;
-        wk_restore_bits(s->sorter, s->line, &next, p * PART_LENGTH, part_length(s, p));
+        if (s->work->parts[p].ties.any)
+            wk_restore_bits(s->sorter, s->line, &next, p * PART_LENGTH, part_length(s, p));
     }
     return true;
 }
 
+/* A result that is laid out as items are can be one of their two arrays, since a bucket touches
+ * only its own stretch of each. NULL if there is none. */
+static char *result_to_borrow(const wk_sorter *s, const wk_line *line) {
+    wk_plane result = s->form.indexed ? line->indices : line->values;
+    int64_t width = s->form.indexed ? (int64_t)sizeof(int64_t) : s->width;
+    return width == s->item_size && result.step == width ? result.data : NULL;
+}
+
 bool wk_sort_long_line(const wk_sorter *sorter, const wk_line *line) {
-    atomic_bool lost_bits = false;
-    stretch s = {sorter, line, .count = sorter->length, .lost_bits = &lost_bits};
+    stretch s = {sorter, line, result_to_borrow(sorter, line), .count = sorter->length};
     s.workers = wk_workers_for(parts_in(&s));
     size_t item_bytes = (size_t)(s.count * sorter->item_size);
     size_t spare_bytes = (size_t)(s.workers * sorter->item_size * WK_LOCAL_LENGTH);
     size_t work_bytes = sizeof(workspace) + (size_t)parts_in(&s) * sizeof(part);
-    s.items = wk_block_alloc(item_bytes);
+    char *own_items = NULL;
+    if (!s.items) s.items = own_items = wk_block_alloc(item_bytes);
     s.other = s.items ? wk_block_alloc(item_bytes) : NULL;
     s.spares = s.other ? wk_block_alloc(spare_bytes) : NULL;
     s.work = s.spares ? wk_block_alloc(work_bytes) : NULL;
-    bool ok =
-        s.work && on_parts(&s, pack_part) && sort_stretch(&s) && (!lost_bits || restore_bits(&s));
+    bool ok = s.work && on_parts(&s, pack_part) && sort_stretch(&s) && restore_bits(&s);
     wk_block_free(s.work, work_bytes);
     wk_block_free(s.spares, spare_bytes);
     wk_block_free(s.other, item_bytes);
-    wk_block_free(s.items, item_bytes);
+    wk_block_free(own_items, item_bytes);
     return ok;
 }

@@ -94,9 +94,9 @@ static void sort_side_by_side(const wk_sorter *s, const group *g, char *elements
 static void sort_in_turn(const wk_sorter *s, const group *g, char *items, char *spare) {
     for (int64_t row = 0; row < g->count; row++) {
         wk_line line = line_of(g, row);
-        bool lost_bits = wk_pack_line(s, &line, items, 0, s->length);
+        wk_ties ties = wk_pack_line(s, &line, items, 0, s->length);
         wk_unpack_line(s, &line, s->kernels->sort(items, spare, s->length, s->form), 0, s->length);
-        if (!lost_bits) continue;
+        if (!ties.lost_bits) continue;
         wk_tie_places next = wk_find_ties(s, &line);
         wk_restore_bits(s, &line, &next, 0, s->length);
     }

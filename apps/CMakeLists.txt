@@ -6,6 +6,7 @@
 #   draw/     pictures of tensors, as text or PNG
 #   verbs/    the commands that are not ops
 #   engine/   `wickd`: runs commands, in its own process or as the daemon
+# shells/ has no C: it holds the completion scripts, and the fixed parts of nu-module and torch(1).
 
 set(engine_dir ${CMAKE_INSTALL_LIBEXECDIR}/wick)
 file(RELATIVE_PATH bin_to_engine ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBEXECDIR}/wick)
@@ -24,6 +25,17 @@ target_link_libraries(wickd PRIVATE command_link wick_static PNG::PNG Threads::T
 # The build tree is laid out as an installed one, so one relative path finds the engine in both.
 get_filename_component(built_engine_dir ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/${bin_to_engine} ABSOLUTE)
 set_target_properties(wickd PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${built_engine_dir})
+
+# A file of shells/ becomes NAME.inc: its bytes, as an array's initializer.
+foreach(name prelude.nu torch.1.in)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS shells/${name})
+  file(READ shells/${name} digits HEX)
+  string(REGEX REPLACE ".." "0x\\0," bytes "${digits}")
+  file(CONFIGURE OUTPUT embedded/${name}.inc CONTENT "${bytes}\n")
+endforeach()
+target_include_directories(wickd PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/embedded)
+add_custom_command(TARGET wickd POST_BUILD COMMAND wickd man-page > torch.1
+                   COMMAND wickd nu-module > nutorch.nu BYPRODUCTS torch.1 nutorch.nu)
 
 add_executable(torch client/main.c)
 target_link_libraries(torch PRIVATE command_link)
@@ -44,3 +56,14 @@ file(CREATE_LINK torch ${CMAKE_CURRENT_BINARY_DIR}/wick SYMBOLIC)
 install(TARGETS torch)
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/wick DESTINATION ${CMAKE_INSTALL_BINDIR})
 install(TARGETS wickd DESTINATION ${engine_dir})
+
+set(share ${CMAKE_INSTALL_DATADIR})
+foreach(name torch wick)
+  install(FILES ${CMAKE_CURRENT_BINARY_DIR}/torch.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1
+          RENAME ${name}.1)
+  install(FILES shells/torch.bash DESTINATION ${share}/bash-completion/completions RENAME ${name})
+  install(FILES shells/torch.fish DESTINATION ${share}/fish/vendor_completions.d
+          RENAME ${name}.fish)
+endforeach()
+install(FILES shells/torch.zsh DESTINATION ${share}/zsh/site-functions RENAME _torch)
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/nutorch.nu DESTINATION ${share}/wick)

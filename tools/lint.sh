@@ -27,7 +27,7 @@ run_check() {
     format) files '*.[ch]' | xargs -0 clang-format --dry-run --Werror ;;
     layers) python tools/check_layers.py ;;
     generated) python tools/generate.py --check ;;
-    shell) files '*.sh' .ci/run | xargs -0 shellcheck ;;
+    shell) files '*.sh' '*.bash' .ci/run | xargs -0 shellcheck ;;
     ruff) ruff check --quiet && ruff format --quiet --diff ;;
     mypy) mypy --no-error-summary ;;
     tidy) tidy ;;

@@ -1,10 +1,13 @@
 #!/usr/bin/env bash
 # Usage: tools/setup.sh GROUP...     (build, demo, generate, test, pytorch, fuzz, bench, lint)
 # Installs what the groups need and the machine lacks: system packages on Debian and Ubuntu, and
-# Python tools in a virtual environment. On another system it names the missing packages.
+# Python tools in a virtual environment, with Nushell beside it.
+# On another system it names the missing packages.
 set -euo pipefail
 
 venv=${XDG_CACHE_HOME:-$HOME/.cache}/wick/venv
+nushell=${venv%/venv}/nushell
+wants_nushell=false
 packages=()
 wheels=()
 
@@ -49,6 +52,8 @@ list_needs() {
         # The test runs on the CPU, so a graphics card's driver will not do.
         need pocl-opencl-icd compgen -G '/etc/OpenCL/vendors/pocl*.icd'
         for shell in dash zsh fish; do need_program "$shell"; done
+        need_program groff-base groff
+        wants_nushell=true
         wheels+=(safetensors)
         wheels+=(numpy scipy mpmath pytest hypothesis)
         ;;
@@ -107,9 +112,22 @@ install_wheels() {
     "$venv/bin/pip" install --quiet --disable-pip-version-check "${missing[@]}"
 }
 
+# Debian has no Nushell.
+install_nushell() {
+    if command -v nu >/dev/null || [[ -x $nushell/bin/nu ]]; then return; fi
+    if ! command -v micromamba >/dev/null; then
+        echo "setup: the tests need Nushell: put nu on PATH, or micromamba to install it with" >&2
+        exit 1
+    fi
+    echo "setup: installing with micromamba into $nushell: nushell"
+    micromamba create --yes --quiet --prefix "$nushell" --override-channels --channel conda-forge \
+        nushell >/dev/null
+}
+
 for group in "$@"; do list_needs "$group"; done
 if ((${#wheels[@]})) && [[ ! -x $venv/bin/pip ]]; then
     need python3-venv python3 -c 'import ensurepip'
 fi
 if ((${#packages[@]})); then install_packages "${packages[@]}"; fi
 if ((${#wheels[@]})); then install_wheels "${wheels[@]}"; fi
+if $wants_nushell; then install_nushell; fi

@@ -12,8 +12,11 @@ static bool is(const char *word, const char *text) { return word && strcmp(word,
 /* What is about this installation, or about the daemon's life, is never the daemon's to answer. */
 static bool is_for_the_engine(const invocation *call) {
     const char *name = invocation_name(call);
-    if (!name || name[0] == '-' || is(name, "help") || is(name, "ops") || is(name, "reference"))
-        return true;
+    static const char *const local[] = {"help",      "ops",      "reference",
+                                        "nu-module", "man-page", "complete"};
+    if (!name || name[0] == '-') return true;
+    for (size_t i = 0; i < sizeof local / sizeof *local; i++)
+        if (is(name, local[i])) return true;
     for (const char **word = call->words + 1; *word; word++) {
         if (is(*word, "--help") || is(*word, "-h")) return true;
         if (is(name, "daemon") && (is(*word, "start") || is(*word, "stop") || is(*word, "restart")))

@@ -40,7 +40,7 @@ static bool looks_like_flag(const char *word) {
     return word[1] == '-' || (isalpha((unsigned char)word[1]) && !value_as_number(word, &number));
 }
 
-static bool spells(const char *word, size_t length, const char *name) {
+bool grammar_spells(const char *word, size_t length, const char *name) {
     for (size_t i = 0; i < length; i++)
         if ((word[i] == '-' ? '_' : word[i]) != name[i]) return false;
     return name[length] == '\0';
@@ -51,7 +51,7 @@ static argument *find_flag(command *self, const char *word) {
     size_t dashes = word[1] == '-' ? 2 : 1, length = strcspn(word + dashes, "=");
     for (size_t i = 0; dashes == 2 && i < self->argument_count; i++) {
         const wick_param *param = self->arguments[i].param;
-        if (param_is_flag(param) && spells(word + 2, length, param->name))
+        if (param_is_flag(param) && grammar_spells(word + 2, length, param->name))
             return &self->arguments[i];
     }
     suggestion nearest = suggestion_for(word + dashes, length);

@@ -11,3 +11,6 @@ bool grammar_fill_slots(command *self);
 
 /* Looks a verb up, or fails with a suggestion. */
 bool grammar_find_verb(const char *name, verb *found, problem *why);
+
+/* Whether so many characters of a word are a flag's name, in which - may stand for _. */
+bool grammar_spells(const char *word, size_t length, const char *name);

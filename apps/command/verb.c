@@ -61,3 +61,27 @@ const wick_param *verb_param(const verb *self, size_t index) {
         if (i == index) return &self->params[i];
     return NULL;
 }
+
+const wick_param *verb_argument(const verb *self, size_t index) {
+    size_t own = 0;
+    while (verb_param(self, own)) own++;
+    if (index < own) return verb_param(self, index);
+    return self->gives_tensors && index - own < OUTPUT_FLAG_COUNT ? &output_flags[index - own]
+                                                                  : NULL;
+}
+
+const char *verb_family_after(const char *previous) {
+    const char *next = NULL;
+    verb each;
+    for (size_t i = 0; verb_at(i, &each); i++)
+        if (strcmp(each.schema.family, previous) > 0 &&
+            (!next || strcmp(each.schema.family, next) < 0))
+            next = each.schema.family;
+    return next;
+}
+
+bool verb_next_in(const char *family, size_t *index, verb *found) {
+    while (verb_at((*index)++, found))
+        if (!found->hidden && strcmp(found->schema.family, family) == 0) return true;
+    return false;
+}

@@ -33,6 +33,7 @@ typedef struct verb {
     bool resolves_operands; /* itself, from their words, as with command_open_archive */
     bool joins_files;       /* with --cat, so more words may follow its one file */
     bool gives_tensors;     /* through command_give, so it takes --print and --out */
+    bool prints_json;       /* a value on each line */
     bool only_looks;        /* so running it leaves a daemon idle */
     bool hidden;
     daemon_need need; /* beyond what its operands and results call for */
@@ -47,6 +48,15 @@ bool verb_find(const char *name, verb *found);
 
 /* Its own parameters; NULL past the last. */
 const wick_param *verb_param(const verb *self, size_t index);
+
+/* Its own parameters, then its output flags. */
+const wick_param *verb_argument(const verb *self, size_t index);
+
+/* The next family in the alphabet, or NULL. Start from "". */
+const char *verb_family_after(const char *previous);
+
+/* Steps through a family's visible verbs. Start `*index` at 0. */
+bool verb_next_in(const char *family, size_t *index, verb *found);
 
 /* The flags of every verb that gives tensors, in this order. */
 enum { OUTPUT_PRINT, OUTPUT_META, OUTPUT_TSV, OUTPUT_FILE, OUTPUT_FLAG_COUNT };

@@ -72,6 +72,7 @@ const verb verb_value = {
             {"tsv", WICK_OPTION, WICK_PARAM_BOOL, "print tab-separated rows, tensors side by side"},
             {0},
         },
+    .prints_json = true,
     .run = run_value,
 };
 

@@ -31,7 +31,6 @@ const verb verb_ls = {
             MATCH_PARAM,
             JSON_PARAM,
             READ_PARAMS,
-            TABLE_PARAMS,
             {0},
         },
     .resolves_operands = true,

@@ -9,24 +9,6 @@
 #include "command/help.h"
 #include "verbs/verbs.h"
 
-/* The next family in the alphabet, or NULL. Start from "". */
-static const char *family_after(const char *previous) {
-    const char *next = NULL;
-    verb each;
-    for (size_t i = 0; verb_at(i, &each); i++)
-        if (strcmp(each.schema.family, previous) > 0 &&
-            (!next || strcmp(each.schema.family, next) < 0))
-            next = each.schema.family;
-    return next;
-}
-
-/* Steps through a family's visible verbs. Start `*index` at 0. */
-static bool next_in(const char *family, size_t *index, verb *found) {
-    while (verb_at((*index)++, found))
-        if (!found->hidden && strcmp(found->schema.family, family) == 0) return true;
-    return false;
-}
-
 static void list_as_json(text *out) {
     verb each;
     for (size_t i = 0; verb_at(i, &each); i++) {
@@ -44,10 +26,10 @@ static bool run_ops(command *self) {
         list_as_json(&self->out);
         return true;
     }
-    for (const char *family = family_after(""); family; family = family_after(family)) {
+    for (const char *family = verb_family_after(""); family; family = verb_family_after(family)) {
         text_print(&self->out, "%s%s:\n", self->out.size ? "\n" : "", family);
         verb each;
-        for (size_t i = 0; next_in(family, &i, &each);)
+        for (size_t i = 0; verb_next_in(family, &i, &each);)
             text_print(&self->out, "  %-18s %s\n", each.schema.name, each.schema.summary);
     }
     return true;
@@ -159,9 +141,9 @@ static void put_page(text *page, const char *family) {
         "[The command](../command.md) has the grammar, and the flags that every op takes.\n\n",
         family);
     verb each;
-    for (size_t i = 0; next_in(family, &i, &each);)
+    for (size_t i = 0; verb_next_in(family, &i, &each);)
         text_print(page, "[%s](#%s)\n", each.schema.name, each.schema.name);
-    for (size_t i = 0; next_in(family, &i, &each);) put_section(page, &each);
+    for (size_t i = 0; verb_next_in(family, &i, &each);) put_section(page, &each);
 }
 
 static bool write_page(const char *folder, const char *family, problem *why) {
@@ -183,7 +165,7 @@ static bool run_reference(command *self) {
     const char *folder = command_value(self, "folder").as.string;
     if (mkdir(folder, 0777) != 0 && errno != EEXIST)
         return problem_set(&self->why, "cannot make " WORD ": %s", folder, strerror(errno));
-    for (const char *family = family_after(""); family; family = family_after(family))
+    for (const char *family = verb_family_after(""); family; family = verb_family_after(family))
         if (!write_page(folder, family, &self->why)) return false;
     return true;
 }

@@ -63,6 +63,7 @@ const verb verb_shape = {
                .example = "torch shape '[[1,2,3],[4,5,6]]'",
                .example_output = "[2,3]"},
     .params = tensor_and_bindings,
+    .prints_json = true,
     .run = run_shape,
 };
 
@@ -73,6 +74,7 @@ const verb verb_stride = {
                .example = "torch zeros 2,3 | torch t | torch stride",
                .example_output = "[1,3]"},
     .params = tensor_and_bindings,
+    .prints_json = true,
     .run = run_stride,
 };
 
@@ -93,6 +95,7 @@ const verb verb_numel = {
                .example = "torch zeros 2,3 | torch numel",
                .example_output = "6"},
     .params = tensor_and_bindings,
+    .prints_json = true,
     .run = run_numel,
 };
 
@@ -103,6 +106,7 @@ const verb verb_nbytes = {
                .example = "torch zeros 2,3 | torch nbytes",
                .example_output = "24"},
     .params = tensor_and_bindings,
+    .prints_json = true,
     .run = run_nbytes,
 };
 
@@ -113,6 +117,7 @@ const verb verb_storage_offset = {
                .example = "torch zeros 4,3 | torch narrow 0 2 1 | torch storage_offset",
                .example_output = "6"},
     .params = tensor_and_bindings,
+    .prints_json = true,
     .run = run_storage_offset,
 };
 

@@ -20,3 +20,6 @@ extern const verb verb_ls, verb_stats, verb_check, verb_compare;             /* 
 extern const verb verb_show, verb_hist, verb_plot;                           /* pictures.c */
 extern const verb verb_daemon;                                               /* daemon.c */
 extern const verb verb_ops, verb_help, verb_version, verb_reference;         /* manual.c */
+extern const verb verb_nu_module;                                            /* nushell.c */
+extern const verb verb_man_page;                                             /* man.c */
+extern const verb verb_complete;                                             /* complete.c */

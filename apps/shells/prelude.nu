@@ -106,18 +106,21 @@ def from-lines []: string -> list {
   lines | each {|line| if $line =~ '^\w+://' { $line } else { $line | from-json } }
 }
 
-# `form` is what stdout holds: `results` or `pieces`, a handle or a value on each line, of which
-# pieces are a list even when there is one; `report`, JSON if it looks like it; or `text`.
+# `form` is what stdout holds: `results`, a handle or a value on each line; `several`, the same, but
+# even one handle makes a list; `report`, JSON if it looks like it; or `text`.
 def from-stdout [form: string]: any -> any {
   let out = $in
   if ($out | kind) == binary { return $out }
   if $out starts-with "wick function" { return $out }
-  match $form {
-    pieces => ($out | from-lines | collect)
-    _ if $out == "" => null
-    results => ($out | from-lines | if ($in | length) == 1 { $in.0 } else { $in })
-    report if $out =~ '^[\[{]' => ($out | from-json)
-    _ => ($out | str trim --right)
+  if $form == several and $out =~ '^(\w+://|$)' { return ($out | lines | collect) }
+  if $out == "" { return null }
+  if $form in [results several] {
+    let results = $out | from-lines
+    if ($results | length) == 1 { $results.0 } else { $results }
+  } else if $form == report and $out =~ '^[\[{]' {
+    $out | from-json
+  } else {
+    $out | str trim --right
   }
 }
 

@@ -3,6 +3,7 @@
 
 local -a lines described
 local line word=$PREFIX program=${(Q)words[1]}
+# PREFIX lacks the opening quote, so (Q) must not take an apostrophe in it for one.
 [[ $compstate[quote] == \' ]] || word=${(Q)${${word//\'/\\\'}//\\\\\'/\\\'}}
 lines=("${(@f)$(command ${program/#\~/$HOME} complete -- "${(@Q)words[2,CURRENT-1]}" "$word" 2>/dev/null)}")
 local kind=${lines[1]%%$'\t'*} stem=${lines[1]#*$'\t'} result=1

@@ -19,7 +19,7 @@ def set_up():
     """Runs the script as an ordinary user who has the given programs."""
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        folder.chmod(0o755)
+        folder.chmod(0o777)
         (folder / "env").symlink_to(shutil.which("env"))
 
         def run(groups, programs):
@@ -58,3 +58,16 @@ def test_elsewhere_it_names_what_is_missing(set_up):
     done = set_up(["test"], {})
     assert done.returncode == 1
     assert {"g++", "python3-venv", "libcmocka-dev", "zsh"} <= set(done.stderr.split())
+
+
+@pytest.mark.parametrize("program", ["nu", "micromamba", None])
+def test_nushell_is_found_or_installed_or_asked_for(set_up, program):
+    """Python's stand-in makes a virtual environment whose pip does nothing."""
+    programs = {"apt-get": ":", "sudo": ":", program or "other": 'echo "$*" >&2'}
+    programs["python3"] = (
+        'PATH=/bin; [ "$1" = -c ] || { mkdir -p $3/bin; ln -s /bin/true $3/bin/pip; }'
+    )
+    done = set_up(["test"], programs)
+    assert done.returncode == (0 if program else 1), done.stderr
+    assert ("--channel conda-forge nushell" in done.stderr) == (program == "micromamba")
+    assert ("put nu on PATH" in done.stderr) == (program is None)

@@ -122,6 +122,8 @@ static wick_value output_flag(const command *self, int which) {
 }
 
 static bool prints_values(const command *self) {
+    if (self->verb.schema.gives_verdict && output_flag(self, OUTPUT_FILE).kind == WICK_VALUE_UNSET)
+        return true;
     return output_flag(self, OUTPUT_PRINT).as.integer ||
            output_flag(self, OUTPUT_META).as.integer || output_flag(self, OUTPUT_TSV).as.integer;
 }

@@ -53,6 +53,7 @@ typedef struct wick_schema {
     const char *example;        /* a shell command */
     const char *example_output; /* what it prints, without the last newline */
     bool returns_list;          /* it may have several results */
+    bool gives_verdict;         /* its result is one bool, which the command prints */
 } wick_schema;
 
 /* The built-in ops in the order of their names, then the registered ones; NULL past the end. */

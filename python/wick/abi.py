@@ -99,6 +99,7 @@ class RawSchema(ctypes.Structure):
         ("example", c_char_p),
         ("example_output", c_char_p),
         ("returns_list", c_bool),
+        ("gives_verdict", c_bool),
     )
 
 

@@ -56,6 +56,7 @@ class Op:
     example: str
     example_output: str
     returns_list: bool
+    gives_verdict: bool
     params: tuple[Param, ...]
 
 
@@ -107,6 +108,7 @@ def _op(handle: int) -> Op:
         example=_text(raw.example),
         example_output=_text(raw.example_output),
         returns_list=raw.returns_list,
+        gives_verdict=raw.gives_verdict,
         params=tuple(_param(param.contents) for param in params),
     )
 

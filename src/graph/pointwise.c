@@ -5,20 +5,15 @@
 
 #include <inttypes.h>
 
-typedef struct pointwise_plan {
-    const wk_expression *expression;
-    wk_inputs inputs;
-    wick_dtype common;
-} pointwise_plan;
-
 static bool is_condition(const wk_pointwise_op *op, int input) {
     return op->conditions >> input & 1;
 }
 
-static bool collect_inputs(wk_call *call, pointwise_plan *plan) {
+static bool collect_inputs(wk_call *call, wk_pointwise_plan *plan) {
     const wk_pointwise_op *op = call->op->pointwise;
     wk_inputs *inputs = &plan->inputs;
     plan->expression = op->choose ? op->choose(call) : op->expression;
+    plan->costly = op->costly;
     inputs->count = 0;
     inputs->unpromoted = 0;
     for (int at = 0; at < call->op->param_count; at++) {
@@ -38,15 +33,28 @@ static bool collect_inputs(wk_call *call, pointwise_plan *plan) {
     }
     plan->common = wk_common_dtype(inputs);
     if (op->gives == WK_GIVES_FLOAT) plan->common = wk_floating_or_default(plan->common);
-    return !op->check || op->check(call, &plan->common);
+    return (!op->check || op->check(call, &plan->common)) && (!op->adapt || op->adapt(call, plan));
+}
+
+wick_value wk_arg_unwrapped(const wk_call *call, int at) {
+    wick_value value = call->args[at];
+    if (value.kind != WICK_VALUE_TENSOR || !value.as.tensor->is_number) return value;
+    const void *number = wk_data(value.as.tensor);
+    switch (wk_dtype(value.as.tensor)) {
+    case WICK_BOOL8: return WICK_BOOL(*(const uint8_t *)number);
+    case WICK_INT64: return WICK_INT(*(const int64_t *)number);
+    case WICK_FLOAT64: return WICK_FLOAT(*(const double *)number);
+    default: return value;
+    }
+}
+
+bool wk_set_number_input(wk_call *call, wk_pointwise_plan *plan, int k, wick_value number) {
+    plan->inputs.tensor[k] = wk_temp(call, wick_number(number));
+    return plan->inputs.tensor[k] != NULL;
 }
 
 bool wk_check_number_fits(const wk_call *call, int at, wick_dtype dtype) {
-    wick_value value = call->args[at];
-    if (value.kind == WICK_VALUE_TENSOR && value.as.tensor->is_number &&
-        wk_dtype(value.as.tensor) == WICK_INT64) {
-        value = WICK_INT(*(const int64_t *)wk_data(value.as.tensor));
-    }
+    wick_value value = wk_arg_unwrapped(call, at);
     /* As in PyTorch, uint8 takes a negative number whose size fits, and wraps it. */
     int64_t n = value.as.integer;
     return value.kind != WICK_VALUE_INT || wk_category_of(dtype) != WK_INTEGRAL ||
@@ -85,7 +93,7 @@ bool wk_pointwise_kind(wk_call *call) {
     static const wick_dtype compute_dtypes[] = {WICK_FLOAT32, WICK_FLOAT64, WICK_INT32, WICK_INT64,
                                                 WICK_UINT8};
     const wk_pointwise_op *op = call->op->pointwise;
-    pointwise_plan plan;
+    wk_pointwise_plan plan;
     if (!collect_inputs(call, &plan)) return false;
     wk_compute_type compute = compute_type_for(plan.common);
     const wk_pointwise_loop *loop = plan.expression->loop[wk_current_isa()][compute];
@@ -100,10 +108,12 @@ bool wk_pointwise_kind(wk_call *call) {
     if (!wk_broadcast_inputs(&plan.inputs, &result) ||
         !wk_lay_out_result(&plan.inputs, loop->predicate ? WICK_BOOL8 : plan.common, &result))
         return false;
-    wk_step_plan step = {&plan.inputs, {0}, loop, compute_dtypes[compute], op->costly, &result};
+    wk_step_plan step = {&plan.inputs, {0}, loop, compute_dtypes[compute], plan.costly, &result};
     for (int k = 0; k < plan.inputs.count; k++) {
-        /* Arithmetic skips the rounding to a 16-bit float; a comparison must see what it gives. */
-        bool rounds = loop->predicate || !wk_is_floating(plan.common);
+        /* Arithmetic skips the rounding to a 16-bit float; a comparison must see what it gives,
+         * though not in a tolerance. */
+        bool compared = loop->predicate && !(plan.inputs.unpromoted >> k & 1);
+        bool rounds = compared || !wk_is_floating(plan.common);
         step.via[k] = is_condition(op, k) ? WICK_BOOL8
                       : rounds            ? plan.common
                                           : wk_dtype(plan.inputs.tensor[k]);

@@ -4,13 +4,21 @@
 #pragma once
 
 #include "graph/op.h"
+#include "iter/operands.h"
 #include "kernels/pointwise.h"
 
 typedef enum wk_result_rule {
     WK_GIVES_COMMON, /* the operands' promoted dtype; bool if the expression is a PREDICATE */
     WK_GIVES_FLOAT,  /* the same, but float32 in place of an integer or bool */
-
 } wk_result_rule;
+
+/* What one call computes. */
+typedef struct wk_pointwise_plan {
+    const wk_expression *expression;
+    wk_inputs inputs;
+    wick_dtype common;
+    bool costly;
+} wk_pointwise_plan;
 
 typedef struct wk_pointwise_op {
     const wk_expression *expression;
@@ -26,6 +34,9 @@ typedef struct wk_pointwise_op {
     /* Optional: fails for data that the op refuses, before it runs or is deferred. It reads its
      * operands, which may be pending, through other ops. */
     bool (*validate)(wk_call *call, wick_dtype common);
+    /* Optional, after `check`: picks another expression, or drops, replaces or adds 0-d inputs.
+     * It runs in meta calls too, so of the data it may read only numbers. */
+    bool (*adapt)(wk_call *call, wk_pointwise_plan *plan);
 } wk_pointwise_op;
 
 #define WK_POINTWISE(...) \
@@ -36,6 +47,12 @@ typedef struct wk_pointwise_op {
     WK_OPERAND("input", TENSOR, "the first operand"), \
         WK_OPERAND("other", TENSOR, "the second; the two broadcast")
 #define WK_BINARY_PARAMS WK_PARAMS(WK_TWO_OPERANDS)
+
+/* An argument, with a number that was given for a tensor as a number again. */
+wick_value wk_arg_unwrapped(const wk_call *call, int at);
+
+/* Makes a number input `k` of a plan. */
+bool wk_set_number_input(wk_call *call, wk_pointwise_plan *plan, int k, wick_value number);
 
 /* Fails if a number in `at` is an integer that `dtype` cannot hold. */
 bool wk_check_number_fits(const wk_call *call, int at, wick_dtype dtype);

@@ -7,6 +7,8 @@
 #include "kernels/pointwise.h"
 #include "kernels/vector.h"
 
+#define ON_CPU 1
+
 typedef vec expression_fn(const vec *inputs);
 
 /* Writes the four vectors' masks as 4 * LANES bytes of 0 or 1. */

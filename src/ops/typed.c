@@ -1079,3 +1079,224 @@ extern const wick_op wk_op_zeros;
 wick_tensor *wick_zeros(wick_value shape, const wick_zeros_opts *opts) {
     return wk_typed_tensor(&wk_op_zeros, (wick_value[]){shape}, opts);
 }
+
+extern const wick_op wk_op_addcdiv;
+wick_tensor *wick_addcdiv(wick_tensor *input, wick_tensor *tensor1, wick_tensor *tensor2,
+                          const wick_addcdiv_opts *opts) {
+    return wk_typed_tensor(&wk_op_addcdiv, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(tensor1), WICK_TENSOR(tensor2)}, opts);
+}
+
+extern const wick_op wk_op_addcmul;
+wick_tensor *wick_addcmul(wick_tensor *input, wick_tensor *tensor1, wick_tensor *tensor2,
+                          const wick_addcmul_opts *opts) {
+    return wk_typed_tensor(&wk_op_addcmul, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(tensor1), WICK_TENSOR(tensor2)}, opts);
+}
+
+extern const wick_op wk_op_allclose;
+wick_tensor *wick_allclose(wick_tensor *input, wick_tensor *other, const wick_allclose_opts *opts) {
+    return wk_typed_tensor(&wk_op_allclose, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(other)}, opts);
+}
+
+extern const wick_op wk_op_atan2;
+wick_tensor *wick_atan2(wick_tensor *input, wick_tensor *other, const wick_atan2_opts *opts) {
+    return wk_typed_tensor(&wk_op_atan2, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(other)}, opts);
+}
+
+extern const wick_op wk_op_bitwise_and;
+wick_tensor *wick_bitwise_and(wick_tensor *input, wick_tensor *other,
+                              const wick_bitwise_and_opts *opts) {
+    return wk_typed_tensor(&wk_op_bitwise_and, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(other)}, opts);
+}
+
+extern const wick_op wk_op_bitwise_left_shift;
+wick_tensor *wick_bitwise_left_shift(wick_tensor *input, wick_tensor *other,
+                                     const wick_bitwise_left_shift_opts *opts) {
+    return wk_typed_tensor(&wk_op_bitwise_left_shift, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(other)}, opts);
+}
+
+extern const wick_op wk_op_bitwise_not;
+wick_tensor *wick_bitwise_not(wick_tensor *input, const wick_bitwise_not_opts *opts) {
+    return wk_typed_tensor(&wk_op_bitwise_not, (wick_value[]){WICK_TENSOR(input)}, opts);
+}
+
+extern const wick_op wk_op_bitwise_or;
+wick_tensor *wick_bitwise_or(wick_tensor *input, wick_tensor *other,
+                             const wick_bitwise_or_opts *opts) {
+    return wk_typed_tensor(&wk_op_bitwise_or, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(other)}, opts);
+}
+
+extern const wick_op wk_op_bitwise_right_shift;
+wick_tensor *wick_bitwise_right_shift(wick_tensor *input, wick_tensor *other,
+                                      const wick_bitwise_right_shift_opts *opts) {
+    return wk_typed_tensor(&wk_op_bitwise_right_shift, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(other)}, opts);
+}
+
+extern const wick_op wk_op_bitwise_xor;
+wick_tensor *wick_bitwise_xor(wick_tensor *input, wick_tensor *other,
+                              const wick_bitwise_xor_opts *opts) {
+    return wk_typed_tensor(&wk_op_bitwise_xor, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(other)}, opts);
+}
+
+extern const wick_op wk_op_clamp;
+wick_tensor *wick_clamp(wick_tensor *input, const wick_clamp_opts *opts) {
+    return wk_typed_tensor(&wk_op_clamp, (wick_value[]){WICK_TENSOR(input)}, opts);
+}
+
+extern const wick_op wk_op_copysign;
+wick_tensor *wick_copysign(wick_tensor *input, wick_tensor *other, const wick_copysign_opts *opts) {
+    return wk_typed_tensor(&wk_op_copysign, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(other)}, opts);
+}
+
+extern const wick_op wk_op_equal;
+wick_tensor *wick_equal(wick_tensor *input, wick_tensor *other, const wick_equal_opts *opts) {
+    return wk_typed_tensor(&wk_op_equal, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(other)}, opts);
+}
+
+extern const wick_op wk_op_floor_divide;
+wick_tensor *wick_floor_divide(wick_tensor *input, wick_tensor *other,
+                               const wick_floor_divide_opts *opts) {
+    return wk_typed_tensor(&wk_op_floor_divide, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(other)}, opts);
+}
+
+extern const wick_op wk_op_fmod;
+wick_tensor *wick_fmod(wick_tensor *input, wick_tensor *other, const wick_fmod_opts *opts) {
+    return wk_typed_tensor(&wk_op_fmod, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(other)}, opts);
+}
+
+extern const wick_op wk_op_full_like;
+wick_tensor *wick_full_like(wick_tensor *input, wick_value value, const wick_full_like_opts *opts) {
+    return wk_typed_tensor(&wk_op_full_like, (wick_value[]){WICK_TENSOR(input), value}, opts);
+}
+
+extern const wick_op wk_op_hypot;
+wick_tensor *wick_hypot(wick_tensor *input, wick_tensor *other, const wick_hypot_opts *opts) {
+    return wk_typed_tensor(&wk_op_hypot, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(other)}, opts);
+}
+
+extern const wick_op wk_op_isclose;
+wick_tensor *wick_isclose(wick_tensor *input, wick_tensor *other, const wick_isclose_opts *opts) {
+    return wk_typed_tensor(&wk_op_isclose, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(other)}, opts);
+}
+
+extern const wick_op wk_op_isfinite;
+wick_tensor *wick_isfinite(wick_tensor *input, const wick_isfinite_opts *opts) {
+    return wk_typed_tensor(&wk_op_isfinite, (wick_value[]){WICK_TENSOR(input)}, opts);
+}
+
+extern const wick_op wk_op_isinf;
+wick_tensor *wick_isinf(wick_tensor *input, const wick_isinf_opts *opts) {
+    return wk_typed_tensor(&wk_op_isinf, (wick_value[]){WICK_TENSOR(input)}, opts);
+}
+
+extern const wick_op wk_op_isnan;
+wick_tensor *wick_isnan(wick_tensor *input, const wick_isnan_opts *opts) {
+    return wk_typed_tensor(&wk_op_isnan, (wick_value[]){WICK_TENSOR(input)}, opts);
+}
+
+extern const wick_op wk_op_isneginf;
+wick_tensor *wick_isneginf(wick_tensor *input, const wick_isneginf_opts *opts) {
+    return wk_typed_tensor(&wk_op_isneginf, (wick_value[]){WICK_TENSOR(input)}, opts);
+}
+
+extern const wick_op wk_op_isposinf;
+wick_tensor *wick_isposinf(wick_tensor *input, const wick_isposinf_opts *opts) {
+    return wk_typed_tensor(&wk_op_isposinf, (wick_value[]){WICK_TENSOR(input)}, opts);
+}
+
+extern const wick_op wk_op_lerp;
+wick_tensor *wick_lerp(wick_tensor *input, wick_tensor *end, wick_tensor *weight,
+                       const wick_lerp_opts *opts) {
+    return wk_typed_tensor(&wk_op_lerp, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(end), WICK_TENSOR(weight)}, opts);
+}
+
+extern const wick_op wk_op_linspace;
+wick_tensor *wick_linspace(double start, double end, wick_value steps,
+                           const wick_linspace_opts *opts) {
+    return wk_typed_tensor(&wk_op_linspace, (wick_value[]){WICK_FLOAT(start), WICK_FLOAT(end), steps}, opts);
+}
+
+extern const wick_op wk_op_logaddexp;
+wick_tensor *wick_logaddexp(wick_tensor *input, wick_tensor *other,
+                            const wick_logaddexp_opts *opts) {
+    return wk_typed_tensor(&wk_op_logaddexp, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(other)}, opts);
+}
+
+extern const wick_op wk_op_logical_and;
+wick_tensor *wick_logical_and(wick_tensor *input, wick_tensor *other,
+                              const wick_logical_and_opts *opts) {
+    return wk_typed_tensor(&wk_op_logical_and, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(other)}, opts);
+}
+
+extern const wick_op wk_op_logical_not;
+wick_tensor *wick_logical_not(wick_tensor *input, const wick_logical_not_opts *opts) {
+    return wk_typed_tensor(&wk_op_logical_not, (wick_value[]){WICK_TENSOR(input)}, opts);
+}
+
+extern const wick_op wk_op_logical_or;
+wick_tensor *wick_logical_or(wick_tensor *input, wick_tensor *other,
+                             const wick_logical_or_opts *opts) {
+    return wk_typed_tensor(&wk_op_logical_or, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(other)}, opts);
+}
+
+extern const wick_op wk_op_logical_xor;
+wick_tensor *wick_logical_xor(wick_tensor *input, wick_tensor *other,
+                              const wick_logical_xor_opts *opts) {
+    return wk_typed_tensor(&wk_op_logical_xor, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(other)}, opts);
+}
+
+extern const wick_op wk_op_masked_fill;
+wick_tensor *wick_masked_fill(wick_tensor *input, wick_tensor *mask, wick_tensor *value,
+                              const wick_masked_fill_opts *opts) {
+    return wk_typed_tensor(&wk_op_masked_fill, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(mask), WICK_TENSOR(value)}, opts);
+}
+
+extern const wick_op wk_op_maximum;
+wick_tensor *wick_maximum(wick_tensor *input, wick_tensor *other, const wick_maximum_opts *opts) {
+    return wk_typed_tensor(&wk_op_maximum, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(other)}, opts);
+}
+
+extern const wick_op wk_op_minimum;
+wick_tensor *wick_minimum(wick_tensor *input, wick_tensor *other, const wick_minimum_opts *opts) {
+    return wk_typed_tensor(&wk_op_minimum, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(other)}, opts);
+}
+
+extern const wick_op wk_op_nan_to_num;
+wick_tensor *wick_nan_to_num(wick_tensor *input, const wick_nan_to_num_opts *opts) {
+    return wk_typed_tensor(&wk_op_nan_to_num, (wick_value[]){WICK_TENSOR(input)}, opts);
+}
+
+extern const wick_op wk_op_ones_like;
+wick_tensor *wick_ones_like(wick_tensor *input, const wick_ones_like_opts *opts) {
+    return wk_typed_tensor(&wk_op_ones_like, (wick_value[]){WICK_TENSOR(input)}, opts);
+}
+
+extern const wick_op wk_op_pow;
+wick_tensor *wick_pow(wick_tensor *input, wick_tensor *exponent, const wick_pow_opts *opts) {
+    return wk_typed_tensor(&wk_op_pow, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(exponent)}, opts);
+}
+
+extern const wick_op wk_op_rand_like;
+wick_tensor *wick_rand_like(wick_tensor *input, const wick_rand_like_opts *opts) {
+    return wk_typed_tensor(&wk_op_rand_like, (wick_value[]){WICK_TENSOR(input)}, opts);
+}
+
+extern const wick_op wk_op_randn_like;
+wick_tensor *wick_randn_like(wick_tensor *input, const wick_randn_like_opts *opts) {
+    return wk_typed_tensor(&wk_op_randn_like, (wick_value[]){WICK_TENSOR(input)}, opts);
+}
+
+extern const wick_op wk_op_remainder;
+wick_tensor *wick_remainder(wick_tensor *input, wick_tensor *other,
+                            const wick_remainder_opts *opts) {
+    return wk_typed_tensor(&wk_op_remainder, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(other)}, opts);
+}
+
+extern const wick_op wk_op_xlogy;
+wick_tensor *wick_xlogy(wick_tensor *input, wick_tensor *other, const wick_xlogy_opts *opts) {
+    return wk_typed_tensor(&wk_op_xlogy, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(other)}, opts);
+}
+
+extern const wick_op wk_op_zeros_like;
+wick_tensor *wick_zeros_like(wick_tensor *input, const wick_zeros_like_opts *opts) {
+    return wk_typed_tensor(&wk_op_zeros_like, (wick_value[]){WICK_TENSOR(input)}, opts);
+}

@@ -1,0 +1,132 @@
+/* Tensors with the shape, dtype and memory order of another, whose data is never read. */
+#include "iter/operands.h"
+#include "ops/create/create.h"
+
+#include <wick/ops.h>
+
+enum { INPUT, OPTIONS, GENERATOR = OPTIONS + 3 };
+
+#define MODEL WK_OPERAND("input", TENSOR, "the tensor to take the shape of")
+#define LIKE_OPTIONS                                                           \
+    WK_OPTION("dtype", DTYPE, "the result's dtype; the input's if not given"), \
+        WK_DEVICE_AND_GRAD_OPTIONS
+
+static bool layout_like(wk_call *call, int options, wk_layout *result) {
+    const wk_layout *model = wk_arg_layout(call, INPUT);
+    if (!wk_given(call, options))
+        call->args[options] =
+            WICK_DTYPE(wk_common_dtype(&(wk_inputs){{wk_arg_tensor(call, INPUT)}, 1}));
+    return wk_creation_layout(call, options, model->size, model->ndim, result) &&
+           wk_layout_dense_like(result, &model, 1);
+}
+
+static bool fill_like(wk_call *call, int options, wick_value number) {
+    wk_layout layout;
+    wk_element element;
+    if (!layout_like(call, options, &layout) ||
+        !wk_element_from_number(&element, layout.dtype, number) ||
+        !wk_return(call, wk_new_result(call, &layout)))
+        return false;
+    wk_creation_mark(call, options, call->results[0]);
+    return call->meta || wk_fill(call->results[0], number);
+}
+
+static bool zeros_like(wk_call *call) { return fill_like(call, OPTIONS, WICK_INT(0)); }
+
+WK_OP(zeros_like) = {
+    {.name = "zeros_like",
+     .family = "creation",
+     .summary = "Zeros in the shape of a tensor",
+     .result_dtype = "the input's, unless dtype is given",
+     .example = "torch zeros_like '[[1,2]]' --print",
+     .example_output = "[[0.0,0.0]]"},
+    WK_PARAMS(MODEL, LIKE_OPTIONS),
+    WK_COMPOSITE(zeros_like),
+};
+
+static bool ones_like(wk_call *call) { return fill_like(call, OPTIONS, WICK_INT(1)); }
+
+WK_OP(ones_like) = {
+    {.name = "ones_like",
+     .family = "creation",
+     .summary = "Ones in the shape of a tensor",
+     .result_dtype = "the input's, unless dtype is given",
+     .example = "torch ones_like '[5,6]' --dtype int64 --print",
+     .example_output = "[1,1]"},
+    WK_PARAMS(MODEL, LIKE_OPTIONS),
+    WK_COMPOSITE(ones_like),
+};
+
+static bool full_like(wk_call *call) {
+    enum { VALUE = 1 };
+    return fill_like(call, VALUE + 1, call->args[VALUE]);
+}
+
+WK_OP(full_like) = {
+    {.name = "full_like",
+     .family = "creation",
+     .summary = "One value in the shape of a tensor",
+     .details =
+         "A value outside the range of the dtype is an error. An integer dtype drops the fraction.",
+     .result_dtype = "the input's, unless dtype is given",
+     .example = "torch full_like '[1,2]' 7 --print",
+     .example_output = "[7.0,7.0]"},
+    WK_PARAMS(MODEL, WK_POSITIONAL("value", NUMBER, "the value of every element"), LIKE_OPTIONS),
+    WK_COMPOSITE(full_like),
+};
+
+typedef wick_tensor *draw_fn(wick_value count, wick_value dtype, wick_value generator);
+
+static bool draw_like(wk_call *call, draw_fn *draw) {
+    wk_layout layout;
+    if (!layout_like(call, OPTIONS, &layout)) return false;
+    if (!wk_is_floating(layout.dtype))
+        return wk_fail(WICK_ERROR_DTYPE, "needs a floating dtype, got %s",
+                       wick_dtype_name(layout.dtype));
+    wk_storage *storage = &wk_no_storage;
+    if (!call->meta) {
+        wick_tensor *drawn = wk_temp(call, draw(wk_size_value(wk_numel(&layout)),
+                                                call->args[OPTIONS], call->args[GENERATOR]));
+        if (!drawn) return false;
+        storage = drawn->storage;
+    }
+    if (!wk_return(call, wk_tensor_view(storage, &layout))) return false;
+    wk_creation_mark(call, OPTIONS, call->results[0]);
+    return true;
+}
+
+static wick_tensor *draw_uniform(wick_value count, wick_value dtype, wick_value generator) {
+    return wick_rand(count, WICK_OPTS(wick_rand_opts, .dtype = dtype, .generator = generator));
+}
+
+static bool rand_like(wk_call *call) { return draw_like(call, draw_uniform); }
+
+WK_OP(rand_like) = {
+    {.name = "rand_like",
+     .family = "creation",
+     .summary = "Random values, uniform in [0, 1), in the shape of a tensor",
+     .details = "They are the values of rand, laid out in the memory order of the input.",
+     .result_dtype = "the input's, unless dtype is given",
+     .example = "torch manual_seed 0 && torch rand_like '[1,2,3]' --print",
+     .example_output = "[0.4962566,0.7682218,0.08847743]"},
+    WK_PARAMS(MODEL, LIKE_OPTIONS, WK_GENERATOR_OPTION),
+    WK_COMPOSITE(rand_like),
+};
+
+static wick_tensor *draw_normal(wick_value count, wick_value dtype, wick_value generator) {
+    return wick_randn(count, WICK_OPTS(wick_randn_opts, .dtype = dtype, .generator = generator));
+}
+
+static bool randn_like(wk_call *call) { return draw_like(call, draw_normal); }
+
+WK_OP(randn_like) = {
+    {.name = "randn_like",
+     .family = "creation",
+     .summary = "Standard normal random values, in the shape of a tensor",
+     .details = "They are the values of randn, laid out in the memory order of the input.",
+     .result_dtype = "the input's, unless dtype is given",
+     .example = "torch manual_seed 0 && torch randn_like '[1,2,3]' --print",
+     .example_output = "[1.5409961,-0.2934289,-2.1787894]"},
+    WK_PARAMS(MODEL, LIKE_OPTIONS, WK_GENERATOR_OPTION),
+    WK_COMPOSITE(randn_like),
+};

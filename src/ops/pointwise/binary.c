@@ -1,0 +1,189 @@
+/* Functions of two and three operands. The expressions are in kernels/pointwise/binary.h. */
+#include "graph/pointwise.h"
+
+#include <inttypes.h>
+
+WK_EXPRESSION(unchanged, WK_ALL_TYPES);
+WK_EXPRESSION(square, WK_ALL_TYPES);
+WK_EXPRESSION(sqrt, WK_FLOAT_TYPES);
+WK_EXPRESSION(pow_3, WK_ALL_TYPES);
+WK_EXPRESSION(pow_minus_half, WK_FLOAT_TYPES);
+WK_EXPRESSION(pow_minus_1, WK_FLOAT_TYPES);
+WK_EXPRESSION(pow_minus_2, WK_FLOAT_TYPES);
+
+enum { BASE, EXPONENT };
+
+static bool check_power(const wk_call *call, wick_dtype *common) {
+    if (*common == WICK_BOOL8) return wk_fail(WICK_ERROR_DTYPE, "it does not take bool");
+    wick_value exponent = wk_arg_unwrapped(call, EXPONENT);
+    if (!wk_is_floating(*common) && exponent.kind == WICK_VALUE_INT && exponent.as.integer < 0) {
+        return wk_fail(WICK_ERROR_ARGUMENT,
+                       "%s cannot be raised to the negative integer %" PRId64
+                       "; write it as a float",
+                       wick_dtype_name(*common), exponent.as.integer);
+    }
+    return wk_check_number_fits(call, BASE, *common) &&
+           wk_check_number_fits(call, EXPONENT, *common);
+}
+
+static bool choose_power(wk_call *call, wk_pointwise_plan *plan) {
+    static const struct {
+        double exponent;
+        const wk_expression *expression;
+    } usual[] = {
+        {1, &unchanged_expression},
+        {2, &square_expression},
+        {3, &pow_3_expression},
+        {0.5, &sqrt_expression},
+        {-0.5, &pow_minus_half_expression},
+        {-1, &pow_minus_1_expression},
+        {-2, &pow_minus_2_expression},
+    };
+    wick_value number = wk_arg_unwrapped(call, EXPONENT);
+    if (number.kind == WICK_VALUE_TENSOR) return true;
+    double exponent = number.kind == WICK_VALUE_FLOAT ? number.as.real : (double)number.as.integer;
+    for (size_t i = 0; i < sizeof usual / sizeof *usual; i++) {
+        if (usual[i].exponent != exponent) continue;
+        plan->expression = usual[i].expression;
+        plan->inputs.count = 1;
+        plan->costly = false;
+    }
+    return true;
+}
+
+WK_EXPRESSION(pow, WK_ALL_TYPES);
+WK_OP(pow) = {
+    {.name = "pow",
+     .family = "pointwise",
+     .summary = "Raise to a power",
+     .details = "Within 1 ulp. Some numbers as exponents are as quick as arithmetic: 1, 2, 0.5 "
+                "(which is sqrt) and -1 are correctly rounded, and 3, -0.5 and -2 within 2 ulp. "
+                "Integers wrap. For them a negative number as the exponent is an error, and one in "
+                "a tensor gives 0 unless the base is 1 or -1.",
+     .result_dtype = WK_PROMOTED_WORDS,
+     .example = "torch pow '[2,3]' 3 --print",
+     .example_output = "[8.0,27.0]"},
+    WK_PARAMS(WK_OPERAND("input", TENSOR, "the base"),
+              WK_OPERAND("exponent", TENSOR, "a number or a tensor; the two broadcast")),
+    WK_POINTWISE(&pow_expression, .check = check_power, .adapt = choose_power, .costly = true),
+};
+
+WK_EXPRESSION(atan2, WK_FLOAT_TYPES);
+WK_OP(atan2) = {
+    {.name = "atan2",
+     .family = "pointwise",
+     .summary = "The angle of the point (other, input), from -pi to pi",
+     .details = "Within 1 ulp.",
+     .result_dtype = WK_PROMOTED_WORDS " if floating, else float32",
+     .example = "torch atan2 '[0,1]' '[-1,0]' --print",
+     .example_output = "[3.1415927,1.5707964]"},
+    WK_BINARY_PARAMS,
+    WK_POINTWISE(&atan2_expression, WK_GIVES_FLOAT, .costly = true),
+};
+
+WK_EXPRESSION(hypot, WK_FLOAT_TYPES);
+WK_OP(hypot) = {
+    {.name = "hypot",
+     .family = "pointwise",
+     .summary = "The root of the sum of two squares",
+     .details = "Within 1 ulp. The squares neither overflow nor underflow.",
+     .result_dtype = WK_PROMOTED_WORDS " if floating, else float32",
+     .example = "torch hypot '[3,5]' '[4,12]' --print",
+     .example_output = "[5.0,13.0]"},
+    WK_BINARY_PARAMS,
+    WK_POINTWISE(&hypot_expression, WK_GIVES_FLOAT, .costly = true),
+};
+
+WK_EXPRESSION(copysign, WK_FLOAT_TYPES);
+WK_OP(copysign) = {
+    {.name = "copysign",
+     .family = "pointwise",
+     .summary = "The input's size with the other's sign",
+     .result_dtype = WK_PROMOTED_WORDS " if floating, else float32",
+     .example = "torch copysign '[1,-2]' '[-1,1]' --print",
+     .example_output = "[-1.0,2.0]"},
+    WK_BINARY_PARAMS,
+    WK_POINTWISE(&copysign_expression, WK_GIVES_FLOAT),
+};
+
+WK_EXPRESSION(xlogy, WK_FLOAT_TYPES);
+WK_OP(xlogy) = {
+    {.name = "xlogy",
+     .family = "pointwise",
+     .summary = "input * log(other), and 0 where input is 0",
+     .details = "Within 3 ulp. NaN in other gives NaN.",
+     .result_dtype = WK_PROMOTED_WORDS " if floating, else float32",
+     .example = "torch xlogy '[0,2]' '[0,1]' --print",
+     .example_output = "[0.0,0.0]"},
+    WK_BINARY_PARAMS,
+    WK_POINTWISE(&xlogy_expression, WK_GIVES_FLOAT, .costly = true),
+};
+
+WK_EXPRESSION(logaddexp, WK_FLOAT_TYPES);
+WK_OP(logaddexp) = {
+    {.name = "logaddexp",
+     .family = "pointwise",
+     .summary = "log(exp(input) + exp(other)), without overflow",
+     .details = "Within 2 ulp of the result or of 1, whichever is larger in size.",
+     .result_dtype = WK_PROMOTED_WORDS " if floating, else float32",
+     .example = "torch logaddexp '[0,1000]' 0 --print",
+     .example_output = "[0.6931472,1000.0]"},
+    WK_BINARY_PARAMS,
+    WK_POINTWISE(&logaddexp_expression, WK_GIVES_FLOAT, .costly = true),
+};
+
+WK_EXPRESSION(lerp, WK_FLOAT_TYPES);
+WK_OP(lerp) = {
+    {.name = "lerp",
+     .family = "pointwise",
+     .summary = "Interpolate: input + weight * (end - input)",
+     .details = "It is exact at weights 0 and 1, and between them within 2 ulp of the end that is "
+                "larger in size.",
+     .result_dtype = WK_PROMOTED_WORDS " if floating, else float32",
+     .example = "torch lerp '[0,10]' '[4,20]' 0.25 --print",
+     .example_output = "[1.0,12.5]"},
+    WK_PARAMS(WK_OPERAND("input", TENSOR, "the result at weight 0"),
+              WK_OPERAND("end", TENSOR, "the result at weight 1"),
+              WK_OPERAND("weight", TENSOR, "a number or a tensor; all three broadcast")),
+    WK_POINTWISE(&lerp_expression, WK_GIVES_FLOAT),
+};
+
+static bool check_factor(const wk_call *call, wick_dtype *common) {
+    enum { VALUE = 3 };
+    if (*common == WICK_BOOL8) return wk_fail(WICK_ERROR_DTYPE, "it does not take bool");
+    if (call->args[VALUE].kind == WICK_VALUE_FLOAT && !wk_is_floating(*common)) {
+        return wk_fail(WICK_ERROR_DTYPE, "value must be an integer for %s operands, not %g",
+                       wick_dtype_name(*common), wk_arg_float(call, VALUE));
+    }
+    return wk_check_number_fits(call, VALUE, *common);
+}
+
+WK_EXPRESSION(addcmul, WK_ALL_TYPES);
+WK_OP(addcmul) = {
+    {.name = "addcmul",
+     .family = "pointwise",
+     .summary = "input + value * tensor1 * tensor2",
+     .details = "Within 3 ulp of the larger term.",
+     .result_dtype = WK_PROMOTED_WORDS,
+     .example = "torch addcmul '[1,2]' '[3,4]' '[5,6]' --value 2 --print",
+     .example_output = "[31.0,50.0]"},
+    WK_PARAMS(WK_INPUT, WK_OPERAND("tensor1", TENSOR, "a factor"),
+              WK_OPERAND("tensor2", TENSOR, "the other factor; all three broadcast"),
+              WK_OPTION("value", NUMBER, "multiplies the product", WK_DEFAULT_INT(1))),
+    WK_POINTWISE(&addcmul_expression, .check = check_factor),
+};
+
+WK_EXPRESSION(addcdiv, WK_FLOAT_TYPES);
+WK_OP(addcdiv) = {
+    {.name = "addcdiv",
+     .family = "pointwise",
+     .summary = "input + value * tensor1 / tensor2",
+     .details = "Within 3 ulp of the larger term.",
+     .result_dtype = WK_PROMOTED_WORDS " if floating, else float32",
+     .example = "torch addcdiv '[1,2]' '[3,4]' '[2,8]' --value 2 --print",
+     .example_output = "[4.0,3.0]"},
+    WK_PARAMS(WK_INPUT, WK_OPERAND("tensor1", TENSOR, "the dividend"),
+              WK_OPERAND("tensor2", TENSOR, "the divisor; all three broadcast"),
+              WK_OPTION("value", NUMBER, "multiplies the quotient", WK_DEFAULT_INT(1))),
+    WK_POINTWISE(&addcdiv_expression, WK_GIVES_FLOAT),
+};

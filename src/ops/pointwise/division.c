@@ -1,0 +1,69 @@
+/* Division to a whole quotient. The expressions are in kernels/pointwise/division.h. */
+#include "graph/pointwise.h"
+
+#include <wick/ops.h>
+
+enum { INPUT, OTHER };
+
+static bool check_operands(const wk_call *call, wick_dtype *common) {
+    if (*common == WICK_BOOL8) return wk_fail(WICK_ERROR_DTYPE, "it does not take bool");
+    return wk_check_number_fits(call, INPUT, *common) && wk_check_number_fits(call, OTHER, *common);
+}
+
+static bool refuse_zero_divisor(wk_call *call, wick_dtype common) {
+    if (wk_is_floating(common) || wk_count(wk_arg_tensor(call, INPUT)) == 0) return true;
+    wick_tensor *divisor = wk_arg_tensor(call, OTHER);
+    /* A 0-d divisor of a wider dtype may wrap to 0. */
+    if (!wk_holds_exactly(common, wk_dtype(divisor)))
+        divisor =
+            wk_temp(call, wick_to(divisor, WICK_OPTS(wick_to_opts, .dtype = WICK_DTYPE(common))));
+    int64_t none_is_zero;
+    if (wick_item_int(wk_temp(call, wick_all(divisor, NULL)), &none_is_zero) != WICK_OK)
+        return false;
+    return none_is_zero ||
+           wk_fail(WICK_ERROR_ARGUMENT, "integer division by zero: other holds 0 as %s",
+                   wick_dtype_name(common));
+}
+
+#define DIVISION .check = check_operands, .validate = refuse_zero_divisor, .costly = true
+
+WK_EXPRESSION(fmod, WK_ALL_TYPES);
+WK_OP(fmod) = {
+    {.name = "fmod",
+     .family = "pointwise",
+     .summary = "The remainder with the input's sign, as in C",
+     .details = "It is exact. An integer divisor of 0 is an error.",
+     .result_dtype = WK_PROMOTED_WORDS,
+     .example = "torch fmod '[7,-7]' 3 --print",
+     .example_output = "[1.0,-1.0]"},
+    WK_BINARY_PARAMS,
+    WK_POINTWISE(&fmod_expression, DIVISION),
+};
+
+WK_EXPRESSION(remainder, WK_ALL_TYPES);
+WK_OP(remainder) = {
+    {.name = "remainder",
+     .family = "pointwise",
+     .summary = "The remainder with the divisor's sign, as in Python",
+     .details = "It is correctly rounded. An integer divisor of 0 is an error.",
+     .result_dtype = WK_PROMOTED_WORDS,
+     .example = "torch remainder '[7,-7]' 3 --print",
+     .example_output = "[1.0,2.0]"},
+    WK_BINARY_PARAMS,
+    WK_POINTWISE(&remainder_expression, DIVISION),
+};
+
+WK_EXPRESSION(floor_divide, WK_ALL_TYPES);
+WK_OP(floor_divide) = {
+    {.name = "floor_divide",
+     .family = "pointwise",
+     .summary = "Divide and round down",
+     .details = "An integer divisor of 0 is an error. The lowest integer divided by -1 wraps to "
+                "itself. A floating quotient is exact up to 2^21 (float64: 2^50) if the dtype "
+                "holds it, and within 3 ulp beyond.",
+     .result_dtype = WK_PROMOTED_WORDS,
+     .example = "torch floor_divide '[7,-7]' 2 --print",
+     .example_output = "[3.0,-4.0]"},
+    WK_BINARY_PARAMS,
+    WK_POINTWISE(&floor_divide_expression, DIVISION),
+};

@@ -42,31 +42,45 @@ FN void store_truths(uint8_t *to, const vec *masks) {
 #endif
 }
 
-/* Up to a vector of elements; the lanes past `count` compute on ones, which no function minds. */
-FN void map_partial(expression_fn *expression, int arity, bool predicate, char *const *data,
-                    int64_t at, int count) {
-    vec inputs[WK_POINTWISE_MAX_INPUTS];
-    for (int k = 0; k < arity; k++) {
-        const lane *from = (const lane *)data[k + 1] + at;
-        inputs[k] = v_splat(1);
-        if (count == LANES) {
-            inputs[k] = v_load(from);
-            continue;
-        }
+/* The ends of all loops share these three: inlined, they would be most of the code. */
+
+/* The lanes past `count` hold ones, which no function minds. */
+__attribute__((noinline)) static vec load_partial(const lane *from, int count) {
+    if (count == LANES) return v_load(from);
+    vec x = v_splat(1);
 #pragma GCC unroll 16
-        for (int i = 0; i < LANES - 1; i++) {
-            if (i < count) inputs[k][i] = from[i];
-        }
+    for (int i = 0; i < LANES - 1; i++) {
+        if (i < count) x[i] = from[i];
     }
-    vec result = expression(inputs);
+    return x;
+}
+
+__attribute__((noinline)) static void store_partial(lane *to, vec x, int count) {
 #pragma GCC unroll 16
     for (int i = 0; i < LANES; i++) {
         if (i >= count) break;
-        if (predicate) {
-            data[0][at + i] = (char)(((bits)result)[i] & 1);
-        } else {
-            ((lane *)data[0])[at + i] = result[i];
-        }
+        to[i] = x[i];
+    }
+}
+
+__attribute__((noinline)) static void store_partial_truths(uint8_t *to, bits truths, int count) {
+#pragma GCC unroll 16
+    for (int i = 0; i < LANES; i++) {
+        if (i >= count) break;
+        to[i] = truths[i] & 1;
+    }
+}
+
+/* Up to a vector of elements. */
+FN void map_partial(expression_fn *expression, int arity, bool predicate, char *const *data,
+                    int64_t at, int count) {
+    vec inputs[WK_POINTWISE_MAX_INPUTS];
+    for (int k = 0; k < arity; k++) inputs[k] = load_partial((const lane *)data[k + 1] + at, count);
+    vec result = expression(inputs);
+    if (predicate) {
+        store_partial_truths((uint8_t *)data[0] + at, (bits)result, count);
+    } else {
+        store_partial((lane *)data[0] + at, result, count);
     }
 }
 
@@ -91,6 +105,7 @@ FN void map(expression_fn *expression, int arity, bool predicate, char *const *o
             v_store((lane *)data[0] + at, results[0]);
         }
     }
+#pragma GCC unroll 1
     for (; at < count; at += LANES)
         map_partial(expression, arity, predicate, data, at, (int)wk_min(count - at, LANES));
 }

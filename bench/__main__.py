@@ -19,6 +19,7 @@ import torch
 import wick
 from bench import (
     THREADS,
+    arithmetic,
     chains,
     families,
     files,
@@ -100,6 +101,7 @@ def main() -> None:
             *families.cases(),
             *pairs.cases(),
             *topk.cases(),
+            *arithmetic.cases(),
             *sorting.cases(),
             *softmax.cases(),
         ):
@@ -122,6 +124,7 @@ def main() -> None:
     judged += [*families.targets(timings), *pairs.targets(timings), topk.target(timings)]
     judged += sorting.targets(timings)
     judged += softmax.targets(timings)
+    judged += [arithmetic.target(timings)]
     judged += chains.targets(fused)
     judged += files.targets(big_files)
     judged += shards.targets() if wanted("shards") else []

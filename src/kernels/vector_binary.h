@@ -62,7 +62,7 @@ FN vec v_fmod(vec a, vec b) {
     mask doubtful = v_not((ratio < ALL_WHOLE) & (divisor < INFINITY));
     return RARELY(doubtful) ? redo_lanes(doubtful, left, fmod, a, b) : left;
 #else
-    return redo_lanes(v_not((mask){0}), a, fmod, a, b);
+    return redo_lanes(v_splat(0) == 0, a, fmod, a, b);
 #endif
 }
 #else

@@ -12,6 +12,21 @@
 
 /* ---- comparison ---- */
 
+typedef struct wick_allclose_opts {
+    size_t size;
+    wick_value out;
+    wick_value rtol; /* the tolerance relative to other; default 1e-05 (WICK_FLOAT) */
+    wick_value atol; /* the absolute tolerance; default 1e-08 (WICK_FLOAT) */
+    wick_value equal_nan; /* let NaN match NaN (WICK_BOOL) */
+} wick_allclose_opts;
+
+/* Whether isclose holds everywhere. The command prints true or false, and exits with 0 for both.
+ *   input: the first operand
+ *   other: the second; the two broadcast
+ * Result dtype: bool. */
+WICK_API wick_tensor *wick_allclose(wick_tensor *input, wick_tensor *other,
+                                    const wick_allclose_opts *opts);
+
 typedef struct wick_eq_opts {
     size_t size;
     wick_value out;
@@ -22,6 +37,19 @@ typedef struct wick_eq_opts {
  *   other: the second; the two broadcast
  * Result dtype: bool. */
 WICK_API wick_tensor *wick_eq(wick_tensor *input, wick_tensor *other, const wick_eq_opts *opts);
+
+typedef struct wick_equal_opts {
+    size_t size;
+    wick_value out;
+} wick_equal_opts;
+
+/* Whether two tensors have the same shape and values. NaN equals nothing. The command prints
+ * true or false, and exits with 0 for both.
+ *   input: the first tensor
+ *   other: the second; they do not broadcast
+ * Result dtype: bool. */
+WICK_API wick_tensor *wick_equal(wick_tensor *input, wick_tensor *other,
+                                 const wick_equal_opts *opts);
 
 typedef struct wick_ge_opts {
     size_t size;
@@ -45,6 +73,72 @@ typedef struct wick_gt_opts {
  * Result dtype: bool. */
 WICK_API wick_tensor *wick_gt(wick_tensor *input, wick_tensor *other, const wick_gt_opts *opts);
 
+typedef struct wick_isclose_opts {
+    size_t size;
+    wick_value out;
+    wick_value rtol; /* the tolerance relative to other; default 1e-05 (WICK_FLOAT) */
+    wick_value atol; /* the absolute tolerance; default 1e-08 (WICK_FLOAT) */
+    wick_value equal_nan; /* let NaN match NaN (WICK_BOOL) */
+} wick_isclose_opts;
+
+/* Where |input - other| <= atol + rtol * |other|. An infinity is close only to itself. Integers
+ * are compared as float64.
+ *   input: the first operand
+ *   other: the second; the two broadcast
+ * Result dtype: bool. */
+WICK_API wick_tensor *wick_isclose(wick_tensor *input, wick_tensor *other,
+                                   const wick_isclose_opts *opts);
+
+typedef struct wick_isfinite_opts {
+    size_t size;
+    wick_value out;
+} wick_isfinite_opts;
+
+/* Where the input is neither NaN nor infinite.
+ *   input: the tensor
+ * Result dtype: bool. */
+WICK_API wick_tensor *wick_isfinite(wick_tensor *input, const wick_isfinite_opts *opts);
+
+typedef struct wick_isinf_opts {
+    size_t size;
+    wick_value out;
+} wick_isinf_opts;
+
+/* Where the input is infinite.
+ *   input: the tensor
+ * Result dtype: bool. */
+WICK_API wick_tensor *wick_isinf(wick_tensor *input, const wick_isinf_opts *opts);
+
+typedef struct wick_isnan_opts {
+    size_t size;
+    wick_value out;
+} wick_isnan_opts;
+
+/* Where the input is NaN.
+ *   input: the tensor
+ * Result dtype: bool. */
+WICK_API wick_tensor *wick_isnan(wick_tensor *input, const wick_isnan_opts *opts);
+
+typedef struct wick_isneginf_opts {
+    size_t size;
+    wick_value out;
+} wick_isneginf_opts;
+
+/* Where the input is negative infinity.
+ *   input: the tensor
+ * Result dtype: bool. */
+WICK_API wick_tensor *wick_isneginf(wick_tensor *input, const wick_isneginf_opts *opts);
+
+typedef struct wick_isposinf_opts {
+    size_t size;
+    wick_value out;
+} wick_isposinf_opts;
+
+/* Where the input is positive infinity.
+ *   input: the tensor
+ * Result dtype: bool. */
+WICK_API wick_tensor *wick_isposinf(wick_tensor *input, const wick_isposinf_opts *opts);
+
 typedef struct wick_le_opts {
     size_t size;
     wick_value out;
@@ -55,6 +149,52 @@ typedef struct wick_le_opts {
  *   other: the second; the two broadcast
  * Result dtype: bool. */
 WICK_API wick_tensor *wick_le(wick_tensor *input, wick_tensor *other, const wick_le_opts *opts);
+
+typedef struct wick_logical_and_opts {
+    size_t size;
+    wick_value out;
+} wick_logical_and_opts;
+
+/* Where neither is 0.
+ *   input: the first operand
+ *   other: the second; the two broadcast
+ * Result dtype: bool. */
+WICK_API wick_tensor *wick_logical_and(wick_tensor *input, wick_tensor *other,
+                                       const wick_logical_and_opts *opts);
+
+typedef struct wick_logical_not_opts {
+    size_t size;
+    wick_value out;
+} wick_logical_not_opts;
+
+/* Where the input is 0.
+ *   input: the tensor
+ * Result dtype: bool. */
+WICK_API wick_tensor *wick_logical_not(wick_tensor *input, const wick_logical_not_opts *opts);
+
+typedef struct wick_logical_or_opts {
+    size_t size;
+    wick_value out;
+} wick_logical_or_opts;
+
+/* Where either is not 0.
+ *   input: the first operand
+ *   other: the second; the two broadcast
+ * Result dtype: bool. */
+WICK_API wick_tensor *wick_logical_or(wick_tensor *input, wick_tensor *other,
+                                      const wick_logical_or_opts *opts);
+
+typedef struct wick_logical_xor_opts {
+    size_t size;
+    wick_value out;
+} wick_logical_xor_opts;
+
+/* Where just one is not 0.
+ *   input: the first operand
+ *   other: the second; the two broadcast
+ * Result dtype: bool. */
+WICK_API wick_tensor *wick_logical_xor(wick_tensor *input, wick_tensor *other,
+                                       const wick_logical_xor_opts *opts);
 
 typedef struct wick_lt_opts {
     size_t size;
@@ -130,6 +270,41 @@ typedef struct wick_full_opts {
  * Result dtype: float32, unless dtype is given. */
 WICK_API wick_tensor *wick_full(wick_value shape, wick_value value, const wick_full_opts *opts);
 
+typedef struct wick_full_like_opts {
+    size_t size;
+    wick_value out;
+    wick_value dtype; /* the result's dtype; the input's if not given (WICK_DTYPE) */
+    wick_value device; /* where the result lives; default cpu (WICK_STRING) */
+    /* mark the result as needing a gradient; floating dtypes only (WICK_BOOL) */
+    wick_value requires_grad;
+} wick_full_like_opts;
+
+/* One value in the shape of a tensor. A value outside the range of the dtype is an error. An
+ * integer dtype drops the fraction.
+ *   input: the tensor to take the shape of
+ *   value: the value of every element (WICK_BOOL, WICK_INT or WICK_FLOAT)
+ * Result dtype: the input's, unless dtype is given. */
+WICK_API wick_tensor *wick_full_like(wick_tensor *input, wick_value value,
+                                     const wick_full_like_opts *opts);
+
+typedef struct wick_linspace_opts {
+    size_t size;
+    wick_value out;
+    wick_value dtype; /* the result's dtype; default float32 (WICK_DTYPE) */
+    wick_value device; /* where the result lives; default cpu (WICK_STRING) */
+    /* mark the result as needing a gradient; floating dtypes only (WICK_BOOL) */
+    wick_value requires_grad;
+} wick_linspace_opts;
+
+/* Evenly spaced values from start to end, both included. They are computed in float64. An
+ * integer dtype drops the fractions of the ends, and then of the values.
+ *   start: the first value
+ *   end: the last value
+ *   steps: how many values (WICK_INT)
+ * Result dtype: float32, unless dtype is given. */
+WICK_API wick_tensor *wick_linspace(double start, double end, wick_value steps,
+                                    const wick_linspace_opts *opts);
+
 typedef struct wick_ones_opts {
     size_t size;
     wick_value out;
@@ -143,6 +318,20 @@ typedef struct wick_ones_opts {
  *   shape: the result's sizes (WICK_INTS)
  * Result dtype: float32, unless dtype is given. */
 WICK_API wick_tensor *wick_ones(wick_value shape, const wick_ones_opts *opts);
+
+typedef struct wick_ones_like_opts {
+    size_t size;
+    wick_value out;
+    wick_value dtype; /* the result's dtype; the input's if not given (WICK_DTYPE) */
+    wick_value device; /* where the result lives; default cpu (WICK_STRING) */
+    /* mark the result as needing a gradient; floating dtypes only (WICK_BOOL) */
+    wick_value requires_grad;
+} wick_ones_like_opts;
+
+/* Ones in the shape of a tensor.
+ *   input: the tensor to take the shape of
+ * Result dtype: the input's, unless dtype is given. */
+WICK_API wick_tensor *wick_ones_like(wick_tensor *input, const wick_ones_like_opts *opts);
 
 typedef struct wick_rand_opts {
     size_t size;
@@ -160,6 +349,23 @@ typedef struct wick_rand_opts {
  *   shape: the result's sizes (WICK_INTS)
  * Result dtype: float32, unless dtype is given. */
 WICK_API wick_tensor *wick_rand(wick_value shape, const wick_rand_opts *opts);
+
+typedef struct wick_rand_like_opts {
+    size_t size;
+    wick_value out;
+    wick_value dtype; /* the result's dtype; the input's if not given (WICK_DTYPE) */
+    wick_value device; /* where the result lives; default cpu (WICK_STRING) */
+    /* mark the result as needing a gradient; floating dtypes only (WICK_BOOL) */
+    wick_value requires_grad;
+    /* the source of values; when not given, the one that manual_seed seeds (WICK_GENERATOR) */
+    wick_value generator;
+} wick_rand_like_opts;
+
+/* Random values, uniform in [0, 1), in the shape of a tensor. They are the values of rand, laid
+ * out in the memory order of the input.
+ *   input: the tensor to take the shape of
+ * Result dtype: the input's, unless dtype is given. */
+WICK_API wick_tensor *wick_rand_like(wick_tensor *input, const wick_rand_like_opts *opts);
 
 typedef struct wick_randint_opts {
     size_t size;
@@ -218,6 +424,23 @@ typedef struct wick_randn_opts {
  * Result dtype: float32, unless dtype is given. */
 WICK_API wick_tensor *wick_randn(wick_value shape, const wick_randn_opts *opts);
 
+typedef struct wick_randn_like_opts {
+    size_t size;
+    wick_value out;
+    wick_value dtype; /* the result's dtype; the input's if not given (WICK_DTYPE) */
+    wick_value device; /* where the result lives; default cpu (WICK_STRING) */
+    /* mark the result as needing a gradient; floating dtypes only (WICK_BOOL) */
+    wick_value requires_grad;
+    /* the source of values; when not given, the one that manual_seed seeds (WICK_GENERATOR) */
+    wick_value generator;
+} wick_randn_like_opts;
+
+/* Standard normal random values, in the shape of a tensor. They are the values of randn, laid
+ * out in the memory order of the input.
+ *   input: the tensor to take the shape of
+ * Result dtype: the input's, unless dtype is given. */
+WICK_API wick_tensor *wick_randn_like(wick_tensor *input, const wick_randn_like_opts *opts);
+
 typedef struct wick_randperm_opts {
     size_t size;
     wick_value out;
@@ -248,6 +471,20 @@ typedef struct wick_zeros_opts {
  *   shape: the result's sizes (WICK_INTS)
  * Result dtype: float32, unless dtype is given. */
 WICK_API wick_tensor *wick_zeros(wick_value shape, const wick_zeros_opts *opts);
+
+typedef struct wick_zeros_like_opts {
+    size_t size;
+    wick_value out;
+    wick_value dtype; /* the result's dtype; the input's if not given (WICK_DTYPE) */
+    wick_value device; /* where the result lives; default cpu (WICK_STRING) */
+    /* mark the result as needing a gradient; floating dtypes only (WICK_BOOL) */
+    wick_value requires_grad;
+} wick_zeros_like_opts;
+
+/* Zeros in the shape of a tensor.
+ *   input: the tensor to take the shape of
+ * Result dtype: the input's, unless dtype is given. */
+WICK_API wick_tensor *wick_zeros_like(wick_tensor *input, const wick_zeros_like_opts *opts);
 
 /* ---- distance ---- */
 
@@ -848,6 +1085,34 @@ typedef struct wick_add_opts {
  * Result dtype: the operands' promoted dtype. */
 WICK_API wick_tensor *wick_add(wick_tensor *input, wick_tensor *other, const wick_add_opts *opts);
 
+typedef struct wick_addcdiv_opts {
+    size_t size;
+    wick_value out;
+    wick_value value; /* multiplies the quotient; default 1 (WICK_BOOL, WICK_INT or WICK_FLOAT) */
+} wick_addcdiv_opts;
+
+/* input + value * tensor1 / tensor2. Within 3 ulp of the larger term.
+ *   input: the tensor
+ *   tensor1: the dividend
+ *   tensor2: the divisor; all three broadcast
+ * Result dtype: the operands' promoted dtype if floating, else float32. */
+WICK_API wick_tensor *wick_addcdiv(wick_tensor *input, wick_tensor *tensor1, wick_tensor *tensor2,
+                                   const wick_addcdiv_opts *opts);
+
+typedef struct wick_addcmul_opts {
+    size_t size;
+    wick_value out;
+    wick_value value; /* multiplies the product; default 1 (WICK_BOOL, WICK_INT or WICK_FLOAT) */
+} wick_addcmul_opts;
+
+/* input + value * tensor1 * tensor2. Within 3 ulp of the larger term.
+ *   input: the tensor
+ *   tensor1: a factor
+ *   tensor2: the other factor; all three broadcast
+ * Result dtype: the operands' promoted dtype. */
+WICK_API wick_tensor *wick_addcmul(wick_tensor *input, wick_tensor *tensor1, wick_tensor *tensor2,
+                                   const wick_addcmul_opts *opts);
+
 typedef struct wick_asin_opts {
     size_t size;
     wick_value out;
@@ -878,6 +1143,18 @@ typedef struct wick_atan_opts {
  * Result dtype: the input's if floating, else float32. */
 WICK_API wick_tensor *wick_atan(wick_tensor *input, const wick_atan_opts *opts);
 
+typedef struct wick_atan2_opts {
+    size_t size;
+    wick_value out;
+} wick_atan2_opts;
+
+/* The angle of the point (other, input), from -pi to pi. Within 1 ulp.
+ *   input: the first operand
+ *   other: the second; the two broadcast
+ * Result dtype: the operands' promoted dtype if floating, else float32. */
+WICK_API wick_tensor *wick_atan2(wick_tensor *input, wick_tensor *other,
+                                 const wick_atan2_opts *opts);
+
 typedef struct wick_atanh_opts {
     size_t size;
     wick_value out;
@@ -888,6 +1165,77 @@ typedef struct wick_atanh_opts {
  * Result dtype: the input's if floating, else float32. */
 WICK_API wick_tensor *wick_atanh(wick_tensor *input, const wick_atanh_opts *opts);
 
+typedef struct wick_bitwise_and_opts {
+    size_t size;
+    wick_value out;
+} wick_bitwise_and_opts;
+
+/* The bits that are set in both.
+ *   input: the first operand
+ *   other: the second; the two broadcast
+ * Result dtype: the operands' promoted dtype. */
+WICK_API wick_tensor *wick_bitwise_and(wick_tensor *input, wick_tensor *other,
+                                       const wick_bitwise_and_opts *opts);
+
+typedef struct wick_bitwise_left_shift_opts {
+    size_t size;
+    wick_value out;
+} wick_bitwise_left_shift_opts;
+
+/* Shift left by other bits. A count that is negative, or the dtype's width or more, gives 0.
+ *   input: the first operand
+ *   other: the second; the two broadcast
+ * Result dtype: the operands' promoted dtype. */
+WICK_API wick_tensor *wick_bitwise_left_shift(wick_tensor *input, wick_tensor *other,
+                                              const wick_bitwise_left_shift_opts *opts);
+
+typedef struct wick_bitwise_not_opts {
+    size_t size;
+    wick_value out;
+} wick_bitwise_not_opts;
+
+/* Invert each bit; for bool, negate.
+ *   input: the tensor
+ * Result dtype: the input's. */
+WICK_API wick_tensor *wick_bitwise_not(wick_tensor *input, const wick_bitwise_not_opts *opts);
+
+typedef struct wick_bitwise_or_opts {
+    size_t size;
+    wick_value out;
+} wick_bitwise_or_opts;
+
+/* The bits that are set in either.
+ *   input: the first operand
+ *   other: the second; the two broadcast
+ * Result dtype: the operands' promoted dtype. */
+WICK_API wick_tensor *wick_bitwise_or(wick_tensor *input, wick_tensor *other,
+                                      const wick_bitwise_or_opts *opts);
+
+typedef struct wick_bitwise_right_shift_opts {
+    size_t size;
+    wick_value out;
+} wick_bitwise_right_shift_opts;
+
+/* Shift right by other bits, keeping the sign. A count that is negative, or the dtype's width or
+ * more, gives -1 for a negative input and otherwise 0.
+ *   input: the first operand
+ *   other: the second; the two broadcast
+ * Result dtype: the operands' promoted dtype. */
+WICK_API wick_tensor *wick_bitwise_right_shift(wick_tensor *input, wick_tensor *other,
+                                               const wick_bitwise_right_shift_opts *opts);
+
+typedef struct wick_bitwise_xor_opts {
+    size_t size;
+    wick_value out;
+} wick_bitwise_xor_opts;
+
+/* The bits that are set in just one.
+ *   input: the first operand
+ *   other: the second; the two broadcast
+ * Result dtype: the operands' promoted dtype. */
+WICK_API wick_tensor *wick_bitwise_xor(wick_tensor *input, wick_tensor *other,
+                                       const wick_bitwise_xor_opts *opts);
+
 typedef struct wick_ceil_opts {
     size_t size;
     wick_value out;
@@ -897,6 +1245,31 @@ typedef struct wick_ceil_opts {
  *   input: the tensor
  * Result dtype: the input's. */
 WICK_API wick_tensor *wick_ceil(wick_tensor *input, const wick_ceil_opts *opts);
+
+typedef struct wick_clamp_opts {
+    size_t size;
+    wick_value out;
+    wick_value min; /* the lower bound, a number or a tensor (WICK_TENSOR) */
+    wick_value max; /* the upper bound, a number or a tensor (WICK_TENSOR) */
+} wick_clamp_opts;
+
+/* Limit to a range. At least one bound is needed. Where min is above max, the result is max. NaN
+ * in any of the three gives NaN.
+ *   input: the tensor
+ * Result dtype: the promoted dtype of the input and the bounds. */
+WICK_API wick_tensor *wick_clamp(wick_tensor *input, const wick_clamp_opts *opts);
+
+typedef struct wick_copysign_opts {
+    size_t size;
+    wick_value out;
+} wick_copysign_opts;
+
+/* The input's size with the other's sign.
+ *   input: the first operand
+ *   other: the second; the two broadcast
+ * Result dtype: the operands' promoted dtype if floating, else float32. */
+WICK_API wick_tensor *wick_copysign(wick_tensor *input, wick_tensor *other,
+                                    const wick_copysign_opts *opts);
 
 typedef struct wick_cos_opts {
     size_t size;
@@ -1012,6 +1385,33 @@ typedef struct wick_floor_opts {
  * Result dtype: the input's. */
 WICK_API wick_tensor *wick_floor(wick_tensor *input, const wick_floor_opts *opts);
 
+typedef struct wick_floor_divide_opts {
+    size_t size;
+    wick_value out;
+} wick_floor_divide_opts;
+
+/* Divide and round down. An integer divisor of 0 is an error. The lowest integer divided by -1
+ * wraps to itself. A floating quotient is exact up to 2^21 (float64: 2^50) if the dtype holds
+ * it, and within 3 ulp beyond.
+ *   input: the first operand
+ *   other: the second; the two broadcast
+ * Result dtype: the operands' promoted dtype. */
+WICK_API wick_tensor *wick_floor_divide(wick_tensor *input, wick_tensor *other,
+                                        const wick_floor_divide_opts *opts);
+
+typedef struct wick_fmod_opts {
+    size_t size;
+    wick_value out;
+} wick_fmod_opts;
+
+/* The remainder with the input's sign, as in C. It is exact. An integer divisor of 0 is an
+ * error.
+ *   input: the first operand
+ *   other: the second; the two broadcast
+ * Result dtype: the operands' promoted dtype. */
+WICK_API wick_tensor *wick_fmod(wick_tensor *input, wick_tensor *other,
+                                const wick_fmod_opts *opts);
+
 typedef struct wick_frac_opts {
     size_t size;
     wick_value out;
@@ -1036,6 +1436,18 @@ typedef struct wick_gelu_opts {
  * Result dtype: the input's. */
 WICK_API wick_tensor *wick_gelu(wick_tensor *input, const wick_gelu_opts *opts);
 
+typedef struct wick_hypot_opts {
+    size_t size;
+    wick_value out;
+} wick_hypot_opts;
+
+/* The root of the sum of two squares. Within 1 ulp. The squares neither overflow nor underflow.
+ *   input: the first operand
+ *   other: the second; the two broadcast
+ * Result dtype: the operands' promoted dtype if floating, else float32. */
+WICK_API wick_tensor *wick_hypot(wick_tensor *input, wick_tensor *other,
+                                 const wick_hypot_opts *opts);
+
 typedef struct wick_i0_opts {
     size_t size;
     wick_value out;
@@ -1046,6 +1458,20 @@ typedef struct wick_i0_opts {
  *   input: the tensor
  * Result dtype: the input's if floating, else float32. */
 WICK_API wick_tensor *wick_i0(wick_tensor *input, const wick_i0_opts *opts);
+
+typedef struct wick_lerp_opts {
+    size_t size;
+    wick_value out;
+} wick_lerp_opts;
+
+/* Interpolate: input + weight * (end - input). It is exact at weights 0 and 1, and between them
+ * within 2 ulp of the end that is larger in size.
+ *   input: the result at weight 0
+ *   end: the result at weight 1
+ *   weight: a number or a tensor; all three broadcast
+ * Result dtype: the operands' promoted dtype if floating, else float32. */
+WICK_API wick_tensor *wick_lerp(wick_tensor *input, wick_tensor *end, wick_tensor *weight,
+                                const wick_lerp_opts *opts);
 
 typedef struct wick_lgamma_opts {
     size_t size;
@@ -1098,6 +1524,19 @@ typedef struct wick_log2_opts {
  * Result dtype: the input's if floating, else float32. */
 WICK_API wick_tensor *wick_log2(wick_tensor *input, const wick_log2_opts *opts);
 
+typedef struct wick_logaddexp_opts {
+    size_t size;
+    wick_value out;
+} wick_logaddexp_opts;
+
+/* log(exp(input) + exp(other)), without overflow. Within 2 ulp of the result or of 1, whichever
+ * is larger in size.
+ *   input: the first operand
+ *   other: the second; the two broadcast
+ * Result dtype: the operands' promoted dtype if floating, else float32. */
+WICK_API wick_tensor *wick_logaddexp(wick_tensor *input, wick_tensor *other,
+                                     const wick_logaddexp_opts *opts);
+
 typedef struct wick_logit_opts {
     size_t size;
     wick_value out;
@@ -1110,6 +1549,44 @@ typedef struct wick_logit_opts {
  * Result dtype: the input's if floating, else float32. */
 WICK_API wick_tensor *wick_logit(wick_tensor *input, const wick_logit_opts *opts);
 
+typedef struct wick_masked_fill_opts {
+    size_t size;
+    wick_value out;
+} wick_masked_fill_opts;
+
+/* Put a value where a mask holds. A number outside the range of the input's dtype is an error. A
+ * tensor is converted as by `to`.
+ *   input: the tensor
+ *   mask: anything but 0 is true
+ *   value: a number or a tensor; all three broadcast
+ * Result dtype: the input's. */
+WICK_API wick_tensor *wick_masked_fill(wick_tensor *input, wick_tensor *mask, wick_tensor *value,
+                                       const wick_masked_fill_opts *opts);
+
+typedef struct wick_maximum_opts {
+    size_t size;
+    wick_value out;
+} wick_maximum_opts;
+
+/* The larger of two; NaN if either is.
+ *   input: the first operand
+ *   other: the second; the two broadcast
+ * Result dtype: the operands' promoted dtype. */
+WICK_API wick_tensor *wick_maximum(wick_tensor *input, wick_tensor *other,
+                                   const wick_maximum_opts *opts);
+
+typedef struct wick_minimum_opts {
+    size_t size;
+    wick_value out;
+} wick_minimum_opts;
+
+/* The smaller of two; NaN if either is.
+ *   input: the first operand
+ *   other: the second; the two broadcast
+ * Result dtype: the operands' promoted dtype. */
+WICK_API wick_tensor *wick_minimum(wick_tensor *input, wick_tensor *other,
+                                   const wick_minimum_opts *opts);
+
 typedef struct wick_mul_opts {
     size_t size;
     wick_value out;
@@ -1121,6 +1598,19 @@ typedef struct wick_mul_opts {
  * Result dtype: the operands' promoted dtype. */
 WICK_API wick_tensor *wick_mul(wick_tensor *input, wick_tensor *other, const wick_mul_opts *opts);
 
+typedef struct wick_nan_to_num_opts {
+    size_t size;
+    wick_value out;
+    wick_value nan; /* replaces NaN; default 0.0 (WICK_FLOAT) */
+    wick_value posinf; /* replaces infinity; the dtype's largest value if not given (WICK_FLOAT) */
+    wick_value neginf; /* replaces -infinity; the dtype's lowest value if not given (WICK_FLOAT) */
+} wick_nan_to_num_opts;
+
+/* Replace NaN and the infinities.
+ *   input: the tensor
+ * Result dtype: the input's. */
+WICK_API wick_tensor *wick_nan_to_num(wick_tensor *input, const wick_nan_to_num_opts *opts);
+
 typedef struct wick_neg_opts {
     size_t size;
     wick_value out;
@@ -1130,6 +1620,21 @@ typedef struct wick_neg_opts {
  *   input: the tensor
  * Result dtype: the input's. */
 WICK_API wick_tensor *wick_neg(wick_tensor *input, const wick_neg_opts *opts);
+
+typedef struct wick_pow_opts {
+    size_t size;
+    wick_value out;
+} wick_pow_opts;
+
+/* Raise to a power. Within 1 ulp. Some numbers as exponents are as quick as arithmetic: 1, 2,
+ * 0.5 (which is sqrt) and -1 are correctly rounded, and 3, -0.5 and -2 within 2 ulp. Integers
+ * wrap. For them a negative number as the exponent is an error, and one in a tensor gives 0
+ * unless the base is 1 or -1.
+ *   input: the base
+ *   exponent: a number or a tensor; the two broadcast
+ * Result dtype: the operands' promoted dtype. */
+WICK_API wick_tensor *wick_pow(wick_tensor *input, wick_tensor *exponent,
+                               const wick_pow_opts *opts);
 
 typedef struct wick_rad2deg_opts {
     size_t size;
@@ -1160,6 +1665,19 @@ typedef struct wick_relu_opts {
  *   input: the tensor
  * Result dtype: the input's. */
 WICK_API wick_tensor *wick_relu(wick_tensor *input, const wick_relu_opts *opts);
+
+typedef struct wick_remainder_opts {
+    size_t size;
+    wick_value out;
+} wick_remainder_opts;
+
+/* The remainder with the divisor's sign, as in Python. It is correctly rounded. An integer
+ * divisor of 0 is an error.
+ *   input: the first operand
+ *   other: the second; the two broadcast
+ * Result dtype: the operands' promoted dtype. */
+WICK_API wick_tensor *wick_remainder(wick_tensor *input, wick_tensor *other,
+                                     const wick_remainder_opts *opts);
 
 typedef struct wick_round_opts {
     size_t size;
@@ -1329,6 +1847,18 @@ typedef struct wick_trunc_opts {
  *   input: the tensor
  * Result dtype: the input's. */
 WICK_API wick_tensor *wick_trunc(wick_tensor *input, const wick_trunc_opts *opts);
+
+typedef struct wick_xlogy_opts {
+    size_t size;
+    wick_value out;
+} wick_xlogy_opts;
+
+/* input * log(other), and 0 where input is 0. Within 3 ulp. NaN in other gives NaN.
+ *   input: the first operand
+ *   other: the second; the two broadcast
+ * Result dtype: the operands' promoted dtype if floating, else float32. */
+WICK_API wick_tensor *wick_xlogy(wick_tensor *input, wick_tensor *other,
+                                 const wick_xlogy_opts *opts);
 
 /* ---- reduction ---- */
 
@@ -2739,535 +3269,5 @@ typedef struct wick_where_opts {
  * Result dtype: the promoted dtype of input and other. */
 WICK_API wick_tensor *wick_where(wick_tensor *condition, wick_tensor *input, wick_tensor *other,
                                  const wick_where_opts *opts);
-
-typedef struct wick_allclose_opts {
-    size_t size;
-    wick_value out;
-    wick_value rtol; /* the tolerance relative to other; default 1e-05 (WICK_FLOAT) */
-    wick_value atol; /* the absolute tolerance; default 1e-08 (WICK_FLOAT) */
-    wick_value equal_nan; /* let NaN match NaN (WICK_BOOL) */
-} wick_allclose_opts;
-
-/* Whether isclose holds everywhere. The command prints true or false, and exits with 0 for both.
- *   input: the first operand
- *   other: the second; the two broadcast
- * Result dtype: bool. */
-WICK_API wick_tensor *wick_allclose(wick_tensor *input, wick_tensor *other,
-                                    const wick_allclose_opts *opts);
-
-typedef struct wick_equal_opts {
-    size_t size;
-    wick_value out;
-} wick_equal_opts;
-
-/* Whether two tensors have the same shape and values. NaN equals nothing. The command prints
- * true or false, and exits with 0 for both.
- *   input: the first tensor
- *   other: the second; they do not broadcast
- * Result dtype: bool. */
-WICK_API wick_tensor *wick_equal(wick_tensor *input, wick_tensor *other,
-                                 const wick_equal_opts *opts);
-
-typedef struct wick_isclose_opts {
-    size_t size;
-    wick_value out;
-    wick_value rtol; /* the tolerance relative to other; default 1e-05 (WICK_FLOAT) */
-    wick_value atol; /* the absolute tolerance; default 1e-08 (WICK_FLOAT) */
-    wick_value equal_nan; /* let NaN match NaN (WICK_BOOL) */
-} wick_isclose_opts;
-
-/* Where |input - other| <= atol + rtol * |other|. An infinity is close only to itself. Integers
- * are compared as float64.
- *   input: the first operand
- *   other: the second; the two broadcast
- * Result dtype: bool. */
-WICK_API wick_tensor *wick_isclose(wick_tensor *input, wick_tensor *other,
-                                   const wick_isclose_opts *opts);
-
-typedef struct wick_isfinite_opts {
-    size_t size;
-    wick_value out;
-} wick_isfinite_opts;
-
-/* Where the input is neither NaN nor infinite.
- *   input: the tensor
- * Result dtype: bool. */
-WICK_API wick_tensor *wick_isfinite(wick_tensor *input, const wick_isfinite_opts *opts);
-
-typedef struct wick_isinf_opts {
-    size_t size;
-    wick_value out;
-} wick_isinf_opts;
-
-/* Where the input is infinite.
- *   input: the tensor
- * Result dtype: bool. */
-WICK_API wick_tensor *wick_isinf(wick_tensor *input, const wick_isinf_opts *opts);
-
-typedef struct wick_isnan_opts {
-    size_t size;
-    wick_value out;
-} wick_isnan_opts;
-
-/* Where the input is NaN.
- *   input: the tensor
- * Result dtype: bool. */
-WICK_API wick_tensor *wick_isnan(wick_tensor *input, const wick_isnan_opts *opts);
-
-typedef struct wick_isneginf_opts {
-    size_t size;
-    wick_value out;
-} wick_isneginf_opts;
-
-/* Where the input is negative infinity.
- *   input: the tensor
- * Result dtype: bool. */
-WICK_API wick_tensor *wick_isneginf(wick_tensor *input, const wick_isneginf_opts *opts);
-
-typedef struct wick_isposinf_opts {
-    size_t size;
-    wick_value out;
-} wick_isposinf_opts;
-
-/* Where the input is positive infinity.
- *   input: the tensor
- * Result dtype: bool. */
-WICK_API wick_tensor *wick_isposinf(wick_tensor *input, const wick_isposinf_opts *opts);
-
-typedef struct wick_logical_and_opts {
-    size_t size;
-    wick_value out;
-} wick_logical_and_opts;
-
-/* Where neither is 0.
- *   input: the first operand
- *   other: the second; the two broadcast
- * Result dtype: bool. */
-WICK_API wick_tensor *wick_logical_and(wick_tensor *input, wick_tensor *other,
-                                       const wick_logical_and_opts *opts);
-
-typedef struct wick_logical_not_opts {
-    size_t size;
-    wick_value out;
-} wick_logical_not_opts;
-
-/* Where the input is 0.
- *   input: the tensor
- * Result dtype: bool. */
-WICK_API wick_tensor *wick_logical_not(wick_tensor *input, const wick_logical_not_opts *opts);
-
-typedef struct wick_logical_or_opts {
-    size_t size;
-    wick_value out;
-} wick_logical_or_opts;
-
-/* Where either is not 0.
- *   input: the first operand
- *   other: the second; the two broadcast
- * Result dtype: bool. */
-WICK_API wick_tensor *wick_logical_or(wick_tensor *input, wick_tensor *other,
-                                      const wick_logical_or_opts *opts);
-
-typedef struct wick_logical_xor_opts {
-    size_t size;
-    wick_value out;
-} wick_logical_xor_opts;
-
-/* Where just one is not 0.
- *   input: the first operand
- *   other: the second; the two broadcast
- * Result dtype: bool. */
-WICK_API wick_tensor *wick_logical_xor(wick_tensor *input, wick_tensor *other,
-                                       const wick_logical_xor_opts *opts);
-
-typedef struct wick_full_like_opts {
-    size_t size;
-    wick_value out;
-    wick_value dtype; /* the result's dtype; the input's if not given (WICK_DTYPE) */
-    wick_value device; /* where the result lives; default cpu (WICK_STRING) */
-    /* mark the result as needing a gradient; floating dtypes only (WICK_BOOL) */
-    wick_value requires_grad;
-} wick_full_like_opts;
-
-/* One value in the shape of a tensor. A value outside the range of the dtype is an error. An
- * integer dtype drops the fraction.
- *   input: the tensor to take the shape of
- *   value: the value of every element (WICK_BOOL, WICK_INT or WICK_FLOAT)
- * Result dtype: the input's, unless dtype is given. */
-WICK_API wick_tensor *wick_full_like(wick_tensor *input, wick_value value,
-                                     const wick_full_like_opts *opts);
-
-typedef struct wick_linspace_opts {
-    size_t size;
-    wick_value out;
-    wick_value dtype; /* the result's dtype; default float32 (WICK_DTYPE) */
-    wick_value device; /* where the result lives; default cpu (WICK_STRING) */
-    /* mark the result as needing a gradient; floating dtypes only (WICK_BOOL) */
-    wick_value requires_grad;
-} wick_linspace_opts;
-
-/* Evenly spaced values from start to end, both included. They are computed in float64. An
- * integer dtype drops the fractions of the ends, and then of the values.
- *   start: the first value
- *   end: the last value
- *   steps: how many values (WICK_INT)
- * Result dtype: float32, unless dtype is given. */
-WICK_API wick_tensor *wick_linspace(double start, double end, wick_value steps,
-                                    const wick_linspace_opts *opts);
-
-typedef struct wick_ones_like_opts {
-    size_t size;
-    wick_value out;
-    wick_value dtype; /* the result's dtype; the input's if not given (WICK_DTYPE) */
-    wick_value device; /* where the result lives; default cpu (WICK_STRING) */
-    /* mark the result as needing a gradient; floating dtypes only (WICK_BOOL) */
-    wick_value requires_grad;
-} wick_ones_like_opts;
-
-/* Ones in the shape of a tensor.
- *   input: the tensor to take the shape of
- * Result dtype: the input's, unless dtype is given. */
-WICK_API wick_tensor *wick_ones_like(wick_tensor *input, const wick_ones_like_opts *opts);
-
-typedef struct wick_rand_like_opts {
-    size_t size;
-    wick_value out;
-    wick_value dtype; /* the result's dtype; the input's if not given (WICK_DTYPE) */
-    wick_value device; /* where the result lives; default cpu (WICK_STRING) */
-    /* mark the result as needing a gradient; floating dtypes only (WICK_BOOL) */
-    wick_value requires_grad;
-    /* the source of values; when not given, the one that manual_seed seeds (WICK_GENERATOR) */
-    wick_value generator;
-} wick_rand_like_opts;
-
-/* Random values, uniform in [0, 1), in the shape of a tensor. They are the values of rand, laid
- * out in the memory order of the input.
- *   input: the tensor to take the shape of
- * Result dtype: the input's, unless dtype is given. */
-WICK_API wick_tensor *wick_rand_like(wick_tensor *input, const wick_rand_like_opts *opts);
-
-typedef struct wick_randn_like_opts {
-    size_t size;
-    wick_value out;
-    wick_value dtype; /* the result's dtype; the input's if not given (WICK_DTYPE) */
-    wick_value device; /* where the result lives; default cpu (WICK_STRING) */
-    /* mark the result as needing a gradient; floating dtypes only (WICK_BOOL) */
-    wick_value requires_grad;
-    /* the source of values; when not given, the one that manual_seed seeds (WICK_GENERATOR) */
-    wick_value generator;
-} wick_randn_like_opts;
-
-/* Standard normal random values, in the shape of a tensor. They are the values of randn, laid
- * out in the memory order of the input.
- *   input: the tensor to take the shape of
- * Result dtype: the input's, unless dtype is given. */
-WICK_API wick_tensor *wick_randn_like(wick_tensor *input, const wick_randn_like_opts *opts);
-
-typedef struct wick_zeros_like_opts {
-    size_t size;
-    wick_value out;
-    wick_value dtype; /* the result's dtype; the input's if not given (WICK_DTYPE) */
-    wick_value device; /* where the result lives; default cpu (WICK_STRING) */
-    /* mark the result as needing a gradient; floating dtypes only (WICK_BOOL) */
-    wick_value requires_grad;
-} wick_zeros_like_opts;
-
-/* Zeros in the shape of a tensor.
- *   input: the tensor to take the shape of
- * Result dtype: the input's, unless dtype is given. */
-WICK_API wick_tensor *wick_zeros_like(wick_tensor *input, const wick_zeros_like_opts *opts);
-
-typedef struct wick_addcdiv_opts {
-    size_t size;
-    wick_value out;
-    wick_value value; /* multiplies the quotient; default 1 (WICK_BOOL, WICK_INT or WICK_FLOAT) */
-} wick_addcdiv_opts;
-
-/* input + value * tensor1 / tensor2. Within 3 ulp of the larger term.
- *   input: the tensor
- *   tensor1: the dividend
- *   tensor2: the divisor; all three broadcast
- * Result dtype: the operands' promoted dtype if floating, else float32. */
-WICK_API wick_tensor *wick_addcdiv(wick_tensor *input, wick_tensor *tensor1, wick_tensor *tensor2,
-                                   const wick_addcdiv_opts *opts);
-
-typedef struct wick_addcmul_opts {
-    size_t size;
-    wick_value out;
-    wick_value value; /* multiplies the product; default 1 (WICK_BOOL, WICK_INT or WICK_FLOAT) */
-} wick_addcmul_opts;
-
-/* input + value * tensor1 * tensor2. Within 3 ulp of the larger term.
- *   input: the tensor
- *   tensor1: a factor
- *   tensor2: the other factor; all three broadcast
- * Result dtype: the operands' promoted dtype. */
-WICK_API wick_tensor *wick_addcmul(wick_tensor *input, wick_tensor *tensor1, wick_tensor *tensor2,
-                                   const wick_addcmul_opts *opts);
-
-typedef struct wick_atan2_opts {
-    size_t size;
-    wick_value out;
-} wick_atan2_opts;
-
-/* The angle of the point (other, input), from -pi to pi. Within 1 ulp.
- *   input: the first operand
- *   other: the second; the two broadcast
- * Result dtype: the operands' promoted dtype if floating, else float32. */
-WICK_API wick_tensor *wick_atan2(wick_tensor *input, wick_tensor *other,
-                                 const wick_atan2_opts *opts);
-
-typedef struct wick_bitwise_and_opts {
-    size_t size;
-    wick_value out;
-} wick_bitwise_and_opts;
-
-/* The bits that are set in both.
- *   input: the first operand
- *   other: the second; the two broadcast
- * Result dtype: the operands' promoted dtype. */
-WICK_API wick_tensor *wick_bitwise_and(wick_tensor *input, wick_tensor *other,
-                                       const wick_bitwise_and_opts *opts);
-
-typedef struct wick_bitwise_left_shift_opts {
-    size_t size;
-    wick_value out;
-} wick_bitwise_left_shift_opts;
-
-/* Shift left by other bits. A count that is negative, or the dtype's width or more, gives 0.
- *   input: the first operand
- *   other: the second; the two broadcast
- * Result dtype: the operands' promoted dtype. */
-WICK_API wick_tensor *wick_bitwise_left_shift(wick_tensor *input, wick_tensor *other,
-                                              const wick_bitwise_left_shift_opts *opts);
-
-typedef struct wick_bitwise_not_opts {
-    size_t size;
-    wick_value out;
-} wick_bitwise_not_opts;
-
-/* Invert each bit; for bool, negate.
- *   input: the tensor
- * Result dtype: the input's. */
-WICK_API wick_tensor *wick_bitwise_not(wick_tensor *input, const wick_bitwise_not_opts *opts);
-
-typedef struct wick_bitwise_or_opts {
-    size_t size;
-    wick_value out;
-} wick_bitwise_or_opts;
-
-/* The bits that are set in either.
- *   input: the first operand
- *   other: the second; the two broadcast
- * Result dtype: the operands' promoted dtype. */
-WICK_API wick_tensor *wick_bitwise_or(wick_tensor *input, wick_tensor *other,
-                                      const wick_bitwise_or_opts *opts);
-
-typedef struct wick_bitwise_right_shift_opts {
-    size_t size;
-    wick_value out;
-} wick_bitwise_right_shift_opts;
-
-/* Shift right by other bits, keeping the sign. A count that is negative, or the dtype's width or
- * more, gives -1 for a negative input and otherwise 0.
- *   input: the first operand
- *   other: the second; the two broadcast
- * Result dtype: the operands' promoted dtype. */
-WICK_API wick_tensor *wick_bitwise_right_shift(wick_tensor *input, wick_tensor *other,
-                                               const wick_bitwise_right_shift_opts *opts);
-
-typedef struct wick_bitwise_xor_opts {
-    size_t size;
-    wick_value out;
-} wick_bitwise_xor_opts;
-
-/* The bits that are set in just one.
- *   input: the first operand
- *   other: the second; the two broadcast
- * Result dtype: the operands' promoted dtype. */
-WICK_API wick_tensor *wick_bitwise_xor(wick_tensor *input, wick_tensor *other,
-                                       const wick_bitwise_xor_opts *opts);
-
-typedef struct wick_clamp_opts {
-    size_t size;
-    wick_value out;
-    wick_value min; /* the lower bound, a number or a tensor (WICK_TENSOR) */
-    wick_value max; /* the upper bound, a number or a tensor (WICK_TENSOR) */
-} wick_clamp_opts;
-
-/* Limit to a range. At least one bound is needed. Where min is above max, the result is max. NaN
- * in any of the three gives NaN.
- *   input: the tensor
- * Result dtype: the promoted dtype of the input and the bounds. */
-WICK_API wick_tensor *wick_clamp(wick_tensor *input, const wick_clamp_opts *opts);
-
-typedef struct wick_copysign_opts {
-    size_t size;
-    wick_value out;
-} wick_copysign_opts;
-
-/* The input's size with the other's sign.
- *   input: the first operand
- *   other: the second; the two broadcast
- * Result dtype: the operands' promoted dtype if floating, else float32. */
-WICK_API wick_tensor *wick_copysign(wick_tensor *input, wick_tensor *other,
-                                    const wick_copysign_opts *opts);
-
-typedef struct wick_floor_divide_opts {
-    size_t size;
-    wick_value out;
-} wick_floor_divide_opts;
-
-/* Divide and round down. An integer divisor of 0 is an error. The lowest integer divided by -1
- * wraps to itself. A floating quotient is exact up to 2^21 (float64: 2^50) if the dtype holds
- * it, and within 3 ulp beyond.
- *   input: the first operand
- *   other: the second; the two broadcast
- * Result dtype: the operands' promoted dtype. */
-WICK_API wick_tensor *wick_floor_divide(wick_tensor *input, wick_tensor *other,
-                                        const wick_floor_divide_opts *opts);
-
-typedef struct wick_fmod_opts {
-    size_t size;
-    wick_value out;
-} wick_fmod_opts;
-
-/* The remainder with the input's sign, as in C. It is exact. An integer divisor of 0 is an
- * error.
- *   input: the first operand
- *   other: the second; the two broadcast
- * Result dtype: the operands' promoted dtype. */
-WICK_API wick_tensor *wick_fmod(wick_tensor *input, wick_tensor *other,
-                                const wick_fmod_opts *opts);
-
-typedef struct wick_hypot_opts {
-    size_t size;
-    wick_value out;
-} wick_hypot_opts;
-
-/* The root of the sum of two squares. Within 1 ulp. The squares neither overflow nor underflow.
- *   input: the first operand
- *   other: the second; the two broadcast
- * Result dtype: the operands' promoted dtype if floating, else float32. */
-WICK_API wick_tensor *wick_hypot(wick_tensor *input, wick_tensor *other,
-                                 const wick_hypot_opts *opts);
-
-typedef struct wick_lerp_opts {
-    size_t size;
-    wick_value out;
-} wick_lerp_opts;
-
-/* Interpolate: input + weight * (end - input). It is exact at weights 0 and 1, and between them
- * within 2 ulp of the end that is larger in size.
- *   input: the result at weight 0
- *   end: the result at weight 1
- *   weight: a number or a tensor; all three broadcast
- * Result dtype: the operands' promoted dtype if floating, else float32. */
-WICK_API wick_tensor *wick_lerp(wick_tensor *input, wick_tensor *end, wick_tensor *weight,
-                                const wick_lerp_opts *opts);
-
-typedef struct wick_logaddexp_opts {
-    size_t size;
-    wick_value out;
-} wick_logaddexp_opts;
-
-/* log(exp(input) + exp(other)), without overflow. Within 2 ulp of the result or of 1, whichever
- * is larger in size.
- *   input: the first operand
- *   other: the second; the two broadcast
- * Result dtype: the operands' promoted dtype if floating, else float32. */
-WICK_API wick_tensor *wick_logaddexp(wick_tensor *input, wick_tensor *other,
-                                     const wick_logaddexp_opts *opts);
-
-typedef struct wick_masked_fill_opts {
-    size_t size;
-    wick_value out;
-} wick_masked_fill_opts;
-
-/* Put a value where a mask holds. A number outside the range of the input's dtype is an error. A
- * tensor is converted as by `to`.
- *   input: the tensor
- *   mask: anything but 0 is true
- *   value: a number or a tensor; all three broadcast
- * Result dtype: the input's. */
-WICK_API wick_tensor *wick_masked_fill(wick_tensor *input, wick_tensor *mask, wick_tensor *value,
-                                       const wick_masked_fill_opts *opts);
-
-typedef struct wick_maximum_opts {
-    size_t size;
-    wick_value out;
-} wick_maximum_opts;
-
-/* The larger of two; NaN if either is.
- *   input: the first operand
- *   other: the second; the two broadcast
- * Result dtype: the operands' promoted dtype. */
-WICK_API wick_tensor *wick_maximum(wick_tensor *input, wick_tensor *other,
-                                   const wick_maximum_opts *opts);
-
-typedef struct wick_minimum_opts {
-    size_t size;
-    wick_value out;
-} wick_minimum_opts;
-
-/* The smaller of two; NaN if either is.
- *   input: the first operand
- *   other: the second; the two broadcast
- * Result dtype: the operands' promoted dtype. */
-WICK_API wick_tensor *wick_minimum(wick_tensor *input, wick_tensor *other,
-                                   const wick_minimum_opts *opts);
-
-typedef struct wick_nan_to_num_opts {
-    size_t size;
-    wick_value out;
-    wick_value nan; /* replaces NaN; default 0.0 (WICK_FLOAT) */
-    wick_value posinf; /* replaces infinity; the dtype's largest value if not given (WICK_FLOAT) */
-    wick_value neginf; /* replaces -infinity; the dtype's lowest value if not given (WICK_FLOAT) */
-} wick_nan_to_num_opts;
-
-/* Replace NaN and the infinities.
- *   input: the tensor
- * Result dtype: the input's. */
-WICK_API wick_tensor *wick_nan_to_num(wick_tensor *input, const wick_nan_to_num_opts *opts);
-
-typedef struct wick_pow_opts {
-    size_t size;
-    wick_value out;
-} wick_pow_opts;
-
-/* Raise to a power. Within 1 ulp. Some numbers as exponents are as quick as arithmetic: 1, 2,
- * 0.5 (which is sqrt) and -1 are correctly rounded, and 3, -0.5 and -2 within 2 ulp. Integers
- * wrap. For them a negative number as the exponent is an error, and one in a tensor gives 0
- * unless the base is 1 or -1.
- *   input: the base
- *   exponent: a number or a tensor; the two broadcast
- * Result dtype: the operands' promoted dtype. */
-WICK_API wick_tensor *wick_pow(wick_tensor *input, wick_tensor *exponent,
-                               const wick_pow_opts *opts);
-
-typedef struct wick_remainder_opts {
-    size_t size;
-    wick_value out;
-} wick_remainder_opts;
-
-/* The remainder with the divisor's sign, as in Python. It is correctly rounded. An integer
- * divisor of 0 is an error.
- *   input: the first operand
- *   other: the second; the two broadcast
- * Result dtype: the operands' promoted dtype. */
-WICK_API wick_tensor *wick_remainder(wick_tensor *input, wick_tensor *other,
-                                     const wick_remainder_opts *opts);
-
-typedef struct wick_xlogy_opts {
-    size_t size;
-    wick_value out;
-} wick_xlogy_opts;
-
-/* input * log(other), and 0 where input is 0. Within 3 ulp. NaN in other gives NaN.
- *   input: the first operand
- *   other: the second; the two broadcast
- * Result dtype: the operands' promoted dtype if floating, else float32. */
-WICK_API wick_tensor *wick_xlogy(wick_tensor *input, wick_tensor *other,
-                                 const wick_xlogy_opts *opts);
 
 #endif

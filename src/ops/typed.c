@@ -44,9 +44,26 @@ wick_tensor *wick_add(wick_tensor *input, wick_tensor *other, const wick_add_opt
     return wk_typed_tensor(&wk_op_add, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(other)}, opts);
 }
 
+extern const wick_op wk_op_addcdiv;
+wick_tensor *wick_addcdiv(wick_tensor *input, wick_tensor *tensor1, wick_tensor *tensor2,
+                          const wick_addcdiv_opts *opts) {
+    return wk_typed_tensor(&wk_op_addcdiv, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(tensor1), WICK_TENSOR(tensor2)}, opts);
+}
+
+extern const wick_op wk_op_addcmul;
+wick_tensor *wick_addcmul(wick_tensor *input, wick_tensor *tensor1, wick_tensor *tensor2,
+                          const wick_addcmul_opts *opts) {
+    return wk_typed_tensor(&wk_op_addcmul, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(tensor1), WICK_TENSOR(tensor2)}, opts);
+}
+
 extern const wick_op wk_op_all;
 wick_tensor *wick_all(wick_tensor *input, const wick_all_opts *opts) {
     return wk_typed_tensor(&wk_op_all, (wick_value[]){WICK_TENSOR(input)}, opts);
+}
+
+extern const wick_op wk_op_allclose;
+wick_tensor *wick_allclose(wick_tensor *input, wick_tensor *other, const wick_allclose_opts *opts) {
+    return wk_typed_tensor(&wk_op_allclose, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(other)}, opts);
 }
 
 extern const wick_op wk_op_amax;
@@ -120,6 +137,11 @@ wick_tensor *wick_atan(wick_tensor *input, const wick_atan_opts *opts) {
     return wk_typed_tensor(&wk_op_atan, (wick_value[]){WICK_TENSOR(input)}, opts);
 }
 
+extern const wick_op wk_op_atan2;
+wick_tensor *wick_atan2(wick_tensor *input, wick_tensor *other, const wick_atan2_opts *opts) {
+    return wk_typed_tensor(&wk_op_atan2, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(other)}, opts);
+}
+
 extern const wick_op wk_op_atanh;
 wick_tensor *wick_atanh(wick_tensor *input, const wick_atanh_opts *opts) {
     return wk_typed_tensor(&wk_op_atanh, (wick_value[]){WICK_TENSOR(input)}, opts);
@@ -140,6 +162,41 @@ wick_tensor *wick_binary_cross_entropy_with_logits(wick_tensor *input, wick_tens
 extern const wick_op wk_op_bincount;
 wick_tensor *wick_bincount(wick_tensor *input, const wick_bincount_opts *opts) {
     return wk_typed_tensor(&wk_op_bincount, (wick_value[]){WICK_TENSOR(input)}, opts);
+}
+
+extern const wick_op wk_op_bitwise_and;
+wick_tensor *wick_bitwise_and(wick_tensor *input, wick_tensor *other,
+                              const wick_bitwise_and_opts *opts) {
+    return wk_typed_tensor(&wk_op_bitwise_and, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(other)}, opts);
+}
+
+extern const wick_op wk_op_bitwise_left_shift;
+wick_tensor *wick_bitwise_left_shift(wick_tensor *input, wick_tensor *other,
+                                     const wick_bitwise_left_shift_opts *opts) {
+    return wk_typed_tensor(&wk_op_bitwise_left_shift, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(other)}, opts);
+}
+
+extern const wick_op wk_op_bitwise_not;
+wick_tensor *wick_bitwise_not(wick_tensor *input, const wick_bitwise_not_opts *opts) {
+    return wk_typed_tensor(&wk_op_bitwise_not, (wick_value[]){WICK_TENSOR(input)}, opts);
+}
+
+extern const wick_op wk_op_bitwise_or;
+wick_tensor *wick_bitwise_or(wick_tensor *input, wick_tensor *other,
+                             const wick_bitwise_or_opts *opts) {
+    return wk_typed_tensor(&wk_op_bitwise_or, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(other)}, opts);
+}
+
+extern const wick_op wk_op_bitwise_right_shift;
+wick_tensor *wick_bitwise_right_shift(wick_tensor *input, wick_tensor *other,
+                                      const wick_bitwise_right_shift_opts *opts) {
+    return wk_typed_tensor(&wk_op_bitwise_right_shift, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(other)}, opts);
+}
+
+extern const wick_op wk_op_bitwise_xor;
+wick_tensor *wick_bitwise_xor(wick_tensor *input, wick_tensor *other,
+                              const wick_bitwise_xor_opts *opts) {
+    return wk_typed_tensor(&wk_op_bitwise_xor, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(other)}, opts);
 }
 
 extern const wick_op wk_op_bmm;
@@ -173,9 +230,19 @@ wick_list *wick_chunk(wick_tensor *input, wick_value chunks, const wick_chunk_op
     return wk_typed_list(&wk_op_chunk, (wick_value[]){WICK_TENSOR(input), chunks}, opts);
 }
 
+extern const wick_op wk_op_clamp;
+wick_tensor *wick_clamp(wick_tensor *input, const wick_clamp_opts *opts) {
+    return wk_typed_tensor(&wk_op_clamp, (wick_value[]){WICK_TENSOR(input)}, opts);
+}
+
 extern const wick_op wk_op_contiguous;
 wick_tensor *wick_contiguous(wick_tensor *input, const wick_contiguous_opts *opts) {
     return wk_typed_tensor(&wk_op_contiguous, (wick_value[]){WICK_TENSOR(input)}, opts);
+}
+
+extern const wick_op wk_op_copysign;
+wick_tensor *wick_copysign(wick_tensor *input, wick_tensor *other, const wick_copysign_opts *opts) {
+    return wk_typed_tensor(&wk_op_copysign, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(other)}, opts);
 }
 
 extern const wick_op wk_op_corrcoef;
@@ -304,6 +371,11 @@ wick_tensor *wick_eq(wick_tensor *input, wick_tensor *other, const wick_eq_opts 
     return wk_typed_tensor(&wk_op_eq, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(other)}, opts);
 }
 
+extern const wick_op wk_op_equal;
+wick_tensor *wick_equal(wick_tensor *input, wick_tensor *other, const wick_equal_opts *opts) {
+    return wk_typed_tensor(&wk_op_equal, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(other)}, opts);
+}
+
 extern const wick_op wk_op_equals_with_eps;
 wick_tensor *wick_equals_with_eps(wick_tensor *input, wick_tensor *other,
                                   const wick_equals_with_eps_opts *opts) {
@@ -366,6 +438,17 @@ wick_tensor *wick_floor(wick_tensor *input, const wick_floor_opts *opts) {
     return wk_typed_tensor(&wk_op_floor, (wick_value[]){WICK_TENSOR(input)}, opts);
 }
 
+extern const wick_op wk_op_floor_divide;
+wick_tensor *wick_floor_divide(wick_tensor *input, wick_tensor *other,
+                               const wick_floor_divide_opts *opts) {
+    return wk_typed_tensor(&wk_op_floor_divide, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(other)}, opts);
+}
+
+extern const wick_op wk_op_fmod;
+wick_tensor *wick_fmod(wick_tensor *input, wick_tensor *other, const wick_fmod_opts *opts) {
+    return wk_typed_tensor(&wk_op_fmod, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(other)}, opts);
+}
+
 extern const wick_op wk_op_frac;
 wick_tensor *wick_frac(wick_tensor *input, const wick_frac_opts *opts) {
     return wk_typed_tensor(&wk_op_frac, (wick_value[]){WICK_TENSOR(input)}, opts);
@@ -374,6 +457,11 @@ wick_tensor *wick_frac(wick_tensor *input, const wick_frac_opts *opts) {
 extern const wick_op wk_op_full;
 wick_tensor *wick_full(wick_value shape, wick_value value, const wick_full_opts *opts) {
     return wk_typed_tensor(&wk_op_full, (wick_value[]){shape, value}, opts);
+}
+
+extern const wick_op wk_op_full_like;
+wick_tensor *wick_full_like(wick_tensor *input, wick_value value, const wick_full_like_opts *opts) {
+    return wk_typed_tensor(&wk_op_full_like, (wick_value[]){WICK_TENSOR(input), value}, opts);
 }
 
 extern const wick_op wk_op_gather;
@@ -419,6 +507,11 @@ wick_tensor *wick_huber_loss(wick_tensor *input, wick_tensor *target,
     return wk_typed_tensor(&wk_op_huber_loss, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(target)}, opts);
 }
 
+extern const wick_op wk_op_hypot;
+wick_tensor *wick_hypot(wick_tensor *input, wick_tensor *other, const wick_hypot_opts *opts) {
+    return wk_typed_tensor(&wk_op_hypot, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(other)}, opts);
+}
+
 extern const wick_op wk_op_i0;
 wick_tensor *wick_i0(wick_tensor *input, const wick_i0_opts *opts) {
     return wk_typed_tensor(&wk_op_i0, (wick_value[]){WICK_TENSOR(input)}, opts);
@@ -439,6 +532,36 @@ extern const wick_op wk_op_index_select;
 wick_tensor *wick_index_select(wick_tensor *input, wick_tensor *index,
                                const wick_index_select_opts *opts) {
     return wk_typed_tensor(&wk_op_index_select, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(index)}, opts);
+}
+
+extern const wick_op wk_op_isclose;
+wick_tensor *wick_isclose(wick_tensor *input, wick_tensor *other, const wick_isclose_opts *opts) {
+    return wk_typed_tensor(&wk_op_isclose, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(other)}, opts);
+}
+
+extern const wick_op wk_op_isfinite;
+wick_tensor *wick_isfinite(wick_tensor *input, const wick_isfinite_opts *opts) {
+    return wk_typed_tensor(&wk_op_isfinite, (wick_value[]){WICK_TENSOR(input)}, opts);
+}
+
+extern const wick_op wk_op_isinf;
+wick_tensor *wick_isinf(wick_tensor *input, const wick_isinf_opts *opts) {
+    return wk_typed_tensor(&wk_op_isinf, (wick_value[]){WICK_TENSOR(input)}, opts);
+}
+
+extern const wick_op wk_op_isnan;
+wick_tensor *wick_isnan(wick_tensor *input, const wick_isnan_opts *opts) {
+    return wk_typed_tensor(&wk_op_isnan, (wick_value[]){WICK_TENSOR(input)}, opts);
+}
+
+extern const wick_op wk_op_isneginf;
+wick_tensor *wick_isneginf(wick_tensor *input, const wick_isneginf_opts *opts) {
+    return wk_typed_tensor(&wk_op_isneginf, (wick_value[]){WICK_TENSOR(input)}, opts);
+}
+
+extern const wick_op wk_op_isposinf;
+wick_tensor *wick_isposinf(wick_tensor *input, const wick_isposinf_opts *opts) {
+    return wk_typed_tensor(&wk_op_isposinf, (wick_value[]){WICK_TENSOR(input)}, opts);
 }
 
 extern const wick_op wk_op_jaccard_distance;
@@ -467,9 +590,21 @@ wick_tensor *wick_le(wick_tensor *input, wick_tensor *other, const wick_le_opts 
     return wk_typed_tensor(&wk_op_le, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(other)}, opts);
 }
 
+extern const wick_op wk_op_lerp;
+wick_tensor *wick_lerp(wick_tensor *input, wick_tensor *end, wick_tensor *weight,
+                       const wick_lerp_opts *opts) {
+    return wk_typed_tensor(&wk_op_lerp, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(end), WICK_TENSOR(weight)}, opts);
+}
+
 extern const wick_op wk_op_lgamma;
 wick_tensor *wick_lgamma(wick_tensor *input, const wick_lgamma_opts *opts) {
     return wk_typed_tensor(&wk_op_lgamma, (wick_value[]){WICK_TENSOR(input)}, opts);
+}
+
+extern const wick_op wk_op_linspace;
+wick_tensor *wick_linspace(double start, double end, wick_value steps,
+                           const wick_linspace_opts *opts) {
+    return wk_typed_tensor(&wk_op_linspace, (wick_value[]){WICK_FLOAT(start), WICK_FLOAT(end), steps}, opts);
 }
 
 extern const wick_op wk_op_log;
@@ -502,9 +637,38 @@ wick_tensor *wick_log_softmax(wick_tensor *input, const wick_log_softmax_opts *o
     return wk_typed_tensor(&wk_op_log_softmax, (wick_value[]){WICK_TENSOR(input)}, opts);
 }
 
+extern const wick_op wk_op_logaddexp;
+wick_tensor *wick_logaddexp(wick_tensor *input, wick_tensor *other,
+                            const wick_logaddexp_opts *opts) {
+    return wk_typed_tensor(&wk_op_logaddexp, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(other)}, opts);
+}
+
 extern const wick_op wk_op_logcumsumexp;
 wick_tensor *wick_logcumsumexp(wick_tensor *input, const wick_logcumsumexp_opts *opts) {
     return wk_typed_tensor(&wk_op_logcumsumexp, (wick_value[]){WICK_TENSOR(input)}, opts);
+}
+
+extern const wick_op wk_op_logical_and;
+wick_tensor *wick_logical_and(wick_tensor *input, wick_tensor *other,
+                              const wick_logical_and_opts *opts) {
+    return wk_typed_tensor(&wk_op_logical_and, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(other)}, opts);
+}
+
+extern const wick_op wk_op_logical_not;
+wick_tensor *wick_logical_not(wick_tensor *input, const wick_logical_not_opts *opts) {
+    return wk_typed_tensor(&wk_op_logical_not, (wick_value[]){WICK_TENSOR(input)}, opts);
+}
+
+extern const wick_op wk_op_logical_or;
+wick_tensor *wick_logical_or(wick_tensor *input, wick_tensor *other,
+                             const wick_logical_or_opts *opts) {
+    return wk_typed_tensor(&wk_op_logical_or, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(other)}, opts);
+}
+
+extern const wick_op wk_op_logical_xor;
+wick_tensor *wick_logical_xor(wick_tensor *input, wick_tensor *other,
+                              const wick_logical_xor_opts *opts) {
+    return wk_typed_tensor(&wk_op_logical_xor, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(other)}, opts);
 }
 
 extern const wick_op wk_op_logit;
@@ -526,6 +690,12 @@ extern const wick_op wk_op_manhattan_distance;
 wick_tensor *wick_manhattan_distance(wick_tensor *input, wick_tensor *other,
                                      const wick_manhattan_distance_opts *opts) {
     return wk_typed_tensor(&wk_op_manhattan_distance, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(other)}, opts);
+}
+
+extern const wick_op wk_op_masked_fill;
+wick_tensor *wick_masked_fill(wick_tensor *input, wick_tensor *mask, wick_tensor *value,
+                              const wick_masked_fill_opts *opts) {
+    return wk_typed_tensor(&wk_op_masked_fill, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(mask), WICK_TENSOR(value)}, opts);
 }
 
 extern const wick_op wk_op_masked_select;
@@ -550,6 +720,11 @@ wick_list *wick_max(wick_tensor *input, const wick_max_opts *opts) {
     return wk_typed_list(&wk_op_max, (wick_value[]){WICK_TENSOR(input)}, opts);
 }
 
+extern const wick_op wk_op_maximum;
+wick_tensor *wick_maximum(wick_tensor *input, wick_tensor *other, const wick_maximum_opts *opts) {
+    return wk_typed_tensor(&wk_op_maximum, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(other)}, opts);
+}
+
 extern const wick_op wk_op_mean;
 wick_tensor *wick_mean(wick_tensor *input, const wick_mean_opts *opts) {
     return wk_typed_tensor(&wk_op_mean, (wick_value[]){WICK_TENSOR(input)}, opts);
@@ -563,6 +738,11 @@ wick_list *wick_median(wick_tensor *input, const wick_median_opts *opts) {
 extern const wick_op wk_op_min;
 wick_list *wick_min(wick_tensor *input, const wick_min_opts *opts) {
     return wk_typed_list(&wk_op_min, (wick_value[]){WICK_TENSOR(input)}, opts);
+}
+
+extern const wick_op wk_op_minimum;
+wick_tensor *wick_minimum(wick_tensor *input, wick_tensor *other, const wick_minimum_opts *opts) {
+    return wk_typed_tensor(&wk_op_minimum, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(other)}, opts);
 }
 
 extern const wick_op wk_op_mm;
@@ -595,6 +775,11 @@ wick_tensor *wick_msort(wick_tensor *input, const wick_msort_opts *opts) {
 extern const wick_op wk_op_mul;
 wick_tensor *wick_mul(wick_tensor *input, wick_tensor *other, const wick_mul_opts *opts) {
     return wk_typed_tensor(&wk_op_mul, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(other)}, opts);
+}
+
+extern const wick_op wk_op_nan_to_num;
+wick_tensor *wick_nan_to_num(wick_tensor *input, const wick_nan_to_num_opts *opts) {
+    return wk_typed_tensor(&wk_op_nan_to_num, (wick_value[]){WICK_TENSOR(input)}, opts);
 }
 
 extern const wick_op wk_op_nanmean;
@@ -702,6 +887,11 @@ wick_tensor *wick_ones(wick_value shape, const wick_ones_opts *opts) {
     return wk_typed_tensor(&wk_op_ones, (wick_value[]){shape}, opts);
 }
 
+extern const wick_op wk_op_ones_like;
+wick_tensor *wick_ones_like(wick_tensor *input, const wick_ones_like_opts *opts) {
+    return wk_typed_tensor(&wk_op_ones_like, (wick_value[]){WICK_TENSOR(input)}, opts);
+}
+
 extern const wick_op wk_op_outer;
 wick_tensor *wick_outer(wick_tensor *input, wick_tensor *other, const wick_outer_opts *opts) {
     return wk_typed_tensor(&wk_op_outer, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(other)}, opts);
@@ -715,6 +905,11 @@ wick_tensor *wick_pad(wick_tensor *input, wick_value pad, const wick_pad_opts *o
 extern const wick_op wk_op_permute;
 wick_tensor *wick_permute(wick_tensor *input, wick_value dims, const wick_permute_opts *opts) {
     return wk_typed_tensor(&wk_op_permute, (wick_value[]){WICK_TENSOR(input), dims}, opts);
+}
+
+extern const wick_op wk_op_pow;
+wick_tensor *wick_pow(wick_tensor *input, wick_tensor *exponent, const wick_pow_opts *opts) {
+    return wk_typed_tensor(&wk_op_pow, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(exponent)}, opts);
 }
 
 extern const wick_op wk_op_prod;
@@ -737,6 +932,11 @@ wick_tensor *wick_rand(wick_value shape, const wick_rand_opts *opts) {
     return wk_typed_tensor(&wk_op_rand, (wick_value[]){shape}, opts);
 }
 
+extern const wick_op wk_op_rand_like;
+wick_tensor *wick_rand_like(wick_tensor *input, const wick_rand_like_opts *opts) {
+    return wk_typed_tensor(&wk_op_rand_like, (wick_value[]){WICK_TENSOR(input)}, opts);
+}
+
 extern const wick_op wk_op_randint;
 wick_tensor *wick_randint(wick_value high, wick_value shape, const wick_randint_opts *opts) {
     return wk_typed_tensor(&wk_op_randint, (wick_value[]){high, shape}, opts);
@@ -753,6 +953,11 @@ wick_tensor *wick_randn(wick_value shape, const wick_randn_opts *opts) {
     return wk_typed_tensor(&wk_op_randn, (wick_value[]){shape}, opts);
 }
 
+extern const wick_op wk_op_randn_like;
+wick_tensor *wick_randn_like(wick_tensor *input, const wick_randn_like_opts *opts) {
+    return wk_typed_tensor(&wk_op_randn_like, (wick_value[]){WICK_TENSOR(input)}, opts);
+}
+
 extern const wick_op wk_op_randperm;
 wick_tensor *wick_randperm(wick_value n, const wick_randperm_opts *opts) {
     return wk_typed_tensor(&wk_op_randperm, (wick_value[]){n}, opts);
@@ -766,6 +971,12 @@ wick_tensor *wick_reciprocal(wick_tensor *input, const wick_reciprocal_opts *opt
 extern const wick_op wk_op_relu;
 wick_tensor *wick_relu(wick_tensor *input, const wick_relu_opts *opts) {
     return wk_typed_tensor(&wk_op_relu, (wick_value[]){WICK_TENSOR(input)}, opts);
+}
+
+extern const wick_op wk_op_remainder;
+wick_tensor *wick_remainder(wick_tensor *input, wick_tensor *other,
+                            const wick_remainder_opts *opts) {
+    return wk_typed_tensor(&wk_op_remainder, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(other)}, opts);
 }
 
 extern const wick_op wk_op_repeat;
@@ -1075,225 +1286,14 @@ wick_tensor *wick_where(wick_tensor *condition, wick_tensor *input, wick_tensor 
     return wk_typed_tensor(&wk_op_where, (wick_value[]){WICK_TENSOR(condition), WICK_TENSOR(input), WICK_TENSOR(other)}, opts);
 }
 
-extern const wick_op wk_op_zeros;
-wick_tensor *wick_zeros(wick_value shape, const wick_zeros_opts *opts) {
-    return wk_typed_tensor(&wk_op_zeros, (wick_value[]){shape}, opts);
-}
-
-extern const wick_op wk_op_addcdiv;
-wick_tensor *wick_addcdiv(wick_tensor *input, wick_tensor *tensor1, wick_tensor *tensor2,
-                          const wick_addcdiv_opts *opts) {
-    return wk_typed_tensor(&wk_op_addcdiv, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(tensor1), WICK_TENSOR(tensor2)}, opts);
-}
-
-extern const wick_op wk_op_addcmul;
-wick_tensor *wick_addcmul(wick_tensor *input, wick_tensor *tensor1, wick_tensor *tensor2,
-                          const wick_addcmul_opts *opts) {
-    return wk_typed_tensor(&wk_op_addcmul, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(tensor1), WICK_TENSOR(tensor2)}, opts);
-}
-
-extern const wick_op wk_op_allclose;
-wick_tensor *wick_allclose(wick_tensor *input, wick_tensor *other, const wick_allclose_opts *opts) {
-    return wk_typed_tensor(&wk_op_allclose, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(other)}, opts);
-}
-
-extern const wick_op wk_op_atan2;
-wick_tensor *wick_atan2(wick_tensor *input, wick_tensor *other, const wick_atan2_opts *opts) {
-    return wk_typed_tensor(&wk_op_atan2, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(other)}, opts);
-}
-
-extern const wick_op wk_op_bitwise_and;
-wick_tensor *wick_bitwise_and(wick_tensor *input, wick_tensor *other,
-                              const wick_bitwise_and_opts *opts) {
-    return wk_typed_tensor(&wk_op_bitwise_and, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(other)}, opts);
-}
-
-extern const wick_op wk_op_bitwise_left_shift;
-wick_tensor *wick_bitwise_left_shift(wick_tensor *input, wick_tensor *other,
-                                     const wick_bitwise_left_shift_opts *opts) {
-    return wk_typed_tensor(&wk_op_bitwise_left_shift, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(other)}, opts);
-}
-
-extern const wick_op wk_op_bitwise_not;
-wick_tensor *wick_bitwise_not(wick_tensor *input, const wick_bitwise_not_opts *opts) {
-    return wk_typed_tensor(&wk_op_bitwise_not, (wick_value[]){WICK_TENSOR(input)}, opts);
-}
-
-extern const wick_op wk_op_bitwise_or;
-wick_tensor *wick_bitwise_or(wick_tensor *input, wick_tensor *other,
-                             const wick_bitwise_or_opts *opts) {
-    return wk_typed_tensor(&wk_op_bitwise_or, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(other)}, opts);
-}
-
-extern const wick_op wk_op_bitwise_right_shift;
-wick_tensor *wick_bitwise_right_shift(wick_tensor *input, wick_tensor *other,
-                                      const wick_bitwise_right_shift_opts *opts) {
-    return wk_typed_tensor(&wk_op_bitwise_right_shift, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(other)}, opts);
-}
-
-extern const wick_op wk_op_bitwise_xor;
-wick_tensor *wick_bitwise_xor(wick_tensor *input, wick_tensor *other,
-                              const wick_bitwise_xor_opts *opts) {
-    return wk_typed_tensor(&wk_op_bitwise_xor, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(other)}, opts);
-}
-
-extern const wick_op wk_op_clamp;
-wick_tensor *wick_clamp(wick_tensor *input, const wick_clamp_opts *opts) {
-    return wk_typed_tensor(&wk_op_clamp, (wick_value[]){WICK_TENSOR(input)}, opts);
-}
-
-extern const wick_op wk_op_copysign;
-wick_tensor *wick_copysign(wick_tensor *input, wick_tensor *other, const wick_copysign_opts *opts) {
-    return wk_typed_tensor(&wk_op_copysign, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(other)}, opts);
-}
-
-extern const wick_op wk_op_equal;
-wick_tensor *wick_equal(wick_tensor *input, wick_tensor *other, const wick_equal_opts *opts) {
-    return wk_typed_tensor(&wk_op_equal, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(other)}, opts);
-}
-
-extern const wick_op wk_op_floor_divide;
-wick_tensor *wick_floor_divide(wick_tensor *input, wick_tensor *other,
-                               const wick_floor_divide_opts *opts) {
-    return wk_typed_tensor(&wk_op_floor_divide, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(other)}, opts);
-}
-
-extern const wick_op wk_op_fmod;
-wick_tensor *wick_fmod(wick_tensor *input, wick_tensor *other, const wick_fmod_opts *opts) {
-    return wk_typed_tensor(&wk_op_fmod, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(other)}, opts);
-}
-
-extern const wick_op wk_op_full_like;
-wick_tensor *wick_full_like(wick_tensor *input, wick_value value, const wick_full_like_opts *opts) {
-    return wk_typed_tensor(&wk_op_full_like, (wick_value[]){WICK_TENSOR(input), value}, opts);
-}
-
-extern const wick_op wk_op_hypot;
-wick_tensor *wick_hypot(wick_tensor *input, wick_tensor *other, const wick_hypot_opts *opts) {
-    return wk_typed_tensor(&wk_op_hypot, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(other)}, opts);
-}
-
-extern const wick_op wk_op_isclose;
-wick_tensor *wick_isclose(wick_tensor *input, wick_tensor *other, const wick_isclose_opts *opts) {
-    return wk_typed_tensor(&wk_op_isclose, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(other)}, opts);
-}
-
-extern const wick_op wk_op_isfinite;
-wick_tensor *wick_isfinite(wick_tensor *input, const wick_isfinite_opts *opts) {
-    return wk_typed_tensor(&wk_op_isfinite, (wick_value[]){WICK_TENSOR(input)}, opts);
-}
-
-extern const wick_op wk_op_isinf;
-wick_tensor *wick_isinf(wick_tensor *input, const wick_isinf_opts *opts) {
-    return wk_typed_tensor(&wk_op_isinf, (wick_value[]){WICK_TENSOR(input)}, opts);
-}
-
-extern const wick_op wk_op_isnan;
-wick_tensor *wick_isnan(wick_tensor *input, const wick_isnan_opts *opts) {
-    return wk_typed_tensor(&wk_op_isnan, (wick_value[]){WICK_TENSOR(input)}, opts);
-}
-
-extern const wick_op wk_op_isneginf;
-wick_tensor *wick_isneginf(wick_tensor *input, const wick_isneginf_opts *opts) {
-    return wk_typed_tensor(&wk_op_isneginf, (wick_value[]){WICK_TENSOR(input)}, opts);
-}
-
-extern const wick_op wk_op_isposinf;
-wick_tensor *wick_isposinf(wick_tensor *input, const wick_isposinf_opts *opts) {
-    return wk_typed_tensor(&wk_op_isposinf, (wick_value[]){WICK_TENSOR(input)}, opts);
-}
-
-extern const wick_op wk_op_lerp;
-wick_tensor *wick_lerp(wick_tensor *input, wick_tensor *end, wick_tensor *weight,
-                       const wick_lerp_opts *opts) {
-    return wk_typed_tensor(&wk_op_lerp, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(end), WICK_TENSOR(weight)}, opts);
-}
-
-extern const wick_op wk_op_linspace;
-wick_tensor *wick_linspace(double start, double end, wick_value steps,
-                           const wick_linspace_opts *opts) {
-    return wk_typed_tensor(&wk_op_linspace, (wick_value[]){WICK_FLOAT(start), WICK_FLOAT(end), steps}, opts);
-}
-
-extern const wick_op wk_op_logaddexp;
-wick_tensor *wick_logaddexp(wick_tensor *input, wick_tensor *other,
-                            const wick_logaddexp_opts *opts) {
-    return wk_typed_tensor(&wk_op_logaddexp, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(other)}, opts);
-}
-
-extern const wick_op wk_op_logical_and;
-wick_tensor *wick_logical_and(wick_tensor *input, wick_tensor *other,
-                              const wick_logical_and_opts *opts) {
-    return wk_typed_tensor(&wk_op_logical_and, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(other)}, opts);
-}
-
-extern const wick_op wk_op_logical_not;
-wick_tensor *wick_logical_not(wick_tensor *input, const wick_logical_not_opts *opts) {
-    return wk_typed_tensor(&wk_op_logical_not, (wick_value[]){WICK_TENSOR(input)}, opts);
-}
-
-extern const wick_op wk_op_logical_or;
-wick_tensor *wick_logical_or(wick_tensor *input, wick_tensor *other,
-                             const wick_logical_or_opts *opts) {
-    return wk_typed_tensor(&wk_op_logical_or, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(other)}, opts);
-}
-
-extern const wick_op wk_op_logical_xor;
-wick_tensor *wick_logical_xor(wick_tensor *input, wick_tensor *other,
-                              const wick_logical_xor_opts *opts) {
-    return wk_typed_tensor(&wk_op_logical_xor, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(other)}, opts);
-}
-
-extern const wick_op wk_op_masked_fill;
-wick_tensor *wick_masked_fill(wick_tensor *input, wick_tensor *mask, wick_tensor *value,
-                              const wick_masked_fill_opts *opts) {
-    return wk_typed_tensor(&wk_op_masked_fill, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(mask), WICK_TENSOR(value)}, opts);
-}
-
-extern const wick_op wk_op_maximum;
-wick_tensor *wick_maximum(wick_tensor *input, wick_tensor *other, const wick_maximum_opts *opts) {
-    return wk_typed_tensor(&wk_op_maximum, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(other)}, opts);
-}
-
-extern const wick_op wk_op_minimum;
-wick_tensor *wick_minimum(wick_tensor *input, wick_tensor *other, const wick_minimum_opts *opts) {
-    return wk_typed_tensor(&wk_op_minimum, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(other)}, opts);
-}
-
-extern const wick_op wk_op_nan_to_num;
-wick_tensor *wick_nan_to_num(wick_tensor *input, const wick_nan_to_num_opts *opts) {
-    return wk_typed_tensor(&wk_op_nan_to_num, (wick_value[]){WICK_TENSOR(input)}, opts);
-}
-
-extern const wick_op wk_op_ones_like;
-wick_tensor *wick_ones_like(wick_tensor *input, const wick_ones_like_opts *opts) {
-    return wk_typed_tensor(&wk_op_ones_like, (wick_value[]){WICK_TENSOR(input)}, opts);
-}
-
-extern const wick_op wk_op_pow;
-wick_tensor *wick_pow(wick_tensor *input, wick_tensor *exponent, const wick_pow_opts *opts) {
-    return wk_typed_tensor(&wk_op_pow, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(exponent)}, opts);
-}
-
-extern const wick_op wk_op_rand_like;
-wick_tensor *wick_rand_like(wick_tensor *input, const wick_rand_like_opts *opts) {
-    return wk_typed_tensor(&wk_op_rand_like, (wick_value[]){WICK_TENSOR(input)}, opts);
-}
-
-extern const wick_op wk_op_randn_like;
-wick_tensor *wick_randn_like(wick_tensor *input, const wick_randn_like_opts *opts) {
-    return wk_typed_tensor(&wk_op_randn_like, (wick_value[]){WICK_TENSOR(input)}, opts);
-}
-
-extern const wick_op wk_op_remainder;
-wick_tensor *wick_remainder(wick_tensor *input, wick_tensor *other,
-                            const wick_remainder_opts *opts) {
-    return wk_typed_tensor(&wk_op_remainder, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(other)}, opts);
-}
-
 extern const wick_op wk_op_xlogy;
 wick_tensor *wick_xlogy(wick_tensor *input, wick_tensor *other, const wick_xlogy_opts *opts) {
     return wk_typed_tensor(&wk_op_xlogy, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(other)}, opts);
+}
+
+extern const wick_op wk_op_zeros;
+wick_tensor *wick_zeros(wick_value shape, const wick_zeros_opts *opts) {
+    return wk_typed_tensor(&wk_op_zeros, (wick_value[]){shape}, opts);
 }
 
 extern const wick_op wk_op_zeros_like;

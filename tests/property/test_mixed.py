@@ -40,3 +40,10 @@ def test_a_count_goes_on_past_a_round_and_past_the_precision_of_its_dtype():
     index = operand(np.ones(5_000_000), "int64", "broadcast")
     (counts,) = run("scatter_add", operand(np.array([0, 2.0**24])), index, 1)
     assert counts.numpy().tolist() == [0, 2**24 + 5_000_000]
+
+
+def test_covariance_is_exact_where_the_mean_is_not():
+    constant, spread = [0.1] * 3, 2.0**53 + np.array([0, 2, 2])
+    x = operand(np.array([constant, spread]), "float64")
+    check("cov", x, expect=np.array([[0, 0], [0, 4 / 3]]), ulps=1)
+    check("corrcoef", x, expect=np.array([[np.nan, np.nan], [np.nan, 1]]), ulps=1)

@@ -90,17 +90,23 @@ static bool weigh(wk_call *call, observations *o) {
     return true;
 }
 
-/* The matrix of weighted sums of products of deviations. */
-static wick_tensor *scatter_matrix(wk_call *call, const observations *o) {
-    wick_tensor *x = as(call, wk_arg_tensor(call, INPUT), WICK_FLOAT64);
-    while (x && wk_ndim(x) < 2) x = wk_temp(call, wick_unsqueeze(x, 0, NULL));
+static wick_tensor *centred(wk_call *call, wick_tensor *x, const observations *o) {
     const wick_sum_opts *rows =
         WICK_OPTS(wick_sum_opts, .dim = WICK_INT(1), .keepdim = WICK_BOOL(1));
     wick_tensor *sums = wk_temp(call, wick_sum(weighted(call, x, o->weights), rows));
     wick_tensor *means = wk_temp(call, wick_div(sums, number(call, o->total), NULL));
-    wick_tensor *centred = wk_temp(call, wick_sub(x, means, NULL));
-    wick_tensor *columns = wk_temp(call, wick_t(weighted(call, centred, o->weights), NULL));
-    return wk_temp(call, wick_mm(centred, columns, NULL));
+    return wk_temp(call, wick_sub(x, means, NULL));
+}
+
+/* The matrix of weighted sums of products of deviations. */
+static wick_tensor *scatter_matrix(wk_call *call, const observations *o) {
+    wick_tensor *input = wk_arg_tensor(call, INPUT), *x = as(call, input, WICK_FLOAT64);
+    while (x && wk_ndim(x) < 2) x = wk_temp(call, wick_unsqueeze(x, 0, NULL));
+    x = centred(call, x, o);
+    /* The mean's own rounding shows in elements as wide as it is; a second pass takes it out. */
+    if (wk_itemsize(wk_dtype(input)) == sizeof(double)) x = centred(call, x, o);
+    wick_tensor *columns = wk_temp(call, wick_t(weighted(call, x, o->weights), NULL));
+    return wk_temp(call, wick_mm(x, columns, NULL));
 }
 
 static bool return_as(wk_call *call, wick_tensor *matrix, const wk_layout *result) {

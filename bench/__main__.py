@@ -21,6 +21,7 @@ from bench import (
     THREADS,
     arithmetic,
     chains,
+    elementary,
     families,
     files,
     latency,
@@ -98,6 +99,7 @@ def main() -> None:
         for case in (
             *all_cases(),
             *statistics_cases(),
+            *elementary.cases(),
             *families.cases(),
             *pairs.cases(),
             *topk.cases(),
@@ -125,6 +127,7 @@ def main() -> None:
     judged += sorting.targets(timings)
     judged += softmax.targets(timings)
     judged += [arithmetic.target(timings)]
+    judged += elementary.targets(timings)
     judged += chains.targets(fused)
     judged += files.targets(big_files)
     judged += shards.targets() if wanted("shards") else []

@@ -44,6 +44,8 @@ def _values(array: Array) -> torch.Tensor:
             return 1 + torch.randn(shape) * 1e-4
         case "probabilities", _:
             return torch.rand(shape)
+        case "above one", _:
+            return 1 + 9 * torch.rand(shape)
         case "zeros", _:  # `any` has to look at them all
             return torch.zeros(shape)
         case "shuffled first", _:

@@ -79,3 +79,6 @@ minimax(
 )
 relative("erfc", 9, -0.5, 0.34, lambda s: scaled_erfc(s + 0.5))
 relative("lgamma", 12, -0.6, 0.5, lgamma_without_zeros)
+minimax(
+    "tail", 6, 0, 6, lambda a: (np.log2(special.ndtr(-a)) + 1) / a, lambda a: a * special.ndtr(-a)
+)

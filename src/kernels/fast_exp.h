@@ -7,10 +7,16 @@
 FN vec v_fast_exp(vec x) { return v_exp(x); }
 #else
 
+/* Horner's rule, for three terms or more. A long chain of steps would leave the CPU waiting, so
+ * the high terms, whose roundings matter least, go two at a time. */
 FN vec v_horner(vec x, const lane *highest_first, int count) {
-    vec sum = v_splat(highest_first[0]);
-#pragma GCC unroll 16
-    for (int i = 1; i < count; i++) sum = v_fma(sum, x, v_splat(highest_first[i]));
+    vec sum = v_fma(v_splat(highest_first[0]), x, v_splat(highest_first[1]));
+    int i = 2;
+#pragma GCC unroll 8
+    for (; i + 3 < count; i += 2)
+        sum = v_fma(sum, x * x, v_fma(v_splat(highest_first[i]), x, v_splat(highest_first[i + 1])));
+#pragma GCC unroll 4
+    for (; i < count; i++) sum = v_fma(sum, x, v_splat(highest_first[i]));
     return sum;
 }
 #define POLYNOMIAL(x, array) v_horner(x, array, (int)(sizeof(array) / sizeof(lane)))

@@ -19,10 +19,15 @@ FN vec v_fast_log1p(vec x) {
 }
 #else
 
-FN vec v_fast_exp2(vec x) {
+/* For x up to 126 in size. */
+FN vec exp2_in_range(vec x) {
     const lane terms[] = {0.001327106F, 0.009671361F, 0.055507075F, 0.24022245F, 0.693147F, 1};
     vec rounded = x + POWER_ROUNDER;
-    vec y = POLYNOMIAL(x - (rounded - POWER_ROUNDER), terms) * power_from_rounded(rounded);
+    return POLYNOMIAL(x - (rounded - POWER_ROUNDER), terms) * power_from_rounded(rounded);
+}
+
+FN vec v_fast_exp2(vec x) {
+    vec y = exp2_in_range(x);
     return EXCEPT_WHERE(v_abs(x) > 126, LIBRARY(exp2, u10)(x), y);
 }
 

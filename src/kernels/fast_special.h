@@ -23,12 +23,9 @@ FN vec v_fast_erf(vec x) {
                                0.11281903F,    -0.37612504F,  0.12837915F};
     const lane far_terms[] = {-0.0018475158F, 0.014713968F, -0.06675609F,
                               -1.1926559F,    -3.50605F,    -2.2113984F};
-    const lane exp2_terms[] = {0.001327106F, 0.009671361F, 0.055507075F, 0.24022245F, 0.693147F, 1};
     vec a = v_lesser(v_splat(4), v_abs(x));
     vec near = v_fma(a, POLYNOMIAL(a * a, near_terms), a);
-    vec log2_erfc = POLYNOMIAL(a - 0.875F, far_terms), rounded = log2_erfc + POWER_ROUNDER;
-    vec fraction = POLYNOMIAL(log2_erfc - (rounded - POWER_ROUNDER), exp2_terms);
-    vec far = v_fma(-fraction, power_from_rounded(rounded), v_splat(1));
+    vec far = 1 - exp2_in_range(POLYNOMIAL(a - 0.875F, far_terms));
     return signed_as(v_select(a >= 0.875F, far, near), x);
 }
 
@@ -52,9 +49,12 @@ FN vec v_fast_erfc(vec x) {
     return v_select(x < 0, 2 - y, y);
 }
 
+/* Its error is small beside 1, and not beside a far tail, which is 0 from 6 deviations on. */
 FN vec normal_cdf(vec x) {
-    vec a = v_lesser(v_splat(14.8F), v_abs(x));
-    vec tail = 0.5F * scaled_erfc(a * 0.70710677F) * v_fast_exp(-0.5F * a * a);
+    const lane log2_tail[] = {8.847895e-06F, -5.7598994e-05F, -0.000407327F, 0.0073637106F,
+                              -0.052667093F, -0.45916414F,    -1.1511089F,   -1};
+    vec a = v_abs(x),
+        tail = v_keep(a < 6, exp2_in_range(POLYNOMIAL(v_lesser(a, v_splat(6)), log2_tail)));
     return v_select(x < 0, tail, 1 - tail);
 }
 

@@ -6,7 +6,11 @@
 #include "kernels/vector_double.h"
 
 #include "kernels/pointwise/arithmetic.h"
+#include "kernels/pointwise/circular.h"
 #include "kernels/pointwise/comparison.h"
+#include "kernels/pointwise/exponential.h"
+#include "kernels/pointwise/rounding.h"
+#include "kernels/pointwise/special.h"
 #include "kernels/reduce/exponential.h"
 #include "kernels/reduce/extreme.h"
 #include "kernels/reduce/loss.h"

@@ -40,6 +40,13 @@ static void put_under(text *out, const char *request, text *words, bool literal)
     *words = (text){0};
 }
 
+/* `words` may be NULL. */
+static void put_paragraph(text *out, const char *lead, const char *words) {
+    if (!words) return;
+    text_print(out, ".PP\n%s", lead);
+    put_escaped(out, words, false);
+}
+
 static void put_param(text *out, const wick_param *param) {
     text words = {0};
     help_syntax(&words, param);
@@ -55,9 +62,9 @@ static void put_entry(text *out, const verb *subject) {
     put_under(out, ".SS ", &words, true);
     help_usage(&words, subject);
     put_under(out, ".B\n", &words, true);
-    text_print(&words, "%s %s", schema->summary, schema->details ? schema->details : "");
-    if (schema->result_dtype) text_print(&words, "\nResult dtype: %s", schema->result_dtype);
-    put_under(out, ".PP\n", &words, false);
+    put_paragraph(out, "", schema->summary);
+    put_paragraph(out, "", schema->details);
+    put_paragraph(out, "Result dtype:\n", schema->result_dtype);
     for (size_t i = 0; verb_param(subject, i); i++)
         if (help_shows(verb_param(subject, i))) put_param(out, verb_param(subject, i));
     help_example(&words, subject, "");

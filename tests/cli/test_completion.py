@@ -68,6 +68,8 @@ def test_tab(place, shell):
     handle = place.out("torch free --all; torch ones 2")
     last_words = {
         "torch logsumex": "logsumexp",
+        "WICK_FUSE=0 torch logsumex": "logsumexp",
+        "torch sum 1 --out=mod": "--out=model.npz",
         "wick daemon rest": "restart",
         "torch sum --keep": "--keepdim",
         "torch zeros 2 --requires-g": "--requires-grad",

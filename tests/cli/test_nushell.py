@@ -44,6 +44,8 @@ CASES = {
     "nutorch zeros [2 3 4] | nutorch flatten --end_dim 1 | nutorch shape": "[6, 4]",
     "[{k: 1}] | each { nutorch sum $a --print }": "[3.0]",
     "torch add $a -1 | torch value": "[0.0, 1.0]",
+    "[(nutorch equal $a $a) ($a | nutorch allclose $b --atol 1e-3)]": "[true, false]",
+    "nutorch clamp $b --min -inf --max 3.5 --print": "[3.0, 3.5]",
     "nutorch manual_seed 0": "null",
     "nutorch tensors | where handle == $a | get 0.shape": "[2]",
     "nutorch ops | where name == sum | get 0.category": '"reduction"',

@@ -25,7 +25,9 @@ CASES_PER_OP = 100
 OFFSET = 7  # of every meta operand, where the real ones have 0
 
 # Other errors that only the data shows, beside bad indices, counts, fractions and targets.
-OF_THE_DATA = re.compile("division by zero|do not add up to the output size|needs too many bins|is not finite")
+OF_THE_DATA = re.compile(
+    "division by zero|do not add up to the output size|needs too many bins|is not finite"
+)
 
 
 class Replay:

@@ -42,7 +42,7 @@ static void list_span(void *context, int64_t span, int worker) {
     const listing *job = context;
     int ndim = job->ndim;
     int64_t *row = job->result + job->starts[span] * ndim;
-    int64_t position[WICK_MAX_DIMS] = {0}, previous = 0, found[TILE];
+    int64_t position[WICK_MAX_DIMS] = {0}, previous = 0, found[TILE] = {0};
     int64_t end = wk_min((span + 1) * SPAN, job->count);
     for (int64_t first = span * SPAN; first < end; first += TILE) {
         int64_t count = 0;

@@ -1,7 +1,6 @@
 /* Covariance and correlation, in float64 and from centred rows, so that nothing cancels. */
 #include "graph/op.h"
 
-#include <math.h>
 #include <wick/ops.h>
 
 enum { INPUT, CORRECTION, FWEIGHTS, AWEIGHTS };
@@ -86,7 +85,7 @@ static bool weigh(wk_call *call, observations *o) {
             return false;
         lost *= sum / o->total;
     }
-    o->freedom = fmax(o->total - lost, 0);
+    o->freedom = o->total < lost ? 0 : o->total - lost;
     return true;
 }
 

@@ -1300,3 +1300,54 @@ extern const wick_op wk_op_zeros_like;
 wick_tensor *wick_zeros_like(wick_tensor *input, const wick_zeros_like_opts *opts) {
     return wk_typed_tensor(&wk_op_zeros_like, (wick_value[]){WICK_TENSOR(input)}, opts);
 }
+
+extern const wick_op wk_op_cholesky;
+wick_tensor *wick_cholesky(wick_tensor *input, const wick_cholesky_opts *opts) {
+    return wk_typed_tensor(&wk_op_cholesky, (wick_value[]){WICK_TENSOR(input)}, opts);
+}
+
+extern const wick_op wk_op_det;
+wick_tensor *wick_det(wick_tensor *input, const wick_det_opts *opts) {
+    return wk_typed_tensor(&wk_op_det, (wick_value[]){WICK_TENSOR(input)}, opts);
+}
+
+extern const wick_op wk_op_eigh;
+wick_list *wick_eigh(wick_tensor *input, const wick_eigh_opts *opts) {
+    return wk_typed_list(&wk_op_eigh, (wick_value[]){WICK_TENSOR(input)}, opts);
+}
+
+extern const wick_op wk_op_einsum;
+wick_tensor *wick_einsum(wick_value tensors, const wick_einsum_opts *opts) {
+    return wk_typed_tensor(&wk_op_einsum, (wick_value[]){tensors}, opts);
+}
+
+extern const wick_op wk_op_inverse;
+wick_tensor *wick_inverse(wick_tensor *input, const wick_inverse_opts *opts) {
+    return wk_typed_tensor(&wk_op_inverse, (wick_value[]){WICK_TENSOR(input)}, opts);
+}
+
+extern const wick_op wk_op_lstsq;
+wick_tensor *wick_lstsq(wick_tensor *input, wick_tensor *other, const wick_lstsq_opts *opts) {
+    return wk_typed_tensor(&wk_op_lstsq, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(other)}, opts);
+}
+
+extern const wick_op wk_op_qr;
+wick_list *wick_qr(wick_tensor *input, const wick_qr_opts *opts) {
+    return wk_typed_list(&wk_op_qr, (wick_value[]){WICK_TENSOR(input)}, opts);
+}
+
+extern const wick_op wk_op_solve;
+wick_tensor *wick_solve(wick_tensor *input, wick_tensor *other, const wick_solve_opts *opts) {
+    return wk_typed_tensor(&wk_op_solve, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(other)}, opts);
+}
+
+extern const wick_op wk_op_svd;
+wick_list *wick_svd(wick_tensor *input, const wick_svd_opts *opts) {
+    return wk_typed_list(&wk_op_svd, (wick_value[]){WICK_TENSOR(input)}, opts);
+}
+
+extern const wick_op wk_op_tensordot;
+wick_tensor *wick_tensordot(wick_tensor *input, wick_tensor *other,
+                            const wick_tensordot_opts *opts) {
+    return wk_typed_tensor(&wk_op_tensordot, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(other)}, opts);
+}

@@ -63,3 +63,29 @@ def test_a_length_past_the_int_of_the_blas_is_refused():
     row = wick.from_numpy(np.broadcast_to(np.float32(1), (2**31,)))
     with pytest.raises(wick.Error, match="at most 2147483647 columns, not 2147483648"):
         run("matmul", row, row)
+
+
+def test_einsum_agrees_with_numpy_on_random_equations():
+    rng = np.random.default_rng(0)
+    for _ in range(150):
+        sizes = dict(zip("abcDe", rng.integers(1, 4, 5).tolist(), strict=True))
+        count = rng.integers(1, 6)
+        terms = ["".join(rng.choice(list(sizes), rng.integers(0, 4))) for _ in range(count)]
+        used = rng.permutation(sorted(set("".join(terms))))
+        output = "->" + "".join(used[: rng.integers(0, 4)]) if rng.random() < 0.7 else ""
+        equation = ",".join(terms) + output
+        operands = [sample([sizes[c] for c in t], "int64", rng.choice(LAYOUTS)) for t in terms]
+        (result,) = run("einsum", operands, equation=equation)
+        expected = np.einsum(equation, *(x.values for x in operands))
+        np.testing.assert_array_equal(result.numpy(), expected, equation, strict=True)
+
+
+def test_einsum_takes_an_order_that_avoids_a_huge_product():
+    x = wick.from_numpy(np.ones(10**6, np.float32))
+    assert run("einsum", [x] * 4, equation="i,j,i,j")[0].numpy() == np.float32(1e12)
+
+
+def test_einsum_takes_many_operands():
+    x = sample((3,), "int64", fill="unit")
+    (result,) = run("einsum", [x] * 301, equation=",".join("i" * 301) + "->i")
+    np.testing.assert_array_equal(result.numpy(), x.values)

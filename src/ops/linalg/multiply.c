@@ -48,7 +48,7 @@ static bool wants_cutting(const plan *p) {
     if (p->height * p->width > LARGEST_BLOCK) return true;
     if (pieces == 1) return cost >= 2 * TASK_COST;
     bool packs_nothing = p->dtype == WICK_INT64 || p->rows == 1 || p->columns == 1;
-    return cost >= pieces * (packs_nothing ? 4.0 * TASK_COST : LONGEST_TASK / 8.0);
+    return cost >= pieces * (packs_nothing ? 4.0 * TASK_COST : LONGEST_TASK / 4.0);
 }
 
 static int64_t halved(int64_t side) { return wk_round_up(wk_ceil_div(side, 2), BLOCK_GRAIN); }

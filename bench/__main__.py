@@ -25,6 +25,7 @@ from bench import (
     families,
     files,
     latency,
+    linalg,
     meta_chain,
     pairs,
     shards,
@@ -129,6 +130,7 @@ def main() -> None:
     judged += [arithmetic.target(timings)]
     judged += elementary.targets(timings)
     judged += chains.targets(fused)
+    judged += [linalg.target(wanted, options.rounds)]
     judged += files.targets(big_files)
     judged += shards.targets() if wanted("shards") else []
     judged += [user_loop.target()] if wanted("user loop") else []

@@ -121,6 +121,7 @@ def threads(): return len(os.listdir("/proc/self/task"))
 x = wick.from_numpy(np.random.default_rng(0).normal(size=(300, 300)))
 calls = wick.Call("mm", x, x), wick.Call("qr", x)
 def compute(): return [call.results()[0].numpy().tobytes() for call in calls]
+wick.Call("neg", x).results()  # freeing a big block starts a thread of Wick's own
 before, cpus = threads(), os.sched_getaffinity(0)
 alone = compute()
 assert (threads(), os.sched_getaffinity(0)) == (before, cpus)

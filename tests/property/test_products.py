@@ -1,5 +1,6 @@
 """Products big enough to be cut into blocks, slices and passes."""
 
+import ctypes
 import threading
 
 import numpy as np
@@ -8,6 +9,7 @@ import pytest
 import wick
 from support.judge import bits
 from support.operands import LAYOUTS, run, sample
+from wick.abi import load
 
 SHAPES = [
     ((130, 200), (200, 90)),  # blocks
@@ -89,3 +91,18 @@ def test_einsum_takes_many_operands():
     x = sample((3,), "int64", fill="unit")
     (result,) = run("einsum", [x] * 301, equation=",".join("i" * 301) + "->i")
     np.testing.assert_array_equal(result.numpy(), x.values)
+
+
+@pytest.mark.parametrize("op", ["matmul", "det"])
+def test_a_batch_can_be_cancelled(op):
+    x = sample((8, 100, 100))
+    stop = ctypes.CFUNCTYPE(ctypes.c_bool, ctypes.c_void_p, ctypes.c_int64, ctypes.c_int64)(
+        lambda *_: False
+    )
+    with wick.using(threads=1):
+        load().wick_set_progress(stop, None)
+        try:
+            with pytest.raises(wick.Error, match="cancelled"):
+                run(op, *[x] * (2 if op == "matmul" else 1))
+        finally:
+            load().wick_set_progress(None, None)

@@ -13,7 +13,7 @@ LAYERS = [
     PUBLIC,
     *(
         f"src/{name}"
-        for name in ("base", "shape", "kernels", "tensor", "iter", "graph", "ops", "io", "capture")
+        for name in "base shape kernels tensor iter gpu graph ops io capture".split()
     ),
     APPS,
 ]

@@ -15,9 +15,9 @@ typedef struct wk_inflater wk_inflater;
 wk_inflater *wk_inflater_new(const wk_member *member);
 
 /* With `into` NULL, the bytes are passed over. */
-bool wk_inflater_read(wk_inflater *inflater, void *into, size_t count);
+bool wk_inflater_read(wk_inflater *self, void *into, size_t count);
 
 /* Passes over the rest, and checks the size and the checksum. */
-bool wk_inflater_finish(wk_inflater *inflater);
+bool wk_inflater_finish(wk_inflater *self);
 
-void wk_inflater_free(wk_inflater *inflater);
+void wk_inflater_free(wk_inflater *self);

@@ -13,6 +13,7 @@ typedef struct wk_pointwise_loop {
     wk_pointwise_fn *run;
     int arity;
     bool predicate;
+    const char *name; /* of its expression */
 } wk_pointwise_loop;
 
 typedef enum wk_compute_type {

@@ -127,7 +127,7 @@ FN void map(expression_fn *expression, int arity, bool predicate, char *const *o
         map(name##_spread, ARITY_(__VA_ARGS__), predicate, data, count);            \
     }                                                                               \
     const wk_pointwise_loop WK_FOR_ISA(WK_PASTE(wk_pointwise_##name, WK_LANE)) = {  \
-        name##_loop, ARITY_(__VA_ARGS__), predicate};                               \
+        name##_loop, ARITY_(__VA_ARGS__), predicate, #name};                        \
     FN result name##_of(__VA_ARGS__)
 
 #define POINTWISE(name, ...) EXPRESSION_(vec, false, name, __VA_ARGS__)

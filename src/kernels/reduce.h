@@ -22,6 +22,12 @@ typedef struct wk_reduce_job {
     const wk_reduce_args *args;
 } wk_reduce_job;
 
+typedef struct wk_reducer_traits {
+    const char *name;
+    bool settles; /* with the function NAME_settle */
+    int count_slot;
+} wk_reducer_traits;
+
 typedef struct wk_reduce_kernel {
     /* Each reduction is a contiguous row. The length is from 1 to wk_longest_run. */
     void (*along)(const wk_reduce_job *job);
@@ -34,6 +40,8 @@ typedef struct wk_reduce_kernel {
     wick_dtype element, lane;
     int lanes, slots;
     int64_t lane_bytes; /* of one slot of one state; a result is at its start */
+    /* For running the same text on a GPU; NULL for a registered reducer. */
+    wk_reducer_traits (*traits)(void);
 } wk_reduce_kernel;
 
 enum {

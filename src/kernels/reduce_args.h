@@ -18,7 +18,7 @@ typedef struct wk_reduce_args {
     double p, q;    /* the op's own numbers, such as a norm's order */
     long low, high; /* bounds for integer lanes */
     int flags;
-#if !defined(__OPENCL_VERSION__)
+#if !defined(WK_FOR_GPU)
     const void *custom; /* a registered reducer's definition */
 #endif
 } wk_reduce_args;

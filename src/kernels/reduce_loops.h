@@ -276,6 +276,9 @@ FN void finish_all(const reducer *r, wk_states states, int64_t width, const wk_r
     static void name##_finish_all(wk_states states, int64_t width, const wk_reduce_args *args) { \
         finish_all(&name##_text, states, width, args);                                           \
     }                                                                                            \
+    static wk_reducer_traits name##_traits(void) {                                               \
+        return (wk_reducer_traits){#name, name##_text.settle != NULL, name##_text.count_slot};   \
+    }                                                                                            \
     const wk_reduce_kernel FOR_VARIANT(wk_reduce_##name, WK_ELEMENT,                             \
                                        WK_LANE) = {name##_along,                                 \
                                                    name##_across,                                \
@@ -285,4 +288,5 @@ FN void finish_all(const reducer *r, wk_states states, int64_t width, const wk_r
                                                    WK_PASTE(WK_DTYPE, WK_LANE),                  \
                                                    LANES,                                        \
                                                    slot_count,                                   \
-                                                   sizeof(lane)}
+                                                   sizeof(lane),                                 \
+                                                   name##_traits}

@@ -4,6 +4,7 @@
 #pragma OPENCL FP_CONTRACT OFF
 
 #define FN static inline
+#define WK_FOR_GPU
 #define ON_CPU 0
 #define ELEMENT_IS(type) 0
 #define FLOATING 1

@@ -36,7 +36,9 @@ struct wk_storage {
     bool writable; /* the caller may write it: see wick/tensor.h */
     /* While this is set the storage is pending, and `data` must not be read: see iter/pending.h. */
     _Atomic(struct wk_recipe *) recipe;
-    struct wk_seams *seams; /* where shards meet in it; or NULL */
+    struct wk_seams *seams;   /* where shards meet in it; or NULL */
+    struct wk_device *device; /* NULL for the CPU */
+    void *buffer;             /* the device's handle to the memory, unless it is pending */
 };
 
 static inline bool wk_is_pending(const wk_storage *storage) {

@@ -53,6 +53,11 @@ bool wk_set_number_input(wk_call *call, wk_pointwise_plan *plan, int k, wick_val
     return plan->inputs.tensor[k] != NULL;
 }
 
+bool wk_refuse_bool(const wk_call *call, wick_dtype *common) {
+    (void)call;
+    return *common != WICK_BOOL8 || wk_fail(WICK_ERROR_DTYPE, "it does not take bool");
+}
+
 bool wk_check_number_fits(const wk_call *call, int at, wick_dtype dtype) {
     wick_value value = wk_arg_unwrapped(call, at);
     /* As in PyTorch, uint8 takes a negative number whose size fits, and wraps it. */

@@ -54,6 +54,9 @@ wick_value wk_arg_unwrapped(const wk_call *call, int at);
 /* Makes a number input `k` of a plan. */
 bool wk_set_number_input(wk_call *call, wk_pointwise_plan *plan, int k, wick_value number);
 
+/* A `check` for an op that has no meaning for bool. */
+bool wk_refuse_bool(const wk_call *call, wick_dtype *common);
+
 /* Fails if a number in `at` is an integer that `dtype` cannot hold. */
 bool wk_check_number_fits(const wk_call *call, int at, wick_dtype dtype);
 

@@ -1,5 +1,5 @@
 /* Covariance and correlation, in float64 and from centred rows, so that nothing cancels. */
-#include "graph/op.h"
+#include "ops/temporary.h"
 
 #include <wick/ops.h>
 
@@ -42,10 +42,6 @@ static bool check_weights(const wk_call *call, int at, wk_category category) {
                    wk_sym_text(count).chars, wk_shape_text(weights).chars);
 }
 
-static wick_tensor *as(wk_call *call, wick_tensor *x, wick_dtype dtype) {
-    return wk_temp(call, wick_to(x, WICK_OPTS(wick_to_opts, .dtype = WICK_DTYPE(dtype))));
-}
-
 static wick_tensor *number(wk_call *call, double x) {
     return wk_temp(call, wick_number(WICK_FLOAT(x)));
 }
@@ -63,7 +59,7 @@ static bool read_real(wk_call *call, wick_tensor *scalar, double *value) {
 
 static bool apply_weights(wk_call *call, int at, observations *o) {
     if (!wk_given(call, at) || wk_count(wk_arg_tensor(call, at)) == 0) return true;
-    wick_tensor *weights = as(call, wk_arg_tensor(call, at), WICK_FLOAT64);
+    wick_tensor *weights = wk_temp_as(call, wk_arg_tensor(call, at), WICK_FLOAT64);
     double least;
     if (!read_real(call, wick_amin(weights, NULL), &least)) return false;
     if (!(least >= 0))
@@ -79,7 +75,7 @@ static bool weigh(wk_call *call, observations *o) {
     if (o->weights && o->total == 0) return wk_fail(WICK_ERROR_ARGUMENT, "the weights are all 0");
     double lost = wk_arg_float(call, CORRECTION);
     if (o->weights && wk_given(call, AWEIGHTS)) {
-        wick_tensor *importance = as(call, wk_arg_tensor(call, AWEIGHTS), WICK_FLOAT64);
+        wick_tensor *importance = wk_temp_as(call, wk_arg_tensor(call, AWEIGHTS), WICK_FLOAT64);
         double sum;
         if (!read_real(call, wick_sum(weighted(call, importance, o->weights), NULL), &sum))
             return false;
@@ -99,7 +95,7 @@ static wick_tensor *centred(wk_call *call, wick_tensor *x, const observations *o
 
 /* The matrix of weighted sums of products of deviations. */
 static wick_tensor *scatter_matrix(wk_call *call, const observations *o) {
-    wick_tensor *input = wk_arg_tensor(call, INPUT), *x = as(call, input, WICK_FLOAT64);
+    wick_tensor *input = wk_arg_tensor(call, INPUT), *x = wk_temp_as(call, input, WICK_FLOAT64);
     while (x && wk_ndim(x) < 2) x = wk_temp(call, wick_unsqueeze(x, 0, NULL));
     x = centred(call, x, o);
     /* The mean's own rounding shows in elements as wide as it is; a second pass takes it out. */
@@ -109,7 +105,7 @@ static wick_tensor *scatter_matrix(wk_call *call, const observations *o) {
 }
 
 static bool return_as(wk_call *call, wick_tensor *matrix, const wk_layout *result) {
-    return wk_return(call, wick_reshape(as(call, matrix, result->dtype),
+    return wk_return(call, wick_reshape(wk_temp_as(call, matrix, result->dtype),
                                         wk_sizes_value(result->size, result->ndim), NULL));
 }
 
@@ -146,9 +142,8 @@ WK_OP(cov) = {
 
 /* Rounding can take a correlation just past 1 or -1. NaN stays. */
 static wick_tensor *within_one(wk_call *call, wick_tensor *x) {
-    wick_tensor *size = wk_temp(call, wick_abs(x, NULL)), *one = number(call, 1);
-    wick_tensor *past = wk_temp(call, wick_gt(size, one, NULL));
-    return wk_temp(call, wick_div(x, wk_temp(call, wick_where(past, size, one, NULL)), NULL));
+    return wk_temp(
+        call, wick_clamp(x, WICK_OPTS(wick_clamp_opts, .min = WICK_INT(-1), .max = WICK_INT(1))));
 }
 
 static bool corrcoef(wk_call *call) {

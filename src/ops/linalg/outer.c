@@ -1,5 +1,5 @@
 /* Products that sum over no dim, and so are made of pointwise steps. */
-#include "graph/op.h"
+#include "ops/temporary.h"
 
 #include <wick/ops.h>
 
@@ -95,7 +95,7 @@ static wick_tensor *component(wk_call *call, int operand, int dim, int index) {
     wick_tensor *x = wk_arg_tensor(call, operand);
     wick_dtype wide = wk_is_floating(wk_dtype(x)) ? WICK_FLOAT64 : wk_dtype(x);
     x = wk_temp(call, wick_select(x, dim, WICK_INT(index % 3), NULL));
-    return wk_temp(call, wick_to(x, WICK_OPTS(wick_to_opts, .dtype = WICK_DTYPE(wide))));
+    return wk_temp_as(call, x, wide);
 }
 
 static wick_tensor *term(wk_call *call, int dim, int i, int j) {
@@ -118,8 +118,7 @@ static bool cross(wk_call *call) {
     for (int i = 0; i < 3; i++) {
         wick_tensor *wide = wk_temp(
             call, wick_sub(term(call, dim, i + 1, i + 2), term(call, dim, i + 2, i + 1), NULL));
-        parts[i] =
-            wk_temp(call, wick_to(wide, WICK_OPTS(wick_to_opts, .dtype = WICK_DTYPE(dtype))));
+        parts[i] = wk_temp_as(call, wide, dtype);
         if (!parts[i]) return false;
     }
     return wk_return(call, wick_stack(WICK_TENSOR_ARRAY(parts, 3),

@@ -23,11 +23,6 @@ void wk_write_reals(const wk_reals *reals, int64_t first, int64_t count, const d
                   (wk_plane){(char *)from, sizeof *from, 0}, count, 1);
 }
 
-wick_tensor *wk_row_major(wk_call *call, wick_tensor *tensor, wick_dtype dtype) {
-    if (wk_dtype(tensor) == dtype && wk_is_contiguous(&tensor->layout)) return tensor;
-    return wk_temp(call, wk_dense_copy(tensor, dtype));
-}
-
 bool wk_open_reals(wk_call *call, int at, wk_reals *reals) {
     wick_tensor *given = wk_arg_tensor(call, at);
     const wick_tensor *tensor = wk_row_major(call, given, wk_dtype(given));

@@ -1,8 +1,7 @@
 /* The ops of this folder compute in float64, on spans of row-major tensors. */
 #pragma once
 
-#include "graph/op.h"
-#include "iter/copy.h"
+#include "ops/temporary.h"
 
 enum { WK_SPAN = 1024 }; /* doubles in a buffer on the stack */
 
@@ -16,9 +15,6 @@ typedef struct wk_reals {
 wk_reals wk_reals_of(const wick_tensor *row_major);
 void wk_read_reals(const wk_reals *reals, int64_t first, int64_t count, double *to);
 void wk_write_reals(const wk_reals *reals, int64_t first, int64_t count, const double *from);
-
-/* The tensor itself if it is row-major and of that dtype, or else a temporary copy. */
-wick_tensor *wk_row_major(wk_call *call, wick_tensor *tensor, wick_dtype dtype);
 
 /* Opens an argument, in its own dtype. */
 bool wk_open_reals(wk_call *call, int at, wk_reals *reals);

@@ -1,7 +1,8 @@
 /* softmax and log_softmax. Dense memory is [outer, length, inner], and a line runs along the
- * middle. lines    contiguous ones that fit in cache are done where they lie panels   short or
- * strided ones are gathered side by side, so that each is a vector's lane pieces   longer ones take
- * three passes: for the peak, the sum and the result */
+ * middle. There are three ways:
+ * - lines: contiguous ones that fit in cache are done where they lie;
+ * - panels: short or strided ones are gathered side by side, so that each is a vector's lane;
+ * - pieces: longer ones take three passes, for the peak, the sum and the result. */
 #include "kernels/softmax.h"
 #include "base/memory.h"
 #include "base/parallel.h"

@@ -1,9 +1,8 @@
 /* Binary search, for a batch of values in step: no branch depends on the data, and the loads of one
  * step are all under way at once. Only the elements that are probed become keys. */
 #include "base/parallel.h"
-#include "graph/op.h"
-#include "iter/copy.h"
 #include "kernels/select.h"
+#include "ops/temporary.h"
 #include "tensor/promote.h"
 
 #include <string.h>
@@ -80,19 +79,14 @@ static wick_dtype common_dtype(const wick_tensor *a, const wick_tensor *b) {
     return wk_is_floating(dtype) ? dtype : wick_promote_types(wk_dtype(a), wk_dtype(b));
 }
 
-static const wick_tensor *dense_as(wk_call *call, const wick_tensor *tensor, wick_dtype dtype) {
-    if (wk_dtype(tensor) == dtype && wk_is_contiguous(&tensor->layout)) return tensor;
-    return wk_temp(call, wk_dense_copy(tensor, dtype));
-}
-
 enum { FIRST, SECOND, RIGHT };
 
-static bool find_places(wk_call *call, const wick_tensor *sorted, const wick_tensor *values,
+static bool find_places(wk_call *call, wick_tensor *sorted, wick_tensor *values,
                         wick_tensor *places) {
     if (wk_count(places) == 0) return true;
     wick_dtype dtype = common_dtype(sorted, values);
-    sorted = dense_as(call, sorted, dtype);
-    values = sorted ? dense_as(call, values, dtype) : NULL;
+    sorted = wk_row_major(call, sorted, dtype);
+    values = sorted ? wk_row_major(call, values, dtype) : NULL;
     if (!values) return false;
     int last = wk_ndim(sorted) - 1;
     search s = {.sorted = wk_data(sorted),

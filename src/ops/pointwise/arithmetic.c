@@ -17,11 +17,6 @@ static bool check_alpha(const wk_call *call, wick_dtype *common) {
                    wick_dtype_name(*common));
 }
 
-static bool refuse_bool(const wk_call *call, wick_dtype *common) {
-    (void)call;
-    return *common != WICK_BOOL8 || wk_fail(WICK_ERROR_DTYPE, "it does not take bool");
-}
-
 static bool check_sub(const wk_call *call, wick_dtype *common) {
     if (wk_arg_layout(call, INPUT)->dtype == WICK_BOOL8 ||
         wk_arg_layout(call, OTHER)->dtype == WICK_BOOL8) {
@@ -96,7 +91,7 @@ WK_OP(neg) = {
      .example = "torch neg '[1,-2]' --print",
      .example_output = "[-1.0,2.0]"},
     WK_UNARY_PARAMS,
-    WK_POINTWISE(&neg_expression, .check = refuse_bool),
+    WK_POINTWISE(&neg_expression, .check = wk_refuse_bool),
 };
 
 WK_EXPRESSION(abs, WK_ALL_TYPES);
@@ -108,7 +103,7 @@ WK_OP(abs) = {
      .example = "torch abs '[1,-2]' --print",
      .example_output = "[1.0,2.0]"},
     WK_UNARY_PARAMS,
-    WK_POINTWISE(&abs_expression, .check = refuse_bool),
+    WK_POINTWISE(&abs_expression, .check = wk_refuse_bool),
 };
 
 WK_EXPRESSION(square, WK_ALL_TYPES);

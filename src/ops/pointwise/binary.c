@@ -14,7 +14,7 @@ WK_EXPRESSION(pow_minus_2, WK_FLOAT_TYPES);
 enum { BASE, EXPONENT };
 
 static bool check_power(const wk_call *call, wick_dtype *common) {
-    if (*common == WICK_BOOL8) return wk_fail(WICK_ERROR_DTYPE, "it does not take bool");
+    if (!wk_refuse_bool(call, common)) return false;
     wick_value exponent = wk_arg_unwrapped(call, EXPONENT);
     if (!wk_is_floating(*common) && exponent.kind == WICK_VALUE_INT && exponent.as.integer < 0) {
         return wk_fail(WICK_ERROR_ARGUMENT,
@@ -150,7 +150,7 @@ WK_OP(lerp) = {
 
 static bool check_factor(const wk_call *call, wick_dtype *common) {
     enum { VALUE = 3 };
-    if (*common == WICK_BOOL8) return wk_fail(WICK_ERROR_DTYPE, "it does not take bool");
+    if (!wk_refuse_bool(call, common)) return false;
     if (call->args[VALUE].kind == WICK_VALUE_FLOAT && !wk_is_floating(*common)) {
         return wk_fail(WICK_ERROR_DTYPE, "value must be an integer for %s operands, not %g",
                        wick_dtype_name(*common), wk_arg_float(call, VALUE));

@@ -9,7 +9,7 @@ static bool check_bits(const wk_call *call, wick_dtype *common) {
 }
 
 static bool check_shift(const wk_call *call, wick_dtype *common) {
-    if (*common == WICK_BOOL8) return wk_fail(WICK_ERROR_DTYPE, "it does not take bool");
+    if (!wk_refuse_bool(call, common)) return false;
     return check_bits(call, common) && wk_check_number_fits(call, 0, *common) &&
            wk_check_number_fits(call, 1, *common);
 }

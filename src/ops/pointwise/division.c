@@ -1,12 +1,13 @@
 /* Division to a whole quotient. The expressions are in kernels/pointwise/division.h. */
 #include "graph/pointwise.h"
+#include "ops/temporary.h"
 
 #include <wick/ops.h>
 
 enum { INPUT, OTHER };
 
 static bool check_operands(const wk_call *call, wick_dtype *common) {
-    if (*common == WICK_BOOL8) return wk_fail(WICK_ERROR_DTYPE, "it does not take bool");
+    if (!wk_refuse_bool(call, common)) return false;
     return wk_check_number_fits(call, INPUT, *common) && wk_check_number_fits(call, OTHER, *common);
 }
 
@@ -14,9 +15,7 @@ static bool refuse_zero_divisor(wk_call *call, wick_dtype common) {
     if (wk_is_floating(common) || wk_count(wk_arg_tensor(call, INPUT)) == 0) return true;
     wick_tensor *divisor = wk_arg_tensor(call, OTHER);
     /* A 0-d divisor of a wider dtype may wrap to 0. */
-    if (!wk_holds_exactly(common, wk_dtype(divisor)))
-        divisor =
-            wk_temp(call, wick_to(divisor, WICK_OPTS(wick_to_opts, .dtype = WICK_DTYPE(common))));
+    if (!wk_holds_exactly(common, wk_dtype(divisor))) divisor = wk_temp_as(call, divisor, common);
     int64_t none_is_zero;
     if (wick_item_int(wk_temp(call, wick_all(divisor, NULL)), &none_is_zero) != WICK_OK)
         return false;

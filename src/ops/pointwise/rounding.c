@@ -2,11 +2,6 @@
 #include "graph/pointwise.h"
 #include "ops/pointwise/ulps.h"
 
-static bool refuse_bool(const wk_call *call, wick_dtype *common) {
-    (void)call;
-    return *common != WICK_BOOL8 || wk_fail(WICK_ERROR_DTYPE, "it does not take bool");
-}
-
 WK_EXPRESSION(round, WK_ALL_TYPES);
 WK_OP(round) = {
     {.name = "round",
@@ -17,7 +12,7 @@ WK_OP(round) = {
      .example = "torch round '[0.5,1.5,-2.6]' --print",
      .example_output = "[0.0,2.0,-3.0]"},
     WK_UNARY_PARAMS,
-    WK_POINTWISE(&round_expression, .check = refuse_bool),
+    WK_POINTWISE(&round_expression, .check = wk_refuse_bool),
 };
 
 WK_EXPRESSION(floor, WK_ALL_TYPES);
@@ -30,7 +25,7 @@ WK_OP(floor) = {
      .example = "torch floor '[1.5,-1.5]' --print",
      .example_output = "[1.0,-2.0]"},
     WK_UNARY_PARAMS,
-    WK_POINTWISE(&floor_expression, .check = refuse_bool),
+    WK_POINTWISE(&floor_expression, .check = wk_refuse_bool),
 };
 
 WK_EXPRESSION(ceil, WK_ALL_TYPES);
@@ -43,7 +38,7 @@ WK_OP(ceil) = {
      .example = "torch ceil '[1.5,-1.5]' --print",
      .example_output = "[2.0,-1.0]"},
     WK_UNARY_PARAMS,
-    WK_POINTWISE(&ceil_expression, .check = refuse_bool),
+    WK_POINTWISE(&ceil_expression, .check = wk_refuse_bool),
 };
 
 WK_EXPRESSION(trunc, WK_ALL_TYPES);
@@ -56,7 +51,7 @@ WK_OP(trunc) = {
      .example = "torch trunc '[1.5,-1.5]' --print",
      .example_output = "[1.0,-1.0]"},
     WK_UNARY_PARAMS,
-    WK_POINTWISE(&trunc_expression, .check = refuse_bool),
+    WK_POINTWISE(&trunc_expression, .check = wk_refuse_bool),
 };
 
 WK_EXPRESSION(frac, WK_FLOAT_TYPES);
@@ -107,7 +102,7 @@ WK_OP(relu) = {
      .example = "torch relu '[-3,2]' --print",
      .example_output = "[0.0,2.0]"},
     WK_UNARY_PARAMS,
-    WK_POINTWISE(&relu_expression, .check = refuse_bool),
+    WK_POINTWISE(&relu_expression, .check = wk_refuse_bool),
 };
 
 WK_EXPRESSION(reciprocal, WK_FLOAT_TYPES);

@@ -520,6 +520,19 @@ typedef struct wick_bmm_opts {
  * Result dtype: the operands'. */
 WICK_API wick_tensor *wick_bmm(wick_tensor *input, wick_tensor *other, const wick_bmm_opts *opts);
 
+typedef struct wick_cholesky_opts {
+    size_t size;
+    wick_value out;
+    wick_value upper; /* read the upper triangle, and give L' (WICK_BOOL) */
+} wick_cholesky_opts;
+
+/* The lower triangular L for which L L' is a symmetric, positive definite matrix. Only the lower
+ * triangle is read. Leading dims are a batch. NaN or infinity is an error. So is a matrix that
+ * is not positive definite.
+ *   input: the tensor
+ * Result dtype: the input's, which is floating; halves are computed in float32. */
+WICK_API wick_tensor *wick_cholesky(wick_tensor *input, const wick_cholesky_opts *opts);
+
 typedef struct wick_corrcoef_opts {
     size_t size;
     wick_value out;
@@ -559,6 +572,17 @@ typedef struct wick_cross_opts {
 WICK_API wick_tensor *wick_cross(wick_tensor *input, wick_tensor *other,
                                  const wick_cross_opts *opts);
 
+typedef struct wick_det_opts {
+    size_t size;
+    wick_value out;
+} wick_det_opts;
+
+/* The determinant of a square matrix. Leading dims are a batch. A matrix with NaN gives NaN, and
+ * one with an infinity gives an infinity or NaN.
+ *   input: the tensor
+ * Result dtype: the input's, which is floating; halves are computed in float32. */
+WICK_API wick_tensor *wick_det(wick_tensor *input, const wick_det_opts *opts);
+
 typedef struct wick_diag_opts {
     size_t size;
     wick_value out;
@@ -569,6 +593,45 @@ typedef struct wick_diag_opts {
  *   input: the tensor
  * Result dtype: the input's. */
 WICK_API wick_tensor *wick_diag(wick_tensor *input, const wick_diag_opts *opts);
+
+typedef struct wick_eigh_opts {
+    size_t size;
+    wick_value out;
+    /* the triangle to read: lower or upper; one of L, U; default l (WICK_STRING) */
+    wick_value UPLO;
+} wick_eigh_opts;
+
+/* The eigenvalues and eigenvectors of a symmetric matrix. The values ascend. The vectors are the
+ * columns, of length 1 and either sign. Leading dims are a batch. NaN or infinity is an error.
+ *   input: the tensor
+ * Result dtype: the input's, which is floating; halves are computed in float32. */
+WICK_API wick_list *wick_eigh(wick_tensor *input, const wick_eigh_opts *opts);
+
+typedef struct wick_einsum_opts {
+    size_t size;
+    wick_value out;
+    wick_value equation; /* such as 'ij,jk->ik'; it must be given (WICK_STRING) */
+} wick_einsum_opts;
+
+/* Sums of products, written in Einstein's notation. The equation gives each operand a letter for
+ * each dim, and '...' for any others. Letters that the output lacks are summed; without '->' it
+ * has those that occur once, in alphabetical order. A letter repeated in one operand takes a
+ * diagonal. Sizes of 1 broadcast. Operands are multiplied in pairs, smallest results first.
+ *   tensors: the operands (WICK_TENSORS)
+ * Result dtype: the operands', promoted; the sums of a single operand are as for sum. */
+WICK_API wick_tensor *wick_einsum(wick_value tensors, const wick_einsum_opts *opts);
+
+typedef struct wick_inverse_opts {
+    size_t size;
+    wick_value out;
+} wick_inverse_opts;
+
+/* The inverse of a square matrix. Leading dims are a batch. NaN or infinity is an error. So is a
+ * singular matrix, which has a pivot of exactly zero, and a pivot that overflows or is
+ * subnormal.
+ *   input: the tensor
+ * Result dtype: the input's, which is floating; halves are computed in float32. */
+WICK_API wick_tensor *wick_inverse(wick_tensor *input, const wick_inverse_opts *opts);
 
 typedef struct wick_kron_opts {
     size_t size;
@@ -582,6 +645,23 @@ typedef struct wick_kron_opts {
  * Result dtype: the operands' common dtype. */
 WICK_API wick_tensor *wick_kron(wick_tensor *input, wick_tensor *other,
                                 const wick_kron_opts *opts);
+
+typedef struct wick_lstsq_opts {
+    size_t size;
+    wick_value out;
+    /* singular values below this share of the largest count as 0; if not given, the dtype's
+     * epsilon times the longer side (WICK_FLOAT) */
+    wick_value rcond;
+} wick_lstsq_opts;
+
+/* The X that brings A X nearest to B, by least squares. A may have any shape and rank; of
+ * equally good solutions it gives the one of least norm. Leading dims are a batch. NaN or
+ * infinity is an error.
+ *   input: the matrix A
+ *   other: the right side B: a matrix, a vector, or a vector for each A
+ * Result dtype: the input's, which is floating; halves are computed in float32. */
+WICK_API wick_tensor *wick_lstsq(wick_tensor *input, wick_tensor *other,
+                                 const wick_lstsq_opts *opts);
 
 typedef struct wick_matmul_opts {
     size_t size;
@@ -621,6 +701,59 @@ typedef struct wick_outer_opts {
  * Result dtype: the operands' common dtype. */
 WICK_API wick_tensor *wick_outer(wick_tensor *input, wick_tensor *other,
                                  const wick_outer_opts *opts);
+
+typedef struct wick_qr_opts {
+    size_t size;
+    wick_value out;
+    /* complete makes K equal M; one of reduced, complete; default reduced (WICK_STRING) */
+    wick_value mode;
+} wick_qr_opts;
+
+/* A matrix as Q R: orthonormal columns times an upper triangle. [M,N] gives [M,K] and [K,N],
+ * where K is the lesser of M and N. Leading dims are a batch. NaN or infinity is an error.
+ *   input: the tensor
+ * Result dtype: the input's, which is floating; halves are computed in float32. */
+WICK_API wick_list *wick_qr(wick_tensor *input, const wick_qr_opts *opts);
+
+typedef struct wick_solve_opts {
+    size_t size;
+    wick_value out;
+} wick_solve_opts;
+
+/* Solves A X = B for a square A. Leading dims are a batch. NaN or infinity is an error. So is a
+ * singular matrix, which has a pivot of exactly zero, and a pivot that overflows or is
+ * subnormal.
+ *   input: the matrix A
+ *   other: the right side B: a matrix, a vector, or a vector for each A
+ * Result dtype: the input's, which is floating; halves are computed in float32. */
+WICK_API wick_tensor *wick_solve(wick_tensor *input, wick_tensor *other,
+                                 const wick_solve_opts *opts);
+
+typedef struct wick_svd_opts {
+    size_t size;
+    wick_value out;
+    wick_value some; /* give only the first K columns of U and V (WICK_BOOL) */
+} wick_svd_opts;
+
+/* The singular value decomposition: U, S and V, for a matrix U diag(S) V'. [M,N] gives [M,M],
+ * [K] and [N,N], where K is the lesser of M and N. The values descend, and a pair of vectors may
+ * have either sign. Leading dims are a batch. NaN or infinity is an error.
+ *   input: the tensor
+ * Result dtype: the input's, which is floating; halves are computed in float32. */
+WICK_API wick_list *wick_svd(wick_tensor *input, const wick_svd_opts *opts);
+
+typedef struct wick_tensordot_opts {
+    size_t size;
+    wick_value out;
+    wick_value dims; /* how many dims to sum over; default 2 (WICK_INT) */
+} wick_tensordot_opts;
+
+/* Sums products over the last dims of one tensor and the first dims of another.
+ *   input: the tensor
+ *   other: the right factor
+ * Result dtype: the operands', promoted; not bool. */
+WICK_API wick_tensor *wick_tensordot(wick_tensor *input, wick_tensor *other,
+                                     const wick_tensordot_opts *opts);
 
 typedef struct wick_trace_opts {
     size_t size;
@@ -3269,136 +3402,5 @@ typedef struct wick_where_opts {
  * Result dtype: the promoted dtype of input and other. */
 WICK_API wick_tensor *wick_where(wick_tensor *condition, wick_tensor *input, wick_tensor *other,
                                  const wick_where_opts *opts);
-
-typedef struct wick_cholesky_opts {
-    size_t size;
-    wick_value out;
-    wick_value upper; /* read the upper triangle, and give L' (WICK_BOOL) */
-} wick_cholesky_opts;
-
-/* The lower triangular L for which L L' is a symmetric, positive definite matrix. Only the lower
- * triangle is read. Leading dims are a batch. NaN or infinity is an error. So is a matrix that
- * is not positive definite.
- *   input: the tensor
- * Result dtype: the input's, which is floating; halves are computed in float32. */
-WICK_API wick_tensor *wick_cholesky(wick_tensor *input, const wick_cholesky_opts *opts);
-
-typedef struct wick_det_opts {
-    size_t size;
-    wick_value out;
-} wick_det_opts;
-
-/* The determinant of a square matrix. Leading dims are a batch. A matrix with NaN gives NaN, and
- * one with an infinity gives an infinity or NaN.
- *   input: the tensor
- * Result dtype: the input's, which is floating; halves are computed in float32. */
-WICK_API wick_tensor *wick_det(wick_tensor *input, const wick_det_opts *opts);
-
-typedef struct wick_eigh_opts {
-    size_t size;
-    wick_value out;
-    /* the triangle to read: lower or upper; one of L, U; default l (WICK_STRING) */
-    wick_value UPLO;
-} wick_eigh_opts;
-
-/* The eigenvalues and eigenvectors of a symmetric matrix. The values ascend. The vectors are the
- * columns, of length 1 and either sign. Leading dims are a batch. NaN or infinity is an error.
- *   input: the tensor
- * Result dtype: the input's, which is floating; halves are computed in float32. */
-WICK_API wick_list *wick_eigh(wick_tensor *input, const wick_eigh_opts *opts);
-
-typedef struct wick_einsum_opts {
-    size_t size;
-    wick_value out;
-    wick_value equation; /* such as 'ij,jk->ik'; it must be given (WICK_STRING) */
-} wick_einsum_opts;
-
-/* Sums of products, written in Einstein's notation. The equation gives each operand a letter for
- * each dim, and '...' for any others. Letters that the output lacks are summed; without '->' it
- * has those that occur once, in alphabetical order. A letter repeated in one operand takes a
- * diagonal. Sizes of 1 broadcast. Operands are multiplied in pairs, smallest results first.
- *   tensors: the operands (WICK_TENSORS)
- * Result dtype: the operands', promoted; the sums of a single operand are as for sum. */
-WICK_API wick_tensor *wick_einsum(wick_value tensors, const wick_einsum_opts *opts);
-
-typedef struct wick_inverse_opts {
-    size_t size;
-    wick_value out;
-} wick_inverse_opts;
-
-/* The inverse of a square matrix. Leading dims are a batch. NaN or infinity is an error. So is a
- * singular matrix: one with a pivot of exactly zero.
- *   input: the tensor
- * Result dtype: the input's, which is floating; halves are computed in float32. */
-WICK_API wick_tensor *wick_inverse(wick_tensor *input, const wick_inverse_opts *opts);
-
-typedef struct wick_lstsq_opts {
-    size_t size;
-    wick_value out;
-    /* singular values below this share of the largest count as 0; if not given, the dtype's
-     * epsilon times the longer side (WICK_FLOAT) */
-    wick_value rcond;
-} wick_lstsq_opts;
-
-/* The X that brings A X nearest to B, by least squares. A may have any shape and rank; of
- * equally good solutions it gives the one of least norm. Leading dims are a batch. NaN or
- * infinity is an error.
- *   input: the matrix A
- *   other: the right side B: a matrix, a vector, or a vector for each A
- * Result dtype: the input's, which is floating; halves are computed in float32. */
-WICK_API wick_tensor *wick_lstsq(wick_tensor *input, wick_tensor *other,
-                                 const wick_lstsq_opts *opts);
-
-typedef struct wick_qr_opts {
-    size_t size;
-    wick_value out;
-    /* complete makes K equal M; one of reduced, complete; default reduced (WICK_STRING) */
-    wick_value mode;
-} wick_qr_opts;
-
-/* A matrix as Q R: orthonormal columns times an upper triangle. [M,N] gives [M,K] and [K,N],
- * where K is the lesser of M and N. Leading dims are a batch. NaN or infinity is an error.
- *   input: the tensor
- * Result dtype: the input's, which is floating; halves are computed in float32. */
-WICK_API wick_list *wick_qr(wick_tensor *input, const wick_qr_opts *opts);
-
-typedef struct wick_solve_opts {
-    size_t size;
-    wick_value out;
-} wick_solve_opts;
-
-/* Solves A X = B for a square A. Leading dims are a batch. NaN or infinity is an error. So is a
- * singular matrix: one with a pivot of exactly zero.
- *   input: the matrix A
- *   other: the right side B: a matrix, a vector, or a vector for each A
- * Result dtype: the input's, which is floating; halves are computed in float32. */
-WICK_API wick_tensor *wick_solve(wick_tensor *input, wick_tensor *other,
-                                 const wick_solve_opts *opts);
-
-typedef struct wick_svd_opts {
-    size_t size;
-    wick_value out;
-    wick_value some; /* give only the first K columns of U and V (WICK_BOOL) */
-} wick_svd_opts;
-
-/* The singular value decomposition: U, S and V, for a matrix U diag(S) V'. [M,N] gives [M,M],
- * [K] and [N,N], where K is the lesser of M and N. The values descend, and a pair of vectors may
- * have either sign. Leading dims are a batch. NaN or infinity is an error.
- *   input: the tensor
- * Result dtype: the input's, which is floating; halves are computed in float32. */
-WICK_API wick_list *wick_svd(wick_tensor *input, const wick_svd_opts *opts);
-
-typedef struct wick_tensordot_opts {
-    size_t size;
-    wick_value out;
-    wick_value dims; /* how many dims to sum over; default 2 (WICK_INT) */
-} wick_tensordot_opts;
-
-/* Sums products over the last dims of one tensor and the first dims of another.
- *   input: the tensor
- *   other: the right factor
- * Result dtype: the operands', promoted; not bool. */
-WICK_API wick_tensor *wick_tensordot(wick_tensor *input, wick_tensor *other,
-                                     const wick_tensordot_opts *opts);
 
 #endif

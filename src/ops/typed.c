@@ -225,6 +225,11 @@ wick_tensor *wick_ceil(wick_tensor *input, const wick_ceil_opts *opts) {
     return wk_typed_tensor(&wk_op_ceil, (wick_value[]){WICK_TENSOR(input)}, opts);
 }
 
+extern const wick_op wk_op_cholesky;
+wick_tensor *wick_cholesky(wick_tensor *input, const wick_cholesky_opts *opts) {
+    return wk_typed_tensor(&wk_op_cholesky, (wick_value[]){WICK_TENSOR(input)}, opts);
+}
+
 extern const wick_op wk_op_chunk;
 wick_list *wick_chunk(wick_tensor *input, wick_value chunks, const wick_chunk_opts *opts) {
     return wk_typed_list(&wk_op_chunk, (wick_value[]){WICK_TENSOR(input), chunks}, opts);
@@ -323,6 +328,11 @@ wick_tensor *wick_deg2rad(wick_tensor *input, const wick_deg2rad_opts *opts) {
     return wk_typed_tensor(&wk_op_deg2rad, (wick_value[]){WICK_TENSOR(input)}, opts);
 }
 
+extern const wick_op wk_op_det;
+wick_tensor *wick_det(wick_tensor *input, const wick_det_opts *opts) {
+    return wk_typed_tensor(&wk_op_det, (wick_value[]){WICK_TENSOR(input)}, opts);
+}
+
 extern const wick_op wk_op_diag;
 wick_tensor *wick_diag(wick_tensor *input, const wick_diag_opts *opts) {
     return wk_typed_tensor(&wk_op_diag, (wick_value[]){WICK_TENSOR(input)}, opts);
@@ -346,6 +356,16 @@ wick_tensor *wick_div(wick_tensor *input, wick_tensor *other, const wick_div_opt
 extern const wick_op wk_op_dot;
 wick_tensor *wick_dot(wick_tensor *input, wick_tensor *other, const wick_dot_opts *opts) {
     return wk_typed_tensor(&wk_op_dot, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(other)}, opts);
+}
+
+extern const wick_op wk_op_eigh;
+wick_list *wick_eigh(wick_tensor *input, const wick_eigh_opts *opts) {
+    return wk_typed_list(&wk_op_eigh, (wick_value[]){WICK_TENSOR(input)}, opts);
+}
+
+extern const wick_op wk_op_einsum;
+wick_tensor *wick_einsum(wick_value tensors, const wick_einsum_opts *opts) {
+    return wk_typed_tensor(&wk_op_einsum, (wick_value[]){tensors}, opts);
 }
 
 extern const wick_op wk_op_embedding;
@@ -534,6 +554,11 @@ wick_tensor *wick_index_select(wick_tensor *input, wick_tensor *index,
     return wk_typed_tensor(&wk_op_index_select, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(index)}, opts);
 }
 
+extern const wick_op wk_op_inverse;
+wick_tensor *wick_inverse(wick_tensor *input, const wick_inverse_opts *opts) {
+    return wk_typed_tensor(&wk_op_inverse, (wick_value[]){WICK_TENSOR(input)}, opts);
+}
+
 extern const wick_op wk_op_isclose;
 wick_tensor *wick_isclose(wick_tensor *input, wick_tensor *other, const wick_isclose_opts *opts) {
     return wk_typed_tensor(&wk_op_isclose, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(other)}, opts);
@@ -679,6 +704,11 @@ wick_tensor *wick_logit(wick_tensor *input, const wick_logit_opts *opts) {
 extern const wick_op wk_op_logsumexp;
 wick_tensor *wick_logsumexp(wick_tensor *input, const wick_logsumexp_opts *opts) {
     return wk_typed_tensor(&wk_op_logsumexp, (wick_value[]){WICK_TENSOR(input)}, opts);
+}
+
+extern const wick_op wk_op_lstsq;
+wick_tensor *wick_lstsq(wick_tensor *input, wick_tensor *other, const wick_lstsq_opts *opts) {
+    return wk_typed_tensor(&wk_op_lstsq, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(other)}, opts);
 }
 
 extern const wick_op wk_op_lt;
@@ -917,6 +947,11 @@ wick_tensor *wick_prod(wick_tensor *input, const wick_prod_opts *opts) {
     return wk_typed_tensor(&wk_op_prod, (wick_value[]){WICK_TENSOR(input)}, opts);
 }
 
+extern const wick_op wk_op_qr;
+wick_list *wick_qr(wick_tensor *input, const wick_qr_opts *opts) {
+    return wk_typed_list(&wk_op_qr, (wick_value[]){WICK_TENSOR(input)}, opts);
+}
+
 extern const wick_op wk_op_quantile;
 wick_tensor *wick_quantile(wick_tensor *input, wick_tensor *q, const wick_quantile_opts *opts) {
     return wk_typed_tensor(&wk_op_quantile, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(q)}, opts);
@@ -1125,6 +1160,11 @@ wick_tensor *wick_softmax(wick_tensor *input, const wick_softmax_opts *opts) {
     return wk_typed_tensor(&wk_op_softmax, (wick_value[]){WICK_TENSOR(input)}, opts);
 }
 
+extern const wick_op wk_op_solve;
+wick_tensor *wick_solve(wick_tensor *input, wick_tensor *other, const wick_solve_opts *opts) {
+    return wk_typed_tensor(&wk_op_solve, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(other)}, opts);
+}
+
 extern const wick_op wk_op_sort;
 wick_list *wick_sort(wick_tensor *input, const wick_sort_opts *opts) {
     return wk_typed_list(&wk_op_sort, (wick_value[]){WICK_TENSOR(input)}, opts);
@@ -1186,6 +1226,11 @@ wick_tensor *wick_sum(wick_tensor *input, const wick_sum_opts *opts) {
     return wk_typed_tensor(&wk_op_sum, (wick_value[]){WICK_TENSOR(input)}, opts);
 }
 
+extern const wick_op wk_op_svd;
+wick_list *wick_svd(wick_tensor *input, const wick_svd_opts *opts) {
+    return wk_typed_list(&wk_op_svd, (wick_value[]){WICK_TENSOR(input)}, opts);
+}
+
 extern const wick_op wk_op_t;
 wick_tensor *wick_t(wick_tensor *input, const wick_t_opts *opts) {
     return wk_typed_tensor(&wk_op_t, (wick_value[]){WICK_TENSOR(input)}, opts);
@@ -1211,6 +1256,12 @@ extern const wick_op wk_op_tensor_split;
 wick_list *wick_tensor_split(wick_tensor *input, wick_value sections,
                              const wick_tensor_split_opts *opts) {
     return wk_typed_list(&wk_op_tensor_split, (wick_value[]){WICK_TENSOR(input), sections}, opts);
+}
+
+extern const wick_op wk_op_tensordot;
+wick_tensor *wick_tensordot(wick_tensor *input, wick_tensor *other,
+                            const wick_tensordot_opts *opts) {
+    return wk_typed_tensor(&wk_op_tensordot, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(other)}, opts);
 }
 
 extern const wick_op wk_op_to;
@@ -1299,55 +1350,4 @@ wick_tensor *wick_zeros(wick_value shape, const wick_zeros_opts *opts) {
 extern const wick_op wk_op_zeros_like;
 wick_tensor *wick_zeros_like(wick_tensor *input, const wick_zeros_like_opts *opts) {
     return wk_typed_tensor(&wk_op_zeros_like, (wick_value[]){WICK_TENSOR(input)}, opts);
-}
-
-extern const wick_op wk_op_cholesky;
-wick_tensor *wick_cholesky(wick_tensor *input, const wick_cholesky_opts *opts) {
-    return wk_typed_tensor(&wk_op_cholesky, (wick_value[]){WICK_TENSOR(input)}, opts);
-}
-
-extern const wick_op wk_op_det;
-wick_tensor *wick_det(wick_tensor *input, const wick_det_opts *opts) {
-    return wk_typed_tensor(&wk_op_det, (wick_value[]){WICK_TENSOR(input)}, opts);
-}
-
-extern const wick_op wk_op_eigh;
-wick_list *wick_eigh(wick_tensor *input, const wick_eigh_opts *opts) {
-    return wk_typed_list(&wk_op_eigh, (wick_value[]){WICK_TENSOR(input)}, opts);
-}
-
-extern const wick_op wk_op_einsum;
-wick_tensor *wick_einsum(wick_value tensors, const wick_einsum_opts *opts) {
-    return wk_typed_tensor(&wk_op_einsum, (wick_value[]){tensors}, opts);
-}
-
-extern const wick_op wk_op_inverse;
-wick_tensor *wick_inverse(wick_tensor *input, const wick_inverse_opts *opts) {
-    return wk_typed_tensor(&wk_op_inverse, (wick_value[]){WICK_TENSOR(input)}, opts);
-}
-
-extern const wick_op wk_op_lstsq;
-wick_tensor *wick_lstsq(wick_tensor *input, wick_tensor *other, const wick_lstsq_opts *opts) {
-    return wk_typed_tensor(&wk_op_lstsq, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(other)}, opts);
-}
-
-extern const wick_op wk_op_qr;
-wick_list *wick_qr(wick_tensor *input, const wick_qr_opts *opts) {
-    return wk_typed_list(&wk_op_qr, (wick_value[]){WICK_TENSOR(input)}, opts);
-}
-
-extern const wick_op wk_op_solve;
-wick_tensor *wick_solve(wick_tensor *input, wick_tensor *other, const wick_solve_opts *opts) {
-    return wk_typed_tensor(&wk_op_solve, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(other)}, opts);
-}
-
-extern const wick_op wk_op_svd;
-wick_list *wick_svd(wick_tensor *input, const wick_svd_opts *opts) {
-    return wk_typed_list(&wk_op_svd, (wick_value[]){WICK_TENSOR(input)}, opts);
-}
-
-extern const wick_op wk_op_tensordot;
-wick_tensor *wick_tensordot(wick_tensor *input, wick_tensor *other,
-                            const wick_tensordot_opts *opts) {
-    return wk_typed_tensor(&wk_op_tensordot, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(other)}, opts);
 }

@@ -92,6 +92,27 @@ def test_the_first_bad_matrix_of_a_batch_is_named(op, cause):
         run(op, operand(batch))
 
 
+@pytest.mark.parametrize("size", [2, 70])
+@each_dtype
+def test_det_takes_a_subnormal_pivot(dtype, size):
+    limits = np.finfo(dtype)
+    a = np.eye(size, dtype=dtype)
+    a[0, 0], a[1, 1] = limits.smallest_subnormal, 2.0 ** (limits.maxexp - 1)
+    (found,) = run("det", wick.from_numpy(np.stack([a, np.eye(size, dtype=dtype), a])))
+    product = float(a[0, 0]) * float(a[1, 1])
+    assert found.numpy().tolist() == [product, 1, product]
+
+
+@pytest.mark.parametrize("op", ["inverse", "solve"])
+@each_dtype
+def test_a_pivot_out_of_range_is_refused(op, dtype):
+    limits = np.finfo(dtype)
+    for scale in (limits.max, limits.smallest_subnormal):
+        a = wick.from_numpy(np.array([[1, 1], [1, -1]], dtype) * scale)
+        with pytest.raises(wick.Error, match="a pivot that overflows or is subnormal"):
+            run(op, *[a] * (1 + (op in OF_TWO)))
+
+
 @pytest.mark.parametrize("op", OF_ONE + OF_TWO)
 def test_awkward_values_give_a_result_or_an_error_and_print_nothing(op, capfd):
     for size in (1, 3, 40):

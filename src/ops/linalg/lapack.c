@@ -5,7 +5,6 @@
 #include "iter/copy.h"
 
 #include <inttypes.h>
-#include <limits.h>
 #include <math.h>
 #include <pthread.h>
 #include <string.h>
@@ -13,7 +12,8 @@
 /* Within these, the lengths of work arrays that LAPACK computes fit its int. */
 enum { LONGEST_SIDE = 1 << 24, MOST_ELEMENTS = 500000000 };
 
-enum { NOT_FINITE = INT_MIN, TASK_COST = 1 << 16 };
+enum { TASK_COST = 1 << 16 };
+enum { NOT_FINITE, OUT_OF_RANGE, METHOD_FAILED, CAUSES };
 
 static wk_any_fn *routines[WK_ROUTINE_COUNT];
 
@@ -61,7 +61,7 @@ typedef struct batch {
     wk_copier fetch, deliver;
     char *scratch;
     int64_t scratch_bytes;    /* for each worker */
-    _Atomic int64_t failures; /* the least of 2 * matrix + (1 if it is finite) */
+    _Atomic int64_t failures; /* the least of CAUSES * matrix + cause */
 } batch;
 
 /* Points the arrays into `memory`, unless it is NULL, and gives the bytes that they take. */
@@ -107,7 +107,7 @@ static int factor_one(const batch *job, wk_factoring *f, int64_t index) {
         wk_plane b = wk_matrix_at(job->b, job->whole, index);
         finite &= fetch(job, b, WK_WHOLE, f->b, f->b_leading, f->sides);
     }
-    if (!finite && !job->method->takes_any) return NOT_FINITE;
+    if (!finite && !job->method->takes_any) return WK_NOT_FINITE;
     int status = job->method->run(f);
     for (int64_t i = 0, item = job->deliver.to_size; status == 0 && i < f->call->result_count;
          i++) {
@@ -120,15 +120,26 @@ static int factor_one(const batch *job, wk_factoring *f, int64_t index) {
     return status;
 }
 
+static int cause_of(int status) {
+    if (status == WK_NOT_FINITE) return NOT_FINITE;
+    return status == WK_OUT_OF_RANGE ? OUT_OF_RANGE : METHOD_FAILED;
+}
+
 static void factor_task(void *context, int64_t task, int worker) {
     batch *job = context;
     wk_factoring f = job->model;
     place_arrays(&f, job->scratch + worker * job->scratch_bytes);
     int64_t end = wk_min((task + 1) * job->share, job->matrices);
     wk_blas_enter();
-    for (int64_t index = task * job->share; index < end && 2 * index < job->failures; index++) {
+    for (int64_t index = task * job->share; index < end && CAUSES * index < job->failures;
+         index++) {
         int status = factor_one(job, &f, index);
-        int64_t failure = 2 * index + (status != NOT_FINITE), least = INT64_MAX;
+        if (status == WK_TRY_AGAIN) {
+            f.second_try = true;
+            status = factor_one(job, &f, index);
+            f.second_try = false;
+        }
+        int64_t failure = CAUSES * index + cause_of(status), least = INT64_MAX;
         while (status && failure < least &&
                !atomic_compare_exchange_weak(&job->failures, &least, failure)) {
         }
@@ -137,12 +148,16 @@ static void factor_task(void *context, int64_t task, int worker) {
 }
 
 static bool report_failure(const batch *job) {
-    const char *cause = job->failures % 2 ? job->method->failure
-                        : job->b ? "or its right side is not finite: it holds NaN or infinity"
-                                 : "is not finite: it holds NaN or infinity";
+    const char *const causes[CAUSES] = {
+        [NOT_FINITE] = job->b ? "or its right side is not finite: it holds NaN or infinity"
+                              : "is not finite: it holds NaN or infinity",
+        [OUT_OF_RANGE] = "has a pivot that overflows or is subnormal; scale it first",
+        [METHOD_FAILED] = job->method->failure,
+    };
+    const char *cause = causes[job->failures % CAUSES];
     if (wk_ndim(job->whole) == 2) return wk_fail(WICK_ERROR_ARGUMENT, "the matrix %s", cause);
-    return wk_fail(WICK_ERROR_ARGUMENT, "matrix %" PRId64 " of the batch %s", job->failures / 2,
-                   cause);
+    return wk_fail(WICK_ERROR_ARGUMENT, "matrix %" PRId64 " of the batch %s",
+                   job->failures / CAUSES, cause);
 }
 
 static void ask_for_lengths(batch *job) {

@@ -5,6 +5,8 @@
 #include "ops/linalg/batch.h"
 #include "ops/linalg/blas.h"
 
+#include <limits.h>
+
 /* For names and types. Nothing here is complex, and <complex.h> would claim the name I. */
 #define lapack_complex_float float _Complex
 #define lapack_complex_double double _Complex
@@ -30,8 +32,16 @@ typedef struct wk_factoring {
     int64_t spare_count;
     int work_count, integer_count;
 
+    bool second_try; /* the method gave WK_TRY_AGAIN for this matrix */
     wk_answer answers[3];
 } wk_factoring;
+
+/* What a method can give besides LAPACK's own numbers. */
+enum {
+    WK_NOT_FINITE = INT_MIN,
+    WK_OUT_OF_RANGE, /* a step overflowed or underflowed */
+    WK_TRY_AGAIN,    /* on a fresh copy of the matrix */
+};
 
 typedef enum wk_part { WK_WHOLE, WK_LOWER, WK_UPPER } wk_part;
 
@@ -57,7 +67,7 @@ bool wk_layout_per_matrix(wk_layout *result, const wk_layout *a, const wick_sym 
 
 /* Calls LAPACKE_sNAME_work or LAPACKE_dNAME_work, which allocate nothing. */
 #define WK_EACH_ROUTINE(X) \
-    X(getrf) X(getri) X(getrs) X(potrf) X(geqrf) X(orgqr) X(syevd) X(gesdd) X(gelsd)
+    X(getrf) X(getrf2) X(getri) X(getrs) X(potrf) X(geqrf) X(orgqr) X(syevd) X(gesdd) X(gelsd)
 #define WK_ROUTINE_NUMBERS_(name) WK_s##name, WK_d##name,
 enum { WK_EACH_ROUTINE(WK_ROUTINE_NUMBERS_) WK_ROUTINE_COUNT };
 wk_any_fn *wk_lapack_function(int which);

@@ -12,9 +12,20 @@ static void prepare_lu(wk_factoring *f) {
     f->spare_count = 1;
 }
 
-/* Positive if a pivot is exactly zero. */
+static double pivot_at(const wk_factoring *f, int i) {
+    return wk_get_real(f, f->a, (int64_t)i * f->a_leading + i);
+}
+
+/* Positive if a pivot is exactly zero. OpenBLAS multiplies by a pivot's reciprocal, which for a
+ * subnormal one may be infinite. */
 static int factor_lu(wk_factoring *f) {
-    return WK_LAPACK(f, getrf, f->n, f->n, f->a, f->a_leading, f->integers);
+    int status = WK_LAPACK(f, getrf, f->n, f->n, f->a, f->a_leading, f->integers);
+    for (int i = 0; i < f->n; i++) {
+        double pivot = pivot_at(f, i);
+        if (pivot != 0 && !(f->wide ? isnormal(pivot) : isnormal((float)pivot)))
+            return WK_OUT_OF_RANGE;
+    }
+    return status;
 }
 
 static bool has_nan(const wk_factoring *f) {
@@ -29,7 +40,7 @@ static double signed_product_of_pivots(const wk_factoring *f) {
     double fraction = 1;
     int exponent = 0;
     for (int i = 0, shift, carry; i < f->n; i++) {
-        double pivot = frexp(wk_get_real(f, f->a, (int64_t)i * f->a_leading + i), &shift);
+        double pivot = frexp(pivot_at(f, i), &shift);
         fraction = frexp(fraction * (f->integers[i] == i + 1 ? pivot : -pivot), &carry);
         if (isfinite(fraction)) exponent += shift + carry;
     }
@@ -38,7 +49,10 @@ static double signed_product_of_pivots(const wk_factoring *f) {
 
 static int determinant(wk_factoring *f) {
     bool defined = !has_nan(f);
-    if (defined) factor_lu(f);
+    if (f->second_try) /* getrf2 is slower, but divides by a small pivot */
+        WK_LAPACK(f, getrf2, f->n, f->n, f->a, f->a_leading, f->integers);
+    else if (defined && factor_lu(f) == WK_OUT_OF_RANGE)
+        return WK_TRY_AGAIN;
     wk_set_real(f, f->spare, 0, defined ? signed_product_of_pivots(f) : NAN);
     f->answers[0] = wk_answer_of(f, f->spare, 1, 1, 1);
     return 0;
@@ -77,8 +91,9 @@ static void prepare_inverse(wk_factoring *f) {
 
 static int invert(wk_factoring *f) {
     f->answers[0] = wk_answer_of(f, f->a, f->a_leading, f->n, f->n);
-    return factor_lu(f) ||
-           WK_LAPACK(f, getri, f->n, f->a, f->a_leading, f->integers, f->work, f->work_count);
+    int status = factor_lu(f);
+    if (status != 0) return status;
+    return WK_LAPACK(f, getri, f->n, f->a, f->a_leading, f->integers, f->work, f->work_count);
 }
 
 static int inverse_shape(wk_call *call, wk_layout *results) {
@@ -93,11 +108,15 @@ static bool inverse_run(wk_call *call, wick_tensor *const *results) {
     return wk_factor_each(call, &method, a, NULL, a);
 }
 
+#define PIVOT_WORDS                                                                             \
+    WK_FINITE_WORDS " So is a singular matrix, which has a pivot of exactly zero, and a pivot " \
+                    "that overflows or is subnormal."
+
 WK_OP(inverse) = {
     {.name = "inverse",
      .family = "linalg",
      .summary = "The inverse of a square matrix",
-     .details = WK_FINITE_WORDS " So is a singular matrix: one with a pivot of exactly zero.",
+     .details = PIVOT_WORDS,
      .result_dtype = WK_FACTOR_DTYPE_WORDS,
      .example = "torch inverse '[[2,1],[4,4]]' --print",
      .example_output = "[[1.0,-0.25],[-1.0,0.5]]"},
@@ -149,8 +168,10 @@ static bool solve_systems(wk_call *call, const wk_method *method, wick_tensor *r
 
 static int substitute(wk_factoring *f) {
     f->answers[0] = wk_answer_of(f, f->b, f->b_leading, f->n, f->sides);
-    return factor_lu(f) || WK_LAPACK(f, getrs, 'N', f->n, f->sides, f->a, f->a_leading, f->integers,
-                                     f->b, f->b_leading);
+    int status = factor_lu(f);
+    if (status != 0) return status;
+    return WK_LAPACK(f, getrs, 'N', f->n, f->sides, f->a, f->a_leading, f->integers, f->b,
+                     f->b_leading);
 }
 
 static int solve_shape(wk_call *call, wk_layout *results) {
@@ -171,7 +192,7 @@ WK_OP(solve) = {
     {.name = "solve",
      .family = "linalg",
      .summary = "Solves A X = B for a square A",
-     .details = WK_FINITE_WORDS " So is a singular matrix: one with a pivot of exactly zero.",
+     .details = PIVOT_WORDS,
      .result_dtype = WK_FACTOR_DTYPE_WORDS,
      .example = "torch solve '[[2,1],[4,4]]' '[4,12]' --print",
      .example_output = "[1.0,2.0]"},

@@ -9,14 +9,8 @@ ROOT = Path(__file__).resolve().parents[1]
 
 # A folder may include itself and those before it, but apps see only the public headers.
 PUBLIC, APPS = "include/wick", "apps"
-LAYERS = [
-    PUBLIC,
-    *(
-        f"src/{name}"
-        for name in "base shape kernels tensor iter gpu graph ops io capture".split()
-    ),
-    APPS,
-]
+LIBRARY = ["base", "shape", "kernels", "tensor", "iter", "gpu", "graph", "ops", "io", "capture"]
+LAYERS = [PUBLIC, *(f"src/{name}" for name in LIBRARY), APPS]
 INCLUDE = re.compile(r'^\s*#\s*include\s*["<](.+?)[">]', re.MULTILINE)
 
 

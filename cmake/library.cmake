@@ -8,6 +8,7 @@ pkg_check_modules(WICK_DEPS REQUIRED IMPORTED_TARGET ${WICK_REQUIRES})
 pkg_check_modules(WICK_LINALG REQUIRED openblas lapacke)
 
 include(cmake/kernels.cmake)
+include(cmake/gpu_texts.cmake)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.c)
 list(FILTER sources EXCLUDE REGEX "/src/kernels/[^/]*$")
@@ -20,7 +21,7 @@ add_custom_command(
           -P ${PROJECT_SOURCE_DIR}/cmake/op_table.cmake
   DEPENDS ${op_sources} cmake/op_table.cmake)
 
-add_library(wick_objects OBJECT ${sources} ${kernel_sources} ${op_table})
+add_library(wick_objects OBJECT ${sources} ${kernel_sources} ${gpu_texts} ${op_table})
 target_include_directories(wick_objects PRIVATE include src)
 target_include_directories(wick_objects SYSTEM PRIVATE ${WICK_LINALG_INCLUDE_DIRS})
 target_link_libraries(wick_objects PRIVATE PkgConfig::WICK_DEPS)

@@ -274,7 +274,7 @@ typedef struct wick_full_like_opts {
     size_t size;
     wick_value out;
     wick_value dtype; /* the result's dtype; the input's if not given (WICK_DTYPE) */
-    wick_value device; /* where the result lives; default cpu (WICK_STRING) */
+    wick_value device; /* where the result lives; where the input does if not given (WICK_STRING) */
     /* mark the result as needing a gradient; floating dtypes only (WICK_BOOL) */
     wick_value requires_grad;
 } wick_full_like_opts;
@@ -323,7 +323,7 @@ typedef struct wick_ones_like_opts {
     size_t size;
     wick_value out;
     wick_value dtype; /* the result's dtype; the input's if not given (WICK_DTYPE) */
-    wick_value device; /* where the result lives; default cpu (WICK_STRING) */
+    wick_value device; /* where the result lives; where the input does if not given (WICK_STRING) */
     /* mark the result as needing a gradient; floating dtypes only (WICK_BOOL) */
     wick_value requires_grad;
 } wick_ones_like_opts;
@@ -354,7 +354,7 @@ typedef struct wick_rand_like_opts {
     size_t size;
     wick_value out;
     wick_value dtype; /* the result's dtype; the input's if not given (WICK_DTYPE) */
-    wick_value device; /* where the result lives; default cpu (WICK_STRING) */
+    wick_value device; /* where the result lives; where the input does if not given (WICK_STRING) */
     /* mark the result as needing a gradient; floating dtypes only (WICK_BOOL) */
     wick_value requires_grad;
     /* the source of values; when not given, the one that manual_seed seeds (WICK_GENERATOR) */
@@ -392,7 +392,7 @@ typedef struct wick_randint_like_opts {
     wick_value out;
     wick_value low; /* the smallest value; default 0 (WICK_INT) */
     wick_value dtype; /* the result's dtype; without it, the input's (WICK_DTYPE) */
-    wick_value device; /* where the result lives; default cpu (WICK_STRING) */
+    wick_value device; /* where the result lives; where the input does if not given (WICK_STRING) */
     /* mark the result as needing a gradient; floating dtypes only (WICK_BOOL) */
     wick_value requires_grad;
     /* the source of values; when not given, the one that manual_seed seeds (WICK_GENERATOR) */
@@ -428,7 +428,7 @@ typedef struct wick_randn_like_opts {
     size_t size;
     wick_value out;
     wick_value dtype; /* the result's dtype; the input's if not given (WICK_DTYPE) */
-    wick_value device; /* where the result lives; default cpu (WICK_STRING) */
+    wick_value device; /* where the result lives; where the input does if not given (WICK_STRING) */
     /* mark the result as needing a gradient; floating dtypes only (WICK_BOOL) */
     wick_value requires_grad;
     /* the source of values; when not given, the one that manual_seed seeds (WICK_GENERATOR) */
@@ -476,7 +476,7 @@ typedef struct wick_zeros_like_opts {
     size_t size;
     wick_value out;
     wick_value dtype; /* the result's dtype; the input's if not given (WICK_DTYPE) */
-    wick_value device; /* where the result lives; default cpu (WICK_STRING) */
+    wick_value device; /* where the result lives; where the input does if not given (WICK_STRING) */
     /* mark the result as needing a gradient; floating dtypes only (WICK_BOOL) */
     wick_value requires_grad;
 } wick_zeros_like_opts;

@@ -155,11 +155,11 @@ bool wk_add_match(wick_function *function, int64_t value, const wick_sym *size, 
 }
 
 bool wk_add_constant(wick_function *function, const wick_tensor *tensor) {
-    if (!wk_check_data(tensor)) return false;
+    if (!wk_compute(tensor)) return false;
     /* What is kept is what is saved: the span of its storage, unless that has gaps. */
     bool has_gaps =
         wk_count(tensor) == 0 || sym_value(wk_extent(&tensor->layout)) > wk_count(tensor);
-    wick_tensor *kept = has_gaps || tensor->storage->writable
+    wick_tensor *kept = has_gaps || tensor->storage->writable || tensor->storage->device
                             ? wk_dense_copy(tensor, wk_dtype(tensor))
                             : wk_alias(tensor);
     if (!kept || !wk_storage_verify(tensor->storage) || !close_inputs(function) ||

@@ -22,6 +22,7 @@ enum { WK_MAX_BUFFERS = 48, WK_MAX_WIDTH = 8 };
 
 typedef struct wk_kernel {
     wk_device *device;
+    int64_t work;
     bool failed;
     bool small; /* so that compiling costs more than running: one text should serve many calls */
     bool wide;  /* positions need 64 bits */
@@ -35,9 +36,9 @@ typedef struct wk_kernel {
 } wk_kernel;
 
 /* A variable or a short expression. */
-typedef struct wk_symbol {
+typedef struct wk_code {
     char text[64];
-} wk_symbol;
+} wk_code;
 
 /* `work` is how many elements it will visit. */
 void wk_kernel_begin(wk_kernel *k, wk_device *device, int64_t work);
@@ -48,16 +49,16 @@ bool wk_kernel_run(wk_kernel *k, int64_t groups);
 /* Adds a line to the kernel's body. */
 WK_PRINTF(2) void wk_emit(wk_kernel *k, const char *format, ...);
 
-wk_symbol wk_fresh(wk_kernel *k);
-WK_PRINTF(1) wk_symbol wk_symbol_of(const char *format, ...);
+wk_code wk_fresh(wk_kernel *k);
+WK_PRINTF(1) wk_code wk_code_of(const char *format, ...);
 
 /* An argument as a `position`, as a long, and as the element that its first bytes hold. */
-wk_symbol wk_word(wk_kernel *k, int64_t value);
-wk_symbol wk_long_word(wk_kernel *k, int64_t value);
-wk_symbol wk_element_word(wk_kernel *k, const void *element, wick_dtype dtype);
+wk_code wk_word(wk_kernel *k, int64_t value);
+wk_code wk_long_word(wk_kernel *k, int64_t value);
+wk_code wk_element_word(wk_kernel *k, const void *element, wick_dtype dtype);
 
 /* The memory of a storage that is on the device and not pending, as an array of `dtype`. */
-wk_symbol wk_buffer(wk_kernel *k, wk_storage *storage, wick_dtype dtype);
+wk_code wk_buffer(wk_kernel *k, wk_storage *storage, wick_dtype dtype);
 
 /* What holds an element. A bool is a uchar of 0 or 1, and a 16-bit float a ushort of its bits. */
 const char *wk_type_name(wick_dtype dtype);
@@ -72,9 +73,12 @@ typedef struct wk_grid {
 wk_grid wk_grid_of(const wick_iter *it, int operand, wick_dtype dtype);
 
 /* Emits the offset in elements of the grid's element number `index`. */
-wk_symbol wk_emit_offset(wk_kernel *k, const wk_grid *grid, const char *index);
+wk_code wk_emit_offset(wk_kernel *k, const wk_grid *grid, const char *index);
 
 /* Values are arrays of `width` elements, from 1 to WK_MAX_WIDTH. */
+
+/* The best width for a dim of this size. */
+int wk_width_for(const wk_kernel *k, int64_t size, wick_dtype dtype);
 
 /* `width` neighbours in `grid`, from element number `index`, a multiple of `width`. To its offset
  * are added `start` and, unless `outer` is NULL, the offset of that grid's `outer_index`. */
@@ -89,23 +93,22 @@ typedef struct wk_place {
 
 /* The storage may be pending, and then its chain is computed in place; or it may be the CPU's, and
  * then the element at `start` stands for all. Wide loads are used where the place allows. */
-wk_symbol wk_emit_read(wk_kernel *k, wk_storage *storage, wick_dtype dtype, const wk_place *place);
+wk_code wk_emit_read(wk_kernel *k, wk_storage *storage, wick_dtype dtype, const wk_place *place);
 
 /* The same for one element of a storage on the device, at an offset that the kernel works out. */
-wk_symbol wk_emit_read_at(wk_kernel *k, wk_storage *storage, wick_dtype dtype, const char *offset);
+wk_code wk_emit_read_at(wk_kernel *k, wk_storage *storage, wick_dtype dtype, const char *offset);
 
 void wk_emit_write(wk_kernel *k, wk_storage *storage, wick_dtype dtype, const wk_place *place,
-                   wk_symbol values);
+                   wk_code values);
 
 /* As kernels/convert.h says. */
-wk_symbol wk_emit_convert(wk_kernel *k, wk_symbol values, wick_dtype from, wick_dtype to,
-                          int width);
+wk_code wk_emit_convert(wk_kernel *k, wk_code values, wick_dtype from, wick_dtype to, int width);
 
 /* A name from the texts of kernels/pointwise/ or kernels/reduce/, compiled for `lane`, and in the
  * second case for reading `element`. A reducer NAME has NAME_do_start, _do_absorb, _do_merge and
  * _do_finish, and the types `vec` and `feed` are names too. */
-wk_symbol wk_pointwise_name(wick_dtype lane, const char *name);
-wk_symbol wk_reducer_name(wick_dtype element, wick_dtype lane, const char *name);
+wk_code wk_pointwise_name(wick_dtype lane, const char *name);
+wk_code wk_reducer_name(wick_dtype element, wick_dtype lane, const char *name);
 
 /* Copies between strided views in the memory of one device, converting the dtype. Operand 0 of the
  * iterator is the target and 1 the source, with addresses that count from WK_NO_MEMORY; the source

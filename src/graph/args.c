@@ -1,5 +1,7 @@
 #include "graph/args.h"
 
+#include "tensor/list.h"
+
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
@@ -34,7 +36,7 @@ WK_INLINE bool value_present(const wick_value *value, const char *name, wk_call 
         if (!wk_present(tensors[i], name)) return false;
         wk_storage *storage = tensors[i]->storage;
         call->meta |= wk_is_meta(tensors[i]);
-        call->lazy |= wk_is_pending(storage) || storage->seams;
+        call->lazy |= !wk_has_memory(storage) || storage->seams;
         wk_storage_touch(storage);
     }
     bool symbolic = value->kind == WICK_VALUE_SYM || value->kind == WICK_VALUE_SYMS;
@@ -142,4 +144,29 @@ bool wk_check_args(wk_call *call) {
     wick_value_kind out = call->out.kind;
     return out == WICK_VALUE_UNSET || out == WICK_VALUE_TENSOR || out == WICK_VALUE_TENSORS ||
            wk_fail(WICK_ERROR_ARGUMENT, "out must be a tensor or a list of tensors");
+}
+
+static bool replace_list(wk_call *call, wick_value *value, wk_replacing_fn *replace) {
+    wick_list *list = wk_list_of(value->as.tensors, value->count);
+    if (!list) return false;
+    bool ok = true;
+    for (int i = 0; i < value->count; i++) {
+        list->items[i] = ok ? replace(call, list->items[i]) : NULL;
+        ok = list->items[i] != NULL;
+    }
+    value->as.tensors = list->items;
+    if (!call->scope) call->scope = wick_scope_new();
+    return wick_own_list(call->scope, list) && ok;
+}
+
+bool wk_replace_args(wk_call *call, wk_replacing_fn *replace) {
+    for (wick_value *value = call->args; value < call->args + call->op->param_count; value++) {
+        wick_value other = *value;
+        if (other.kind == WICK_VALUE_TENSORS && !replace_list(call, &other, replace)) return false;
+        if (other.kind == WICK_VALUE_TENSOR &&
+            !(other.as.tensor = wk_temp(call, replace(call, other.as.tensor))))
+            return false;
+        *value = other;
+    }
+    return true;
 }

@@ -16,3 +16,7 @@ static inline int wk_value_tensors(const wick_value *value, wick_tensor *const *
     if (value->kind == WICK_VALUE_TENSORS) return *tensors ? value->count : 0;
     return value->kind == WICK_VALUE_TENSOR;
 }
+
+/* Replaces each tensor among the checked arguments by what `replace` gives, a new reference. */
+typedef wick_tensor *wk_replacing_fn(wk_call *call, wick_tensor *tensor);
+bool wk_replace_args(wk_call *call, wk_replacing_fn *replace);

@@ -3,6 +3,7 @@
 
 #include "base/options.h"
 #include "graph/args.h"
+#include "graph/devices.h"
 #include "graph/node.h"
 #include "graph/results.h"
 #include "graph/typed.h"
@@ -19,6 +20,7 @@ static void begin(wk_call *call, const wick_op *op) {
     call->out = WICK_UNSET;
     call->meta = false;
     call->lazy = false;
+    call->device = call->destination = NULL;
     call->scope = NULL;
     call->result_count = 0;
     call->result_capacity = WK_MAX_RESULTS;
@@ -53,13 +55,16 @@ static bool verify_inputs(const wk_call *call) {
 
 static bool run(wk_call *call) {
     if (!wk_args_present(call)) return false;
-    if (!wk_check_args(call)) return wk_fail_in(call->op);
+    if (!wk_check_args(call) || (call->lazy && !call->meta && !wk_settle_device(call, depth > 0)))
+        return wk_fail_in(call->op);
     depth++;
     bool done = WK_UNLIKELY(call->meta) ? wk_run_meta(call) : call->op->kind(call);
     depth--;
     /* Verified even after a failure, which a changed file may have caused. */
     done = verify_inputs(call) && done &&
-           (call->out.kind == WICK_VALUE_UNSET || wk_deliver_to_out(call));
+           (call->out.kind != WICK_VALUE_UNSET
+                ? wk_deliver_to_out(call)
+                : !call->destination || call->meta || wk_place_results(call));
     for (int64_t i = 0; done && depth == 0 && i < call->result_count; i++)
         wk_storage_touch(call->results[i]->storage);
     return done || wk_fail_in(call->op);

@@ -4,7 +4,6 @@
 #include "iter/feed.h"
 #include "iter/program.h"
 #include "tensor/deferral.h"
-#include "tensor/list.h"
 
 enum {
     /* A chain keeps its inputs alive, so a running total of big tensors must not be long. */
@@ -14,6 +13,7 @@ enum {
 };
 
 bool wk_should_fuse(const wk_call *call, const wk_step_plan *step) {
+    if (call->device) return sym_value(wk_numel(step->result)) > 0;
     bool defers = call->out.kind == WICK_VALUE_UNSET && wk_defers();
     if (call->meta || !(defers || call->lazy) || sym_value(wk_numel(step->result)) <= 1)
         return false;
@@ -38,8 +38,7 @@ static bool settle_input(const wick_tensor *input, int64_t result_count) {
     wk_storage *storage = input->storage;
     if (weight_of(storage) == 0) return true;
     int64_t count = (int64_t)storage->bytes / wk_itemsize(wk_dtype(input));
-    return count <= result_count / MOST_REPEATS ? wk_check_data(input)
-                                                : wk_keep_if_cheaper(storage);
+    return count <= result_count / MOST_REPEATS ? wk_compute(input) : wk_keep_if_cheaper(storage);
 }
 
 /* Computes the longest of the chains that lead to a step, until the whole is within bounds. */
@@ -59,13 +58,14 @@ static bool bound_chain(wk_recipe *recipe) {
             const wick_tensor *input = recipe->inputs[k].tensor;
             if (weight_of(input->storage) > weight_of(longest->storage)) longest = input;
         }
-        if (weight_of(longest->storage) > 0 && !wk_check_data(longest)) return false;
+        if (weight_of(longest->storage) > 0 && !wk_compute(longest)) return false;
     }
 }
 
-static wick_tensor *defer(const char *name, const wk_step_plan *step) {
+static wick_tensor *defer(const wk_call *call, const wk_step_plan *step) {
     const wk_inputs *inputs = step->inputs;
-    wk_recipe *recipe = wk_recipe_new(WK_RECIPE_STEP, name, step->result, inputs->count);
+    wk_recipe *recipe =
+        wk_recipe_new(WK_RECIPE_STEP, call->op->schema.name, step->result, inputs->count);
     if (!recipe) return NULL;
     recipe->loop = step->loop;
     recipe->compute = step->compute;
@@ -75,15 +75,14 @@ static wick_tensor *defer(const char *name, const wk_step_plan *step) {
         ok = settle_input(inputs->tensor[k], sym_value(wk_numel(step->result))) &&
              wk_recipe_add(recipe, inputs->tensor[k], step->via[k], step->result);
     }
-    if (ok && bound_chain(recipe)) return wk_pending_tensor(recipe);
+    if (ok && bound_chain(recipe)) return wk_pending_tensor(recipe, call->device);
     wk_recipe_release(recipe);
     return NULL;
 }
 
 bool wk_fuse_step(wk_call *call, const wk_step_plan *step) {
-    return wk_return(call, defer(call->op->schema.name, step)) &&
-           wk_pass_on_seams(call, step->inputs) &&
-           (call->out.kind != WICK_VALUE_UNSET || wk_defers() || wk_check_data(call->results[0]));
+    return wk_return(call, defer(call, step)) && wk_pass_on_seams(call, step->inputs) &&
+           (call->out.kind != WICK_VALUE_UNSET || wk_defers() || wk_compute(call->results[0]));
 }
 
 bool wk_pass_on_seams(wk_call *call, const wk_inputs *inputs) {
@@ -94,39 +93,26 @@ bool wk_pass_on_seams(wk_call *call, const wk_inputs *inputs) {
     return true;
 }
 
-static wick_tensor *realized(wick_tensor *tensor) {
-    return wk_is_pending(tensor->storage) ? wk_realize(tensor) : wick_retain(tensor);
+bool wk_device_can_run(const wk_device *device, const wk_step_plan *step) {
+    bool needs_float64 = step->compute == WICK_FLOAT64 || step->result->dtype == WICK_FLOAT64;
+    for (int k = 0; k < step->inputs->count; k++) {
+        const wick_tensor *input = step->inputs->tensor[k];
+        needs_float64 |= wk_device_of(input) && wk_dtype(input) == WICK_FLOAT64;
+    }
+    return device->has_float64 || !needs_float64;
 }
 
-static bool realize_list(wk_call *call, wick_value *value) {
-    wick_list *list = wk_list_of(value->as.tensors, value->count);
-    if (!list) return false;
-    bool ok = true;
-    for (int i = 0; i < value->count; i++) {
-        list->items[i] = ok ? realized(list->items[i]) : NULL;
-        ok = list->items[i] != NULL;
-    }
-    value->as.tensors = list->items;
-    if (!call->scope) call->scope = wick_scope_new();
-    return wick_own_list(call->scope, list) && ok;
+static wick_tensor *realized(wk_call *call, wick_tensor *tensor) {
+    (void)call;
+    return wk_has_memory(tensor->storage) ? wick_retain(tensor) : wk_realize(tensor);
 }
 
-bool wk_realize_args(wk_call *call) {
-    for (wick_value *value = call->args; value < call->args + call->op->param_count; value++) {
-        wick_value real = *value;
-        if (real.kind == WICK_VALUE_TENSORS && !realize_list(call, &real)) return false;
-        if (real.kind == WICK_VALUE_TENSOR &&
-            !(real.as.tensor = wk_temp(call, realized(real.as.tensor))))
-            return false;
-        *value = real;
-    }
-    return true;
-}
+bool wk_realize_args(wk_call *call) { return wk_replace_args(call, realized); }
 
 bool wk_finish_deferring(wick_tensor *const *results, int64_t count) {
     wk_end_deferring();
     for (int64_t i = 0; i < count && !wk_defers(); i++) {
-        if (weight_of(results[i]->storage) > 0 && !wk_check_data(results[i])) return false;
+        if (weight_of(results[i]->storage) > 0 && !wk_compute(results[i])) return false;
     }
     return true;
 }

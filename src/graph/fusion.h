@@ -15,7 +15,8 @@ typedef struct wk_step_plan {
     const wk_layout *result;
 } wk_step_plan;
 
-/* Whether the step goes to wk_fuse_step: it is to be deferred, or to join a pending chain. */
+/* Whether the step goes to wk_fuse_step: it is to be deferred, to join a pending chain, or to run
+ * on a device. */
 bool wk_should_fuse(const wk_call *call, const wk_step_plan *step);
 
 /* Returns the result, which is pending if this thread defers. */
@@ -24,7 +25,9 @@ bool wk_fuse_step(wk_call *call, const wk_step_plan *step);
 /* Passes on the inputs' seams to the call's one result. */
 bool wk_pass_on_seams(wk_call *call, const wk_inputs *inputs);
 
-/* Replaces the call's pending arguments by real ones. */
+bool wk_device_can_run(const wk_device *device, const wk_step_plan *step);
+
+/* Replaces the call's arguments that are pending, or on a device, by ones in the CPU's memory. */
 bool wk_realize_args(wk_call *call);
 
 /* Ends a wk_begin_deferring. Unless the thread still defers, it computes the results. */

@@ -1,4 +1,5 @@
 /* The composite, view and kernel kinds. The other two have files of their own. */
+#include "graph/devices.h"
 #include "graph/fusion.h"
 #include "graph/results.h"
 #include "iter/copy.h"
@@ -40,10 +41,13 @@ bool wk_view_kind(wk_call *call) {
 bool wk_kernel_kind(wk_call *call) {
     const wk_kernel_op *kernel = &call->op->kernel;
     wk_layout layouts[WK_MAX_RESULTS];
-    if (call->lazy && !call->meta && !wk_realize_args(call)) return false;
+    if (call->device && (!kernel->run_on_gpu || (kernel->suits_gpu && !kernel->suits_gpu(call))))
+        return wk_run_on_host(call);
+    if (call->lazy && !call->meta && !call->device && !wk_realize_args(call)) return false;
     int count = kernel->shape(call, layouts);
-    return count > 0 && wk_make_results(call, layouts, count, WK_WRITES_FRESH) &&
-           (call->meta || kernel->run(call, call->results));
+    if (count <= 0 || !wk_make_results(call, layouts, count, WK_WRITES_FRESH)) return false;
+    if (call->device) return wk_upload_args(call) && kernel->run_on_gpu(call, call->results);
+    return call->meta || kernel->run(call, call->results);
 }
 
 bool wk_data_size(wk_call *call, bool (*measure)(wk_call *call, int64_t *size), wick_sym bound,

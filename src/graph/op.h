@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/error.h"
-#include "tensor/tensor.h"
+#include "tensor/device.h"
 
 #include <wick/call.h>
 #include <wick/scope.h>
@@ -17,8 +17,10 @@ typedef struct wk_call {
     wick_value args[WK_MAX_PARAMS];
     wick_value out;    /* the caller's tensors to write, or unset */
     bool meta;         /* an input has no data, or a size is symbolic: only the shape rule runs */
-    bool lazy;         /* an input is pending, or has seams */
-    wick_scope *scope; /* made by the first wk_temp */
+    bool lazy;         /* an input is pending, has seams, or is on a device */
+    wk_device *device; /* where it runs */
+    wk_device *destination; /* where its results end up, wherever it ran */
+    wick_scope *scope;      /* made by the first wk_temp */
     int64_t result_count;
     int64_t result_capacity;
     wick_tensor **results; /* `few_results` until there are more */
@@ -43,6 +45,10 @@ typedef wk_view_result wk_view_fn(const wk_call *call, wk_layout *view);
 typedef struct wk_kernel_op {
     int (*shape)(wk_call *call, wk_layout *results);
     bool (*run)(wk_call *call, wick_tensor *const *results);
+    /* Optional: the loop for a device, where the inputs and results then are. The inputs may be
+     * pending. Without it, or if `suits_gpu` says no, the op goes through the host. */
+    bool (*run_on_gpu)(wk_call *call, wick_tensor *const *results);
+    bool (*suits_gpu)(const wk_call *call);
 } wk_kernel_op;
 
 struct wick_op {
@@ -67,6 +73,10 @@ struct wick_op {
 #define WK_FUSED_COMPOSITE(function) WK_COMPOSITE(function), .fuses = true
 #define WK_VIEW(rule) .kind = wk_view_kind, .view = (rule)
 #define WK_KERNEL(shape_rule, loop) .kind = wk_kernel_kind, .kernel = {(shape_rule), (loop)}
+
+#define WK_GPU_KERNEL(shape_rule, loop, gpu_loop)                               \
+    .kind = wk_kernel_kind, .kernel.shape = (shape_rule), .kernel.run = (loop), \
+    .kernel.run_on_gpu = (gpu_loop)
 
 #define WK_PARAMS(...)                           \
     .params = (const wick_param[]){__VA_ARGS__}, \
@@ -151,7 +161,8 @@ bool wk_return(wk_call *call, wick_tensor *tensor);
 
 /* For a composite that fills a tensor itself: a new one, which in a meta call has no data. */
 static inline wick_tensor *wk_new_result(const wk_call *call, const wk_layout *layout) {
-    return call->meta ? wk_tensor_view(&wk_no_storage, layout) : wk_tensor_new(layout);
+    return call->meta ? wk_tensor_view(&wk_no_storage, layout)
+                      : wk_tensor_new_on(call->device, layout);
 }
 
 /* For a shape rule: a size that depends on the data, such as the number of true elements of a

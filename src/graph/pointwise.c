@@ -1,5 +1,6 @@
 #include "graph/pointwise.h"
 
+#include "graph/devices.h"
 #include "graph/fusion.h"
 #include "graph/results.h"
 
@@ -123,8 +124,9 @@ bool wk_pointwise_kind(wk_call *call) {
                       : rounds            ? plan.common
                                           : wk_dtype(plan.inputs.tensor[k]);
     }
+    if (call->device && !wk_device_can_run(call->device, &step)) return wk_run_on_host(call);
     if (op->validate && !call->meta && !op->validate(call, plan.common)) return false;
     if (wk_should_fuse(call, &step)) return wk_fuse_step(call, &step);
     return wk_make_results(call, &result, 1, WK_WRITES_IN_PLACE) &&
-           (call->meta || run_step(call, &step));
+           (call->meta || call->device || run_step(call, &step));
 }

@@ -1,5 +1,7 @@
 #include "graph/reducer.h"
 
+#include "gpu/reduce.h"
+#include "graph/devices.h"
 #include "graph/results.h"
 #include "iter/feed.h"
 #include "tensor/promote.h"
@@ -182,8 +184,7 @@ static bool run_elementwise(wk_call *call, const wk_expression *expression) {
 static bool settle_inputs(const wk_reducer_call *p) {
     for (int k = 0; !p->unreduced && k < p->reduction.input_count; k++) {
         const wick_tensor *input = p->reduction.inputs[k];
-        if (!(p->all_pairs ? wk_check_data(input) : wk_keep_if_cheaper(input->storage)))
-            return false;
+        if (!(p->all_pairs ? wk_compute(input) : wk_keep_if_cheaper(input->storage))) return false;
     }
     return true;
 }
@@ -193,6 +194,7 @@ bool wk_reducer_kind(wk_call *call) {
     wk_reducer_call prepared;
     wk_reduction *r = &prepared.reduction;
     if (!wk_prepare_reducer(call, &prepared)) return false;
+    if (call->device && !wk_gpu_can_reduce(r, call->device)) return wk_run_on_host(call);
     bool minds_length = r->needs_elements || op->family == WK_FAMILY_LONG;
     if ((minds_length && !wk_check_length(call, r, wk_reduced_length(r))) ||
         (!call->meta && call->lazy && !settle_inputs(&prepared)) ||
@@ -203,6 +205,7 @@ bool wk_reducer_kind(wk_call *call) {
     if (!wk_make_results(call, prepared.results, r->result_count, WK_WRITES_ANYWHERE)) return false;
     if (call->meta) return true;
     for (int i = 0; i < r->result_count; i++) r->results[i] = call->results[i];
+    if (call->device) return wk_gpu_reduce(r, call->device);
     if (!prepared.all_pairs) return call->lazy ? wk_reduce_shards(r) : wk_reduce(r);
     return op->all_pairs ? op->all_pairs(r) : wk_reduce_all_pairs(r);
 }

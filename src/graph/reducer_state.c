@@ -229,6 +229,9 @@ static wick_status absorb(wick_state *state, wick_tensor *const *operands, int c
     if (!wk_present(state, "the state") || !wk_check_values(operands[0]) ||
         !wk_check_values(operands[count - 1]))
         return wick_error_code();
+    for (int k = 0; k < count; k++) {
+        if (wk_device_of(operands[k]) && !wk_check_data(operands[k])) return wick_error_code();
+    }
     if (count != wk_operand_count(state->op)) {
         wk_set_error(WICK_ERROR_ARGUMENT, "%s: it takes %d operand(s)", state->op->schema.name,
                      wk_operand_count(state->op));

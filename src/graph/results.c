@@ -45,6 +45,7 @@ static bool check_out_count(const wk_call *call, int64_t results, wick_tensor *c
 }
 
 static bool can_write_directly(const wk_call *call, const wick_tensor *target, wk_writes writes) {
+    if (call->device) return false;
     for (int at = 0; at < call->op->param_count; at++) {
         wick_tensor *const *inputs;
         for (int i = wk_value_tensors(&call->args[at], &inputs); i-- > 0;) {

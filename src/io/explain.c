@@ -84,6 +84,7 @@ static int list(listing *out, const wick_tensor *tensor) {
     if (is_step) wk_put_string(&out->sink, ": ");
     put_type(out, out->known[out->count].layout);
     if (!is_step) put(out, ", %s", wick_residence_name(wick_residence_of(tensor)));
+    if (!is_step && wk_device_of(tensor)) put(out, " on %s", wick_device(tensor));
     if (recipe && !is_step) put(out, ", in %" PRId64 " shards", recipe->input_count);
     wk_put_char(&out->sink, '\n');
     out->inputs += !is_step;

@@ -60,12 +60,12 @@ void wick_reader_free(wick_reader *self) {
 static wick_tensor *next_of_tensor(const wick_reader *self, int64_t count) {
     const wick_tensor *whole = self->tensor;
     if (count > 0 && wk_is_contiguous(&whole->layout)) {
-        bool pending = wk_is_pending(whole->storage);
+        bool elsewhere = !wk_has_memory(whole->storage);
         wk_layout piece = {wk_dtype(whole), 1, sym_add(whole->layout.offset, sym_of(self->done)),
                            .size = {sym_of(count)}, .stride = {sym_of(1)}};
-        return pending ? wk_dense_copy(&(wick_tensor){.storage = whole->storage, .layout = piece},
-                                       piece.dtype)
-                       : wk_tensor_view(whole->storage, &piece);
+        return elsewhere ? wk_dense_copy(&(wick_tensor){.storage = whole->storage, .layout = piece},
+                                         piece.dtype)
+                         : wk_tensor_view(whole->storage, &piece);
     }
     wick_tensor *piece = wk_tensor_empty(wk_dtype(whole), &count, 1);
     if (!piece) return NULL;

@@ -50,7 +50,7 @@ void wk_put_elements(wk_sink *sink, const wick_tensor *tensor) {
 
     /* Memory that can change is copied too, so that what is verified is what is written. */
     bool in_place = wk_is_contiguous(&tensor->layout) && !tensor->storage->class->verify &&
-                    !wk_is_pending(tensor->storage);
+                    wk_has_memory(tensor->storage);
     size_t slab_bytes = (size_t)wk_min(count * size, SLAB_BYTES);
     char *slab = in_place ? NULL : wk_block_alloc(slab_bytes);
     if (!in_place && !slab) sink->failed = true;

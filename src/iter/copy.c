@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/parallel.h"
 #include "iter/feed.h"
+#include "tensor/device.h"
 
 #include <stdalign.h>
 
@@ -111,6 +112,8 @@ static void copy_fed_block(void *job, const wk_block *block) {
 bool wk_copy_pending(wick_tensor *target, const wick_tensor *source) {
     int64_t count = wk_count(target);
     if (count == 0) return true;
+    const wk_device *device = wk_device_of(wk_device_of(target) ? target : source);
+    if (device) return device->copy(target, source);
     fed_copy job = {.copier = wk_copier_for(wk_dtype(source), wk_dtype(source), wk_dtype(target))};
     bool ok = wk_feed_open(&job.feed, source, count, wk_workers_for(count));
     if (ok) {
@@ -126,7 +129,7 @@ bool wk_copy_pending(wick_tensor *target, const wick_tensor *source) {
 }
 
 bool wk_copy(wick_tensor *target, const wick_tensor *source) {
-    if (wk_is_pending(source->storage))
+    if (!wk_has_memory(source->storage) || wk_device_of(target))
         return wk_keep_if_cheaper(source->storage) && wk_copy_pending(target, source);
     wick_iter it;
     wk_iter_init(&it, &target->layout);
@@ -193,6 +196,7 @@ static void gather_block(void *context, const wk_block *block) {
 
 bool wk_copy_range(char *into, const wick_tensor *source, int64_t begin, int64_t end) {
     if (begin == end) return true;
+    if (wk_device_of(source)) return wk_device_of(source)->copy_range(into, source, begin, end);
     fed_copy job = {.copier = wk_copier_for(wk_dtype(source), wk_dtype(source), wk_dtype(source))};
     job.next = into;
     bool ok = (begin > 0 || wk_keep_if_cheaper(source->storage)) &&

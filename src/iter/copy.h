@@ -6,7 +6,7 @@
 #include "kernels/move.h"
 
 /* Writes `source`, broadcast to the shape of `target`, on all threads. The two must not overlap.
- * Here and below the source may be pending; if not, it fails only when cancelled. */
+ * Here and below the source may be pending or on a device; if not, it fails only when cancelled. */
 bool wk_copy(wick_tensor *target, const wick_tensor *source);
 
 /* The same, but it never computes the source for good on the way. */
@@ -15,7 +15,7 @@ bool wk_copy_pending(wick_tensor *target, const wick_tensor *source);
 /* The same from operand 1 to operand 0 of an iterator, which it arranges. */
 bool wk_iter_copy(wick_iter *it);
 
-/* A row-major copy as `dtype`. */
+/* A row-major copy as `dtype`, on the CPU. */
 wick_tensor *wk_dense_copy(const wick_tensor *source, wick_dtype dtype);
 
 /* Elements `begin` to `end` in row-major order, side by side, on the calling thread. */

@@ -21,12 +21,12 @@ static void clear(const wk_program *program, char *scratch) {
     }
 }
 
-static void note_use(const wk_program *program, int64_t elements) {
+void wk_program_note_use(const wk_program *program, int64_t elements) {
     for (int s = 0; s < program->step_count; s++)
         program->steps[s].recipe->computed += wk_min(elements, program->count);
     for (int t = 0; t < program->term_count; t++) {
         const wk_source_plan *source = &program->terms[t].source;
-        if (source->inner) note_use(source->inner, elements);
+        if (source->inner) wk_program_note_use(source->inner, elements);
         if (source->from) wk_storage_touch(source->from->tensor->storage);
     }
 }
@@ -42,8 +42,8 @@ bool wk_feed_open(wk_feed *feed, const wick_tensor *tensor, int64_t elements, in
     bool too_long; /* never: a chain only gets shorter */
     feed->program = wk_program_new(recipe, &too_long);
     if (!feed->program) return false;
-    note_use(feed->program, elements);
-    feed->data = WK_PENDING_DATA + sym_value(tensor->layout.offset) * feed->program->itemsize;
+    wk_program_note_use(feed->program, elements);
+    feed->data = WK_NO_MEMORY + sym_value(tensor->layout.offset) * feed->program->itemsize;
     feed->scratch = wk_block_alloc((size_t)(workers * feed->program->scratch_bytes));
     for (int worker = 0; feed->scratch && worker < workers; worker++)
         clear(feed->program, scratch_of(feed, worker));
@@ -88,7 +88,7 @@ uintptr_t wk_feed_behind(const wk_feed *feed, uintptr_t address, uintptr_t other
     const wk_program *program = feed->program;
     for (int i = 0; i < program->stream_count; i++) {
         if (program->streams[i].itemsize == program->itemsize)
-            return address - (uintptr_t)WK_PENDING_DATA + (uintptr_t)program->streams[i].data;
+            return address - (uintptr_t)WK_NO_MEMORY + (uintptr_t)program->streams[i].data;
     }
     return otherwise;
 }
@@ -101,7 +101,7 @@ bool wk_feed_locate(const wk_feed *feed, int worker, wk_plane *plane, int64_t le
     /* Pages come in whole, so what lies between the rows counts as read. */
     const char *found =
         wk_shards_locate(program, scratch_of(feed, worker),
-                         (plane->data - WK_PENDING_DATA) / program->itemsize, span, span);
+                         (plane->data - WK_NO_MEMORY) / program->itemsize, span, span);
     if (found) plane->data = (char *)found;
     return found != NULL;
 }

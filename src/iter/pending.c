@@ -80,10 +80,11 @@ bool wk_may_fail_to_read(wk_storage *storage) {
 }
 
 /* A copy of `count` elements of a storage, from `first`. */
-static wk_storage *copy_of_range(wk_storage *storage, wick_dtype dtype, wick_sym first,
-                                 wick_sym count) {
+static wk_storage *copy_of_range(wk_device *device, wk_storage *storage, wick_dtype dtype,
+                                 wick_sym first, wick_sym count) {
     wick_tensor range = {.storage = storage, .layout = {dtype, 1, first, {count}, {sym_of(1)}}};
-    wick_tensor *copy = wk_tensor_empty(dtype, wick_shape(&range), 1);
+    wick_tensor *copy =
+        wk_tensor_new_on(device, &(wk_layout){dtype, 1, sym_of(0), {count}, {sym_of(1)}});
     wk_storage *held =
         copy && wk_copy_pending(copy, &range) ? wk_storage_retain(copy->storage) : NULL;
     wick_release(copy);
@@ -94,7 +95,8 @@ static wk_storage *copy_of_range(wk_storage *storage, wick_dtype dtype, wick_sym
 static bool compute(wk_storage *storage) {
     pending *self = (pending *)storage;
     int64_t count = (int64_t)storage->bytes / wk_itemsize(self->dtype);
-    wk_storage *values = copy_of_range(storage, self->dtype, sym_of(0), sym_of(count));
+    wk_storage *values =
+        copy_of_range(storage->device, storage, self->dtype, sym_of(0), sym_of(count));
     if (!values) return false;
     wk_storage_touch(values);
     lock_recipes();
@@ -102,6 +104,7 @@ static bool compute(wk_storage *storage) {
     if (recipe) {
         self->kept = values;
         storage->data = values->data;
+        storage->buffer = values->buffer;
         storage->recipe = NULL;
     }
     unlock_recipes();
@@ -125,7 +128,7 @@ static void touch(wk_storage *storage) {
     if (!wk_is_pending(storage)) wk_storage_touch(((pending *)storage)->kept);
 }
 
-wick_tensor *wk_pending_tensor(wk_recipe *recipe) {
+wick_tensor *wk_pending_tensor(wk_recipe *recipe, wk_device *device) {
     static const wk_storage_class class = {destroy, .read_only = true, .is_moved_out = is_moved_out,
                                            .touch = touch, .compute = compute};
     pending *self = wk_calloc(1, sizeof *self);
@@ -137,6 +140,7 @@ wick_tensor *wk_pending_tensor(wk_recipe *recipe) {
     size_t bytes = (size_t)(sym_value(wk_numel(&recipe->layout)) * wk_itemsize(self->dtype));
     wk_storage_init(&self->storage, &class, NULL, bytes);
     self->storage.recipe = recipe;
+    self->storage.device = device;
     wick_tensor *tensor = wk_tensor_view(&self->storage, &recipe->layout);
     wk_storage_release(&self->storage);
     return tensor;
@@ -151,23 +155,30 @@ static bool is_shards(wk_storage *storage) {
 
 wick_tensor *wk_realize(const wick_tensor *tensor) {
     wk_storage *storage = tensor->storage;
-    if (!wk_is_pending(storage)) return wk_alias(tensor);
+    if (wk_has_memory(storage)) return wk_alias(tensor);
     wick_sym extent = wk_extent(&tensor->layout);
     size_t bytes = (size_t)(sym_value(extent) * wk_itemsize(wk_dtype(tensor)));
     if (wk_count(tensor) <= sym_value(extent) / 2 && bytes > wick_memory_budget() / 4)
         return wk_dense_copy(tensor, wk_dtype(tensor));
     /* Shards are as cheap to read again as a copy would be. */
-    if (bytes > storage->bytes / 2 && !is_shards(storage))
+    if (bytes > storage->bytes / 2 && !is_shards(storage) && !storage->device)
         return compute(storage) ? wk_alias(tensor) : NULL;
-
-    wk_storage *part = copy_of_range(storage, wk_dtype(tensor), tensor->layout.offset, extent);
-    wick_tensor *real = part ? wk_tensor_view(part, &tensor->layout) : NULL;
-    if (real) real->layout.offset = sym_of(0);
-    wk_storage_release(part);
-    return real;
+    return wk_move_to(NULL, tensor);
 }
 
-wick_status wick_compute(wick_tensor *tensor) { return wk_status(wk_check_data(tensor)); }
+wick_tensor *wk_move_to(wk_device *device, const wick_tensor *tensor) {
+    wk_storage *part = copy_of_range(device, tensor->storage, wk_dtype(tensor),
+                                     tensor->layout.offset, wk_extent(&tensor->layout));
+    wick_tensor *moved = part ? wk_tensor_view(part, &tensor->layout) : NULL;
+    wk_storage_release(part);
+    if (!moved) return NULL;
+    moved->layout.offset = sym_of(0);
+    moved->is_number = tensor->is_number;
+    moved->requires_grad = tensor->requires_grad;
+    return moved;
+}
+
+wick_status wick_compute(wick_tensor *tensor) { return wk_status(wk_compute(tensor)); }
 
 wick_residence wick_residence_of(const wick_tensor *tensor) {
     if (!wk_present(tensor, "the tensor") || wk_is_meta(tensor)) return WICK_NOWHERE;

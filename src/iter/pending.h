@@ -7,6 +7,7 @@
 
 #include "base/common.h"
 #include "kernels/pointwise.h"
+#include "tensor/device.h"
 #include "tensor/seams.h"
 
 /* Where the elements of an operand lie, in the order of the storage that it goes into. Dims are
@@ -56,7 +57,7 @@ bool wk_recipe_add(wk_recipe *recipe, const wick_tensor *input, wick_dtype via,
 void wk_recipe_release(wk_recipe *recipe);
 
 /* Takes over the recipe, even on failure. */
-wick_tensor *wk_pending_tensor(wk_recipe *recipe);
+wick_tensor *wk_pending_tensor(wk_recipe *recipe, wk_device *device);
 
 /* A new reference, or NULL if the storage has its data. */
 wk_recipe *wk_hold_recipe(wk_storage *storage);
@@ -64,9 +65,12 @@ wk_recipe *wk_hold_recipe(wk_storage *storage);
 /* Whether reading the storage can fail after some of it has been read. */
 bool wk_may_fail_to_read(wk_storage *storage);
 
-/* A tensor with the same values and real memory, for a loop that cannot read pending ones. It has
+/* A tensor with the same values in the CPU's memory, for a loop that reads no other. It has
  * the same strides, unless those would take much more memory than its elements. */
 wick_tensor *wk_realize(const wick_tensor *tensor);
+
+/* A copy with the same strides on a device, or on the CPU. */
+wick_tensor *wk_move_to(wk_device *device, const wick_tensor *tensor);
 
 static inline bool wk_walk_is_dense(const wk_walk *walk, int64_t itemsize) {
     return walk->size[1] == 1 && (walk->step[0] == itemsize || walk->size[0] == 1);

@@ -17,9 +17,6 @@ enum {
     WK_MAX_STREAMS = 4, /* that are prefetched */
 };
 
-/* The address of a pending storage's first element. Nothing is ever mapped there. */
-#define WK_PENDING_DATA ((char *)(UINTPTR_MAX / 4 + 1)) // NOLINT(performance-no-int-to-ptr)
-
 typedef struct wk_program wk_program;
 
 /* How a term reads an ingredient from outside the program. */
@@ -39,9 +36,10 @@ typedef enum wk_term_kind { WK_TERM_READ, WK_TERM_CONVERT, WK_TERM_APPLY } wk_te
 
 typedef struct wk_term {
     wk_term_kind kind;
-    wick_dtype dtype, via;
+    wick_dtype dtype;
+    wick_dtype via; /* what a conversion rounds to on the way, or what a loop reads */
     int arity, inputs[WK_POINTWISE_MAX_INPUTS];
-    wk_pointwise_fn *run;
+    const wk_pointwise_loop *loop;
     wk_copier copier;
     wk_source_plan source;
     int64_t buffer_at;
@@ -102,6 +100,9 @@ struct wk_program {
 wk_program *wk_program_new(wk_recipe *root, bool *too_long);
 void wk_program_free(wk_program *program);
 
+/* Counts a run over so many elements towards keeping its steps' values. */
+void wk_program_note_use(const wk_program *program, int64_t elements);
+
 /* For one that is worth a table, before any thread runs it. */
 void wk_program_tabulate(wk_program *program, char *scratch);
 
@@ -110,7 +111,7 @@ void wk_program_tabulate(wk_program *program, char *scratch);
 const char *wk_program_run(const wk_program *program, char *scratch, int64_t begin, int64_t count,
                            int64_t ahead, char *out);
 
-/* As wk_copy_plane, from addresses that count from WK_PENDING_DATA. */
+/* As wk_copy_plane, from addresses that count from WK_NO_MEMORY. */
 void wk_program_copy(const wk_program *program, char *scratch, const wk_copier *copier, wk_plane to,
                      wk_plane from, int64_t length, int64_t rows);
 

@@ -100,7 +100,7 @@ static int add_read(planner *plan, wk_program *program, const wk_ingredient *fro
     *source = (wk_source_plan){from, .as_stored = !term.copier.first};
     if (recipe && !(source->inner = plan_program(plan, recipe))) return NO_TERM;
     source->data =
-        recipe ? WK_PENDING_DATA + sym_value(tensor->layout.offset) * stored : wk_data(tensor);
+        recipe ? WK_NO_MEMORY + sym_value(tensor->layout.offset) * stored : wk_data(tensor);
     choose_reading(source, program->count, wk_itemsize(dtype));
 
     wk_cost cost = source->inner ? source->inner->cost : (wk_cost){0, 1, stored};
@@ -145,13 +145,14 @@ static int add_step(planner *plan, wk_program *program, const wk_storage *storag
     program->cost.steps++;
     program->cost.bytes += recipe->costly ? COSTLY_LOOP : recipe->loop ? CHEAP_LOOP : 0;
 
-    wk_term term = {WK_TERM_APPLY, recipe->compute, .arity = (int)recipe->input_count};
+    wk_term term = {WK_TERM_APPLY, recipe->compute, recipe->compute,
+                    .arity = (int)recipe->input_count};
     for (int k = 0; k < term.arity; k++) {
         term.inputs[k] = add_input(plan, program, &recipe->inputs[k], recipe->compute);
         if (term.inputs[k] == NO_TERM) return NO_TERM;
     }
     if (!recipe->loop) return program->steps[step].term = term.inputs[0];
-    term.run = recipe->loop->run;
+    term.loop = recipe->loop;
     if (recipe->loop->predicate) term.dtype = WICK_BOOL8;
     wick_dtype dtype = recipe->layout.dtype;
     return program->steps[step].term = converted(program, add_term(program, term), dtype, dtype);

@@ -42,7 +42,7 @@ static const char *find_run(const wk_term *term, char *scratch, int64_t begin, i
         return NULL;
     const char *run = source->data + (source->dense ? begin * size : wk_walk_offset(walk, begin));
     if (!source->inner) return run;
-    return wk_program_run(source->inner, scratch + source->inner_at, (run - WK_PENDING_DATA) / size,
+    return wk_program_run(source->inner, scratch + source->inner_at, (run - WK_NO_MEMORY) / size,
                           count, ahead, scratch + term->buffer_at);
 }
 
@@ -113,7 +113,7 @@ static void run_tile(const wk_program *program, char *scratch, int64_t begin, in
         for (int k = 0; k < term->arity; k++) data[1 + k] = values[term->inputs[k]];
         values[t] = data[0];
         if (term->kind == WK_TERM_APPLY)
-            term->run(NULL, data, count);
+            term->loop->run(NULL, data, count);
         else if (term->kind == WK_TERM_READ)
             wk_gather(&term->source, scratch, &term->copier, out, begin, count);
         else
@@ -185,9 +185,8 @@ static void copy_piece(const wk_program *program, char *scratch, const wk_copier
     int64_t count = ((length - 1) * from.step + (rows - 1) * from.pitch) / size + 1;
     bool in_place = !copier->first && from.step == size && to.step == size &&
                     (rows == 1 || (from.pitch == length * size && to.pitch == from.pitch));
-    from.data =
-        (char *)wk_program_run(program, scratch, (from.data - WK_PENDING_DATA) / size, count, ahead,
-                               in_place ? to.data : scratch + program->stage_at);
+    from.data = (char *)wk_program_run(program, scratch, (from.data - WK_NO_MEMORY) / size, count,
+                                       ahead, in_place ? to.data : scratch + program->stage_at);
     if (from.data != to.data) wk_copy_plane(copier, to, from, length, rows);
 }
 

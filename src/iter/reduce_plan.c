@@ -52,8 +52,7 @@ static int64_t step_of(const wick_tensor *tensor, int ndim, int dim) {
     return dim < 0 ? 0 : wk_step(tensor, dim);
 }
 
-/* Builds the iterator over the dims that are reduced, or over those that are not. */
-static void gather_dims(wick_iter *it, const wk_reduction *r, bool reduced) {
+void wk_reduce_dims(wick_iter *it, const wk_reduction *r, bool reduced) {
     int extras = reduced ? r->indexed : r->result_count;
     it->ndim = 0;
     it->numel = 1;
@@ -71,7 +70,6 @@ static void gather_dims(wick_iter *it, const wk_reduction *r, bool reduced) {
         it->size[it->ndim] = sym_value(r->shape->size[d]);
         it->numel *= it->size[it->ndim++];
     }
-    wk_iter_arrange(it);
 }
 
 /* Makes the first dim of a useful length, or else the longest, the one that tiles follow. */
@@ -151,8 +149,10 @@ void wk_plan_reduction(wk_reduce_plan *plan, const wk_reduction *r,
     wk_reduce_axis *kept = &plan->kept;
     wk_reduce_axis *reduced = &plan->reduced;
     plan->kernel = kernel;
-    gather_dims(&kept->it, r, false);
-    gather_dims(&reduced->it, r, true);
+    wk_reduce_dims(&kept->it, r, false);
+    wk_reduce_dims(&reduced->it, r, true);
+    wk_iter_arrange(&kept->it);
+    wk_iter_arrange(&reduced->it);
     kept->inner_lines = reduced->inner_lines = 1;
     prefer_long_lines(reduced);
     if (reduced->it.size[0] < SHORT_RUN) prefer_long_lines(kept);

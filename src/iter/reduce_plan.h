@@ -28,6 +28,9 @@ typedef struct wk_reduce_plan {
     int64_t batch;                     /* kept pieces in a task */
 } wk_reduce_plan;
 
+/* Builds an axis's iterator, not yet arranged, over the dims that are reduced or are not. */
+void wk_reduce_dims(wick_iter *it, const wk_reduction *reduction, bool reduced);
+
 /* For a reduction with at least one result. */
 void wk_plan_reduction(wk_reduce_plan *plan, const wk_reduction *reduction,
                        const wk_reduce_kernel *kernel);

@@ -47,7 +47,7 @@ wick_tensor *wk_join_shards(wick_tensor *const *shards, int64_t count, int dim, 
     wk_recipe *recipe = seams ? wk_recipe_new(WK_RECIPE_SHARDS, "shards", &layout, count) : NULL;
     wick_tensor *joined = NULL;
     if (recipe && add_shards(recipe, seams, shards, count, dim))
-        joined = wk_pending_tensor(recipe);
+        joined = wk_pending_tensor(recipe, NULL);
     else
         wk_recipe_release(recipe);
     if (joined) joined->storage->seams = seams;

@@ -45,6 +45,11 @@ static inline bool wk_is_pending(const wk_storage *storage) {
     return atomic_load_explicit(&storage->recipe, memory_order_acquire) != NULL;
 }
 
+/* Whether the CPU can read `data`. */
+static inline bool wk_has_memory(const wk_storage *storage) {
+    return !storage->device && !wk_is_pending(storage);
+}
+
 static inline void wk_storage_touch(wk_storage *storage) {
     if (storage->class->touch) storage->class->touch(storage);
 }

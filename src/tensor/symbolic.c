@@ -14,9 +14,16 @@ bool wk_check_values(const wick_tensor *tensor) {
                     wk_shape_text(&tensor->layout).chars));
 }
 
-bool wk_check_data(const wick_tensor *tensor) {
+bool wk_compute(const wick_tensor *tensor) {
     return wk_check_values(tensor) &&
            (!wk_is_pending(tensor->storage) || tensor->storage->class->compute(tensor->storage));
+}
+
+bool wk_check_data(const wick_tensor *tensor) {
+    if (tensor && tensor->storage->device)
+        return wk_fail(WICK_ERROR_UNSUPPORTED, "the tensor is on %s; move it to the cpu with `to`",
+                       wick_device(tensor));
+    return wk_compute(tensor);
 }
 
 bool wick_is_meta(const wick_tensor *tensor) {

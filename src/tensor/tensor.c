@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "base/memory.h"
+#include "tensor/device.h"
 #include "tensor/pin.h"
 
 #include <stdlib.h>
@@ -26,6 +27,12 @@ static wick_tensor *adopt(wk_storage *storage, const wk_layout *layout) {
 
 wick_tensor *wk_tensor_new(const wk_layout *layout) {
     return adopt(wk_storage_new(sym_value(wk_numel(layout)) * wk_itemsize(layout->dtype)), layout);
+}
+
+wick_tensor *wk_tensor_new_on(wk_device *device, const wk_layout *layout) {
+    if (!device) return wk_tensor_new(layout);
+    size_t bytes = sym_value(wk_numel(layout)) * wk_itemsize(layout->dtype);
+    return adopt(device->new_storage(device, bytes), layout);
 }
 
 wick_tensor *wk_tensor_empty(wick_dtype dtype, const int64_t *size, int64_t ndim) {
@@ -75,11 +82,6 @@ bool wk_make_writable(wick_tensor *tensor) {
     return true;
 }
 
-bool wk_check_device(const char *device) {
-    return strcmp(device, "cpu") == 0 ||
-           wk_fail(WICK_ERROR_UNSUPPORTED, "no device '%.40s': the only device is cpu", device);
-}
-
 static bool present(const wick_tensor *tensor) { return wk_present(tensor, "the tensor"); }
 
 static bool are_numbers(const wick_sym *items, int count, const char *what) {
@@ -121,7 +123,7 @@ wick_dtype wick_dtype_of(const wick_tensor *tensor) {
 
 const char *wick_device(const wick_tensor *tensor) {
     if (!present(tensor)) return NULL;
-    return wk_is_meta(tensor) ? "meta" : "cpu";
+    return wk_is_meta(tensor) ? "meta" : wk_device_name(wk_device_of(tensor));
 }
 
 bool wick_is_contiguous(const wick_tensor *tensor) {

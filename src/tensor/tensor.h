@@ -36,7 +36,11 @@ static inline bool wk_is_meta(const wick_tensor *tensor) {
 /* Fails for NULL and for a meta tensor. It is enough for wk_copy and wk_reduce. */
 bool wk_check_values(const wick_tensor *tensor);
 
-/* The same, and computes a pending tensor. Whatever reads a caller's memory asks this first. */
+/* The same, and computes a pending tensor. */
+bool wk_compute(const wick_tensor *tensor);
+
+/* The same, and fails for a tensor on a device. Whatever reads a caller's memory asks this first.
+ */
 bool wk_check_data(const wick_tensor *tensor);
 
 /* Uninitialised memory for a layout from wk_layout_dense or wk_layout_dense_like. */
@@ -53,9 +57,6 @@ wick_tensor *wk_alias(const wick_tensor *tensor);
 
 /* Marks the storage writable, first copying it if it is shared or read-only. */
 bool wk_make_writable(wick_tensor *tensor);
-
-/* Fails unless `device` names one that exists. */
-bool wk_check_device(const char *device);
 
 /* Reads an integer or a list of them. The items live as long as `value`. */
 bool wk_read_integers(const wick_value *value, const char *what, const int64_t **items, int *count);

@@ -11,8 +11,3 @@ foreach(source ${tests})
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
   add_test(NAME ${name} COMMAND ${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 endforeach()
-
-pkg_check_modules(OPENCL REQUIRED IMPORTED_TARGET OpenCL)
-target_link_libraries(test_opencl PRIVATE PkgConfig::OPENCL)
-# PoCL's cache does not notice a change in an included file, and its compiler never frees.
-set_tests_properties(test_opencl PROPERTIES ENVIRONMENT "POCL_KERNEL_CACHE=0;ASAN_OPTIONS=detect_leaks=0")

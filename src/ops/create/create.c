@@ -1,15 +1,18 @@
 #include "ops/create/create.h"
 
+#include "gpu/runtime.h"
 #include "kernels/convert.h"
 
 #include <float.h>
 #include <inttypes.h>
 #include <math.h>
 
-bool wk_creation_layout(const wk_call *call, int options, const wick_sym *size, int ndim,
+bool wk_creation_layout(wk_call *call, int options, const wick_sym *size, int ndim,
                         wk_layout *result) {
     wick_dtype dtype = wk_arg_dtype(call, options);
-    if (!wk_check_device(wk_arg_string(call, options + 1))) return false;
+    if (wk_given(call, options + 1) &&
+        !wk_find_device(wk_arg_string(call, options + 1), &call->destination))
+        return false;
     if (wk_arg_bool(call, options + 2) && !wk_is_floating(dtype))
         return wk_fail(WICK_ERROR_DTYPE, "requires_grad needs a floating dtype, got %s",
                        wick_dtype_name(dtype));

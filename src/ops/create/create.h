@@ -8,10 +8,13 @@
 #define WK_CREATION_OPTIONS_FOR(usual)                                        \
     WK_OPTION("dtype", DTYPE, "the result's dtype", WK_DEFAULT_DTYPE(usual)), \
         WK_DEVICE_AND_GRAD_OPTIONS
-#define WK_DEVICE_AND_GRAD_OPTIONS                                                   \
-    WK_OPTION("device", STRING, "where the result lives", WK_DEFAULT_STRING("cpu")), \
-        WK_OPTION("requires_grad", BOOL,                                             \
-                  "mark the result as needing a gradient; floating dtypes only")
+#define WK_DEVICE_AND_GRAD_OPTIONS \
+    WK_OPTION("device", STRING, "where the result lives", WK_DEFAULT_STRING("cpu")), WK_GRAD_OPTION
+#define WK_LIKE_DEVICE_AND_GRAD_OPTIONS                                                       \
+    WK_OPTION("device", STRING, "where the result lives; where the input does if not given"), \
+        WK_GRAD_OPTION
+#define WK_GRAD_OPTION \
+    WK_OPTION("requires_grad", BOOL, "mark the result as needing a gradient; floating dtypes only")
 
 #define WK_GENERATOR_OPTION           \
     WK_OPTION("generator", GENERATOR, \
@@ -22,8 +25,8 @@
 
 /* In both, `options` is the position of the first of those options. */
 
-/* Checks them and sets a row-major layout. */
-bool wk_creation_layout(const wk_call *call, int options, const wick_sym *size, int ndim,
+/* Checks them, and sets a row-major layout and the call's destination. */
+bool wk_creation_layout(wk_call *call, int options, const wick_sym *size, int ndim,
                         wk_layout *result);
 
 static inline void wk_creation_mark(const wk_call *call, int options, wick_tensor *result) {

@@ -9,7 +9,7 @@ enum { INPUT, OPTIONS, GENERATOR = OPTIONS + 3 };
 #define MODEL WK_OPERAND("input", TENSOR, "the tensor to take the shape of")
 #define LIKE_OPTIONS                                                           \
     WK_OPTION("dtype", DTYPE, "the result's dtype; the input's if not given"), \
-        WK_DEVICE_AND_GRAD_OPTIONS
+        WK_LIKE_DEVICE_AND_GRAD_OPTIONS
 
 static bool layout_like(wk_call *call, int options, wk_layout *result) {
     const wk_layout *model = wk_arg_layout(call, INPUT);

@@ -117,7 +117,7 @@ WK_OP(randint_like) = {
      .example_output = "[4.0,9.0,3.0]"},
     WK_PARAMS(WK_INPUT, HIGH_PARAM, LOW_PARAM,
               WK_OPTION("dtype", DTYPE, "the result's dtype; without it, the input's"),
-              WK_DEVICE_AND_GRAD_OPTIONS, WK_GENERATOR_OPTION),
+              WK_LIKE_DEVICE_AND_GRAD_OPTIONS, WK_GENERATOR_OPTION),
     WK_KERNEL(randint_like_shape, randint_like_run),
 };
 

@@ -52,9 +52,7 @@ static wick_tensor *weighted(wk_call *call, wick_tensor *x, wick_tensor *weights
 
 /* Takes over a 0-d float64 tensor. */
 static bool read_real(wk_call *call, wick_tensor *scalar, double *value) {
-    if (!wk_temp(call, scalar) || !wk_check_data(scalar)) return false;
-    *value = *(const double *)wk_data(scalar);
-    return true;
+    return wick_item_float(wk_temp(call, scalar), value) == WICK_OK;
 }
 
 static bool apply_weights(wk_call *call, int at, observations *o) {

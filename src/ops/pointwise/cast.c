@@ -1,4 +1,6 @@
 /* Changing how a tensor is stored, and not what it holds. */
+#include "gpu/runtime.h"
+#include "graph/devices.h"
 #include "graph/fusion.h"
 #include "iter/copy.h"
 
@@ -15,9 +17,9 @@ static bool return_copy(wk_call *call, const wk_layout *layout) {
            (call->meta || wk_copy(call->results[0], wk_arg_tensor(call, INPUT)));
 }
 
-static bool to(wk_call *call) {
+static bool cast(wk_call *call) {
     const wk_layout *input = wk_arg_layout(call, INPUT);
-    if (wk_given(call, DEVICE) && !wk_check_device(wk_arg_string(call, DEVICE))) return false;
+
     if (!wk_given(call, DTYPE) || wk_arg_dtype(call, DTYPE) == input->dtype)
         return return_as_is(call);
     wk_layout result;
@@ -25,9 +27,17 @@ static bool to(wk_call *call) {
     result.dtype = wk_arg_dtype(call, DTYPE);
     if (!wk_layout_dense_like(&result, &input, 1)) return false;
     wk_inputs inputs = {{wk_arg_tensor(call, INPUT)}, 1};
-    wk_step_plan cast = {&inputs, {input->dtype}, .compute = result.dtype, .result = &result};
-    if (wk_should_fuse(call, &cast)) return wk_fuse_step(call, &cast);
+    wk_step_plan step = {&inputs, {input->dtype}, .compute = result.dtype, .result = &result};
+    if ((!call->device || wk_device_can_run(call->device, &step)) && wk_should_fuse(call, &step))
+        return wk_fuse_step(call, &step);
     return return_copy(call, &result) && (call->meta || wk_pass_on_seams(call, &inputs));
+}
+
+/* The cast runs where the input is, and then the result moves. */
+static bool to(wk_call *call) {
+    if (wk_given(call, DEVICE) && !wk_find_device(wk_arg_string(call, DEVICE), &call->destination))
+        return false;
+    return cast(call) && (call->meta || wk_place_results(call));
 }
 
 WK_OP(to) = {
@@ -48,7 +58,7 @@ WK_OP(to) = {
 static bool contiguous(wk_call *call) {
     const wk_layout *input = wk_arg_layout(call, INPUT);
     if (wk_is_contiguous(input))
-        return (call->meta || wk_check_data(wk_arg_tensor(call, INPUT))) && return_as_is(call);
+        return (call->meta || wk_compute(wk_arg_tensor(call, INPUT))) && return_as_is(call);
     wk_layout result;
     return wk_layout_dense(&result, input->dtype, input->size, input->ndim) &&
            return_copy(call, &result);

@@ -1,0 +1,112 @@
+/* Copies on a device, and to and from one. */
+#include "iter/copy.h"
+#include "gpu/kernel.h"
+#include "iter/pending.h"
+
+static int64_t start_of(const wk_operand *operand) {
+    return (operand->data - WK_NO_MEMORY) / wk_itemsize(operand->dtype);
+}
+
+/* Copies `count` elements of the walk. The source's are those from `first` on. */
+static bool launch_copy(const wick_iter *it, wk_storage *target, wk_storage *source, int64_t first,
+                        int64_t count) {
+    wick_dtype to = it->operand[0].dtype;
+    wick_dtype from = it->operand[1].dtype;
+    if (to == WICK_FLOAT64 && from == to && !target->device->has_float64) to = from = WICK_INT64;
+    wk_kernel k;
+    wk_kernel_begin(&k, target->device, count);
+    int width = count == it->numel ? wk_width_for(&k, count, to > from ? to : from) : 1;
+    wk_grid targets = wk_grid_of(it, 0, to);
+    wk_grid sources = wk_grid_of(it, 1, from);
+    wk_emit(&k, "position i = (GROUP * %d + THREAD) * %d;", WK_GROUP_SIZE, width);
+    wk_emit(&k, "if (i >= %s) return;", wk_word(&k, count).text);
+    wk_emit(&k, "position at = i + %s;", wk_word(&k, first).text);
+    wk_code values = wk_emit_read(
+        &k, source, from, &(wk_place){start_of(&it->operand[1]), &sources, "at", .width = width});
+    wk_emit_write(&k, target, to,
+                  &(wk_place){start_of(&it->operand[0]), &targets, "i", .width = width},
+                  wk_emit_convert(&k, values, from, to, width));
+    return wk_kernel_run(&k, wk_ceil_div(count / width, WK_GROUP_SIZE));
+}
+
+bool wk_gpu_copy_iter(wick_iter *it, wk_storage *target, wk_storage *source) {
+    wk_iter_arrange(it);
+    return it->numel == 0 || launch_copy(it, target, source, 0, it->numel);
+}
+
+static void *address_of(const wick_tensor *tensor) {
+    return WK_NO_MEMORY + sym_value(tensor->layout.offset) * wk_itemsize(wk_dtype(tensor));
+}
+
+static bool copy_on_device(wick_tensor *target, const wick_tensor *source) {
+    wick_iter it;
+    wk_iter_init(&it, &target->layout);
+    wk_iter_add_layout(&it, address_of(target), &target->layout);
+    wk_iter_add_layout(&it, address_of(source), &source->layout);
+    return wk_gpu_copy_iter(&it, target->storage, source->storage);
+}
+
+static bool is_plain(const wick_tensor *tensor) {
+    return !wk_is_pending(tensor->storage) && wk_is_contiguous(&tensor->layout);
+}
+
+static size_t byte_offset(const wick_tensor *tensor) {
+    return (size_t)((char *)address_of(tensor) - WK_NO_MEMORY);
+}
+
+/* Between two plain tensors alike, of which one is the CPU's. */
+static bool transfer(wick_tensor *target, const wick_tensor *source) {
+    size_t bytes = (size_t)wick_nbytes(target);
+    if (wk_device_of(target))
+        return wk_gpu_upload(target->storage, byte_offset(target), wk_data(source), bytes);
+    return wk_gpu_download(wk_data(target), source->storage, byte_offset(source), bytes);
+}
+
+/* Copies by way of a plain tensor like the source, on `device`. */
+static bool copy_through(wick_tensor *target, const wick_tensor *source, wk_device *device,
+                         wick_dtype dtype) {
+    wk_layout layout;
+    if (!wk_layout_dense(&layout, dtype, source->layout.size, wk_ndim(source))) return false;
+    wick_tensor *stop = wk_tensor_new_on(device, &layout);
+    bool done = stop && wk_copy_pending(stop, source) && wk_copy(target, stop);
+    wick_release(stop);
+    return done;
+}
+
+/* Each stop on the way changes one thing: the layout, the dtype, or the side of the bus. */
+bool wk_gpu_copy(wick_tensor *target, const wick_tensor *source) {
+    if (wk_count(target) == 0) return true;
+    wk_device *to = wk_device_of(target);
+    wk_device *from = wk_device_of(source);
+    wick_dtype dtype = wk_dtype(source);
+    bool converts = dtype != wk_dtype(target);
+    bool needs_float64 = converts && (dtype == WICK_FLOAT64 || wk_dtype(target) == WICK_FLOAT64);
+    if (to == from && (!needs_float64 || to->has_float64)) return copy_on_device(target, source);
+    if (!is_plain(source)) return copy_through(target, source, from, dtype);
+    if (to && from) return copy_through(target, source, NULL, dtype);
+    if (converts) return copy_through(target, source, NULL, from ? dtype : wk_dtype(target));
+    if (is_plain(target) && wk_count(target) == wk_count(source)) return transfer(target, source);
+    return copy_through(target, source, to, dtype);
+}
+
+bool wk_gpu_copy_range(char *into, const wick_tensor *source, int64_t begin, int64_t end) {
+    wick_dtype dtype = wk_dtype(source);
+    int64_t size = wk_itemsize(dtype);
+    size_t bytes = (size_t)((end - begin) * size);
+    if (is_plain(source))
+        return wk_gpu_download(into, source->storage, byte_offset(source) + (size_t)(begin * size),
+                               bytes);
+
+    wk_layout dense;
+    if (!wk_layout_dense(&dense, dtype, source->layout.size, wk_ndim(source))) return false;
+    wick_iter it;
+    wk_iter_init(&it, &dense);
+    wk_iter_add_layout(&it, WK_NO_MEMORY, &dense);
+    wk_iter_add_layout(&it, address_of(source), &source->layout);
+    wk_iter_merge(&it);
+    wk_storage *range = wk_device_of(source)->new_storage(wk_device_of(source), bytes);
+    bool done = range && launch_copy(&it, range, source->storage, begin, end - begin) &&
+                wk_gpu_download(into, range, 0, bytes);
+    wk_storage_release(range);
+    return done;
+}

@@ -1,0 +1,163 @@
+/* A kernel's text and arguments, and its launch. */
+#include "gpu/kernel.h"
+
+#include "base/memory.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    SMALL_WORK = 1 << 16,
+    MOST_WORDS_BY_VALUE = 64, /* with the buffers, within the 1024 bytes that OpenCL promises */
+    NARROW_LIMIT = 1 << 30,   /* leaves a 32-bit position room to step past the end */
+};
+
+void wk_kernel_begin(wk_kernel *k, wk_device *device, int64_t work) {
+    *k = (wk_kernel){device, work, .small = work<SMALL_WORK, .wide = work> NARROW_LIMIT};
+}
+
+static bool make_room(wk_kernel *k, size_t more) {
+    if (k->failed || k->length + more < k->capacity) return !k->failed;
+    size_t capacity = 2 * (k->length + more) + 4096;
+    char *text = wk_realloc_array(k->text, capacity, 1);
+    k->failed = !text;
+    if (text) k->text = text;
+    if (text) k->capacity = capacity;
+    return !k->failed;
+}
+
+void wk_emit(wk_kernel *k, const char *format, ...) {
+    enum { USUAL_LINE = 512 };
+    for (size_t length = USUAL_LINE; make_room(k, length + 2);) {
+        va_list arguments;
+        va_start(arguments, format);
+        length = (size_t)vsnprintf(k->text + k->length, k->capacity - k->length, format, arguments);
+        va_end(arguments);
+        if (k->length + length + 2 >= k->capacity) continue;
+        memcpy(k->text + k->length + length, "\n", 2);
+        k->length += length + 1;
+        return;
+    }
+}
+
+wk_code wk_code_of(const char *format, ...) {
+    wk_code symbol;
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(symbol.text, sizeof symbol.text, format, arguments);
+    va_end(arguments);
+    return symbol;
+}
+
+wk_code wk_fresh(wk_kernel *k) { return wk_code_of("v%d", k->symbols++); }
+
+static int add_word(wk_kernel *k, int64_t value) {
+    if (k->word_count == k->word_capacity) {
+        int capacity = 2 * k->word_capacity + MOST_WORDS_BY_VALUE;
+        int64_t *words = wk_realloc_array(k->words, (size_t)capacity, sizeof *words);
+        k->failed |= !words;
+        if (!words) return 0;
+        k->words = words;
+        k->word_capacity = capacity;
+    }
+    k->words[k->word_count] = value;
+    return k->word_count++;
+}
+
+wk_code wk_word(wk_kernel *k, int64_t value) {
+    k->wide |= value > NARROW_LIMIT || value < -NARROW_LIMIT;
+    return wk_code_of("((position)WORD(%d))", add_word(k, value));
+}
+
+wk_code wk_long_word(wk_kernel *k, int64_t value) {
+    return wk_code_of("WORD(%d)", add_word(k, value));
+}
+
+wk_code wk_element_word(wk_kernel *k, const void *element, wick_dtype dtype) {
+    int64_t bits = 0;
+    memcpy(&bits, element, (size_t)wk_itemsize(dtype));
+    int word = add_word(k, bits);
+    if (dtype == WICK_FLOAT32) return wk_code_of("as_float((uint)WORD(%d))", word);
+    if (dtype == WICK_FLOAT64) return wk_code_of("as_double((ulong)WORD(%d))", word);
+    return wk_code_of("((%s)WORD(%d))", wk_type_name(dtype), word);
+}
+
+/* A storage that comes twice gets two arguments, so that the text does not depend on that. */
+wk_code wk_buffer(wk_kernel *k, wk_storage *storage, wick_dtype dtype) {
+    k->wide |= (int64_t)storage->bytes / wk_itemsize(dtype) > NARROW_LIMIT;
+    if (k->buffer_count == WK_MAX_BUFFERS)
+        k->failed =
+            !wk_fail(WICK_ERROR_OVERFLOW, "a kernel takes %d tensors at most", WK_MAX_BUFFERS);
+    else
+        k->buffers[k->buffer_count++] = wk_storage_retain(storage);
+    return wk_code_of("((GLOBAL %s *)buffer%d)", wk_type_name(dtype), k->buffer_count - 1);
+}
+
+const char *wk_type_name(wick_dtype dtype) {
+    static const char *const names[WK_DTYPE_END] = {
+        [WICK_BOOL8] = "uchar",    [WICK_UINT8] = "uchar",     [WICK_INT8] = "signed char",
+        [WICK_INT16] = "short",    [WICK_INT32] = "int",       [WICK_INT64] = "long",
+        [WICK_FLOAT16] = "ushort", [WICK_BFLOAT16] = "ushort", [WICK_FLOAT32] = "float",
+        [WICK_FLOAT64] = "double"};
+    return names[dtype];
+}
+
+static const char *variant_name(wick_dtype dtype) {
+    switch (dtype) {
+    case WICK_UINT8: return "u8";
+    case WICK_INT32: return "i32";
+    case WICK_INT64: return "i64";
+    case WICK_FLOAT64: return "f64";
+    default: return "f32";
+    }
+}
+
+wk_code wk_pointwise_name(wick_dtype lane, const char *name) {
+    return wk_code_of("pointwise_%s_%s_%s", variant_name(lane), variant_name(lane), name);
+}
+
+wk_code wk_reducer_name(wick_dtype element, wick_dtype lane, const char *name) {
+    return wk_code_of("reduce_%s_%s_%s", element == lane ? variant_name(lane) : "f32",
+                      variant_name(lane), name);
+}
+
+/* Many words go through a buffer, and leave one unused in their place. */
+static void pass_words(wk_kernel *k, wk_kernel *whole) {
+    if (k->word_count == 0) add_word(k, 0);
+    if (k->word_count <= MOST_WORDS_BY_VALUE) {
+        wk_emit(whole, "#define WORD(i) given.at[i]");
+        return;
+    }
+    size_t bytes = (size_t)k->word_count * sizeof *k->words;
+    wk_storage *words = k->device->new_storage(k->device, bytes);
+    k->failed |= !words || !wk_gpu_upload(words, 0, k->words, bytes);
+    if (words) wk_emit(whole, "#define WORD(i) %s[i]", wk_buffer(k, words, WICK_INT64).text);
+    wk_storage_release(words);
+    k->word_count = 1;
+}
+
+static bool launch(wk_kernel *k, int64_t groups) {
+    if (groups > INT32_MAX) return wk_fail(WICK_ERROR_OVERFLOW, "it is too large for one kernel");
+    k->wide |= groups > NARROW_LIMIT / WK_GROUP_SIZE;
+    wk_kernel whole = {0};
+    pass_words(k, &whole);
+    wk_emit(&whole, "typedef %s position;\ntypedef unsigned %s quantity;", k->wide ? "long" : "int",
+            k->wide ? "long" : "int");
+    wk_emit(&whole, "typedef struct { long at[%d]; } words;\nKERNEL wick_kernel(", k->word_count);
+    for (int b = 0; b < k->buffer_count; b++) wk_emit(&whole, "GLOBAL char *buffer%d,", b);
+    wk_emit(&whole, "words given) {\n%s}", k->text);
+    wk_launch order = {whole.text, groups, k->buffers, k->buffer_count, k->words, k->word_count};
+    bool done = !k->failed && !whole.failed && wk_gpu_launch(k->device, &order);
+    free(whole.text);
+    return done;
+}
+
+bool wk_kernel_run(wk_kernel *k, int64_t groups) {
+    bool done = !k->failed && (groups == 0 || launch(k, groups));
+    for (int b = 0; b < k->buffer_count; b++) wk_storage_release(k->buffers[b]);
+    free(k->text);
+    free(k->words);
+    return done;
+}

@@ -1,0 +1,18 @@
+/* Which device a call runs on, and what happens where that device cannot run it. */
+#pragma once
+
+#include "graph/op.h"
+#include "tensor/device.h"
+
+/* For a call with an input on a device. Sets `device` and `destination`. A tensor on the CPU may
+ * stand beside the others if it is 0-d; inside a composite any may, and is moved. */
+bool wk_settle_device(wk_call *call, bool is_inner);
+
+/* Moves the arguments that are still on the CPU to the call's device. */
+bool wk_upload_args(wk_call *call);
+
+/* Runs the call's kind on copies of its arguments in the CPU's memory. */
+bool wk_run_on_host(wk_call *call);
+
+/* Moves the results that are not at the call's destination there. */
+bool wk_place_results(wk_call *call);

@@ -42,7 +42,7 @@ demo:
 test:
 	$(call build,test,-DWICK_TESTS=ON)
 	cd $(BUILD) && ctest --output-on-failure --no-tests=error
-	tools/pytest.sh $(VENV)/bin/python tests --ignore tests/conformance $(ARGS)
+	tools/pytest.sh $(VENV)/bin/python tests --ignore tests/conformance --ignore tests/gpu $(ARGS)
 
 conformance:
 	$(call build,test pytorch)

@@ -63,7 +63,7 @@ def lgamma_without_zeros(s: Reals) -> Reals:
 
 minimax("exp2", 4, -0.5, 0.5, lambda r: (np.exp2(r) - 1) / r, lambda r: r / np.exp2(r))
 near_identity("expm1", 4, -0.347, 0.347, np.expm1)
-near_identity("log", 7, 0.5**0.5 - 1, 2**0.5 - 1, np.log1p)
+near_identity("log", 8, 0.5**0.5 - 1, 2**0.5 - 1, np.log1p)
 odd("sin", 3, 1.58, np.sin)
 odd("tan", 5, 0.79, np.tan)
 odd("asin", 4, 0.5, np.arcsin)

@@ -34,12 +34,15 @@ FN vec scale_in_halves(vec x, vec rounded) {
     return x * power_from_rounded(half_rounded) * power_from_rounded(rest_rounded);
 }
 
-/* Splits x into n ln 2 and the rest, which it returns. ln 2 is in two parts, the first so short
- * that its product with n is exact. */
+/* ln 2 in two parts, the first so short that its product with an exponent is exact. */
+#define LN2_HIGH 0x1.62e4p-1F
+#define LN2_LOW 0x1.7f7d1cp-20F
+
+/* Splits x into n ln 2 and the rest, which it returns. */
 FN vec reduce_by_ln2(vec x, vec *rounded) {
     *rounded = v_fma(x, v_splat(1.442695F), v_splat(POWER_ROUNDER));
     vec n = *rounded - POWER_ROUNDER;
-    return v_fma(n, v_splat(-0x1.7f7d1cp-20F), v_fma(n, v_splat(-0x1.62e4p-1F), x));
+    return v_fma(n, v_splat(-LN2_LOW), v_fma(n, v_splat(-LN2_HIGH), x));
 }
 
 /* (e^r - 1 - r) / r^2 for such a rest. */

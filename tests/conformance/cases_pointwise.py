@@ -75,7 +75,7 @@ def correctly_rounded(op):
         yield Case(x).like(reference).within(1 if inexact else 0)
 
 
-@cases("exp", "log", ulps=1.5)
+@cases("exp", "log", ulps=1)
 def transcendental(op):
     for x in itertools.chain(assorted(), assorted(fill="extreme")):
         yield Case(x)

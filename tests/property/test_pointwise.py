@@ -69,7 +69,7 @@ def test_exact_function(op, function, x):
     check(op, x, expect=rounded(function(x.exact), x.dtype), result_dtype=x.dtype)
 
 
-@pytest.mark.parametrize(("op", "ulps"), [("sqrt", 0), ("exp", 1.5), ("log", 1.5)])
+@pytest.mark.parametrize(("op", "ulps"), [("sqrt", 0), ("exp", 1), ("log", 1)])
 @given(x=operands())
 def test_float_function(op, ulps, x):
     check(op, x, expect=getattr(np, op)(as_floats(x)), result_dtype=float_dtype(x), ulps=ulps)

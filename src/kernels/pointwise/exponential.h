@@ -2,7 +2,7 @@
 #if FLOATING
 #include "kernels/fast_log.h"
 
-POINTWISE(exp, vec x) { return v_fast_exp(x); }
+POINTWISE(exp, vec x) { return v_close_exp(x); }
 POINTWISE(exp2, vec x) { return v_fast_exp2(x); }
 POINTWISE(log, vec x) { return v_fast_log(x); }
 POINTWISE(log2, vec x) { return v_fast_log2(x); }

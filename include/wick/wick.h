@@ -11,6 +11,7 @@
 
 #include <wick/archive.h>
 #include <wick/call.h>
+#include <wick/device.h>
 #include <wick/dtype.h>
 #include <wick/error.h>
 #include <wick/function.h>

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "base/parallel.h"
+#include "base/settings.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -51,12 +52,12 @@ wick_status wick_set_cache_folder(const char *path) {
     return WICK_OK;
 }
 
-static const char *current_folder(void) {
+const char *wk_cache_folder(void) {
     const folder_record *record = atomic_load_explicit(&latest_folder, memory_order_acquire);
     return record ? record->path : "";
 }
 
-bool wk_has_cache_folder(void) { return *current_folder(); }
+bool wk_has_cache_folder(void) { return *wk_cache_folder(); }
 
 static bool refuse(const char *folder, const char *cause) {
     return wk_fail(WICK_ERROR_IO, "the cache folder %.200s takes nothing more: %s", folder, cause);
@@ -67,8 +68,7 @@ static bool refuse_for(const char *folder, int error) {
     return refuse(folder, strerror_r(error, text, sizeof text));
 }
 
-/* With its parents. Leaves errno from the last. */
-static bool make_folder(const char *folder) {
+bool wk_make_folder(const char *folder) {
     char path[PATH_MAX];
     snprintf(path, sizeof path, "%s", folder);
     for (char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
@@ -81,7 +81,7 @@ static bool make_folder(const char *folder) {
 
 /* The folder is made here, since people delete caches at any time. Gives -1 and errno. */
 static int open_unnamed(const char *folder) {
-    if (access(folder, F_OK) != 0 && !make_folder(folder)) return -1;
+    if (access(folder, F_OK) != 0 && !wk_make_folder(folder)) return -1;
     int fd = open(folder, O_TMPFILE | O_EXCL | O_RDWR | O_CLOEXEC, 0600);
     if (fd >= 0 || (errno != EOPNOTSUPP && errno != EISDIR)) return fd;
 
@@ -140,7 +140,7 @@ static bool fill(const char *folder, int fd, const void *data, size_t bytes) {
 }
 
 bool wk_replace_with_file(void *pages, size_t bytes, size_t length) {
-    const char *folder = current_folder();
+    const char *folder = wk_cache_folder();
     if (!*folder) return wk_fail(WICK_ERROR_ARGUMENT, "no cache folder is set");
     int fd = open_unnamed(folder);
     if (fd < 0) return refuse_for(folder, errno);

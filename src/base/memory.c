@@ -4,6 +4,7 @@
 #include "base/common.h"
 #include "base/error.h"
 #include "base/movable.h"
+#include "base/settings.h"
 #include "base/system.h"
 
 #include <ctype.h>
@@ -28,7 +29,7 @@ void *wk_realloc_array(void *memory, size_t count, size_t size) {
 }
 
 /* "1048576", "512M", "1.5G", "8GiB": units are powers of 1024. 0 if it is none of those. */
-static size_t parse_bytes(const char *text) {
+size_t wk_parse_bytes(const char *text) {
     double bytes = 0;
     for (; isdigit((unsigned char)*text); text++) bytes = bytes * 10 + (*text - '0');
     if (*text == '.') {
@@ -51,7 +52,7 @@ size_t wick_memory_budget(void) {
     if (WK_LIKELY(bytes)) return bytes;
 
     const char *text = getenv("WICK_MEMORY");
-    size_t fallback = text ? parse_bytes(text) : 0;
+    size_t fallback = text ? wk_parse_bytes(text) : 0;
     if (fallback == 0) fallback = wk_system_memory() / 4 * 3;
     return atomic_compare_exchange_strong(&budget, &bytes, fallback) ? fallback : bytes;
 }

@@ -1,0 +1,67 @@
+#include "gpu/driver/foreign.h"
+
+#include "base/common.h"
+#include "base/error.h"
+
+#include <dlfcn.h>
+#include <pthread.h>
+#include <string.h>
+
+bool wk_import_library(const char *const *files, const wk_import *imports, void *functions) {
+    void *library = dlopen(*files, RTLD_NOW | RTLD_LOCAL);
+    const char *cause = library ? "" : dlerror();
+    char first_cause[256] = "";
+    strncat(first_cause, cause, sizeof first_cause - 1);
+    while (!library && *++files) library = dlopen(*files, RTLD_NOW | RTLD_LOCAL);
+    if (!library) return wk_fail(WICK_ERROR_UNSUPPORTED, "%s", first_cause);
+
+    for (; imports->name; imports++) {
+        void *address = dlsym(library, imports->name);
+        if (!address)
+            return wk_fail(WICK_ERROR_UNSUPPORTED, "%s is too old: it has no %s", *files,
+                           imports->name);
+        memcpy((char *)functions + imports->offset, &address, sizeof address);
+    }
+    return true;
+}
+
+static pthread_mutex_t driver_lock = PTHREAD_MUTEX_INITIALIZER;
+
+/* A driver that runs kernels on the CPU needs its handler for their integer division. */
+static bool is_ours(int number) {
+    return number != SIGFPE && number != SIGKILL && number != SIGSTOP;
+}
+
+void wk_enter_driver(wk_signals *saved) {
+    pthread_mutex_lock(&driver_lock);
+    sigset_t blocked;
+    sigfillset(&blocked);
+    /* A fault in a thread that blocks it kills the process without running any handler. */
+    sigdelset(&blocked, SIGBUS);
+    sigdelset(&blocked, SIGSEGV);
+    sigdelset(&blocked, SIGFPE);
+    pthread_sigmask(SIG_BLOCK, &blocked, &saved->mask);
+    for (int number = 1; number < (int)WK_COUNT(saved->actions); number++) {
+        sigaction(number, NULL, &saved->actions[number]);
+    }
+}
+
+void wk_leave_driver(const wk_signals *saved) {
+    for (int number = 1; number < (int)WK_COUNT(saved->actions); number++) {
+        struct sigaction now;
+        if (is_ours(number) && sigaction(number, NULL, &now) == 0 &&
+            now.sa_handler != saved->actions[number].sa_handler)
+            sigaction(number, &saved->actions[number], NULL);
+    }
+    pthread_sigmask(SIG_SETMASK, &saved->mask, NULL);
+    pthread_mutex_unlock(&driver_lock);
+}
+
+void wk_note_compile_error(const char *device, const char *log) {
+    if (!log || !*log) log = "the compiler gave no reason";
+    const char *line = strstr(log, "error");
+    if (!line) line = log;
+    while (line > log && line[-1] != '\n') line--;
+    wk_set_error(WICK_ERROR_UNSUPPORTED, "%s cannot compile a kernel: %.*s", device,
+                 (int)strcspn(line, "\n"), line);
+}

@@ -120,6 +120,17 @@ static void put_parameters(text *page, const verb *subject) {
     }
 }
 
+static void put_gpu_support(text *page, const wick_op *op) {
+    static const char *const words[] = {
+        [WICK_GPU_HOST] = "goes through the host",
+        [WICK_GPU_KERNEL] = "has a kernel",
+        [WICK_GPU_VIEW] = "a view, as on the CPU",
+        [WICK_GPU_COMPOSITE] = "made of other ops",
+    };
+    text_print(page, "\n[On a GPU](../gpu.md#what-runs-where): %s.\n",
+               words[wick_op_gpu_support(op)]);
+}
+
 static void put_section(text *page, const verb *subject) {
     const wick_schema *schema = &subject->schema;
     text_print(page, "\n## %s\n\n%s\n\n    ", schema->name, schema->summary);
@@ -128,6 +139,7 @@ static void put_section(text *page, const verb *subject) {
     if (schema->details) text_print(page, "\n%s\n", schema->details);
     put_parameters(page, subject);
     if (schema->result_dtype) text_print(page, "\nResult dtype: %s\n", schema->result_dtype);
+    if (subject->op) put_gpu_support(page, subject->op);
     text_put(page, "\n```console\n");
     help_example(page, subject, "");
     text_put(page, "```\n");

@@ -62,6 +62,16 @@ WICK_API const wick_op *wick_op_find(const char *name);
 
 WICK_API const wick_schema *wick_op_schema(const wick_op *op);
 
+/* What an op does with tensors on a GPU. Later releases may add values, and give an op a kernel. */
+typedef enum wick_gpu_support {
+    WICK_GPU_HOST = 0,      /* copies its inputs to the CPU, and its results back */
+    WICK_GPU_KERNEL = 1,    /* runs there; a few dtypes or options may still go through the host */
+    WICK_GPU_VIEW = 2,      /* needs no data, or else a copy on the device */
+    WICK_GPU_COMPOSITE = 3, /* calls other ops */
+} wick_gpu_support;
+
+WICK_API wick_gpu_support wick_op_gpu_support(const wick_op *op);
+
 /* NULL past the last parameter. */
 WICK_API const wick_param *wick_op_param(const wick_op *op, size_t index);
 

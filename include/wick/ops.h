@@ -1483,7 +1483,7 @@ typedef struct wick_exp_opts {
     wick_value out;
 } wick_exp_opts;
 
-/* e to the power of the input. The error is at most 1.5 ulp in float32 and 1 in float64.
+/* e to the power of the input. The error is at most 1 ulp in float32 and 1 in float64.
  *   input: the tensor
  * Result dtype: the input's if floating, else float32. */
 WICK_API wick_tensor *wick_exp(wick_tensor *input, const wick_exp_opts *opts);
@@ -1622,7 +1622,7 @@ typedef struct wick_log_opts {
     wick_value out;
 } wick_log_opts;
 
-/* Natural logarithm. The error is at most 1.5 ulp in float32 and 1 in float64.
+/* Natural logarithm. The error is at most 1 ulp in float32 and 1 in float64.
  *   input: the tensor
  * Result dtype: the input's if floating, else float32. */
 WICK_API wick_tensor *wick_log(wick_tensor *input, const wick_log_opts *opts);

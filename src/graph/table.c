@@ -53,6 +53,17 @@ bool wk_register_op(const wick_op *op) {
     return wk_fail(WICK_ERROR_ARGUMENT, "there is already an op '%s'", op->schema.name);
 }
 
+wick_gpu_support wick_op_gpu_support(const wick_op *op) {
+    if (!op) return WICK_GPU_HOST;
+    if (op->kind == wk_view_kind) return WICK_GPU_VIEW;
+    if (op->kind == wk_composite_kind) return WICK_GPU_COMPOSITE;
+    if (op->kind == wk_kernel_kind) return op->kernel.run_on_gpu ? WICK_GPU_KERNEL : WICK_GPU_HOST;
+    for (size_t i = 0; i < wk_op_count; i++) {
+        if (wk_op_table[i] == op) return WICK_GPU_KERNEL;
+    }
+    return WICK_GPU_HOST; /* a registered reducer has no text to compile */
+}
+
 const wick_schema *wick_op_schema(const wick_op *op) {
     return wk_present(op, "the op") ? &op->schema : NULL;
 }

@@ -4,6 +4,9 @@
 #   make demo             real questions about Fashion-MNIST
 #   make test             all tests that need no PyTorch; ARGS go to pytest, as in ARGS='-k median'
 #   make conformance      every op against PyTorch; ARGS go to pytest
+#   make gpu-test         every op on OpenCL against the CPU, then every kernel through NVRTC
+#   make gpu-check        tests and benchmark on a CUDA machine; installs nothing; ARGS=bench picks
+#   make gpu-kit          packs the build, for gpu-check on a machine that cannot build it
 #   make bench            the speed targets; ARGS='--filter argmax' runs some cases
 #   make fuzz             every parser under libFuzzer; ARGS='pickle 300' gives a target and seconds
 #   make lint             formatting, static analysis, layers, stale generated files
@@ -16,6 +19,7 @@ PREFIX ?= /usr/local
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 CMAKE_FLAGS ?=
 VENV := $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/wick/venv
+KIT := build-kit/wick.tar.gz
 
 export CMAKE_GENERATOR ?= Ninja
 export WICK_BUILD := $(abspath $(BUILD))
@@ -29,7 +33,7 @@ define build
 @cmake --build $(BUILD) --parallel $(JOBS)
 endef
 
-.PHONY: all demo test conformance bench fuzz lint generate install clean
+.PHONY: all demo test conformance gpu-test gpu-check gpu-kit bench fuzz lint generate install clean
 .NOTPARALLEL:
 
 all:
@@ -47,6 +51,20 @@ test:
 conformance:
 	$(call build,test pytorch)
 	tools/pytest.sh $(VENV)/bin/python tests/conformance $(ARGS)
+
+gpu-test:
+	$(call build,test pytorch gpu,-DWICK_TESTS=ON)
+	@rm -rf $(BUILD)/kernels && mkdir $(BUILD)/kernels
+	WICK_DUMP_KERNELS=$(WICK_BUILD)/kernels tools/pytest.sh $(VENV)/bin/python tests/gpu $(ARGS)
+	$(BUILD)/tests/whole_texts $(BUILD)/kernels
+	$(VENV)/bin/python tools/compile_cuda.py $(BUILD)/kernels
+
+gpu-check:
+	@tools/gpu_check.sh $(KIT) $(ARGS)
+
+gpu-kit:
+	$(call build,test)
+	@tools/gpu_kit.sh $(VENV)/bin/python $(KIT)
 
 bench:
 	$(call build,pytorch bench,-DWICK_BENCH=ON)

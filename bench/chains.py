@@ -1,13 +1,13 @@
 """Chains of basic ops, which Wick fuses, beside eager PyTorch, torch.compile and numexpr."""
 
 import functools
+import importlib
 import math
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
-import numexpr  # type: ignore[import-untyped]
 import numpy as np
 import torch
 
@@ -88,10 +88,15 @@ def _polynomial(t: Any, x: Any) -> Any:
     return t.add(t.mul(t.add(t.mul(y, x), 2.0), x), 0.75)
 
 
+def _numexpr() -> Any:
+    """Loaded at first use: bench/gpu.py takes the chains to machines that lack it."""
+    return importlib.import_module("numexpr")
+
+
 def _evaluate(text: str, **operands: Any) -> Any:
     """Constants go in as float32, or numexpr would compute in float64."""
     named = {k: np.float32(v) if isinstance(v, float) else v for k, v in operands.items()}
-    return numexpr.evaluate(text, local_dict=named)
+    return _numexpr().evaluate(text, local_dict=named)
 
 
 # numexpr reduces on one thread, so its fastest way is to leave the reductions to NumPy.
@@ -173,7 +178,7 @@ def _extra_bytes(run: Callable[[], object], result_bytes: int) -> int:
 
 def _peers(chain: Chain, threads: int) -> dict[str, Callable[[], object]]:
     """Each has been called once, which compiles it."""
-    numexpr.set_num_threads(threads)
+    _numexpr().set_num_threads(threads)
     tensors = [arrays.as_torch(x) for x in chain.inputs]
     peers: dict[str, Callable[[], object]] = {
         "eager": functools.partial(chain.steps, torch, *tensors),

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Usage: tools/setup.sh GROUP...     (build, demo, generate, test, pytorch, fuzz, bench, lint)
+# Usage: tools/setup.sh GROUP...     (build, demo, generate, test, pytorch, gpu, fuzz, bench, lint)
 # Installs what the groups need and the machine lacks: system packages on Debian and Ubuntu, and
 # Python tools in a virtual environment, with Nushell beside it.
 # On another system it names the missing packages.
@@ -59,6 +59,9 @@ list_needs() {
         ;;
     pytorch)
         wheels+=(numpy scipy safetensors torch)
+        ;;
+    gpu)
+        wheels+=(nvidia_cuda_nvrtc)
         ;;
     fuzz)
         need_program clang

@@ -131,6 +131,8 @@ SIGNATURES: dict[str, tuple[Any, ...]] = {
     "wick_capture": (c_void_p, Value, Value),
     "wick_compute": (c_int, c_void_p),
     "wick_data": (c_void_p, c_void_p),
+    "wick_device": (c_char_p, c_void_p),
+    "wick_device_wait": (c_int, c_char_p),
     "wick_dtype_from_name": (c_int, c_char_p),
     "wick_dtype_of": (c_int, c_void_p),
     "wick_error_code": (c_int,),

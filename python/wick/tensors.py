@@ -41,6 +41,10 @@ class Tensor:
         return DTYPES[int(lib.wick_dtype_of(self.handle)) - 1]
 
     @property
+    def device(self) -> str:
+        return str(lib.wick_device(self.handle).decode())
+
+    @property
     def shape(self) -> tuple[int, ...]:
         return self._numbers(lib.wick_shape(self.handle))
 

@@ -1,0 +1,80 @@
+"""Where work runs: on the device where the reference says so, and on the host where it must."""
+
+import os
+import re
+import subprocess
+import sys
+
+import pytest
+
+import wick
+from support.devices import on_device, on_host, run_on_device
+from support.judge import assert_values
+from support.operands import run, sample
+
+
+def run_alone(function, kernels, **settings):
+    """Calls a function of this file in a new process, and gives the kernels that it generated."""
+    script = f"import runpy; runpy.run_path({__file__!r})[{function.__name__!r}]()"
+    settings |= {"WICK_DUMP_KERNELS": str(kernels), "PYTHONPATH": os.pathsep.join(sys.path)}
+    subprocess.run([sys.executable, "-c", script], env=os.environ | settings, check=True)
+    return [path.read_text() for path in kernels.iterdir()]
+
+
+def one_chain_and_one_sort():
+    for length, factor in ((5, 2.0), (900, 3.5)):
+        x = on_device(sample((length,)))
+        with wick.fusing():
+            y = wick.call("exp", wick.call("mul", x, factor))
+        on_host(wick.call("sum", y))
+        on_host(wick.call("sort", x)[0])
+
+
+def test_a_chain_is_one_kernel_for_any_size_and_scalar(tmp_path):
+    (kernel,) = run_alone(one_chain_and_one_sort, tmp_path)
+    assert "mul_of" in kernel and "exp_of" in kernel and "sum_do_absorb" in kernel
+
+
+def test_the_reference_says_where():
+    pages = "".join(path.read_text() for path in wick.ROOT.glob("docs/reference/*.md"))
+    said = dict(re.findall(r"^## (\w+)\n(?:(?!^## ).)*?On a GPU[^:]*: (.*?)\.", pages, re.M | re.S))
+    assert set(said) == set(wick.ops())
+    assert said["exp"] == said["sum"] == "has a kernel"
+    assert said["sort"] == "goes through the host"
+
+
+def ops_that_want_float64():
+    singles, doubles = sample((4, 5)), sample((4, 5), "float64", "transposed")
+    for op, args, options in (
+        ("mul", (singles, 0.1), {}),
+        ("add", (singles, doubles), {}),
+        ("gt", (doubles, 0.1), {}),
+        ("gelu", (singles,), {}),
+        ("std", (singles,), {"dim": 0}),
+        ("cumsum", (singles,), {"dim": 0}),
+        ("contiguous", (doubles,), {}),
+        ("flip", (doubles, [0]), {}),
+        ("to", (singles,), {"dtype": "float64"}),
+        ("to", (doubles,), {"dtype": "float16"}),
+    ):
+        (result,), (right,) = run_on_device(op, *args, **options), run(op, *args, **options)
+        assert (result.dtype, result.device) == (right.dtype, "opencl:0"), op
+        assert_values(on_host(result), right.numpy(), 8 if op == "gelu" else 0)
+
+
+def test_a_device_without_float64(tmp_path, device):
+    if not device.startswith("opencl"):
+        pytest.skip("every CUDA device has float64")
+    settings = {"WICK_OPENCL_NO_FLOAT64": "1", "WICK_TEST_DEVICE": "opencl"}
+    kernels = run_alone(ops_that_want_float64, tmp_path, **settings)
+    assert kernels
+    for kernel in kernels:
+        # PoCL would take a double all the same. The prelude names it only for CUDA.
+        assert not re.search(r"\bdouble\b", kernel.split("#endif")[-1])
+
+
+def test_out_cannot_be_on_a_device():
+    x, out = on_device([sample((3,)), sample((3,), seed=1)])
+    with pytest.raises(wick.Error, match="move it to the cpu"):
+        wick.call("neg", x, out=out)
+    assert_values(on_host(out), sample((3,), seed=1).values)

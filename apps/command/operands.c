@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "command/placing.h"
 #include "command/values.h"
 
 static bool is_json(const char *word) {
@@ -67,7 +68,7 @@ wick_archive *command_open_archive(command *self, const char *word, wick_load_op
     wick_tensor *tensor =
         is_json(word) ? command_read_json(self, word, strlen(word),
                                           (wick_load_opts){.default_dtype = opts.default_dtype})
-                      : operand_tensor(self, word);
+                      : placing_fetch(self, operand_tensor(self, word));
     wick_archive *archive = tensor ? command_own_archive(self, wick_archive_new()) : NULL;
     if (!archive || wick_archive_add(archive, "", tensor) == WICK_OK) return archive;
     command_fail_as_library(self);
@@ -109,5 +110,5 @@ bool operands_resolve(command *self) {
                                                                    : !resolve_argument(self, given))
             return false;
     }
-    return true;
+    return placing_arrange(self);
 }

@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
+#include <wick/device.h>
 #include <wick/fusion.h>
 #include <wick/runtime.h>
 
@@ -53,9 +54,9 @@ bool settings_apply(command *self) {
     if (isa && wick_set_isa(isa) != WICK_OK)
         return problem_set(&self->why, "WICK_ISA: %s", wick_error_message());
     const char *device = invocation_variable(self->call, "WICK_DEVICE");
-    if (device && strcmp(device, "cpu") != 0)
-        return problem_set(&self->why, "WICK_DEVICE is '" WORD "', but the only device is cpu",
-                           device);
+    if (device &&
+        wick_device_describe(device, &(wick_device_info){sizeof(wick_device_info)}) != WICK_OK)
+        return problem_set(&self->why, "WICK_DEVICE: %s", wick_error_message());
     const char *fuse = invocation_variable(self->call, "WICK_FUSE");
     wick_set_fusion(WICK_BOOL(!fuse || strcmp(fuse, "0") != 0));
     self->work_began_at = self->checked_at = clock_now();

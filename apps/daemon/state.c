@@ -54,10 +54,14 @@ static bool is_byte_count(const char *text) {
     return !*rest && bytes >= 1 && bytes < 0x1p63;
 }
 
-bool budget_check_environment(problem *why) {
-    const char *text = getenv("WICK_MEMORY");
+static bool check_budget(const char *name, problem *why) {
+    const char *text = getenv(name);
     return !text || !*text || is_byte_count(text) ||
-           problem_set(why, "WICK_MEMORY must be a size such as 512M or 8G, got '" WORD "'", text);
+           problem_set(why, "%s must be a size such as 512M or 8G, got '" WORD "'", name, text);
+}
+
+bool budget_check_environment(problem *why) {
+    return check_budget("WICK_MEMORY", why) && check_budget("WICK_DEVICE_MEMORY", why);
 }
 
 bool daemon_check_environment(problem *why) {

@@ -1,6 +1,7 @@
 /* `torch daemon`. Status and ttl are the daemon's to answer; the rest is done from outside. */
 #include <inttypes.h>
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 #include <wick/runtime.h>
@@ -19,6 +20,19 @@ static bool fail_not_running(command *self) {
 static void add_bytes(void *context, const handle_info *info) {
     int64_t *total = context;
     if (__builtin_add_overflow(*total, info->bytes, total)) *total = INT64_MAX;
+}
+
+enum { DEVICES_BYTES = 1024 };
+
+/* `context` is a list of names between commas, which starts with the CPU's. */
+static void add_device(void *context, const handle_info *info) {
+    if (info->kind != &tensor_kind) return;
+    char *list = context;
+    const char *name = wick_device(info->object);
+    size_t length = strlen(name), end = strlen(list);
+    for (const char *at = list; (at = strstr(at, name)); at += length)
+        if (at[length] == ',' || !at[length]) return;
+    snprintf(list + end, DEVICES_BYTES - end, ",%s", name);
 }
 
 typedef struct report {
@@ -55,6 +69,8 @@ static bool show_status(command *self) {
     lease now = daemon_lease(daemon);
     int64_t bytes = 0;
     registry_each(daemon->handles, add_bytes, &bytes);
+    char devices[DEVICES_BYTES] = "cpu";
+    registry_each(daemon->handles, add_device, devices);
     char log[PATH_MAX];
     memcpy(stpcpy(log, daemon->place.path), ".log", sizeof ".log");
 
@@ -62,7 +78,7 @@ static bool show_status(command *self) {
     put_string(&to, "version", wick_version());
     put_number(&to, "pid", "pid", getpid(), "");
     put_number(&to, "uptime_secs", "uptime", (int64_t)(clock_now() - daemon->started_at), "s");
-    put_string(&to, "device", "cpu");
+    put_string(&to, "device", devices);
     put_number(&to, "ttl_secs", "ttl", now.ttl.seconds, "s");
     put_number(&to, "idle_secs", "idle", (int64_t)now.idle, "s");
     put_number(&to, "remaining_secs", "remaining",

@@ -7,6 +7,7 @@
 #include <wick/random.h>
 #include <wick/runtime.h>
 
+#include "command/placing.h"
 #include "command/values.h"
 #include "verbs/verbs.h"
 
@@ -23,6 +24,7 @@ static bool run_tensor(command *self) {
         return false;
     wick_tensor *made =
         command_read_json(self, json, size, (wick_load_opts){.dtype = dtype_flag(self)});
+    made = placing_deliver(self, made);
     if (!made) return false;
     if (command_flag(self, "requires_grad") && wick_set_requires_grad(made, true) != WICK_OK)
         return command_fail_as_library(self);
@@ -44,6 +46,7 @@ const verb verb_tensor = {
         (const wick_param[]){
             {"dtype", WICK_OPTION, WICK_PARAM_DTYPE, "the dtype to make"},
             {"requires_grad", WICK_OPTION, WICK_PARAM_BOOL, "mark it as needing a gradient"},
+            DEVICE_PARAM,
             {0},
         },
     .gives_tensors = true,

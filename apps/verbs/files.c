@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "command/operands.h"
+#include "command/placing.h"
 #include "command/reading.h"
 #include "verbs/verbs.h"
 
@@ -22,7 +23,12 @@ static bool run_load(command *self) {
     opts.copy = command_flag(self, "copy");
     wick_tensor *loaded = NULL;
     if (!command_load_function(self, string_of(self, "file"), &loaded, opts)) return false;
-    if (loaded) return command_give(self, &loaded, 1);
+    if (loaded) {
+        loaded = placing_deliver(self, loaded);
+        return loaded && command_give(self, &loaded, 1);
+    }
+    if (string_of(self, "device"))
+        return problem_set(&self->why, "--device is for tensors, and this is a function");
     if (opts.dtype != WICK_NO_DTYPE)
         return problem_set(&self->why, "--dtype is for tensors, and this is a function");
     return command_give_function(self);
@@ -47,6 +53,7 @@ const verb verb_load = {
             {"copy", WICK_OPTION, WICK_PARAM_BOOL, "take a snapshot instead of mapping the file"},
             READ_PARAMS,
             CAT_PARAM,
+            DEVICE_PARAM,
             {0},
         },
     .joins_files = true,

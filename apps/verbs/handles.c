@@ -32,6 +32,10 @@ static const char *state_of(const handle_info *info) {
                                                           : WICK_RESIDENT);
 }
 
+static const char *device_of(const handle_info *info) {
+    return info->kind == &tensor_kind ? wick_device(info->object) : "cpu";
+}
+
 static void put_object(void *context, const handle_info *info) {
     listing *list = context;
     text_print(list->out, "%s{\"handle\":\"%s\",\"shape\":", list->rows++ ? "," : "",
@@ -39,9 +43,9 @@ static void put_object(void *context, const handle_info *info) {
     put_shape(list->out, info);
     text_print(list->out,
                ",\"dtype\":\"%s\",\"bytes\":%" PRId64 ",\"age_secs\":%" PRId64
-               ",\"idle_secs\":%" PRId64 ",\"state\":\"%s\"}",
+               ",\"idle_secs\":%" PRId64 ",\"state\":\"%s\",\"device\":\"%s\"}",
                type_of(info), info->bytes, seconds_since(info->made_at),
-               seconds_since(info->used_at), state_of(info));
+               seconds_since(info->used_at), state_of(info), device_of(info));
 }
 
 static void widen(int *width, size_t length) {
@@ -62,10 +66,11 @@ static void put_row(void *context, const handle_info *info) {
     text shape = {0};
     put_shape(&shape, info);
     list->out->failed |= shape.failed;
-    text_print(list->out, "%-*s  %-*s  %-8s  %" PRId64 "  %" PRId64 "s  %" PRId64 "s  %s\n",
+    text_print(list->out, "%-*s  %-*s  %-8s  %" PRId64 "  %" PRId64 "s  %" PRId64 "s  %s  %s\n",
                list->handle_width, info->name.text, list->shape_width,
                shape.failed ? "" : shape.data, type_of(info), info->bytes,
-               seconds_since(info->made_at), seconds_since(info->used_at), state_of(info));
+               seconds_since(info->made_at), seconds_since(info->used_at), state_of(info),
+               device_of(info));
     text_free(&shape);
 }
 
@@ -88,8 +93,8 @@ const verb verb_tensors = {
                .family = VERB_FAMILY,
                .summary = "List the handles that the daemon holds, oldest first.",
                .details = "The columns are handle, shape, dtype, bytes, seconds since it was made, "
-                          "seconds since it was used, and state: pending, resident, mapped, "
-                          "moved_out or meta. A meta tensor holds 0 bytes. A function "
+                          "seconds since it was used, state (pending, resident, mapped, "
+                          "moved_out or meta) and device. A meta tensor holds 0 bytes. A function "
                           "has the shape null, the dtype function, and the bytes of its constants.",
                .example =
                    "x=$(torch zeros 2,3); torch tensors | grep \"^$x \" | awk '{print $2, $3, $4}'",

@@ -5,6 +5,7 @@
 #include <wick/ops.h>
 #include <wick/tensor.h>
 
+#include "command/placing.h"
 #include "draw/picture.h"
 #include "verbs/verbs.h"
 
@@ -57,7 +58,8 @@ static bool begin_picture(command *self, picture *wanted) {
                            label_exact(limits->high).text);
     if (wick_is_meta(wanted->tensor))
         return problem_set(&self->why, "a meta tensor has no values to draw");
-    if (!scan_survey(self, wanted->tensor, &wanted->found)) return false;
+    wanted->tensor = placing_fetch(self, wanted->tensor);
+    if (!wanted->tensor || !scan_survey(self, wanted->tensor, &wanted->found)) return false;
 
     range data = wanted->found.finite;
     if (!wanted->has_min) limits->low = wanted->has_max ? fmin(data.low, limits->high) : data.low;

@@ -18,6 +18,7 @@ extern const verb verb_meta, verb_sym, verb_guards, verb_capture, verb_call; /* 
 extern const verb verb_tensors, verb_free;                                   /* handles.c */
 extern const verb verb_ls, verb_stats, verb_check, verb_compare;             /* a file each */
 extern const verb verb_show, verb_hist, verb_plot;                           /* pictures.c */
+extern const verb verb_devices;                                              /* devices.c */
 extern const verb verb_daemon;                                               /* daemon.c */
 extern const verb verb_ops, verb_help, verb_version, verb_reference;         /* manual.c */
 extern const verb verb_nu_module;                                            /* nushell.c */

@@ -49,7 +49,7 @@ def test_listing(sh):
     x, y = sh.out("torch zeros 2,3; torch ones 10 --dtype int64").split()
     rows = json.loads(sh.out("torch tensors --json"))
     assert [list(row) for row in rows] == [
-        ["handle", "shape", "dtype", "bytes", "age_secs", "idle_secs", "state"]
+        ["handle", "shape", "dtype", "bytes", "age_secs", "idle_secs", "state", "device"]
     ] * 2
     assert [list(row.values())[:4] for row in rows] == [
         [x, [2, 3], "float32", 24],

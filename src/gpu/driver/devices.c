@@ -20,7 +20,7 @@ typedef struct family {
     char problem[400]; /* why there are none */
 } family;
 
-static family families[] = {{&wk_opencl_driver}};
+static family families[] = {{&wk_cuda_driver}, {&wk_opencl_driver}};
 
 static void adopt(wk_gpu *gpu, const wk_driver *driver, int index) {
     snprintf(gpu->base.name, sizeof gpu->base.name, "%s:%d", driver->name, index);

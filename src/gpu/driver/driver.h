@@ -1,6 +1,7 @@
 /* What differs between CUDA and OpenCL, and the state that the shared code keeps for a device. */
 #pragma once
 
+#include "gpu/product.h"
 #include "gpu/runtime.h"
 
 #include <pthread.h>
@@ -8,7 +9,7 @@
 enum {
     WK_MAX_GPUS = 32, /* of one driver */
     WK_MAX_LAUNCH_BUFFERS = 48,
-    WK_MAX_LAUNCH_WORDS = 256, /* OpenCL promises room for 128 words and buffers together */
+    WK_MAX_LAUNCH_WORDS = 96,
     WK_SIZE_CLASSES = 8 * 64,
     WK_KERNEL_BUCKETS = 1024,
 };
@@ -37,6 +38,9 @@ typedef struct wk_driver {
     void *(*load)(wk_gpu *gpu, const wk_binary *binary);
     bool (*launch)(wk_gpu *gpu, void *kernel, const wk_launch *launch);
     bool (*wait)(wk_gpu *gpu);
+    /* Optional, as in gpu/product.h. */
+    bool (*multiplies)(wk_gpu *gpu, wick_dtype dtype);
+    bool (*multiply)(wk_gpu *gpu, const wk_gpu_product *product);
 } wk_driver;
 
 extern const wk_driver wk_cuda_driver, wk_opencl_driver;

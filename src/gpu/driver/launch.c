@@ -103,3 +103,14 @@ bool wk_gpu_launch(wk_device *device, const wk_launch *launch) {
     gpu->launches++;
     return gpu->driver->launch(gpu, kernel, launch);
 }
+
+bool wk_gpu_multiplies(wk_device *device, wick_dtype dtype) {
+    wk_gpu *gpu = wk_gpu_of(device);
+    return gpu->driver->multiplies && gpu->driver->multiplies(gpu, dtype);
+}
+
+bool wk_gpu_multiply(wk_device *device, const wk_gpu_product *product) {
+    wk_gpu *gpu = wk_gpu_of(device);
+    gpu->launches++;
+    return gpu->driver->multiply(gpu, product);
+}

@@ -63,9 +63,8 @@ static wk_gpu *describe(cl_device_id id) {
     text_of(id, CL_DEVICE_NAME, gpu->model, sizeof gpu->model);
 
     bool rounds = number_of(id, CL_DEVICE_SINGLE_FP_CONFIG) & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT;
-    snprintf(made->options, sizeof made->options, "-cl-std=CL1.2 -w%s%s",
-             rounds ? " -cl-fp32-correctly-rounded-divide-sqrt" : "",
-             gpu->base.has_float64 ? "" : " -DWICK_NO_FLOAT64");
+    snprintf(made->options, sizeof made->options, "-cl-std=CL1.2 -w%s",
+             rounds ? " -cl-fp32-correctly-rounded-divide-sqrt" : "");
     char version[192];
     char driver[192];
     text_of(id, CL_DEVICE_VERSION, version, sizeof version);

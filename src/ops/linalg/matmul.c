@@ -1,4 +1,5 @@
 /* Matrix products. */
+#include "gpu/product.h"
 #include "graph/op.h"
 #include "iter/copy.h"
 #include "ops/linalg/batch.h"
@@ -127,6 +128,26 @@ static bool matmul_run(wk_call *call, wick_tensor *const *results) {
     return wide && wk_copy(result, wide);
 }
 
+static bool suits_gpu(const wk_call *call) {
+    const wick_tensor *a = wk_arg_tensor(call, INPUT), *b = wk_arg_tensor(call, OTHER);
+    return wk_count(a) > 0 && wk_count(b) > 0 && wk_gpu_multiplies(call->device, wk_dtype(a));
+}
+
+static bool matmul_on_gpu(wk_call *call, wick_tensor *const *results) {
+    wick_tensor *factors[2];
+    for (int side = INPUT; side <= OTHER; side++) {
+        wick_tensor *x = wk_arg_tensor(call, side);
+        wk_layout matrices = as_matrices(&x->layout, side);
+        factors[side] = temporary_view(call, x, &matrices);
+        if (!factors[side]) return false;
+    }
+    wk_layout layout;
+    wick_tensor *result =
+        product_layout(call, &layout) ? temporary_view(call, results[0], &layout) : NULL;
+    return result && wk_multiply_on_gpu(factors[INPUT], factors[OTHER], result);
+}
+
+#define PRODUCT(rule) WK_GPU_KERNEL(rule, matmul_run, matmul_on_gpu), .kernel.suits_gpu = suits_gpu
 #define DTYPE_WORDS                                                                            \
     "The operands share a dtype, not bool. Integers are exact and wrap; halves are summed in " \
     "float32."
@@ -145,7 +166,7 @@ WK_OP(matmul) = {
      .example = "torch matmul '[[1,2],[3,4]]' '[1,1]' --print",
      .example_output = "[3.0,7.0]"},
     FACTORS,
-    WK_KERNEL(matmul_shape, matmul_run),
+    PRODUCT(matmul_shape),
 };
 
 WK_OP(mm) = {
@@ -157,7 +178,7 @@ WK_OP(mm) = {
      .example = "torch mm '[[1,2],[3,4]]' '[[0,1],[1,0]]' --print",
      .example_output = "[[2.0,1.0],[4.0,3.0]]"},
     FACTORS,
-    WK_KERNEL(mm_shape, matmul_run),
+    PRODUCT(mm_shape),
 };
 
 WK_OP(bmm) = {
@@ -169,5 +190,5 @@ WK_OP(bmm) = {
      .example = "torch bmm '[[[1,2]],[[3,4]]]' '[[[1],[1]],[[2],[0]]]' --print",
      .example_output = "[[[3.0]],[[6.0]]]"},
     FACTORS,
-    WK_KERNEL(bmm_shape, matmul_run),
+    PRODUCT(bmm_shape),
 };

@@ -1,0 +1,98 @@
+/* A batch of matrix products on a device, as one call of its library. */
+#include "base/common.h"
+#include "base/error.h"
+#include "gpu/product.h"
+#include "iter/copy.h"
+#include "iter/pending.h"
+#include "ops/linalg/batch.h"
+#include "ops/linalg/multiply.h"
+
+#include <limits.h>
+
+static int64_t size_at(const wk_layout *layout, int d) { return sym_value(layout->size[d]); }
+static int64_t stride_at(const wk_layout *layout, int d) { return sym_value(layout->stride[d]); }
+
+/* The operand's matrices under the leading dims of the result. */
+static wk_layout broadcast(const wk_layout *operand, const wk_layout *result) {
+    wk_layout whole = *operand;
+    while (whole.ndim < result->ndim) wk_insert_dim(&whole, 0, sym_of(1), sym_of(0));
+    for (int d = 0; d < whole.ndim - 2; d++) {
+        if (size_at(&whole, d) == 1) whole.stride[d] = sym_of(0);
+        whole.size[d] = result->size[d];
+    }
+    return whole;
+}
+
+/* Fails unless the matrices are evenly spaced. */
+static bool find_stride(const wk_layout *layout, int64_t *stride) {
+    int64_t count = 1;
+    *stride = 0;
+    for (int d = layout->ndim - 3; d >= 0; count *= size_at(layout, d--)) {
+        if (size_at(layout, d) == 1) continue;
+        if (count == 1) *stride = stride_at(layout, d);
+        if (stride_at(layout, d) != *stride * count) return false;
+    }
+    return *stride >= 0;
+}
+
+/* Fails unless dim `dense` is so, and its lines along `across` do not overlap. */
+static bool find_lead(const wk_layout *layout, int dense, int across, int *lead) {
+    int64_t length = size_at(layout, dense);
+    int64_t apart = size_at(layout, across) == 1 ? length : stride_at(layout, across);
+    if ((length > 1 && stride_at(layout, dense) != 1) || apart < length || apart > INT_MAX)
+        return false;
+    *lead = (int)apart;
+    return true;
+}
+
+static bool describe(wk_storage *storage, const wk_layout *layout, wk_gpu_matrices *matrices) {
+    int last = layout->ndim - 1;
+    *matrices = (wk_gpu_matrices){storage, sym_value(layout->offset)};
+    matrices->by_columns = !find_lead(layout, last, last - 1, &matrices->lead);
+    return (!matrices->by_columns || find_lead(layout, last - 1, last, &matrices->lead)) &&
+           find_stride(layout, &matrices->stride);
+}
+
+static wick_tensor *dense_copy(wk_storage *storage, const wk_layout *layout) {
+    wk_layout dense;
+    if (!wk_layout_dense(&dense, layout->dtype, layout->size, layout->ndim)) return NULL;
+    wick_tensor *source = wk_tensor_view(storage, layout);
+    wick_tensor *copy = source ? wk_tensor_new_on(storage->device, &dense) : NULL;
+    bool done = copy && wk_copy_pending(copy, source);
+    wick_release(source);
+    if (done) return copy;
+    wick_release(copy);
+    return NULL;
+}
+
+/* Gives a reference to the tensor that `matrices` are in: the operand if it will do, or a copy. */
+static wick_tensor *ready(wick_tensor *operand, const wk_layout *result,
+                          wk_gpu_matrices *matrices) {
+    wk_layout whole = broadcast(&operand->layout, result);
+    if (!wk_is_pending(operand->storage) && describe(operand->storage, &whole, matrices))
+        return wick_retain(operand);
+
+    /* One matrix that serves the whole batch is copied only once. */
+    int64_t stride;
+    bool is_shared = find_stride(&whole, &stride) && stride == 0;
+    for (int d = 0; is_shared && d < whole.ndim - 2; d++) whole.size[d] = sym_of(1);
+    wick_tensor *copy = dense_copy(operand->storage, &whole);
+    if (copy) describe(copy->storage, &copy->layout, matrices);
+    return copy;
+}
+
+bool wk_multiply_on_gpu(wick_tensor *a, wick_tensor *b, wick_tensor *c) {
+    int64_t count = wk_count(c) / wk_rows(c) / wk_columns(c);
+    if (wk_max(wk_max(count, wk_columns(a)), wk_max(wk_rows(c), wk_columns(c))) > INT_MAX)
+        return wk_fail(WICK_ERROR_OVERFLOW, "on %s a product's sizes may be at most %d",
+                       wick_device(c), INT_MAX);
+    wk_gpu_product product = {wk_dtype(c), (int)count, (int)wk_rows(c), (int)wk_columns(c),
+                              (int)wk_columns(a)};
+    describe(c->storage, &c->layout, &product.c);
+    wick_tensor *left = ready(a, &c->layout, &product.a);
+    wick_tensor *right = left ? ready(b, &c->layout, &product.b) : NULL;
+    bool done = right && wk_gpu_multiply(wk_device_of(c), &product);
+    wick_release(left);
+    wick_release(right);
+    return done;
+}

@@ -47,16 +47,28 @@ static bool apply_threads(command *self) {
                        WICK_MAX_THREADS, word);
 }
 
+/* Without a daemon, the cache folder is needed only to keep a GPU's kernels between commands. */
+static bool apply_device(command *self) {
+    const char *device = invocation_variable(self->call, "WICK_DEVICE");
+    wick_device_info info = {.size = sizeof info};
+    if (device && wick_device_describe(device, &info) != WICK_OK)
+        return problem_set(&self->why, "WICK_DEVICE: %s", wick_error_message());
+    const char *asked = command_value(self, "device").as.string;
+    if (asked) device = asked;
+    if (self->daemon || !device || strcmp(device, "cpu") == 0) return true;
+    cache_settings cache;
+    return cache_from_environment(&cache, &self->why) &&
+           (!*cache.folder || wick_set_cache_folder(cache.folder) == WICK_OK ||
+            command_fail_as_library(self));
+}
+
 bool settings_apply(command *self) {
     if (!apply_threads(self)) return false;
     if (!self->daemon && !budget_check_environment(&self->why)) return false;
     const char *isa = invocation_variable(self->call, "WICK_ISA");
     if (isa && wick_set_isa(isa) != WICK_OK)
         return problem_set(&self->why, "WICK_ISA: %s", wick_error_message());
-    const char *device = invocation_variable(self->call, "WICK_DEVICE");
-    if (device &&
-        wick_device_describe(device, &(wick_device_info){sizeof(wick_device_info)}) != WICK_OK)
-        return problem_set(&self->why, "WICK_DEVICE: %s", wick_error_message());
+    if (!apply_device(self)) return false;
     const char *fuse = invocation_variable(self->call, "WICK_FUSE");
     wick_set_fusion(WICK_BOOL(!fuse || strcmp(fuse, "0") != 0));
     self->work_began_at = self->checked_at = clock_now();

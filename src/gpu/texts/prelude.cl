@@ -13,6 +13,7 @@
 #define THREAD ((position)get_local_id(0))
 #define GROUP ((position)get_group_id(0))
 #define ALIGNED(bytes) __attribute__((aligned(bytes)))
+#define ATOMIC_MAX atomic_max /* of an int */
 #else
 #define KERNEL extern "C" __global__ void __launch_bounds__(256)
 #define FN static __device__ __forceinline__
@@ -22,6 +23,7 @@
 #define THREAD ((position)threadIdx.x)
 #define GROUP ((position)blockIdx.x)
 #define ALIGNED(bytes) __align__(bytes)
+#define ATOMIC_MAX atomicMax
 
 typedef unsigned char uchar;
 typedef unsigned short ushort;

@@ -1,17 +1,14 @@
 /* Tensors of one value. */
-#include "iter/copy.h"
 #include "ops/create/create.h"
+#include "ops/shape/window.h"
 
 bool wk_fill(wick_tensor *result, wick_value number) {
-    static const int64_t no_steps[WICK_MAX_DIMS];
     wk_element element;
     if (!wk_element_from_number(&element, wk_dtype(result), number)) return false;
 
-    wick_iter it;
-    wk_iter_init(&it, &result->layout);
-    wk_iter_add(&it, result);
-    wk_iter_add_strided(&it, &element, wk_dtype(result), no_steps);
-    return wk_iter_copy(&it);
+    wk_window to = wk_window_on(result);
+    wk_window from = {(char *)&element, to.dtype};
+    return wk_copy_window(&to, &from, wick_shape(result), wk_ndim(result));
 }
 
 static bool fill(const wk_call *call, int options, wick_tensor *result, wick_value number) {
@@ -19,8 +16,16 @@ static bool fill(const wk_call *call, int options, wick_tensor *result, wick_val
     return wk_fill(result, number);
 }
 
+/* The result is filled where it is to live. */
+static bool layout_in_place(wk_call *call, int options, wk_layout *result) {
+    if (!wk_creation_layout(call, options, wk_arg_sizes(call, 0), wk_arg_count(call, 0), result))
+        return false;
+    if (!call->meta) call->device = call->destination;
+    return true;
+}
+
 static int constant_shape(wk_call *call, wk_layout *result) {
-    return wk_creation_layout(call, 1, wk_arg_sizes(call, 0), wk_arg_count(call, 0), result);
+    return layout_in_place(call, 1, result);
 }
 
 static bool zeros_run(wk_call *call, wick_tensor *const *results) {
@@ -35,7 +40,7 @@ WK_OP(zeros) = {
      .example = "torch zeros '[2,3]' --print",
      .example_output = "[[0.0,0.0,0.0],[0.0,0.0,0.0]]"},
     WK_PARAMS(WK_CREATION_SHAPE, WK_CREATION_OPTIONS),
-    WK_KERNEL(constant_shape, zeros_run),
+    WK_GPU_KERNEL(constant_shape, zeros_run, zeros_run),
 };
 
 static bool ones_run(wk_call *call, wick_tensor *const *results) {
@@ -50,12 +55,12 @@ WK_OP(ones) = {
      .example = "torch ones 3 --dtype int64 --print",
      .example_output = "[1,1,1]"},
     WK_PARAMS(WK_CREATION_SHAPE, WK_CREATION_OPTIONS),
-    WK_KERNEL(constant_shape, ones_run),
+    WK_GPU_KERNEL(constant_shape, ones_run, ones_run),
 };
 
 static int full_shape(wk_call *call, wk_layout *result) {
     wk_element element;
-    return wk_creation_layout(call, 2, wk_arg_sizes(call, 0), wk_arg_count(call, 0), result) &&
+    return layout_in_place(call, 2, result) &&
            wk_element_from_number(&element, result->dtype, call->args[1]);
 }
 
@@ -74,5 +79,5 @@ WK_OP(full) = {
      .example_output = "[[7.0,7.0],[7.0,7.0]]"},
     WK_PARAMS(WK_CREATION_SHAPE, WK_POSITIONAL("value", NUMBER, "the value of every element"),
               WK_CREATION_OPTIONS),
-    WK_KERNEL(full_shape, full_run),
+    WK_GPU_KERNEL(full_shape, full_run, full_run),
 };

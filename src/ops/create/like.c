@@ -24,9 +24,10 @@ static bool fill_like(wk_call *call, int options, wick_value number) {
     wk_layout layout;
     wk_element element;
     if (!layout_like(call, options, &layout) ||
-        !wk_element_from_number(&element, layout.dtype, number) ||
-        !wk_return(call, wk_new_result(call, &layout)))
+        !wk_element_from_number(&element, layout.dtype, number))
         return false;
+    call->device = call->destination;
+    if (!wk_return(call, wk_new_result(call, &layout))) return false;
     wk_creation_mark(call, options, call->results[0]);
     return call->meta || wk_fill(call->results[0], number);
 }

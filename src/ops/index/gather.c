@@ -36,6 +36,10 @@ static bool check_fits(const wk_layout *index, const wk_layout *tensor, const ch
     return true;
 }
 
+static bool has_elements(const wk_call *call) {
+    return wk_count(wk_arg_tensor(call, INPUT)) > 0 && wk_count(wk_arg_tensor(call, INDEX)) > 0;
+}
+
 static int gather_shape(wk_call *call, wk_layout *result) {
     const wk_layout *input = wk_arg_layout(call, INPUT);
     const wk_layout *index = wk_arg_layout(call, INDEX);
@@ -66,7 +70,8 @@ WK_OP(gather) = {
     WK_PARAMS(WK_INPUT,
               WK_OPERAND("index", INDEX, "positions from 0, with as many dims as the input"),
               DIM_OPTION),
-    WK_KERNEL(gather_shape, gather_run),
+    WK_GPU_KERNEL(gather_shape, gather_run, gather_run),
+    .kernel.suits_gpu = has_elements,
 };
 
 static int take_shape(wk_call *call, wk_layout *result) {
@@ -121,7 +126,8 @@ WK_OP(take_along_dim) = {
         WK_INPUT, WK_OPERAND("index", INDEX, "int64 positions; from the end when negative"),
         WK_OPTION("dim", INT,
                   "the dim that the index runs along; when not given, both tensors are flattened")),
-    WK_KERNEL(take_shape, take_run),
+    WK_GPU_KERNEL(take_shape, take_run, take_run),
+    .kernel.suits_gpu = has_elements,
 };
 
 static int select_shape(wk_call *call, wk_layout *result) {
@@ -166,7 +172,8 @@ WK_OP(index_select) = {
      .example = "torch index_select '[[1,2],[3,4],[5,6]]' '[2,0]' --print",
      .example_output = "[[5.0,6.0],[1.0,2.0]]"},
     WK_PARAMS(WK_INPUT, WK_OPERAND("index", INDEX, "a vector of positions from 0"), DIM_OPTION),
-    WK_KERNEL(select_shape, select_run),
+    WK_GPU_KERNEL(select_shape, select_run, select_run),
+    .kernel.suits_gpu = has_elements,
 };
 
 enum { SRC = 2 };
@@ -212,11 +219,19 @@ static bool scatter_run(wk_call *call, wick_tensor *const *results) {
     }
     wk_window initial = wk_window_on(input);
     /* Long lanes are copied beforehand, on all threads. */
-    if (reaches_every_lane(index, input, dim) && job.entries <= WK_GRAIN)
+    if (!call->device && reaches_every_lane(index, input, dim) && job.entries <= WK_GRAIN)
         job.initial = &initial;
     else if (!wk_copy(results[0], input))
         return false;
     return wk_run_lookup(&job);
+}
+
+/* Writes to one place are told apart by their position along the dim, as an int32. */
+static bool scatter_suits_gpu(const wk_call *call) {
+    const wick_tensor *index = wk_arg_tensor(call, INDEX);
+    for (int d = 0; d < wk_ndim(index); d++)
+        if (wk_size(index, d) > INT32_MAX) return false;
+    return has_elements(call);
 }
 
 WK_OP(scatter) = {
@@ -234,5 +249,6 @@ WK_OP(scatter) = {
         WK_OPERAND("src", TENSOR,
                    "a number, or a tensor of the input's dtype and at least the index's sizes"),
         DIM_OPTION),
-    WK_KERNEL(wk_scatter_shape, scatter_run),
+    WK_GPU_KERNEL(wk_scatter_shape, scatter_run, scatter_run),
+    .kernel.suits_gpu = scatter_suits_gpu,
 };

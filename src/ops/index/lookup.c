@@ -7,6 +7,7 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "base/parallel.h"
+#include "gpu/lookup.h"
 #include "kernels/lookup.h"
 
 #include <inttypes.h>
@@ -159,9 +160,45 @@ static void run_task(void *context, int64_t task, int worker) {
         run_strip(p, strip, segment, worker);
 }
 
+/* A kernel tells only that there is one. This names the first. */
+static bool fail_on_bad_index(const wk_lookup_job *job) {
+    wick_tensor *copy = wk_dense_copy(job->whole_index, WICK_INT64);
+    if (!copy) return false;
+    const int64_t *index = (const int64_t *)wk_data(copy);
+    const int64_t *last = index + wk_count(copy) - 1;
+    int64_t lowest = job->from_end ? -job->entries : 0;
+    while (index < last && *index >= lowest && *index < job->entries) index++;
+    int64_t bad = *index;
+    wick_release(copy);
+    return wk_fail_index(bad, job->dim, job->entries);
+}
+
+static bool run_on_gpu(const wk_lookup_job *job) {
+    wk_gpu_lookup lookup = {.values = job->values.storage,
+                            .index = job->index.storage,
+                            .table = job->table.storage,
+                            .entries = job->entries,
+                            .entry_step = job->table.step[job->dim],
+                            .from_end = job->from_end,
+                            .scatter = job->scatter,
+                            .contested = job->values.step[job->dim] != 0};
+    wk_window windows[] = {[WK_LOOKUP_VALUES] = job->values,
+                           [WK_LOOKUP_INDEX] = job->index,
+                           [WK_LOOKUP_TABLE] = job->table,
+                           [WK_LOOKUP_STEP] = {WK_NO_MEMORY, WICK_INT8}};
+    windows[WK_LOOKUP_TABLE].step[job->dim] = 0;
+    windows[WK_LOOKUP_STEP].step[job->dim] = job->scatter;
+    wk_iter_init_sizes(&lookup.it, job->size, job->ndim);
+    for (int i = 0; i <= WK_LOOKUP_STEP; i++)
+        wk_iter_add_strided(&lookup.it, windows[i].data, windows[i].dtype, windows[i].step);
+    bool in_range;
+    return wk_gpu_look_up(&lookup, &in_range) && (in_range || fail_on_bad_index(job));
+}
+
 bool wk_run_lookup(const wk_lookup_job *job) {
     for (int d = 0; d < job->ndim; d++)
         if (job->size[d] == 0) return true;
+    if (job->table.storage->device) return run_on_gpu(job);
 
     plan p = {.job = job, .width = wk_itemsize(job->table.dtype), .bad_index = INT64_MIN};
     const wk_lookup_loops *loops = &wk_lookup()->by_width[p.width];
@@ -194,6 +231,7 @@ wk_lookup_job wk_lookup_job_for(const wick_tensor *shape, const wick_tensor *val
                          .ndim = (int)wk_max(wk_ndim(shape), 1),
                          .size = {1},
                          .dim = dim,
+                         .whole_index = index,
                          .entries = wk_ndim(table) > 0 ? wk_size(table, dim) : 1};
     for (int d = 0; d < wk_ndim(shape); d++) job.size[d] = wk_size(shape, d);
     return job;

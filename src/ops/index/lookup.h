@@ -18,13 +18,14 @@ typedef struct wk_lookup_job {
     /* For a scatter, NULL or what the table starts as. It is copied as the work goes, while both
      * are in the cache, so the job must not be empty. */
     const wk_window *initial;
+    const wick_tensor *whole_index; /* where a device's bad index is looked for */
 } wk_lookup_job;
 
 /* A job with the sizes of `shape`, in which a 0-d tensor counts as a vector of one element. */
 wk_lookup_job wk_lookup_job_for(const wick_tensor *shape, const wick_tensor *values,
                                 const wick_tensor *index, const wick_tensor *table, int dim);
 
-/* Fails on an index out of range. */
+/* Fails on an index out of range. On a device there is no `initial`. */
 bool wk_run_lookup(const wk_lookup_job *job);
 
 /* The shape rule of an op that takes an input, an index and src, and lists its dim last. */

@@ -1,5 +1,6 @@
 /* Ops on the diagonals of a matrix, and on the triangles that one cuts it into. */
 #include "base/parallel.h"
+#include "gpu/move.h"
 #include "ops/create/create.h"
 #include "ops/shape/slice.h"
 #include "ops/shape/window.h"
@@ -46,15 +47,18 @@ static void cut_rows(void *context, int64_t task, int worker) {
 static bool keep_triangle(const wk_call *call, wick_tensor *result, bool lower) {
     const wick_tensor *input = wk_arg_tensor(call, INPUT);
     if (wk_count(input) == 0) return true;
+    int64_t columns = wk_size(input, wk_ndim(input) - 1);
+    int64_t first_cut = wk_min(wk_arg_int(call, DIAGONAL), columns) + lower;
+    if (call->device) return wk_gpu_triangle(result, input, first_cut, lower);
     bool row_major = wk_is_contiguous(&input->layout);
     if (!row_major && !wk_copy(result, input)) return false;
     triangle t = {.to = wk_data(result),
                   .from = wk_data(row_major ? input : result),
                   .lower = lower,
                   .rows = wk_size(input, wk_ndim(input) - 2),
-                  .columns = wk_size(input, wk_ndim(input) - 1),
-                  .width = wk_itemsize(wk_dtype(input))};
-    t.first_cut = wk_min(wk_arg_int(call, DIAGONAL), t.columns) + lower;
+                  .columns = columns,
+                  .width = wk_itemsize(wk_dtype(input)),
+                  .first_cut = first_cut};
     t.all_rows = wk_count(input) / t.columns;
     t.rows_per_task = wk_ceil_div(WK_GRAIN, t.columns);
     return wk_parallel(wk_ceil_div(t.all_rows, t.rows_per_task), cut_rows, &t);
@@ -76,7 +80,7 @@ WK_OP(tril) = {
      .example = "torch tril '[[1,2],[3,4]]' --print",
      .example_output = "[[1.0,0.0],[3.0,4.0]]"},
     WK_PARAMS(WK_INPUT, DIAGONAL_OPTION),
-    WK_KERNEL(triangle_shape, tril_run),
+    WK_GPU_KERNEL(triangle_shape, tril_run, tril_run),
 };
 
 WK_OP(triu) = {
@@ -87,7 +91,7 @@ WK_OP(triu) = {
      .example = "torch triu '[[1,2],[3,4]]' --print",
      .example_output = "[[1.0,2.0],[0.0,4.0]]"},
     WK_PARAMS(WK_INPUT, DIAGONAL_OPTION),
-    WK_KERNEL(triangle_shape, triu_run),
+    WK_GPU_KERNEL(triangle_shape, triu_run, triu_run),
 };
 
 static int diag_shape(wk_call *call, wk_layout *result) {
@@ -111,7 +115,7 @@ static int diag_shape(wk_call *call, wk_layout *result) {
 static wk_window window_on_diagonal(const wick_tensor *matrix, int64_t diagonal) {
     int64_t down = wk_step(matrix, 0), right = wk_step(matrix, 1);
     int64_t start = diagonal < 0 ? -diagonal * down : diagonal * right;
-    return (wk_window){wk_data(matrix) + start, wk_dtype(matrix), {down + right}};
+    return (wk_window){wk_data(matrix) + start, wk_dtype(matrix), {down + right}, matrix->storage};
 }
 
 static bool diag_run(wk_call *call, wick_tensor *const *results) {
@@ -134,7 +138,7 @@ WK_OP(diag) = {
      .example = "torch diag '[1,2]' --print",
      .example_output = "[[1.0,0.0],[0.0,2.0]]"},
     WK_PARAMS(WK_INPUT, DIAGONAL_OPTION),
-    WK_KERNEL(diag_shape, diag_run),
+    WK_GPU_KERNEL(diag_shape, diag_run, diag_run),
 };
 
 static bool trace(wk_call *call) {

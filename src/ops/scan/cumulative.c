@@ -1,4 +1,5 @@
 /* Running sums, products and extremes. */
+#include "gpu/scan.h"
 #include "graph/op.h"
 #include "ops/scan/driver.h"
 
@@ -29,14 +30,17 @@ static int scan_shape(wk_call *call, wk_layout *result) {
     return scan_layout(call, dtype, result);
 }
 
-static bool run(const wk_scan_op op, const wk_call *call, wick_tensor *result,
+static bool run(const wk_scan_op op, wk_scan_kind kind, const wk_call *call, wick_tensor *result,
                 wick_tensor *indices) {
     const wick_tensor *input = wk_arg_tensor(call, INPUT);
     int dim = WK_SCAN_FLAT;
     bool has_dim = wk_given(call, DIM) && wk_ndim(input) > 0;
     if (has_dim && !wk_wrap_dim(wk_arg_int(call, DIM), wk_ndim(input), &dim)) return false;
+    if (call->device) return wk_gpu_scan(kind, result, indices, input, dim);
     return wk_run_scan(op, result, indices, input, dim);
 }
+
+static bool has_float64(const wk_call *call) { return call->device->has_float64; }
 
 #define SCAN_PARAMS                                                                            \
     WK_PARAMS(WK_INPUT,                                                                        \
@@ -44,7 +48,7 @@ static bool run(const wk_scan_op op, const wk_call *call, wick_tensor *result,
               WK_OPTION("dtype", DTYPE, "the result's dtype, to which the input is cast first"))
 
 static bool cumsum_run(wk_call *call, wick_tensor *const *results) {
-    return run(wk_scan()->sum, call, results[0], NULL);
+    return run(wk_scan()->sum, WK_SCAN_SUM, call, results[0], NULL);
 }
 
 WK_OP(cumsum) = {
@@ -57,11 +61,12 @@ WK_OP(cumsum) = {
      .example = "torch cumsum '[1,2,3]' --print",
      .example_output = "[1.0,3.0,6.0]"},
     SCAN_PARAMS,
-    WK_KERNEL(scan_shape, cumsum_run),
+    WK_GPU_KERNEL(scan_shape, cumsum_run, cumsum_run),
+    .kernel.suits_gpu = has_float64,
 };
 
 static bool cumprod_run(wk_call *call, wick_tensor *const *results) {
-    return run(wk_scan()->product, call, results[0], NULL);
+    return run(wk_scan()->product, WK_SCAN_PRODUCT, call, results[0], NULL);
 }
 
 WK_OP(cumprod) = {
@@ -74,7 +79,8 @@ WK_OP(cumprod) = {
      .example = "torch cumprod '[[1,2,3],[4,5,6]]' --dim 1 --print",
      .example_output = "[[1.0,2.0,6.0],[4.0,20.0,120.0]]"},
     SCAN_PARAMS,
-    WK_KERNEL(scan_shape, cumprod_run),
+    WK_GPU_KERNEL(scan_shape, cumprod_run, cumprod_run),
+    .kernel.suits_gpu = has_float64,
 };
 
 static int logcumsumexp_shape(wk_call *call, wk_layout *result) {
@@ -85,7 +91,7 @@ static int logcumsumexp_shape(wk_call *call, wk_layout *result) {
 }
 
 static bool logcumsumexp_run(wk_call *call, wick_tensor *const *results) {
-    return run(wk_log_scan()->log_sum_exp, call, results[0], NULL);
+    return run(wk_log_scan()->log_sum_exp, WK_SCAN_LOG_SUM_EXP, call, results[0], NULL);
 }
 
 WK_OP(logcumsumexp) = {
@@ -98,7 +104,8 @@ WK_OP(logcumsumexp) = {
      .example = "torch logcumsumexp '[0,0,1000]' --print",
      .example_output = "[0.0,0.6931472,1000.0]"},
     SCAN_PARAMS,
-    WK_KERNEL(logcumsumexp_shape, logcumsumexp_run),
+    WK_GPU_KERNEL(logcumsumexp_shape, logcumsumexp_run, logcumsumexp_run),
+    .kernel.suits_gpu = has_float64,
 };
 
 static int extreme_shape(wk_call *call, wk_layout *results) {
@@ -108,7 +115,7 @@ static int extreme_shape(wk_call *call, wk_layout *results) {
 }
 
 static bool cummax_run(wk_call *call, wick_tensor *const *results) {
-    return run(wk_extreme_scan()->max, call, results[0], results[1]);
+    return run(wk_extreme_scan()->max, WK_SCAN_MAX, call, results[0], results[1]);
 }
 
 WK_OP(cummax) = {
@@ -122,11 +129,12 @@ WK_OP(cummax) = {
      .example_output = "[1.0,3.0,3.0,3.0]\n[0,1,1,3]",
      .returns_list = true},
     SCAN_PARAMS,
-    WK_KERNEL(extreme_shape, cummax_run),
+    WK_GPU_KERNEL(extreme_shape, cummax_run, cummax_run),
+    .kernel.suits_gpu = has_float64,
 };
 
 static bool cummin_run(wk_call *call, wick_tensor *const *results) {
-    return run(wk_extreme_scan()->min, call, results[0], results[1]);
+    return run(wk_extreme_scan()->min, WK_SCAN_MIN, call, results[0], results[1]);
 }
 
 WK_OP(cummin) = {
@@ -140,5 +148,6 @@ WK_OP(cummin) = {
      .example_output = "[3.0,1.0,1.0,1.0]\n[0,1,1,3]",
      .returns_list = true},
     SCAN_PARAMS,
-    WK_KERNEL(extreme_shape, cummin_run),
+    WK_GPU_KERNEL(extreme_shape, cummin_run, cummin_run),
+    .kernel.suits_gpu = has_float64,
 };

@@ -114,7 +114,7 @@ static bool cat_run(wk_call *call, wick_tensor *const *results) {
     int64_t rows = 1;
     for (int d = 0; d < dim; d++) rows *= wk_size(result, d);
     int64_t length = wk_count(result) / rows;
-    if (length > BAND || !all_dense_as(call, wk_dtype(result)))
+    if (call->device || length > BAND || !all_dense_as(call, wk_dtype(result)))
         return join_one_by_one(call, result, dim);
 
     int64_t width = wk_itemsize(wk_dtype(result));
@@ -137,7 +137,8 @@ WK_OP(cat) = {
      .example_output = "[[1.0,3.0,4.0],[2.0,5.0,6.0]]"},
     WK_PARAMS(WK_OPERAND("tensors", TENSORS, "the tensors to join", .min_count = 2),
               WK_OPTION("dim", INT, "the dim along which they join", WK_DEFAULT_INT(0))),
-    WK_KERNEL(cat_shape, cat_run),
+    WK_GPU_KERNEL(cat_shape, cat_run, cat_run),
+    .kernel.suits_gpu = wk_casts_suit_gpu,
 };
 
 /* A number takes the dtype that it promotes to, which must hold it. */

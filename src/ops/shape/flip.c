@@ -42,7 +42,7 @@ WK_OP(flip) = {
      .example = "torch flip '[[1,2],[3,4]]' 0 --print",
      .example_output = "[[3.0,4.0],[1.0,2.0]]"},
     WK_PARAMS(WK_INPUT, WK_POSITIONAL("dims", INTS, "the dims to reverse")),
-    WK_KERNEL(flip_shape, flip_run),
+    WK_GPU_KERNEL(flip_shape, flip_run, flip_run),
 };
 
 enum { INPUT, SHIFTS, DIMS };
@@ -107,7 +107,7 @@ static bool roll_flat(wk_call *call, wick_tensor *result) {
     const wick_tensor *input = wk_temp(call, wick_flatten(wk_arg_tensor(call, INPUT), NULL));
     if (!input) return false;
     wick_dtype dtype = wk_dtype(input);
-    roll_job job = {.to = {wk_data(result), dtype, {wk_itemsize(dtype)}},
+    roll_job job = {.to = {wk_data(result), dtype, {wk_itemsize(dtype)}, result->storage},
                     .from = wk_window_on(input),
                     .ndim = 1,
                     .size = {wk_count(input)}};
@@ -141,5 +141,5 @@ WK_OP(roll) = {
               WK_POSITIONAL("shifts", SIZES, "how far to shift each dim; backward when negative"),
               WK_OPTION("dims", INTS,
                         "a dim for each shift; when not given, the tensor rolls as if flattened")),
-    WK_KERNEL(roll_shape, roll_run),
+    WK_GPU_KERNEL(roll_shape, roll_run, roll_run),
 };

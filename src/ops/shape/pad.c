@@ -145,5 +145,5 @@ WK_OP(pad) = {
               WK_OPTION("mode", STRING, "what the new elements hold", WK_DEFAULT_STRING("constant"),
                         .choices = mode_names),
               WK_OPTION("value", NUMBER, "the constant; 0 when not given")),
-    WK_KERNEL(pad_shape, pad_run),
+    WK_GPU_KERNEL(pad_shape, pad_run, pad_run),
 };

@@ -33,7 +33,7 @@ static int repeat_shape(wk_call *call, wk_layout *result) {
 
 /* Fills the row-major `result`, seen with the given sizes. */
 static bool fill_from(wick_tensor *result, const wk_window *from, const int64_t *size, int ndim) {
-    wk_window to = {wk_data(result), wk_dtype(result)};
+    wk_window to = {wk_data(result), wk_dtype(result), .storage = result->storage};
     int64_t step = wk_itemsize(to.dtype);
     for (int d = ndim - 1; d >= 0; d--) {
         to.step[d] = step;
@@ -47,7 +47,7 @@ static bool repeat_run(wk_call *call, wick_tensor *const *results) {
     const wick_tensor *input = wk_arg_tensor(call, INPUT);
     int added = wk_ndim(results[0]) - wk_ndim(input);
 
-    wk_window from = {wk_data(input), wk_dtype(input)};
+    wk_window from = {wk_data(input), wk_dtype(input), .storage = input->storage};
     int64_t size[WK_ITER_MAX_DIMS] = {0};
     int ndim = 0;
     for (int d = 0; d < wk_ndim(results[0]); d++) {
@@ -68,7 +68,7 @@ WK_OP(repeat) = {
      .example_output = "[[1.0,2.0,1.0,2.0],[1.0,2.0,1.0,2.0]]"},
     WK_PARAMS(WK_INPUT, WK_POSITIONAL("repeats", SIZES,
                                       "the copies along each dim; extra ones add leading dims")),
-    WK_KERNEL(repeat_shape, repeat_run),
+    WK_GPU_KERNEL(repeat_shape, repeat_run, repeat_run),
 };
 
 static bool read_count(const wk_indices *counts, int64_t i, int64_t *count) {
@@ -144,7 +144,7 @@ static bool fail_output_size(int64_t size) {
  */
 static bool interleave_evenly(wick_tensor *result, const wick_tensor *input, int dim,
                               int64_t count) {
-    wk_window from = {wk_data(input), wk_dtype(input)};
+    wk_window from = {wk_data(input), wk_dtype(input), .storage = input->storage};
     int64_t size[WK_ITER_MAX_DIMS] = {0};
     for (int d = 0; d < wk_ndim(input); d++) {
         from.step[d + (d > dim)] = wk_step(input, d);
@@ -203,6 +203,21 @@ static bool interleave_run(wk_call *call, wick_tensor *const *results) {
            interleave_evenly(result, input, flat ? wk_ndim(input) - 1 : dim, count);
 }
 
+/* Then the shape rule has checked the count, and the result's size tells it. */
+static bool repeats_by_a_number(const wk_call *call) {
+    const wick_tensor *repeats = wk_arg_tensor(call, REPEATS);
+    return !wk_device_of(repeats) && wk_ndim(repeats) == 0 && !wk_given(call, OUTPUT_SIZE);
+}
+
+static bool interleave_on_gpu(wk_call *call, wick_tensor *const *results) {
+    const wick_tensor *input = wk_arg_tensor(call, INPUT);
+    int dim = wk_ndim(input) - 1;
+    if (wk_given(call, DIM) && !wk_wrap_dim(wk_arg_int(call, DIM), wk_ndim(input), &dim))
+        return false;
+    int64_t count = wk_count(results[0]);
+    return count == 0 || interleave_evenly(results[0], input, dim, count / wk_count(input));
+}
+
 WK_OP(repeat_interleave) = {
     {.name = "repeat_interleave",
      .family = "shape",
@@ -216,5 +231,6 @@ WK_OP(repeat_interleave) = {
               WK_OPTION("dim", INT,
                         "the dim to repeat along; when not given, the input is flattened"),
               WK_OPTION("output_size", SIZE, "the size of that dim in the result, if it is known")),
-    WK_KERNEL(interleave_shape, interleave_run),
+    WK_GPU_KERNEL(interleave_shape, interleave_run, interleave_on_gpu),
+    .kernel.suits_gpu = repeats_by_a_number,
 };

@@ -2,6 +2,7 @@
 #include "iter/copy.h"
 #include "ops/create/create.h"
 #include "ops/shape/slice.h"
+#include "ops/shape/window.h"
 
 /* In all four ops the parameters that name the part come after two others. */
 enum { PART = 2 };
@@ -51,7 +52,8 @@ WK_OP(select_scatter) = {
      .example = "torch select_scatter '[[1,2],[3,4]]' '[8,9]' 1 0 --print",
      .example_output = "[[8.0,2.0],[9.0,4.0]]"},
     WK_PARAMS(SCATTER_OPERANDS, WK_SELECT_PARAMS),
-    WK_KERNEL(select_scatter_shape, select_scatter_run),
+    WK_GPU_KERNEL(select_scatter_shape, select_scatter_run, select_scatter_run),
+    .kernel.suits_gpu = wk_casts_suit_gpu,
 };
 
 static int slice_scatter_shape(wk_call *call, wk_layout *result) {
@@ -70,7 +72,8 @@ WK_OP(slice_scatter) = {
      .example = "torch slice_scatter '[1,2,3,4]' '[8,9]' --step 2 --print",
      .example_output = "[8.0,2.0,9.0,4.0]"},
     WK_PARAMS(SCATTER_OPERANDS, WK_SLICE_PARAMS),
-    WK_KERNEL(slice_scatter_shape, slice_scatter_run),
+    WK_GPU_KERNEL(slice_scatter_shape, slice_scatter_run, slice_scatter_run),
+    .kernel.suits_gpu = wk_casts_suit_gpu,
 };
 
 static bool broadcasts_to(const wk_layout *from, const wk_layout *to) {
@@ -118,7 +121,7 @@ WK_OP(select_backward) = {
      .example = "torch select_backward '[8,9]' '[2,2]' 0 1 --print",
      .example_output = "[[0.0,0.0],[8.0,9.0]]"},
     WK_PARAMS(BACKWARD_PARAMS, WK_SELECT_PARAMS),
-    WK_KERNEL(select_backward_shape, select_backward_run),
+    WK_GPU_KERNEL(select_backward_shape, select_backward_run, select_backward_run),
 };
 
 static int slice_backward_shape(wk_call *call, wk_layout *result) {
@@ -137,5 +140,5 @@ WK_OP(slice_backward) = {
      .example = "torch slice_backward '[8,9]' '[4]' --step 2 --print",
      .example_output = "[8.0,0.0,9.0,0.0]"},
     WK_PARAMS(BACKWARD_PARAMS, WK_SLICE_PARAMS),
-    WK_KERNEL(slice_backward_shape, slice_backward_run),
+    WK_GPU_KERNEL(slice_backward_shape, slice_backward_run, slice_backward_run),
 };

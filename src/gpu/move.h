@@ -1,0 +1,20 @@
+/* Kernels that move elements without looking at them. Their iterators are as wk_gpu_copy_iter's. */
+#pragma once
+
+#include "gpu/kernel.h"
+
+/* The dtype to move a storage's elements as: unless they are yet to be computed, the integer of
+ * their size, so that dtypes share a kernel and none needs float64. NULL is not pending. */
+wick_dtype wk_moved_as(const wk_storage *storage, wick_dtype dtype);
+
+/* In elements. */
+static inline int64_t wk_start_of(const wk_operand *operand) {
+    return (operand->data - WK_NO_MEMORY) / wk_itemsize(operand->dtype);
+}
+
+/* Sets operand 0 to an element of its dtype. */
+bool wk_gpu_fill_iter(wick_iter *it, wk_storage *target, const void *element);
+
+/* Copies matrices into a row-major result. Row i is cut before column first_cut + i, and is zeroed
+ * from there on if `lower`, and else up to there. */
+bool wk_gpu_triangle(wick_tensor *result, const wick_tensor *input, int64_t first_cut, bool lower);

@@ -138,7 +138,7 @@ wick_tensor *wk_pending_tensor(wk_recipe *recipe, wk_device *device) {
     }
     self->dtype = recipe->layout.dtype;
     size_t bytes = (size_t)(sym_value(wk_numel(&recipe->layout)) * wk_itemsize(self->dtype));
-    wk_storage_init(&self->storage, &class, NULL, bytes);
+    wk_storage_init(&self->storage, &class, device ? WK_NO_MEMORY : NULL, bytes);
     self->storage.recipe = recipe;
     self->storage.device = device;
     wick_tensor *tensor = wk_tensor_view(&self->storage, &recipe->layout);

@@ -23,9 +23,9 @@ PLANS = [
 
 def agrees(op, x, tolerance=0.0, **options):
     pairs = zip(run_on_device(op, x, **options), run(op, x, **options), strict=True)
-    for found, expected in pairs:
-        assert found.device != "cpu"
-        found, expected = on_host(found).numpy(), expected.numpy()
+    for result, right in pairs:
+        assert result.device != "cpu"
+        found, expected = on_host(result).numpy(), right.numpy()
         if tolerance:
             np.testing.assert_allclose(found, expected, rtol=tolerance, strict=True)
         else:

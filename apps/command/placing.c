@@ -7,7 +7,8 @@
 
 /* Borrowed from the temporaries. A NULL device is wherever it is. */
 static wick_tensor *move(command *self, wick_tensor *tensor, const char *device) {
-    if (!tensor || !device || strcmp(wick_device(tensor), device) == 0) return tensor;
+    if (!tensor || !device || wick_is_meta(tensor) || strcmp(wick_device(tensor), device) == 0)
+        return tensor;
     wick_tensor *moved = wick_own(
         self->temporaries, wick_to(tensor, WICK_OPTS(wick_to_opts, .device = WICK_STRING(device))));
     if (!moved) command_fail_as_library(self);
@@ -39,7 +40,7 @@ static const char *device_of_handles(command *self) {
         for (size_t i = 0; i < given->words.count; i++) {
             wick_tensor **tensor = tensor_of(given, i);
             if (!tensor || !is_handle(given->words.items[i])) continue;
-            device = wick_device(*tensor);
+            device = wick_is_meta(*tensor) ? "cpu" : wick_device(*tensor);
             if (strcmp(device, "cpu") != 0) return device;
         }
     }

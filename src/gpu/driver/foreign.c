@@ -5,13 +5,13 @@
 
 #include <dlfcn.h>
 #include <pthread.h>
+#include <stdio.h>
 #include <string.h>
 
 bool wk_import_library(const char *const *files, const wk_import *imports, void *functions) {
     void *library = dlopen(*files, RTLD_NOW | RTLD_LOCAL);
-    const char *cause = library ? "" : dlerror();
-    char first_cause[256] = "";
-    strncat(first_cause, cause, sizeof first_cause - 1);
+    char first_cause[256];
+    snprintf(first_cause, sizeof first_cause, "%s", library ? "" : dlerror());
     while (!library && *++files) library = dlopen(*files, RTLD_NOW | RTLD_LOCAL);
     if (!library) return wk_fail(WICK_ERROR_UNSUPPORTED, "%s", first_cause);
 

@@ -60,10 +60,10 @@ def wait_for_torch(result: torch.Tensor) -> None:
         torch.cuda.synchronize(result.device)
 
 
-def check(name: str, result: wick.Tensor, right: torch.Tensor) -> None:
+def check(name: str, result: wick.Tensor, right: torch.Tensor, slack: float = 0) -> None:
     ours = torch.from_numpy(wick.call("to", result, device="cpu").numpy()).to(right.device)
     same = ours.shape == right.shape and (
-        torch.allclose(ours.double(), right.double(), 1e-5, 1e-5)
+        torch.allclose(ours.double(), right.double(), 1e-5, slack)
         if ours.is_floating_point()
         else torch.equal(ours, right)
     )
@@ -141,7 +141,8 @@ class Bench:
         def ours() -> wick.Tensor:
             return wick.compute(function(*uploaded)[0])
 
-        check(chain.name, ours(), chain.steps(torch, *(x.double() for x in inputs)))
+        right = chain.steps(torch, *(x.double() for x in inputs))
+        check(chain.name, ours(), right, slack=1e-5)  # some terms cancel
         theirs = functools.partial(chain.steps, torch, *inputs)
         return self.race(chain.name, sum(x.nbytes for x in inputs), ours, theirs)
 
@@ -165,7 +166,7 @@ def main() -> None:
 
     torch.manual_seed(0)
     bandwidth = bench.bandwidth()
-    print(f"PyTorch {torch.__version__} copies {bandwidth / 1e9:.0f} GB/s on {bench.torch_device}")
+    print(f"PyTorch {torch.__version__} copies {bandwidth / 1e9:.1f} GB/s on {bench.torch_device}")
     print(" " * 36 + "".join(f"{c:>12}" for c in ("wick ms", "torch ms", "torch/wick", "GB/s")))
     one_pass, others = list(bench.reductions(REDUCTIONS)), list(bench.reductions(TWO_PASS))
     chains = [bench.chain(chain) for chain in CHAINS if args.filter in chain.name]

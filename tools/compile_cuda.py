@@ -10,7 +10,9 @@ import sys
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
-OPTIONS = (b"--gpu-architecture=sm_90", b"--fmad=false")
+# As in src/gpu/driver/nvrtc.c.
+OPTIONS = b"""--gpu-architecture=sm_90 --std=c++17 --fmad=false --ftz=false --prec-div=true
+    --prec-sqrt=true --device-as-default-execution-space""".split()
 FAILURES_SHOWN = 5
 
 

@@ -8,6 +8,7 @@ WICK_GPU_CASES=all runs every case, and any other word is the seed for another s
 import importlib
 import os
 import random
+import re
 from collections import defaultdict
 
 import framework
@@ -43,7 +44,8 @@ def signature(arg):
 
 def seeded_attempt(function, op, case, **extra):
     wick.manual_seed(case.seed or 0)
-    return attempt(function, op, *case.args, **case.options, **extra)
+    results, error = attempt(function, op, *case.args, **case.options, **extra)
+    return results, error and (error[0], re.sub(r"\d+ in use", "some in use", error[1]))
 
 
 def chosen(op, cases):

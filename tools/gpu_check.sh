@@ -38,6 +38,7 @@ packages=$(python3 -c 'import sysconfig; print(sysconfig.get_path("purelib"))')
 for folder in "$packages"/nvidia/*/lib; do add_libraries "$folder"; done
 
 "$WICK_BUILD/bin/torch" devices
+"$WICK_BUILD/bin/torch" zeros 1 --device "$WICK_TEST_DEVICE" --print >/dev/null
 status=0
 for part in "$@"; do
     case $part in

@@ -65,11 +65,14 @@ def chosen(op, cases):
     return group[:CASES_PER_GROUP] + failures[:FAILURES_PER_OP]
 
 
-def assert_same_values(result, expected, case):
+def assert_same_values(op, result, expected, case):
     ulps, scale = case.tolerance
     values = expected.numpy()
     if expected.dtype in FLOATS:
         values = values.astype(np.float64)
+    if (op, expected.dtype) == ("cumsum", "float64"):
+        # The case counts on PyTorch's order of adding. In another, the partial sums set the error.
+        scale = np.abs(values[np.isfinite(values)]).max(initial=0)
     assert_values(on_host(result), values, ulps and 2 * ulps + DEVICE_ULPS, scale)
 
 
@@ -79,7 +82,7 @@ def check_out(op, case, expected, layout, extra):
     _, error = seeded_attempt(run_on_device, op, case, out=out if out[1:] else out[0], **extra)
     assert not error, f"with out: {error}"
     for written, right in zip(out, expected, strict=True):
-        assert_same_values(written, right, case)
+        assert_same_values(op, written, right, case)
 
 
 def check(op, case, number):
@@ -97,7 +100,7 @@ def check(op, case, number):
             assert significant(result) == significant(right), f"{result}, not {right}"
         if case.operands or extra:
             assert result.device.startswith(DEVICE), f"the result is on {result.device}"
-        assert_same_values(result, right, case)
+        assert_same_values(op, result, right, case)
     if results and (case.operands or extra) and number % 4 == 0:
         check_out(op, case, expected, WRITABLE_LAYOUTS[number % len(WRITABLE_LAYOUTS)], extra)
 

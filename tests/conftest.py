@@ -23,8 +23,8 @@ hypothesis.settings.register_profile(
 )
 hypothesis.settings.load_profile("wick")
 
-# What tools/pytest.sh set for this process is not for the programs that it starts.
-if "asan" in os.environ.get("LD_PRELOAD", ""):
+# What tools/pytest.sh set for a worker is not for the programs that its tests start.
+if "asan" in os.environ.get("LD_PRELOAD", "") and "PYTEST_XDIST_WORKER" in os.environ:
     del os.environ["LD_PRELOAD"]
     os.environ["ASAN_OPTIONS"] = "allocator_may_return_null=1"
 

@@ -10,6 +10,7 @@
 #define WICK_WICK_H
 
 #include <wick/archive.h>
+#include <wick/autograd.h>
 #include <wick/call.h>
 #include <wick/device.h>
 #include <wick/dtype.h>

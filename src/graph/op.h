@@ -18,6 +18,7 @@ typedef struct wk_call {
     wick_value out;    /* the caller's tensors to write, or unset */
     bool meta;         /* an input has no data, or a size is symbolic: only the shape rule runs */
     bool lazy;         /* an input is pending, has seams, or is on a device */
+    bool tracked;      /* an input requires a gradient */
     wk_device *device; /* where it runs */
     wk_device *destination; /* where its results end up, wherever it ran */
     wick_scope *scope;      /* made by the first wk_temp */
@@ -51,12 +52,19 @@ typedef struct wk_kernel_op {
     bool (*suits_gpu)(const wk_call *call);
 } wk_kernel_op;
 
+/* The gradient of parameter `at`, or of that list's tensor number `item`: see graph/derivative.h.
+ */
+typedef struct wk_backward wk_backward;
+typedef wick_tensor *wk_derivative_fn(wk_backward *b, int at, int item);
+
 struct wick_op {
     wick_schema schema;
     const wick_param *params;
     int param_count;
     wk_kind_fn *kind;
     bool fuses; /* a composite whose pointwise steps are deferred, even if its caller defers none */
+    wk_derivative_fn *derivative;
+    const char *const *formulas;
     union {
         wk_composite_fn *composite;
         wk_view_fn *view;

@@ -1,0 +1,11 @@
+/* What modules and optimizers do to leaves. Each takes any tensor of the leaf. */
+#pragma once
+
+#include "tensor/tensor.h"
+
+/* Makes `value`, which is not pending and has the leaf's shape and dtype, what wick_latest gives.
+ * It takes over the reference, which must be the only one, and cannot fail. */
+void wk_leaf_assign(wick_tensor *leaf, wick_tensor *value);
+
+/* A new reference to the gradient, or NULL with no error if it has none or it was zeroed. */
+wick_tensor *wk_leaf_gradient(wick_tensor *leaf);

@@ -1,0 +1,59 @@
+/* An op's derivative, which is part of its definition and is written with ordinary ops.
+ *
+ *     WK_OP(mul) = {..., WK_GRADIENTS("grad * other", "grad * input")};
+ *     WK_OP(cat) = {..., WK_DERIVATIVE(cat_derivative)};
+ *
+ * A composite that has neither is differentiated through the ops that it calls. Any other op with a
+ * floating result fails the backward pass, unless it is WK_CONSTANT.
+ *
+ * A gradient may have any floating dtype, and any shape that broadcasts with its input's: the walk
+ * sums it over the dims that the input was broadcast in, expands it in the others, and casts it. */
+#pragma once
+
+#include "graph/op.h"
+
+enum { WK_MAX_BINDINGS = 8 };
+
+/* One recorded call on its way back. Tensors here, and all that a derivative gives, are borrowed:
+ * keep new ones with wk_temp(&b->call, ...). */
+struct wk_backward {
+    wk_call call; /* the op and its checked arguments, for the wk_arg_ functions */
+    wick_tensor *const *results;
+    wick_tensor *const *grads; /* one for each result; NULL where nothing came back, but not all */
+    int64_t result_count;
+    wick_tensor *shared; /* starts NULL; for what the gradients of several inputs have in common */
+    int binding_count;
+    struct {
+        const char *name;
+        wick_value value;
+    } bindings[WK_MAX_BINDINGS];
+};
+
+/* A formula for each parameter that takes a tensor, in their order; NULL where there is none. */
+#define WK_GRADIENTS(...)                                                                \
+    .derivative = wk_derive_by_formula, .formulas = (const char *const[WK_MAX_PARAMS]) { \
+        __VA_ARGS__                                                                      \
+    }
+#define WK_DERIVATIVE(function) .derivative = (function)
+
+/* Its results never need a gradient, whatever its inputs. */
+#define WK_CONSTANT .derivative = wk_derive_nothing
+
+wk_derivative_fn wk_derive_by_formula, wk_derive_nothing;
+
+/* For a derivative to return where it has none for a parameter. Gives NULL. */
+wick_tensor *wk_no_derivative(const wk_backward *b, int at);
+
+/* Evaluates a formula such as "where(input > 0, grad, grad * 0.01)" or
+ * "grad - exp(result) * sum(grad, dim=dim, keepdim=true)". It has:
+ *   names      the bindings; the op's parameters; grad and result, of the first result; true, false
+ *   numbers    2, 0.5, 1e-12, inf, nan, which promote as in Python
+ *   operators  | & (logical), then < <= > >= == !=, then + -, then * /, then a minus sign
+ *   calls      any op, with its parameters in order or by name; it stands for its first result
+ *   steps      "t = tanh(input); grad * (1 - t * t)", which bind names for this formula alone
+ * Arithmetic on two numbers is done in double, and gives a number. */
+wick_tensor *wk_formula(wk_backward *b, const char *text);
+
+/* Names a value for later formulas of this call, replacing one of that name. A NULL tensor makes
+ * the formula that uses it fail, keeping the error. */
+void wk_bind(wk_backward *b, const char *name, wick_value value);

@@ -19,6 +19,7 @@
 #include <wick/fusion.h>
 #include <wick/io.h>
 #include <wick/iter.h>
+#include <wick/nn.h>
 #include <wick/ops.h>
 #include <wick/random.h>
 #include <wick/reducer.h>

@@ -2863,6 +2863,16 @@ typedef struct wick_contiguous_opts {
  * Result dtype: the input's. */
 WICK_API wick_tensor *wick_contiguous(wick_tensor *input, const wick_contiguous_opts *opts);
 
+typedef struct wick_detach_opts {
+    size_t size;
+    wick_value out;
+} wick_detach_opts;
+
+/* The same values, through which no gradient goes back.
+ *   input: the tensor
+ * Result dtype: the input's. */
+WICK_API wick_tensor *wick_detach(wick_tensor *input, const wick_detach_opts *opts);
+
 typedef struct wick_expand_opts {
     size_t size;
     wick_value out;

@@ -47,7 +47,8 @@ WICK_API const char *wick_device(const wick_tensor *tensor);
 WICK_API bool wick_is_contiguous(const wick_tensor *tensor);
 WICK_API bool wick_requires_grad(const wick_tensor *tensor);
 
-/* Only a floating tensor can require a gradient. */
+/* Makes a floating tensor a leaf (wick/autograd.h), or makes it forget its history. No other thread
+ * may use this handle during the call. */
 WICK_API wick_status wick_set_requires_grad(wick_tensor *tensor, bool requires_grad);
 
 /* The first element; the rest lie at wick_strides from it. Valid while the tensor lives and is

@@ -8,6 +8,7 @@ named by WICK_BUILD (default: build/). Only the functions that take or give arra
 
 from wick.abi import BUILD, DTYPES, ROOT, Error, Status
 from wick.archives import Archive, Entry, load
+from wick.autograd import backward, grad, no_grad, requires_grad, requiring_grad, zero_grad
 from wick.calls import Call, Generator, call
 from wick.functions import Function
 from wick.fusion import compute, explain, fusing, residence, set_fusion
@@ -41,12 +42,14 @@ __all__ = [
     "Status",
     "Tensor",
     "available_isas",
+    "backward",
     "call",
     "check_guards",
     "compute",
     "explain",
     "from_numpy",
     "fusing",
+    "grad",
     "guards",
     "layout",
     "load",
@@ -54,10 +57,14 @@ __all__ = [
     "memory_budget",
     "memory_used",
     "meta",
+    "no_grad",
     "ops",
+    "requires_grad",
+    "requiring_grad",
     "residence",
     "set_fusion",
     "sym",
     "trim_memory",
     "using",
+    "zero_grad",
 ]

@@ -9,3 +9,6 @@ void wk_leaf_assign(wick_tensor *leaf, wick_tensor *value);
 
 /* A new reference to the gradient, or NULL with no error if it has none or it was zeroed. */
 wick_tensor *wk_leaf_gradient(wick_tensor *leaf);
+
+/* Takes over the reference. NULL zeroes the gradient, if there was one. */
+void wk_leaf_set_gradient(wick_tensor *leaf, wick_tensor *gradient);

@@ -37,6 +37,7 @@ WK_INLINE bool value_present(const wick_value *value, const char *name, wk_call 
         wk_storage *storage = tensors[i]->storage;
         call->meta |= wk_is_meta(tensors[i]);
         call->lazy |= !wk_has_memory(storage) || storage->seams;
+        call->tracked |= tensors[i]->history != NULL;
         wk_storage_touch(storage);
     }
     bool symbolic = value->kind == WICK_VALUE_SYM || value->kind == WICK_VALUE_SYMS;

@@ -4,7 +4,7 @@
 #include "base/options.h"
 #include "graph/args.h"
 #include "graph/devices.h"
-#include "graph/node.h"
+#include "graph/history.h"
 #include "graph/results.h"
 #include "graph/typed.h"
 #include "tensor/list.h"
@@ -19,7 +19,7 @@ static void begin(wk_call *call, const wick_op *op) {
     call->op = op;
     call->out = WICK_UNSET;
     call->meta = false;
-    call->lazy = false;
+    call->lazy = call->tracked = false;
     call->device = call->destination = NULL;
     call->scope = NULL;
     call->result_count = 0;
@@ -53,20 +53,30 @@ static bool verify_inputs(const wk_call *call) {
     return true;
 }
 
-static bool run(wk_call *call) {
-    if (!wk_args_present(call)) return false;
-    if (!wk_check_args(call) || (call->lazy && !call->meta && !wk_settle_device(call, depth > 0)))
-        return wk_fail_in(call->op);
+static bool run_checked(wk_call *call) {
+    if (call->lazy && !call->meta && !wk_settle_device(call, depth > 0)) return false;
     depth++;
     bool done = WK_UNLIKELY(call->meta) ? wk_run_meta(call) : call->op->kind(call);
     depth--;
     /* Verified even after a failure, which a changed file may have caused. */
-    done = verify_inputs(call) && done &&
-           (call->out.kind != WICK_VALUE_UNSET
-                ? wk_deliver_to_out(call)
-                : !call->destination || call->meta || wk_place_results(call));
-    for (int64_t i = 0; done && depth == 0 && i < call->result_count; i++)
-        wk_storage_touch(call->results[i]->storage);
+    if (!verify_inputs(call) || !done) return false;
+    if (call->out.kind != WICK_VALUE_UNSET) return wk_deliver_to_out(call);
+    return !call->destination || call->meta || wk_place_results(call);
+}
+
+/* A creation op marks a result that is to be a leaf. */
+static bool hand_over(wick_tensor *result) {
+    if (depth == 0) wk_storage_touch(result->storage);
+    return !result->requires_grad || result->history || wk_is_meta(result) || wk_make_leaf(result);
+}
+
+static bool run(wk_call *call) {
+    if (!wk_args_present(call)) return false;
+    if (!wk_check_args(call)) return wk_fail_in(call->op);
+    bool records =
+        call->tracked && !call->meta && call->out.kind == WICK_VALUE_UNSET && wk_records();
+    bool done = WK_UNLIKELY(records) ? wk_run_recorded(call, run_checked) : run_checked(call);
+    for (int64_t i = 0; done && i < call->result_count; i++) done = hand_over(call->results[i]);
     return done || wk_fail_in(call->op);
 }
 

@@ -2,12 +2,18 @@
 
 #include "graph/args.h"
 #include "graph/fusion.h"
+#include "graph/history.h"
+
+/* A composite that is differentiated through its inner calls leaves the moving to them, since a
+ * moved tensor has no history. */
+static bool must_stay(const wick_tensor *tensor) { return tensor->history && wk_records(); }
 
 static wick_tensor *on_device(wk_call *call, wick_tensor *tensor) {
     return wk_device_of(tensor) ? wick_retain(tensor) : wk_move_to(call->device, tensor);
 }
 
 static wick_tensor *on_device_unless_scalar(wk_call *call, wick_tensor *tensor) {
+    if (must_stay(tensor)) return wick_retain(tensor);
     if (wk_device_of(tensor) || wk_ndim(tensor) > 0) return on_device(call, tensor);
     /* A kernel takes it as an argument, so it must be there and stay as it is. */
     return wk_is_pending(tensor->storage) || tensor->storage->writable ? wk_move_to(NULL, tensor)
@@ -47,8 +53,10 @@ bool wk_place_results(wk_call *call) {
         wick_tensor *result = call->results[i];
         if (wk_device_of(result) == call->destination) continue;
         call->results[i] = wk_move_to(call->destination, result);
+        bool becomes_leaf = result->requires_grad && !result->history;
         wick_release(result);
         if (!call->results[i]) return false;
+        call->results[i]->requires_grad = becomes_leaf;
     }
     return true;
 }

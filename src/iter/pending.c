@@ -174,7 +174,7 @@ wick_tensor *wk_move_to(wk_device *device, const wick_tensor *tensor) {
     if (!moved) return NULL;
     moved->layout.offset = sym_of(0);
     moved->is_number = tensor->is_number;
-    moved->requires_grad = tensor->requires_grad;
+
     return moved;
 }
 

@@ -333,6 +333,11 @@ wick_tensor *wick_det(wick_tensor *input, const wick_det_opts *opts) {
     return wk_typed_tensor(&wk_op_det, (wick_value[]){WICK_TENSOR(input)}, opts);
 }
 
+extern const wick_op wk_op_detach;
+wick_tensor *wick_detach(wick_tensor *input, const wick_detach_opts *opts) {
+    return wk_typed_tensor(&wk_op_detach, (wick_value[]){WICK_TENSOR(input)}, opts);
+}
+
 extern const wick_op wk_op_diag;
 wick_tensor *wick_diag(wick_tensor *input, const wick_diag_opts *opts) {
     return wk_typed_tensor(&wk_op_diag, (wick_value[]){WICK_TENSOR(input)}, opts);

@@ -18,7 +18,8 @@ static wick_tensor *adopt(wk_storage *storage, const wk_layout *layout) {
     }
     atomic_init(&tensor->references, 1);
     tensor->storage = storage;
-    tensor->origin = NULL;
+    tensor->origin = tensor->history = NULL;
+    tensor->result_index = 0;
     tensor->is_number = false;
     tensor->requires_grad = false;
     wk_layout_copy(&tensor->layout, layout);
@@ -59,6 +60,7 @@ void wick_release(wick_tensor *tensor) {
     if (!tensor || !wk_drop_reference(&tensor->references)) return;
     wk_storage_release(tensor->storage);
     if (tensor->origin) wk_origin_release(tensor->origin);
+    if (tensor->history) wk_origin_release(tensor->history);
     free(tensor);
 }
 
@@ -137,18 +139,6 @@ bool wick_is_contiguous(const wick_tensor *tensor) {
 
 bool wick_requires_grad(const wick_tensor *tensor) {
     return present(tensor) && tensor->requires_grad;
-}
-
-wick_status wick_set_requires_grad(wick_tensor *tensor, bool requires_grad) {
-    if (!present(tensor)) return wick_error_code();
-    if (requires_grad && !wk_is_floating(wk_dtype(tensor))) {
-        wk_set_error(WICK_ERROR_DTYPE,
-                     "only a floating tensor can require a gradient, and this is %s",
-                     wick_dtype_name(wk_dtype(tensor)));
-        return WICK_ERROR_DTYPE;
-    }
-    tensor->requires_grad = requires_grad;
-    return WICK_OK;
 }
 
 const void *wick_data(wick_tensor *tensor) {

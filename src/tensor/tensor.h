@@ -20,7 +20,8 @@ struct wick_tensor {
     atomic_long references;
     wk_storage *storage;
     wk_origin *origin;    /* of a meta tensor, but for a composite's temporaries */
-    int64_t result_index; /* among its origin's results */
+    wk_origin *history;   /* of a real tensor that requires a gradient: its step, or its leaf */
+    int64_t result_index; /* among the results of either */
     bool is_number;       /* made by wick_number */
     bool requires_grad;
     wk_layout layout;

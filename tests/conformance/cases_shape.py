@@ -85,7 +85,7 @@ def transposes(op):
         yield from (Case(x, dim, other) for dim in dims_around(x) for other in (0, -1, 2))
 
 
-@cases("t")
+@cases("t", "detach")
 def matrix_transposes(op):
     yield from map(Case, inputs())
 

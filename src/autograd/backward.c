@@ -1,0 +1,269 @@
+/* The backward pass. It claims every step that leads to the result, runs each once all that used it
+ * have run, and only then changes anything. Its lists are threaded through the nodes, so a graph of
+ * any depth needs no stack. */
+#include "autograd/leaf.h"
+#include "base/memory.h"
+#include "base/options.h"
+#include "base/parallel.h"
+#include "graph/args.h"
+#include "graph/call.h"
+#include "graph/derivative.h"
+#include "graph/history.h"
+#include "tensor/deferral.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+#include <wick/autograd.h>
+#include <wick/ops.h>
+
+/* A gradient on its way to a leaf. */
+typedef struct delivery {
+    wick_tensor *leaf; /* borrowed from a claimed step, or from the caller */
+    wick_tensor *gradient;
+    int64_t order;
+} delivery;
+
+typedef struct pass {
+    wk_node *first, *last; /* the claimed steps, each of which it holds */
+    int64_t step_count, leaf_uses;
+    wk_node **ready;
+    int64_t ready_count;
+    delivery *deliveries;
+    int64_t delivery_count;
+} pass;
+
+/* Counts one more use of a tensor's step, which it claims at the first. */
+static bool claim(pass *p, const wick_tensor *tensor) {
+    wk_node *node = wk_history_of(tensor);
+    if (!node) return true;
+    p->leaf_uses += !node->op;
+    if (!node->op) return true;
+    const void *holder = NULL;
+    if (atomic_compare_exchange_strong(&node->claimant, &holder, p)) {
+        atomic_fetch_add(&node->origin.references, 1);
+        *(p->last ? &p->last->next : &p->first) = node;
+        p->last = node;
+        p->step_count++;
+        node->next = NULL;
+        node->waiting = 0;
+    } else if (holder != p) {
+        return wk_fail(WICK_ERROR_ARGUMENT,
+                       "the graph is spent: backward has been through its %s before; compute the "
+                       "result again for a second pass",
+                       node->op->schema.name);
+    }
+    node->waiting++;
+    return true;
+}
+
+static bool claim_all(pass *p, const wick_tensor *result) {
+    if (!claim(p, result)) return false;
+    for (wk_node *node = p->first; node; node = node->next) {
+        node->grads = (wick_tensor **)wk_calloc((size_t)node->result_count, sizeof(wick_tensor *));
+        if (!node->grads) return false;
+        for (int at = 0; at < node->op->param_count; at++) {
+            wick_tensor *const *inputs;
+            for (int i = wk_value_tensors(&node->args[at], &inputs); i-- > 0;) {
+                if (!claim(p, inputs[i])) return false;
+            }
+        }
+    }
+    p->ready = (wk_node **)wk_calloc((size_t)p->step_count, sizeof(wk_node *));
+    p->deliveries = wk_calloc((size_t)p->leaf_uses, sizeof *p->deliveries);
+    return p->ready && p->deliveries;
+}
+
+/* Replaces a tensor by what an op made of it. */
+static bool advance(wick_tensor **tensor, wick_tensor *next) {
+    wick_release(*tensor);
+    *tensor = next;
+    return next != NULL;
+}
+
+/* Gives a gradient the shape, dtype and device of its input. */
+static bool fit(wick_tensor **gradient, const wick_tensor *input) {
+    int64_t summed[WICK_MAX_DIMS];
+    int count = 0;
+    int extra = wk_ndim(*gradient) - wk_ndim(input);
+    for (int d = 0; d < wk_ndim(*gradient); d++) {
+        if (wk_size(*gradient, d) != 1 && (d < extra || wk_size(input, d - extra) == 1))
+            summed[count++] = d;
+    }
+    const wick_sum_opts *sum =
+        WICK_OPTS(wick_sum_opts, .dim = WICK_INT_ARRAY(summed, count), .keepdim = WICK_BOOL(true));
+    if (count > 0 && !advance(gradient, wick_sum(*gradient, sum))) return false;
+    for (; extra > 0; extra--) {
+        if (!advance(gradient,
+                     wick_squeeze(*gradient, WICK_OPTS(wick_squeeze_opts, .dim = WICK_INT(0)))))
+            return false;
+    }
+    const wick_to_opts *like = WICK_OPTS(wick_to_opts, .dtype = WICK_DTYPE(wk_dtype(input)),
+                                         .device = WICK_STRING(wick_device(input)));
+    bool is_like = wk_dtype(*gradient) == wk_dtype(input) && !(*gradient)->is_number &&
+                   wk_device_of(*gradient) == wk_device_of(input);
+    if (!is_like && !advance(gradient, wick_to(*gradient, like))) return false;
+    return wk_same_shape(&(*gradient)->layout, &input->layout) ||
+           advance(gradient, wick_expand(*gradient, wick_sym_shape(input), NULL));
+}
+
+/* Takes over `more`. */
+static bool accumulate(wick_tensor **total, wick_tensor *more) {
+    if (!*total) return advance(total, more);
+    bool added = advance(total, wick_add(*total, more, NULL));
+    wick_release(more);
+    return added;
+}
+
+/* Sends a gradient, which is borrowed and may be NULL for none, to the step or leaf of an input. */
+static bool send(pass *p, wick_tensor *input, wick_tensor *given) {
+    wk_node *node = wk_history_of(input);
+    wick_tensor *gradient = given ? wk_snapshot(given) : NULL;
+    if (given && !(gradient && fit(&gradient, input))) return false;
+    if (!node->op) {
+        if (gradient)
+            p->deliveries[p->delivery_count] = (delivery){input, gradient, p->delivery_count};
+        p->delivery_count += gradient != NULL;
+        return true;
+    }
+    if (--node->waiting == 0) p->ready[p->ready_count++] = node;
+    return !gradient || accumulate(&node->grads[input->result_index], gradient);
+}
+
+static bool derive(pass *p, const wk_node *node, wk_backward *b, bool is_reached) {
+    if (is_reached && !node->op->derivative)
+        return wk_fail(WICK_ERROR_UNSUPPORTED, "it has no derivative; detach its input");
+    for (int at = 0; at < node->op->param_count; at++) {
+        wick_tensor *const *inputs;
+        for (int i = 0, count = wk_value_tensors(&node->args[at], &inputs); i < count; i++) {
+            if (!inputs[i]->history) continue;
+            wick_tensor *gradient = is_reached ? node->op->derivative(b, at, i) : NULL;
+            if ((is_reached && !gradient) || !send(p, inputs[i], gradient)) return false;
+        }
+    }
+    return true;
+}
+
+static void drop_grads(wk_node *node) {
+    for (int64_t i = 0; node->grads && i < node->result_count; i++) wick_release(node->grads[i]);
+    free((void *)node->grads);
+    node->grads = NULL;
+}
+
+static bool run_step(pass *p, wk_node *node) {
+    bool is_reached = false;
+    for (int64_t i = 0; i < node->result_count; i++) is_reached |= node->grads[i] != NULL;
+    wk_backward b = {.results = node->results, node->grads, node->result_count};
+    wk_call_begin(&b.call, node->op);
+    memcpy(b.call.args, node->args, sizeof node->args);
+    bool done = derive(p, node, &b, is_reached);
+    wk_call_end(&b.call);
+    drop_grads(node);
+    if (!done) wk_error_prefix(node->op->schema.name);
+    return done;
+}
+
+static bool run_steps(pass *p) {
+    for (int64_t done = 0; p->ready_count > 0; done++) {
+        if (!wk_checkpoint(done, p->step_count) || !run_step(p, p->ready[--p->ready_count]))
+            return false;
+    }
+    return true;
+}
+
+static int by_leaf(const void *first, const void *second) {
+    const delivery *a = first;
+    const delivery *b = second;
+    uintptr_t x = (uintptr_t)a->leaf->history;
+    uintptr_t y = (uintptr_t)b->leaf->history;
+    return x != y ? (x > y) - (x < y) : (a->order > b->order) - (a->order < b->order);
+}
+
+/* Leaves each leaf's new gradient, computed, in the last of its deliveries, and NULL in the rest.
+ */
+static bool total_deliveries(pass *p) {
+    wick_tensor *total = NULL;
+    for (delivery *d = p->deliveries, *end = d + p->delivery_count; d < end; d++) {
+        if (!total) total = wk_leaf_gradient(d->leaf);
+        wick_tensor *gradient = d->gradient;
+        d->gradient = NULL;
+        if (!accumulate(&total, gradient)) return false;
+        if (d + 1 < end && d[1].leaf->history == d->leaf->history) continue;
+        d->gradient = total;
+        total = NULL;
+        /* As in PyTorch, a gradient is dense, whatever it was expanded from. */
+        bool is_dense = sym_value(wk_extent(&d->gradient->layout)) == wk_count(d->gradient);
+        if (!is_dense && !advance(&d->gradient, wick_contiguous(d->gradient, NULL))) return false;
+        if (!wk_compute(d->gradient)) return false;
+    }
+    return true;
+}
+
+/* Passes over different graphs may share leaves, so they add to them one at a time. */
+static bool deliver(pass *p) {
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    qsort(p->deliveries, (size_t)p->delivery_count, sizeof *p->deliveries, by_leaf);
+    pthread_mutex_lock(&lock);
+    bool done = total_deliveries(p);
+    for (delivery *d = p->deliveries; done && d < p->deliveries + p->delivery_count; d++) {
+        if (d->gradient) wk_leaf_set_gradient(d->leaf, d->gradient);
+        d->gradient = NULL;
+    }
+    pthread_mutex_unlock(&lock);
+    return done;
+}
+
+/* A spent step stays claimed for good, by no pass, and lets go of what it saved. */
+static void end_pass(pass *p, bool spent) {
+    static const char nobody;
+    for (int64_t i = 0; i < p->delivery_count; i++) wick_release(p->deliveries[i].gradient);
+    for (wk_node *node = p->first, *next; node; node = next) {
+        next = node->next;
+        drop_grads(node);
+        if (spent) wk_node_drop_tensors(node);
+        node->claimant = spent ? &nobody : NULL;
+        wk_origin_release(&node->origin);
+    }
+    free((void *)p->ready);
+    free(p->deliveries);
+}
+
+static wick_tensor *first_gradient(wick_tensor *result, const wick_backward_opts *given) {
+    wick_backward_opts opts;
+    if (!wk_check_values(result) || !wk_read_options(&opts, sizeof opts, given)) return NULL;
+    if (!result->history)
+        return wk_fail_null(WICK_ERROR_ARGUMENT,
+                            "the tensor does not require a gradient: none of its inputs was made "
+                            "with requires_grad");
+    if (opts.gradient.kind == WICK_VALUE_UNSET && wk_count(result) == 1)
+        return wick_number(WICK_FLOAT(1));
+    if (opts.gradient.kind == WICK_VALUE_UNSET)
+        return wk_fail_null(
+            WICK_ERROR_SHAPE,
+            "it needs a scalar, and the tensor has shape %s; reduce it with sum or mean",
+            wk_shape_text(&result->layout).chars);
+    if (opts.gradient.kind != WICK_VALUE_TENSOR)
+        return wk_fail_null(WICK_ERROR_ARGUMENT, "gradient must be a tensor");
+    wick_tensor *gradient = opts.gradient.as.tensor;
+    if (!wk_check_values(gradient)) return NULL;
+    if (wk_same_shape(&gradient->layout, &result->layout)) return wick_retain(gradient);
+    return wk_fail_null(WICK_ERROR_SHAPE, "the gradient has shape %s, and the tensor %s",
+                        wk_shape_text(&gradient->layout).chars,
+                        wk_shape_text(&result->layout).chars);
+}
+
+wick_status wick_backward(wick_tensor *result, const wick_backward_opts *opts) {
+    if (!wk_present(result, "the tensor")) return wick_error_code();
+    wick_tensor *gradient = first_gradient(result, opts);
+    pass p = {0};
+    bool was_enabled = wick_set_grad_enabled(false);
+    wk_begin_deferring();
+    bool done = gradient && claim_all(&p, result) && send(&p, result, gradient) && run_steps(&p) &&
+                deliver(&p);
+    wk_end_deferring();
+    wick_set_grad_enabled(was_enabled);
+    end_pass(&p, done);
+    wick_release(gradient);
+    if (!done) wk_error_prefix("backward");
+    return wk_status(done);
+}

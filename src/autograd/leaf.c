@@ -1,0 +1,92 @@
+/* A leaf's gradient and its latest value. */
+#include "autograd/leaf.h"
+
+#include "graph/history.h"
+
+#include <pthread.h>
+#include <wick/autograd.h>
+#include <wick/ops.h>
+
+/* Held only to read or swap a pointer. */
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+
+static void lock_leaves(void) { pthread_mutex_lock(&lock); }
+static void unlock_leaves(void) { pthread_mutex_unlock(&lock); }
+
+__attribute__((constructor)) static void prepare_for_forks(void) {
+    pthread_atfork(lock_leaves, unlock_leaves, unlock_leaves);
+}
+
+static wick_tensor *hold(wick_tensor *const *slot) {
+    lock_leaves();
+    wick_tensor *held = wick_retain(*slot);
+    unlock_leaves();
+    return held;
+}
+
+static wk_node *leaf_of(const wick_tensor *tensor) {
+    if (!wk_check_values(tensor)) return NULL;
+    wk_node *node = wk_history_of(tensor);
+    if (!node)
+        return wk_fail_null(WICK_ERROR_ARGUMENT,
+                            "the tensor does not require a gradient; make it with requires_grad");
+    if (node->op)
+        return wk_fail_null(WICK_ERROR_ARGUMENT,
+                            "the tensor is a result of %s, and only a leaf keeps a gradient",
+                            node->op->schema.name);
+    return node;
+}
+
+void wk_leaf_assign(wick_tensor *leaf, wick_tensor *value) {
+    wk_set_history(value, NULL, 0);
+    wk_storage_touch(value->storage);
+    lock_leaves();
+    wick_tensor *old = wk_history_of(leaf)->latest;
+    wk_history_of(leaf)->latest = value;
+    unlock_leaves();
+    wick_release(old);
+}
+
+wick_tensor *wk_leaf_gradient(wick_tensor *leaf) { return hold(&wk_history_of(leaf)->gradient); }
+
+void wk_leaf_set_gradient(wick_tensor *leaf, wick_tensor *gradient) {
+    wk_node *node = wk_history_of(leaf);
+    lock_leaves();
+    wick_tensor *old = node->gradient;
+    node->zeroed |= old != NULL;
+    node->gradient = gradient;
+    unlock_leaves();
+    wick_release(old);
+}
+
+wick_tensor *wick_latest(wick_tensor *tensor) {
+    if (!wk_present(tensor, "the tensor")) return NULL;
+    wk_node *node = wk_history_of(tensor);
+    wick_tensor *value = node && !node->op ? hold(&node->latest) : NULL;
+    if (!value) return wick_retain(tensor);
+    wick_tensor *latest = wk_alias(value);
+    if (latest) wk_set_history(latest, node, 0);
+    wick_release(value);
+    return latest;
+}
+
+wick_tensor *wick_grad(wick_tensor *leaf) {
+    wk_node *node = leaf_of(leaf);
+    if (!node) return NULL;
+    lock_leaves();
+    wick_tensor *gradient = wick_retain(node->gradient);
+    bool zeroed = node->zeroed;
+    unlock_leaves();
+    if (!gradient && !zeroed)
+        return wk_fail_null(WICK_ERROR_ARGUMENT,
+                            "the tensor has no gradient yet; run backward first");
+    wick_tensor *snapshot = gradient ? wk_alias(gradient) : wick_zeros_like(leaf, NULL);
+    wick_release(gradient);
+    return snapshot;
+}
+
+wick_status wick_zero_grad(wick_tensor *leaf) {
+    if (!leaf_of(leaf)) return wick_error_code();
+    wk_leaf_set_gradient(leaf, NULL);
+    return WICK_OK;
+}

@@ -1,0 +1,92 @@
+#include "graph/history.h"
+
+#include "base/memory.h"
+#include "graph/derivative.h"
+
+#include <wick/autograd.h>
+
+static _Thread_local bool disabled;
+
+bool wk_records(void) { return !disabled; }
+
+bool wick_set_grad_enabled(bool enabled) {
+    bool was_enabled = !disabled;
+    disabled = !enabled;
+    return was_enabled;
+}
+
+void wk_set_history(wick_tensor *tensor, wk_node *node, int64_t result_index) {
+    wk_origin *old = tensor->history;
+    if (node) atomic_fetch_add(&node->origin.references, 1);
+    tensor->history = node ? &node->origin : NULL;
+    tensor->result_index = result_index;
+    tensor->requires_grad = node != NULL;
+    if (old) wk_origin_release(old);
+}
+
+bool wk_make_leaf(wick_tensor *tensor) {
+    wk_node *leaf = wk_node_new(NULL);
+    if (!leaf) return false;
+    wk_set_history(tensor, leaf, 0);
+    wk_origin_release(&leaf->origin);
+    return true;
+}
+
+wick_status wick_set_requires_grad(wick_tensor *tensor, bool requires_grad) {
+    if (!wk_present(tensor, "the tensor")) return wick_error_code();
+    if (requires_grad && !wk_is_floating(wk_dtype(tensor)))
+        return wk_status(wk_fail(WICK_ERROR_DTYPE,
+                                 "only a floating tensor can require a gradient, and this is %s",
+                                 wick_dtype_name(wk_dtype(tensor))));
+    if (wk_is_meta(tensor))
+        tensor->requires_grad = requires_grad;
+    else if (!requires_grad)
+        wk_set_history(tensor, NULL, 0);
+    else if (!tensor->history)
+        return wk_status(wk_make_leaf(tensor));
+    return WICK_OK;
+}
+
+static wk_node *node_for(const wk_call *call) {
+    wk_node *node = wk_node_new(call->op);
+    if (!node) return NULL;
+    wick_sym_context *outer = wk_sym_enter(&node->origin.context);
+    bool kept = wk_node_keep_args(node, call, true);
+    wk_sym_enter(outer);
+    if (kept) return node;
+    wk_origin_release(&node->origin);
+    return NULL;
+}
+
+/* A result may be a handle that the caller has, so each gets a new one. */
+static bool attach(wk_call *call, wk_node *node, bool keeps_inner_history) {
+    node->results = (wick_tensor **)wk_calloc((size_t)call->result_count, sizeof(wick_tensor *));
+    if (!node->results) return false;
+    node->result_count = call->result_count;
+    for (int64_t i = 0; i < call->result_count; i++) {
+        wick_tensor *result = call->results[i];
+        if (keeps_inner_history && result->history) continue;
+        node->results[i] = wk_snapshot(result);
+        wick_tensor *handle = node->results[i] ? wk_alias(result) : NULL;
+        if (!handle) return false;
+        if (wk_is_floating(wk_dtype(handle))) wk_set_history(handle, node, i);
+        call->results[i] = handle;
+        wick_release(result);
+    }
+    return true;
+}
+
+bool wk_run_recorded(wk_call *call, bool (*run)(wk_call *call)) {
+    const wick_op *op = call->op;
+    bool looks_inside = op->kind == wk_composite_kind && !op->derivative;
+    bool is_constant = op->derivative == wk_derive_nothing;
+    wk_node *node = is_constant ? NULL : node_for(call);
+    if (!node && !is_constant) return false;
+    disabled = !looks_inside;
+    bool done = run(call);
+    disabled = false;
+    if (is_constant) return done;
+    done = done && attach(call, node, looks_inside);
+    wk_origin_release(&node->origin);
+    return done;
+}

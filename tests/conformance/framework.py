@@ -91,13 +91,13 @@ def _leaves(args, options):
         yield from arg if isinstance(arg, list | tuple) else [arg]
 
 
-def _to_torch(x):
+def to_torch(x):
     if x.dtype == "bfloat16":
         return torch.from_numpy(x.stored.view(np.int16)).view(torch.bfloat16)
     return torch.from_numpy(x.stored)
 
 
-def _reference_results(case, convert, dtype):
+def reference_results(case, convert, dtype):
     def converted(arg):
         if isinstance(arg, list | tuple):
             return [converted(item) for item in arg]
@@ -120,7 +120,7 @@ def _float64_results(case):
     any_floats = any(x.dtype in FLOATS for x in case.operands)
 
     def widened(x):
-        tensor = _to_torch(x)
+        tensor = to_torch(x)
         if dtype in FLOATS:
             return tensor.to(getattr(torch, dtype)).double()
         # Beside floats an integer tensor may be an index or a mask.
@@ -128,7 +128,7 @@ def _float64_results(case):
 
     torch.set_default_dtype(torch.float64)
     try:
-        return _reference_results(case, widened, "float64" if dtype in FLOATS else dtype)
+        return reference_results(case, widened, "float64" if dtype in FLOATS else dtype)
     finally:
         torch.set_default_dtype(torch.float32)
 
@@ -172,7 +172,7 @@ def _check_failure(op, case, reason):
 def check(op, case, number):
     """Raises unless the op agrees with the reference. Says whether the reference gave a result."""
     try:
-        expected = _reference_results(case, _to_torch, case.options.get("dtype"))
+        expected = reference_results(case, to_torch, case.options.get("dtype"))
     except (RuntimeError, IndexError, ValueError, TypeError, OverflowError) as reason:
         _check_failure(op, case, reason)
         return False

@@ -1,0 +1,184 @@
+"""The gradients of a conformance case, against PyTorch's and against finite differences.
+
+What is differentiated is the sum of some of the op's results, each weighted at random.
+"""
+
+import copy
+import functools
+
+import framework
+import numpy as np
+import torch
+from numpy.lib.stride_tricks import as_strided
+
+import wick
+from support.operands import FLOATS, Operand, operand, run
+
+# The error allowed: a share of the element, and one of the largest element or of 1.
+TOLERANCES = {"float32": (2e-4, 2e-5), "float64": (1e-8, 1e-11)}
+STEP = 1e-6
+POINTS_PER_OPERAND = 2
+
+# These read one triangle, and their gradient is that for a matrix that stays symmetric.
+OF_SYMMETRIC_MATRICES = {"cholesky", "eigh"}
+
+
+def substituted(case, replacements):
+    """The case with other things in place of some operands."""
+
+    def replaced(arg):
+        if isinstance(arg, list | tuple):
+            return [replaced(item) for item in arg]
+        return replacements.get(arg, arg) if isinstance(arg, Operand) else arg
+
+    other = copy.copy(case)
+    other.args = replaced(case.args)
+    other.options = {name: replaced(arg) for name, arg in case.options.items()}
+    return other
+
+
+def float64_copy(x):
+    """With the same strides, and the same values in the gaps."""
+    span = 1 + sum((n - 1) * stride for n, stride in zip(x.shape, x.strides, strict=True))
+    memory = as_strided(x.stored, [span if x.stored.size else 0], [x.stored.itemsize])
+    strides = [8 * stride for stride in x.strides]
+    return Operand(as_strided(memory.astype(np.float64), x.shape, strides), "float64")
+
+
+def widened(case):
+    wide = substituted(case, {x: float64_copy(x) for x in case.operands if x.dtype in FLOATS})
+    if wide.options.get("dtype") in FLOATS:
+        wide.options["dtype"] = "float64"
+    return wide
+
+
+def floating_operands(op, case):
+    """Each with the name of its parameter."""
+    names = [param.name for param in wick.ops()[op].params]
+    return {
+        x: name
+        for name, arg in (*zip(names, case.args, strict=False), *case.options.items())
+        for x in (arg if isinstance(arg, list | tuple) else [arg])
+        if isinstance(x, Operand) and x.dtype in FLOATS
+    }
+
+
+def forward(op, case):
+    if case.seed is not None:
+        wick.manual_seed(case.seed)
+    return run(op, *case.args, **case.options)
+
+
+def _gradient_or_zeros(leaf):
+    try:
+        gradient = wick.grad(leaf)
+    except wick.Error:  # nothing reached it
+        return np.zeros(leaf.shape)
+    assert (gradient.dtype, gradient.shape) == (leaf.dtype, leaf.shape), f"{gradient} for {leaf}"
+    return gradient.numpy()
+
+
+def our_gradients(op, case, leaves, weights):
+    """`weights` has an array for the number of each result that counts."""
+    tensors = {x: wick.requiring_grad(x.tensor()) for x in leaves}
+    results = forward(op, substituted(case, tensors))
+    pairs = [(results[k], operand(w, results[k].dtype).tensor()) for k, w in weights.items()]
+    if len(pairs) == 1:
+        wick.backward(*pairs[0])
+    else:
+        terms = (wick.call("sum", wick.call("mul", *pair)) for pair in pairs)
+        wick.backward(functools.reduce(functools.partial(wick.call, "add"), terms))
+    return [_gradient_or_zeros(tensor) for tensor in tensors.values()]
+
+
+def _same_result(ours, theirs):
+    return (f"torch.{ours.dtype}", ours.shape) == (str(theirs.dtype), theirs.shape) and np.allclose(
+        ours.numpy(), theirs.detach().numpy(), rtol=1e-3, atol=1e-3, equal_nan=True
+    )
+
+
+def their_gradients(case, leaves, weights, results):
+    """None if PyTorch has none, or if it chose other results, as by an eigenvector's sign."""
+    tensors = {x: framework.to_torch(x).requires_grad_() for x in leaves}
+    try:
+        theirs = framework.reference_results(
+            substituted(case, tensors), framework.to_torch, case.options.get("dtype")
+        )
+        loss = sum(
+            (theirs[k] * torch.tensor(w, dtype=theirs[k].dtype)).sum() for k, w in weights.items()
+        )
+        gradients = torch.autograd.grad(loss, list(tensors.values()), materialize_grads=True)
+    except RuntimeError:
+        return None
+    return [g.numpy() for g in gradients] if all(map(_same_result, results, theirs)) else None
+
+
+def compare_with_pytorch(op, case, leaves, weights, results):
+    """Says whether there was anything to compare."""
+    expected = their_gradients(case, leaves, weights, results)
+    if expected is None:
+        return False
+    narrow = any(x.dtype == "float32" for x in (*case.operands, *results))
+    of_element, of_largest = TOLERANCES["float32" if narrow else "float64"]
+    actual = our_gradients(op, case, leaves, weights)
+    for name, ours, theirs in zip(leaves.values(), actual, expected, strict=True):
+        largest = np.max(np.abs(theirs), where=np.isfinite(theirs), initial=1)
+        wrong = np.argwhere(~np.isclose(ours, theirs, of_element, of_largest * largest, True))
+        if len(wrong):
+            at = tuple(wrong[0].tolist())
+            values = [float(x.values[at]) for x in leaves if x.shape == ours.shape]
+            raise AssertionError(
+                f"{name}{list(at)} has the gradient {ours[at]}, and in PyTorch {theirs[at]}; "
+                f"the operands there are {values}"
+            )
+    return any(gradient.size for gradient in expected)
+
+
+def _slope(op, case, x, direction, step, weights, centre):
+    """The central difference and its possible error; None where the four slopes between five
+    points differ, as they do at a kink, a jump or a pole."""
+    changes = {0: 0.0}
+    for steps in (-2, -1, 1, 2):
+        moved = float64_copy(x)
+        moved.stored[...] = x.stored + steps * step * direction
+        try:
+            results = [r.numpy() for r in forward(op, substituted(case, {x: moved}))]
+        except wick.Error:
+            return None
+        if [r.shape for r in results] != [r.shape for r in centre]:
+            return None
+        changes[steps] = sum(
+            np.sum(w * (results[k] - centre[k]), where=w != 0) for k, w in weights.items()
+        )
+    slopes = np.diff([changes[steps] for steps in sorted(changes)]) / step
+    size = sum(np.sum(np.abs(w * centre[k]), where=w != 0) for k, w in weights.items())
+    noise = 1e-14 * (1 + size) / step
+    central, spread = (slopes[1] + slopes[2]) / 2, np.ptp(slopes)
+    if not np.isfinite(spread) or spread > 1e-4 * abs(central) + noise:
+        return None
+    return central, 1e-6 * abs(central) + spread + noise
+
+
+@np.errstate(all="ignore")
+def compare_with_differences(op, case, leaves, weights, results, rng):
+    """For a case in float64. Says whether there was anything to compare."""
+    centre = [result.numpy() for result in results]
+    weights = {k: np.where(np.isfinite(centre[k]), w, 0) for k, w in weights.items()}
+    all_finite = all(np.isfinite(a).all() for a in (*centre, *(x.stored for x in case.operands)))
+    compared = False
+    for (x, name), ours in zip(
+        leaves.items(), our_gradients(op, case, leaves, weights), strict=True
+    ):
+        for value in rng.permutation(x.stored[np.isfinite(x.stored)])[:POINTS_PER_OPERAND]:
+            # Equal elements move together, so how a gradient is shared among ties does not matter.
+            direction = x.stored == value
+            if op in OF_SYMMETRIC_MATRICES:
+                direction = direction | direction.swapaxes(-1, -2)
+            slope = np.sum(ours, where=direction)
+            found = _slope(op, case, x, direction, STEP * max(1, abs(value)), weights, centre)
+            if found and (all_finite or np.isfinite(slope)):
+                assert abs(slope - found[0]) <= found[1], (
+                    f"{name} at {value} has the gradient {slope}, and by differences {found[0]}"
+                )
+                compared = True
+    return compared

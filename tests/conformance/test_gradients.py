@@ -1,0 +1,146 @@
+"""The derivative of every op in the table, on a sample of its conformance cases."""
+
+import importlib
+import itertools
+import os
+import random
+from collections import Counter, defaultdict
+from pathlib import Path
+
+import framework
+import gradients
+import numpy as np
+import pytest
+
+import wick
+from support.operands import FLOATS, Operand
+
+for path in sorted(Path(__file__).parent.glob("cases_*.py")):
+    importlib.import_module(path.stem)
+
+CASES_PER_OP = int(os.environ.get("WICK_EXAMPLES", "16"))
+MOST_ELEMENTS = 2000
+
+# The backward pass fails, and says so: for "op", or for one parameter as "op.name".
+NO_DERIVATIVE = {
+    "floor_divide",
+}
+
+# Their floating results need no gradient.
+CONSTANT = {
+    "detach",
+    "full_like",
+    "ones_like",
+    "rand_like",
+    "randint_like",
+    "randn_like",
+    "zeros_like",
+}
+
+TAKING_TENSORS = [
+    name for name, op in wick.ops().items() if any(p.role is wick.Role.OPERAND for p in op.params)
+]
+
+
+def is_suitable(case):
+    dtypes = {case.options.get("dtype"), *(x.dtype for x in case.operands)}
+    return (
+        any(x.dtype in FLOATS for x in case.operands)
+        and not dtypes & {"float16", "bfloat16"}
+        and sum(x.stored.size for x in case.operands) <= MOST_ELEMENTS
+    )
+
+
+def kind_of(case):
+    def kind(arg):
+        if isinstance(arg, Operand):
+            return min(arg.stored.size, 2), bool(np.isfinite(arg.stored).all())
+        return arg if isinstance(arg, str | bool) else type(arg)
+
+    return *map(kind, case.args), *((name, kind(arg)) for name, arg in case.options.items())
+
+
+def runnable_cases(op):
+    """In a random order that takes one of each kind before a second of any."""
+    cases = [case for source in framework.SOURCES[op] for case in source() if is_suitable(case)]
+    random.Random(op).shuffle(cases)
+    kinds = defaultdict(list)
+    for case in cases:
+        kinds[kind_of(case)].append(case)
+    for case in filter(None, itertools.chain(*itertools.zip_longest(*kinds.values()))):
+        try:
+            gradients.forward(op, case)
+        except wick.Error:
+            continue
+        yield case
+
+
+def random_weights(results, rng):
+    """For all floating results, or half of the time for one of them."""
+    floating = [k for k, result in enumerate(results) if result.dtype in FLOATS]
+    chosen = rng.permutation(floating)[: rng.choice([1, len(floating)])]
+    return {int(k): rng.standard_normal(results[k].shape, np.float32) for k in chosen}
+
+
+def check_constant(op, case, operands):
+    tracked = {x: wick.requiring_grad(x.tensor()) for x in operands}
+    for result in gradients.forward(op, gradients.substituted(case, tracked)):
+        with pytest.raises(wick.Error, match="requir"):
+            wick.backward(result, wick.call("ones_like", result))
+
+
+def check(op, case, rng):
+    """Yields the name of each check that the case allowed."""
+    results = gradients.forward(op, case)
+    operands = gradients.floating_operands(op, case)
+    weights = random_weights(results, rng)
+    if op in CONSTANT or not weights:
+        check_constant(op, case, operands)
+        yield "constant" if weights else "discrete"
+        return
+    leaves = {x: name for x, name in operands.items() if not {op, f"{op}.{name}"} & NO_DERIVATIVE}
+    for x in operands.keys() - leaves.keys():
+        if x.stored.size and all(w.size for w in weights.values()):
+            with pytest.raises(wick.Error, match="no derivative"):
+                gradients.our_gradients(op, case, [x], weights)
+            yield "refusal"
+    if not leaves:
+        return
+    if gradients.compare_with_pytorch(op, case, leaves, weights, results):
+        yield "PyTorch"
+    if any(x.dtype == "float32" for x in (*case.operands, *results)):
+        wide = gradients.widened(case)
+        if any(x.dtype == "float32" for x in case.operands):
+            yield from check(op, wide, rng)
+    elif gradients.compare_with_differences(op, case, leaves, weights, results, rng):
+        yield "differences"
+
+
+def check_all(op, cases):
+    rng, checks, disagreements = np.random.default_rng(0), Counter(), []
+    for case in cases:
+        try:
+            checks.update(check(op, case, rng))
+        except (AssertionError, wick.Error, pytest.fail.Exception) as problem:
+            disagreements.append(f"{op}{case}: {str(problem).splitlines()[0]}")
+    if disagreements:
+        some = disagreements[:: 1 + len(disagreements) // 5]
+        pytest.fail("\n".join([f"{len(disagreements)} disagree, such as:", *some]), pytrace=False)
+    return checks
+
+
+@pytest.mark.parametrize("op", TAKING_TENSORS)
+def test_gradients(op):
+    cases = list(itertools.islice(runnable_cases(op), CASES_PER_OP))
+    checks = check_all(op, cases)
+    if op in CONSTANT:
+        assert checks["constant"]
+    elif op in NO_DERIVATIVE:
+        assert checks["refusal"]
+    elif checks["discrete"] < len(cases):
+        assert checks["differences"], f"no case was compared with finite differences: {checks}"
+
+
+def test_listed_ops_exist():
+    params = {f"{name}.{param.name}" for name, op in wick.ops().items() for param in op.params}
+    assert not (NO_DERIVATIVE | CONSTANT) - params - set(TAKING_TENSORS)

@@ -85,8 +85,7 @@ def random_weights(results, rng):
 def check_constant(op, case, operands):
     tracked = {x: wick.requiring_grad(x.tensor()) for x in operands}
     for result in gradients.forward(op, gradients.substituted(case, tracked)):
-        with pytest.raises(wick.Error, match="requir"):
-            wick.backward(result, wick.call("ones_like", result))
+        assert not wick.requires_grad(result), f"{result} requires a gradient"
 
 
 def check(op, case, rng):

@@ -22,6 +22,9 @@ POINTS_PER_OPERAND = 2
 # These read one triangle, and their gradient is that for a matrix that stays symmetric.
 OF_SYMMETRIC_MATRICES = {"cholesky", "eigh"}
 
+# Where the derivative is infinite, and PyTorch gives a large number or NaN.
+INFINITE_AT = {"digamma": lambda x: (x < 0) & (x == np.round(x)) & np.isfinite(x), "i0": np.isinf}
+
 
 def substituted(case, replacements):
     """The case with other things in place of some operands."""
@@ -110,7 +113,9 @@ def their_gradients(case, leaves, weights, results):
         gradients = torch.autograd.grad(loss, list(tensors.values()), materialize_grads=True)
     except RuntimeError:
         return None
-    return [g.numpy() for g in gradients] if all(map(_same_result, results, theirs)) else None
+    if not all(map(_same_result, results, theirs)):
+        return None
+    return [gradient.numpy(force=True) for gradient in gradients]
 
 
 def compare_with_pytorch(op, case, leaves, weights, results):
@@ -121,6 +126,10 @@ def compare_with_pytorch(op, case, leaves, weights, results):
     narrow = any(x.dtype == "float32" for x in (*case.operands, *results))
     of_element, of_largest = TOLERANCES["float32" if narrow else "float64"]
     actual = our_gradients(op, case, leaves, weights)
+    if op in INFINITE_AT:
+        infinite = INFINITE_AT[op](case.operands[0].values)
+        assert np.isinf(actual[0][infinite]).all()
+        expected = [np.where(infinite, actual[0], expected[0])]
     for name, ours, theirs in zip(leaves.values(), actual, expected, strict=True):
         largest = np.max(np.abs(theirs), where=np.isfinite(theirs), initial=1)
         wrong = np.argwhere(~np.isclose(ours, theirs, of_element, of_largest * largest, True))

@@ -2,6 +2,7 @@
 
 import importlib
 import itertools
+import math
 import os
 import random
 from collections import Counter, defaultdict
@@ -13,7 +14,7 @@ import numpy as np
 import pytest
 
 import wick
-from support.operands import FLOATS, Operand
+from support.operands import FLOATS, Operand, operand
 
 for path in sorted(Path(__file__).parent.glob("cases_*.py")):
     importlib.import_module(path.stem)
@@ -97,6 +98,7 @@ def check(op, case, rng):
         check_constant(op, case, operands)
         yield "constant" if weights else "discrete"
         return
+    yield "floating"
     leaves = {x: name for x, name in operands.items() if not {op, f"{op}.{name}"} & NO_DERIVATIVE}
     for x in operands.keys() - leaves.keys():
         if x.stored.size and all(w.size for w in weights.values()):
@@ -136,8 +138,26 @@ def test_gradients(op):
         assert checks["constant"]
     elif op in NO_DERIVATIVE:
         assert checks["refusal"]
-    elif checks["discrete"] < len(cases):
+    elif checks["floating"]:
         assert checks["differences"], f"no case was compared with finite differences: {checks}"
+
+
+def landmarks(count):
+    """Operands that hold between them every combination of the values where conventions matter."""
+    values = [0.0, -0.0, 0.5, 1, -1, 2, -2.5, math.inf, -math.inf, math.nan]
+    return [operand(axis.ravel()) for axis in np.meshgrid(*[values] * count)]
+
+
+@pytest.mark.parametrize("op", [op for op in TAKING_TENSORS if wick.ops()[op].family == "pointwise"])
+def test_kinks_ties_and_nan(op):
+    """Each kind of call, with its floating operands at the landmarks."""
+    cases = {}
+    for case in itertools.islice(runnable_cases(op), 4 * CASES_PER_OP):
+        operands = gradients.floating_operands(op, case)
+        if len(operands) == len(case.operands):
+            moved = gradients.substituted(case, dict(zip(operands, landmarks(len(operands)), strict=True)))
+            cases[repr(moved)] = moved
+    check_all(op, cases.values())
 
 
 def test_listed_ops_exist():

@@ -1,4 +1,5 @@
 /* Tensors with the shape, dtype and memory order of another, whose data is never read. */
+#include "graph/derivative.h"
 #include "iter/operands.h"
 #include "ops/create/create.h"
 
@@ -43,6 +44,7 @@ WK_OP(zeros_like) = {
      .example_output = "[[0.0,0.0]]"},
     WK_PARAMS(MODEL, LIKE_OPTIONS),
     WK_COMPOSITE(zeros_like),
+    WK_CONSTANT,
 };
 
 static bool ones_like(wk_call *call) { return fill_like(call, OPTIONS, WICK_INT(1)); }
@@ -56,6 +58,7 @@ WK_OP(ones_like) = {
      .example_output = "[1,1]"},
     WK_PARAMS(MODEL, LIKE_OPTIONS),
     WK_COMPOSITE(ones_like),
+    WK_CONSTANT,
 };
 
 static bool full_like(wk_call *call) {
@@ -74,6 +77,7 @@ WK_OP(full_like) = {
      .example_output = "[7.0,7.0]"},
     WK_PARAMS(MODEL, WK_POSITIONAL("value", NUMBER, "the value of every element"), LIKE_OPTIONS),
     WK_COMPOSITE(full_like),
+    WK_CONSTANT,
 };
 
 typedef wick_tensor *draw_fn(wick_value count, wick_value dtype, wick_value generator);
@@ -112,6 +116,7 @@ WK_OP(rand_like) = {
      .example_output = "[0.4962566,0.7682218,0.08847743]"},
     WK_PARAMS(MODEL, LIKE_OPTIONS, WK_GENERATOR_OPTION),
     WK_COMPOSITE(rand_like),
+    WK_CONSTANT,
 };
 
 static wick_tensor *draw_normal(wick_value count, wick_value dtype, wick_value generator) {
@@ -130,4 +135,5 @@ WK_OP(randn_like) = {
      .example_output = "[1.5409961,-0.2934289,-2.1787894]"},
     WK_PARAMS(MODEL, LIKE_OPTIONS, WK_GENERATOR_OPTION),
     WK_COMPOSITE(randn_like),
+    WK_CONSTANT,
 };

@@ -1,5 +1,6 @@
 /* Random integers and permutations, from the words that PyTorch's CPU kernels draw. */
 #include "base/parallel.h"
+#include "graph/derivative.h"
 #include "iter/copy.h"
 #include "ops/create/create.h"
 #include "ops/create/generator.h"
@@ -119,6 +120,7 @@ WK_OP(randint_like) = {
               WK_OPTION("dtype", DTYPE, "the result's dtype; without it, the input's"),
               WK_LIKE_DEVICE_AND_GRAD_OPTIONS, WK_GENERATOR_OPTION),
     WK_KERNEL(randint_like_shape, randint_like_run),
+    WK_CONSTANT,
 };
 
 /* Fisher and Yates's shuffle: each place swaps with itself or a later one. */

@@ -1,4 +1,5 @@
 /* Arithmetic. The expressions are in kernels/pointwise/arithmetic.h. */
+#include "graph/derivative.h"
 #include "graph/pointwise.h"
 
 enum { INPUT, OTHER, ALPHA };
@@ -32,6 +33,11 @@ static bool bool_as_integer(const wk_call *call, wick_dtype *common) {
     return true;
 }
 
+static wick_tensor *add_derivative(wk_backward *b, int at, int item) {
+    (void)item;
+    return at == OTHER && wk_given(&b->call, ALPHA) ? wk_formula(b, "grad * alpha") : b->grads[0];
+}
+
 WK_EXPRESSION(add, WK_ALL_TYPES);
 WK_EXPRESSION(add_scaled, WK_ALL_TYPES);
 WK_OP(add) = {
@@ -43,7 +49,14 @@ WK_OP(add) = {
      .example_output = "[21.0,42.0]"},
     WK_PARAMS(WK_TWO_OPERANDS, ALPHA_OPTION),
     WK_POINTWISE(&add_expression, .with_number = &add_scaled_expression, .check = check_alpha),
+    WK_DERIVATIVE(add_derivative),
 };
+
+static wick_tensor *sub_derivative(wk_backward *b, int at, int item) {
+    (void)item;
+    if (at == INPUT) return b->grads[0];
+    return wk_formula(b, wk_given(&b->call, ALPHA) ? "grad * -alpha" : "-grad");
+}
 
 WK_EXPRESSION(sub, WK_ALL_TYPES);
 WK_EXPRESSION(sub_scaled, WK_ALL_TYPES);
@@ -56,6 +69,7 @@ WK_OP(sub) = {
      .example_output = "[4.0,6.0]"},
     WK_PARAMS(WK_TWO_OPERANDS, ALPHA_OPTION),
     WK_POINTWISE(&sub_expression, .with_number = &sub_scaled_expression, .check = check_sub),
+    WK_DERIVATIVE(sub_derivative),
 };
 
 WK_EXPRESSION(mul, WK_ALL_TYPES);
@@ -68,6 +82,7 @@ WK_OP(mul) = {
      .example_output = "[[10.0,20.0],[20.0,40.0]]"},
     WK_BINARY_PARAMS,
     WK_POINTWISE(&mul_expression),
+    WK_GRADIENTS("grad * other", "grad * input"),
 };
 
 WK_EXPRESSION(div, WK_FLOAT_TYPES);
@@ -80,6 +95,7 @@ WK_OP(div) = {
      .example_output = "[0.5,1.5]"},
     WK_BINARY_PARAMS,
     WK_POINTWISE(&div_expression, WK_GIVES_FLOAT),
+    WK_GRADIENTS("grad / other", "-grad * (result / other)"),
 };
 
 WK_EXPRESSION(neg, WK_ALL_TYPES);
@@ -92,6 +108,7 @@ WK_OP(neg) = {
      .example_output = "[-1.0,2.0]"},
     WK_UNARY_PARAMS,
     WK_POINTWISE(&neg_expression, .check = wk_refuse_bool),
+    WK_GRADIENTS("-grad"),
 };
 
 WK_EXPRESSION(abs, WK_ALL_TYPES);
@@ -104,6 +121,7 @@ WK_OP(abs) = {
      .example_output = "[1.0,2.0]"},
     WK_UNARY_PARAMS,
     WK_POINTWISE(&abs_expression, .check = wk_refuse_bool),
+    WK_GRADIENTS("grad * sign(input)"),
 };
 
 WK_EXPRESSION(square, WK_ALL_TYPES);
@@ -116,6 +134,7 @@ WK_OP(square) = {
      .example_output = "[9.0,16.0]"},
     WK_UNARY_PARAMS,
     WK_POINTWISE(&square_expression, .check = bool_as_integer),
+    WK_GRADIENTS("grad * (2 * input)"),
 };
 
 WK_EXPRESSION(sqrt, WK_FLOAT_TYPES);
@@ -128,4 +147,5 @@ WK_OP(sqrt) = {
      .example_output = "[3.0,\"NaN\"]"},
     WK_UNARY_PARAMS,
     WK_POINTWISE(&sqrt_expression, WK_GIVES_FLOAT),
+    WK_GRADIENTS("grad / (2 * result)"),
 };

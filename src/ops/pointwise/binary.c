@@ -1,5 +1,7 @@
 /* Functions of two and three operands. The expressions are in kernels/pointwise/binary.h. */
+#include "graph/derivative.h"
 #include "graph/pointwise.h"
+#include "ops/pointwise/widened.h"
 
 #include <inttypes.h>
 
@@ -51,6 +53,15 @@ static bool choose_power(wk_call *call, wk_pointwise_plan *plan) {
     return true;
 }
 
+/* An exponent that is a number stays one, since the usual ones are quick. */
+static wick_tensor *pow_derivative(wk_backward *b, int at, int item) {
+    (void)item;
+    if (!wk_arg_tensor(&b->call, EXPONENT)->is_number && !wk_widen_operands(b)) return NULL;
+    return wk_formula(b, at == BASE
+                             ? "where(exponent, grad * (exponent * pow(input, exponent - 1)), 0)"
+                             : "grad * where(input == 0 & exponent >= 0, 0, result * log(input))");
+}
+
 WK_EXPRESSION(pow, WK_ALL_TYPES);
 WK_OP(pow) = {
     {.name = "pow",
@@ -66,6 +77,7 @@ WK_OP(pow) = {
     WK_PARAMS(WK_OPERAND("input", TENSOR, "the base"),
               WK_OPERAND("exponent", TENSOR, "a number or a tensor; the two broadcast")),
     WK_POINTWISE(&pow_expression, .check = check_power, .adapt = choose_power, .costly = true),
+    WK_DERIVATIVE(pow_derivative),
 };
 
 WK_EXPRESSION(atan2, WK_FLOAT_TYPES);
@@ -79,6 +91,8 @@ WK_OP(atan2) = {
      .example_output = "[3.1415927,1.5707964]"},
     WK_BINARY_PARAMS,
     WK_POINTWISE(&atan2_expression, WK_GIVES_FLOAT, .costly = true),
+    WK_WIDENED_GRADIENTS("r = hypot(input, other); grad * where(r, other / r / r, 0)",
+                         "r = hypot(input, other); grad * where(r, -input / r / r, 0)"),
 };
 
 WK_EXPRESSION(hypot, WK_FLOAT_TYPES);
@@ -92,6 +106,7 @@ WK_OP(hypot) = {
      .example_output = "[5.0,13.0]"},
     WK_BINARY_PARAMS,
     WK_POINTWISE(&hypot_expression, WK_GIVES_FLOAT, .costly = true),
+    WK_GRADIENTS("grad * (input / result)", "grad * (other / result)"),
 };
 
 WK_EXPRESSION(copysign, WK_FLOAT_TYPES);
@@ -104,6 +119,7 @@ WK_OP(copysign) = {
      .example_output = "[-1.0,2.0]"},
     WK_BINARY_PARAMS,
     WK_POINTWISE(&copysign_expression, WK_GIVES_FLOAT),
+    WK_GRADIENTS("grad * where(input, result / input, 0)", "0"),
 };
 
 WK_EXPRESSION(xlogy, WK_FLOAT_TYPES);
@@ -117,6 +133,7 @@ WK_OP(xlogy) = {
      .example_output = "[0.0,0.0]"},
     WK_BINARY_PARAMS,
     WK_POINTWISE(&xlogy_expression, WK_GIVES_FLOAT, .costly = true),
+    WK_GRADIENTS("where(input == 0 & other <= 0, 0, xlogy(grad, other))", "grad * input / other"),
 };
 
 WK_EXPRESSION(logaddexp, WK_FLOAT_TYPES);
@@ -130,6 +147,7 @@ WK_OP(logaddexp) = {
      .example_output = "[0.6931472,1000.0]"},
     WK_BINARY_PARAMS,
     WK_POINTWISE(&logaddexp_expression, WK_GIVES_FLOAT, .costly = true),
+    WK_WIDENED_GRADIENTS("grad * sigmoid(input - other)", "grad * sigmoid(other - input)"),
 };
 
 WK_EXPRESSION(lerp, WK_FLOAT_TYPES);
@@ -146,6 +164,7 @@ WK_OP(lerp) = {
               WK_OPERAND("end", TENSOR, "the result at weight 1"),
               WK_OPERAND("weight", TENSOR, "a number or a tensor; all three broadcast")),
     WK_POINTWISE(&lerp_expression, WK_GIVES_FLOAT),
+    WK_WIDENED_GRADIENTS("grad * (1 - weight)", "grad * weight", "grad * (end - input)"),
 };
 
 static bool check_factor(const wk_call *call, wick_dtype *common) {
@@ -171,6 +190,7 @@ WK_OP(addcmul) = {
               WK_OPERAND("tensor2", TENSOR, "the other factor; all three broadcast"),
               WK_OPTION("value", NUMBER, "multiplies the product", WK_DEFAULT_INT(1))),
     WK_POINTWISE(&addcmul_expression, .check = check_factor),
+    WK_GRADIENTS("grad", "grad * value * tensor2", "grad * value * tensor1"),
 };
 
 WK_EXPRESSION(addcdiv, WK_FLOAT_TYPES);
@@ -186,4 +206,5 @@ WK_OP(addcdiv) = {
               WK_OPERAND("tensor2", TENSOR, "the divisor; all three broadcast"),
               WK_OPTION("value", NUMBER, "multiplies the quotient", WK_DEFAULT_INT(1))),
     WK_POINTWISE(&addcdiv_expression, WK_GIVES_FLOAT),
+    WK_GRADIENTS("grad", "grad * value / tensor2", "-grad * value * tensor1 / tensor2 / tensor2"),
 };

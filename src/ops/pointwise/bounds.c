@@ -1,10 +1,12 @@
 /* Keeping values within bounds, and replacing some. The expressions are in
  * kernels/pointwise/bounds.h. */
+#include "graph/derivative.h"
 #include "graph/pointwise.h"
 #include "ops/create/create.h"
 
 #include <float.h>
 #include <inttypes.h>
+#include <math.h>
 
 WK_EXPRESSION(maximum, WK_ALL_TYPES);
 WK_EXPRESSION(minimum, WK_ALL_TYPES);
@@ -45,6 +47,8 @@ WK_OP(maximum) = {
      .example_output = "[3.0,5.0]"},
     WK_BINARY_PARAMS,
     WK_POINTWISE(&maximum_expression, .adapt = fit_lower_bounds),
+    WK_GRADIENTS("where(input < other, 0, where(input == other, grad / 2, grad))",
+                 "where(input > other, 0, where(input == other, grad / 2, grad))"),
 };
 
 WK_OP(minimum) = {
@@ -56,16 +60,31 @@ WK_OP(minimum) = {
      .example_output = "[1.0,2.0]"},
     WK_BINARY_PARAMS,
     WK_POINTWISE(&minimum_expression, .adapt = fit_upper_bounds),
+    WK_GRADIENTS("where(input > other, 0, where(input == other, grad / 2, grad))",
+                 "where(input < other, 0, where(input == other, grad / 2, grad))"),
 };
 
+enum { MIN = 1, MAX };
+
 static bool choose_bounds(wk_call *call, wk_pointwise_plan *plan) {
-    enum { MIN = 1, MAX };
     if (!wk_given(call, MIN) && !wk_given(call, MAX))
         return wk_fail(WICK_ERROR_ARGUMENT, "it needs min, max or both");
     if (!wk_given(call, MAX)) plan->expression = &maximum_expression;
     if (!wk_given(call, MIN)) plan->expression = &minimum_expression;
     return fit_bound(call, plan, MIN, 1, LOWER) &&
            fit_bound(call, plan, MAX, plan->inputs.count - 1, UPPER);
+}
+
+static wick_tensor *clamp_derivative(wk_backward *b, int at, int item) {
+    (void)item;
+    static const char *const formulas[] = {
+        "where(input >= min & input <= max, grad, 0)",
+        "where(input < min & min < max, grad, 0)",
+        "where(input > max | max < min, grad, 0)",
+    };
+    if (!wk_given(&b->call, MIN)) wk_bind(b, "min", WICK_FLOAT(-INFINITY));
+    if (!wk_given(&b->call, MAX)) wk_bind(b, "max", WICK_FLOAT(INFINITY));
+    return wk_formula(b, formulas[at]);
 }
 
 WK_OP(clamp) = {
@@ -80,6 +99,7 @@ WK_OP(clamp) = {
     WK_PARAMS(WK_INPUT, WK_OPTION("min", TENSOR, "the lower bound, a number or a tensor"),
               WK_OPTION("max", TENSOR, "the upper bound, a number or a tensor")),
     WK_POINTWISE(&clamp_expression, .adapt = choose_bounds),
+    WK_DERIVATIVE(clamp_derivative),
 };
 
 static double largest_finite(wick_dtype dtype) {
@@ -121,6 +141,7 @@ WK_OP(nan_to_num) = {
         WK_OPTION("posinf", FLOAT, "replaces infinity; the dtype's largest value if not given"),
         WK_OPTION("neginf", FLOAT, "replaces -infinity; the dtype's lowest value if not given")),
     WK_POINTWISE(&nan_to_num_expression, .adapt = choose_replacements),
+    WK_GRADIENTS("grad * isfinite(input)"),
 };
 
 static bool keep_input_dtype(const wk_call *call, wick_dtype *common) {
@@ -144,4 +165,5 @@ WK_OP(masked_fill) = {
     WK_PARAMS(WK_INPUT, WK_OPERAND("mask", TENSOR, "anything but 0 is true"),
               WK_OPERAND("value", TENSOR, "a number or a tensor; all three broadcast")),
     WK_POINTWISE(&masked_fill_expression, .conditions = 1U << 1, .check = keep_input_dtype),
+    WK_GRADIENTS("where(mask, 0, grad)", "0", "where(mask, grad, 0)"),
 };

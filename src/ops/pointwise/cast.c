@@ -1,5 +1,6 @@
 /* Changing how a tensor is stored, and not what it holds. */
 #include "gpu/runtime.h"
+#include "graph/derivative.h"
 #include "graph/devices.h"
 #include "graph/fusion.h"
 #include "iter/copy.h"
@@ -53,6 +54,7 @@ WK_OP(to) = {
     WK_PARAMS(WK_INPUT, WK_OPTION("dtype", DTYPE, "the new dtype; the input's if not given"),
               WK_OPTION("device", STRING, "the new device; the input's if not given")),
     WK_COMPOSITE(to),
+    WK_GRADIENTS("grad"),
 };
 
 static bool contiguous(wk_call *call) {
@@ -74,4 +76,5 @@ WK_OP(contiguous) = {
      .example_output = "[2,1]"},
     WK_PARAMS(WK_INPUT),
     WK_COMPOSITE(contiguous),
+    WK_GRADIENTS("grad"),
 };

@@ -1,7 +1,9 @@
 /* Angles, the circular functions and their inverses. The expressions are in
  * kernels/pointwise/circular.h. */
+#include "graph/derivative.h"
 #include "graph/pointwise.h"
 #include "ops/pointwise/ulps.h"
+#include "ops/pointwise/widened.h"
 
 WK_EXPRESSION(deg2rad, WK_FLOAT_TYPES);
 WK_OP(deg2rad) = {
@@ -14,6 +16,7 @@ WK_OP(deg2rad) = {
      .example_output = "[1.5707964,3.1415927]"},
     WK_UNARY_PARAMS,
     WK_POINTWISE(&deg2rad_expression, WK_GIVES_FLOAT),
+    WK_GRADIENTS("deg2rad(grad)"),
 };
 
 WK_EXPRESSION(rad2deg, WK_FLOAT_TYPES);
@@ -27,6 +30,7 @@ WK_OP(rad2deg) = {
      .example_output = "[0.0,180.0]"},
     WK_UNARY_PARAMS,
     WK_POINTWISE(&rad2deg_expression, WK_GIVES_FLOAT),
+    WK_GRADIENTS("rad2deg(grad)"),
 };
 
 WK_EXPRESSION(sin, WK_FLOAT_TYPES);
@@ -40,6 +44,7 @@ WK_OP(sin) = {
      .example_output = "[0.0,0.47942555]"},
     WK_UNARY_PARAMS,
     WK_POINTWISE(&sin_expression, WK_GIVES_FLOAT, .costly = true),
+    WK_GRADIENTS("grad * cos(input)"),
 };
 
 WK_EXPRESSION(cos, WK_FLOAT_TYPES);
@@ -53,6 +58,7 @@ WK_OP(cos) = {
      .example_output = "[1.0,-1.0]"},
     WK_UNARY_PARAMS,
     WK_POINTWISE(&cos_expression, WK_GIVES_FLOAT, .costly = true),
+    WK_GRADIENTS("-grad * sin(input)"),
 };
 
 WK_EXPRESSION(tan, WK_FLOAT_TYPES);
@@ -66,6 +72,7 @@ WK_OP(tan) = {
      .example_output = "[0.0,0.25534192]"},
     WK_UNARY_PARAMS,
     WK_POINTWISE(&tan_expression, WK_GIVES_FLOAT, .costly = true),
+    WK_GRADIENTS("grad * (1 + square(result))"),
 };
 
 WK_EXPRESSION(asin, WK_FLOAT_TYPES);
@@ -79,6 +86,7 @@ WK_OP(asin) = {
      .example_output = "[0.0,1.5707964]"},
     WK_UNARY_PARAMS,
     WK_POINTWISE(&asin_expression, WK_GIVES_FLOAT, .costly = true),
+    WK_GRADIENTS("grad * rsqrt((1 - input) * (1 + input))"),
 };
 
 WK_EXPRESSION(acos, WK_FLOAT_TYPES);
@@ -92,6 +100,7 @@ WK_OP(acos) = {
      .example_output = "[0.0,3.1415927]"},
     WK_UNARY_PARAMS,
     WK_POINTWISE(&acos_expression, WK_GIVES_FLOAT, .costly = true),
+    WK_GRADIENTS("-grad * rsqrt((1 - input) * (1 + input))"),
 };
 
 WK_EXPRESSION(atan, WK_FLOAT_TYPES);
@@ -105,7 +114,14 @@ WK_OP(atan) = {
      .example_output = "[0.0,1.5707964]"},
     WK_UNARY_PARAMS,
     WK_POINTWISE(&atan_expression, WK_GIVES_FLOAT, .costly = true),
+    WK_WIDENED_GRADIENTS("grad / (1 + square(input))"),
 };
+
+/* Near 0 the difference would cancel, so a series takes over. */
+static const char sinc_gradient[] =
+    "a = 3.141592653589793 * input; t = square(a);"
+    "series = 1 - t / 10 * (1 - t / 28 * (1 - t / 54 * (1 - t / 88)));"
+    "grad * where(t < 0.0625, -1.0471975511965976 * a * series, (cos(a) - result) / input)";
 
 WK_EXPRESSION(sinc, WK_FLOAT_TYPES);
 WK_OP(sinc) = {
@@ -118,4 +134,5 @@ WK_OP(sinc) = {
      .example_output = "[1.0,0.0]"},
     WK_UNARY_PARAMS,
     WK_POINTWISE(&sinc_expression, WK_GIVES_FLOAT, .costly = true),
+    WK_WIDENED_GRADIENTS(sinc_gradient),
 };

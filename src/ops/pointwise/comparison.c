@@ -1,5 +1,7 @@
 /* Comparisons and `where`. The expressions are in kernels/pointwise/comparison.h. */
+#include "graph/derivative.h"
 #include "graph/pointwise.h"
+#include "ops/pointwise/widened.h"
 
 /* A 0-d integer does not widen the other operand, and PyTorch wraps one that does not fit: there,
  * uint8 100 < 300 is false. Here the two are then compared as int64. */
@@ -98,4 +100,5 @@ WK_OP(where) = {
               WK_OPERAND("input", TENSOR, "taken where it holds"),
               WK_OPERAND("other", TENSOR, "taken elsewhere; all three broadcast")),
     WK_POINTWISE(&where_expression, .conditions = 1, .check = check_choices),
+    WK_GRADIENTS("0", "where(condition, grad, 0)", "where(condition, 0, grad)"),
 };

@@ -1,4 +1,5 @@
 /* Division to a whole quotient. The expressions are in kernels/pointwise/division.h. */
+#include "graph/derivative.h"
 #include "graph/pointwise.h"
 #include "ops/temporary.h"
 
@@ -37,6 +38,7 @@ WK_OP(fmod) = {
      .example_output = "[1.0,-1.0]"},
     WK_BINARY_PARAMS,
     WK_POINTWISE(&fmod_expression, DIVISION),
+    WK_GRADIENTS("grad", "-grad * trunc(input / other)"),
 };
 
 WK_EXPRESSION(remainder, WK_ALL_TYPES);
@@ -50,6 +52,7 @@ WK_OP(remainder) = {
      .example_output = "[1.0,2.0]"},
     WK_BINARY_PARAMS,
     WK_POINTWISE(&remainder_expression, DIVISION),
+    WK_GRADIENTS("grad", "-grad * floor_divide(input, other)"),
 };
 
 WK_EXPRESSION(floor_divide, WK_ALL_TYPES);

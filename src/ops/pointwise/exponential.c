@@ -1,7 +1,9 @@
 /* Exponentials, logarithms, and the hyperbolic and logistic functions. The expressions are in
  * kernels/pointwise/exponential.h. */
+#include "graph/derivative.h"
 #include "graph/pointwise.h"
 #include "ops/pointwise/ulps.h"
+#include "ops/pointwise/widened.h"
 
 WK_EXPRESSION(exp, WK_FLOAT_TYPES);
 WK_OP(exp) = {
@@ -14,6 +16,7 @@ WK_OP(exp) = {
      .example_output = "[1.0,2.7182817]"},
     WK_UNARY_PARAMS,
     WK_POINTWISE(&exp_expression, WK_GIVES_FLOAT, .costly = true),
+    WK_GRADIENTS("grad * result"),
 };
 
 WK_EXPRESSION(exp2, WK_FLOAT_TYPES);
@@ -27,6 +30,7 @@ WK_OP(exp2) = {
      .example_output = "[8.0,0.5]"},
     WK_UNARY_PARAMS,
     WK_POINTWISE(&exp2_expression, WK_GIVES_FLOAT, .costly = true),
+    WK_GRADIENTS("grad * result * 0.6931471805599453"),
 };
 
 WK_EXPRESSION(expm1, WK_FLOAT_TYPES);
@@ -40,6 +44,7 @@ WK_OP(expm1) = {
      .example_output = "[0.0,1e-10]"},
     WK_UNARY_PARAMS,
     WK_POINTWISE(&expm1_expression, WK_GIVES_FLOAT, .costly = true),
+    WK_GRADIENTS("grad * (result + 1)"),
 };
 
 WK_EXPRESSION(log, WK_FLOAT_TYPES);
@@ -53,6 +58,7 @@ WK_OP(log) = {
      .example_output = "[0.0,\"-Infinity\"]"},
     WK_UNARY_PARAMS,
     WK_POINTWISE(&log_expression, WK_GIVES_FLOAT, .costly = true),
+    WK_GRADIENTS("grad / input"),
 };
 
 WK_EXPRESSION(log2, WK_FLOAT_TYPES);
@@ -66,6 +72,7 @@ WK_OP(log2) = {
      .example_output = "[3.0,-1.0]"},
     WK_UNARY_PARAMS,
     WK_POINTWISE(&log2_expression, WK_GIVES_FLOAT, .costly = true),
+    WK_GRADIENTS("grad / (input * 0.6931471805599453)"),
 };
 
 WK_EXPRESSION(log10, WK_FLOAT_TYPES);
@@ -79,6 +86,7 @@ WK_OP(log10) = {
      .example_output = "[0.0,3.0]"},
     WK_UNARY_PARAMS,
     WK_POINTWISE(&log10_expression, WK_GIVES_FLOAT, .costly = true),
+    WK_GRADIENTS("grad / (input * 2.302585092994046)"),
 };
 
 WK_EXPRESSION(log1p, WK_FLOAT_TYPES);
@@ -92,6 +100,7 @@ WK_OP(log1p) = {
      .example_output = "[1e-10,\"-Infinity\"]"},
     WK_UNARY_PARAMS,
     WK_POINTWISE(&log1p_expression, WK_GIVES_FLOAT, .costly = true),
+    WK_GRADIENTS("grad / (input + 1)"),
 };
 
 WK_EXPRESSION(sinh, WK_FLOAT_TYPES);
@@ -105,6 +114,7 @@ WK_OP(sinh) = {
      .example_output = "[0.0,\"Infinity\"]"},
     WK_UNARY_PARAMS,
     WK_POINTWISE(&sinh_expression, WK_GIVES_FLOAT, .costly = true),
+    WK_GRADIENTS("grad * cosh(input)"),
 };
 
 WK_EXPRESSION(cosh, WK_FLOAT_TYPES);
@@ -118,6 +128,7 @@ WK_OP(cosh) = {
      .example_output = "[1.0,\"Infinity\"]"},
     WK_UNARY_PARAMS,
     WK_POINTWISE(&cosh_expression, WK_GIVES_FLOAT, .costly = true),
+    WK_GRADIENTS("grad * sinh(input)"),
 };
 
 WK_EXPRESSION(tanh, WK_FLOAT_TYPES);
@@ -131,6 +142,7 @@ WK_OP(tanh) = {
      .example_output = "[0.0,-1.0]"},
     WK_UNARY_PARAMS,
     WK_POINTWISE(&tanh_expression, WK_GIVES_FLOAT, .costly = true),
+    WK_GRADIENTS("grad * (1 - square(result))"),
 };
 
 WK_EXPRESSION(asinh, WK_FLOAT_TYPES);
@@ -144,6 +156,7 @@ WK_OP(asinh) = {
      .example_output = "[0.0,0.6931472]"},
     WK_UNARY_PARAMS,
     WK_POINTWISE(&asinh_expression, WK_GIVES_FLOAT, .costly = true),
+    WK_GRADIENTS("grad / hypot(input, 1)"),
 };
 
 WK_EXPRESSION(acosh, WK_FLOAT_TYPES);
@@ -157,6 +170,7 @@ WK_OP(acosh) = {
      .example_output = "[0.0,0.6931472]"},
     WK_UNARY_PARAMS,
     WK_POINTWISE(&acosh_expression, WK_GIVES_FLOAT, .costly = true),
+    WK_WIDENED_GRADIENTS("grad * rsqrt(square(input) - 1)"),
 };
 
 WK_EXPRESSION(atanh, WK_FLOAT_TYPES);
@@ -170,6 +184,7 @@ WK_OP(atanh) = {
      .example_output = "[0.0,\"Infinity\"]"},
     WK_UNARY_PARAMS,
     WK_POINTWISE(&atanh_expression, WK_GIVES_FLOAT, .costly = true),
+    WK_GRADIENTS("grad / ((1 - input) * (1 + input))"),
 };
 
 WK_EXPRESSION(sigmoid, WK_FLOAT_TYPES);
@@ -183,6 +198,7 @@ WK_OP(sigmoid) = {
      .example_output = "[0.5,1.0]"},
     WK_UNARY_PARAMS,
     WK_POINTWISE(&sigmoid_expression, WK_GIVES_FLOAT, .costly = true),
+    WK_GRADIENTS("grad * (1 - result) * result"),
 };
 
 WK_EXPRESSION(silu, WK_FLOAT_TYPES);
@@ -196,7 +212,17 @@ WK_OP(silu) = {
      .example_output = "[0.0,20.0]"},
     WK_UNARY_PARAMS,
     WK_POINTWISE(&silu_expression, .costly = true),
+    WK_WIDENED_GRADIENTS("s = sigmoid(input); grad * s * (1 + input * (1 - s))"),
 };
+
+static wick_tensor *logit_derivative(wk_backward *b, int at, int item) {
+    (void)at, (void)item;
+    enum { EPS = 1 };
+    return wk_formula(b,
+                      wk_given(&b->call, EPS)
+                          ? "where(input >= eps & input <= 1 - eps, grad / (input * (1 - input)), 0)"
+                          : "where(input < 0 | input > 1, nan, grad / (input * (1 - input)))");
+}
 
 WK_EXPRESSION(logit, WK_FLOAT_TYPES);
 WK_EXPRESSION(logit_clamped, WK_FLOAT_TYPES);
@@ -211,4 +237,5 @@ WK_OP(logit) = {
     WK_PARAMS(WK_INPUT, WK_OPTION("eps", FLOAT, "first clamp the input to [eps, 1 - eps]")),
     WK_POINTWISE(&logit_expression, WK_GIVES_FLOAT, .costly = true,
                  .with_number = &logit_clamped_expression),
+    WK_DERIVATIVE(logit_derivative),
 };

@@ -1,4 +1,5 @@
 /* Rounding, signs and reciprocals. The expressions are in kernels/pointwise/rounding.h. */
+#include "graph/derivative.h"
 #include "graph/pointwise.h"
 #include "ops/pointwise/ulps.h"
 
@@ -13,6 +14,7 @@ WK_OP(round) = {
      .example_output = "[0.0,2.0,-3.0]"},
     WK_UNARY_PARAMS,
     WK_POINTWISE(&round_expression, .check = wk_refuse_bool),
+    WK_GRADIENTS("0"),
 };
 
 WK_EXPRESSION(floor, WK_ALL_TYPES);
@@ -26,6 +28,7 @@ WK_OP(floor) = {
      .example_output = "[1.0,-2.0]"},
     WK_UNARY_PARAMS,
     WK_POINTWISE(&floor_expression, .check = wk_refuse_bool),
+    WK_GRADIENTS("0"),
 };
 
 WK_EXPRESSION(ceil, WK_ALL_TYPES);
@@ -39,6 +42,7 @@ WK_OP(ceil) = {
      .example_output = "[2.0,-1.0]"},
     WK_UNARY_PARAMS,
     WK_POINTWISE(&ceil_expression, .check = wk_refuse_bool),
+    WK_GRADIENTS("0"),
 };
 
 WK_EXPRESSION(trunc, WK_ALL_TYPES);
@@ -52,6 +56,7 @@ WK_OP(trunc) = {
      .example_output = "[1.0,-1.0]"},
     WK_UNARY_PARAMS,
     WK_POINTWISE(&trunc_expression, .check = wk_refuse_bool),
+    WK_GRADIENTS("0"),
 };
 
 WK_EXPRESSION(frac, WK_FLOAT_TYPES);
@@ -65,6 +70,7 @@ WK_OP(frac) = {
      .example_output = "[0.25,-0.25]"},
     WK_UNARY_PARAMS,
     WK_POINTWISE(&frac_expression),
+    WK_GRADIENTS("grad"),
 };
 
 WK_EXPRESSION(sign, WK_ALL_TYPES);
@@ -78,6 +84,7 @@ WK_OP(sign) = {
      .example_output = "[-1.0,0.0,1.0]"},
     WK_UNARY_PARAMS,
     WK_POINTWISE(&sign_expression),
+    WK_GRADIENTS("0"),
 };
 
 WK_OP(sgn) = {
@@ -90,6 +97,7 @@ WK_OP(sgn) = {
      .example_output = "[-1.0,0.0,1.0]"},
     WK_UNARY_PARAMS,
     WK_POINTWISE(&sign_expression),
+    WK_GRADIENTS("0"),
 };
 
 WK_EXPRESSION(relu, WK_ALL_TYPES);
@@ -103,6 +111,7 @@ WK_OP(relu) = {
      .example_output = "[0.0,2.0]"},
     WK_UNARY_PARAMS,
     WK_POINTWISE(&relu_expression, .check = wk_refuse_bool),
+    WK_GRADIENTS("where(result, grad, 0)"),
 };
 
 WK_EXPRESSION(reciprocal, WK_FLOAT_TYPES);
@@ -116,6 +125,7 @@ WK_OP(reciprocal) = {
      .example_output = "[0.25,\"Infinity\"]"},
     WK_UNARY_PARAMS,
     WK_POINTWISE(&reciprocal_expression, WK_GIVES_FLOAT),
+    WK_GRADIENTS("-grad * square(result)"),
 };
 
 WK_EXPRESSION(rsqrt, WK_FLOAT_TYPES);
@@ -129,4 +139,5 @@ WK_OP(rsqrt) = {
      .example_output = "[0.5,\"Infinity\"]"},
     WK_UNARY_PARAMS,
     WK_POINTWISE(&rsqrt_expression, WK_GIVES_FLOAT),
+    WK_GRADIENTS("-0.5 * grad * pow(result, 3)"),
 };

@@ -1,6 +1,8 @@
 /* The error, gamma and Bessel functions. The expressions are in kernels/pointwise/special.h. */
+#include "graph/derivative.h"
 #include "graph/pointwise.h"
 #include "ops/pointwise/ulps.h"
+#include "ops/pointwise/widened.h"
 
 #include <string.h>
 
@@ -15,6 +17,7 @@ WK_OP(erf) = {
      .example_output = "[0.0,1.0]"},
     WK_UNARY_PARAMS,
     WK_POINTWISE(&erf_expression, WK_GIVES_FLOAT, .costly = true),
+    WK_WIDENED_GRADIENTS("grad * 1.1283791670955126 * exp(-square(input))"),
 };
 
 WK_EXPRESSION(erfc, WK_FLOAT_TYPES);
@@ -28,6 +31,7 @@ WK_OP(erfc) = {
      .example_output = "[2.0,0.0]"},
     WK_UNARY_PARAMS,
     WK_POINTWISE(&erfc_expression, WK_GIVES_FLOAT, .costly = true),
+    WK_WIDENED_GRADIENTS("grad * -1.1283791670955126 * exp(-square(input))"),
 };
 
 WK_EXPRESSION(gelu, WK_FLOAT_TYPES);
@@ -39,6 +43,20 @@ static const wk_expression *choose_gelu(const wk_call *call) {
     enum { APPROXIMATE = 1 };
     return strcmp(wk_arg_string(call, APPROXIMATE), "tanh") == 0 ? &gelu_tanh_expression
                                                                  : &gelu_expression;
+}
+
+static wick_tensor *gelu_derivative(wk_backward *b, int at, int item) {
+    (void)at, (void)item;
+    static const char exact[] =
+        "density = 0.3989422804014327 * exp(-0.5 * square(input));"
+        "grad * (0.5 * erfc(-0.7071067811865476 * input) + input * density)";
+    /* (1 + tanh(u)) / 2 is sigmoid(2u). */
+    static const char by_tanh[] =
+        "scaled = 1.5957691216057308 * input; cubic = 0.044715 * square(input);"
+        "s = sigmoid(scaled * (1 + cubic));"
+        "grad * s * (1 + (1 - s) * scaled * (1 + 3 * cubic))";
+    if (!wk_widen_operands(b)) return NULL;
+    return wk_formula(b, choose_gelu(&b->call) == &gelu_expression ? exact : by_tanh);
 }
 
 WK_OP(gelu) = {
@@ -53,6 +71,7 @@ WK_OP(gelu) = {
               WK_OPTION("approximate", STRING, "tanh takes the usual formula in place of erf",
                         WK_DEFAULT_STRING("none"), .choices = approximations)),
     WK_POINTWISE(.choose = choose_gelu, .costly = true),
+    WK_DERIVATIVE(gelu_derivative),
 };
 
 WK_EXPRESSION(lgamma, WK_FLOAT_TYPES);
@@ -66,7 +85,35 @@ WK_OP(lgamma) = {
      .example_output = "[0.0,0.0,\"Infinity\"]"},
     WK_UNARY_PARAMS,
     WK_POINTWISE(&lgamma_expression, WK_GIVES_FLOAT, .costly = true),
+    WK_GRADIENTS("grad * digamma(input)"),
 };
+
+static bool bind_formula(wk_backward *b, const char *name, const char *formula) {
+    wick_tensor *value = wk_formula(b, formula);
+    wk_bind(b, name, WICK_TENSOR(value));
+    return value != NULL;
+}
+
+/* Trigamma. A negative input is reflected, and psi'(x) = psi'(x + 1) + 1 / x^2 brings it to where
+ * the asymptotic series, in Bernoulli numbers, is good to float64's precision. */
+static wick_tensor *digamma_derivative(wk_backward *b, int at, int item) {
+    (void)at, (void)item;
+    enum { FAR = 12 };
+    if (!wk_widen_operands(b) || !bind_formula(b, "x", "where(input < 0, 1 - input, input)"))
+        return NULL;
+    wk_bind(b, "k", WICK_INT(FAR));
+    if (!bind_formula(b, "psi",
+                      "r = reciprocal(x + k); s = square(r);"
+                      "tail = -1 / 30 + s * (5 / 66 + s * (-691 / 2730 + s * (7 / 6)));"
+                      "r + s * (0.5 + r * (1 / 6 + s * (-1 / 30 + s * (1 / 42 + s * tail))))"))
+        return NULL;
+    for (int k = FAR - 1; k >= 0; k--) {
+        wk_bind(b, "k", WICK_INT(k));
+        if (!bind_formula(b, "psi", "psi + pow(x + k, -2)")) return NULL;
+    }
+    return wk_formula(b, "pi = 3.141592653589793; sine = sin(pi * (input - round(input)));"
+                         "grad * where(input < 0, square(pi / sine) - psi, psi)");
+}
 
 WK_EXPRESSION(digamma, WK_FLOAT_TYPES);
 WK_OP(digamma) = {
@@ -80,7 +127,28 @@ WK_OP(digamma) = {
      .example_output = "[\"-Infinity\",\"NaN\"]"},
     WK_UNARY_PARAMS,
     WK_POINTWISE(&digamma_expression, WK_GIVES_FLOAT, .costly = true),
+    WK_DERIVATIVE(digamma_derivative),
 };
+
+/* The Bessel function of order 1: its power series, or far from 0 its asymptotic one. e^a is taken
+ * in halves, as it overflows before the result does. */
+static wick_tensor *i0_derivative(wk_backward *b, int at, int item) {
+    (void)at, (void)item;
+    bool is_wide = wk_dtype(b->results[0]) == WICK_FLOAT64;
+    if (!wk_widen_operands(b) || !bind_formula(b, "a", "minimum(abs(input), 1000)")) return NULL;
+    wk_bind(b, "limit", WICK_INT(is_wide ? 20 : 9));
+    wk_bind(b, "near", WICK_INT(1));
+    wk_bind(b, "far", WICK_INT(1));
+    for (int k = is_wide ? 36 : 16; k > 0; k--) {
+        wk_bind(b, "k", WICK_INT(k));
+        if (!bind_formula(b, "near", "1 + near / (4 * k * (k + 1)) * a * a") ||
+            !bind_formula(b, "far", "1 + far * ((2 * k - 3) * (2 * k + 1) / (8 * k)) / a"))
+            return NULL;
+    }
+    return wk_formula(b,
+                      "root = exp(a / 2); large = root * far * rsqrt(6.283185307179586 * a) * root;"
+                      "grad * where(a > limit, copysign(large, input), input / 2 * near)");
+}
 
 WK_EXPRESSION(i0, WK_FLOAT_TYPES);
 WK_OP(i0) = {
@@ -93,4 +161,5 @@ WK_OP(i0) = {
      .example_output = "[1.0,1.2660658]"},
     WK_UNARY_PARAMS,
     WK_POINTWISE(&i0_expression, WK_GIVES_FLOAT, .costly = true),
+    WK_DERIVATIVE(i0_derivative),
 };

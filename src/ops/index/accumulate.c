@@ -1,6 +1,7 @@
 /* Ops that add through an index, into a float64 or int64 copy of the input. Threads split a dim
  * other than the indexed one, so each sum takes its terms in the order of the index. */
 #include "base/parallel.h"
+#include "graph/derivative.h"
 #include "ops/create/create.h"
 #include "ops/index/lookup.h"
 
@@ -153,6 +154,11 @@ static bool scatter_add_run(wk_call *call, wick_tensor *const *results) {
     "and rounded once; integers wrap."
 #define DIM_OPTION WK_OPTION("dim", INT, "the dim that the index runs along", WK_DEFAULT_INT(0))
 
+static wick_tensor *scatter_add_derivative(wk_backward *b, int at, int item) {
+    (void)item;
+    return at == SRC ? wk_gradient_of_src(b) : b->grads[0];
+}
+
 WK_OP(scatter_add) = {
     {.name = "scatter_add",
      .family = "shape",
@@ -168,6 +174,7 @@ WK_OP(scatter_add) = {
                    "a number, or a tensor of the input's dtype and at least the index's sizes"),
         DIM_OPTION),
     WK_KERNEL(wk_scatter_shape, scatter_add_run),
+    WK_DERIVATIVE(scatter_add_derivative),
 };
 
 static int index_add_shape(wk_call *call, wk_layout *result) {
@@ -210,4 +217,5 @@ WK_OP(index_add) = {
               WK_OPERAND("source", TENSOR, "a slice for each index, in the input's dtype"),
               DIM_OPTION, WK_OPTION("alpha", NUMBER, "a factor for source", WK_DEFAULT_INT(1))),
     WK_KERNEL(index_add_shape, index_add_run),
+    WK_GRADIENTS("grad", NULL, "index_select(grad, index, dim=dim) * alpha"),
 };

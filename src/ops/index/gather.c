@@ -1,8 +1,8 @@
 /* Ops that read or write through an index. */
 #include "base/parallel.h"
-#include "graph/op.h"
 #include "ops/create/create.h"
 #include "ops/index/lookup.h"
+#include "ops/shape/inverse.h"
 
 #include <wick/ops.h>
 
@@ -72,6 +72,7 @@ WK_OP(gather) = {
               DIM_OPTION),
     WK_GPU_KERNEL(gather_shape, gather_run, gather_run),
     .kernel.suits_gpu = has_elements,
+    WK_GRADIENTS("scatter_add(zeros_like(input), index, grad, dim=dim)"),
 };
 
 static int take_shape(wk_call *call, wk_layout *result) {
@@ -128,6 +129,7 @@ WK_OP(take_along_dim) = {
                   "the dim that the index runs along; when not given, both tensors are flattened")),
     WK_GPU_KERNEL(take_shape, take_run, take_run),
     .kernel.suits_gpu = has_elements,
+    WK_DERIVATIVE(wk_derive_by_positions),
 };
 
 static int select_shape(wk_call *call, wk_layout *result) {
@@ -164,6 +166,19 @@ static bool select_run(wk_call *call, wick_tensor *const *results) {
     return true;
 }
 
+static wick_tensor *select_derivative(wk_backward *b, int at, int item) {
+    (void)at, (void)item;
+    const wick_tensor *input = wk_arg_tensor(&b->call, INPUT);
+    int dim;
+    if (!indexed_dim(&b->call, &dim)) return NULL;
+    if (dim > 0 || wk_ndim(input) < 2 || wk_count(b->grads[0]) == 0)
+        return wk_formula(b, "index_add(zeros_like(input), index, grad, dim=dim)");
+    /* Whole rows are summed straight into the result. */
+    wk_bind(b, "rows", WICK_INT(wk_size(input, 0)));
+    return wk_formula_with_sizes(
+        b, "reshape(embedding_backward(flatten(grad, start_dim=1), flatten(index), rows), sizes)");
+}
+
 WK_OP(index_select) = {
     {.name = "index_select",
      .family = "shape",
@@ -174,6 +189,7 @@ WK_OP(index_select) = {
     WK_PARAMS(WK_INPUT, WK_OPERAND("index", INDEX, "a vector of positions from 0"), DIM_OPTION),
     WK_GPU_KERNEL(select_shape, select_run, select_run),
     .kernel.suits_gpu = has_elements,
+    WK_DERIVATIVE(select_derivative),
 };
 
 enum { SRC = 2 };
@@ -234,6 +250,25 @@ static bool scatter_suits_gpu(const wk_call *call) {
     return has_elements(call);
 }
 
+wick_tensor *wk_gradient_of_src(wk_backward *b) {
+    const wk_layout *index = wk_arg_layout(&b->call, INDEX), *src = wk_arg_layout(&b->call, SRC);
+    if (sym_value(wk_numel(index)) == 0) return wk_formula(b, "0");
+    wick_sym margins[2 * WICK_MAX_DIMS] = {{0}};
+    for (int d = 0; d < src->ndim; d++)
+        margins[2 * (src->ndim - d) - 1] = sym_sub(src->size[d], size_of(index, d));
+    wk_bind(b, "margins", wk_sizes_value(margins, 2 * src->ndim));
+    if (sym_value(wk_numel(index)) == sym_value(wk_numel(src)))
+        return wk_formula(b, "gather(grad, index, dim=dim)");
+    return wk_formula(b, index->ndim > 0 ? "pad(gather(grad, index, dim=dim), margins)"
+                                         : "pad(flatten(gather(grad, index, dim=dim)), margins)");
+}
+
+/* As in PyTorch, an element that a later write replaced gets the gradient too. */
+static wick_tensor *scatter_derivative(wk_backward *b, int at, int item) {
+    (void)item;
+    return at == SRC ? wk_gradient_of_src(b) : wk_formula(b, "scatter(grad, index, 0, dim=dim)");
+}
+
 WK_OP(scatter) = {
     {.name = "scatter",
      .family = "shape",
@@ -251,4 +286,5 @@ WK_OP(scatter) = {
         DIM_OPTION),
     WK_GPU_KERNEL(wk_scatter_shape, scatter_run, scatter_run),
     .kernel.suits_gpu = scatter_suits_gpu,
+    WK_DERIVATIVE(scatter_derivative),
 };

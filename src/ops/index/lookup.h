@@ -31,6 +31,9 @@ bool wk_run_lookup(const wk_lookup_job *job);
 /* The shape rule of an op that takes an input, an index and src, and lists its dim last. */
 int wk_scatter_shape(wk_call *call, wk_layout *result);
 
+/* The gradient of such an op's src: 0 beyond the sizes of the index. */
+wick_tensor *wk_gradient_of_src(wk_backward *b);
+
 bool wk_fail_index(int64_t index, int dim, int64_t entries);
 bool wk_check_index_dtype(const wk_layout *index);
 

@@ -1,9 +1,9 @@
 /* Selection by a mask. The elements are cut into spans; counting the mask in each tells where its
  * part of the result begins, so that the spans can be packed on all threads. */
 #include "base/parallel.h"
-#include "graph/op.h"
 #include "iter/copy.h"
 #include "kernels/lookup.h"
+#include "ops/shape/inverse.h"
 
 #include <string.h>
 
@@ -170,4 +170,5 @@ WK_OP(masked_select) = {
     WK_PARAMS(WK_INPUT, WK_OPERAND("mask", TENSOR,
                                    "broadcasts with the input; a number other than 0 is true")),
     WK_KERNEL(masked_select_shape, masked_select_run),
+    WK_DERIVATIVE(wk_derive_by_positions),
 };

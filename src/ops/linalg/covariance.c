@@ -7,8 +7,8 @@ enum { INPUT, CORRECTION, FWEIGHTS, AWEIGHTS };
 
 typedef struct observations {
     wick_tensor *weights; /* NULL if all are 1 */
-    double total;         /* of the weights */
-    double freedom;       /* what the sums of products are divided by */
+    wick_tensor *total;   /* of the weights */
+    wick_tensor *freedom; /* what the sums of products are divided by */
 } observations;
 
 static wick_sym observation_count(const wk_layout *input) {
@@ -64,30 +64,43 @@ static bool apply_weights(wk_call *call, int at, observations *o) {
         return wk_fail(WICK_ERROR_ARGUMENT, "%s must be 0 or more, got %g",
                        call->op->params[at].name, least);
     o->weights = weighted(call, weights, o->weights);
-    return read_real(call, wick_sum(o->weights, NULL), &o->total);
+    o->total = wk_temp(call, wick_sum(o->weights, NULL));
+    return o->total != NULL;
+}
+
+static observations unweighted(wk_call *call) {
+    wick_sym count = observation_count(wk_arg_layout(call, INPUT));
+    return (observations){NULL, number(call, (double)sym_value(count))};
 }
 
 static bool weigh(wk_call *call, observations *o) {
-    *o = (observations){NULL, (double)sym_value(observation_count(wk_arg_layout(call, INPUT)))};
-    if (!apply_weights(call, FWEIGHTS, o) || !apply_weights(call, AWEIGHTS, o)) return false;
-    if (o->weights && o->total == 0) return wk_fail(WICK_ERROR_ARGUMENT, "the weights are all 0");
-    double lost = wk_arg_float(call, CORRECTION);
-    if (o->weights && wk_given(call, AWEIGHTS)) {
-        wick_tensor *importance = wk_temp_as(call, wk_arg_tensor(call, AWEIGHTS), WICK_FLOAT64);
-        double sum;
-        if (!read_real(call, wick_sum(weighted(call, importance, o->weights), NULL), &sum))
-            return false;
-        lost *= sum / o->total;
+    *o = unweighted(call);
+    double total;
+    if (!apply_weights(call, FWEIGHTS, o) || !apply_weights(call, AWEIGHTS, o) ||
+        wick_item_float(o->total, &total) != WICK_OK)
+        return false;
+    if (o->weights && total == 0) return wk_fail(WICK_ERROR_ARGUMENT, "the weights are all 0");
+    double correction = wk_arg_float(call, CORRECTION);
+    if (!o->weights) {
+        o->freedom = number(call, total < correction ? 0 : total - correction);
+        return o->freedom != NULL;
     }
-    o->freedom = o->total < lost ? 0 : o->total - lost;
-    return true;
+    /* These stay tensors, so that a gradient reaches the weights through them. */
+    wick_tensor *lost = number(call, correction);
+    if (wk_given(call, AWEIGHTS)) {
+        wick_tensor *importance = wk_temp_as(call, wk_arg_tensor(call, AWEIGHTS), WICK_FLOAT64);
+        wick_tensor *sum = wk_temp(call, wick_sum(weighted(call, importance, o->weights), NULL));
+        lost = wk_temp(call, wick_mul(lost, wk_temp(call, wick_div(sum, o->total, NULL)), NULL));
+    }
+    o->freedom = wk_temp(call, wick_relu(wk_temp(call, wick_sub(o->total, lost, NULL)), NULL));
+    return o->freedom != NULL;
 }
 
 static wick_tensor *centred(wk_call *call, wick_tensor *x, const observations *o) {
     const wick_sum_opts *rows =
         WICK_OPTS(wick_sum_opts, .dim = WICK_INT(1), .keepdim = WICK_BOOL(1));
     wick_tensor *sums = wk_temp(call, wick_sum(weighted(call, x, o->weights), rows));
-    wick_tensor *means = wk_temp(call, wick_div(sums, number(call, o->total), NULL));
+    wick_tensor *means = wk_temp(call, wick_div(sums, o->total, NULL));
     return wk_temp(call, wick_sub(x, means, NULL));
 }
 
@@ -116,7 +129,7 @@ static bool cov(wk_call *call) {
     if (call->meta) return wk_return(call, wk_new_result(call, &result));
     if (!weigh(call, &o)) return false;
     wick_tensor *sums = scatter_matrix(call, &o);
-    return return_as(call, wk_temp(call, wick_div(sums, number(call, o.freedom), NULL)), &result);
+    return return_as(call, wk_temp(call, wick_div(sums, o.freedom, NULL)), &result);
 }
 
 #define VARIABLES \
@@ -148,7 +161,7 @@ static bool corrcoef(wk_call *call) {
     wk_layout result;
     if (!result_layout(call, &result)) return false;
     if (call->meta) return wk_return(call, wk_new_result(call, &result));
-    observations o = {NULL, (double)sym_value(observation_count(wk_arg_layout(call, INPUT)))};
+    observations o = unweighted(call);
     wick_tensor *sums = scatter_matrix(call, &o);
     wick_tensor *norms = wk_temp(call, wick_sqrt(wk_temp(call, wick_diag(sums, NULL)), NULL));
     wick_tensor *scale = wk_temp(call, wick_outer(norms, norms, NULL));

@@ -1,4 +1,5 @@
 /* Decompositions of a matrix into factors. */
+#include "ops/linalg/adjoint.h"
 #include "ops/linalg/lapack.h"
 
 #include <string.h>
@@ -49,6 +50,7 @@ WK_OP(cholesky) = {
      .example_output = "[[2.0,0.0],[1.0,3.0]]"},
     WK_PARAMS(WK_INPUT, WK_OPTION("upper", BOOL, "read the upper triangle, and give L'")),
     WK_KERNEL(cholesky_shape, cholesky_run),
+    WK_DERIVATIVE(wk_derive_cholesky),
 };
 
 static int call_syevd(wk_factoring *f, int work_count, int integer_count) {
@@ -98,6 +100,7 @@ WK_OP(eigh) = {
               WK_OPTION("UPLO", STRING, "the triangle to read: lower or upper",
                         WK_DEFAULT_STRING("L"), .choices = (const char *const[]){"L", "U", NULL})),
     WK_KERNEL(eigh_shape, eigh_run),
+    WK_DERIVATIVE(wk_derive_eigh),
 };
 
 static bool is_complete(const wk_call *call) {
@@ -156,6 +159,7 @@ WK_OP(qr) = {
               WK_OPTION("mode", STRING, "complete makes K equal M", WK_DEFAULT_STRING("reduced"),
                         .choices = (const char *const[]){"reduced", "complete", NULL})),
     WK_KERNEL(qr_shape, qr_run),
+    WK_DERIVATIVE(wk_derive_qr),
 };
 
 static int singular_vectors(const wk_factoring *f, int side) {
@@ -219,4 +223,5 @@ WK_OP(svd) = {
      .returns_list = true},
     WK_PARAMS(WK_INPUT, WK_OPTION("some", BOOL, "give only the first K columns of U and V")),
     WK_KERNEL(svd_shape, svd_run),
+    WK_DERIVATIVE(wk_derive_svd),
 };

@@ -2,6 +2,7 @@
 #include "base/parallel.h"
 #include "gpu/move.h"
 #include "ops/create/create.h"
+#include "ops/shape/inverse.h"
 #include "ops/shape/slice.h"
 #include "ops/shape/window.h"
 
@@ -81,6 +82,7 @@ WK_OP(tril) = {
      .example_output = "[[1.0,0.0],[3.0,4.0]]"},
     WK_PARAMS(WK_INPUT, DIAGONAL_OPTION),
     WK_GPU_KERNEL(triangle_shape, tril_run, tril_run),
+    WK_GRADIENTS("tril(grad, diagonal=diagonal)"),
 };
 
 WK_OP(triu) = {
@@ -92,6 +94,7 @@ WK_OP(triu) = {
      .example_output = "[[1.0,2.0],[0.0,4.0]]"},
     WK_PARAMS(WK_INPUT, DIAGONAL_OPTION),
     WK_GPU_KERNEL(triangle_shape, triu_run, triu_run),
+    WK_GRADIENTS("triu(grad, diagonal=diagonal)"),
 };
 
 static int diag_shape(wk_call *call, wk_layout *result) {
@@ -130,6 +133,11 @@ static bool diag_run(wk_call *call, wick_tensor *const *results) {
     return wk_copy_window(spreads ? &slant : &line, spreads ? &line : &slant, &length, 1);
 }
 
+static wick_tensor *diag_derivative(wk_backward *b, int at, int item) {
+    if (wk_ndim(b->results[0]) == 1) return wk_derive_by_positions(b, at, item);
+    return wk_formula(b, "diag(grad, diagonal=diagonal)");
+}
+
 WK_OP(diag) = {
     {.name = "diag",
      .family = "linalg",
@@ -139,6 +147,7 @@ WK_OP(diag) = {
      .example_output = "[[1.0,0.0],[0.0,2.0]]"},
     WK_PARAMS(WK_INPUT, DIAGONAL_OPTION),
     WK_GPU_KERNEL(diag_shape, diag_run, diag_run),
+    WK_DERIVATIVE(diag_derivative),
 };
 
 static bool trace(wk_call *call) {
@@ -152,6 +161,11 @@ static bool trace(wk_call *call) {
     return wk_return(call, wick_sum(wk_temp(call, wk_view_of_input(call, &view)), NULL));
 }
 
+static wick_tensor *trace_derivative(wk_backward *b, int at, int item) {
+    (void)at, (void)item;
+    return wk_formula_with_sizes(b, "triu(tril(expand(grad, sizes)))");
+}
+
 WK_OP(trace) = {
     {.name = "trace",
      .family = "linalg",
@@ -161,4 +175,5 @@ WK_OP(trace) = {
      .example_output = "5.0"},
     WK_PARAMS(WK_INPUT),
     WK_COMPOSITE(trace),
+    WK_DERIVATIVE(trace_derivative),
 };

@@ -1,12 +1,13 @@
 /* Matrix products. */
 #include "gpu/product.h"
-#include "graph/op.h"
+#include "graph/derivative.h"
 #include "iter/copy.h"
 #include "ops/linalg/batch.h"
 #include "ops/linalg/gemm.h"
 #include "ops/linalg/multiply.h"
 
 #include <string.h>
+#include <wick/ops.h>
 
 enum { INPUT, OTHER };
 
@@ -155,6 +156,48 @@ static bool matmul_on_gpu(wk_call *call, wick_tensor *const *results) {
     WK_PARAMS(WK_OPERAND("input", TENSOR, "the left factor"), \
               WK_OPERAND("other", TENSOR, "the right factor"))
 
+static wick_tensor *transposed(wk_call *call, wick_tensor *x) {
+    return wk_temp(call, wick_transpose(x, -1, -2, NULL));
+}
+
+/* The product, stored by columns if the model is: a weight's gradient then lies as the weight does.
+ */
+static wick_tensor *product_like(wk_call *call, wick_tensor *a, wick_tensor *b,
+                                 const wick_tensor *model) {
+    int last = wk_ndim(model) - 1;
+    if (wk_step(model, last - 1) >= wk_step(model, last))
+        return wk_temp(call, wick_matmul(a, b, NULL));
+    return transposed(call,
+                      wk_temp(call, wick_matmul(transposed(call, b), transposed(call, a), NULL)));
+}
+
+static wick_tensor *product_derivative(wk_backward *b, int at, int item) {
+    (void)item;
+    wk_call *call = &b->call;
+    wick_tensor *left = wk_arg_tensor(call, INPUT), *right = wk_arg_tensor(call, OTHER);
+    wick_tensor *grad = b->grads[0];
+    bool is_row = wk_ndim(left) == 1, is_column = wk_ndim(right) == 1;
+    if (is_column) {
+        right = wk_temp(call, wick_unsqueeze(right, -1, NULL));
+        grad = wk_temp(call, wick_unsqueeze(grad, -1, NULL));
+    }
+    if (is_row) {
+        left = wk_temp(call, wick_unsqueeze(left, -2, NULL));
+        grad = wk_temp(call, wick_unsqueeze(grad, -2, NULL));
+    }
+    if (!left || !right || !grad) return NULL;
+    if (at == INPUT) return product_like(call, grad, transposed(call, right), left);
+
+    /* A matrix that serves a whole batch gets its sum from one product. */
+    if (wk_ndim(right) == 2 && wk_ndim(left) > 2) {
+        const wick_flatten_opts *rows = WICK_OPTS(wick_flatten_opts, .end_dim = WICK_INT(-2));
+        left = wk_temp(call, wick_flatten(left, rows));
+        grad = wk_temp(call, wick_flatten(grad, rows));
+    }
+    wick_tensor *gradient = product_like(call, transposed(call, left), grad, right);
+    return is_column ? wk_temp(call, wick_select(gradient, -1, WICK_INT(0), NULL)) : gradient;
+}
+
 WK_OP(matmul) = {
     {.name = "matmul",
      .family = "linalg",
@@ -167,6 +210,7 @@ WK_OP(matmul) = {
      .example_output = "[3.0,7.0]"},
     FACTORS,
     PRODUCT(matmul_shape),
+    WK_DERIVATIVE(product_derivative),
 };
 
 WK_OP(mm) = {
@@ -179,6 +223,7 @@ WK_OP(mm) = {
      .example_output = "[[2.0,1.0],[4.0,3.0]]"},
     FACTORS,
     PRODUCT(mm_shape),
+    WK_DERIVATIVE(product_derivative),
 };
 
 WK_OP(bmm) = {
@@ -191,4 +236,5 @@ WK_OP(bmm) = {
      .example_output = "[[[3.0]],[[6.0]]]"},
     FACTORS,
     PRODUCT(bmm_shape),
+    WK_DERIVATIVE(product_derivative),
 };

@@ -1,4 +1,5 @@
 /* Determinants, inverses and linear systems. */
+#include "ops/linalg/adjoint.h"
 #include "ops/linalg/lapack.h"
 
 #include <float.h>
@@ -81,6 +82,7 @@ WK_OP(det) = {
      .example_output = "12.0"},
     WK_PARAMS(WK_INPUT),
     WK_KERNEL(det_shape, det_run),
+    WK_DERIVATIVE(wk_derive_det),
 };
 
 static void prepare_inverse(wk_factoring *f) {
@@ -122,6 +124,7 @@ WK_OP(inverse) = {
      .example_output = "[[1.0,-0.25],[-1.0,0.5]]"},
     WK_PARAMS(WK_INPUT),
     WK_KERNEL(inverse_shape, inverse_run),
+    WK_GRADIENTS("r = transpose(result, -1, -2); -matmul(r, matmul(grad, r))"),
 };
 
 /* As in PyTorch: one vector, or one for each matrix. */
@@ -188,6 +191,15 @@ static bool solve_run(wk_call *call, wick_tensor *const *results) {
         WK_OPERAND("other", TENSOR,              \
                    "the right side B: a matrix, a vector, or a vector for each A")
 
+static bool solves_for_vectors(const wk_call *call) {
+    return is_vectors(wk_arg_layout(call, INPUT), wk_arg_layout(call, OTHER));
+}
+
+static wick_tensor *solve_derivative(wk_backward *b, int at, int item) {
+    (void)item;
+    return wk_gradient_of_solve(b, at, solves_for_vectors(&b->call));
+}
+
 WK_OP(solve) = {
     {.name = "solve",
      .family = "linalg",
@@ -198,16 +210,21 @@ WK_OP(solve) = {
      .example_output = "[1.0,2.0]"},
     WK_PARAMS(SYSTEM),
     WK_KERNEL(solve_shape, solve_run),
+    WK_DERIVATIVE(solve_derivative),
 };
 
-static int call_gelsd(wk_factoring *f, int work_count) {
-    double usual = (f->wide ? DBL_EPSILON : FLT_EPSILON) * fmax(f->m, f->n);
+static double rcond_of(const wk_call *call) {
+    const wick_tensor *a = wk_arg_tensor(call, INPUT);
+    double usual = (wk_dtype(a) == WICK_FLOAT64 ? DBL_EPSILON : FLT_EPSILON) *
+                   (double)wk_max(wk_rows(a), wk_columns(a));
     /* LAPACK would take 1 or more to mean its least value. */
-    double rcond =
-        fmin(wk_given(f->call, RCOND) ? wk_arg_float(f->call, RCOND) : usual, 1 - FLT_EPSILON);
+    return fmin(wk_given(call, RCOND) ? wk_arg_float(call, RCOND) : usual, 1 - FLT_EPSILON);
+}
+
+static int call_gelsd(wk_factoring *f, int work_count) {
     int rank;
     return WK_LAPACK(f, gelsd, f->m, f->n, f->sides, f->a, f->a_leading, f->b, f->b_leading,
-                     f->spare, rcond, &rank, f->work, work_count, f->integers);
+                     f->spare, rcond_of(f->call), &rank, f->work, work_count, f->integers);
 }
 
 static void prepare_fit(wk_factoring *f) {
@@ -237,6 +254,11 @@ static bool lstsq_run(wk_call *call, wick_tensor *const *results) {
     return solve_systems(call, &method, results[0]);
 }
 
+static wick_tensor *lstsq_derivative(wk_backward *b, int at, int item) {
+    (void)item;
+    return wk_gradient_of_lstsq(b, at, solves_for_vectors(&b->call), rcond_of(&b->call));
+}
+
 WK_OP(lstsq) = {
     {.name = "lstsq",
      .family = "linalg",
@@ -250,4 +272,5 @@ WK_OP(lstsq) = {
                                 "singular values below this share of the largest count as 0; if "
                                 "not given, the dtype's epsilon times the longer side")),
     WK_KERNEL(lstsq_shape, lstsq_run),
+    WK_DERIVATIVE(lstsq_derivative),
 };

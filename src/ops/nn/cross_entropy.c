@@ -1,4 +1,5 @@
 /* Cross entropy of logits, in one pass over memory: the log-softmax is never stored. */
+#include "graph/derivative.h"
 #include "ops/nn/classes.h"
 
 enum { INPUT, TARGET, WEIGHT, REDUCTION, IGNORE_INDEX, SMOOTHING };
@@ -109,6 +110,87 @@ static bool entropy_run(wk_call *call, wick_tensor *const *results) {
     return job.scratch && wk_run_class_job(&job.base, results[0], NULL);
 }
 
+/* In the derivative, `share` is the weighted and smoothed target, and `scale` the gradient of each
+ * sample's loss, with size 1 in C. */
+#define LOGITS_FORMULA \
+    "(softmax(input, dim=dim, dtype=dtype) * sum(share, dim=dim, keepdim=true) - share) * scale"
+
+static wick_tensor *gradient_of_samples(wk_backward *b, const char *of_mean) {
+    wk_loss_reduction reduction = wk_loss_reduction_of(&b->call, WEIGHT);
+    if (reduction == WK_LOSS_MEAN) return wk_formula(b, of_mean);
+    return reduction == WK_LOSS_SUM ? b->grads[0] : wk_formula(b, "unsqueeze(grad, dim)");
+}
+
+static wick_tensor *gradient_with_probabilities(wk_backward *b, int at) {
+    const wick_tensor *input = wk_arg_tensor(&b->call, INPUT);
+    int dim = wk_class_dim(&input->layout);
+    wk_bind(b, "samples", WICK_INT(wk_count(input) / wk_size(input, dim)));
+    wk_bind(b, "scale", WICK_TENSOR(gradient_of_samples(b, "to(grad, dtype=dtype) / samples")));
+    wk_bind(b, "smooth",
+            WICK_TENSOR(wk_formula(
+                b, "to(target, dtype=dtype) * (1 - label_smoothing) + label_smoothing / classes")));
+    if (at == INPUT) return wk_formula(b, "share = smooth * weight;" LOGITS_FORMULA);
+    return wk_formula(
+        b, at == TARGET
+               ? "log_softmax(input, dim=dim, dtype=dtype) * scale * weight * (label_smoothing - 1)"
+               : "terms = -log_softmax(input, dim=dim, dtype=dtype) * scale * smooth; "
+                 "movedim(terms, dim, -1)");
+}
+
+/* Binds `labels`, which is the target with size 1 in C, and `hit`, which is true at each label. */
+static void bind_labels(wk_backward *b) {
+    wk_call *call = &b->call;
+    const wick_tensor *input = wk_arg_tensor(call, INPUT);
+    int dim = wk_class_dim(&input->layout);
+    wick_tensor *labels = wk_temp_as(call, wk_arg_tensor(call, TARGET), WICK_INT64);
+    if (dim > 0) labels = wk_temp(call, wick_unsqueeze(labels, dim, NULL));
+    wick_tensor *all =
+        wk_temp(call, wick_arange(WICK_INT(wk_size(input, dim)),
+                                  WICK_OPTS(wick_arange_opts, .dtype = WICK_DTYPE(WICK_INT64),
+                                            .device = WICK_STRING(wick_device(input)))));
+    for (int d = 2; d < wk_ndim(input); d++) all = wk_temp(call, wick_unsqueeze(all, -1, NULL));
+    wk_bind(b, "labels", WICK_TENSOR(labels));
+    wk_bind(b, "hit", WICK_TENSOR(wk_temp(call, wick_eq(labels, all, NULL))));
+}
+
+static wick_tensor *gradient_with_classes(wk_backward *b) {
+    bool weighted = wk_given(&b->call, WEIGHT);
+    bind_labels(b);
+    wk_bind(b, "scale",
+            WICK_TENSOR(gradient_of_samples(
+                b, weighted ? "grad / sum(where(hit & labels != ignore_index, weight, 0))"
+                            : "to(grad, dtype=dtype) / sum(labels != ignore_index)")));
+    wk_bind(b, "scale", WICK_TENSOR(wk_formula(b, "where(labels != ignore_index, scale, 0)")));
+    if (!weighted && wk_arg_float(&b->call, SMOOTHING) == 0)
+        return wk_formula(b,
+                          "(softmax(input, dim=dim, dtype=dtype) - to(hit, dtype=dtype)) * scale");
+    return wk_formula(
+        b, "smooth = to(hit, dtype=dtype) * (1 - label_smoothing) + label_smoothing / classes;"
+           "share = smooth * weight;" LOGITS_FORMULA);
+}
+
+static wick_tensor *entropy_derivative(wk_backward *b, int at, int item) {
+    (void)item;
+    const wick_tensor *input = wk_arg_tensor(&b->call, INPUT);
+    bool soft = wk_is_floating(wk_arg_layout(&b->call, TARGET)->dtype);
+    if (at == WEIGHT && !soft) return wk_no_derivative(b, at);
+    if (wk_count(input) == 0) return wk_formula(b, "0");
+    int dim = wk_class_dim(&input->layout);
+    bool wide = wk_dtype(b->results[0]) == WICK_FLOAT64;
+    wk_bind(b, "dim", WICK_INT(dim));
+    wk_bind(b, "classes", WICK_INT(wk_size(input, dim)));
+    wk_bind(b, "dtype", WICK_DTYPE(wide ? WICK_FLOAT64 : WICK_FLOAT32));
+    if (wk_given(&b->call, WEIGHT)) {
+        wick_tensor *weight = wk_formula(b, "to(weight, dtype=dtype)");
+        for (int d = 2; d < wk_ndim(input); d++)
+            weight = wk_temp(&b->call, wick_unsqueeze(weight, -1, NULL));
+        wk_bind(b, "weight", WICK_TENSOR(weight));
+    } else {
+        wk_bind(b, "weight", WICK_INT(1));
+    }
+    return soft ? gradient_with_probabilities(b, at) : gradient_with_classes(b);
+}
+
 WK_OP(cross_entropy) = {
     {.name = "cross_entropy",
      .family = "loss",
@@ -128,4 +210,5 @@ WK_OP(cross_entropy) = {
                         "the part of the target that is spread over all classes",
                         WK_DEFAULT_FLOAT(0))),
     WK_KERNEL(entropy_shape, entropy_run),
+    WK_DERIVATIVE(entropy_derivative),
 };

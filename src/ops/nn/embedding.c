@@ -1,5 +1,6 @@
 /* Looking rows up in a table, and the gradient of the table. */
 #include "base/parallel.h"
+#include "graph/derivative.h"
 #include "kernels/spans.h"
 #include "ops/index/lookup.h"
 #include "ops/nn/reals.h"
@@ -45,6 +46,13 @@ static bool embedding(wk_call *call) {
     return rows && wk_return(call, wk_tensor_view(rows->storage, &result));
 }
 
+static wick_tensor *embedding_derivative(wk_backward *b, int at, int item) {
+    (void)at, (void)item;
+    wk_bind(b, "rows", wk_size_value(wk_arg_layout(&b->call, WEIGHT)->size[0]));
+    return wk_formula(b, "embedding_backward(grad, indices, rows, padding_idx=padding_idx,"
+                         "scale_grad_by_freq=scale_grad_by_freq)");
+}
+
 WK_OP(embedding) = {
     {.name = "embedding",
      .family = "nn",
@@ -57,6 +65,7 @@ WK_OP(embedding) = {
     WK_PARAMS(WK_OPERAND("weight", TENSOR, "the table, a matrix"),
               WK_OPERAND("indices", INDEX, "rows from 0, in any shape"), EMBEDDING_OPTIONS),
     WK_COMPOSITE(embedding),
+    WK_DERIVATIVE(embedding_derivative),
 };
 
 static int backward_shape(wk_call *call, wk_layout *result) {
@@ -149,6 +158,19 @@ static bool backward_run(wk_call *call, wick_tensor *const *results) {
     return wk_parallel(wk_ceil_div(job.rows, job.rows_per_task), sum_rows, &job);
 }
 
+static wick_tensor *backward_derivative(wk_backward *b, int at, int item) {
+    (void)at, (void)item;
+    const wk_call *call = &b->call;
+    wk_bind(b, "table", WICK_TENSOR(b->grads[0]));
+    if (wk_given(call, GRAD_PADDING))
+        wk_bind(b, "table",
+                WICK_TENSOR(wk_formula(
+                    b, "select_scatter(grad, zeros_like(select(grad, 0, 0)), 0, padding_idx)")));
+    if (!wk_arg_bool(call, BY_FREQUENCY)) return wk_formula(b, "embedding(table, indices)");
+    return wk_formula(b, "uses = unsqueeze(bincount(flatten(indices)), 1);"
+                         "embedding(table, indices) / embedding(uses, indices)");
+}
+
 WK_OP(embedding_backward) = {
     {.name = "embedding_backward",
      .family = "nn",
@@ -161,4 +183,5 @@ WK_OP(embedding_backward) = {
               WK_POSITIONAL("num_weights", SIZE, "the number of rows in the table"),
               EMBEDDING_OPTIONS),
     WK_KERNEL(backward_shape, backward_run),
+    WK_DERIVATIVE(backward_derivative),
 };

@@ -1,6 +1,7 @@
 /* Group normalisation. In a row-major [N,C,...] tensor each group of each sample is one run of
  * memory, which one thread reads twice: for its sums, and then, from the cache, for its results. */
 #include "base/parallel.h"
+#include "graph/derivative.h"
 #include "kernels/spans.h"
 #include "ops/nn/reals.h"
 
@@ -61,7 +62,7 @@ struct norm_job {
     /* Forward: */
     const double *bias;
     double eps;
-    wk_reals mean, rstd; /* without data if they are not wanted */
+    wk_reals mean, rstd;
     /* Backward: */
     wk_reals grad;
     const double *saved_mean, *saved_rstd;
@@ -133,10 +134,8 @@ static void normalise_group(const norm_job *job, int64_t group) {
     double mean;
     double rstd;
     measure_group(job, group, &mean, &rstd);
-    if (job->mean.data) {
-        wk_write_reals(&job->mean, group, 1, &mean);
-        wk_write_reals(&job->rstd, group, 1, &rstd);
-    }
+    wk_write_reals(&job->mean, group, 1, &mean);
+    wk_write_reals(&job->rstd, group, 1, &rstd);
     double x[WK_SPAN];
     int64_t first_channel = group % job->groups * job->channels;
     for (int64_t at = 0; at < job->length; at += WK_SPAN) {
@@ -171,14 +170,27 @@ static int native_shape(wk_call *call, wk_layout *results) {
 }
 
 static bool norm_run(wk_call *call, wick_tensor *const *results) {
-    norm_job job = {
-        .run = normalise_group, .output = wk_reals_of(results[0]), .eps = wk_arg_float(call, EPS)};
-    if (call->result_count > 1) {
-        job.mean = wk_reals_of(results[1]);
-        job.rstd = wk_reals_of(results[2]);
-    }
+    norm_job job = {.run = normalise_group,
+                    .output = wk_reals_of(results[0]),
+                    .eps = wk_arg_float(call, EPS),
+                    .mean = wk_reals_of(results[1]),
+                    .rstd = wk_reals_of(results[2])};
     return begin_job(call, INPUT, GROUPS, &job) && wk_arg_doubles(call, BIAS, &job.bias) &&
            run_job(&job);
+}
+
+/* The native op's step keeps the statistics that the gradient needs. */
+static bool group_norm(wk_call *call) {
+    wk_layout result;
+    if (!norm_shape(call, &result)) return false;
+    if (call->meta) return wk_return(call, wk_new_result(call, &result));
+    wick_list *results =
+        wick_native_group_norm(wk_arg_tensor(call, INPUT), call->args[GROUPS],
+                               WICK_OPTS(wick_native_group_norm_opts, .weight = call->args[WEIGHT],
+                                         .bias = call->args[BIAS], .eps = call->args[EPS]));
+    bool done = results && wk_return(call, wick_retain(wick_list_get(results, 0)));
+    wick_list_free(results);
+    return done;
 }
 
 WK_OP(group_norm) = {
@@ -191,8 +203,31 @@ WK_OP(group_norm) = {
      .example = "torch group_norm '[[1,3,0,8]]' 2 --eps 0 --print",
      .example_output = "[[-1.0,1.0,-1.0,1.0]]"},
     WK_PARAMS(NORM_INPUT, NORM_PARAMS),
-    WK_KERNEL(norm_shape, norm_run),
+    WK_COMPOSITE(group_norm),
 };
+
+/* One call gives all three. That of the input is kept as the shared tensor. */
+static bool bind_gradients(wk_backward *b) {
+    wk_call *call = &b->call;
+    wick_list *all = wick_native_group_norm_backward(
+        b->grads[0], wk_arg_tensor(call, INPUT), b->results[1], b->results[2], call->args[GROUPS],
+        WICK_OPTS(wick_native_group_norm_backward_opts, .weight = call->args[WEIGHT]));
+    if (!all) return false;
+    b->shared = wk_temp(call, wick_retain(wick_list_get(all, 0)));
+    wk_bind(b, "for_weight", WICK_TENSOR(wk_temp(call, wick_retain(wick_list_get(all, 1)))));
+    wk_bind(b, "for_bias", WICK_TENSOR(wk_temp(call, wick_retain(wick_list_get(all, 2)))));
+    wick_list_free(all);
+    return b->shared != NULL;
+}
+
+static wick_tensor *native_derivative(wk_backward *b, int at, int item) {
+    (void)item;
+    if (b->grads[1] || b->grads[2])
+        return wk_fail_null(WICK_ERROR_UNSUPPORTED,
+                            "its mean and rstd have no derivative; detach them");
+    if (!b->shared && !bind_gradients(b)) return NULL;
+    return at == INPUT ? b->shared : wk_formula(b, at == WEIGHT ? "for_weight" : "for_bias");
+}
 
 WK_OP(native_group_norm) = {
     {.name = "native_group_norm",
@@ -205,6 +240,7 @@ WK_OP(native_group_norm) = {
      .example_output = "[[-1.0,1.0,-1.0,1.0]]\n[[2.0,4.0]]\n[[1.0,0.25]]"},
     WK_PARAMS(NORM_INPUT, NORM_PARAMS),
     WK_KERNEL(native_shape, norm_run),
+    WK_DERIVATIVE(native_derivative),
 };
 
 static int backward_shape(wk_call *call, wk_layout *results) {

@@ -1,4 +1,5 @@
 /* The negative log likelihood, which reads one element of each sample, and its gradient. */
+#include "graph/derivative.h"
 #include "ops/nn/classes.h"
 
 #include <string.h>
@@ -77,6 +78,26 @@ static bool loss_run(wk_call *call, wick_tensor *const *results) {
     return true;
 }
 
+static wick_tensor *total_weight_of(wk_call *call) {
+    wick_list *results =
+        wick_nll_loss_forward(wk_arg_tensor(call, INPUT), wk_arg_tensor(call, TARGET),
+                              WICK_OPTS(wick_nll_loss_forward_opts, .weight = call->args[WEIGHT],
+                                        .ignore_index = call->args[WEIGHT + 2]));
+    wick_tensor *total = results ? wk_temp(call, wick_retain(wick_list_get(results, 1))) : NULL;
+    wick_list_free(results);
+    return total;
+}
+
+static wick_tensor *loss_derivative(wk_backward *b, int at, int item) {
+    (void)item;
+    wk_call *call = &b->call;
+    if (at != INPUT) return wk_no_derivative(b, at);
+    if (!b->grads[0]) return wk_formula(b, "0"); /* the total weight does not depend on the input */
+    wk_bind(b, "total", WICK_TENSOR(b->result_count > 1 ? b->results[1] : total_weight_of(call)));
+    return wk_formula(b, "nll_loss_backward(grad, input, target, total, weight=weight,"
+                         "reduction=reduction, ignore_index=ignore_index)");
+}
+
 WK_OP(nll_loss) = {
     {.name = "nll_loss",
      .family = "loss",
@@ -87,6 +108,7 @@ WK_OP(nll_loss) = {
      .example_output = "2.5"},
     WK_PARAMS(NLL_OPERANDS, WK_CLASS_OPTIONS),
     WK_KERNEL(loss_shape, loss_run),
+    WK_DERIVATIVE(loss_derivative),
 };
 
 WK_OP(nll_loss_forward) = {
@@ -100,6 +122,7 @@ WK_OP(nll_loss_forward) = {
      .example_output = "3.25\n4.0"},
     WK_PARAMS(NLL_OPERANDS, WK_CLASS_OPTIONS),
     WK_KERNEL(forward_shape, loss_run),
+    WK_DERIVATIVE(loss_derivative),
 };
 
 static bool require_one_element(const wk_call *call, int at) {
@@ -160,6 +183,17 @@ static bool backward_run(wk_call *call, wick_tensor *const *results) {
     return wk_run_class_job(&job.base, NULL, NULL);
 }
 
+static wick_tensor *backward_derivative(wk_backward *b, int at, int item) {
+    (void)item;
+    if (at == SAVED_INPUT) return wk_formula(b, "0");
+    if (at != GRAD) return wk_no_derivative(b, at);
+    wk_loss_reduction reduction = wk_loss_reduction_of(&b->call, SAVED_WEIGHT);
+    wk_bind(b, "reduction", WICK_STRING(reduction == WK_LOSS_EACH ? "none" : "sum"));
+    if (reduction != WK_LOSS_MEAN) wk_bind(b, "total_weight", WICK_INT(1));
+    return wk_formula(b, "nll_loss(grad, target, weight=weight, reduction=reduction,"
+                         "ignore_index=ignore_index) / total_weight");
+}
+
 WK_OP(nll_loss_backward) = {
     {.name = "nll_loss_backward",
      .family = "loss",
@@ -170,4 +204,5 @@ WK_OP(nll_loss_backward) = {
     WK_PARAMS(WK_OPERAND("grad", TENSOR, "the gradient of the loss"), NLL_OPERANDS,
               WK_OPERAND("total_weight", TENSOR, "as nll_loss_forward gave it"), WK_CLASS_OPTIONS),
     WK_KERNEL(backward_shape, backward_run),
+    WK_DERIVATIVE(backward_derivative),
 };

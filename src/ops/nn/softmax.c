@@ -6,7 +6,7 @@
 #include "kernels/softmax.h"
 #include "base/memory.h"
 #include "base/parallel.h"
-#include "graph/op.h"
+#include "graph/derivative.h"
 #include "iter/copy.h"
 
 #include <math.h>
@@ -245,6 +245,7 @@ WK_OP(softmax) = {
      .example_output = "[[0.5,0.5],[1.0,0.0]]"},
     SOFTMAX_PARAMS,
     WK_KERNEL(softmax_shape, softmax_run),
+    WK_GRADIENTS("result * (grad - sum(grad * result, dim=dim, keepdim=true))"),
 };
 
 WK_OP(log_softmax) = {
@@ -258,4 +259,5 @@ WK_OP(log_softmax) = {
      .example_output = "[0.0,-1000.0]"},
     SOFTMAX_PARAMS,
     WK_KERNEL(softmax_shape, log_softmax_run),
+    WK_GRADIENTS("grad - exp(result) * sum(grad, dim=dim, keepdim=true)"),
 };

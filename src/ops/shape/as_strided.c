@@ -1,5 +1,6 @@
 /* Any view of a tensor's storage. */
 #include "graph/node.h"
+#include "ops/shape/inverse.h"
 #include "ops/shape/view.h"
 
 #include <string.h>
@@ -89,6 +90,35 @@ static wk_view_result as_strided_view(const wk_call *call, wk_layout *view) {
                         wk_sym_text(held).chars);
 }
 
+static int64_t end_of(const wk_layout *layout) {
+    return sym_value(layout->offset) + sym_value(wk_extent(layout));
+}
+
+/* The gradient is added up in the places of the storage. Elements of the input that lie in one
+ * place share its sum equally. */
+static wick_tensor *as_strided_derivative(wk_backward *b, int at, int item) {
+    (void)at, (void)item;
+    const wk_layout *input = wk_arg_layout(&b->call, INPUT), *view = &b->results[0]->layout;
+    if (wk_count(b->results[0]) == 0 || sym_value(wk_numel(input)) == 0) return wk_formula(b, "0");
+    if (wk_arg_tensor(&b->call, INPUT)->storage != b->results[0]->storage)
+        return wk_fail_null(WICK_ERROR_UNSUPPORTED,
+                            "it has no derivative for an input whose memory can be written");
+    wk_bind(b, "count", WICK_INT(wk_max(end_of(input), end_of(view))));
+    wk_bind(b, "int64", WICK_DTYPE(WICK_INT64));
+    wk_bind(b, "dtype", WICK_DTYPE(input->dtype));
+    wk_bind(b, "place", WICK_STRING(wick_device(b->results[0])));
+    wk_bind(b, "start", wk_size_value(view->offset));
+    wk_bind(b, "own_start", wk_size_value(input->offset));
+    wk_bind(b, "own_stride", wk_sizes_value(input->stride, input->ndim));
+    return wk_formula_with_sizes(
+        b, "all = arange(count, dtype=int64, device=place);"
+           "read = flatten(as_strided(all, size, stride, storage_offset=start));"
+           "own = flatten(as_strided(all, sizes, own_stride, storage_offset=own_start));"
+           "sums = index_add(zeros_like(all, dtype=dtype), read, flatten(grad));"
+           "sharers = scatter_add(zeros_like(all), own, 1);"
+           "reshape(index_select(sums / sharers, own), sizes)");
+}
+
 WK_OP(as_strided) = {
     {.name = "as_strided",
      .family = "shape",
@@ -103,4 +133,5 @@ WK_OP(as_strided) = {
               WK_OPTION("storage_offset", SIZE,
                         "where it starts in the storage; without it, where the input does")),
     WK_VIEW(as_strided_view),
+    WK_DERIVATIVE(as_strided_derivative),
 };

@@ -1,7 +1,7 @@
 /* Ops that join tensors. */
 #include "base/memory.h"
 #include "base/parallel.h"
-#include "graph/op.h"
+#include "graph/derivative.h"
 #include "ops/create/create.h"
 #include "ops/shape/window.h"
 #include "tensor/promote.h"
@@ -127,6 +127,29 @@ static bool cat_run(wk_call *call, wick_tensor *const *results) {
     return wk_parallel(wk_ceil_div(rows, job.band_rows), join_band, &job);
 }
 
+/* Where each input begins in the result. */
+static wick_tensor *list_starts(wk_call *call, int dim) {
+    int64_t count = wk_arg_count(call, TENSORS);
+    wick_tensor *starts = wk_temp(call, wk_tensor_empty(WICK_INT64, &count, 1));
+    for (int64_t i = 0, start = 0; starts && i < count; i++) {
+        const wick_tensor *input = wk_arg_tensors(call, TENSORS)[i];
+        ((int64_t *)wk_data(starts))[i] = start;
+        if (!is_placeholder(&input->layout)) start += wk_size(input, dim);
+    }
+    return starts;
+}
+
+static wick_tensor *cat_derivative(wk_backward *b, int at, int item) {
+    wick_tensor *input = wk_arg_tensors(&b->call, at)[item];
+    int dim;
+    if (wk_count(input) == 0) return wk_temp(&b->call, wick_zeros_like(input, NULL));
+    if (!wk_wrap_dim(wk_arg_int(&b->call, DIM), wk_ndim(input), &dim)) return NULL;
+    if (!b->shared && !(b->shared = list_starts(&b->call, dim))) return NULL;
+    int64_t start = ((const int64_t *)wk_data(b->shared))[item];
+    return wk_temp(&b->call, wick_narrow(b->grads[0], dim, WICK_INT(start),
+                                         WICK_INT(wk_size(input, dim)), NULL));
+}
+
 WK_OP(cat) = {
     {.name = "cat",
      .family = "shape",
@@ -139,6 +162,7 @@ WK_OP(cat) = {
               WK_OPTION("dim", INT, "the dim along which they join", WK_DEFAULT_INT(0))),
     WK_GPU_KERNEL(cat_shape, cat_run, cat_run),
     .kernel.suits_gpu = wk_casts_suit_gpu,
+    WK_DERIVATIVE(cat_derivative),
 };
 
 /* A number takes the dtype that it promotes to, which must hold it. */

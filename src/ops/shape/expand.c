@@ -1,4 +1,5 @@
 /* Broadcasting, as a view. */
+#include "graph/derivative.h"
 #include "ops/shape/view.h"
 #include "shape/stretch.h"
 
@@ -41,4 +42,5 @@ WK_OP(expand) = {
      .example_output = "[[1.0,1.0,1.0],[2.0,2.0,2.0]]"},
     WK_PARAMS(WK_INPUT, WK_POSITIONAL("shape", SIZES, "the new sizes; -1 keeps a size as it is")),
     WK_VIEW(expand_view),
+    WK_GRADIENTS("grad"),
 };

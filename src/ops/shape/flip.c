@@ -1,5 +1,5 @@
 /* Ops that reorder the elements along dims. They copy, since strides are never negative. */
-#include "graph/op.h"
+#include "ops/shape/inverse.h"
 #include "ops/shape/window.h"
 
 #include <string.h>
@@ -43,6 +43,7 @@ WK_OP(flip) = {
      .example_output = "[[3.0,4.0],[1.0,2.0]]"},
     WK_PARAMS(WK_INPUT, WK_POSITIONAL("dims", INTS, "the dims to reverse")),
     WK_GPU_KERNEL(flip_shape, flip_run, flip_run),
+    WK_GRADIENTS("flip(grad, dims)"),
 };
 
 enum { INPUT, SHIFTS, DIMS };
@@ -130,6 +131,13 @@ static bool roll_run(wk_call *call, wick_tensor *const *results) {
     return copy_pieces(&job);
 }
 
+static wick_tensor *roll_derivative(wk_backward *b, int at, int item) {
+    (void)at, (void)item;
+    wick_value back = wk_negated_list(&b->call, SHIFTS);
+    wk_bind(b, "back", back);
+    return back.kind == WICK_VALUE_UNSET ? NULL : wk_formula(b, "roll(grad, back, dims=dims)");
+}
+
 WK_OP(roll) = {
     {.name = "roll",
      .family = "shape",
@@ -142,4 +150,5 @@ WK_OP(roll) = {
               WK_OPTION("dims", INTS,
                         "a dim for each shift; when not given, the tensor rolls as if flattened")),
     WK_GPU_KERNEL(roll_shape, roll_run, roll_run),
+    WK_DERIVATIVE(roll_derivative),
 };

@@ -1,4 +1,5 @@
 /* A range of one dim, as a view. */
+#include "ops/shape/inverse.h"
 #include "ops/shape/view.h"
 
 static wk_view_result narrow_view(const wk_call *call, wk_layout *view) {
@@ -34,4 +35,5 @@ WK_OP(narrow) = {
               WK_POSITIONAL("start", SIZE, "the first position kept; from the end when negative"),
               WK_POSITIONAL("length", SIZE, "how many positions are kept")),
     WK_VIEW(narrow_view),
+    WK_DERIVATIVE(wk_derive_narrow),
 };

@@ -1,6 +1,7 @@
 /* Padding. Each dim of the result is a stretch before the input, one inside it and one after it,
  * and each box of such stretches is one strided copy. */
 #include "ops/create/create.h"
+#include "ops/shape/inverse.h"
 #include "ops/shape/window.h"
 
 #include <string.h>
@@ -129,6 +130,13 @@ static bool pad_run(wk_call *call, wick_tensor *const *results) {
     return wk_element_from_number(&fill, wk_dtype(input), value) && fill_box(&p, &whole, 0);
 }
 
+static wick_tensor *pad_derivative(wk_backward *b, int at, int item) {
+    if (mode_of(&b->call) != CONSTANT) return wk_derive_by_positions(b, at, item);
+    wick_value cut = wk_negated_list(&b->call, PAD);
+    wk_bind(b, "cut", cut);
+    return cut.kind == WICK_VALUE_UNSET ? NULL : wk_formula(b, "pad(grad, cut)");
+}
+
 WK_OP(pad) = {
     {.name = "pad",
      .family = "shape",
@@ -146,4 +154,5 @@ WK_OP(pad) = {
                         .choices = mode_names),
               WK_OPTION("value", NUMBER, "the constant; 0 when not given")),
     WK_GPU_KERNEL(pad_shape, pad_run, pad_run),
+    WK_DERIVATIVE(pad_derivative),
 };

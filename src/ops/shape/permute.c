@@ -1,5 +1,8 @@
 /* Views that reorder the dims. */
+#include "graph/derivative.h"
 #include "ops/shape/view.h"
+
+#include <wick/ops.h>
 
 /* Dim d of the view becomes what dim order[d] was. */
 static wk_view_result reorder(wk_layout *view, const int *order) {
@@ -40,6 +43,15 @@ static wk_view_result permute_view(const wk_call *call, wk_layout *view) {
     return wrap_list(call, 1, view->ndim, order, &set) ? reorder(view, order) : WK_VIEW_FAILED;
 }
 
+static wick_tensor *permute_derivative(wk_backward *b, int at, int item) {
+    (void)at, (void)item;
+    int ndim = wk_arg_count(&b->call, 1);
+    const int64_t *dims = wk_arg_ints(&b->call, 1);
+    int64_t back[WICK_MAX_DIMS] = {0};
+    for (int d = 0; d < ndim; d++) back[dims[d] < 0 ? dims[d] + ndim : dims[d]] = d;
+    return wk_temp(&b->call, wick_permute(b->grads[0], WICK_INT_ARRAY(back, ndim), NULL));
+}
+
 WK_OP(permute) = {
     {.name = "permute",
      .family = "shape",
@@ -49,6 +61,7 @@ WK_OP(permute) = {
      .example_output = "[[[1.0,3.0]],[[2.0,4.0]]]"},
     WK_PARAMS(WK_INPUT, WK_POSITIONAL("dims", INTS, "every dim of the input, in the order wanted")),
     WK_VIEW(permute_view),
+    WK_DERIVATIVE(permute_derivative),
 };
 
 static wk_view_result transpose_view(const wk_call *call, wk_layout *view) {
@@ -70,6 +83,7 @@ WK_OP(transpose) = {
     WK_PARAMS(WK_INPUT, WK_POSITIONAL("dim0", INT, "one dim"),
               WK_POSITIONAL("dim1", INT, "the dim to swap it with")),
     WK_VIEW(transpose_view),
+    WK_GRADIENTS("transpose(grad, dim0, dim1)"),
 };
 
 static wk_view_result t_view(const wk_call *call, wk_layout *view) {
@@ -90,6 +104,7 @@ WK_OP(t) = {
      .example_output = "[[1.0,3.0],[2.0,4.0]]"},
     WK_PARAMS(WK_INPUT),
     WK_VIEW(t_view),
+    WK_GRADIENTS("t(grad)"),
 };
 
 static wk_view_result movedim_view(const wk_call *call, wk_layout *view) {
@@ -126,4 +141,5 @@ WK_OP(movedim) = {
     WK_PARAMS(WK_INPUT, WK_POSITIONAL("source", INTS, "the dims to move"),
               WK_POSITIONAL("destination", INTS, "the place of each in the result")),
     WK_VIEW(movedim_view),
+    WK_GRADIENTS("movedim(grad, destination, source)"),
 };

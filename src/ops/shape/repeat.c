@@ -1,8 +1,8 @@
 /* Ops that repeat a whole tensor, or each of its slices. Where every slice is repeated equally, the
  * result has a hidden dim along which the input's stride is 0, and the op is one copy. */
 #include "base/parallel.h"
-#include "graph/op.h"
 #include "ops/index/lookup.h"
+#include "ops/shape/inverse.h"
 #include "ops/shape/window.h"
 #include "shape/stretch.h"
 
@@ -59,6 +59,26 @@ static bool repeat_run(wk_call *call, wick_tensor *const *results) {
     return fill_from(results[0], &from, size, ndim);
 }
 
+/* The copies are summed a dim at a time, which stays within the limit on dims. */
+static wick_tensor *repeat_derivative(wk_backward *b, int at, int item) {
+    (void)at, (void)item;
+    const wick_tensor *input = wk_arg_tensor(&b->call, INPUT);
+    wick_tensor *grad = b->grads[0];
+    if (wk_count(grad) == 0) return wk_formula(b, "0");
+    int ndim = wk_ndim(grad), added = ndim - wk_ndim(input);
+    int64_t outer = 1;
+    for (int d = 0; d < ndim; d++) {
+        int64_t copies = wk_arg_ints(&b->call, REPEATS)[d];
+        if (copies > 1) {
+            grad = wk_temp(&b->call, wick_reshape(grad, WICK_INTS(outer, copies, -1), NULL));
+            grad = wk_temp(&b->call, wick_sum(grad, WICK_OPTS(wick_sum_opts, .dim = WICK_INT(1))));
+        }
+        if (d >= added) outer *= wk_size(input, d - added);
+    }
+    wk_bind(b, "sums", WICK_TENSOR(grad));
+    return wk_formula_with_sizes(b, "reshape(sums, sizes)");
+}
+
 WK_OP(repeat) = {
     {.name = "repeat",
      .family = "shape",
@@ -69,6 +89,7 @@ WK_OP(repeat) = {
     WK_PARAMS(WK_INPUT, WK_POSITIONAL("repeats", SIZES,
                                       "the copies along each dim; extra ones add leading dims")),
     WK_GPU_KERNEL(repeat_shape, repeat_run, repeat_run),
+    WK_DERIVATIVE(repeat_derivative),
 };
 
 static bool read_count(const wk_indices *counts, int64_t i, int64_t *count) {
@@ -233,4 +254,5 @@ WK_OP(repeat_interleave) = {
               WK_OPTION("output_size", SIZE, "the size of that dim in the result, if it is known")),
     WK_GPU_KERNEL(interleave_shape, interleave_run, interleave_on_gpu),
     .kernel.suits_gpu = repeats_by_a_number,
+    WK_DERIVATIVE(wk_derive_by_positions),
 };

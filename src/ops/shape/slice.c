@@ -1,6 +1,7 @@
 /* One position or a stepped range of a dim, as a view. */
 #include "ops/shape/slice.h"
 
+#include "ops/shape/inverse.h"
 #include "ops/shape/view.h"
 
 static const wick_sym zero = {0}, one = {1};
@@ -84,6 +85,7 @@ WK_OP(select) = {
      .example_output = "[3.0,6.0]"},
     WK_PARAMS(WK_INPUT, WK_SELECT_PARAMS),
     WK_VIEW(select_view),
+    WK_DERIVATIVE(wk_derive_select),
 };
 
 static wk_view_result slice_view(const wk_call *call, wk_layout *view) {
@@ -100,4 +102,5 @@ WK_OP(slice) = {
      .example_output = "[2.0,4.0]"},
     WK_PARAMS(WK_INPUT, WK_SLICE_PARAMS),
     WK_VIEW(slice_view),
+    WK_DERIVATIVE(wk_derive_slice),
 };

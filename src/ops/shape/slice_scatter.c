@@ -1,4 +1,5 @@
 /* A tensor written into a part of another, or into a part of zeros. */
+#include "graph/derivative.h"
 #include "iter/copy.h"
 #include "ops/create/create.h"
 #include "ops/shape/slice.h"
@@ -54,6 +55,7 @@ WK_OP(select_scatter) = {
     WK_PARAMS(SCATTER_OPERANDS, WK_SELECT_PARAMS),
     WK_GPU_KERNEL(select_scatter_shape, select_scatter_run, select_scatter_run),
     .kernel.suits_gpu = wk_casts_suit_gpu,
+    WK_GRADIENTS("select_scatter(grad, zeros_like(src), dim, index)", "select(grad, dim, index)"),
 };
 
 static int slice_scatter_shape(wk_call *call, wk_layout *result) {
@@ -74,6 +76,8 @@ WK_OP(slice_scatter) = {
     WK_PARAMS(SCATTER_OPERANDS, WK_SLICE_PARAMS),
     WK_GPU_KERNEL(slice_scatter_shape, slice_scatter_run, slice_scatter_run),
     .kernel.suits_gpu = wk_casts_suit_gpu,
+    WK_GRADIENTS("slice_scatter(grad, zeros_like(src), dim=dim, start=start, end=end, step=step)",
+                 "slice(grad, dim=dim, start=start, end=end, step=step)"),
 };
 
 static bool broadcasts_to(const wk_layout *from, const wk_layout *to) {
@@ -122,6 +126,7 @@ WK_OP(select_backward) = {
      .example_output = "[[0.0,0.0],[8.0,9.0]]"},
     WK_PARAMS(BACKWARD_PARAMS, WK_SELECT_PARAMS),
     WK_GPU_KERNEL(select_backward_shape, select_backward_run, select_backward_run),
+    WK_GRADIENTS("select(grad, dim, index)"),
 };
 
 static int slice_backward_shape(wk_call *call, wk_layout *result) {
@@ -141,4 +146,5 @@ WK_OP(slice_backward) = {
      .example_output = "[8.0,0.0,9.0,0.0]"},
     WK_PARAMS(BACKWARD_PARAMS, WK_SLICE_PARAMS),
     WK_GPU_KERNEL(slice_backward_shape, slice_backward_run, slice_backward_run),
+    WK_GRADIENTS("slice(grad, dim=dim, start=start, end=end, step=step)"),
 };

@@ -1,4 +1,5 @@
 /* Ops that cut a dim into pieces, each a view. */
+#include "ops/shape/inverse.h"
 #include "ops/shape/slice.h"
 
 #include <inttypes.h>
@@ -98,6 +99,7 @@ WK_OP(split) = {
                             "the size of every piece, or a list with the size of each"),
               WK_OPTION("dim", INT, "the dim to cut", WK_DEFAULT_INT(0))),
     WK_COMPOSITE(split),
+    WK_DERIVATIVE(wk_derive_split),
 };
 
 static bool chunk(wk_call *call) {
@@ -128,6 +130,7 @@ WK_OP(chunk) = {
     WK_PARAMS(WK_INPUT, WK_POSITIONAL("chunks", SIZE, "the most pieces to make"),
               WK_OPTION("dim", INT, "the dim to cut", WK_DEFAULT_INT(0))),
     WK_COMPOSITE(chunk),
+    WK_DERIVATIVE(wk_derive_split),
 };
 
 WK_OP(unsafe_split) = {
@@ -144,6 +147,7 @@ WK_OP(unsafe_split) = {
                             "the size of every piece, or a list with the size of each"),
               WK_OPTION("dim", INT, "the dim to cut", WK_DEFAULT_INT(0))),
     WK_COMPOSITE(split),
+    WK_DERIVATIVE(wk_derive_split),
 };
 
 static bool cut_at_positions(wk_call *call, int dim) {
@@ -189,6 +193,30 @@ static bool tensor_split(wk_call *call) {
     return cut_into_sections(call, dim, size, count);
 }
 
+/* For positions that are out of order, whose pieces overlap. */
+static wick_tensor *add_pieces(wk_backward *b) {
+    const int64_t *cuts = wk_arg_ints(&b->call, PIECES);
+    wick_tensor *total = wk_formula(b, "0");
+    for (int64_t i = 0; total && i < b->result_count; i++) {
+        if (!b->grads[i]) continue;
+        wk_bind(b, "total", WICK_TENSOR(total));
+        wk_bind(b, "piece", WICK_TENSOR(b->grads[i]));
+        wk_bind(b, "start", WICK_INT(i > 0 ? cuts[i - 1] : 0));
+        wk_bind(b, "end", i + 1 < b->result_count ? WICK_INT(cuts[i]) : WICK_UNSET);
+        total = wk_formula_with_sizes(
+            b, "total + slice_backward(piece, sizes, dim=dim, start=start, end=end)");
+    }
+    return total;
+}
+
+static wick_tensor *tensor_split_derivative(wk_backward *b, int at, int item) {
+    int64_t covered = 0;
+    for (int64_t i = 0; i < b->result_count; i++) covered += wk_count(b->results[i]);
+    if (covered == 0) return wk_formula(b, "0");
+    bool overlap = covered > wk_count(wk_arg_tensor(&b->call, INPUT));
+    return overlap ? add_pieces(b) : wk_derive_split(b, at, item);
+}
+
 WK_OP(tensor_split) = {
     {.name = "tensor_split",
      .family = "shape",
@@ -204,6 +232,7 @@ WK_OP(tensor_split) = {
               WK_POSITIONAL("sections", SIZES, "how many pieces, or a list of positions to cut at"),
               WK_OPTION("dim", INT, "the dim to cut", WK_DEFAULT_INT(0))),
     WK_COMPOSITE(tensor_split),
+    WK_DERIVATIVE(tensor_split_derivative),
 };
 
 static bool unbind(wk_call *call) {
@@ -230,4 +259,5 @@ WK_OP(unbind) = {
      .returns_list = true},
     WK_PARAMS(WK_INPUT, WK_OPTION("dim", INT, "the dim to remove", WK_DEFAULT_INT(0))),
     WK_COMPOSITE(unbind),
+    WK_DERIVATIVE(wk_derive_split),
 };

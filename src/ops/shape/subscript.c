@@ -1,4 +1,5 @@
 /* Python's basic indexing, from text such as "0,:4,::2,None,...". */
+#include "ops/shape/inverse.h"
 #include "ops/shape/slice.h"
 #include "ops/shape/view.h"
 
@@ -123,4 +124,5 @@ WK_OP(index) = {
      .example_output = "[[4.0,6.0]]"},
     WK_PARAMS(WK_INPUT, WK_POSITIONAL("subscript", STRING, "what goes between Python's brackets")),
     WK_VIEW(index_view),
+    WK_DERIVATIVE(wk_derive_by_positions),
 };

@@ -1,6 +1,7 @@
 /* Row-major copies of views. Unlike a view, a copy does not keep all of the input's memory alive.
  */
 #include "iter/copy.h"
+#include "ops/shape/inverse.h"
 #include "ops/shape/slice.h"
 
 #include <wick/ops.h>
@@ -30,6 +31,7 @@ WK_OP(select_copy) = {
      .example_output = "[4.0,5.0,6.0]"},
     WK_PARAMS(WK_INPUT, WK_SELECT_PARAMS),
     WK_COMPOSITE(select_copy),
+    WK_DERIVATIVE(wk_derive_select),
 };
 
 static bool slice_copy(wk_call *call) { return copy_part(call, wk_apply_slice); }
@@ -43,6 +45,7 @@ WK_OP(slice_copy) = {
      .example_output = "[1.0,2.0]"},
     WK_PARAMS(WK_INPUT, WK_SLICE_PARAMS),
     WK_COMPOSITE(slice_copy),
+    WK_DERIVATIVE(wk_derive_slice),
 };
 
 static bool narrow_copy(wk_call *call) {
@@ -63,6 +66,7 @@ WK_OP(narrow_copy) = {
               WK_POSITIONAL("start", SIZE, "the first position kept; from the end when negative"),
               WK_POSITIONAL("length", SIZE, "how many positions are kept")),
     WK_COMPOSITE(narrow_copy),
+    WK_DERIVATIVE(wk_derive_narrow),
 };
 
 static bool split_copy(wk_call *call) {
@@ -91,4 +95,5 @@ WK_OP(split_copy) = {
                             "the size of every piece, or a list with the size of each"),
               WK_OPTION("dim", INT, "the dim to cut", WK_DEFAULT_INT(0))),
     WK_COMPOSITE(split_copy),
+    WK_DERIVATIVE(wk_derive_split),
 };

@@ -1,0 +1,186 @@
+/* A gradient is only ever multiplied, never factored, so NaN in it spreads and is no error. */
+#include "ops/linalg/adjoint.h"
+
+#include "ops/linalg/batch.h"
+#include "ops/shape/inverse.h"
+
+#include <wick/ops.h>
+
+enum { INPUT, OTHER };
+
+/* In a formula, the transpose of each matrix. */
+#define T(x) "transpose(" #x ", -1, -2)"
+
+static void bind_tensor(wk_backward *b, const char *name, wick_tensor *tensor) {
+    wk_bind(b, name, WICK_TENSOR(tensor));
+}
+
+/* Binds `diagonal`, a mask of a square matrix's. */
+static void bind_diagonal(wk_backward *b, int64_t side) {
+    const wick_eye_opts *mask = WICK_OPTS(wick_eye_opts, .dtype = WICK_DTYPE(WICK_BOOL8),
+                                          .device = WICK_STRING(wick_device(b->results[0])));
+    bind_tensor(b, "diagonal", wk_temp(&b->call, wick_eye(WICK_INT(side), mask)));
+}
+
+/* Binds u, s and v to the reduced decomposition of a matrix. */
+static bool bind_svd(wk_backward *b, wick_tensor *a) {
+    static const char *const names[] = {"u", "s", "v"};
+    wick_list *factors = wick_svd(a, WICK_OPTS(wick_svd_opts, .some = WICK_BOOL(true)));
+    if (!factors) return false;
+    for (int i = 0; i < 3; i++)
+        bind_tensor(b, names[i], wk_temp(&b->call, wick_retain(wick_list_get(factors, i))));
+    wick_list_free(factors);
+    return true;
+}
+
+/* The matrix of cofactors. Where there is no inverse to give it, the singular values do. */
+wick_tensor *wk_derive_det(wk_backward *b, int at, int item) {
+    (void)item;
+    bind_tensor(b, "scale", wk_formula(b, "unsqueeze(unsqueeze(grad, -1), -1)"));
+    wick_tensor *gradient =
+        wk_formula(b, "scale * unsqueeze(unsqueeze(result, -1), -1) * " T(inverse(input)));
+    if (gradient || wick_error_code() != WICK_ERROR_ARGUMENT) return gradient;
+
+    bind_diagonal(b, wk_rows(wk_arg_tensor(&b->call, at)));
+    bind_tensor(
+        b, "finite",
+        wk_formula(b, "all(all(isfinite(input), dim=-1, keepdim=true), dim=-2, keepdim=true)"));
+    if (!bind_svd(b, wk_formula(b, "where(finite, input, 0)"))) return NULL;
+    return wk_formula(b, "others = prod(where(diagonal, 1, unsqueeze(s, -2)), dim=-1);"
+                         "signed = others * unsqueeze(sign(det(u) * det(v)), -1);"
+                         "cofactors = matmul(u * unsqueeze(signed, -2), " T(
+                             v) ");"
+                                "where(finite, scale * cofactors, nan)");
+}
+
+/* As in PyTorch, the gradient is symmetric, though only one triangle was read. So is eigh's. */
+wick_tensor *wk_derive_cholesky(wk_backward *b, int at, int item) {
+    (void)at, (void)item;
+    bool upper = wk_arg_bool(&b->call, 1);
+    bind_tensor(b, "l", wk_formula(b, upper ? T(result) : "result"));
+    bind_tensor(b, "g", wk_formula(b, upper ? T(grad) : "grad"));
+    return wk_formula(
+        b, "p = tril(matmul(" T(l) ", g));"
+                                   "below = tril(p, diagonal=-1);"
+                                   "w = inverse(l);"
+                                   "matmul(" T(w) ", matmul((p + " T(below) ") / 2, w))");
+}
+
+wick_tensor *wk_derive_eigh(wk_backward *b, int at, int item) {
+    (void)at, (void)item;
+    bind_tensor(b, "v", b->results[1]);
+    bind_tensor(b, "gw", wk_gradient_or_zeros(b, 0));
+    if (!b->grads[1]) return wk_formula(b, "matmul(v * unsqueeze(gw, -2), " T(v) ")");
+    bind_tensor(b, "gv", b->grads[1]);
+    bind_diagonal(b, wk_rows(b->results[1]));
+    return wk_formula(b, "p = matmul(" T(v) ", gv);"
+                                            "gaps = unsqueeze(result, -2) - unsqueeze(result, -1);"
+                                            "inner = where(diagonal, unsqueeze(gw, -2), (p - " T(
+                                                p) ") / 2 / gaps);"
+                                                   "matmul(v, matmul(inner, " T(v) "))");
+}
+
+wick_tensor *wk_derive_qr(wk_backward *b, int at, int item) {
+    (void)item;
+    const wick_tensor *a = wk_arg_tensor(&b->call, at);
+    int64_t rows = wk_rows(a), columns = wk_columns(a);
+    if (wk_columns(b->results[0]) > columns)
+        return wk_fail_null(WICK_ERROR_UNSUPPORTED,
+                            "mode complete has no derivative for a tall matrix, such as %s",
+                            wk_shape_text(&a->layout).chars);
+    bind_tensor(b, "q", b->results[0]);
+    bind_tensor(b, "r", b->results[1]);
+    bind_tensor(b, "gq", wk_gradient_or_zeros(b, 0));
+    bind_tensor(b, "gr", wk_gradient_or_zeros(b, 1));
+    bind_tensor(b, "p", wk_formula(b, "matmul(gr, " T(r) ") - matmul(" T(q) ", gq)"));
+    if (rows >= columns)
+        return wk_formula(b, "above = triu(p, diagonal=1);"
+                             "matmul(gq + matmul(q, triu(p) + " T(above) "), " T(inverse(r)) ")");
+    wk_bind(b, "rows", WICK_INT(rows));
+    wk_bind(b, "margins", WICK_INTS(0, columns - rows));
+    return wk_formula(
+        b, "w = inverse(narrow(r, -1, 0, rows));"
+           "square = matmul(tril(" T(p) " - p), " T(w) ");"
+                                                       "matmul(q, pad(square, margins) + gr)");
+}
+
+static wick_tensor *first_columns(wk_backward *b, wick_tensor *matrix, int64_t count) {
+    return wk_temp(&b->call, wick_narrow(matrix, -1, WICK_INT(0), WICK_INT(count), NULL));
+}
+
+/* As in PyTorch, columns beyond the singular values pass nothing back. */
+wick_tensor *wk_derive_svd(wk_backward *b, int at, int item) {
+    (void)item;
+    const wick_tensor *a = wk_arg_tensor(&b->call, at);
+    int64_t count = wk_min(wk_rows(a), wk_columns(a));
+    bind_tensor(b, "u", first_columns(b, b->results[0], count));
+    bind_tensor(b, "v", first_columns(b, b->results[2], count));
+    bind_tensor(b, "gs", wk_temp(&b->call, wick_unsqueeze(wk_gradient_or_zeros(b, 1), -2, NULL)));
+    if (!b->grads[0] && !b->grads[2]) return wk_formula(b, "matmul(u * gs, " T(v) ")");
+
+    bind_tensor(b, "s", wk_temp(&b->call, wick_unsqueeze(b->results[1], -2, NULL)));
+    bind_tensor(b, "gu", first_columns(b, wk_gradient_or_zeros(b, 0), count));
+    bind_tensor(b, "gv", first_columns(b, wk_gradient_or_zeros(b, 2), count));
+    bind_diagonal(b, count);
+    bind_tensor(
+        b, "within",
+        wk_formula(
+            b, "p = matmul(" T(
+                   u) ", gu);"
+                      "q = matmul(" T(
+                          v) ", gv);"
+                             "st = " T(s) ";"
+                                          "turns = ((p - " T(p) ") * s + st * (q - " T(
+                                              q) ")) / ((s - st) * (s + st));"
+                                                 "matmul(u, matmul(where(diagonal, gs, turns), " T(
+                                                     v) "))"));
+    /* The longer vectors can also turn out of the space that they span. */
+    if (wk_rows(a) > count && b->grads[0])
+        return wk_formula(b,
+                          "out = gu - matmul(u, matmul(" T(u) ", gu));"
+                                                              "within + matmul(out / s, " T(v) ")");
+    if (wk_columns(a) > count && b->grads[2])
+        return wk_formula(b,
+                          "out = gv - matmul(v, matmul(" T(v) ", gv));"
+                                                              "within + matmul(u / s, " T(out) ")");
+    return wk_formula(b, "within");
+}
+
+/* Binds the solution x and its gradient g, as matrices. */
+static void bind_solution(wk_backward *b, bool is_vectors) {
+    bind_tensor(b, "x", wk_formula(b, is_vectors ? "unsqueeze(result, -1)" : "result"));
+    bind_tensor(b, "g", wk_formula(b, is_vectors ? "unsqueeze(grad, -1)" : "grad"));
+}
+
+wick_tensor *wk_gradient_of_solve(wk_backward *b, int at, bool is_vectors) {
+    if (!b->shared) {
+        bind_solution(b, is_vectors);
+        b->shared = wk_formula(b, "matmul(" T(inverse(input)) ", g)");
+        bind_tensor(b, "gb", b->shared);
+    }
+    if (at == OTHER) return wk_formula(b, is_vectors ? "select(gb, -1, 0)" : "gb");
+    return wk_formula(b, "matmul(-gb, " T(x) ")");
+}
+
+/* The solution is the pseudo-inverse times the right side, and the rank is taken as fixed. */
+wick_tensor *wk_gradient_of_lstsq(wk_backward *b, int at, bool is_vectors, double rcond) {
+    if (!b->shared) {
+        bind_solution(b, is_vectors);
+        wk_bind(b, "rcond", WICK_FLOAT(rcond));
+        if (!bind_svd(b, wk_arg_tensor(&b->call, INPUT))) return NULL;
+        b->shared = wk_formula(b, "w = where(s > rcond * slice(s, dim=-1, end=1), 1 / s, 0);"
+                                  "matmul(u * unsqueeze(w, -2), " T(v) ")");
+        bind_tensor(b, "pinv_t", b->shared);
+    }
+    if (at == OTHER)
+        return wk_formula(b, is_vectors ? "select(matmul(pinv_t, g), -1, 0)" : "matmul(pinv_t, g)");
+    bind_tensor(b, "sides", wk_formula(b, is_vectors ? "unsqueeze(other, -1)" : "other"));
+    return wk_formula(b,
+                      "gb = matmul(pinv_t, g);"
+                      "residual = sides - matmul(input, x);"
+                      "free = g - matmul(" T(input) ", gb);"
+                                                    "matmul(residual, matmul(" T(
+                                                        gb) ", pinv_t)) +"
+                                                            "matmul(matmul(pinv_t, x), " T(
+                                                                free) ") - matmul(gb, " T(x) ")");
+}

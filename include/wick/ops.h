@@ -969,6 +969,112 @@ WICK_API wick_tensor *wick_smooth_l1_loss(wick_tensor *input, wick_tensor *targe
 
 /* ---- nn ---- */
 
+typedef struct wick_avg_pool2d_opts {
+    size_t size;
+    wick_value out;
+    wick_value stride; /* the step between windows; by default their size (WICK_INTS) */
+    wick_value padding; /* added on each side; at most half a window; default 0 (WICK_INTS) */
+} wick_avg_pool2d_opts;
+
+/* The mean of each window of an image. Padding counts, as zeros.
+ *   input: [N,C,H,W] or [C,H,W]
+ *   kernel_size: the window's size: one number, or one per dim (WICK_INTS)
+ * Result dtype: the input's, which must be floating. */
+WICK_API wick_tensor *wick_avg_pool2d(wick_tensor *input, wick_value kernel_size,
+                                      const wick_avg_pool2d_opts *opts);
+
+typedef struct wick_avg_pool2d_backward_opts {
+    size_t size;
+    wick_value out;
+    wick_value stride; /* the step between windows; by default their size (WICK_INTS) */
+    wick_value padding; /* added on each side; at most half a window; default 0 (WICK_INTS) */
+} wick_avg_pool2d_backward_opts;
+
+/* The gradient of avg_pool2d's input.
+ *   grad: the gradient of the pooled result
+ *   input: [N,C,H,W] or [C,H,W]
+ *   kernel_size: the window's size: one number, or one per dim (WICK_INTS)
+ * Result dtype: the input's, which must be floating. */
+WICK_API wick_tensor *wick_avg_pool2d_backward(wick_tensor *grad, wick_tensor *input,
+                                               wick_value kernel_size,
+                                               const wick_avg_pool2d_backward_opts *opts);
+
+typedef struct wick_conv1d_opts {
+    size_t size;
+    wick_value out;
+    wick_value bias; /* added to each channel of the result (WICK_TENSOR) */
+    /* the step between windows: one number, or one per dim; default 1 (WICK_INTS) */
+    wick_value stride;
+    wick_value padding; /* zeros added on each side of the input; default 0 (WICK_INTS) */
+    wick_value dilation; /* the step between the kernel's elements; default 1 (WICK_INTS) */
+    wick_value groups; /* how many separate sets the channels form; default 1 (WICK_INT) */
+} wick_conv1d_opts;
+
+/* Slides filters along a signal, without flipping them.
+ *   input: [N,C,L] or [C,L]
+ *   weight: the filters, [O,C/groups,K]
+ * Result dtype: that of the operands, which must be one floating dtype. */
+WICK_API wick_tensor *wick_conv1d(wick_tensor *input, wick_tensor *weight,
+                                  const wick_conv1d_opts *opts);
+
+typedef struct wick_conv2d_opts {
+    size_t size;
+    wick_value out;
+    wick_value bias; /* added to each channel of the result (WICK_TENSOR) */
+    /* the step between windows: one number, or one per dim; default 1 (WICK_INTS) */
+    wick_value stride;
+    wick_value padding; /* zeros added on each side of the input; default 0 (WICK_INTS) */
+    wick_value dilation; /* the step between the kernel's elements; default 1 (WICK_INTS) */
+    wick_value groups; /* how many separate sets the channels form; default 1 (WICK_INT) */
+} wick_conv2d_opts;
+
+/* Slides filters over an image, without flipping them.
+ *   input: [N,C,H,W] or [C,H,W]
+ *   weight: the filters, [O,C/groups,KH,KW]
+ * Result dtype: that of the operands, which must be one floating dtype. */
+WICK_API wick_tensor *wick_conv2d(wick_tensor *input, wick_tensor *weight,
+                                  const wick_conv2d_opts *opts);
+
+typedef struct wick_conv2d_weight_opts {
+    size_t size;
+    wick_value out;
+    /* the step between windows: one number, or one per dim; default 1 (WICK_INTS) */
+    wick_value stride;
+    wick_value padding; /* zeros added on each side of the input; default 0 (WICK_INTS) */
+    wick_value dilation; /* the step between the kernel's elements; default 1 (WICK_INTS) */
+    wick_value groups; /* how many separate sets the channels form; default 1 (WICK_INT) */
+} wick_conv2d_weight_opts;
+
+/* The gradient of conv2d's weight.
+ *   input: [N,C,H,W] or [C,H,W]
+ *   grad: the gradient of conv2d's result
+ *   weight_size: the weight's shape (WICK_INTS)
+ * Result dtype: that of the operands, which must be one floating dtype. */
+WICK_API wick_tensor *wick_conv2d_weight(wick_tensor *input, wick_tensor *grad,
+                                         wick_value weight_size,
+                                         const wick_conv2d_weight_opts *opts);
+
+typedef struct wick_conv_transpose2d_opts {
+    size_t size;
+    wick_value out;
+    wick_value bias; /* added to each channel of the result (WICK_TENSOR) */
+    /* the step between windows: one number, or one per dim; default 1 (WICK_INTS) */
+    wick_value stride;
+    wick_value padding; /* cut from each side of the result; default 0 (WICK_INTS) */
+    wick_value dilation; /* the step between the kernel's elements; default 1 (WICK_INTS) */
+    wick_value groups; /* how many separate sets the channels form; default 1 (WICK_INT) */
+    /* added at the end of each dim; less than the stride or the dilation; default 0 (WICK_INTS) */
+    wick_value output_padding;
+} wick_conv_transpose2d_opts;
+
+/* Adds up a copy of the filters for each element of an image, scaled by it. This is the gradient
+ * of conv2d's input.
+ *   input: [N,C,H,W] or [C,H,W]
+ *   weight: the filters, [C,O/groups,KH,KW]
+ * Result dtype: that of the operands, which must be one floating dtype. */
+WICK_API wick_tensor *wick_conv_transpose2d(wick_tensor *input, wick_tensor *weight,
+                                            const wick_conv_transpose2d_opts *opts);
+
 typedef struct wick_embedding_opts {
     size_t size;
     wick_value out;
@@ -1031,6 +1137,37 @@ typedef struct wick_log_softmax_opts {
  *   input: the tensor
  * Result dtype: the input's, which must be floating. */
 WICK_API wick_tensor *wick_log_softmax(wick_tensor *input, const wick_log_softmax_opts *opts);
+
+typedef struct wick_max_pool2d_opts {
+    size_t size;
+    wick_value out;
+    wick_value stride; /* the step between windows; by default their size (WICK_INTS) */
+    wick_value padding; /* added on each side; at most half a window; default 0 (WICK_INTS) */
+} wick_max_pool2d_opts;
+
+/* The largest element of each window of an image. NaN wins, and padding never does.
+ *   input: [N,C,H,W] or [C,H,W]
+ *   kernel_size: the window's size: one number, or one per dim (WICK_INTS)
+ * Result dtype: the input's, which must be floating. */
+WICK_API wick_tensor *wick_max_pool2d(wick_tensor *input, wick_value kernel_size,
+                                      const wick_max_pool2d_opts *opts);
+
+typedef struct wick_max_pool2d_backward_opts {
+    size_t size;
+    wick_value out;
+    wick_value stride; /* the step between windows; by default their size (WICK_INTS) */
+    wick_value padding; /* added on each side; at most half a window; default 0 (WICK_INTS) */
+} wick_max_pool2d_backward_opts;
+
+/* The gradient of max_pool2d's input. A window's gradient goes to its last NaN, or else to the
+ * first of its maxima.
+ *   grad: the gradient of the pooled result
+ *   input: [N,C,H,W] or [C,H,W]
+ *   kernel_size: the window's size: one number, or one per dim (WICK_INTS)
+ * Result dtype: the input's, which must be floating. */
+WICK_API wick_tensor *wick_max_pool2d_backward(wick_tensor *grad, wick_tensor *input,
+                                               wick_value kernel_size,
+                                               const wick_max_pool2d_backward_opts *opts);
 
 typedef struct wick_native_group_norm_opts {
     size_t size;

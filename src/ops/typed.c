@@ -147,6 +147,19 @@ wick_tensor *wick_atanh(wick_tensor *input, const wick_atanh_opts *opts) {
     return wk_typed_tensor(&wk_op_atanh, (wick_value[]){WICK_TENSOR(input)}, opts);
 }
 
+extern const wick_op wk_op_avg_pool2d;
+wick_tensor *wick_avg_pool2d(wick_tensor *input, wick_value kernel_size,
+                             const wick_avg_pool2d_opts *opts) {
+    return wk_typed_tensor(&wk_op_avg_pool2d, (wick_value[]){WICK_TENSOR(input), kernel_size}, opts);
+}
+
+extern const wick_op wk_op_avg_pool2d_backward;
+wick_tensor *wick_avg_pool2d_backward(wick_tensor *grad, wick_tensor *input,
+                                      wick_value kernel_size,
+                                      const wick_avg_pool2d_backward_opts *opts) {
+    return wk_typed_tensor(&wk_op_avg_pool2d_backward, (wick_value[]){WICK_TENSOR(grad), WICK_TENSOR(input), kernel_size}, opts);
+}
+
 extern const wick_op wk_op_binary_cross_entropy;
 wick_tensor *wick_binary_cross_entropy(wick_tensor *input, wick_tensor *target,
                                        const wick_binary_cross_entropy_opts *opts) {
@@ -243,6 +256,28 @@ wick_tensor *wick_clamp(wick_tensor *input, const wick_clamp_opts *opts) {
 extern const wick_op wk_op_contiguous;
 wick_tensor *wick_contiguous(wick_tensor *input, const wick_contiguous_opts *opts) {
     return wk_typed_tensor(&wk_op_contiguous, (wick_value[]){WICK_TENSOR(input)}, opts);
+}
+
+extern const wick_op wk_op_conv1d;
+wick_tensor *wick_conv1d(wick_tensor *input, wick_tensor *weight, const wick_conv1d_opts *opts) {
+    return wk_typed_tensor(&wk_op_conv1d, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(weight)}, opts);
+}
+
+extern const wick_op wk_op_conv2d;
+wick_tensor *wick_conv2d(wick_tensor *input, wick_tensor *weight, const wick_conv2d_opts *opts) {
+    return wk_typed_tensor(&wk_op_conv2d, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(weight)}, opts);
+}
+
+extern const wick_op wk_op_conv2d_weight;
+wick_tensor *wick_conv2d_weight(wick_tensor *input, wick_tensor *grad, wick_value weight_size,
+                                const wick_conv2d_weight_opts *opts) {
+    return wk_typed_tensor(&wk_op_conv2d_weight, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(grad), weight_size}, opts);
+}
+
+extern const wick_op wk_op_conv_transpose2d;
+wick_tensor *wick_conv_transpose2d(wick_tensor *input, wick_tensor *weight,
+                                   const wick_conv_transpose2d_opts *opts) {
+    return wk_typed_tensor(&wk_op_conv_transpose2d, (wick_value[]){WICK_TENSOR(input), WICK_TENSOR(weight)}, opts);
 }
 
 extern const wick_op wk_op_copysign;
@@ -753,6 +788,19 @@ wick_tensor *wick_matmul(wick_tensor *input, wick_tensor *other, const wick_matm
 extern const wick_op wk_op_max;
 wick_list *wick_max(wick_tensor *input, const wick_max_opts *opts) {
     return wk_typed_list(&wk_op_max, (wick_value[]){WICK_TENSOR(input)}, opts);
+}
+
+extern const wick_op wk_op_max_pool2d;
+wick_tensor *wick_max_pool2d(wick_tensor *input, wick_value kernel_size,
+                             const wick_max_pool2d_opts *opts) {
+    return wk_typed_tensor(&wk_op_max_pool2d, (wick_value[]){WICK_TENSOR(input), kernel_size}, opts);
+}
+
+extern const wick_op wk_op_max_pool2d_backward;
+wick_tensor *wick_max_pool2d_backward(wick_tensor *grad, wick_tensor *input,
+                                      wick_value kernel_size,
+                                      const wick_max_pool2d_backward_opts *opts) {
+    return wk_typed_tensor(&wk_op_max_pool2d_backward, (wick_value[]){WICK_TENSOR(grad), WICK_TENSOR(input), kernel_size}, opts);
 }
 
 extern const wick_op wk_op_maximum;

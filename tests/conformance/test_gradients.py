@@ -24,7 +24,10 @@ MOST_ELEMENTS = 2000
 
 # The backward pass fails, and says so: for "op", or for one parameter as "op.name".
 NO_DERIVATIVE = {
+    "avg_pool2d_backward",
+    "conv2d_weight",
     "floor_divide",
+    "max_pool2d_backward",
 }
 
 # Their floating results need no gradient.

@@ -1,0 +1,44 @@
+/* What convolution and pooling share. An image is [N,C,H,W] or [C,H,W]; with one spatial dim, it
+ * has no H. */
+#pragma once
+
+#include "kernels/window.h"
+#include "ops/nn/reals.h"
+
+/* How a window moves along each spatial dim. */
+typedef struct wk_slide {
+    int dims;
+    int64_t stride[2], padding[2], dilation[2];
+} wk_slide;
+
+/* Reads one integer, or one for each of `dims`, from `least` to INT32_MAX. */
+bool wk_arg_per_dim(const wk_call *call, int at, int dims, int64_t least, int64_t *values);
+
+/* Floating, of the right rank, and empty only in the batch. */
+bool wk_require_image(const wk_call *call, int at, int dims);
+
+/* Replaces the spatial sizes of an image with the numbers of positions of a window. */
+bool wk_count_positions(const wk_slide *slide, const wick_sym *taps, wk_layout *image);
+
+/* For two spatial dims. */
+wk_window wk_window_of(const wk_slide *slide, const int64_t *taps, const wick_tensor *image,
+                       const wick_tensor *grid);
+
+/* The loops compute 16-bit floats in float32. */
+static inline wick_dtype wk_image_dtype(wick_dtype dtype) {
+    return dtype == WICK_FLOAT64 ? dtype : WICK_FLOAT32;
+}
+
+static inline const wk_window_kernels *wk_window_kernels_for(wick_dtype dtype) {
+    return dtype == WICK_FLOAT64 ? wk_window_double() : wk_window_float();
+}
+
+/* An argument, row-major in the loops' dtype. */
+wick_tensor *wk_open_image(wk_call *call, int at);
+
+/* Where the loops write a result: itself, or a temporary that wk_close_result copies to it. */
+wick_tensor *wk_open_result(wk_call *call, wick_tensor *result);
+
+static inline bool wk_close_result(wick_tensor *result, const wick_tensor *opened) {
+    return opened == result || wk_copy(result, opened);
+}

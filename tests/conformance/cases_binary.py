@@ -52,9 +52,8 @@ def exact(op):
 
 @cases("maximum", "minimum")
 def number_as_bound(op):
-    side = "min" if op == "maximum" else "max"
     harmless = -300 if op == "maximum" else 300
-    yield Case(sample((9,)), 0.5).like(lambda x, bound: x.clamp(**{side: bound}))
+    yield Case(sample((9,)), 0.5).like(lambda x, bound: getattr(torch, op)(x, torch.tensor(bound)))
     yield Case(sample((9,), "uint8"), harmless).like(lambda x, bound: x.clone())
     yield Case(sample((9,), "uint8"), -harmless).refused()
 

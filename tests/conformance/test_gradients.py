@@ -151,14 +151,18 @@ def landmarks(count):
     return [operand(axis.ravel()) for axis in np.meshgrid(*[values] * count)]
 
 
-@pytest.mark.parametrize("op", [op for op in TAKING_TENSORS if wick.ops()[op].family == "pointwise"])
+@pytest.mark.parametrize(
+    "op", [op for op in TAKING_TENSORS if wick.ops()[op].family == "pointwise"]
+)
 def test_kinks_ties_and_nan(op):
     """Each kind of call, with its floating operands at the landmarks."""
     cases = {}
     for case in itertools.islice(runnable_cases(op), 4 * CASES_PER_OP):
         operands = gradients.floating_operands(op, case)
         if len(operands) == len(case.operands):
-            moved = gradients.substituted(case, dict(zip(operands, landmarks(len(operands)), strict=True)))
+            moved = gradients.substituted(
+                case, dict(zip(operands, landmarks(len(operands)), strict=True))
+            )
             cases[repr(moved)] = moved
     check_all(op, cases.values())
 

@@ -6,7 +6,6 @@
 
 #include <float.h>
 #include <inttypes.h>
-#include <math.h>
 
 WK_EXPRESSION(maximum, WK_ALL_TYPES);
 WK_EXPRESSION(minimum, WK_ALL_TYPES);
@@ -38,6 +37,11 @@ static bool fit_upper_bounds(wk_call *call, wk_pointwise_plan *plan) {
     return fit_bound(call, plan, 0, 0, UPPER) && fit_bound(call, plan, 1, 1, UPPER);
 }
 
+/* A tie shares the gradient, and with NaN both operands get all of it. */
+static const char unless_less[] = "where(input < other, 0, where(input == other, grad / 2, grad))";
+static const char unless_greater[] =
+    "where(input > other, 0, where(input == other, grad / 2, grad))";
+
 WK_OP(maximum) = {
     {.name = "maximum",
      .family = "pointwise",
@@ -47,8 +51,7 @@ WK_OP(maximum) = {
      .example_output = "[3.0,5.0]"},
     WK_BINARY_PARAMS,
     WK_POINTWISE(&maximum_expression, .adapt = fit_lower_bounds),
-    WK_GRADIENTS("where(input < other, 0, where(input == other, grad / 2, grad))",
-                 "where(input > other, 0, where(input == other, grad / 2, grad))"),
+    WK_GRADIENTS(unless_less, unless_greater),
 };
 
 WK_OP(minimum) = {
@@ -60,8 +63,7 @@ WK_OP(minimum) = {
      .example_output = "[1.0,2.0]"},
     WK_BINARY_PARAMS,
     WK_POINTWISE(&minimum_expression, .adapt = fit_upper_bounds),
-    WK_GRADIENTS("where(input > other, 0, where(input == other, grad / 2, grad))",
-                 "where(input < other, 0, where(input == other, grad / 2, grad))"),
+    WK_GRADIENTS(unless_greater, unless_less),
 };
 
 enum { MIN = 1, MAX };
@@ -75,16 +77,28 @@ static bool choose_bounds(wk_call *call, wk_pointwise_plan *plan) {
            fit_bound(call, plan, MAX, plan->inputs.count - 1, UPPER);
 }
 
+/* As in PyTorch, an input on a bound gets nothing if that is a number, and half if a tensor. */
 static wick_tensor *clamp_derivative(wk_backward *b, int at, int item) {
     (void)item;
-    static const char *const formulas[] = {
-        "where(input >= min & input <= max, grad, 0)",
-        "where(input < min & min < max, grad, 0)",
-        "where(input > max | max < min, grad, 0)",
+    static const char *const between_tensors[] = {
+        "tied = (input == min | input == max) & min < max;"
+        "where(input < min | input > max, 0, where(tied, grad / 2, grad))",
+        "where(input < min & min <= max, grad, where(input == min & min < max, grad / 2, 0))",
+        "taken = max < min | input > max & min <= max;"
+        "where(taken, grad, where(input == max & min < max, grad / 2, 0))",
     };
-    if (!wk_given(&b->call, MIN)) wk_bind(b, "min", WICK_FLOAT(-INFINITY));
-    if (!wk_given(&b->call, MAX)) wk_bind(b, "max", WICK_FLOAT(INFINITY));
-    return wk_formula(b, formulas[at]);
+    const wk_call *call = &b->call;
+    if (wk_given(call, MIN) && wk_given(call, MAX)) {
+        bool numbers = wk_arg_tensor(call, MIN)->is_number && wk_arg_tensor(call, MAX)->is_number;
+        return wk_formula(b, numbers ? "where(input > min & input < max, grad, 0)"
+                                     : between_tensors[at]);
+    }
+    int bound = wk_given(call, MIN) ? MIN : MAX;
+    if (wk_arg_tensor(call, bound)->is_number)
+        return wk_formula(b, bound == MIN ? "where(input > min, grad, 0)"
+                                          : "where(input < max, grad, 0)");
+    wk_bind(b, "other", call->args[bound]);
+    return wk_formula(b, (bound == MIN) == (at == bound) ? unless_greater : unless_less);
 }
 
 WK_OP(clamp) = {

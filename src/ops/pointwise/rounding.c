@@ -111,7 +111,7 @@ WK_OP(relu) = {
      .example_output = "[0.0,2.0]"},
     WK_UNARY_PARAMS,
     WK_POINTWISE(&relu_expression, .check = wk_refuse_bool),
-    WK_GRADIENTS("where(result, grad, 0)"),
+    WK_GRADIENTS("where(result, grad, 0)"), /* its own mask, which saves a comparison */
 };
 
 WK_EXPRESSION(reciprocal, WK_FLOAT_TYPES);

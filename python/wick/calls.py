@@ -6,7 +6,7 @@ import operator
 from typing import Any
 
 from wick.abi import Arg, Kind, Payload, Value, checked, int64, integers_value, lib
-from wick.schema import ParamType, ops
+from wick.schema import Op, ParamType, ops
 from wick.symbols import Context
 from wick.tensors import Tensor, from_numpy, take_list
 
@@ -41,8 +41,8 @@ class Call:
     unset. The library does the checking.
     """
 
-    def __init__(self, name: str, /, *args: Any, **options: Any) -> None:
-        self.op = ops()[name]
+    def __init__(self, name: str | Op, /, *args: Any, **options: Any) -> None:
+        self.op = ops()[name] if isinstance(name, str) else name
         self._borrowed: list[object] = [args, options]
         types = {param.name: param.type for param in self.op.params}
         types["out"] = ParamType.TENSOR
@@ -91,6 +91,11 @@ class Call:
         if takes_tensors or not isinstance(arg, numbers.Real):
             return Value(Kind.TENSOR, 0, Payload(handle=self._tensor_handle(arg)))
         return _number_value(arg)
+
+    @property
+    def arguments(self) -> tuple[Any, ...]:
+        """The array of wick_arg and its length."""
+        return self._args[1:]
 
     def results(self) -> tuple[Tensor, ...]:
         return take_list(lib.wick_call(*self._args))

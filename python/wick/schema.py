@@ -95,7 +95,7 @@ def _param(raw: RawParam) -> Param:
     )
 
 
-def _op(handle: int) -> Op:
+def describe(handle: int) -> Op:
     raw = lib.wick_op_schema(handle).contents
     params = itertools.takewhile(bool, (lib.wick_op_param(handle, i) for i in itertools.count()))
     return Op(
@@ -117,4 +117,4 @@ def _op(handle: int) -> Op:
 def ops() -> dict[str, Op]:
     """Every op, in the order of their names."""
     handles = itertools.takewhile(bool, map(lib.wick_op_at, itertools.count()))
-    return {op.name: op for op in map(_op, handles)}
+    return {op.name: op for op in map(describe, handles)}

@@ -150,6 +150,9 @@ bool wk_call_bind(wk_call *call, const wick_arg *args, size_t count) {
 
 wick_list *wick_call(const wick_op *op, const wick_arg *args, size_t count) {
     if (!wk_present(op, "the op")) return NULL;
+    if (!op->kind)
+        return wk_fail_null(WICK_ERROR_ARGUMENT, "%s is a kind of %s, not an op", op->schema.name,
+                            op->schema.family);
     wk_call call;
     wk_call_begin(&call, op);
     return wk_call_end_with_list(&call, (wk_call_bind(&call, args, count) || wk_fail_in(op)) &&

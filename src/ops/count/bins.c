@@ -1,4 +1,5 @@
 /* Histograms. */
+#include "graph/derivative.h"
 #include "graph/op.h"
 #include "iter/copy.h"
 #include "ops/count/driver.h"
@@ -123,6 +124,12 @@ static bool bincount_run(wk_call *call, wick_tensor *const *results) {
     return wk_fill_bins(results[0], wk_arg_tensor(call, INPUT), weights, NULL);
 }
 
+static wick_tensor *bincount_derivative(wk_backward *b, int at, int item) {
+    (void)at, (void)item;
+    wk_bind(b, "int64", WICK_DTYPE(WICK_INT64));
+    return wk_formula(b, "index_select(grad, to(input, dtype=int64), dim=0)");
+}
+
 WK_OP(bincount) = {
     {.name = "bincount",
      .family = "reduction",
@@ -136,4 +143,5 @@ WK_OP(bincount) = {
               WK_OPTION("weights", TENSOR, "a weight for each element"),
               WK_OPTION("minlength", SIZE, "the least number of bins", WK_DEFAULT_INT(0))),
     WK_KERNEL(bincount_shape, bincount_run),
+    WK_DERIVATIVE(bincount_derivative),
 };

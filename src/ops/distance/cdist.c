@@ -2,6 +2,9 @@
 #include "base/parallel.h"
 #include "graph/op.h"
 #include "ops/distance/pairs.h"
+#include "ops/reduce/gradient.h"
+
+#include <math.h>
 
 enum { INPUT, OTHER, ORDER };
 
@@ -100,6 +103,29 @@ static bool cdist_run(wk_call *call, wick_tensor *const *results) {
     return true;
 }
 
+/* That of a norm of the differences, which are [...,N,M,D] and stay pending until they are summed.
+ * As in PyTorch, ties for the largest difference each take the whole gradient. */
+static wick_tensor *cdist_derivative(wk_backward *b, int at, int item) {
+    (void)item;
+    wick_dtype dtype = wk_dtype(b->results[0]);
+    double p = wk_arg_float(&b->call, ORDER);
+    if (p == 0 || wk_count(wk_arg_tensor(&b->call, at)) == 0) return wk_formula(b, "0");
+    if (!b->shared) {
+        if (!wk_bind_wide(b, "x", wk_formula(b, "unsqueeze(input, -2)"), dtype) ||
+            !wk_bind_wide(b, "y", wk_formula(b, "unsqueeze(other, -3)"), dtype) ||
+            !wk_bind_wide(b, "grad", wk_formula(b, "unsqueeze(grad, -1)"), dtype) ||
+            !wk_bind_wide(b, "result", wk_formula(b, "unsqueeze(result, -1)"), dtype))
+            return NULL;
+        wk_bind(b, "input", WICK_TENSOR(wk_formula(b, "x - y")));
+        b->shared = wk_formula(
+            b, isinf(p) ? "size = abs(input);"
+                          "grad * sign(input) * (size == amax(size, dim=-1, keepdim=true))"
+                        : wk_norm_gradient(p));
+    }
+    wk_bind(b, "terms", WICK_TENSOR(b->shared));
+    return wk_formula(b, at == INPUT ? "sum(terms, dim=-2)" : "-sum(terms, dim=-3)");
+}
+
 WK_OP(cdist) = {
     {.name = "cdist",
      .family = "distance",
@@ -113,4 +139,5 @@ WK_OP(cdist) = {
     WK_PARAMS(WK_INPUT, WK_OPERAND("other", TENSOR, "the rows to measure to"),
               WK_OPTION("p", FLOAT, "the order: 0 or more, or inf", WK_DEFAULT_FLOAT(2))),
     WK_KERNEL(cdist_shape, cdist_run),
+    WK_DERIVATIVE(cdist_derivative),
 };

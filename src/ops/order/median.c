@@ -1,6 +1,7 @@
 /* The median and the mode. */
 #include "graph/op.h"
 #include "ops/order/select.h"
+#include "ops/reduce/gradient.h"
 
 enum { INPUT, DIM, KEEPDIM, DTYPE };
 
@@ -66,6 +67,7 @@ WK_OP(median) = {
      .returns_list = true},
     MEDIAN_PARAMS,
     WK_KERNEL(choice_shape, median_run),
+    WK_DERIVATIVE(wk_derive_choice),
 };
 
 static int64_t middle_number(const void *context, int64_t which, int64_t count, int64_t nans) {
@@ -88,6 +90,7 @@ WK_OP(nanmedian) = {
      .returns_list = true},
     MEDIAN_PARAMS,
     WK_KERNEL(choice_shape, nanmedian_run),
+    WK_DERIVATIVE(wk_derive_choice),
 };
 
 static bool mode_run(wk_call *call, wick_tensor *const *results) {
@@ -108,4 +111,5 @@ WK_OP(mode) = {
     WK_PARAMS(WK_INPUT, WK_OPTION("dim", INT, "the dim to reduce", WK_DEFAULT_INT(-1)),
               KEEPDIM_AND_DTYPE),
     WK_KERNEL(choice_shape, mode_run),
+    WK_DERIVATIVE(wk_derive_choice),
 };

@@ -2,6 +2,8 @@
 #include "graph/op.h"
 #include "iter/copy.h"
 #include "ops/order/select.h"
+#include "ops/reduce/gradient.h"
+#include "ops/temporary.h"
 
 #include <wick/ops.h>
 
@@ -172,6 +174,76 @@ static bool quantile_run(wk_call *call, wick_tensor *const *results) {
            interpolate(results[0], sides, &q);
 }
 
+/* Binds the slices as `input`, and the ranks `low` and `high` with the `weight` of the latter.
+ * Those three, and `grad`, are [slices, quantiles]. All reals are float64. */
+static bool bind_ranks(wk_backward *b, wick_tensor *slices) {
+    static const struct {
+        const char *low, *high, *weight;
+    } rules[] = {[LINEAR] = {"floor(place)", "ceil(place)", "frac(place)"},
+                 [MIDPOINT] = {"floor(place)", "ceil(place)", "0.5"},
+                 [LOWER] = {"floor(place)", "low", "0"},
+                 [HIGHER] = {"ceil(place)", "low", "0"},
+                 [NEAREST] = {"round(place)", "low", "0"}};
+    wk_call *call = &b->call;
+    method m = read_method(call);
+    wick_tensor *q =
+        wk_temp(call, wick_to(wk_arg_tensor(call, Q),
+                              WICK_OPTS(wick_to_opts, .dtype = WICK_DTYPE(WICK_FLOAT64),
+                                        .device = WICK_STRING(wick_device(slices)))));
+    if (!q) return false;
+    wick_tensor *grad =
+        wk_temp(call, wick_reshape(b->grads[0], WICK_INTS(wk_count(q), wk_size(slices, 0)), NULL));
+    wk_bind(b, "input", WICK_TENSOR(wk_temp_as(call, slices, WICK_FLOAT64)));
+    wk_bind(b, "q", WICK_TENSOR(q));
+    wk_bind(b, "last", WICK_INT(wk_size(slices, 1) - 1));
+    wk_bind(b, "place",
+            WICK_TENSOR(wk_formula(
+                b, "where(any_nan(input, dim=1, keepdim=true), last, flatten(q) * last)")));
+    wk_bind(b, "low", WICK_TENSOR(wk_temp_as(call, wk_formula(b, rules[m].low), WICK_INT64)));
+    wk_bind(b, "high", WICK_TENSOR(wk_temp_as(call, wk_formula(b, rules[m].high), WICK_INT64)));
+    wk_bind(b, "weight", WICK_TENSOR(wk_formula(b, rules[m].weight)));
+    return wk_bind_wide(b, "grad", wk_temp(call, wick_t(grad, NULL)), WICK_FLOAT64);
+}
+
+static wick_tensor *quantile_derivative(wk_backward *b, int at, int item) {
+    (void)item;
+    wk_call *call = &b->call;
+    wick_tensor *input = wk_arg_tensor(call, INPUT);
+    wk_dims reduced;
+    if (wk_count(b->results[0]) == 0 || (at == Q && read_method(call) != LINEAR))
+        return wk_formula(b, "0");
+    if (!read_dims(call, &reduced)) return NULL;
+
+    /* The kept dims, then the reduced ones. */
+    int64_t order[WICK_MAX_DIMS], back[WICK_MAX_DIMS];
+    int ndim = 0;
+    for (int pass = 0; pass < 2; pass++) {
+        for (int d = 0; d < wk_ndim(input); d++) {
+            if (wk_has_dim(reduced, d) != pass) continue;
+            back[d] = ndim;
+            order[ndim++] = d;
+        }
+    }
+    wick_tensor *turned = wk_temp(call, wick_permute(input, WICK_INT_ARRAY(order, ndim), NULL));
+    int64_t count = wk_count(b->results[0]) / wk_count(wk_arg_tensor(call, Q));
+    wick_tensor *slices =
+        wk_temp_as(call, wk_temp(call, wick_reshape(turned, WICK_INTS(count, -1), NULL)),
+                   wk_dtype(b->results[0]));
+    if (!slices || !bind_ranks(b, slices)) return NULL;
+    if (at == Q)
+        return wk_formula(
+            b, "sorted = sort(input);"
+               "grad * last * (gather(sorted, high, dim=1) - gather(sorted, low, dim=1))");
+
+    wick_tensor *gradient = wk_formula(
+        b, "order = argsort(input);"
+           "zeros = zeros_like(input);"
+           "lower = scatter_add(zeros, gather(order, low, dim=1), grad * (1 - weight), dim=1);"
+           "scatter_add(lower, gather(order, high, dim=1), grad * weight, dim=1)");
+    gradient = wk_temp(call, wick_reshape(gradient, wick_sym_shape(turned), NULL));
+    return wk_temp(call, wick_permute(gradient, WICK_INT_ARRAY(back, ndim), NULL));
+}
+
 WK_OP(quantile) = {
     {.name = "quantile",
      .family = "reduction",
@@ -189,4 +261,5 @@ WK_OP(quantile) = {
                         WK_DEFAULT_STRING("linear"), .choices = method_names),
               WK_OPTION("dtype", DTYPE, "the result's dtype, to which the input is cast first")),
     WK_KERNEL(quantile_shape, quantile_run),
+    WK_DERIVATIVE(quantile_derivative),
 };

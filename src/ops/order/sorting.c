@@ -1,6 +1,7 @@
 /* The ops that sort. */
 #include "graph/op.h"
 #include "ops/order/lines.h"
+#include "ops/reduce/gradient.h"
 
 #include <inttypes.h>
 #include <wick/ops.h>
@@ -47,6 +48,11 @@ static bool sort_run(wk_call *call, wick_tensor *const *results) {
     return sort_as_asked(call, results[0], results[1]);
 }
 
+static wick_tensor *sort_derivative(wk_backward *b, int at, int item) {
+    (void)at, (void)item;
+    return wk_gradient_at_indices(b, b->results[1], wk_arg_int(&b->call, DIM));
+}
+
 WK_OP(sort) = {
     {.name = "sort",
      .family = "order",
@@ -58,6 +64,7 @@ WK_OP(sort) = {
      .returns_list = true},
     SORT_PARAMS,
     WK_KERNEL(sort_shape, sort_run),
+    WK_DERIVATIVE(sort_derivative),
 };
 
 static int argsort_shape(wk_call *call, wk_layout *result) {
@@ -88,6 +95,12 @@ static bool msort_run(wk_call *call, wick_tensor *const *results) {
     return wk_sort_lines(results[0], NULL, wk_arg_tensor(call, INPUT), 0, false);
 }
 
+static wick_tensor *msort_derivative(wk_backward *b, int at, int item) {
+    (void)at, (void)item;
+    wick_tensor *order = wk_formula(b, "argsort(input, dim=0)");
+    return order ? wk_gradient_at_indices(b, order, 0) : NULL;
+}
+
 WK_OP(msort) = {
     {.name = "msort",
      .family = "order",
@@ -98,6 +111,7 @@ WK_OP(msort) = {
      .example_output = "[[2.0,1.0],[4.0,3.0]]"},
     WK_PARAMS(WK_INPUT),
     WK_KERNEL(msort_shape, msort_run),
+    WK_DERIVATIVE(msort_derivative),
 };
 
 static wick_tensor *stretch_of(wk_call *call, wick_tensor *vector, int64_t start, int64_t length) {

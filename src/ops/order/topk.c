@@ -10,6 +10,7 @@
 #include "iter/copy.h"
 #include "kernels/select.h"
 #include "kernels/top.h"
+#include "ops/reduce/gradient.h"
 
 #include <string.h>
 
@@ -291,6 +292,11 @@ static bool topk_run(wk_call *call, wick_tensor *const *results) {
            find_top(call, wanted, input, results[0], results[1]);
 }
 
+static wick_tensor *topk_derivative(wk_backward *b, int at, int item) {
+    (void)at, (void)item;
+    return wk_gradient_at_indices(b, b->results[1], wk_arg_int(&b->call, DIM));
+}
+
 WK_OP(topk) = {
     {.name = "topk",
      .family = "reduction",
@@ -306,4 +312,5 @@ WK_OP(topk) = {
               WK_OPTION("smallest", BOOL, "take the smallest, smallest first"),
               WK_OPTION("unsorted", BOOL, "leave them in the order of their indices")),
     WK_KERNEL(topk_shape, topk_run),
+    WK_DERIVATIVE(topk_derivative),
 };

@@ -1,5 +1,6 @@
 /* Entropies. */
 #include "graph/reducer.h"
+#include "ops/reduce/gradient.h"
 
 #include <math.h>
 
@@ -29,6 +30,7 @@ WK_OP(entropy) = {
      .example_output = "0.6931472"},
     WK_REDUCE_PARAMS,
     WK_REDUCER(&entropy_reducer, WK_FAMILY_FLOAT, .configure = in_nats),
+    WK_REDUCER_GRADIENTS("-grad * (log(input) + 1)"),
 };
 
 WK_OP(shannon_entropy) = {
@@ -41,6 +43,7 @@ WK_OP(shannon_entropy) = {
      .example_output = "1.0"},
     WK_REDUCE_PARAMS,
     WK_REDUCER(&entropy_reducer, WK_FAMILY_FLOAT, .configure = in_bits),
+    WK_REDUCER_GRADIENTS("-1.4426950408889634 * grad * (log(input) + 1)"),
 };
 
 WK_OP(log_entropy) = {
@@ -53,4 +56,5 @@ WK_OP(log_entropy) = {
      .example_output = "-0.36651292"},
     WK_REDUCE_PARAMS,
     WK_REDUCER(&entropy_reducer, WK_FAMILY_FLOAT, WK_TAKE_LOG),
+    WK_REDUCER_GRADIENTS("-grad / exp(result) * (log(input) + 1)"),
 };

@@ -1,5 +1,6 @@
 /* The largest and smallest elements, and their indices. */
 #include "graph/reducer.h"
+#include "ops/reduce/gradient.h"
 
 WK_DECLARE_REDUCER(max, WK_IF_NATIVE);
 WK_DECLARE_REDUCER(min, WK_IF_NATIVE);
@@ -24,6 +25,8 @@ static bool with_index_if_dim(const wk_call *call, wk_reduction *r) {
     return true;
 }
 
+#define SHARED_BY_TIES "tied = input == result; grad / sum(tied, dim=dim, keepdim=true) * tied"
+
 WK_OP(amax) = {
     {.name = "amax",
      .family = "reduction",
@@ -34,6 +37,7 @@ WK_OP(amax) = {
      .example_output = "[7.0,9.0]"},
     WK_REDUCE_PARAMS,
     WK_REDUCER(&max_reducer, WK_FAMILY_SAME, .needs_elements = true),
+    WK_REDUCER_GRADIENTS(SHARED_BY_TIES),
 };
 
 WK_OP(max) = {
@@ -48,6 +52,7 @@ WK_OP(max) = {
     WK_PARAMS(WK_INPUT, WK_ONE_DIM_OPTIONS, WK_CAST_OPTION),
     WK_REDUCER(&max_reducer, WK_FAMILY_SAME, .needs_elements = true,
                .configure = with_index_if_dim),
+    WK_DERIVATIVE(wk_derive_choice),
 };
 
 WK_OP(argmax) = {
@@ -60,6 +65,7 @@ WK_OP(argmax) = {
      .example_output = "1"},
     WK_PARAMS(WK_INPUT, WK_ONE_DIM_OPTIONS, WK_RESULT_DTYPE_OPTION),
     WK_REDUCER(&argmax_reducer, WK_FAMILY_LONG, .needs_elements = true, .configure = index_alone),
+    WK_CONSTANT,
 };
 
 WK_OP(amin) = {
@@ -72,6 +78,7 @@ WK_OP(amin) = {
      .example_output = "[4.0,2.0]"},
     WK_REDUCE_PARAMS,
     WK_REDUCER(&min_reducer, WK_FAMILY_SAME, .needs_elements = true),
+    WK_REDUCER_GRADIENTS(SHARED_BY_TIES),
 };
 
 WK_OP(min) = {
@@ -86,6 +93,7 @@ WK_OP(min) = {
     WK_PARAMS(WK_INPUT, WK_ONE_DIM_OPTIONS, WK_CAST_OPTION),
     WK_REDUCER(&min_reducer, WK_FAMILY_SAME, .needs_elements = true,
                .configure = with_index_if_dim),
+    WK_DERIVATIVE(wk_derive_choice),
 };
 
 WK_OP(argmin) = {
@@ -98,6 +106,7 @@ WK_OP(argmin) = {
      .example_output = "3"},
     WK_PARAMS(WK_INPUT, WK_ONE_DIM_OPTIONS, WK_RESULT_DTYPE_OPTION),
     WK_REDUCER(&argmin_reducer, WK_FAMILY_LONG, .needs_elements = true, .configure = index_alone),
+    WK_CONSTANT,
 };
 
 static bool with_second_value(const wk_call *call, wk_reduction *r) {
@@ -120,4 +129,7 @@ WK_OP(aminmax) = {
     WK_REDUCE_PARAMS,
     WK_REDUCER(&range_reducer, WK_FAMILY_SAME, .needs_elements = true,
                .configure = with_second_value),
+    WK_REDUCER_GRADIENTS("least = input == result; most = input == result2;"
+                         "grad / sum(least, dim=dim, keepdim=true) * least + "
+                         "grad2 / sum(most, dim=dim, keepdim=true) * most"),
 };

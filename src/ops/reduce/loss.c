@@ -1,5 +1,6 @@
 /* Losses: a mean or a sum in one pass, or the loss of each element. */
 #include "graph/reducer.h"
+#include "ops/reduce/gradient.h"
 
 #include <float.h>
 #include <math.h>
@@ -91,6 +92,7 @@ WK_OP(mse_loss) = {
     WK_PARAMS(REGRESSION_PARAMS),
     WK_REDUCER(&euclidean_reducer, WK_FAMILY_LOSS, .elementwise = &mse_expression,
                .of_difference = true),
+    WK_REDUCER_GRADIENTS("2 * grad * (input - target)", "2 * grad * (target - input)"),
 };
 
 WK_OP(l1_loss) = {
@@ -103,6 +105,7 @@ WK_OP(l1_loss) = {
     WK_PARAMS(REGRESSION_PARAMS),
     WK_REDUCER(&manhattan_reducer, WK_FAMILY_LOSS, .elementwise = &l1_expression,
                .of_difference = true),
+    WK_REDUCER_GRADIENTS("grad * sign(input - target)", "grad * sign(target - input)"),
 };
 
 WK_OP(smooth_l1_loss) = {
@@ -116,6 +119,8 @@ WK_OP(smooth_l1_loss) = {
                                            WK_DEFAULT_FLOAT(1))),
     WK_REDUCER(&huber_reducer, WK_FAMILY_LOSS, .elementwise = &smooth_l1_expression,
                .of_difference = true, .configure = read_beta),
+    WK_REDUCER_GRADIENTS("d = input - target; grad * where(abs(d) >= beta, sign(d), d / beta)",
+                         "d = target - input; grad * where(abs(d) >= beta, sign(d), d / beta)"),
 };
 
 WK_OP(huber_loss) = {
@@ -129,6 +134,8 @@ WK_OP(huber_loss) = {
               WK_OPTION("delta", FLOAT, "the error at which the line starts", WK_DEFAULT_FLOAT(1))),
     WK_REDUCER(&huber_reducer, WK_FAMILY_LOSS, .elementwise = &huber_expression,
                .of_difference = true, .configure = read_delta),
+    WK_REDUCER_GRADIENTS("grad * clamp(input - target, min=-delta, max=delta)",
+                         "grad * clamp(target - input, min=-delta, max=delta)"),
 };
 
 WK_OP(binary_cross_entropy) = {
@@ -142,6 +149,8 @@ WK_OP(binary_cross_entropy) = {
     WK_PARAMS(LOSS_PARAMS("probabilities", "probabilities of the same shape")),
     WK_REDUCER(&cross_entropy_reducer, WK_FAMILY_LOSS, .elementwise = &cross_entropy_expression,
                .configure = require_same_shape, .validate = require_probabilities),
+    WK_REDUCER_GRADIENTS("grad * (input - target) / clamp((1 - input) * input, min=1e-12)",
+                         "-grad * logit(input)"),
 };
 
 WK_OP(binary_cross_entropy_with_logits) = {
@@ -154,7 +163,17 @@ WK_OP(binary_cross_entropy_with_logits) = {
     WK_PARAMS(LOSS_PARAMS("logits", "probabilities of the same shape")),
     WK_REDUCER(&logit_entropy_reducer, WK_FAMILY_LOSS, .elementwise = &logit_entropy_expression,
                .configure = require_same_shape),
+    WK_REDUCER_GRADIENTS("grad * (sigmoid(input) - target)", "-grad * input"),
 };
+
+/* As in PyTorch, a target of 0 has a gradient of NaN. */
+static wick_tensor *kl_div_derivative(wk_backward *b, int at, int item) {
+    (void)item;
+    static const char *const formulas[2][2] = {
+        {"-grad * target", "grad * (log(target) + target / target - input)"},
+        {"-grad * exp(target)", "grad * exp(target) * (target - input + 1)"}};
+    return wk_reducer_formula(b, at, formulas[wk_arg_bool(&b->call, OWN)][at]);
+}
 
 WK_OP(kl_div) = {
     {.name = "kl_div",
@@ -168,4 +187,5 @@ WK_OP(kl_div) = {
               WK_OPTION("log_target", BOOL, "the target holds log-probabilities too")),
     WK_REDUCER(&divergence_reducer, WK_FAMILY_LOSS, .elementwise = &divergence_expression,
                .configure = read_log_target),
+    WK_DERIVATIVE(kl_div_derivative),
 };

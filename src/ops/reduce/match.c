@@ -1,5 +1,6 @@
 /* Counting by a condition. Each condition is a closed range, or all that lies outside one. */
 #include "base/half.h"
+#include "graph/derivative.h"
 #include "graph/reducer.h"
 
 #include <float.h>
@@ -136,4 +137,5 @@ WK_OP(match_condition) = {
               WK_OPTION("eps", FLOAT, "how far from the value eps_eq reaches",
                         WK_DEFAULT_FLOAT(1e-5))),
     WK_REDUCER(&within_reducer, WK_FAMILY_LONG, .configure = read_condition),
+    WK_CONSTANT,
 };

@@ -1,5 +1,6 @@
 /* Variance and standard deviation. */
 #include "graph/reducer.h"
+#include "ops/reduce/gradient.h"
 
 WK_DECLARE_REDUCER(moments, WK_IF_WIDE_FLOAT);
 
@@ -13,6 +14,24 @@ static bool read_correction(const wk_call *call, wk_reduction *r) {
     return true;
 }
 
+#define CENTRED "(input - mean(input, dim=dim, keepdim=true))"
+#define FREEDOM "(n - correction)"
+
+static wick_tensor *var_derivative(wk_backward *b, int at, int item) {
+    (void)item;
+    wick_tensor *of_spread = NULL;
+    if (b->grads[0]) {
+        of_spread =
+            wk_reducer_formula(b, at,
+                               b->call.op->reducer->flags & WK_TAKE_ROOT
+                                   ? "where(result == 0, 0, grad / result) / " FREEDOM " * " CENTRED
+                                   : "2 / " FREEDOM " * grad * " CENTRED);
+        if (!of_spread || b->result_count == 1 || !b->grads[1]) return of_spread;
+    }
+    wk_bind(b, "of_spread", of_spread ? WICK_TENSOR(of_spread) : WICK_INT(0));
+    return wk_reducer_formula(b, at, "of_spread + grad2 / n");
+}
+
 WK_OP(var) = {
     {.name = "var",
      .family = "reduction",
@@ -22,6 +41,7 @@ WK_OP(var) = {
      .example_output = "1.0"},
     MOMENT_PARAMS,
     WK_REDUCER(&moments_reducer, WK_FAMILY_FLOAT, .configure = read_correction),
+    WK_DERIVATIVE(var_derivative),
 };
 
 WK_OP(std) = {
@@ -33,6 +53,7 @@ WK_OP(std) = {
      .example_output = "[1.0,5.0]"},
     MOMENT_PARAMS,
     WK_REDUCER(&moments_reducer, WK_FAMILY_FLOAT, WK_TAKE_ROOT, .configure = read_correction),
+    WK_DERIVATIVE(var_derivative),
 };
 
 static bool with_mean(const wk_call *call, wk_reduction *r) {
@@ -50,6 +71,7 @@ WK_OP(var_mean) = {
      .returns_list = true},
     MOMENT_PARAMS,
     WK_REDUCER(&moments_reducer, WK_FAMILY_FLOAT, .configure = with_mean),
+    WK_DERIVATIVE(var_derivative),
 };
 
 WK_OP(std_mean) = {
@@ -62,4 +84,5 @@ WK_OP(std_mean) = {
      .returns_list = true},
     MOMENT_PARAMS,
     WK_REDUCER(&moments_reducer, WK_FAMILY_FLOAT, WK_TAKE_ROOT, .configure = with_mean),
+    WK_DERIVATIVE(var_derivative),
 };

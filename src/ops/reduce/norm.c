@@ -1,5 +1,6 @@
 /* Norms, and other reductions of absolute values. */
 #include "graph/reducer.h"
+#include "ops/reduce/gradient.h"
 
 #include <math.h>
 
@@ -27,6 +28,11 @@ static bool read_order(const wk_call *call, wk_reduction *r) {
     return true;
 }
 
+static wick_tensor *norm_derivative(wk_backward *b, int at, int item) {
+    (void)item;
+    return wk_reducer_formula(b, at, wk_norm_gradient(wk_arg_float(&b->call, WK_REDUCE_OWN)));
+}
+
 WK_OP(norm) = {
     {.name = "norm",
      .family = "reduction",
@@ -39,6 +45,7 @@ WK_OP(norm) = {
     WK_PARAMS(WK_INPUT, WK_DIMS_OPTIONS, WK_CAST_OPTION,
               WK_OPTION("p", FLOAT, "the order", WK_DEFAULT_FLOAT(2))),
     WK_REDUCER(&squares_reducer, WK_FAMILY_FLOAT, WK_TAKE_ROOT, .configure = read_order),
+    WK_DERIVATIVE(norm_derivative),
 };
 
 WK_OP(norm1) = {
@@ -50,7 +57,13 @@ WK_OP(norm1) = {
      .example_output = "7.0"},
     WK_REDUCE_PARAMS,
     WK_REDUCER(&abs_sum_reducer, WK_FAMILY_FLOAT),
+    WK_REDUCER_GRADIENTS("grad * sign(input)"),
 };
+
+static wick_tensor *norm2_derivative(wk_backward *b, int at, int item) {
+    (void)item;
+    return wk_reducer_formula(b, at, wk_norm_gradient(2));
+}
 
 WK_OP(norm2) = {
     {.name = "norm2",
@@ -61,7 +74,13 @@ WK_OP(norm2) = {
      .example_output = "5.0"},
     WK_REDUCE_PARAMS,
     WK_REDUCER(&squares_reducer, WK_FAMILY_FLOAT, WK_TAKE_ROOT),
+    WK_DERIVATIVE(norm2_derivative),
 };
+
+static wick_tensor *norm_max_derivative(wk_backward *b, int at, int item) {
+    (void)item;
+    return wk_reducer_formula(b, at, wk_norm_gradient(INFINITY));
+}
 
 WK_OP(norm_max) = {
     {.name = "norm_max",
@@ -73,6 +92,7 @@ WK_OP(norm_max) = {
      .example_output = "4.0"},
     WK_REDUCE_PARAMS,
     WK_REDUCER(&abs_max_reducer, WK_FAMILY_FLOAT, .needs_elements = true),
+    WK_DERIVATIVE(norm_max_derivative),
 };
 
 WK_OP(squared_norm) = {
@@ -84,6 +104,7 @@ WK_OP(squared_norm) = {
      .example_output = "25.0"},
     WK_REDUCE_PARAMS,
     WK_REDUCER(&squares_reducer, WK_FAMILY_FLOAT),
+    WK_REDUCER_GRADIENTS("2 * grad * input"),
 };
 
 WK_OP(abs_sum) = {
@@ -95,6 +116,7 @@ WK_OP(abs_sum) = {
      .example_output = "7.0"},
     WK_REDUCE_PARAMS,
     WK_REDUCER(&abs_sum_reducer, WK_FAMILY_SUM),
+    WK_REDUCER_GRADIENTS("grad * sign(input)"),
 };
 
 WK_OP(abs_mean) = {
@@ -106,6 +128,7 @@ WK_OP(abs_mean) = {
      .example_output = "3.5"},
     WK_REDUCE_PARAMS,
     WK_REDUCER(&abs_sum_reducer, WK_FAMILY_FLOAT, WK_TAKE_MEAN),
+    WK_REDUCER_GRADIENTS("grad * sign(input)"),
 };
 
 WK_OP(abs_max) = {
@@ -119,6 +142,7 @@ WK_OP(abs_max) = {
      .example_output = "4.0"},
     WK_REDUCE_PARAMS,
     WK_REDUCER(&abs_max_reducer, WK_FAMILY_SAME, .needs_elements = true),
+    WK_DERIVATIVE(norm_max_derivative),
 };
 
 WK_OP(abs_min) = {
@@ -131,4 +155,5 @@ WK_OP(abs_min) = {
      .example_output = "3.0"},
     WK_REDUCE_PARAMS,
     WK_REDUCER(&abs_min_reducer, WK_FAMILY_SAME, .needs_elements = true),
+    WK_DERIVATIVE(norm_max_derivative),
 };

@@ -1,6 +1,7 @@
 /* Distances and similarities of two operands. */
 #include "graph/reducer.h"
 #include "ops/distance/all_pairs.h"
+#include "ops/reduce/gradient.h"
 
 WK_DECLARE_REDUCER(dot, WK_IF_WIDE);
 WK_DECLARE_REDUCER(cosine, WK_IF_WIDE_FLOAT);
@@ -9,6 +10,19 @@ WK_DECLARE_REDUCER(manhattan, WK_IF_WIDE_FLOAT);
 WK_DECLARE_REDUCER(hamming, WK_IF_PLAIN_FLOAT);
 WK_DECLARE_REDUCER(jaccard, WK_IF_PLAIN_FLOAT);
 WK_DECLARE_REDUCER(nearly_equal, WK_IF_PLAIN_FLOAT);
+
+static wick_tensor *dot_derivative(wk_backward *b, int at, int item) {
+    (void)item;
+    enum { ALL_PAIRS = 5 };
+    if (!wk_arg_bool(&b->call, ALL_PAIRS))
+        return wk_reducer_formula(b, at, at == 0 ? "grad * other" : "grad * input");
+    wick_dtype dtype = wk_dtype(b->results[0]);
+    if (!wk_bind_wide(b, "grad", b->grads[0], dtype) ||
+        !wk_bind_wide(b, "rows", wk_arg_tensor(&b->call, 1 - at), dtype))
+        return NULL;
+    return wk_formula(b, at == 0 ? "mm(flatten(grad, start_dim=1), rows)"
+                                 : "mm(t(flatten(grad, start_dim=1)), rows)");
+}
 
 WK_OP(dot) = {
     {.name = "dot",
@@ -19,7 +33,12 @@ WK_OP(dot) = {
      .example_output = "[12.0,34.0]"},
     WK_PAIR_PARAMS,
     WK_REDUCER(&dot_reducer, WK_FAMILY_SUM, .all_pairs = wk_all_pairs_dot),
+    WK_DERIVATIVE(dot_derivative),
 };
+
+#define COSINE_GRADIENT(x, y, grad, cosine)                                             \
+    "a = norm2(" x ", dim=dim, keepdim=true); b = norm2(" y ", dim=dim, keepdim=true);" \
+    "where(a == 0 | b == 0, 0, " grad " * (" y " / b - " cosine " * (" x " / a)) / a)"
 
 WK_OP(cosine_similarity) = {
     {.name = "cosine_similarity",
@@ -31,6 +50,8 @@ WK_OP(cosine_similarity) = {
      .example_output = "0.96"},
     WK_PAIR_PARAMS,
     WK_REDUCER(&cosine_reducer, WK_FAMILY_FLOAT, .all_pairs = wk_all_pairs_cosine),
+    WK_REDUCER_GRADIENTS(COSINE_GRADIENT("input", "other", "grad", "result"),
+                         COSINE_GRADIENT("other", "input", "grad", "result")),
 };
 
 WK_OP(cosine_distance) = {
@@ -43,6 +64,8 @@ WK_OP(cosine_distance) = {
     WK_PAIR_PARAMS,
     WK_REDUCER(&cosine_reducer, WK_FAMILY_FLOAT, WK_TAKE_COMPLEMENT,
                .all_pairs = wk_all_pairs_cosine),
+    WK_REDUCER_GRADIENTS(COSINE_GRADIENT("input", "other", "-grad", "(1 - result)"),
+                         COSINE_GRADIENT("other", "input", "-grad", "(1 - result)")),
 };
 
 WK_OP(euclidean_distance) = {
@@ -56,6 +79,8 @@ WK_OP(euclidean_distance) = {
     WK_PAIR_PARAMS,
     WK_REDUCER(&euclidean_reducer, WK_FAMILY_FLOAT, WK_TAKE_ROOT, .of_difference = true,
                .all_pairs = wk_all_pairs_euclidean),
+    WK_REDUCER_GRADIENTS("grad * where(result == 0, 0, (input - other) / result)",
+                         "grad * where(result == 0, 0, (other - input) / result)"),
 };
 
 WK_OP(manhattan_distance) = {
@@ -68,6 +93,7 @@ WK_OP(manhattan_distance) = {
     WK_PAIR_PARAMS,
     WK_REDUCER(&manhattan_reducer, WK_FAMILY_FLOAT, .of_difference = true,
                .all_pairs = wk_all_pairs_manhattan),
+    WK_REDUCER_GRADIENTS("grad * sign(input - other)", "grad * sign(other - input)"),
 };
 
 WK_OP(hamming_distance) = {
@@ -79,7 +105,14 @@ WK_OP(hamming_distance) = {
      .example_output = "0.25"},
     WK_PAIR_PARAMS,
     WK_REDUCER(&hamming_reducer, WK_FAMILY_FLOAT, .of_difference = true),
+    WK_CONSTANT,
 };
+
+/* `low` is the share that x has in the minimum: half, where the two are equal. */
+#define JACCARD_GRADIENT(x, y)                                   \
+    "low = (" x " < " y ") + 0.5 * (" x " == " y ");"            \
+    "total = sum(maximum(input, other), dim=dim, keepdim=true);" \
+    "where(total == 0, 0, grad * ((1 - result) * (1 - low) - low) / total)"
 
 WK_OP(jaccard_distance) = {
     {.name = "jaccard_distance",
@@ -91,6 +124,7 @@ WK_OP(jaccard_distance) = {
      .example_output = "0.5"},
     WK_PAIR_PARAMS,
     WK_REDUCER(&jaccard_reducer, WK_FAMILY_FLOAT),
+    WK_REDUCER_GRADIENTS(JACCARD_GRADIENT("input", "other"), JACCARD_GRADIENT("other", "input")),
 };
 
 static bool read_eps(const wk_call *call, wk_reduction *r) {

@@ -1,5 +1,6 @@
 /* Sums, products, counts and truth. */
 #include "graph/reducer.h"
+#include "ops/reduce/gradient.h"
 
 WK_DECLARE_REDUCER(sum, WK_IF_WIDE);
 WK_DECLARE_REDUCER(nansum, WK_IF_WIDE);
@@ -20,6 +21,7 @@ WK_OP(sum) = {
      .example_output = "[4.0,6.0]"},
     WK_REDUCE_PARAMS,
     WK_REDUCER(&sum_reducer, WK_FAMILY_SUM),
+    WK_REDUCER_GRADIENTS("grad"),
 };
 
 WK_OP(nansum) = {
@@ -31,6 +33,7 @@ WK_OP(nansum) = {
      .example_output = "3.0"},
     WK_REDUCE_PARAMS,
     WK_REDUCER(&nansum_reducer, WK_FAMILY_SUM),
+    WK_REDUCER_GRADIENTS("grad * (input == input)"),
 };
 
 WK_OP(mean) = {
@@ -43,6 +46,7 @@ WK_OP(mean) = {
      .example_output = "[1.5,3.5]"},
     WK_REDUCE_PARAMS,
     WK_REDUCER(&sum_reducer, WK_FAMILY_MEAN, WK_TAKE_MEAN),
+    WK_REDUCER_GRADIENTS("grad"),
 };
 
 WK_OP(prod) = {
@@ -56,6 +60,9 @@ WK_OP(prod) = {
      .example_output = "24.0"},
     WK_REDUCE_PARAMS,
     WK_REDUCER(&product_reducer, WK_FAMILY_SUM),
+    WK_REDUCER_GRADIENTS("zero = input == 0; alone = sum(zero, dim=dim, keepdim=true) == 1;"
+                         "rest = prod(where(zero, 1, input), dim=dim, keepdim=true);"
+                         "grad * where(zero, rest * alone, result / input)"),
 };
 
 WK_OP(logsumexp) = {
@@ -67,6 +74,7 @@ WK_OP(logsumexp) = {
      .example_output = "1000.6932"},
     WK_REDUCE_PARAMS,
     WK_REDUCER(&logsumexp_reducer, WK_FAMILY_FLOAT),
+    WK_REDUCER_GRADIENTS("grad * exp(input - result)"),
 };
 
 WK_OP(count_nonzero) = {
@@ -78,6 +86,7 @@ WK_OP(count_nonzero) = {
      .example_output = "2"},
     WK_COUNT_PARAMS,
     WK_REDUCER(&count_nonzero_reducer, WK_FAMILY_LONG),
+    WK_CONSTANT,
 };
 
 /* For these two, as in PyTorch, an empty list of dims means none of them. */
@@ -121,6 +130,8 @@ WK_OP(nanmean) = {
      .example_output = "1.5"},
     WK_REDUCE_PARAMS,
     WK_REDUCER(&nanmean_reducer, WK_FAMILY_FLOAT),
+    WK_REDUCER_GRADIENTS("counted = input == input;"
+                         "grad / sum(counted, dim=dim, keepdim=true) * counted"),
 };
 
 WK_OP(count_zero) = {
@@ -132,6 +143,7 @@ WK_OP(count_zero) = {
      .example_output = "3"},
     WK_COUNT_PARAMS,
     WK_REDUCER(&count_nonzero_reducer, WK_FAMILY_LONG, WK_TAKE_COMPLEMENT),
+    WK_CONSTANT,
 };
 
 WK_OP(any_nan) = {

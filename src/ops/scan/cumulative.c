@@ -1,7 +1,10 @@
 /* Running sums, products and extremes. */
 #include "gpu/scan.h"
 #include "graph/op.h"
+#include "ops/reduce/gradient.h"
 #include "ops/scan/driver.h"
+
+#include <wick/ops.h>
 
 enum { INPUT, DIM, DTYPE };
 
@@ -47,6 +50,26 @@ static bool has_float64(const wk_call *call) { return call->device->has_float64;
               WK_OPTION("dim", INT, "the dim to run along; without it, the flattened tensor"), \
               WK_OPTION("dtype", DTYPE, "the result's dtype, to which the input is cast first"))
 
+/* The op's formula, in which `input`, `grad`, `result` and any `indices` all run along `dim`. */
+static wick_tensor *scan_derivative(wk_backward *b, int at, int item) {
+    wick_tensor *input = wk_arg_tensor(&b->call, INPUT);
+    wick_dtype dtype = wk_dtype(b->results[0]);
+    if (wk_ndim(input) == 0) return wk_formula(b, "grad");
+    bool is_flat = !wk_given(&b->call, DIM);
+    if (is_flat) wk_bind(b, "dim", WICK_INT(0));
+    if (b->result_count == 2) wk_bind(b, "indices", WICK_TENSOR(b->results[1]));
+    if (!wk_bind_wide(b, "input", is_flat ? wk_formula(b, "flatten(input)") : input, dtype) ||
+        !wk_bind_wide(b, "grad", b->grads[0], dtype))
+        return NULL;
+    wick_tensor *gradient = wk_derive_by_formula(b, at, item);
+    if (!gradient || !is_flat) return gradient;
+    return wk_temp(&b->call, wick_reshape(gradient, wick_sym_shape(input), NULL));
+}
+
+#define SCAN_GRADIENT(text) \
+    .derivative = scan_derivative, .formulas = (const char *const[]) { text }
+#define FROM_END(scan, x) "flip(" scan "(flip(" x ", dim), dim=dim), dim)"
+
 static bool cumsum_run(wk_call *call, wick_tensor *const *results) {
     return run(wk_scan()->sum, WK_SCAN_SUM, call, results[0], NULL);
 }
@@ -63,6 +86,7 @@ WK_OP(cumsum) = {
     SCAN_PARAMS,
     WK_GPU_KERNEL(scan_shape, cumsum_run, cumsum_run),
     .kernel.suits_gpu = has_float64,
+    SCAN_GRADIENT(FROM_END("cumsum", "grad")),
 };
 
 static bool cumprod_run(wk_call *call, wick_tensor *const *results) {
@@ -81,6 +105,19 @@ WK_OP(cumprod) = {
     SCAN_PARAMS,
     WK_GPU_KERNEL(scan_shape, cumprod_run, cumprod_run),
     .kernel.suits_gpu = has_float64,
+    SCAN_GRADIENT(
+        "zeros = cumsum(input == 0, dim=dim); first = input == 0 & zeros == 1;"
+        "before = " FROM_END(
+            "cumsum",
+            "where(zeros == 0, grad * result, 0)") ";"
+                                                   "skipping = grad * cumprod(where(first, 1, "
+                                                   "input), dim=dim);"
+                                                   "at_first = " FROM_END(
+                                                       "cumsum",
+                                                       "skipping") ";"
+                                                                   "where(zeros == 0, before / "
+                                                                   "input, where(first, at_first, "
+                                                                   "0))"),
 };
 
 static int logcumsumexp_shape(wk_call *call, wk_layout *result) {
@@ -106,6 +143,16 @@ WK_OP(logcumsumexp) = {
     SCAN_PARAMS,
     WK_GPU_KERNEL(logcumsumexp_shape, logcumsumexp_run, logcumsumexp_run),
     .kernel.suits_gpu = has_float64,
+    SCAN_GRADIENT(
+        "size = log(abs(grad)) - result;"
+        "up = " FROM_END(
+            "logcumsumexp",
+            "where(grad > 0, size, -inf)") ";"
+                                           "down = " FROM_END(
+                                               "logcumsumexp",
+                                               "where(grad < 0, size, -inf)") ";"
+                                                                              "exp(input + up) - "
+                                                                              "exp(input + down)"),
 };
 
 static int extreme_shape(wk_call *call, wk_layout *results) {
@@ -117,6 +164,8 @@ static int extreme_shape(wk_call *call, wk_layout *results) {
 static bool cummax_run(wk_call *call, wick_tensor *const *results) {
     return run(wk_extreme_scan()->max, WK_SCAN_MAX, call, results[0], results[1]);
 }
+
+#define TO_INDICES "scatter_add(zeros_like(grad), indices, grad, dim=dim)"
 
 WK_OP(cummax) = {
     {.name = "cummax",
@@ -131,6 +180,7 @@ WK_OP(cummax) = {
     SCAN_PARAMS,
     WK_GPU_KERNEL(extreme_shape, cummax_run, cummax_run),
     .kernel.suits_gpu = has_float64,
+    SCAN_GRADIENT(TO_INDICES),
 };
 
 static bool cummin_run(wk_call *call, wick_tensor *const *results) {
@@ -150,4 +200,5 @@ WK_OP(cummin) = {
     SCAN_PARAMS,
     WK_GPU_KERNEL(extreme_shape, cummin_run, cummin_run),
     .kernel.suits_gpu = has_float64,
+    SCAN_GRADIENT(TO_INDICES),
 };

@@ -121,7 +121,7 @@ static wick_tensor *stretch_of(wk_call *call, wick_tensor *vector, int64_t start
 /* The first value, then each that differs from the one before it. */
 static bool return_distinct(wk_call *call, wick_tensor *sorted) {
     int64_t count = wk_count(sorted);
-    if (count <= 1) return wk_return(call, wk_alias(sorted));
+    if (count <= 1) return wk_return(call, wick_retain(sorted));
     wick_tensor *first = stretch_of(call, sorted, 0, 1);
     wick_tensor *earlier = stretch_of(call, sorted, 0, count - 1);
     wick_tensor *later = stretch_of(call, sorted, 1, count - 1);

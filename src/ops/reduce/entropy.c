@@ -8,6 +8,9 @@ WK_DECLARE_REDUCER(entropy, WK_IF_PLAIN_FLOAT);
 
 #define AS_GIVEN "The elements are not normalised. 0 counts as 0, and a negative one gives NaN."
 
+/* Of x ln x. At 0 it is NaN, as that of xlogy(x, x) is in PyTorch. */
+#define SLOPE "(log(input) + input / input)"
+
 static bool in_nats(const wk_call *call, wk_reduction *r) {
     (void)call;
     r->args.p = 1;
@@ -30,7 +33,7 @@ WK_OP(entropy) = {
      .example_output = "0.6931472"},
     WK_REDUCE_PARAMS,
     WK_REDUCER(&entropy_reducer, WK_FAMILY_FLOAT, .configure = in_nats),
-    WK_REDUCER_GRADIENTS("-grad * (log(input) + 1)"),
+    WK_REDUCER_GRADIENTS("-grad * " SLOPE),
 };
 
 WK_OP(shannon_entropy) = {
@@ -43,7 +46,7 @@ WK_OP(shannon_entropy) = {
      .example_output = "1.0"},
     WK_REDUCE_PARAMS,
     WK_REDUCER(&entropy_reducer, WK_FAMILY_FLOAT, .configure = in_bits),
-    WK_REDUCER_GRADIENTS("-1.4426950408889634 * grad * (log(input) + 1)"),
+    WK_REDUCER_GRADIENTS("-1.4426950408889634 * grad * " SLOPE),
 };
 
 WK_OP(log_entropy) = {
@@ -56,5 +59,5 @@ WK_OP(log_entropy) = {
      .example_output = "-0.36651292"},
     WK_REDUCE_PARAMS,
     WK_REDUCER(&entropy_reducer, WK_FAMILY_FLOAT, WK_TAKE_LOG),
-    WK_REDUCER_GRADIENTS("-grad / exp(result) * (log(input) + 1)"),
+    WK_REDUCER_GRADIENTS("-grad / entropy(input, dim=dim, keepdim=true) * " SLOPE),
 };

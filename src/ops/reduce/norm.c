@@ -77,10 +77,9 @@ WK_OP(norm2) = {
     WK_DERIVATIVE(norm2_derivative),
 };
 
-static wick_tensor *norm_max_derivative(wk_backward *b, int at, int item) {
-    (void)item;
-    return wk_reducer_formula(b, at, wk_norm_gradient(INFINITY));
-}
+#define SHARED_BY_TIES             \
+    "tied = abs(input) == result;" \
+    "grad / sum(tied, dim=dim, keepdim=true) * tied * sign(input)"
 
 WK_OP(norm_max) = {
     {.name = "norm_max",
@@ -92,7 +91,7 @@ WK_OP(norm_max) = {
      .example_output = "4.0"},
     WK_REDUCE_PARAMS,
     WK_REDUCER(&abs_max_reducer, WK_FAMILY_FLOAT, .needs_elements = true),
-    WK_DERIVATIVE(norm_max_derivative),
+    WK_REDUCER_GRADIENTS(SHARED_BY_TIES),
 };
 
 WK_OP(squared_norm) = {
@@ -142,7 +141,7 @@ WK_OP(abs_max) = {
      .example_output = "4.0"},
     WK_REDUCE_PARAMS,
     WK_REDUCER(&abs_max_reducer, WK_FAMILY_SAME, .needs_elements = true),
-    WK_DERIVATIVE(norm_max_derivative),
+    WK_REDUCER_GRADIENTS(SHARED_BY_TIES),
 };
 
 WK_OP(abs_min) = {
@@ -155,5 +154,5 @@ WK_OP(abs_min) = {
      .example_output = "3.0"},
     WK_REDUCE_PARAMS,
     WK_REDUCER(&abs_min_reducer, WK_FAMILY_SAME, .needs_elements = true),
-    WK_DERIVATIVE(norm_max_derivative),
+    WK_REDUCER_GRADIENTS(SHARED_BY_TIES),
 };

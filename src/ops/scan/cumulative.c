@@ -54,8 +54,8 @@ static bool has_float64(const wk_call *call) { return call->device->has_float64;
 static wick_tensor *scan_derivative(wk_backward *b, int at, int item) {
     wick_tensor *input = wk_arg_tensor(&b->call, INPUT);
     wick_dtype dtype = wk_dtype(b->results[0]);
-    if (wk_ndim(input) == 0) return wk_formula(b, "grad");
     bool is_flat = !wk_given(&b->call, DIM);
+    if (!is_flat && wk_ndim(input) == 0) return b->grads[0];
     if (is_flat) wk_bind(b, "dim", WICK_INT(0));
     if (b->result_count == 2) wk_bind(b, "indices", WICK_TENSOR(b->results[1]));
     if (!wk_bind_wide(b, "input", is_flat ? wk_formula(b, "flatten(input)") : input, dtype) ||

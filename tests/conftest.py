@@ -25,7 +25,7 @@ hypothesis.settings.load_profile("wick")
 
 # What tools/pytest.sh set for a worker is not for the programs that its tests start.
 if "asan" in os.environ.get("LD_PRELOAD", "") and "PYTEST_XDIST_WORKER" in os.environ:
-    del os.environ["LD_PRELOAD"]
+    os.environ["SANITIZER_RUNTIME"] = os.environ.pop("LD_PRELOAD")
     os.environ["ASAN_OPTIONS"] = "allocator_may_return_null=1"
 
 

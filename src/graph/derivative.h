@@ -56,4 +56,4 @@ wick_tensor *wk_formula(wk_backward *b, const char *text);
 
 /* Names a value for later formulas of this call, replacing one of that name. A NULL tensor makes
  * the formula that uses it fail, keeping the error. */
-void wk_bind(wk_backward *b, const char *name, wick_value value);
+void wk_bind(wk_backward *b, const char *label, wick_value value);

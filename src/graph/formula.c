@@ -194,11 +194,11 @@ wick_tensor *wk_formula(wk_backward *b, const char *text) {
                                            : wk_temp(&b->call, wick_number(value));
 }
 
-void wk_bind(wk_backward *b, const char *wanted, wick_value value) {
+void wk_bind(wk_backward *b, const char *label, wick_value value) {
     int i = 0;
-    while (i < b->binding_count && strcmp(b->bindings[i].name, wanted) != 0) i++;
+    while (i < b->binding_count && strcmp(b->bindings[i].name, label) != 0) i++;
     if (i == WK_MAX_BINDINGS) return; /* the formula will say which name it lacks */
-    b->bindings[i].name = wanted;
+    b->bindings[i].name = label;
     b->bindings[i].value = value;
     b->binding_count += i == b->binding_count;
 }

@@ -7,6 +7,7 @@
 
 static bool lay_out(wk_layout *layout, wick_tensor *const *shards, int64_t count, int dim,
                     wick_dtype dtype) {
+    *layout = (wk_layout){0};
     wk_layout_copy(layout, &shards[0]->layout);
     for (int64_t i = 1; i < count; i++)
         layout->size[dim] = sym_add(layout->size[dim], shards[i]->layout.size[dim]);

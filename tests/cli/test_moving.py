@@ -1,6 +1,7 @@
 """A daemon that is left running: what it moves out to disk, and that it does not grow."""
 
 import json
+import os
 import stat
 import tempfile
 from pathlib import Path
@@ -138,9 +139,12 @@ def test_where_the_folder_is(sh, setting, expected):
 
 
 def test_ten_thousand_rounds_leave_the_daemon_flat(sh):
-    def thousand_rounds(x):
+    # A sanitized command takes 30 times as long to start, and its daemon reports leaks itself.
+    rounds = 300 if "SANITIZER_RUNTIME" in os.environ else 10000
+
+    def a_tenth(x):
         script = f"""x={x}
-            for i in $(seq 1000); do
+            for i in $(seq {rounds // 10}); do
                 old="$old $x"; x=$(torch add $x 2 | torch sub 1)
                 case $i in *0) torch free $old; old= ;; esac
             done; echo $x"""
@@ -150,13 +154,13 @@ def test_ten_thousand_rounds_leave_the_daemon_flat(sh):
 
     sh.out("ASAN_OPTIONS=$ASAN_OPTIONS:quarantine_size_mb=0 torch daemon start")
     pid = sh.status()["pid"]
-    x = thousand_rounds(sh.out("torch zeros 20000"))
+    x = a_tenth(sh.out("torch zeros 20000"))
     memory, open_files = resident_bytes(pid), len(descriptors(pid))
     for _ in range(9):
-        x = thousand_rounds(x)
+        x = a_tenth(x)
     assert resident_bytes(pid) < memory + (1 << 20)
     wait_until(lambda: len(descriptors(pid)) <= open_files)
-    assert sh.out(f"torch min {x} --print; torch max {x} --print").split() == ["10000.0"] * 2
+    assert sh.out(f"torch min {x} --print; torch max {x} --print").split() == [f"{rounds}.0"] * 2
 
 
 def test_a_bad_delay_is_refused(sh):

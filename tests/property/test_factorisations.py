@@ -154,4 +154,9 @@ assert blas.openblas_get_num_threads() == 2
 
 
 def test_openblas_starts_no_threads_and_a_host_keeps_its_setting():
-    subprocess.run([sys.executable, "-c", HOST], check=True, env=os.environ | {"WICK_THREADS": "1"})
+    settings = {
+        "WICK_THREADS": "1",
+        "LD_PRELOAD": os.environ.get("SANITIZER_RUNTIME", ""),
+        "ASAN_OPTIONS": "detect_leaks=0",
+    }
+    subprocess.run([sys.executable, "-c", HOST], check=True, env=os.environ | settings)

@@ -303,7 +303,7 @@ def check_program(seed, shapes, length, pointwise_weight, shard_folder=None):
 @pytest.mark.parametrize(
     ("shapes", "length", "pointwise_weight", "programs"),
     [
-        pytest.param(SMALL, 30, 10, 2 * EXAMPLES, id="small"),
+        pytest.param(SMALL, 30, 10, max(2 * EXAMPLES, 120), id="small"),  # enough for the shares
         pytest.param(TILES, 30, 10, 2 * EXAMPLES, id="tiles"),
         pytest.param(THREADED, 20, 10, EXAMPLES // 2, id="threaded"),
         pytest.param(TILES, 200, 150, EXAMPLES // 6, id="deep"),

@@ -75,7 +75,8 @@ static void name_largest_handles(command *self) {
 
 bool command_fail_as_library(command *self) {
     if (*self->why.text) return false; /* a callback of ours failed, and knows the real cause */
-    const char *cause = wick_error_message(), *name = self->verb.schema.name;
+    const char *cause = wick_error_message(), *name = verb_name_in_group(&self->verb);
+    if (!name) name = self->verb.schema.name;
     size_t length = strlen(name);
     if (strncmp(cause, name, length) == 0 && strncmp(cause + length, ": ", 2) == 0)
         cause += length + 2;
@@ -88,6 +89,17 @@ wick_value command_value(const command *self, const char *name) {
     for (size_t i = 0; i < self->own_count; i++)
         if (strcmp(self->arguments[i].param->name, name) == 0) return self->arguments[i].value;
     return WICK_UNSET;
+}
+
+const wick_arg *command_args(command *self, size_t *count) {
+    wick_arg *args = command_allocate(self, self->own_count, sizeof *args);
+    *count = 0;
+    for (size_t i = 0; args && i < self->own_count; i++) {
+        const argument *given = &self->arguments[i];
+        if (given->value.kind != WICK_VALUE_UNSET)
+            args[(*count)++] = (wick_arg){given->param->name, given->value};
+    }
+    return args;
 }
 
 void command_begin(command *self, client *user, const invocation *call, daemon_state *daemon) {
@@ -118,7 +130,7 @@ daemon_need command_need(const command *self) {
 static bool computes(const command *self) {
     for (size_t i = 0; i < self->own_count; i++)
         if (param_takes_tensors(self->arguments[i].param)) return true;
-    return self->verb.gives_tensors || self->verb.resolves_operands;
+    return self->verb.gives_tensors || self->verb.kind || self->verb.resolves_operands;
 }
 
 static bool work(command *self) {
@@ -149,6 +161,10 @@ int command_run(command *self) {
     self->temporaries = NULL;
     wick_function_release(self->function);
     self->function = NULL;
+    wick_module_release(self->module);
+    self->module = NULL;
+    wick_optimizer_release(self->optimizer);
+    self->optimizer = NULL;
     for (size_t i = 0; self->daemon && i < self->piped.count; i++)
         registry_consume(self->daemon->handles, self->piped.items[i],
                          self->call->around.stdin_pipe);

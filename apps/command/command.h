@@ -4,6 +4,7 @@
 
 #include <wick/archive.h>
 #include <wick/function.h>
+#include <wick/nn.h>
 #include <wick/scope.h>
 #include <wick/sym.h>
 
@@ -52,6 +53,8 @@ struct command {
     text warnings; /* bound for stderr, likewise */
     wick_scope *temporaries;
     wick_function *function;   /* that it was given or has made; released with the temporaries */
+    wick_module *module;       /* likewise */
+    wick_optimizer *optimizer; /* likewise */
     wick_sym_context *symbols; /* made when first needed */
     owned_archive *archives;   /* freed with the temporaries */
     allocation *allocations;
@@ -91,6 +94,14 @@ static inline bool command_fail_as_abandoned(command *self) {
 
 /* The argument for one of the verb's own parameters; unset if it was not given. */
 wick_value command_value(const command *self, const char *name);
+
+/* All of those that have a value, by name. */
+const wick_arg *command_args(command *self, size_t *count);
+
+/* Whether a status is WICK_OK; if not, as command_fail_as_library. */
+static inline bool command_check(command *self, wick_status status) {
+    return status == WICK_OK || command_fail_as_library(self);
+}
 
 static inline bool command_flag(const command *self, const char *name) {
     return command_value(self, name).as.integer != 0;
@@ -139,6 +150,9 @@ bool command_flush(command *self);
 /* Results go out as handles, as values or to a file, as the output flags say. */
 bool command_give(command *self, wick_tensor *const *results, size_t count);
 bool command_give_function(command *self);
+
+/* Prints a new handle, which retains the object. */
+bool command_give_handle(command *self, const handle_kind *kind, void *object);
 
 /* Takes over the list, which is NULL if the library failed. */
 bool command_give_list(command *self, wick_list *results);

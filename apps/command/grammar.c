@@ -10,8 +10,20 @@
 
 static bool is(const char *word, const char *expected) { return strcmp(word, expected) == 0; }
 
-bool grammar_find_verb(const char *name, verb *found, problem *why) {
-    if (verb_find(name, found)) return true;
+static bool find_in_group(const char *name, verb *found, problem *why) {
+    if (verb_find_in_group(name, found)) return true;
+    suggestion nearest = suggestion_for(name, strlen(name));
+    verb each;
+    for (size_t i = 0; verb_at(i, &each); i++)
+        if (verb_name_in_group(&each)) suggestion_offer(&nearest, verb_name_in_group(&each));
+    problem_set(why, "unknown " VERB_GROUP " kind: " WORD, name);
+    if (nearest.best) return problem_add(why, " (did you mean %s?)", nearest.best);
+    return problem_add(why, " (see torch " VERB_GROUP ")");
+}
+
+bool grammar_find_verb(const char *name, const char *next, verb *found, problem *why) {
+    if (!strchr(name, ' ') && verb_find(name, found))
+        return !is(name, VERB_GROUP) || !next || *next == '-' || find_in_group(next, found, why);
     suggestion nearest = suggestion_for(name, strlen(name));
     verb each;
     for (size_t i = 0; verb_at(i, &each); i++)
@@ -94,7 +106,9 @@ bool grammar_read_words(command *self) {
     const char *const *rest = self->call->words + (name ? 1 : 0);
     if (!name || asks_for_help(name)) name = "help";
     if (is(name, "--version")) name = "version";
-    if (!grammar_find_verb(name, &self->verb, &self->why) || !list_arguments(self)) return false;
+    if (!grammar_find_verb(name, *rest, &self->verb, &self->why) || !list_arguments(self))
+        return false;
+    if (verb_name_in_group(&self->verb)) rest++;
 
     for (const char *const *word = rest; *word && !is(*word, "--"); word++)
         self->wants_help |= asks_for_help(*word);
@@ -168,17 +182,20 @@ static arity count_slots(const command *self) {
 
 /* Reads the lines that `given` arguments leave room for. */
 static bool read_piped(command *self, arity slots, size_t given, bool asked) {
+    bool of_tensors = self->verb.first_operand <= OPERAND_FUNCTION;
+    const char *missing = of_tensors ? "missing tensor operand: " : "missing operand: ";
     if (!asked && invocation_on_terminal(self->call, STDIN_FILENO)) {
-        problem_set(&self->why, "missing tensor operand: pass it as an argument or pipe it in");
+        problem_set(&self->why, "%spass it as an argument or pipe it in", missing);
         return add_usage(self);
     }
     if (!command_read_lines(self)) return false;
     size_t got = self->piped.count;
     if (given + got == slots.least || (given + got > slots.least && slots.open_ended)) return true;
-    const char *missing = given + got < slots.least ? "missing tensor operand: " : "";
+    if (given + got > slots.least) missing = "";
     if (slots.open_ended)
-        return problem_set(&self->why, "%sneeds at least %zu tensor%s, got %zu", missing,
-                           slots.least, slots.least == 1 ? "" : "s", given + got);
+        return problem_set(&self->why, "%sneeds at least %zu %s%s, got %zu", missing, slots.least,
+                           of_tensors ? "tensor" : "module", slots.least == 1 ? "" : "s",
+                           given + got);
     bool may_be_data = self->verb.resolves_operands && !*missing && !is_handle(*self->piped.items);
     return problem_set(&self->why, "%sexpected %zu piped handle(s), got %zu%s", missing,
                        slots.least - given, got,

@@ -18,6 +18,7 @@ label help_label(const wick_param *param) {
 static const char *string_placeholder(const wick_param *param) {
     if (param == &output_flags[OUTPUT_FILE]) return "FILE";
     if (strcmp(param->name, "bind") == 0) return "NAME=INT,...";
+    if (strcmp(param->name, "input") == 0) return "SHAPE";
     if (strcmp(param->name, "match") == 0) return "GLOB";
     if (strcmp(param->name, "cols") == 0) return "NAME,...";
     if (strcmp(param->name, "comment") == 0) return "TEXT";

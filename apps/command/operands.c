@@ -1,6 +1,7 @@
 #include "command/operands.h"
 
 #include <string.h>
+#include <wick/autograd.h>
 
 #include "command/placing.h"
 #include "command/values.h"
@@ -35,9 +36,16 @@ static bool fail_empty(command *self) {
                        "an operand is empty; did the command that was to make it fail?");
 }
 
+/* A parameter's handle is live: it stands for the value that the last step left. */
+static wick_tensor *look_up(command *self, const char *word) {
+    wick_tensor *held = registry_get(command_handles(self), &tensor_kind, word, &self->why);
+    wick_tensor *latest = held ? own(self, wick_latest(held)) : NULL;
+    wick_release(held);
+    return latest;
+}
+
 static wick_tensor *resolve(command *self, const char *word, const wick_param *param) {
-    if (is_handle(word))
-        return own(self, registry_get(command_handles(self), &tensor_kind, word, &self->why));
+    if (is_handle(word)) return look_up(self, word);
     wick_value number;
     if (value_as_number(word, &number)) return own(self, wick_number(number));
     wick_load_opts opts = {0};
@@ -101,14 +109,34 @@ static bool resolve_function(command *self, const char *word) {
     return self->function;
 }
 
+void *operand_object(command *self, const handle_kind *kind, const char *word) {
+    if (*word) return registry_get(command_handles(self), kind, word, &self->why);
+    fail_empty(self);
+    return NULL;
+}
+
+static bool resolve_first(command *self, argument *given) {
+    const char *word = given->words.items[0];
+    operand_kind wanted = self->verb.first_operand;
+    if (wanted == OPERAND_TENSOR) return resolve_argument(self, given);
+    if (wanted == OPERAND_FUNCTION) return resolve_function(self, word);
+    bool either = wanted == OPERAND_MODULE_OR_OPTIMIZER;
+    const handle_kind *named = handle_kind_of(word);
+    if (wanted == OPERAND_OPTIMIZER || (either && named == &optimizer_kind))
+        self->optimizer = operand_object(self, &optimizer_kind, word);
+    else
+        self->module = operand_object(self, &module_kind, word);
+    if (self->module || self->optimizer) return true;
+    if (either && *word && named != &module_kind && named != &optimizer_kind)
+        problem_add(&self->why, " or %s://", optimizer_kind.scheme);
+    return false;
+}
+
 bool operands_resolve(command *self) {
     for (size_t i = 0; i < self->own_count; i++) {
         argument *given = &self->arguments[i];
         if (given->words.count == 0 || !param_takes_tensors(given->param)) continue;
-        const char *word = given->words.items[0];
-        if (i == 0 && self->verb.first_operand == OPERAND_FUNCTION ? !resolve_function(self, word)
-                                                                   : !resolve_argument(self, given))
-            return false;
+        if (i == 0 ? !resolve_first(self, given) : !resolve_argument(self, given)) return false;
     }
     return placing_arrange(self);
 }

@@ -8,3 +8,6 @@ bool operands_resolve(command *self);
 
 /* One word, for a verb that resolves its operands itself. The tensor is borrowed. */
 wick_tensor *operand_tensor(command *self, const char *word);
+
+/* A word that must be a handle of that kind. The reference is new. */
+void *operand_object(command *self, const handle_kind *kind, const char *word);

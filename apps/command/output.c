@@ -216,14 +216,17 @@ bool command_give_list(command *self, wick_list *results) {
     return command_give(self, tensors, count);
 }
 
+bool command_give_handle(command *self, const handle_kind *kind, void *object) {
+    handle made;
+    if (!self->client->is_waiting(self->client)) return command_fail_as_abandoned(self);
+    if (!add_handle(self, kind, object, &made)) return false;
+    text_print(&self->out, "%s\n", made.text);
+    return true;
+}
+
 bool command_give_function(command *self) {
-    if (command_makes_handles(self)) {
-        handle made;
-        if (!self->client->is_waiting(self->client)) return command_fail_as_abandoned(self);
-        if (!add_handle(self, &function_kind, self->function, &made)) return false;
-        text_print(&self->out, "%s\n", made.text);
-        return true;
-    }
+    if (command_makes_handles(self))
+        return command_give_handle(self, &function_kind, self->function);
     if (output_flag(self, OUTPUT_META).as.integer || output_flag(self, OUTPUT_TSV).as.integer)
         return problem_set(&self->why,
                            "--meta and --tsv are for tensors; --print shows a function");

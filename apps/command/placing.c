@@ -33,9 +33,11 @@ static wick_tensor **tensor_of(argument *given, size_t word) {
     return (wick_tensor **)given->value.as.tensors + word;
 }
 
-/* A device other than the CPU if a handle is on one; else "cpu" if there is a handle; else NULL. */
+/* That of a module's weights; else a device other than the CPU if a tensor's handle is on one; else
+ * "cpu" if there is such a handle; else NULL. */
 static const char *device_of_handles(command *self) {
-    const char *device = NULL;
+    const char *device = self->module ? module_kind.device(self->module) : NULL;
+    if (device) return device;
     for (argument *given = self->arguments; given < self->arguments + self->own_count; given++) {
         for (size_t i = 0; i < given->words.count; i++) {
             wick_tensor **tensor = tensor_of(given, i);
@@ -61,7 +63,7 @@ static bool move_operands(command *self, argument *given, const char *device) {
 }
 
 bool placing_arrange(command *self) {
-    if (!self->verb.op && self->verb.first_operand != OPERAND_FUNCTION) return true;
+    if (!self->verb.places_operands) return true;
     const char *beside = device_of_handles(self);
     const char *asked = command_value(self, "device").as.string;
     const char *device = beside ? beside : asked ? NULL : script_device(self);

@@ -12,18 +12,17 @@ const wick_param output_flags[OUTPUT_FLAG_COUNT] = {
 };
 
 static bool run_op(command *self) {
-    wick_arg *args = command_allocate(self, self->own_count, sizeof *args);
-    if (!args) return false;
-    size_t count = 0;
-    for (const argument *given = self->arguments; given < self->arguments + self->own_count;
-         given++)
-        if (given->value.kind != WICK_VALUE_UNSET)
-            args[count++] = (wick_arg){given->param->name, given->value};
-    return command_give_list(self, wick_call(self->verb.op, args, count));
+    size_t count;
+    const wick_arg *args = command_args(self, &count);
+    return args && command_give_list(self, wick_call(self->verb.op, args, count));
 }
 
 static verb verb_of(const wick_op *op) {
-    verb made = {.schema = *wick_op_schema(op), .op = op, .run = run_op, .gives_tensors = true};
+    verb made = {.schema = *wick_op_schema(op),
+                 .op = op,
+                 .run = run_op,
+                 .places_operands = true,
+                 .gives_tensors = true};
     for (size_t i = 0; wick_op_param(op, i); i++)
         if (wick_op_param(op, i)->type == WICK_PARAM_GENERATOR) made.need = NEEDS_DAEMON;
     return made;
@@ -36,9 +35,34 @@ bool verb_at(size_t index, verb *found) {
         *found = verb_of(wick_op_at(index));
         return true;
     }
-    for (size_t i = 0; verb_table[i]; i++) {
-        if (op_count + i != index) continue;
-        *found = *verb_table[i];
+    index -= op_count;
+    for (const verb *const *entry = verb_table; *entry; entry++) {
+        if (index-- > 0) continue;
+        *found = **entry;
+        return true;
+    }
+    return verb_maker_at(index, found);
+}
+
+const char *verb_name_in_group(const verb *self) {
+    const char *space = strchr(self->schema.name, ' ');
+    return space ? space + 1 : NULL;
+}
+
+static bool has_name_in_group(const verb *self, const char *name) {
+    return verb_name_in_group(self) && strcmp(verb_name_in_group(self), name) == 0;
+}
+
+bool verb_find_in_group(const char *name, verb *found) {
+    for (const verb *const *entry = verb_table; *entry; entry++) {
+        if (!has_name_in_group(*entry, name)) continue;
+        *found = **entry;
+        return true;
+    }
+    verb each;
+    for (size_t i = 0; verb_maker_at(i, &each); i++) {
+        if (!has_name_in_group(&each, name)) continue;
+        *found = each;
         return true;
     }
     return false;
@@ -57,9 +81,9 @@ bool verb_find(const char *name, verb *found) {
 
 const wick_param *verb_param(const verb *self, size_t index) {
     if (self->op) return wick_op_param(self->op, index);
-    for (size_t i = 0; self->params && self->params[i].name; i++)
-        if (i == index) return &self->params[i];
-    return NULL;
+    for (const wick_param *param = self->params; param && param->name; param++)
+        if (index-- == 0) return param;
+    return self->kind ? wick_op_param(self->kind, index) : NULL;
 }
 
 const wick_param *verb_argument(const verb *self, size_t index) {

@@ -13,13 +13,23 @@ typedef enum daemon_need {
     NEEDS_DAEMON, /* which is started if none runs */
 } daemon_need;
 
-/* What a verb's first operand is. A function goes to the command's `function`. */
-typedef enum operand_kind { OPERAND_TENSOR, OPERAND_FUNCTION } operand_kind;
+/* What a verb's first operand is. What is no tensor goes to the command's field of that name. */
+typedef enum operand_kind {
+    OPERAND_TENSOR,
+    OPERAND_FUNCTION,
+    OPERAND_MODULE,
+    OPERAND_OPTIMIZER,
+    OPERAND_MODULE_OR_OPTIMIZER,
+} operand_kind;
+
+/* The one verb with commands of its own. They are verbs too, with names such as "nn linear". */
+#define VERB_GROUP "nn"
 
 typedef struct verb {
     wick_schema schema;
     const wick_param *params; /* ends with a NULL name */
     const wick_op *op;        /* in place of `params` */
+    const wick_op *kind;      /* of a module or an optimizer: its parameters follow `params` */
     bool (*run)(command *self);
 
     /* For a verb that reads its arguments itself, from `words`: their usage, and how many. */
@@ -31,6 +41,7 @@ typedef struct verb {
 
     operand_kind first_operand;
     bool resolves_operands; /* itself, from their words, as with command_open_archive */
+    bool places_operands;   /* as an op does: files and literals go to the handles' device */
     bool joins_files;       /* with --cat, so more words may follow its one file */
     bool gives_tensors;     /* through command_give, so it takes --print and --out */
     bool prints_json;       /* a value on each line */
@@ -42,9 +53,16 @@ typedef struct verb {
 /* The verbs that are not ops, ending with NULL. */
 extern const verb *const verb_table[];
 
+/* The verbs that make modules and optimizers, from the library's table of kinds. */
+bool verb_maker_at(size_t index, verb *found);
+
 /* Every op, then every other verb. Both return false if there is no such. */
 bool verb_at(size_t index, verb *found);
 bool verb_find(const char *name, verb *found);
+
+/* "linear" for "nn linear"; NULL for a verb outside the group. */
+const char *verb_name_in_group(const verb *self);
+bool verb_find_in_group(const char *name, verb *found);
 
 /* Its own parameters; NULL past the last. */
 const wick_param *verb_param(const verb *self, size_t index);

@@ -7,34 +7,11 @@
 #include <string.h>
 #include <sys/random.h>
 #include <unistd.h>
-#include <wick/function.h>
-#include <wick/runtime.h>
-#include <wick/sym.h>
 
 #include "daemon/clock.h"
 
-/* A handle is being made or used. */
-static void retain_tensor(void *tensor) { wick_touch(wick_retain(tensor)); }
-static void release_tensor(void *tensor) { wick_release(tensor); }
-
-/* What a broadcast dim repeats is in memory once. */
-static int64_t tensor_bytes(const void *tensor) {
-    if (wick_is_meta(tensor)) return 0;
-    int64_t bytes = wick_nbytes(tensor);
-    for (int d = 0; bytes > 0 && d < wick_ndim(tensor); d++)
-        if (wick_strides(tensor)[d] == 0) bytes /= wick_shape(tensor)[d];
-    return bytes;
-}
-
-const handle_kind tensor_kind = {"tensor", retain_tensor, release_tensor, tensor_bytes};
-
-static void retain_function(void *function) { wick_function_retain(function); }
-static void release_function(void *function) { wick_function_release(function); }
-static int64_t function_bytes(const void *function) { return wick_function_nbytes(function); }
-
-const handle_kind function_kind = {"fn", retain_function, release_function, function_bytes};
-
-static const handle_kind *const kinds[] = {&tensor_kind, &function_kind};
+static const handle_kind *const kinds[] = {&tensor_kind, &function_kind, &module_kind,
+                                           &optimizer_kind};
 
 enum { EPOCH_DIGITS = 12, MAX_SERIAL_DIGITS = 18 };
 

@@ -4,17 +4,8 @@
  * grow, so no handle is reused, and what became of a dead one can be told without a record. */
 #pragma once
 
+#include "daemon/kinds.h"
 #include "link/invocation.h"
-
-/* A kind of reference-counted object that handles can name. */
-typedef struct handle_kind {
-    const char *scheme;
-    void (*retain)(void *object);
-    void (*release)(void *object);
-    int64_t (*bytes)(const void *object);
-} handle_kind;
-
-extern const handle_kind tensor_kind, function_kind;
 
 typedef struct handle {
     char text[64];

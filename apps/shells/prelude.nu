@@ -127,7 +127,7 @@ def from-stdout [form: string]: any -> any {
 def invoke [name: string, form: string, arguments: list, flags: record]: any -> any {
   let input = $in | to-stdin $name
   let words = ($flags | flag-words) ++ ($arguments | argument-words)
-  let done = $input | ^torch $name ...$words | complete
+  let done = $input | ^torch ...($name | split row ' ') ...$words | complete
   # Status 1 is a gate's no, and its table says why.
   if $done.exit_code not-in [0 1] {
     let cause = $done.stderr | str trim | default --empty $"torch ($name): status ($done.exit_code)"

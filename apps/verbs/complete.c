@@ -51,7 +51,14 @@ static void offer_tensor(completion *self, const char *candidate, text *descript
 static void offer_verbs(completion *self) {
     verb each;
     for (size_t i = 0; verb_at(i, &each); i++)
-        if (!each.hidden) offer(self, each.schema.name, each.schema.summary);
+        if (!each.hidden && !verb_name_in_group(&each))
+            offer(self, each.schema.name, each.schema.summary);
+}
+
+static void offer_group(completion *self) {
+    verb each;
+    for (size_t i = 0; verb_at(i, &each); i++)
+        if (verb_name_in_group(&each)) offer(self, verb_name_in_group(&each), each.schema.summary);
 }
 
 /* In the spelling that was begun: - and _ are the same in a flag's name. */
@@ -77,6 +84,8 @@ static void offer_handle(void *context, const handle_info *info) {
     if (info->kind == &tensor_kind) {
         text_print(&description, "%s ", wick_dtype_name(wick_dtype_of(info->object)));
         symbols_put(&description, wick_sym_shape(info->object));
+    } else {
+        text_put(&description, info->kind->noun);
     }
     offer_tensor(context, info->name.text, &description);
 }
@@ -197,6 +206,8 @@ static void offer_after_verb(completion *self, const verb *subject) {
         offer_value(self, open);
     } else if (flags && *self->word == '-') {
         offer_flags(self, subject);
+    } else if (is(subject->schema.name, VERB_GROUP)) {
+        offer_group(self);
     } else if (subject->words) {
         offer_by_usage(self, subject->words);
     } else {
@@ -230,7 +241,9 @@ static bool run_complete(command *self) {
         offer_each(&work, (const char *const[]){"--help", "--version", NULL});
     else if (work.before.count == 0)
         offer_verbs(&work);
-    else if (verb_find(work.before.items[0], &subject))
+    else if (grammar_find_verb(work.before.items[0],
+                               work.before.count > 1 ? work.before.items[1] : NULL, &subject,
+                               &(problem){0}))
         offer_after_verb(&work, &subject);
     /* A line break in the stem would pass for a candidate. */
     if (!strchr(work.word, '\n')) {

@@ -26,9 +26,9 @@ enum { DEVICES_BYTES = 1024 };
 
 /* `context` is a list of names between commas, which starts with the CPU's. */
 static void add_device(void *context, const handle_info *info) {
-    if (info->kind != &tensor_kind) return;
     char *list = context;
-    const char *name = wick_device(info->object);
+    const char *name = info->kind->device(info->object);
+    if (!name) return;
     size_t length = strlen(name), end = strlen(list);
     for (const char *at = list; (at = strstr(at, name)); at += length)
         if (at[length] == ',' || !at[length]) return;

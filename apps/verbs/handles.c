@@ -24,7 +24,8 @@ static void put_shape(text *out, const handle_info *info) {
 }
 
 static const char *type_of(const handle_info *info) {
-    return info->kind == &tensor_kind ? wick_dtype_name(wick_dtype_of(info->object)) : "function";
+    return info->kind == &tensor_kind ? wick_dtype_name(wick_dtype_of(info->object))
+                                      : info->kind->noun;
 }
 
 static const char *state_of(const handle_info *info) {
@@ -33,7 +34,8 @@ static const char *state_of(const handle_info *info) {
 }
 
 static const char *device_of(const handle_info *info) {
-    return info->kind == &tensor_kind ? wick_device(info->object) : "cpu";
+    const char *device = info->kind->device(info->object);
+    return device ? device : "cpu";
 }
 
 static void put_object(void *context, const handle_info *info) {
@@ -95,7 +97,8 @@ const verb verb_tensors = {
                .details = "The columns are handle, shape, dtype, bytes, seconds since it was made, "
                           "seconds since it was used, state (pending, resident, mapped, "
                           "moved_out or meta) and device. A meta tensor holds 0 bytes. A function "
-                          "has the shape null, the dtype function, and the bytes of its constants.",
+                          "has the shape null, the dtype function, and the bytes of its constants. "
+                          "Modules and optimizers are listed likewise.",
                .example =
                    "x=$(torch zeros 2,3); torch tensors | grep \"^$x \" | awk '{print $2, $3, $4}'",
                .example_output = "[2,3] float32 24"},

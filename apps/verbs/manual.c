@@ -62,6 +62,7 @@ static const char overview[] =
     "\n"
     "  torch ops             list the ops\n"
     "  torch OP --help       usage, defaults, result dtype and an example\n"
+    "  torch nn              list the modules and optimizers\n"
     "  torch tensors         list the handles; torch free frees them\n"
     "  torch daemon status   the process that holds them, which starts by itself\n"
     "  torch --version\n"
@@ -72,7 +73,9 @@ static bool run_help(command *self) {
     verb subject;
     if (self->words.count == 0)
         text_put(&self->out, overview);
-    else if (grammar_find_verb(self->words.items[0], &subject, &self->why))
+    else if (grammar_find_verb(self->words.items[0],
+                               self->words.count > 1 ? self->words.items[1] : NULL, &subject,
+                               &self->why))
         help_describe(&self->out, &subject);
     return !*self->why.text;
 }
@@ -80,7 +83,7 @@ static bool run_help(command *self) {
 const verb verb_help = {
     .schema = {.name = "help", .family = VERB_FAMILY, .summary = "Describe the command, or an op."},
     .words = "[OP]",
-    .max_words = 1,
+    .max_words = 2,
     .hidden = true,
     .run = run_help,
 };
@@ -153,8 +156,11 @@ static void put_page(text *page, const char *family) {
         "[The command](../command.md) has the grammar, and the flags that every op takes.\n\n",
         family);
     verb each;
-    for (size_t i = 0; verb_next_in(family, &i, &each);)
-        text_print(page, "[%s](#%s)\n", each.schema.name, each.schema.name);
+    for (size_t i = 0; verb_next_in(family, &i, &each);) {
+        const char *member = verb_name_in_group(&each);
+        text_print(page, "[%s](#%s%s)\n", each.schema.name, member ? VERB_GROUP "-" : "",
+                   member ? member : each.schema.name);
+    }
     for (size_t i = 0; verb_next_in(family, &i, &each);) put_section(page, &each);
 }
 

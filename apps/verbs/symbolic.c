@@ -187,6 +187,7 @@ const verb verb_call = {
             {0},
         },
     .first_operand = OPERAND_FUNCTION,
+    .places_operands = true,
     .gives_tensors = true,
     .prepare = prepare_call,
     .run = run_call,

@@ -138,7 +138,8 @@ def test_every_op_has_help(sh):
     assert {"sum", "tensor", "daemon"} <= {op["name"] for op in ops}
     assert all(op.keys() == {"name", "category", "summary"} for op in ops)
     pages = sh.out("; ".join(f"torch {op['name']} --help" for op in ops)).split("usage: torch ")[1:]
-    assert [page.split()[0] for page in pages] == [op["name"] for op in ops]
+    for page, op in zip(pages, ops, strict=True):
+        assert page.startswith((f"{op['name']} ", f"{op['name']}\n"))
     assert all("\nexample:\n  $ " in page for page in pages)
     var = sh.out("torch var --help")
     assert "[--correction NUMBER]" in var

@@ -18,3 +18,6 @@ target_link_libraries(user_loop PRIVATE wick m)
 
 add_executable(meta_chain meta_chain.c)
 target_link_libraries(meta_chain PRIVATE wick)
+
+add_executable(training training.c)
+target_link_libraries(training PRIVATE wick)

@@ -33,6 +33,7 @@ from bench import (
     sorting,
     targets,
     topk,
+    training,
     user_loop,
 )
 from bench.cases import INPUTS, all_cases
@@ -84,7 +85,7 @@ def main() -> None:
         default="",
         metavar="REGEX",
         help="matching cases; also 'small op', 'command', 'nearest image', 'user loop', "
-        "'shape inference', 'big files', 'shards'",
+        "'shape inference', 'big files', 'shards', 'training'",
     )
     parser.add_argument("--rounds", type=int, default=3, help="turns for each contender")
     parser.add_argument("--no-peers", action="store_true", help="chains beside the floor alone")
@@ -133,6 +134,7 @@ def main() -> None:
     judged += [linalg.target(wanted, options.rounds)]
     judged += files.targets(big_files)
     judged += shards.targets() if wanted("shards") else []
+    judged += training.targets(wanted, options.rounds)
     judged += [user_loop.target()] if wanted("user loop") else []
     judged += [meta_chain.target()] if wanted("shape inference") else []
     judged = [target for target in judged if target.figures]

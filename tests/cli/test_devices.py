@@ -36,6 +36,16 @@ def cuda(sh, mock_folder):
     return sh
 
 
+def test_a_module_trains_on_opencl(sh):
+    sh.env |= {"WICK_CACHE_DIR": "none"}
+    script = """m=$(WICK_DEVICE=opencl torch nn linear 1 1 --weight '[[3]]' --no-bias)
+        opt=$(torch nn sgd $m --lr 0.5); x=$(torch tensor '[2]' --requires_grad --device opencl)
+        torch forward $m $x | torch backward; torch step $opt
+        torch grad $x --print; torch forward $m '[4]' | torch value"""
+    assert sh.out(script).split() == ["[3.0]", "[8.0]"]
+    assert places(sh) == ["opencl:0"] * 3
+
+
 def test_a_script_runs_on_opencl(sh):
     sh.env |= {"WICK_DEVICE": "opencl", "WICK_CACHE_DIR": "none"}
     x = sh.out("torch tensor '[1,2,3]'")

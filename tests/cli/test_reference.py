@@ -21,6 +21,7 @@ PAGES = [
     ROOT / "docs/command.md",
     ROOT / "docs/formats.md",
     ROOT / "docs/symbolic.md",
+    ROOT / "docs/training.md",
 ]
 EXAMPLES = dict(example for page in PAGES for example in transcripts(page))
 

@@ -160,6 +160,10 @@ static bool masked_select_run(wk_call *call, wick_tensor *const *results) {
     return !job.mask_changed || wk_fail(WICK_ERROR_IO, "the mask changed while it was being read");
 }
 
+static wick_tensor *masked_select_derivative(wk_backward *b, int at, int item) {
+    return at == INPUT ? wk_derive_by_positions(b, at, item) : wk_formula(b, "0");
+}
+
 WK_OP(masked_select) = {
     {.name = "masked_select",
      .family = "shape",
@@ -170,5 +174,5 @@ WK_OP(masked_select) = {
     WK_PARAMS(WK_INPUT, WK_OPERAND("mask", TENSOR,
                                    "broadcasts with the input; a number other than 0 is true")),
     WK_KERNEL(masked_select_shape, masked_select_run),
-    WK_DERIVATIVE(wk_derive_by_positions),
+    WK_DERIVATIVE(masked_select_derivative),
 };

@@ -146,15 +146,10 @@ wick_tensor *wk_derive_svd(wk_backward *b, int at, int item) {
     return wk_formula(b, "within");
 }
 
-/* Binds the solution x and its gradient g, as matrices. */
-static void bind_solution(wk_backward *b, bool is_vectors) {
-    bind_tensor(b, "x", wk_formula(b, is_vectors ? "unsqueeze(result, -1)" : "result"));
-    bind_tensor(b, "g", wk_formula(b, is_vectors ? "unsqueeze(grad, -1)" : "grad"));
-}
-
 wick_tensor *wk_gradient_of_solve(wk_backward *b, int at, bool is_vectors) {
     if (!b->shared) {
-        bind_solution(b, is_vectors);
+        bind_tensor(b, "x", wk_formula(b, is_vectors ? "unsqueeze(result, -1)" : "result"));
+        bind_tensor(b, "g", wk_formula(b, is_vectors ? "unsqueeze(grad, -1)" : "grad"));
         b->shared = wk_formula(b, "matmul(" T(inverse(input)) ", g)");
         bind_tensor(b, "gb", b->shared);
     }
@@ -162,25 +157,32 @@ wick_tensor *wk_gradient_of_solve(wk_backward *b, int at, bool is_vectors) {
     return wk_formula(b, "matmul(-gb, " T(x) ")");
 }
 
-/* The solution is the pseudo-inverse times the right side, and the rank is taken as fixed. */
+/* The solution is v diag(w) u' times the right side, where w is 1 / s, or 0 below the cut. */
 wick_tensor *wk_gradient_of_lstsq(wk_backward *b, int at, bool is_vectors, double rcond) {
     if (!b->shared) {
-        bind_solution(b, is_vectors);
         wk_bind(b, "rcond", WICK_FLOAT(rcond));
         if (!bind_svd(b, wk_arg_tensor(&b->call, INPUT))) return NULL;
-        b->shared = wk_formula(b, "w = where(s > rcond * slice(s, dim=-1, end=1), 1 / s, 0);"
-                                  "matmul(u * unsqueeze(w, -2), " T(v) ")");
-        bind_tensor(b, "pinv_t", b->shared);
+        bind_tensor(b, "s", wk_formula(b, "unsqueeze(s, -2)"));
+        bind_tensor(b, "g", wk_formula(b, is_vectors ? "unsqueeze(grad, -1)" : "grad"));
+        b->shared = wk_formula(b, "where(s > rcond * slice(s, dim=-1, end=1), 1 / s, 0)");
+        bind_tensor(b, "w", b->shared);
     }
-    if (at == OTHER)
-        return wk_formula(b, is_vectors ? "select(matmul(pinv_t, g), -1, 0)" : "matmul(pinv_t, g)");
-    bind_tensor(b, "sides", wk_formula(b, is_vectors ? "unsqueeze(other, -1)" : "other"));
-    return wk_formula(b,
-                      "gb = matmul(pinv_t, g);"
-                      "residual = sides - matmul(input, x);"
-                      "free = g - matmul(" T(input) ", gb);"
-                                                    "matmul(residual, matmul(" T(
-                                                        gb) ", pinv_t)) +"
-                                                            "matmul(matmul(pinv_t, x), " T(
-                                                                free) ") - matmul(gb, " T(x) ")");
+    if (at == OTHER) {
+        wick_tensor *sides = wk_formula(b, "matmul(u * w, matmul(" T(v) ", g))");
+        return is_vectors ? wk_temp(&b->call, wick_select(sides, -1, WICK_INT(0), NULL)) : sides;
+    }
+    /* `h` is the gradient of the pseudo-inverse's transpose, and `c` that in the singular bases. */
+    bind_tensor(
+        b, "h",
+        wk_formula(b, is_vectors ? "unsqueeze(other, -1) * " T(g) : "matmul(other, " T(g) ")"));
+    return wk_formula(b, "vt = " T(v) "; hv = matmul(h, v); uh = matmul(" T(
+                             u) ", h); c = matmul(uh, v);"
+                                "ct = " T(c) "; st = " T(s) "; wt = " T(
+                                    w) ";"
+                                       "across = ((c + ct) * (w - wt) / (s - st) + (c - ct) * (w + "
+                                       "wt) / (s + st)) / 2;"
+                                       "core = where(w > 0 & wt > 0, -ct * w * wt, where(w > 0 | "
+                                       "wt > 0, across, 0));"
+                                       "matmul(matmul(u, core) + (hv - matmul(u, c)) * w * w, vt) +"
+                                       "matmul(u * w * w, uh - matmul(c, vt))");
 }

@@ -110,85 +110,87 @@ static bool entropy_run(wk_call *call, wick_tensor *const *results) {
     return job.scratch && wk_run_class_job(&job.base, results[0], NULL);
 }
 
-/* In the derivative, `share` is the weighted and smoothed target, and `scale` the gradient of each
- * sample's loss, with size 1 in C. */
-#define LOGITS_FORMULA \
+/* In the derivative all operands broadcast with the input. `scale` is the gradient of each sample's
+ * loss, `smooth` the target as smoothed probabilities, and `w` the weight. */
+#define FOR_LOGITS        \
+    "share = smooth * w;" \
     "(softmax(input, dim=dim, dtype=dtype) * sum(share, dim=dim, keepdim=true) - share) * scale"
+#define SURPRISAL "-log_softmax(input, dim=dim, dtype=dtype)"
 
-static wick_tensor *gradient_of_samples(wk_backward *b, const char *of_mean) {
-    wk_loss_reduction reduction = wk_loss_reduction_of(&b->call, WEIGHT);
-    if (reduction == WK_LOSS_MEAN) return wk_formula(b, of_mean);
-    return reduction == WK_LOSS_SUM ? b->grads[0] : wk_formula(b, "unsqueeze(grad, dim)");
+static wick_tensor *along_classes(wk_call *call, wick_tensor *vector) {
+    for (int d = 2; d < wk_arg_layout(call, INPUT)->ndim; d++)
+        vector = wk_temp(call, wick_unsqueeze(vector, -1, NULL));
+    return vector;
 }
 
-static wick_tensor *gradient_with_probabilities(wk_backward *b, int at) {
-    const wick_tensor *input = wk_arg_tensor(&b->call, INPUT);
-    int dim = wk_class_dim(&input->layout);
-    wk_bind(b, "samples", WICK_INT(wk_count(input) / wk_size(input, dim)));
-    wk_bind(b, "scale", WICK_TENSOR(gradient_of_samples(b, "to(grad, dtype=dtype) / samples")));
+static void bind_scale(wk_backward *b, const char *of_mean) {
+    const char *const formulas[] = {
+        [WK_LOSS_EACH] = "unsqueeze(grad, dim)", [WK_LOSS_MEAN] = of_mean, [WK_LOSS_SUM] = "grad"};
+    wk_bind(b, "scale",
+            WICK_TENSOR(wk_formula(b, formulas[wk_loss_reduction_of(&b->call, WEIGHT)])));
+}
+
+static wick_tensor *gradient_with_probabilities(wk_backward *b, int at, int64_t samples) {
+    wk_bind(b, "samples", WICK_INT(samples));
+    bind_scale(b, "to(grad, dtype=dtype) / samples");
+    if (at == TARGET) return wk_formula(b, SURPRISAL " * scale * w * (1 - label_smoothing)");
     wk_bind(b, "smooth",
-            WICK_TENSOR(wk_formula(
-                b, "to(target, dtype=dtype) * (1 - label_smoothing) + label_smoothing / classes")));
-    if (at == INPUT) return wk_formula(b, "share = smooth * weight;" LOGITS_FORMULA);
-    return wk_formula(
-        b, at == TARGET
-               ? "log_softmax(input, dim=dim, dtype=dtype) * scale * weight * (label_smoothing - 1)"
-               : "terms = -log_softmax(input, dim=dim, dtype=dtype) * scale * smooth; "
-                 "movedim(terms, dim, -1)");
+            WICK_TENSOR(wk_formula(b, "to(target, dtype=dtype) * (1 - label_smoothing) +"
+                                      "label_smoothing / classes")));
+    return wk_formula(b, at == INPUT ? FOR_LOGITS
+                                     : "movedim(" SURPRISAL " * scale * smooth, dim, -1)");
 }
 
-/* Binds `labels`, which is the target with size 1 in C, and `hit`, which is true at each label. */
+/* Binds `counts`, which is false for an ignored sample, and `hit`, which is 1 at each label. */
 static void bind_labels(wk_backward *b) {
     wk_call *call = &b->call;
     const wick_tensor *input = wk_arg_tensor(call, INPUT);
     int dim = wk_class_dim(&input->layout);
     wick_tensor *labels = wk_temp_as(call, wk_arg_tensor(call, TARGET), WICK_INT64);
     if (dim > 0) labels = wk_temp(call, wick_unsqueeze(labels, dim, NULL));
-    wick_tensor *all =
-        wk_temp(call, wick_arange(WICK_INT(wk_size(input, dim)),
-                                  WICK_OPTS(wick_arange_opts, .dtype = WICK_DTYPE(WICK_INT64),
-                                            .device = WICK_STRING(wick_device(input)))));
-    for (int d = 2; d < wk_ndim(input); d++) all = wk_temp(call, wick_unsqueeze(all, -1, NULL));
-    wk_bind(b, "labels", WICK_TENSOR(labels));
-    wk_bind(b, "hit", WICK_TENSOR(wk_temp(call, wick_eq(labels, all, NULL))));
+    const wick_arange_opts *as_labels = WICK_OPTS(wick_arange_opts, .dtype = WICK_DTYPE(WICK_INT64),
+                                                  .device = WICK_STRING(wick_device(input)));
+    wick_tensor *all = wk_temp(call, wick_arange(WICK_INT(wk_size(input, dim)), as_labels));
+    wick_tensor *ignored = wk_temp(call, wick_number(call->args[IGNORE_INDEX]));
+    wk_bind(b, "counts", WICK_TENSOR(wk_temp(call, wick_ne(labels, ignored, NULL))));
+    wk_bind(b, "hit", WICK_TENSOR(wk_temp(call, wick_eq(labels, along_classes(call, all), NULL))));
+    wk_bind(b, "hit", WICK_TENSOR(wk_formula(b, "to(hit, dtype=dtype)")));
 }
 
-static wick_tensor *gradient_with_classes(wk_backward *b) {
+static wick_tensor *gradient_with_classes(wk_backward *b, int at) {
     bool weighted = wk_given(&b->call, WEIGHT);
     bind_labels(b);
-    wk_bind(b, "scale",
-            WICK_TENSOR(gradient_of_samples(
-                b, weighted ? "grad / sum(where(hit & labels != ignore_index, weight, 0))"
-                            : "to(grad, dtype=dtype) / sum(labels != ignore_index)")));
-    wk_bind(b, "scale", WICK_TENSOR(wk_formula(b, "where(labels != ignore_index, scale, 0)")));
+    bind_scale(b, weighted ? "grad / sum(where(counts, hit * w, 0))"
+                           : "to(grad, dtype=dtype) / sum(counts)");
+    wk_bind(b, "scale", WICK_TENSOR(wk_formula(b, "where(counts, scale, 0)")));
     if (!weighted && wk_arg_float(&b->call, SMOOTHING) == 0)
-        return wk_formula(b,
-                          "(softmax(input, dim=dim, dtype=dtype) - to(hit, dtype=dtype)) * scale");
-    return wk_formula(
-        b, "smooth = to(hit, dtype=dtype) * (1 - label_smoothing) + label_smoothing / classes;"
-           "share = smooth * weight;" LOGITS_FORMULA);
+        return wk_formula(b, "(softmax(input, dim=dim, dtype=dtype) - hit) * scale");
+
+    wk_bind(b, "smooth",
+            WICK_TENSOR(wk_formula(b, "hit * (1 - label_smoothing) + label_smoothing / classes")));
+    if (at == INPUT) return wk_formula(b, FOR_LOGITS);
+    /* A weight is in the mean's divisor too. */
+    return wk_formula(b, wk_loss_reduction_of(&b->call, WEIGHT) == WK_LOSS_MEAN
+                             ? "movedim((" SURPRISAL " * smooth - hit * result) * scale, dim, -1)"
+                             : "movedim(" SURPRISAL " * smooth * scale, dim, -1)");
 }
 
 static wick_tensor *entropy_derivative(wk_backward *b, int at, int item) {
     (void)item;
     const wick_tensor *input = wk_arg_tensor(&b->call, INPUT);
-    bool soft = wk_is_floating(wk_arg_layout(&b->call, TARGET)->dtype);
-    if (at == WEIGHT && !soft) return wk_no_derivative(b, at);
     if (wk_count(input) == 0) return wk_formula(b, "0");
     int dim = wk_class_dim(&input->layout);
-    bool wide = wk_dtype(b->results[0]) == WICK_FLOAT64;
     wk_bind(b, "dim", WICK_INT(dim));
     wk_bind(b, "classes", WICK_INT(wk_size(input, dim)));
-    wk_bind(b, "dtype", WICK_DTYPE(wide ? WICK_FLOAT64 : WICK_FLOAT32));
-    if (wk_given(&b->call, WEIGHT)) {
-        wick_tensor *weight = wk_formula(b, "to(weight, dtype=dtype)");
-        for (int d = 2; d < wk_ndim(input); d++)
-            weight = wk_temp(&b->call, wick_unsqueeze(weight, -1, NULL));
-        wk_bind(b, "weight", WICK_TENSOR(weight));
-    } else {
-        wk_bind(b, "weight", WICK_INT(1));
-    }
-    return soft ? gradient_with_probabilities(b, at) : gradient_with_classes(b);
+    wk_bind(b, "dtype", WICK_DTYPE(promoted(WICK_FLOAT32, wk_dtype(b->results[0]))));
+    if (wk_given(&b->call, WEIGHT))
+        wk_bind(b, "w",
+                WICK_TENSOR(along_classes(&b->call, wk_formula(b, "to(weight, dtype=dtype)"))));
+    else
+        wk_bind(b, "w", WICK_INT(1));
+    if (!wk_is_floating(wk_arg_layout(&b->call, TARGET)->dtype))
+        return gradient_with_classes(b, at);
+    return gradient_with_probabilities(b, at, wk_count(input) / wk_size(input, dim));
 }
 
 WK_OP(cross_entropy) = {

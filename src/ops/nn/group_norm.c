@@ -1,9 +1,9 @@
 /* Group normalisation. In a row-major [N,C,...] tensor each group of each sample is one run of
  * memory, which one thread reads twice: for its sums, and then, from the cache, for its results. */
 #include "base/parallel.h"
-#include "graph/derivative.h"
 #include "kernels/spans.h"
 #include "ops/nn/reals.h"
+#include "ops/shape/inverse.h"
 
 #include <math.h>
 
@@ -210,7 +210,8 @@ WK_OP(group_norm) = {
 static bool bind_gradients(wk_backward *b) {
     wk_call *call = &b->call;
     wick_list *all = wick_native_group_norm_backward(
-        b->grads[0], wk_arg_tensor(call, INPUT), b->results[1], b->results[2], call->args[GROUPS],
+        wk_gradient_or_zeros(b, 0), wk_arg_tensor(call, INPUT), b->results[1], b->results[2],
+        call->args[GROUPS],
         WICK_OPTS(wick_native_group_norm_backward_opts, .weight = call->args[WEIGHT]));
     if (!all) return false;
     b->shared = wk_temp(call, wick_retain(wick_list_get(all, 0)));
@@ -220,13 +221,29 @@ static bool bind_gradients(wk_backward *b) {
     return b->shared != NULL;
 }
 
+/* What reaches the input through the mean and rstd, where those are used as results. */
+static wick_tensor *through_statistics(wk_backward *b) {
+    const wick_tensor *input = wk_arg_tensor(&b->call, INPUT);
+    wick_tensor *groups =
+        wk_temp(&b->call, wick_reshape(wk_arg_tensor(&b->call, INPUT),
+                                       WICK_INTS(wk_count(b->results[1]), -1), NULL));
+    wk_bind(b, "length", WICK_INT(wk_count(input) / wk_count(b->results[1])));
+    wk_bind(b, "x", WICK_TENSOR(groups));
+    wk_bind(b, "mean", WICK_TENSOR(b->results[1]));
+    wk_bind(b, "x", WICK_TENSOR(wk_formula(b, "t(x) - flatten(mean)")));
+    wk_bind(b, "rstd", WICK_TENSOR(b->results[2]));
+    wk_bind(b, "g", WICK_TENSOR(wk_gradient_or_zeros(b, 2)));
+    wk_bind(b, "x", WICK_TENSOR(wk_formula(b, "x * flatten(g * rstd * rstd * rstd)")));
+    wk_bind(b, "g", WICK_TENSOR(wk_gradient_or_zeros(b, 1)));
+    return wk_formula_with_sizes(b, "reshape(t(flatten(g) - x) / length, sizes)");
+}
+
 static wick_tensor *native_derivative(wk_backward *b, int at, int item) {
     (void)item;
-    if (b->grads[1] || b->grads[2])
-        return wk_fail_null(WICK_ERROR_UNSUPPORTED,
-                            "its mean and rstd have no derivative; detach them");
     if (!b->shared && !bind_gradients(b)) return NULL;
-    return at == INPUT ? b->shared : wk_formula(b, at == WEIGHT ? "for_weight" : "for_bias");
+    if (at != INPUT) return wk_formula(b, at == WEIGHT ? "for_weight" : "for_bias");
+    if ((!b->grads[1] && !b->grads[2]) || wk_count(b->results[1]) == 0) return b->shared;
+    return wk_temp(&b->call, wick_add(b->shared, through_statistics(b), NULL));
 }
 
 WK_OP(native_group_norm) = {

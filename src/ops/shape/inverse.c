@@ -23,8 +23,7 @@ static wick_tensor *call_again(wk_call *call, wick_tensor *input) {
 }
 
 wick_tensor *wk_derive_by_positions(wk_backward *b, int at, int item) {
-    (void)item;
-    if (at > 0) return wk_no_derivative(b, at);
+    (void)at, (void)item;
     wick_tensor *input = wk_arg_tensor(&b->call, 0);
     wk_bind(b, "count", WICK_INT(wk_count(input)));
     wk_bind(b, "int64", WICK_DTYPE(WICK_INT64));

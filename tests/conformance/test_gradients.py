@@ -28,6 +28,11 @@ NO_DERIVATIVE = {
     "conv2d_weight",
     "floor_divide",
     "max_pool2d_backward",
+    "native_group_norm_backward",
+    "nll_loss.weight",
+    "nll_loss_backward.total_weight",
+    "nll_loss_backward.weight",
+    "nll_loss_forward.weight",
 }
 
 # Their floating results need no gradient.
@@ -92,6 +97,26 @@ def check_constant(op, case, operands):
         assert not wick.requires_grad(result), f"{result} requires a gradient"
 
 
+def is_the_slope(op, case):
+    """As in PyTorch, some gradients are by definition another thing."""
+    if op == "scatter" and case.args[1].stored.size:  # a replaced element gets one too
+        dim = case.options.get("dim", 0)
+        return np.diff(np.sort(np.atleast_1d(case.args[1].values), dim), axis=dim).all()
+    if op == "svd":  # the columns that complete a basis count for nothing
+        return case.options.get("some") or len(set(case.args[0].shape[-2:])) == 1
+    return op != "embedding" or not case.options
+
+
+def is_right_in_pytorch(op, case):
+    if op == "det":  # it gives 0 for a singular matrix
+        with np.errstate(all="ignore"):
+            return np.all(np.linalg.det(case.args[0].values) != 0)
+    if op == "nll_loss_backward":  # it divides by a total weight of its own
+        return case.options.get("reduction", "mean") != "mean"
+    overlooked = {"embedding_backward": "scale_grad_by_freq", "lstsq": "rcond"}
+    return not case.options.get(overlooked.get(op))
+
+
 def check(op, case, rng):
     """Yields the name of each check that the case allowed."""
     results = gradients.forward(op, case)
@@ -110,13 +135,17 @@ def check(op, case, rng):
             yield "refusal"
     if not leaves:
         return
-    if gradients.compare_with_pytorch(op, case, leaves, weights, results):
+    if is_right_in_pytorch(op, case) and gradients.compare_with_pytorch(
+        op, case, leaves, weights, results
+    ):
         yield "PyTorch"
     if any(x.dtype == "float32" for x in (*case.operands, *results)):
         wide = gradients.widened(case)
         if any(x.dtype == "float32" for x in case.operands):
             yield from check(op, wide, rng)
-    elif gradients.compare_with_differences(op, case, leaves, weights, results, rng):
+    elif is_the_slope(op, case) and gradients.compare_with_differences(
+        op, case, leaves, weights, results, rng
+    ):
         yield "differences"
 
 

@@ -128,6 +128,8 @@ def check(op, case, rng):
         return
     yield "floating"
     leaves = {x: name for x, name in operands.items() if not {op, f"{op}.{name}"} & NO_DERIVATIVE}
+    if op == "qr" and results[0].shape[-1] > case.args[0].shape[-1]:  # complete, of a tall matrix
+        leaves = {}
     for x in operands.keys() - leaves.keys():
         if x.stored.size and all(w.size for w in weights.values()):
             with pytest.raises(wick.Error, match="no derivative"):

@@ -49,10 +49,11 @@ static bool replace(wk_term *term, wick_tensor *tensor) {
     return tensor != NULL;
 }
 
-/* A view in which no label repeats, and no dim is there only to broadcast. */
-static bool take_diagonals(const network *net, wk_term *term) {
+/* Sets the sizes and strides of a view in which no label repeats, and no dim is there only to
+ * broadcast. Gives its labels. */
+static wk_labels find_diagonals(const network *net, const wk_term *term, wick_sym *size,
+                                wick_sym *stride) {
     const wk_layout *layout = &term->tensor->layout;
-    wick_sym size[WICK_MAX_DIMS], stride[WICK_MAX_DIMS];
     wk_labels kept = {0};
     for (int d = 0; d < term->labels.count; d++) {
         int label = term->labels.at[d], at = wk_find_label(&kept, label);
@@ -65,7 +66,18 @@ static bool take_diagonals(const network *net, wk_term *term) {
         }
         stride[at] = sym_add(stride[at], layout->stride[d]);
     }
+    return kept;
+}
+
+static bool take_diagonals(const network *net, wk_term *term) {
+    wick_sym size[WICK_MAX_DIMS], stride[WICK_MAX_DIMS];
+    wk_labels kept = find_diagonals(net, term, size, stride);
     if (kept.count == term->labels.count) return true;
+    /* as_strided would spread the gradient over elements that share memory; a copy has none. */
+    if (term->tensor->history) {
+        if (!replace(term, wick_slice_copy(term->tensor, NULL))) return false;
+        find_diagonals(net, term, size, stride);
+    }
     term->labels = kept;
     return replace(term, wick_as_strided(term->tensor, wk_sizes_value(size, kept.count),
                                          wk_sizes_value(stride, kept.count), NULL));

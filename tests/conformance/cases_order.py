@@ -19,8 +19,8 @@ def median(x, dim=None, keepdim=False, dtype=None):
         return numbers.median().to(x.dtype).reshape([1] * x.ndim * keepdim)
     middle = numbers.median(dim, keepdim=True).values
     holds_it = (numbers == middle) | numbers.isnan()
-    values = numbers.median(dim, keepdim).values.to(x.dtype)
-    return values, holds_it.to(torch.uint8).argmax(dim, keepdim)
+    index = holds_it.to(torch.uint8).argmax(dim, True)
+    return tuple(t if keepdim else t.squeeze(dim) for t in (x.gather(dim, index), index))
 
 
 @cases("median", reference=median)

@@ -24,14 +24,16 @@ def _with_lowest_index(function, x, dim, keepdim, dtype):
     numbers = x.to(torch.uint8) if x.dtype == torch.bool else x
     chosen = function(numbers, dim, True).values
     holds_it = (numbers == chosen) | (numbers.isnan() & chosen.isnan())
-    values = function(numbers, dim, keepdim).values.to(x.dtype)
-    return values, holds_it.to(torch.uint8).argmax(dim, keepdim)
+    index = holds_it.to(torch.uint8).argmax(dim, True)
+    return tuple(t if keepdim else t.squeeze(dim) for t in (x.gather(dim, index), index))
 
 
 def nanmedian(x, dim=None, keepdim=False, dtype=None):
     if dim is not None:
         return _with_lowest_index(torch.nanmedian, x, dim, keepdim, dtype)
     value, _ = _with_lowest_index(torch.nanmedian, x.flatten(), 0, False, dtype)
+    if value.is_floating_point():  # the same value, whose ties share its gradient
+        value = x.to(value.dtype).contiguous().nanmedian()
     return value.reshape([1] * x.ndim * keepdim)
 
 

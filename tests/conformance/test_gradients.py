@@ -37,8 +37,13 @@ NO_DERIVATIVE = {
 
 # Their floating results need no gradient.
 CONSTANT = {
+    "argmax",
+    "argmin",
+    "count_nonzero",
+    "count_zero",
     "detach",
     "full_like",
+    "hamming_distance",
     "ones_like",
     "rand_like",
     "randint_like",

@@ -24,6 +24,7 @@ from bench import (
     elementary,
     families,
     files,
+    images,
     latency,
     linalg,
     meta_chain,
@@ -108,6 +109,7 @@ def main() -> None:
             *arithmetic.cases(),
             *sorting.cases(),
             *softmax.cases(),
+            *images.cases(),
         ):
             if wanted(case.name):
                 timings.append(measure(case, THREADS, options.rounds))

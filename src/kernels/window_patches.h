@@ -86,34 +86,42 @@ WK_INLINE void move_shifted(const wk_window *w, wk_patches p, const tap *t, real
     if (!folding) clear_row_ends(w, p, t);
 }
 
-WK_INLINE void move_run(real *restrict run, real *restrict image, int64_t stride, int64_t length,
-                        bool folding) {
+WK_INLINE void move_elements(real *restrict run, real *restrict line, int64_t stride,
+                             int64_t length, bool folding) {
     for (int64_t i = 0; i < length; i++) {
         if (folding)
-            image[i * stride] += run[i];
+            line[i * stride] += run[i];
         else
-            run[i] = image[i * stride];
+            run[i] = line[i * stride];
     }
 }
 
+/* Rows are often so short that a call to memcpy, or a loop of wide vectors, would not pay. */
+WK_INLINE void move_run(real *run, real *line, int64_t stride, int64_t length, bool folding) {
+    enum { CHUNK = 4 };
+    int64_t at = 0;
+    for (; at + CHUNK <= length; at += CHUNK)
+        move_elements(run + at, line + at * stride, stride, CHUNK, folding);
+    if (length & 2) move_elements(run + at, line + at * stride, stride, 2, folding);
+    if (length & 1) move_elements(run + length - 1, line + (length - 1) * stride, 1, 1, folding);
+}
+
 WK_INLINE void move_by_rows(const wk_window *w, wk_patches p, const tap *t, real *image,
-                            bool folding) {
-    int64_t width = w->x.positions, first_y = t->begin / width;
-    for (int64_t c = 0; c < p.channels; c++) {
-        real *row = t->row + c * t->row_pitch;
-        if (!folding) clear(row, p.count);
-        for (int64_t y = first_y; y * width < t->end; y++) {
-            int64_t x = wk_max(t->x.begin, t->begin - y * width);
-            int64_t length = wk_min(t->x.end, t->end - y * width) - x;
-            if (length <= 0) continue;
-            real *run = row + (y * width + x - p.first);
-            real *line = image + c * t->plane_pitch + (y * w->y.stride + t->y.offset) * w->x.size;
-            line += x * w->x.stride + t->x.offset;
-            if (w->x.stride == 1)
-                move_run(run, line, 1, length, folding);
-            else
-                move_run(run, line, w->x.stride, length, folding);
-        }
+                            int64_t stride, bool folding) {
+    int64_t width = w->x.positions;
+    bool padded = t->end - t->begin < p.count || t->x.end - t->x.begin < width;
+    if (padded && !folding) {
+        for (int64_t c = 0; c < p.channels; c++) clear(t->row + c * t->row_pitch, p.count);
+    }
+    for (int64_t y = t->begin / width; y * width < t->end; y++) {
+        int64_t x = wk_max(t->x.begin, t->begin - y * width);
+        int64_t length = wk_min(t->x.end, t->end - y * width) - x;
+        if (length <= 0) continue;
+        real *run = t->row + (y * width + x - p.first);
+        real *line = image + (y * w->y.stride + t->y.offset) * w->x.size;
+        line += x * stride + t->x.offset;
+        for (int64_t c = 0; c < p.channels; c++)
+            move_run(run + c * t->row_pitch, line + c * t->plane_pitch, stride, length, folding);
     }
 }
 
@@ -124,8 +132,10 @@ WK_INLINE void move_taps(const wk_window *w, wk_patches p, real *image, bool fol
             tap t = tap_at(w, p, tap_y, tap_x);
             if (shifts && t.begin < t.end)
                 move_shifted(w, p, &t, image, folding);
+            else if (w->x.stride == 1)
+                move_by_rows(w, p, &t, image, 1, folding);
             else
-                move_by_rows(w, p, &t, image, folding);
+                move_by_rows(w, p, &t, image, w->x.stride, folding);
         }
     }
 }

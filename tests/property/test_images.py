@@ -55,8 +55,8 @@ def test_convolutions(shape, filters, taps, stride, padding, dilation, groups, d
     options = {"stride": stride, "padding": padding, "dilation": dilation, "groups": groups}
     for op, first, expect in (("conv2d", x, grid), ("conv_transpose2d", g, image_grad)):
         bias = integers(expect.shape[1])
-        expect = expect + bias[:, None, None]
-        check(op, first, w, bias=operand(bias, dtype), expect=expect, **options)
+        biased = expect + bias[:, None, None]
+        check(op, first, w, bias=operand(bias, dtype), expect=biased, **options)
     expect = weight_grad.reshape(weight.shape)
     check("conv2d_weight", x, g, list(weight.shape), expect=expect, **options)
 

@@ -7,6 +7,8 @@
 #include "base/parallel.h"
 #include "ops/linalg/gemm.h"
 
+#include <string.h>
+
 enum {
     TILE_BYTES = 1 << 17,
     TILE_ROWS = 256,     /* the aim; a channel's taps are never split */
@@ -29,7 +31,7 @@ struct conv_job {
     int64_t channels, filters; /* in a group */
     int64_t area, positions, taps;
     int64_t block, blocks, piece, pieces;
-    bool unfolded; /* the image is its own patches */
+    bool in_place; /* the image is its own patches */
     char *scratch;
     int64_t scratch_bytes; /* for each worker */
     /* The weight's gradient is a sum of shares. The first is made in place. */
@@ -57,7 +59,7 @@ static tile tile_at(const conv_job *j, int64_t slice, int64_t block, int64_t pie
         .patches = patches,
         .rows = patches.channels * j->taps,
         .image = image,
-        .matrix = j->unfolded ? (wk_plane){image + first * width, width, j->area * width}
+        .matrix = j->in_place ? (wk_plane){image + first * width, width, j->area * width}
                               : (wk_plane){scratch, width, patches.count * width},
         .weight = {j->weight + (first_filter * depth + channel * j->taps) * width, width,
                    depth * width},
@@ -82,7 +84,7 @@ static void compute_grid_piece(const conv_job *j, int64_t item, char *scratch) {
         tile t = tile_at(j, slice, block, item % j->pieces, scratch);
         if (block == 0)
             start_rows(j, t.grid, slice % j->groups * j->filters, j->filters, t.patches.count);
-        if (!j->unfolded) j->kernels->unfold(&j->window, t.patches, t.image);
+        if (!j->in_place) j->kernels->unfold(&j->window, t.patches, t.image);
         wk_gemm(&(wk_product){j->dtype, j->filters, t.patches.count, t.rows, t.weight, t.matrix,
                               t.grid, .accumulate = true});
     }
@@ -96,9 +98,11 @@ static void compute_image_block(const conv_job *j, int64_t item, char *scratch) 
             start_rows(j, (wk_plane){t.image, j->width, j->area * j->width},
                        slice % j->groups * j->channels + block * j->block, t.patches.channels,
                        j->area);
+        /* This is quicker than the BLAS's own way of clearing a result. */
+        if (!j->in_place) memset(scratch, 0, t.rows * t.matrix.pitch);
         wk_gemm(&(wk_product){j->dtype, t.rows, t.patches.count, j->filters, transposed(t.weight),
-                              t.grid, t.matrix, .accumulate = j->unfolded});
-        if (!j->unfolded) j->kernels->fold(&j->window, t.patches, t.image);
+                              t.grid, t.matrix, .accumulate = true});
+        if (!j->in_place) j->kernels->fold(&j->window, t.patches, t.image);
     }
 }
 
@@ -114,7 +118,7 @@ static void compute_weight_block(const conv_job *j, int64_t item, char *scratch)
     for (int64_t term = first; term < end; term++) {
         tile t = tile_at(j, term / j->pieces * j->groups + group, block, term % j->pieces, scratch);
         t.weight.data = share_at(j, share) + (t.weight.data - j->weight);
-        if (!j->unfolded) j->kernels->unfold(&j->window, t.patches, t.image);
+        if (!j->in_place) j->kernels->unfold(&j->window, t.patches, t.image);
         wk_gemm(&(wk_product){j->dtype, j->filters, t.rows, t.patches.count, t.grid,
                               transposed(t.matrix), t.weight, .accumulate = term > first});
     }
@@ -122,7 +126,7 @@ static void compute_weight_block(const conv_job *j, int64_t item, char *scratch)
 
 static void run_task(void *context, int64_t task, int worker) {
     const conv_job *j = context;
-    char *scratch = j->unfolded ? NULL : j->scratch + worker * j->scratch_bytes;
+    char *scratch = j->in_place ? NULL : j->scratch + worker * j->scratch_bytes;
     int64_t first = task * j->items_per_task;
     for (int64_t item = first; item < wk_min(first + j->items_per_task, j->items); item++)
         j->run(j, item, scratch);
@@ -136,8 +140,8 @@ static bool run_items(conv_job *j) {
     int workers = wk_workers_for(tasks);
     if (!wk_blas_hold()) return false;
     size_t bytes = workers * j->scratch_bytes;
-    if (!j->unfolded) j->scratch = wk_block_alloc(bytes);
-    bool done = (j->unfolded || j->scratch) && wk_parallel_on(workers, tasks, run_task, j);
+    if (!j->in_place) j->scratch = wk_block_alloc(bytes);
+    bool done = (j->in_place || j->scratch) && wk_parallel_on(workers, tasks, run_task, j);
     wk_block_free(j->scratch, bytes);
     wk_blas_release();
     return done;
@@ -170,7 +174,7 @@ static bool is_identity(const wk_axis *axis) {
 }
 
 static void plan_tiles(conv_job *j) {
-    j->unfolded = is_identity(&j->window.y) && is_identity(&j->window.x);
+    j->in_place = is_identity(&j->window.y) && is_identity(&j->window.x);
     j->block = even_part(j->channels, wk_max(TILE_ROWS / j->taps, 1));
     j->blocks = wk_ceil_div(j->channels, j->block);
     int64_t column_bytes = j->block * j->taps * j->width;

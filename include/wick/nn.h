@@ -1,6 +1,5 @@
-/* Modules and optimizers, with PyTorch's names, defaults and arithmetic; docs/modules.md lists
- * them. Both are reference-counted, and threads may share them. A call that fails changes nothing.
- */
+/* Modules and optimizers, with PyTorch's names, defaults and arithmetic: see docs/modules.md.
+ * Both are reference-counted, and threads may share them. A call that fails changes neither. */
 #ifndef WICK_NN_H
 #define WICK_NN_H
 
@@ -71,8 +70,7 @@ WICK_API wick_archive *wick_module_state(wick_module *module);
  * and device that the module has. */
 WICK_API wick_status wick_module_load_state(wick_module *module, const wick_archive *archive);
 
-/* An optimizer of all the module's parameters, of which there must be some. It retains the module.
- */
+/* Optimizes all the module's parameters, of which there must be some. It retains the module. */
 WICK_API wick_optimizer *wick_optimizer_new(const char *kind, wick_module *module,
                                             const wick_arg *args, size_t count);
 

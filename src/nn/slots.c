@@ -2,8 +2,7 @@
 #include "gpu/runtime.h"
 #include "iter/copy.h"
 #include "nn/module.h"
-
-#include <wick/ops.h>
+#include "nn/terms.h"
 
 static bool has_shape(const wick_tensor *tensor, const wk_layout *layout) {
     for (int d = 0; d < layout->ndim && d < wk_ndim(tensor); d++) {
@@ -39,11 +38,11 @@ static bool choose_place(const wk_settings *settings, wick_dtype *dtype, wk_devi
     return !asked.kind || wk_find_device(asked.as.string, device);
 }
 
-/* PyTorch's uniform_: the bound is rounded to the dtype, and then each value only once. */
+/* PyTorch's uniform_ rounds once, in a fused multiply-add. Since 2 * unit - 1 is exact, so does
+ * this, on any CPU. */
 static wick_tensor *uniform(wick_scope *s, wick_value shape, wick_value dtype, double bound) {
     wick_tensor *unit = wick_own(s, wick_rand(shape, WICK_OPTS(wick_rand_opts, .dtype = dtype)));
-    wick_tensor *low = wick_own(s, wick_number(WICK_FLOAT(-bound)));
-    return wick_add(low, unit, WICK_OPTS(wick_add_opts, .alpha = WICK_FLOAT(2 * bound)));
+    return wick_mul(wk_plus_scaled(s, wk_real(s, -1), 2, unit), wk_real(s, bound), NULL);
 }
 
 static wick_tensor *first_value(wick_scope *s, const wk_slot_plan *plan, wick_dtype target) {

@@ -13,8 +13,7 @@ wick_tensor **wk_read_state(const wick_module *module);
 /* Releases such an array and its items. Accepts NULL. */
 void wk_free_state(const wick_module *module, wick_tensor **values);
 
-/* Sets `after` to a new reference for each value that is to change. No step is recorded meanwhile.
- */
+/* Sets `after` to a new reference for each value that is to change. Its ops are not recorded. */
 typedef bool wk_rewrite_fn(void *context, wick_tensor *const *before, wick_tensor **after);
 
 /* Changes all those values or none. `rewrite` runs with no lock held, and runs again if another

@@ -4,8 +4,8 @@ import functools
 from collections.abc import Iterator
 from typing import Any
 
-import torch
 from torch.nn import functional
+from torch.nn.grad import conv2d_weight
 
 from bench.arrays import Array
 from bench.cases import Case
@@ -17,7 +17,7 @@ LAYERS = ((1, 16, 28), (16, 32, 14))  # channels in and out, and the side of an 
 
 
 def _weight_gradient(x: Any, grad: Any, size: list[int], padding: int) -> Any:
-    return torch.nn.grad.conv2d_weight(x, size, grad, padding=padding)  # type: ignore[no-untyped-call]
+    return conv2d_weight(x, size, grad, padding=padding)  # type: ignore[no-untyped-call]
 
 
 def cases() -> Iterator[Case]:

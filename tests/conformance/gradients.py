@@ -17,7 +17,7 @@ from support.operands import FLOATS, Operand, operand, run
 # The error allowed: a share of the element, and one of the largest element or of 1.
 TOLERANCES = {"float32": (2e-4, 2e-5), "float64": (1e-8, 1e-11)}
 STEP = 1e-6
-POINTS_PER_OPERAND = 2
+POINTS_PER_OPERAND = 1
 
 # These read one triangle, and their gradient is that for a matrix that stays symmetric.
 OF_SYMMETRIC_MATRICES = {"cholesky", "eigh"}

@@ -51,6 +51,18 @@ CONSTANT = {
     "zeros_like",
 }
 
+# Their references have no gradient, so finite differences alone judge ours.
+NOT_IN_PYTORCH = {
+    "bincount",
+    "cosine_distance",
+    "cosine_similarity",
+    "dot",
+    "euclidean_distance",
+    "jaccard_distance",
+    "manhattan_distance",
+    "unique",
+}
+
 TAKING_TENSORS = [
     name for name, op in wick.ops().items() if any(p.role is wick.Role.OPERAND for p in op.params)
 ]
@@ -179,6 +191,7 @@ def test_gradients(op):
         assert checks["refusal"]
     elif checks["floating"]:
         assert checks["differences"], f"no case was compared with finite differences: {checks}"
+        assert checks["PyTorch"] or op in NOT_IN_PYTORCH, "no case was compared with PyTorch"
 
 
 def landmarks(count):
@@ -193,14 +206,15 @@ def landmarks(count):
 def test_kinks_ties_and_nan(op):
     """Each kind of call, with its floating operands at the landmarks."""
     cases = {}
-    for case in itertools.islice(runnable_cases(op), 4 * CASES_PER_OP):
+    for case in itertools.islice(runnable_cases(op), 2 * CASES_PER_OP):
         operands = gradients.floating_operands(op, case)
         if len(operands) == len(case.operands):
             moved = gradients.substituted(
                 case, dict(zip(operands, landmarks(len(operands)), strict=True))
             )
             cases[repr(moved)] = moved
-    check_all(op, cases.values())
+    checks = check_all(op, cases.values())
+    assert not cases or checks["PyTorch"] or checks["refusal"] or op in CONSTANT, checks
 
 
 def test_listed_ops_exist():

@@ -36,6 +36,22 @@ static bool fail_empty(command *self) {
                        "an operand is empty; did the command that was to make it fail?");
 }
 
+wick_dtype operand_dtype_for(wick_module *module) {
+    wick_module_info info = {.size = sizeof info};
+    if (wick_module_describe(module, &info) != WICK_OK || info.parameters == 0) return WICK_FLOAT32;
+    while (info.children > 0) {
+        wick_module *parent = module;
+        int64_t next = 0;
+        do module = wick_module_child(parent, next++);
+        while (wick_module_describe(module, &info) == WICK_OK && info.parameters == 0);
+    }
+    if (strcmp(info.kind, "embedding") == 0) return WICK_INT64;
+    wick_tensor *weight = wick_module_parameter(module, 0);
+    wick_dtype dtype = wick_dtype_of(weight);
+    wick_release(weight);
+    return dtype;
+}
+
 /* A parameter's handle is live: it stands for the value that the last step left. */
 static wick_tensor *look_up(command *self, const char *word) {
     wick_tensor *held = registry_get(command_handles(self), &tensor_kind, word, &self->why);
@@ -51,6 +67,7 @@ static wick_tensor *resolve(command *self, const char *word, const wick_param *p
     wick_load_opts opts = {0};
     if (param->type == WICK_PARAM_INDEX) opts.default_dtype = WICK_INT64;
     if (param->type == WICK_PARAM_REALS) opts.default_dtype = WICK_FLOAT64;
+    if (self->module) opts.default_dtype = operand_dtype_for(self->module);
     if (is_json(word)) return command_read_json(self, word, strlen(word), opts);
     if (param->type == WICK_PARAM_INDEX && is_bare_list(word))
         return read_bare_list(self, word, opts);

@@ -11,3 +11,6 @@ wick_tensor *operand_tensor(command *self, const char *word);
 
 /* A word that must be a handle of that kind. The reference is new. */
 void *operand_object(command *self, const handle_kind *kind, const char *word);
+
+/* What a module takes: int64 if its first layer with weights is an embedding, else their dtype. */
+wick_dtype operand_dtype_for(wick_module *module);

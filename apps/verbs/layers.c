@@ -2,6 +2,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "command/operands.h"
 #include "command/rows.h"
 #include "command/symbols.h"
 #include "verbs/verbs.h"
@@ -50,7 +51,10 @@ static void put_row(walk *self, const wick_module_info *info) {
     text layer = {0}, shape = {0};
     text_print(&layer, "%s(%s)", info->kind, info->arguments);
     symbols_put(&shape, wick_sym_shape(self->flowing));
-    rows_word(&self->table, self->name.data);
+    if (self->name.size > 0)
+        rows_word(&self->table, self->name.data);
+    else
+        rows_blank(&self->table);
     put_cell(&self->table, &layer);
     put_cell(&self->table, &shape);
     rows_integer(&self->table, info->elements);
@@ -85,28 +89,14 @@ static bool visit(walk *self, wick_module *module) {
     return true;
 }
 
-/* Indices if the first layer with weights is an embedding; else the dtype of its weights. */
-static wick_dtype input_dtype(command *self) {
-    wick_module *module = self->module;
-    wick_module_info info = describe(module);
-    if (info.parameters == 0) return WICK_FLOAT32;
-    while (info.children > 0) {
-        int64_t i = 0;
-        while (describe(wick_module_child(module, i)).parameters == 0) i++;
-        module = wick_module_child(module, i);
-        info = describe(module);
-    }
-    if (is(&info, "embedding")) return WICK_INT64;
-    return wick_dtype_of(wick_own(self->temporaries, wick_module_parameter(module, 0)));
-}
-
 static bool put_layers(command *self, const char *input) {
     static const column columns[] = {{"name"}, {"layer"}, {"shape"}, {"parameters", true}};
     walk pass = {self, .table.form = ROWS_JSON};
     if (input) {
         wick_value shape = wick_sym_parse(symbols_context(self), input);
         if (shape.kind == WICK_VALUE_UNSET) return command_fail_as_library(self);
-        pass.flowing = wick_own(self->temporaries, wick_meta(shape, input_dtype(self), NULL));
+        pass.flowing =
+            wick_own(self->temporaries, wick_meta(shape, operand_dtype_for(self->module), NULL));
         if (!pass.flowing) return command_fail_as_library(self);
     }
     bool json = command_flag(self, "json");

@@ -42,6 +42,14 @@ def test_a_module_finds_its_slot(shared, line):
     assert shared.out(f"m=$({LINE}); x=$(torch tensor '[2]'); {line} --print") == "[7.0]"
 
 
+def test_a_literal_has_the_dtype_that_the_module_takes(shared):
+    table = "{ torch nn flatten --start_dim 0; torch nn embedding 2 1 --weight '[[5],[6]]'; }"
+    assert shared.out(f"{table} | torch nn sequential | torch forward '[[1]]' --print") == "[[6.0]]"
+    assert (
+        shared.out(f"{LINE} --dtype double | torch forward '[1e-10]' --print") == "[1.0000000003]"
+    )
+
+
 def test_parameters_are_live_and_what_was_made_of_them_is_not(shared):
     script = f"""m=$({LINE}); w=$(torch nn parameters $m | head -1); before=$(torch detach $w)
         opt=$(torch nn sgd $m --lr 0.5)

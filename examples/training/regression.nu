@@ -19,6 +19,6 @@ def main [steps: int = 200] {
     $optimizer | nutorch step
     $optimizer | nutorch nn zero_grad
   }
-  nutorch nn parameters $model | each { nutorch value | to json --raw } | str join "\n" | print
+  for values in (nutorch nn parameters $model --print) { print ($values | to json --raw) }
   nutorch free --scope $env.WICK_SCOPE
 }

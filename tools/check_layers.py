@@ -9,7 +9,20 @@ ROOT = Path(__file__).resolve().parents[1]
 
 # A folder may include itself and those before it, but apps see only the public headers.
 PUBLIC, APPS = "include/wick", "apps"
-LIBRARY = ["base", "shape", "kernels", "tensor", "iter", "gpu", "graph", "ops", "io", "capture", "autograd", "nn"]
+LIBRARY = [
+    "base",
+    "shape",
+    "kernels",
+    "tensor",
+    "iter",
+    "gpu",
+    "graph",
+    "ops",
+    "io",
+    "capture",
+    "autograd",
+    "nn",
+]
 LAYERS = [PUBLIC, *(f"src/{name}" for name in LIBRARY), APPS]
 INCLUDE = re.compile(r'^\s*#\s*include\s*["<](.+?)[">]', re.MULTILINE)
 

@@ -13,7 +13,7 @@ static bool is_condition(const wk_pointwise_op *op, int input) {
 static bool collect_inputs(wk_call *call, wk_pointwise_plan *plan) {
     const wk_pointwise_op *op = call->op->pointwise;
     wk_inputs *inputs = &plan->inputs;
-    plan->expression = op->choose ? op->choose(call) : op->expression;
+    plan->expression = op->expression;
     plan->costly = op->costly;
     inputs->count = 0;
     inputs->unpromoted = 0;

@@ -25,8 +25,7 @@ typedef struct wk_pointwise_op {
     wk_result_rule gives;
     /* Takes the expression's place when the op's NUMBER option is given. */
     const wk_expression *with_number;
-    /* Optional: picks the expression by the op's options. */
-    const wk_expression *(*choose)(const wk_call *call);
+
     unsigned conditions; /* bit k: operand k is read as `!= 0` and does not promote */
     /* Fails for dtypes that the op does not take. May change the dtype that it works in. */
     bool (*check)(const wk_call *call, wick_dtype *common);

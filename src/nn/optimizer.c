@@ -19,9 +19,10 @@ struct wick_optimizer {
     atomic_long references;
     wk_settings settings;
     wick_module *module;
-    pthread_mutex_t lock; /* over the rest */
-    double lr;
-    int64_t steps;
+    /* These three can be read during a step, which may be long. */
+    _Atomic double lr;
+    _Atomic int64_t steps, bytes;
+    pthread_mutex_t lock;  /* over a step, and the rest */
     memory *kept, *staged; /* one for each parameter; `staged` is empty between steps */
 };
 
@@ -110,6 +111,17 @@ static bool stage_all(void *context, wick_tensor *const *before, wick_tensor **a
     return true;
 }
 
+static int64_t kept_bytes(const wick_optimizer *optimizer) {
+    int64_t bytes = 0;
+    for (int64_t i = 0; i < optimizer->module->parameter_count; i++) {
+        for (int k = 0; k < WK_MAX_MOMENTS; k++) {
+            const wick_tensor *moment = optimizer->kept[i].moments[k];
+            if (moment) bytes += wick_nbytes(moment);
+        }
+    }
+    return bytes;
+}
+
 wick_status wick_step(wick_optimizer *optimizer) {
     if (!wk_present(optimizer, "the optimizer")) return wick_error_code();
     pthread_mutex_lock(&optimizer->lock);
@@ -124,6 +136,7 @@ wick_status wick_step(wick_optimizer *optimizer) {
         forget(staged);
     }
     optimizer->steps += ok;
+    optimizer->bytes = kept_bytes(optimizer);
     pthread_mutex_unlock(&optimizer->lock);
     return wk_status(ok);
 }
@@ -141,18 +154,11 @@ wick_status wick_optimizer_set_lr(wick_optimizer *optimizer, double lr) {
 
 wick_status wick_optimizer_describe(wick_optimizer *optimizer, wick_optimizer_info *info) {
     if (!wk_present(optimizer, "the optimizer")) return wick_error_code();
-    pthread_mutex_lock(&optimizer->lock);
     wick_optimizer_info ours = {.kind = optimizer->settings.kind->op.schema.name,
                                 .arguments = optimizer->settings.text,
                                 .module = optimizer->module,
                                 .lr = optimizer->lr,
-                                .steps = optimizer->steps};
-    for (int64_t i = 0; i < optimizer->module->parameter_count; i++) {
-        for (int k = 0; k < WK_MAX_MOMENTS; k++) {
-            const wick_tensor *moment = optimizer->kept[i].moments[k];
-            if (moment) ours.bytes += wick_nbytes(moment);
-        }
-    }
-    pthread_mutex_unlock(&optimizer->lock);
+                                .steps = optimizer->steps,
+                                .bytes = optimizer->bytes};
     return wk_status(wk_write_info(info, &ours, sizeof ours));
 }

@@ -59,6 +59,11 @@ static wick_tensor *gelu_derivative(wk_backward *b, int at, int item) {
     return wk_formula(b, choose_gelu(&b->call) == &gelu_expression ? exact : by_tanh);
 }
 
+static bool adapt_gelu(wk_call *call, wk_pointwise_plan *plan) {
+    plan->expression = choose_gelu(call);
+    return true;
+}
+
 WK_OP(gelu) = {
     {.name = "gelu",
      .family = "pointwise",
@@ -70,7 +75,7 @@ WK_OP(gelu) = {
     WK_PARAMS(WK_INPUT,
               WK_OPTION("approximate", STRING, "tanh takes the usual formula in place of erf",
                         WK_DEFAULT_STRING("none"), .choices = approximations)),
-    WK_POINTWISE(.choose = choose_gelu, .costly = true),
+    WK_POINTWISE(.adapt = adapt_gelu, .costly = true),
     WK_DERIVATIVE(gelu_derivative),
 };
 

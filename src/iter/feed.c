@@ -66,7 +66,7 @@ static bool finish(const wk_program *program, char *scratch, bool is_first_worke
 }
 
 void wk_feed_writes_memory(wk_feed *feed, int64_t bytes) {
-    if (feed->program) feed->program->bypasses_cache = bytes >= LEAST_UNCACHED;
+    if (feed->program && bytes >= LEAST_UNCACHED) feed->program->uncached = *wk_uncached();
 }
 
 bool wk_feed_close(wk_feed *feed) {

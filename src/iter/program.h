@@ -7,6 +7,7 @@
 
 #include "iter/copy.h"
 #include "iter/pending.h"
+#include "kernels/uncached.h"
 
 #include <stdalign.h>
 
@@ -78,8 +79,8 @@ struct wk_program {
     wk_copier copiers[WK_DTYPE_END]; /* for shards, by their dtype */
     int64_t drop_after;              /* bytes of shards read; 0 to leave their pages mapped */
 
-    int64_t share;       /* elements of each stream to prefetch before each loop */
-    bool bypasses_cache; /* in writing straight to its reader's memory */
+    int64_t share;                /* elements of each stream to prefetch before each loop */
+    wk_uncached_kernels uncached; /* if it writes its reader's memory around the cache */
     int stream_count;
     wk_stream streams[WK_MAX_STREAMS];
 

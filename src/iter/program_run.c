@@ -1,6 +1,5 @@
 /* Running a program. */
 #include "iter/program.h"
-#include "kernels/uncached.h"
 
 #include <string.h>
 
@@ -160,7 +159,7 @@ const char *wk_program_run(const wk_program *program, char *scratch, int64_t beg
         return in_place ? in_place : out;
     }
     char *stage = scratch + program->stage_at;
-    bool bypass = program->bypasses_cache && out != stage;
+    bool bypass = program->uncached.store && out != stage;
     for (int64_t at = 0; at < count; at += program->tile) {
         int64_t length = wk_min(program->tile, count - at);
         char *to = out + at * program->itemsize;
@@ -168,9 +167,9 @@ const char *wk_program_run(const wk_program *program, char *scratch, int64_t beg
             look_up(program, begin + at, length, bypass ? stage : to);
         else
             run_tile(program, scratch, begin + at, length, ahead, bypass ? stage : to);
-        if (bypass) wk_store_uncached(to, stage, length * program->itemsize);
+        if (bypass) program->uncached.store(to, stage, length * program->itemsize);
     }
-    if (bypass) wk_finish_uncached();
+    if (bypass) program->uncached.finish();
     return out;
 }
 

@@ -1,6 +1,9 @@
 /* Gradients. A tensor that was marked with wick_set_requires_grad is a leaf. An op on such tensors,
  * or on their results, records its step; wick_backward walks the steps and adds to each leaf's
- * gradient. A result holds the steps that led to it, so their own handles may be released. */
+ * gradient. A result holds the steps that led to it, so their own handles may be released.
+ *
+ * No gradient goes back through an `out` argument: a backward pass that reaches one fails. To write
+ * a leaf and keep it one, turn recording off meanwhile. */
 #ifndef WICK_AUTOGRAD_H
 #define WICK_AUTOGRAD_H
 

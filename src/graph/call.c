@@ -73,8 +73,7 @@ static bool hand_over(wick_tensor *result) {
 static bool run(wk_call *call) {
     if (!wk_args_present(call)) return false;
     if (!wk_check_args(call)) return wk_fail_in(call->op);
-    bool records =
-        call->tracked && !call->meta && call->out.kind == WICK_VALUE_UNSET && wk_records();
+    bool records = call->tracked && !call->meta && wk_records();
     bool done = WK_UNLIKELY(records) ? wk_run_recorded(call, run_checked) : run_checked(call);
     for (int64_t i = 0; done && i < call->result_count; i++) done = hand_over(call->results[i]);
     return done || wk_fail_in(call->op);

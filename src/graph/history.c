@@ -76,7 +76,25 @@ static bool attach(wk_call *call, wk_node *node, bool keeps_inner_history) {
     return true;
 }
 
+/* What is written to `out` has lost its way back, and any history that it had is of other values.
+ * So it gets a step that has no derivative. */
+static bool run_into_out(wk_call *call, bool (*run)(wk_call *call)) {
+    static const wick_op write = {{.name = "a write to out"}};
+    wk_node *node = wk_node_new(&write);
+    if (!node) return false;
+    node->result_count = 1;
+    disabled = true;
+    bool done = run(call);
+    disabled = false;
+    for (int64_t i = 0; done && i < call->result_count; i++) {
+        if (wk_is_floating(wk_dtype(call->results[i]))) wk_set_history(call->results[i], node, 0);
+    }
+    wk_origin_release(&node->origin);
+    return done;
+}
+
 bool wk_run_recorded(wk_call *call, bool (*run)(wk_call *call)) {
+    if (call->out.kind != WICK_VALUE_UNSET) return run_into_out(call, run);
     const wick_op *op = call->op;
     bool looks_inside = op->kind == wk_composite_kind && !op->derivative;
     bool is_constant = op->derivative == wk_derive_nothing;

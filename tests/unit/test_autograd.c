@@ -60,6 +60,19 @@ static void written_memory_is_saved_as_it_was(void **state) {
     ASSERT_VALUES(OWN(wick_grad(x)), 5);
 }
 
+static void a_pass_stops_at_what_was_written(void **state) {
+    wick_tensor *x = leaf(FLOATS(1));
+    wick_tensor *plain = FLOATS(0);
+    OWN(wick_neg(x, WICK_OPTS(wick_neg_opts, .out = WICK_TENSOR(plain))));
+    ASSERT_VALUES(plain, -1);
+    assert_failure(wick_backward(OWN(wick_add(plain, x, NULL)), NULL), WICK_ERROR_UNSUPPORTED,
+                   "a write to out");
+
+    wick_tensor *result = OWN(wick_neg(x, NULL));
+    OWN(wick_neg(FLOATS(5), WICK_OPTS(wick_neg_opts, .out = WICK_TENSOR(result))));
+    assert_failure(wick_backward(result, NULL), WICK_ERROR_UNSUPPORTED, "a write to out");
+}
+
 static wick_tensor *negated_often(wick_tensor *x) {
     wick_tensor *y = wick_retain(x);
     for (int i = 0; i < 100001; i++) {
@@ -101,6 +114,7 @@ int main(void) {
         SCOPED_TEST(a_refused_pass_changes_nothing),
         SCOPED_TEST(nothing_is_recorded_when_detached_or_disabled),
         SCOPED_TEST(written_memory_is_saved_as_it_was),
+        SCOPED_TEST(a_pass_stops_at_what_was_written),
         SCOPED_TEST(a_deep_graph_is_walked_and_freed),
         SCOPED_TEST(threads_share_a_leaf),
     };

@@ -36,8 +36,8 @@ static char *trim(char *line) {
 }
 
 bool command_read_lines(command *self) {
-    const char *data;
-    size_t size, count = 1;
+    const char *data = "";
+    size_t size = 0, count = 1;
     if (!command_read_stdin(self, MAX_PIPED_BYTES, &data, &size)) return false;
     if (memchr(data, '\0', size))
         return problem_set(&self->why, "stdin is not lines of operands; for a file's contents, "

@@ -26,7 +26,8 @@ hypothesis.settings.load_profile("wick")
 # What tools/pytest.sh set for a worker is not for the programs that its tests start.
 if "asan" in os.environ.get("LD_PRELOAD", "") and "PYTEST_XDIST_WORKER" in os.environ:
     os.environ["SANITIZER_RUNTIME"] = os.environ.pop("LD_PRELOAD")
-    os.environ["ASAN_OPTIONS"] = "allocator_may_return_null=1"
+    # GCC 12's leak checker can misjudge the thread-local blocks of a loaded library, and crash.
+    os.environ["ASAN_OPTIONS"] = "allocator_may_return_null=1:intercept_tls_get_addr=0"
 
 
 def pytest_make_parametrize_id(val, argname):

@@ -139,8 +139,10 @@ def test_where_the_folder_is(sh, setting, expected):
 
 
 def test_ten_thousand_rounds_leave_the_daemon_flat(sh):
-    # A sanitized command takes 30 times as long to start, and its daemon reports leaks itself.
-    rounds = 300 if "SANITIZER_RUNTIME" in os.environ else 10000
+    # A sanitized command takes 30 times as long to start. Its daemon's memory is mostly the
+    # sanitizer's own, and it reports any leak as it exits.
+    sanitized = "SANITIZER_RUNTIME" in os.environ
+    rounds = 300 if sanitized else 10000
 
     def a_tenth(x):
         script = f"""x={x}
@@ -152,13 +154,13 @@ def test_ten_thousand_rounds_leave_the_daemon_flat(sh):
         assert sh.handles() == [x]
         return x
 
-    sh.out("ASAN_OPTIONS=$ASAN_OPTIONS:quarantine_size_mb=0 torch daemon start")
+    sh.out("torch daemon start")
     pid = sh.status()["pid"]
     x = a_tenth(sh.out("torch zeros 20000"))
     memory, open_files = resident_bytes(pid), len(descriptors(pid))
     for _ in range(9):
         x = a_tenth(x)
-    assert resident_bytes(pid) < memory + (1 << 20)
+    assert sanitized or resident_bytes(pid) < memory + (1 << 20)
     wait_until(lambda: len(descriptors(pid)) <= open_files)
     assert sh.out(f"torch min {x} --print; torch max {x} --print").split() == [f"{rounds}.0"] * 2
 

@@ -41,6 +41,7 @@ void wk_enter_driver(wk_signals *saved) {
     sigdelset(&blocked, SIGSEGV);
     sigdelset(&blocked, SIGFPE);
     pthread_sigmask(SIG_BLOCK, &blocked, &saved->mask);
+    sigaltstack(NULL, &saved->stack);
     for (int number = 1; number < (int)WK_COUNT(saved->actions); number++) {
         sigaction(number, NULL, &saved->actions[number]);
     }
@@ -53,6 +54,7 @@ void wk_leave_driver(const wk_signals *saved) {
             now.sa_handler != saved->actions[number].sa_handler)
             sigaction(number, &saved->actions[number], NULL);
     }
+    sigaltstack(&saved->stack, NULL);
     pthread_sigmask(SIG_SETMASK, &saved->mask, NULL);
     pthread_mutex_unlock(&driver_lock);
 }

@@ -17,6 +17,7 @@ bool wk_import_library(const char *const *files, const wk_import *imports, void 
 
 typedef struct wk_signals {
     sigset_t mask;
+    stack_t stack; /* for handlers, which LLVM replaces too */
     struct sigaction actions[32];
 } wk_signals;
 

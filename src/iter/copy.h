@@ -41,6 +41,10 @@ static inline wk_plane wk_block_plane(const wk_block *block, int operand) {
     return (wk_plane){block->data[operand], block->step[operand], block->pitch[operand]};
 }
 
+static inline wk_plane wk_plane_transposed(wk_plane plane) {
+    return (wk_plane){plane.data, plane.pitch, plane.step};
+}
+
 /* The part of a plane from an element on. */
 static inline wk_plane wk_plane_at(wk_plane plane, int64_t column, int64_t row) {
     plane.data += column * plane.step + row * plane.pitch;

@@ -173,10 +173,6 @@ const char *wk_program_run(const wk_program *program, char *scratch, int64_t beg
     return out;
 }
 
-static wk_plane transposed(wk_plane plane) {
-    return (wk_plane){plane.data, plane.pitch, plane.step};
-}
-
 /* Computes the range that a piece of a plane lies in, and copies the piece from there. */
 static void copy_piece(const wk_program *program, char *scratch, const wk_copier *copier,
                        wk_plane to, wk_plane from, int64_t length, int64_t rows, int64_t ahead) {
@@ -195,8 +191,8 @@ void wk_program_copy(const wk_program *program, char *scratch, const wk_copier *
         int64_t columns = length;
         length = rows;
         rows = columns;
-        to = transposed(to);
-        from = transposed(from);
+        to = wk_plane_transposed(to);
+        from = wk_plane_transposed(from);
     }
     int64_t step = from.step / program->itemsize;
     int64_t pitch = from.pitch / program->itemsize;

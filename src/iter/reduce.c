@@ -40,10 +40,6 @@ static wk_states states_at(const driver *d, char *memory, int64_t set) {
     return (wk_states){memory + set * d->states_bytes, d->slot_pitch};
 }
 
-static wk_plane transposed(wk_plane plane) {
-    return (wk_plane){plane.data, plane.pitch, plane.step};
-}
-
 /* Neighbouring int64 values can be one double. So their difference is taken first, in halves that
  * cannot overflow, and then stands against zero. */
 static void subtract_exactly(char *xs, char *ys, int64_t count) {
@@ -111,7 +107,7 @@ static void reduce_tile(const driver *d, const tile *t, wk_states states, char *
         int64_t count = wk_min(batch, rows - row);
         for (int k = 0; k < d->reduction->input_count; k++) {
             wk_plane stored =
-                wk_plane_at(plan->along ? t->input[k] : transposed(t->input[k]), 0, row);
+                wk_plane_at(plan->along ? t->input[k] : wk_plane_transposed(t->input[k]), 0, row);
             present(d, k, t->worker, stored, columns, count, count < rows,
                     buffers + k * d->buffer_bytes, &job);
         }

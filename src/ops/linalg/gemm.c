@@ -1,5 +1,7 @@
 #include "ops/linalg/gemm.h"
 
+#include "iter/copy.h"
+
 #include <cblas.h>
 #include <string.h>
 
@@ -81,8 +83,6 @@ static enum CBLAS_TRANSPOSE flag_of(blas_matrix m) {
     return m.transposed ? CblasTrans : CblasNoTrans;
 }
 
-static wk_plane transposed(wk_plane m) { return (wk_plane){m.data, m.pitch, m.step}; }
-
 /* Adds to a c of one column. */
 static void multiply_vector(const wk_product *p) {
     int64_t item = wk_itemsize(p->dtype);
@@ -125,8 +125,8 @@ static void multiply_by_blas(const wk_product *p) {
     if (p->columns == 1) {
         multiply_vector(p);
     } else if (p->rows == 1) {
-        multiply_vector(&(wk_product){p->dtype, p->columns, 1, p->depth, transposed(p->b),
-                                      transposed(p->a), transposed(p->c)});
+        multiply_vector(&(wk_product){p->dtype, p->columns, 1, p->depth, wk_plane_transposed(p->b),
+                                      wk_plane_transposed(p->a), wk_plane_transposed(p->c)});
     } else {
         multiply_matrices(p);
     }

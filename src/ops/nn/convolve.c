@@ -5,6 +5,7 @@
 
 #include "base/memory.h"
 #include "base/parallel.h"
+#include "iter/copy.h"
 #include "ops/linalg/gemm.h"
 
 #include <string.h>
@@ -68,8 +69,6 @@ static tile tile_at(const conv_job *j, int64_t slice, int64_t block, int64_t pie
     };
 }
 
-static wk_plane transposed(wk_plane m) { return (wk_plane){m.data, m.pitch, m.step}; }
-
 /* Starts each row of a result at its channel's bias, or at 0. */
 static void start_rows(const conv_job *j, wk_plane to, int64_t channel, int64_t rows,
                        int64_t length) {
@@ -100,8 +99,8 @@ static void compute_image_block(const conv_job *j, int64_t item, char *scratch) 
                        j->area);
         /* This is quicker than the BLAS's own way of clearing a result. */
         if (!j->in_place) memset(scratch, 0, t.rows * t.matrix.pitch);
-        wk_gemm(&(wk_product){j->dtype, t.rows, t.patches.count, j->filters, transposed(t.weight),
-                              t.grid, t.matrix, .accumulate = true});
+        wk_gemm(&(wk_product){j->dtype, t.rows, t.patches.count, j->filters,
+                              wk_plane_transposed(t.weight), t.grid, t.matrix, .accumulate = true});
         if (!j->in_place) j->kernels->fold(&j->window, t.patches, t.image);
     }
 }
@@ -120,7 +119,7 @@ static void compute_weight_block(const conv_job *j, int64_t item, char *scratch)
         t.weight.data = share_at(j, share) + (t.weight.data - j->weight);
         if (!j->in_place) j->kernels->unfold(&j->window, t.patches, t.image);
         wk_gemm(&(wk_product){j->dtype, j->filters, t.rows, t.patches.count, t.grid,
-                              transposed(t.matrix), t.weight, .accumulate = term > first});
+                              wk_plane_transposed(t.matrix), t.weight, .accumulate = term > first});
     }
 }
 

@@ -2,37 +2,14 @@
 
 import ctypes
 import os
-from ctypes import POINTER, c_bool, c_char_p, c_int, c_int64, c_size_t, c_void_p
+from ctypes import POINTER, c_char_p, c_int, c_int64, c_size_t, c_void_p
 
 import numpy as np
-from io_binding import Warn
 
 import wick
 from wick.abi import Kind, Payload, Value, checked
 from wick.abi import load as library
-
-STRINGS = ("columns", "separator", "decimal", "comment", "quote", "encoding")
-
-
-class TableOpts(ctypes.Structure):
-    _fields_ = (
-        ("size", c_size_t),
-        ("dtype", c_int),
-        ("default_dtype", c_int),
-        ("copy", c_bool),
-        ("warn", Warn),
-        ("context", c_void_p),
-        ("meta", c_bool),
-        ("open", c_void_p),
-        ("name", c_char_p),
-        ("match", c_char_p),
-        ("raw", c_int),
-        ("shape", Value),
-        ("offset", Value),
-        *((name, c_char_p) for name in STRINGS),
-        ("header", Value),
-        ("skip_rows", Value),
-    )
+from wick.archives import LoadOpts, Warn
 
 
 def _call(name, result, *args):
@@ -44,7 +21,7 @@ def _call(name, result, *args):
 def read(text, warnings=None, dtype=None, header=None, skip=None, **strings):
     """The table as an array. A warning that nobody expects fails the test."""
     heard = [] if warnings is None else warnings
-    opts = TableOpts(ctypes.sizeof(TableOpts), wick.DTYPES.index(dtype) + 1 if dtype else 0)
+    opts = LoadOpts(ctypes.sizeof(LoadOpts), wick.DTYPES.index(dtype) + 1 if dtype else 0)
     opts.warn = Warn(lambda _, message: heard.append(message.decode()))
     for name, value in strings.items():
         setattr(opts, name, value.encode())

@@ -206,6 +206,7 @@ bool wk_reducer_kind(wk_call *call) {
     if (call->meta) return true;
     for (int i = 0; i < r->result_count; i++) r->results[i] = call->results[i];
     if (call->device) return wk_gpu_reduce(r, call->device);
-    if (!prepared.all_pairs) return call->lazy ? wk_reduce_shards(r) : wk_reduce(r);
-    return op->all_pairs ? op->all_pairs(r) : wk_reduce_all_pairs(r);
+    wk_reduce_fn *reduce = wk_reduce;
+    if (prepared.all_pairs) reduce = op->all_pairs ? op->all_pairs : wk_reduce_all_pairs;
+    return call->lazy ? wk_reduce_shards(r, reduce) : reduce(r);
 }

@@ -30,7 +30,7 @@ typedef struct wk_reducer_op {
     /* For a loss: its expression, for the reduction "none". */
     const wk_expression *elementwise;
     /* Optional: runs all_pairs in the place of wk_reduce_all_pairs. */
-    bool (*all_pairs)(const wk_reduction *reduction);
+    wk_reduce_fn *all_pairs;
 } wk_reducer_op;
 
 #define WK_REDUCER(...) \

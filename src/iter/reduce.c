@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "base/parallel.h"
 #include "iter/feed.h"
+#include "iter/reduce_part.h"
 #include "iter/reduce_plan.h"
 
 #include <stdalign.h>
@@ -345,13 +346,21 @@ bool wk_reduce(const wk_reduction *r) {
     return wk_reduce_at_once(r, kernel, &done) ? done : drive(r, kernel, (wk_states){0});
 }
 
+static bool drive_to_states(const wk_reduction *run, void *context) {
+    const wk_reduce_kernel *kernel = wk_reduce_kernel_for(run);
+    wk_states states = *(const wk_states *)context;
+    states.data += sym_value(run->results[0]->layout.offset) * kernel->lane_bytes;
+    return drive(run, kernel, states);
+}
+
 bool wk_reduce_to_states(const wk_reduction *reduction, const wk_layout *result, wk_states states) {
     wick_tensor stand_in = {.layout = *result};
     stand_in.layout.dtype = WICK_UINT8;
+    stand_in.layout.offset = sym_of(0);
     wk_reduction r = *reduction;
     r.result_count = 1;
     r.results[0] = &stand_in;
-    return drive(&r, wk_reduce_kernel_for(&r), states);
+    return wk_each_run_of_results(&r, drive_to_states, &states);
 }
 
 void wk_finish_states(const wk_reduction *r, wk_states states, int64_t length) {

@@ -40,8 +40,10 @@ const wk_reduce_kernel *wk_reduce_kernel_for(const wk_reduction *reduction);
 /* The inputs may be pending. */
 bool wk_reduce(const wk_reduction *reduction);
 
-/* The same, cut at an input's seams. The results must be row-major and of their own dtypes. */
-bool wk_reduce_shards(const wk_reduction *reduction);
+/* The same, cut at an input's seams; `reduce` runs what needs no merging. The results must be
+ * row-major and of their own dtypes. */
+typedef bool wk_reduce_fn(const wk_reduction *reduction);
+bool wk_reduce_shards(const wk_reduction *reduction, wk_reduce_fn *reduce);
 
 /* The same for inputs [N,1,D] and [1,M,D] over dim 2, in blocks that stay in cache. */
 bool wk_reduce_all_pairs(const wk_reduction *reduction);

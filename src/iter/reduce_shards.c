@@ -1,38 +1,18 @@
-/* A reduction across shards: a state for each shard, merged in their order. */
+/* A reduction across shards. Each shard is reduced as if it were alone, and states are merged in
+ * the shards' order, so the bits are those that wick_state gives, on one machine or on many. */
 #include "base/memory.h"
-#include "iter/reduce.h"
+#include "iter/reduce_part.h"
 #include "tensor/seams.h"
 
 #include <string.h>
 
-/* Past this, states would be a burden beside the result, and the shards are reduced as one. */
-enum { LARGEST_STATES = 4 << 20 };
+typedef struct cuts {
+    int dim; /* of the reduction's shape */
+    wk_pieces pieces;
+} cuts;
 
-static wick_tensor narrowed(const wick_tensor *tensor, int ndim, int dim, const wk_pieces *piece) {
-    wick_tensor part = {.storage = tensor->storage, .layout = tensor->layout};
-    dim -= ndim - wk_ndim(tensor);
-    if (dim < 0 || wk_size(tensor, dim) == 1) return part;
-    wk_layout *layout = &part.layout;
-    layout->offset = sym_add(layout->offset, sym_mul(sym_of(piece->begin), layout->stride[dim]));
-    layout->size[dim] = sym_of(piece->end - piece->begin);
-    return part;
-}
-
-static bool reduce_piece(const wk_reduction *whole, int dim, const wk_pieces *piece,
-                         wk_states states) {
-    wk_reduction part = *whole;
-    wk_layout shape = *whole->shape;
-    wick_tensor inputs[WK_REDUCE_MAX_INPUTS];
-    for (int k = 0; k < whole->input_count; k++) {
-        inputs[k] = narrowed(whole->inputs[k], shape.ndim, dim, piece);
-        part.inputs[k] = &inputs[k];
-    }
-    shape.size[dim] = sym_of(piece->end - piece->begin);
-    part.shape = &shape;
-    return wk_reduce_to_states(&part, &whole->results[0]->layout, states);
-}
-
-static bool fold(const wk_reduction *r, int dim, wk_pieces pieces) {
+static bool merge_shards(const wk_reduction *r, void *context) {
+    cuts at = *(const cuts *)context;
     const wk_reduce_kernel *kernel = wk_reduce_kernel_for(r);
     int64_t width = wk_count(r->results[0]);
     int64_t pitch = wk_states_pitch(kernel, width);
@@ -41,27 +21,48 @@ static bool fold(const wk_reduction *r, int dim, wk_pieces pieces) {
     if (!memory) return false;
     memset(memory, 0, 2 * bytes);
     wk_states total = {memory, pitch};
-    wk_states part = {memory + bytes, pitch};
+    wk_states latest = {memory + bytes, pitch};
     bool ok = true;
-    while (ok && wk_next_piece(&pieces)) {
-        ok = reduce_piece(r, dim, &pieces, pieces.begin ? part : total);
-        if (ok && pieces.begin) kernel->merge(total, part, width, 0, &r->args);
+    while (ok && wk_next_piece(&at.pieces)) {
+        wk_reduction_part shard;
+        bool is_first = at.pieces.begin == 0;
+        ok = wk_reduce_to_states(
+            wk_narrow_reduction(&shard, r, at.dim, at.pieces.begin, at.pieces.end),
+            &r->results[0]->layout, is_first ? total : latest);
+        if (ok && !is_first) kernel->merge(total, latest, width, 0, &r->args);
     }
     if (ok) wk_finish_states(r, total, sym_value(wk_numel(r->shape)) / width);
     wk_block_free(memory, 2 * bytes);
     return ok;
 }
 
-bool wk_reduce_shards(const wk_reduction *r) {
-    const wk_reduce_kernel *kernel = wk_reduce_kernel_for(r);
-    /* What gives indices compares and never rounds, so any cut gives the same. */
-    bool worth_cutting =
-        !r->indexed && sym_value(wk_numel(r->shape)) > 0 &&
-        wk_count(r->results[0]) <= LARGEST_STATES / (kernel->slots * kernel->lane_bytes);
-    for (int k = 0; worth_cutting && k < r->input_count; k++) {
-        wk_pieces pieces = wk_pieces_of(r->inputs[k]);
-        int dim = pieces.dim + r->shape->ndim - wk_ndim(r->inputs[k]);
-        if (pieces.dim >= 0 && wk_has_dim(r->dims, dim)) return fold(r, dim, pieces);
+static bool reduce_each_shard(const wk_reduction *r, cuts at, wk_reduce_fn *reduce) {
+    while (wk_next_piece(&at.pieces)) {
+        wk_reduction_part shard;
+        if (!reduce(wk_narrow_reduction(&shard, r, at.dim, at.pieces.begin, at.pieces.end)))
+            return false;
     }
-    return wk_reduce(r);
+    return true;
+}
+
+/* Those of the first input that is cut in a reduced dim, else of the first that is cut at all. */
+static cuts find_cuts(const wk_reduction *r) {
+    cuts found = {-1};
+    for (int k = 0; k < r->input_count; k++) {
+        wk_pieces pieces = wk_pieces_of(r->inputs[k]);
+        if (pieces.dim < 0) continue;
+        cuts these = {pieces.dim + r->shape->ndim - wk_ndim(r->inputs[k]), pieces};
+        if (wk_has_dim(r->dims, these.dim)) return these;
+        if (found.dim < 0) found = these;
+    }
+    return found;
+}
+
+bool wk_reduce_shards(const wk_reduction *r, wk_reduce_fn *reduce) {
+    /* What gives indices compares and never rounds, so any cut gives the same. */
+    if (r->indexed || sym_value(wk_numel(r->shape)) == 0) return reduce(r);
+    cuts at = find_cuts(r);
+    if (at.dim < 0) return reduce(r);
+    return wk_has_dim(r->dims, at.dim) ? wk_each_run_of_results(r, merge_shards, &at)
+                                       : reduce_each_shard(r, at, reduce);
 }

@@ -1,0 +1,56 @@
+#include "iter/reduce_part.h"
+
+enum { LARGEST_STATES = 4 << 20 };
+
+/* A dim that the tensor lacks, or broadcasts, stays as it is. */
+static wick_tensor narrowed(const wick_tensor *tensor, int dim, int64_t begin, int64_t end) {
+    wick_tensor part = {.storage = tensor->storage, .layout = tensor->layout};
+    if (dim < 0 || wk_size(tensor, dim) == 1) return part;
+    wk_layout *layout = &part.layout;
+    layout->offset = sym_add(layout->offset, sym_mul(sym_of(begin), layout->stride[dim]));
+    layout->size[dim] = sym_of(end - begin);
+    return part;
+}
+
+/* -1 for a dim that is reduced. */
+static int dim_in_results(const wk_reduction *r, int dim) {
+    if (wk_has_dim(r->dims, dim)) return -1;
+    return r->keepdim ? dim : dim - __builtin_popcount(r->dims & wk_all_dims(dim));
+}
+
+const wk_reduction *wk_narrow_reduction(wk_reduction_part *part, const wk_reduction *whole, int dim,
+                                        int64_t begin, int64_t end) {
+    wk_reduction *r = &part->reduction;
+    *r = *whole;
+    part->shape = *whole->shape;
+    part->shape.size[dim] = sym_of(end - begin);
+    r->shape = &part->shape;
+    for (int k = 0; k < r->input_count; k++) {
+        int lacking = r->shape->ndim - wk_ndim(r->inputs[k]);
+        part->inputs[k] = narrowed(r->inputs[k], dim - lacking, begin, end);
+        r->inputs[k] = &part->inputs[k];
+    }
+    for (int i = 0; i < r->result_count; i++) {
+        part->results[i] = narrowed(r->results[i], dim_in_results(r, dim), begin, end);
+        r->results[i] = &part->results[i];
+    }
+    return r;
+}
+
+bool wk_each_run_of_results(const wk_reduction *whole, wk_visit_fn *visit, void *context) {
+    const wk_reduce_kernel *kernel = wk_reduce_kernel_for(whole);
+    int64_t most = LARGEST_STATES / (kernel->slots * kernel->lane_bytes);
+    int64_t width = wk_count(whole->results[0]);
+    if (width <= most) return visit(whole, context);
+
+    int dim = 0;
+    while (wk_has_dim(whole->dims, dim) || sym_value(whole->shape->size[dim]) == 1) dim++;
+    int64_t size = sym_value(whole->shape->size[dim]);
+    int64_t step = wk_max(most / (width / size), 1);
+    for (int64_t begin = 0; begin < size; begin += step) {
+        wk_reduction_part part;
+        wk_narrow_reduction(&part, whole, dim, begin, wk_min(begin + step, size));
+        if (!wk_each_run_of_results(&part.reduction, visit, context)) return false;
+    }
+    return true;
+}

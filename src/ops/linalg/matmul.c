@@ -211,6 +211,7 @@ WK_OP(matmul) = {
     FACTORS,
     PRODUCT(matmul_shape),
     WK_DERIVATIVE(product_derivative),
+    .batch = WK_BATCH_FIRST_DIM,
 };
 
 WK_OP(mm) = {
@@ -224,6 +225,7 @@ WK_OP(mm) = {
     FACTORS,
     PRODUCT(mm_shape),
     WK_DERIVATIVE(product_derivative),
+    .batch = WK_BATCH_FIRST_DIM,
 };
 
 WK_OP(bmm) = {

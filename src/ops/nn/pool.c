@@ -122,6 +122,7 @@ WK_OP(max_pool2d) = {
     WK_PARAMS(POOL_PARAMS),
     WK_KERNEL(pool_shape, max_run),
     WK_GRADIENTS("max_pool2d_backward(grad, input, kernel_size, stride=stride, padding=padding)"),
+    .batch = WK_BATCH_FIRST_DIM,
 };
 
 WK_OP(avg_pool2d) = {
@@ -135,6 +136,7 @@ WK_OP(avg_pool2d) = {
     WK_PARAMS(POOL_PARAMS),
     WK_KERNEL(pool_shape, avg_run),
     WK_GRADIENTS("avg_pool2d_backward(grad, input, kernel_size, stride=stride, padding=padding)"),
+    .batch = WK_BATCH_FIRST_DIM,
 };
 
 WK_OP(max_pool2d_backward) = {

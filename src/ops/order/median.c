@@ -68,6 +68,7 @@ WK_OP(median) = {
     MEDIAN_PARAMS,
     WK_KERNEL(choice_shape, median_run),
     WK_DERIVATIVE(wk_derive_choice),
+    .batch = WK_BATCH_OTHER_DIMS,
 };
 
 static int64_t middle_number(const void *context, int64_t which, int64_t count, int64_t nans) {
@@ -91,6 +92,7 @@ WK_OP(nanmedian) = {
     MEDIAN_PARAMS,
     WK_KERNEL(choice_shape, nanmedian_run),
     WK_DERIVATIVE(wk_derive_choice),
+    .batch = WK_BATCH_OTHER_DIMS,
 };
 
 static bool mode_run(wk_call *call, wick_tensor *const *results) {

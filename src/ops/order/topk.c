@@ -313,4 +313,5 @@ WK_OP(topk) = {
               WK_OPTION("unsorted", BOOL, "leave them in the order of their indices")),
     WK_KERNEL(topk_shape, topk_run),
     WK_DERIVATIVE(topk_derivative),
+    .batch = WK_BATCH_OTHER_DIMS,
 };

@@ -55,6 +55,7 @@ WK_OP(to) = {
               WK_OPTION("device", STRING, "the new device; the input's if not given")),
     WK_COMPOSITE(to),
     WK_GRADIENTS("grad"),
+    .batch = WK_BATCH_ALL_DIMS,
 };
 
 static bool contiguous(wk_call *call) {
@@ -77,4 +78,5 @@ WK_OP(contiguous) = {
     WK_PARAMS(WK_INPUT),
     WK_COMPOSITE(contiguous),
     WK_GRADIENTS("grad"),
+    .batch = WK_BATCH_ALL_DIMS,
 };

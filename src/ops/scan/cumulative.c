@@ -87,6 +87,7 @@ WK_OP(cumsum) = {
     WK_GPU_KERNEL(scan_shape, cumsum_run, cumsum_run),
     .kernel.suits_gpu = has_float64,
     SCAN_GRADIENT(FROM_END("cumsum", "grad")),
+    .batch = WK_BATCH_OTHER_DIMS,
 };
 
 static bool cumprod_run(wk_call *call, wick_tensor *const *results) {
@@ -118,6 +119,7 @@ WK_OP(cumprod) = {
                                                                    "where(zeros == 0, before / "
                                                                    "input, where(first, at_first, "
                                                                    "0))"),
+    .batch = WK_BATCH_OTHER_DIMS,
 };
 
 static int logcumsumexp_shape(wk_call *call, wk_layout *result) {
@@ -153,6 +155,7 @@ WK_OP(logcumsumexp) = {
                                                "where(grad < 0, size, -inf)") ";"
                                                                               "exp(input + up) - "
                                                                               "exp(input + down)"),
+    .batch = WK_BATCH_OTHER_DIMS,
 };
 
 static int extreme_shape(wk_call *call, wk_layout *results) {
@@ -181,6 +184,7 @@ WK_OP(cummax) = {
     WK_GPU_KERNEL(extreme_shape, cummax_run, cummax_run),
     .kernel.suits_gpu = has_float64,
     SCAN_GRADIENT(TO_INDICES),
+    .batch = WK_BATCH_OTHER_DIMS,
 };
 
 static bool cummin_run(wk_call *call, wick_tensor *const *results) {
@@ -201,4 +205,5 @@ WK_OP(cummin) = {
     WK_GPU_KERNEL(extreme_shape, cummin_run, cummin_run),
     .kernel.suits_gpu = has_float64,
     SCAN_GRADIENT(TO_INDICES),
+    .batch = WK_BATCH_OTHER_DIMS,
 };

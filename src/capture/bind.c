@@ -189,3 +189,10 @@ bool wk_evaluate(const wk_known *known, const int64_t *words, int count, int64_t
     }
     return wk_sym_scratch_end(&scratch) && plain;
 }
+
+bool wk_check_guards(const wick_function *function, const wk_known *known) {
+    wk_sym_scratch scratch;
+    wk_sym_scratch_begin(&scratch);
+    bool hold = wk_sym_check(&function->context, &(wk_bindings){known->items, known->count});
+    return wk_sym_scratch_end(&scratch) && hold;
+}

@@ -1,10 +1,10 @@
 /* A row of statistics for each tensor of a file. */
+#include "verbs/stats.h"
+
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <wick/ops.h>
-
-#include "verbs/inspect.h"
 
 static const column fixed_columns[] = {
     {"name"},      {"count", true}, {"mean", true}, {"std", true}, {"min", true},
@@ -77,25 +77,66 @@ static bool find_quantiles(const request *asked, const wick_archive *archive, in
     return ok;
 }
 
+static int64_t finite_count(const wick_summary *summary) {
+    return summary->count - summary->nans - summary->infinities;
+}
+
+static void add_fixed_cells(rows *out, const wick_entry *entry, const wick_summary *summary) {
+    bool any = finite_count(summary) > 0;
+    rows_name(out, entry);
+    rows_integer(out, summary->count);
+    rows_real(out, wick_summary_mean(summary));
+    rows_real(out, wick_summary_std(summary));
+    rows_element(out, any ? summary->min : NAN, any ? entry->dtype : WICK_FLOAT64);
+    rows_element(out, any ? summary->max : NAN, any ? entry->dtype : WICK_FLOAT64);
+    rows_integer(out, summary->zeros);
+    rows_integer(out, summary->nans);
+    rows_integer(out, summary->infinities);
+}
+
+bool stats_print(command *self, const wick_summary *summary, wick_dtype dtype) {
+    rows out = rows_begin(self, fixed_columns, FIXED);
+    add_fixed_cells(&out, &(wick_entry){.name = "", .label = "", .dtype = dtype}, summary);
+    return rows_end(&out);
+}
+
+bool stats_summarise(command *self, wick_tensor *shard, wick_summary *summary) {
+    wick_archive *alone = wick_archive_new();
+    bool done = command_check(self, wick_archive_add(alone, "", shard)) &&
+                inspect_summarise(self, alone, 0, summary);
+    wick_archive_free(alone);
+    return done;
+}
+
+/* Each shard apart, so that the figures are those that several machines get. */
+static bool summarise_shards(command *self, const wick_archive *archive, wick_summary *summary) {
+    wick_tensor *joined = wick_own(self->temporaries, wick_archive_load(archive, 0));
+    const wick_list *shards = wick_own_list(self->temporaries, wick_shards(joined));
+    if (!shards) return command_fail_as_library(self);
+    *summary = (wick_summary){0};
+    for (int64_t i = 0; i < wick_list_count(shards); i++) {
+        wick_summary part;
+        if (!stats_summarise(self, wick_list_get(shards, i), &part)) return false;
+        wick_summary_merge(summary, &part);
+    }
+    return true;
+}
+
 static bool add_row(rows *out, const request *asked, const wick_archive *archive, int64_t index) {
-    const wick_entry *entry = wick_archive_entry(archive, index);
+    command *self = out->owner;
+    bool may_be_joined =
+        command_value(self, "cat").kind || is_handle(self->arguments[0].words.items[0]);
     wick_summary summary;
-    if (!inspect_summarise(out->owner, archive, index, &summary)) return false;
-    int64_t finite = summary.count - summary.nans - summary.infinities;
+    if (may_be_joined ? !summarise_shards(self, archive, &summary)
+                      : !inspect_summarise(self, archive, index, &summary))
+        return false;
+    int64_t finite = finite_count(&summary);
     double quantiles[MAX_QUANTILES];
     if (finite > 0 && asked->quantiles > 0 &&
         !find_quantiles(asked, archive, index, finite == summary.count, quantiles))
-        return command_fail_as_library(out->owner);
+        return command_fail_as_library(self);
 
-    rows_name(out, entry);
-    rows_integer(out, summary.count);
-    rows_real(out, wick_summary_mean(&summary));
-    rows_real(out, wick_summary_std(&summary));
-    rows_element(out, finite > 0 ? summary.min : NAN, finite > 0 ? entry->dtype : WICK_FLOAT64);
-    rows_element(out, finite > 0 ? summary.max : NAN, finite > 0 ? entry->dtype : WICK_FLOAT64);
-    rows_integer(out, summary.zeros);
-    rows_integer(out, summary.nans);
-    rows_integer(out, summary.infinities);
+    add_fixed_cells(out, wick_archive_entry(archive, index), &summary);
     for (int i = 0; i < asked->quantiles; i++) rows_real(out, finite > 0 ? quantiles[i] : NAN);
     return true;
 }

@@ -57,7 +57,11 @@ typedef struct wick_load_opts {
  * or cut, what reads the tensor fails with "file changed". */
 WICK_API wick_tensor *wick_load(const char *path, const wick_load_opts *opts);
 
-/* The same from an open file or pipe, from its position to its end, or from memory. Both are
+/* A view of each shard that has elements, for a tensor that was loaded with `cat` or made from one
+ * by views and pointwise ops. Any other tensor is its own one shard. They carry no gradient. */
+WICK_API wick_list *wick_shards(wick_tensor *tensor);
+
+/* As wick_load, from an open file or pipe, from its position to its end, or from memory. Both are
  * only borrowed. `name` is for messages and may be NULL. */
 WICK_API wick_tensor *wick_load_fd(int fd, const char *name, const wick_load_opts *opts);
 WICK_API wick_tensor *wick_load_bytes(const void *bytes, size_t count, const char *name,

@@ -7,6 +7,7 @@ project(wick VERSION ${version} DESCRIPTION "PyTorch's tensors for the shell and
 option(WICK_TESTS "Build the C tests" OFF)
 option(WICK_BENCH "Build the benchmarks' C parts" OFF)
 option(WICK_WERROR "Treat warnings as errors" OFF)
+set(WICK_MPI AUTO CACHE STRING "Build torch-mpi: ON, OFF, or AUTO for if MPI is found")
 set(WICK_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 set(WICK_FUZZ_BASE "" CACHE FILEPATH "An ordinary libwick.a, to link the fuzzers with")
 

@@ -1,4 +1,4 @@
-# The command is two programs. A folder includes only those before it:
+# The command is two programs, and a third for clusters. A folder includes only those before it:
 #   link/     the protocol and both of its ends' chores; libc alone
 #   client/   `torch`: relays a command line to the daemon, or else becomes the engine
 #   daemon/   what a daemon keeps (handles, lease, socket), and how one is started and stopped
@@ -6,6 +6,7 @@
 #   draw/     pictures of tensors, as text or PNG
 #   verbs/    the commands that are not ops
 #   engine/   `wickd`: runs commands, in its own process or as the daemon
+#   mpi/      `torch-mpi`: runs reductions on a cluster's ranks; built only where MPI is found
 # shells/ has no C: it holds the completion scripts, and the fixed parts of nu-module and torch(1).
 
 set(engine_dir ${CMAKE_INSTALL_LIBEXECDIR}/wick)
@@ -18,10 +19,14 @@ math(EXPR release
      "${PROJECT_VERSION_MAJOR} * 1000000 + ${PROJECT_VERSION_MINOR} * 1000 + ${PROJECT_VERSION_PATCH}")
 target_compile_definitions(command_link PRIVATE RELEASE_NUMBER=${release})
 
-file(GLOB engine_sources CONFIGURE_DEPENDS daemon/*.c command/*.c draw/*.c verbs/*.c engine/*.c)
+file(GLOB command_sources CONFIGURE_DEPENDS daemon/*.c command/*.c draw/*.c verbs/*.c)
 find_package(PNG 1.6 REQUIRED)
+add_library(commands OBJECT ${command_sources})
+target_link_libraries(commands PUBLIC command_link wick_static PNG::PNG Threads::Threads m)
+
+file(GLOB engine_sources CONFIGURE_DEPENDS engine/*.c)
 add_executable(wickd ${engine_sources})
-target_link_libraries(wickd PRIVATE command_link wick_static PNG::PNG Threads::Threads m)
+target_link_libraries(wickd PRIVATE commands command_link)
 # The build tree is laid out as an installed one, so one relative path finds the engine in both.
 get_filename_component(built_engine_dir ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/${bin_to_engine} ABSOLUTE)
 set_target_properties(wickd PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${built_engine_dir})
@@ -33,7 +38,7 @@ foreach(name prelude.nu torch.1.in)
   string(REGEX REPLACE ".." "0x\\0," bytes "${digits}")
   file(CONFIGURE OUTPUT embedded/${name}.inc CONTENT "${bytes}\n")
 endforeach()
-target_include_directories(wickd PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/embedded)
+target_include_directories(commands PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/embedded)
 add_custom_command(TARGET wickd POST_BUILD COMMAND wickd man-page > torch.1
                    COMMAND wickd nu-module > nutorch.nu BYPRODUCTS torch.1 nutorch.nu)
 
@@ -50,6 +55,19 @@ if(NOT WICK_SANITIZE)
   if(WICK_STATIC_CLIENT)
     target_link_options(torch PRIVATE -static)
   endif()
+endif()
+
+if(WICK_MPI STREQUAL "AUTO")
+  find_package(MPI QUIET COMPONENTS C)
+elseif(WICK_MPI)
+  find_package(MPI REQUIRED COMPONENTS C)
+endif()
+if(WICK_MPI AND MPI_C_FOUND)
+  file(GLOB mpi_sources CONFIGURE_DEPENDS mpi/*.c)
+  add_executable(torch-mpi ${mpi_sources})
+  target_include_directories(torch-mpi PRIVATE ${PROJECT_SOURCE_DIR}/src)
+  target_link_libraries(torch-mpi PRIVATE commands command_link MPI::MPI_C)
+  install(TARGETS torch-mpi COMPONENT mpi)
 endif()
 
 file(CREATE_LINK torch ${CMAKE_CURRENT_BINARY_DIR}/wick SYMBOLIC)

@@ -1,0 +1,333 @@
+"""torch-mpi with real ranks, against `torch` on the joined shards and against NumPy.
+
+The data is float64, in which a change in the order of any two additions shows.
+"""
+
+import ctypes
+import gzip
+import json
+import re
+
+import numpy as np
+import pytest
+import safetensors.numpy
+
+import wick
+
+LENGTHS = (3, 0, 1, 700, 2, 5, 1, 1, 64, 9, 330, 4)
+family_of = ctypes.CDLL(wick.BUILD / "lib/libwick.so").wick_reducer_family
+REDUCERS = [name for name, op in wick.ops().items() if family_of(ctypes.c_void_p(op.handle))]
+REQUIRED = {"match_condition": "gt --value 0.5"}
+
+
+def write(sh, folder, shards):
+    (sh.folder / folder).mkdir()
+    for i, shard in enumerate(shards):
+        np.save(sh.folder / folder / f"part{i}.npy", shard)
+
+
+def cut(whole, dim=0):
+    return np.split(whole, np.cumsum(LENGTHS)[:-1], dim)
+
+
+def mpi(ranks, words):
+    return f"mpirun -n {ranks} torch-mpi {words}"
+
+
+def joined(words, cat=0):
+    """The same command for one process."""
+    return "torch " + re.sub(r"'\w+/\*\S*'", rf"$(torch load \g<0> --cat {cat})", words)
+
+
+def assert_same_bits(sh, words, ranks=(3,), cat=0):
+    """Gives the first result."""
+    right = sh.out(joined(f"{words} --meta", cat))
+    for count in ranks:
+        assert sh.out(mpi(count, f"{words} --cat {cat} --meta")) == right, count
+    return np.array(json.loads(right.splitlines()[0])["data"])
+
+
+@pytest.fixture(scope="module")
+def data(shared):
+    x, y = np.random.default_rng(0).uniform(0.01, 0.99, (2, sum(LENGTHS), 4, 5))
+    write(shared, "x", cut(x))
+    write(shared, "y", cut(y))
+    np.save(shared.folder / "y.npy", y)
+    return x, y
+
+
+@pytest.mark.parametrize("name", REDUCERS)
+def test_every_reducer(shared, data, name):
+    params = {param.name: param for param in wick.ops()[name].params}
+    pair = sum(param.role is wick.Role.OPERAND for param in params.values()) == 2
+    words = f"{name} 'x/*.npy' " + ("'y/*.npy'" if pair else REQUIRED.get(name, ""))
+    at = REDUCERS.index(name)
+    dims = ("", "--dim 0", "--dim 0 --keepdim") if "dim" in params else ("", "--reduction sum") * 2
+    assert_same_bits(shared, f"{words} {dims[at % 3]}", ranks=[2 + at % 2])
+
+
+def test_any_count_of_ranks(shared, data):
+    found = assert_same_bits(shared, "std 'x/*.npy' --dim 0", ranks=(1, 2, 5, 13))
+    np.testing.assert_allclose(found, data[0].std(0, ddof=1), rtol=1e-14)
+
+
+def test_the_result_goes_to_a_file(shared, data):
+    assert shared.out(mpi(2, "mean 'x/*.npy' --dim 0,2 --out mean.npy")) == ""
+    np.testing.assert_allclose(np.load(shared.folder / "mean.npy"), data[0].mean((0, 2)), 1e-14)
+
+
+@pytest.mark.parametrize(
+    ("words", "expect"),
+    [
+        ("std 'x/*.npy' --dim 1,2", lambda x, y: x.std((1, 2), ddof=1)),
+        ("max 'x/*.npy' --dim 2", lambda x, y: x.max(2)),
+        ("argmin 'x/*.npy'", lambda x, y: x.argmin()),
+        ("mse_loss 'x/*.npy' y.npy", lambda x, y: ((x - y) ** 2).mean()),
+        ("l1_loss y.npy 'x/*.npy'", lambda x, y: abs(x - y).mean()),
+        ("dot 'x/*.npy' '[1,2,3,4,5]' --dim 2", lambda x, y: x @ np.arange(1, 6)),
+    ],
+)
+def test_kept_dims_and_whole_operands(shared, data, words, expect):
+    np.testing.assert_allclose(assert_same_bits(shared, words), expect(*data), rtol=1e-13)
+
+
+@pytest.mark.parametrize("operands", ["'x/*.npy' q.npy", "q.npy 'x/*.npy'"])
+def test_all_pairs(sh, operands):
+    x, q = np.random.default_rng(6).standard_normal((2, sum(LENGTHS), 40), np.float32)
+    write(sh, "x", cut(x))
+    np.save(sh.folder / "q.npy", q[:9])
+    found = assert_same_bits(sh, f"euclidean_distance {operands} --all_pairs")
+    right = np.linalg.norm(x[:, None].astype(float) - q[:9], axis=2)
+    np.testing.assert_allclose(found, right.T if operands[0] == "q" else right, rtol=1e-6)
+
+
+@pytest.mark.parametrize("dims", ["1", "0,2"])
+def test_another_joined_dim_in_fortran_order(sh, dims):
+    x = np.random.default_rng(1).normal(size=(30, sum(LENGTHS), 70))
+    write(sh, "x", [np.asfortranarray(part) for part in cut(x, 1)])
+    found = assert_same_bits(sh, f"var 'x/*.npy' --dim {dims}", cat=-2)
+    np.testing.assert_allclose(found, x.var(tuple(json.loads(f"[{dims}]")), ddof=1), rtol=1e-13)
+
+
+def test_states_too_wide_for_a_cache(sh):
+    x = np.random.default_rng(2).normal(size=(12, 3, 200_000))
+    write(sh, "x", np.split(x, [5, 6, 9]))
+    words = "std 'x/*.npy' --dim 0 --out"
+    sh.out(f"{joined(words)} one.npy; {mpi(3, words)} three.npy; cmp one.npy three.npy")
+    np.testing.assert_allclose(np.load(sh.folder / "one.npy"), x.std(0, ddof=1), rtol=1e-13)
+
+
+def test_shards_of_any_format_and_dtype(sh):
+    rng = np.random.default_rng(3)
+    parts = [rng.integers(0, 99, (n, 3)).astype(t) for n, t in [(9, "u1"), (4, "f4"), (7, "f8")]]
+    write(sh, "x", parts)
+    plain = sh.folder / "x/part1.npy"
+    plain.write_bytes(gzip.compress(plain.read_bytes()))
+    np.save(sh.folder / "x/part3.npy", np.zeros(0, "i2"))
+    np.savetxt(sh.folder / "x/part4.csv", parts[0], "%d", ",")
+    found = assert_same_bits(sh, "mean 'x/*' --dim 0", ranks=(2, 4))
+    np.testing.assert_allclose(found, np.concatenate([*parts, parts[0]]).mean(0), rtol=1e-14)
+
+
+def test_a_named_tensor_of_each_file(sh):
+    (sh.folder / "m").mkdir()
+    for i in range(3):
+        tensors = {"a": np.full(2, i, "f4"), "b": np.ones(5)}
+        safetensors.numpy.save_file(tensors, sh.folder / f"m/{i}.safetensors")
+    assert sh.out(mpi(2, "sum 'm/*.safetensors:a'")) == "6.0"
+    assert sh.out(mpi(2, "sum m/{2,0}.safetensors:b m/1.safetensors:a")) == "12.0"
+
+
+def test_one_shard_or_none_with_elements(sh):
+    write(sh, "one", [np.zeros((0, 2)), np.array([[1.0, 2], [3, 6]])])
+    write(sh, "none", [np.zeros((0, 2))] * 2)
+    assert sh.out(mpi(2, "mean 'one/*.npy' --dim 0")) == "[2.0,4.0]"
+    assert sh.out(mpi(2, "mean one/part1.npy")) == "3.0"
+    assert sh.out(mpi(2, "sum 'none/*.npy' --dim 0")) == "[0.0,0.0]"
+
+
+@pytest.mark.parametrize("cat", [0, 1])
+def test_stats(sh, cat):
+    x = np.random.default_rng(4).normal(5, 1, (sum(LENGTHS), 300))
+    x[[0, 500, 1000], 7] = np.nan, np.inf, 0
+    write(sh, "x", [part.T if cat else part for part in cut(x)])
+    words = f"stats 'x/*.npy' --cat {cat} --json"
+    right = sh.out(f"torch {words}")
+    assert [sh.out(mpi(ranks, words)) for ranks in (1, 4)] == [right, right]
+    (row,) = json.loads(right)
+    finite = x[np.isfinite(x)]
+    assert [row[key] for key in ("count", "zeros", "nan", "inf")] == [x.size, 1, 1, 1]
+    np.testing.assert_allclose(
+        [row["mean"], row["std"]], [finite.mean(), finite.std(ddof=1)], 1e-14
+    )
+
+
+def capture(sh, name, steps, inputs="$x"):
+    meta = "$(torch meta '[B,4,5]' --dtype float64)"
+    sh.out(f"x={meta} y={meta}; {{ {steps}; }} | torch capture - --inputs {inputs} --out {name}")
+
+
+def softmax(x):
+    return np.exp(x) / np.exp(x).sum(1, keepdims=True)
+
+
+W = np.arange(60).reshape(20, 3) / 64
+FUNCTIONS = {
+    "a chain": (
+        "torch mul $x 3 | torch exp | torch var --dim 0",
+        lambda x: np.exp(3 * x).var(0, ddof=1),
+    ),
+    "steps after": (
+        "torch sub $(torch amax $x --dim 0) $(torch mean $x) | torch sqrt",
+        lambda x: np.sqrt(x.max(0) - x.mean()),
+    ),
+    "views": (
+        "torch reshape $x 'B*2,10' | torch t | torch narrow 0 2 3 | torch sum --dim 1",
+        lambda x: x.reshape(-1, 10)[:, 2:5].sum(0),
+    ),
+    "rows first": (
+        "torch norm2 $x --dim 2 | torch std",
+        lambda x: np.linalg.norm(x, axis=2).std(ddof=1),
+    ),
+    "a layer": (
+        f"torch flatten $x --start_dim 1 | torch matmul $(torch tensor '{W.tolist()}' --dtype "
+        "float64) | torch softmax --dim 1 | torch mean --dim 0",
+        lambda x: softmax(x.reshape(-1, 20) @ W).mean(0),
+    ),
+    "several outputs": (
+        "torch sum $x --dim 1; torch aminmax $x; torch argmax $x --dim 2",
+        lambda x: x.sum(1),
+    ),
+}
+
+
+@pytest.mark.parametrize("case", FUNCTIONS)
+def test_a_function(shared, data, case):
+    steps, expect = FUNCTIONS[case]
+    capture(shared, "f.wick", steps)
+    found = assert_same_bits(shared, "call f.wick 'x/*.npy'")
+    np.testing.assert_allclose(found, expect(data[0]), rtol=1e-13)
+
+
+def test_a_function_of_two(shared, data):
+    capture(shared, "f.wick", "torch sub $x $y | torch abs | torch mean --dim 0", "$x,$y")
+    for second in ("'y/*.npy'", "y.npy"):
+        found = assert_same_bits(shared, f"call f.wick 'x/*.npy' {second}")
+        np.testing.assert_allclose(found, abs(data[0] - data[1]).mean(0), rtol=1e-13)
+
+
+UNSPLITTABLE = {
+    "torch cumsum $x --dim 0 | torch mean": ("works across", lambda x: x.cumsum(0).mean()),
+    "torch flip $x 0 | torch argmax": ("works across", lambda x: x[::-1].argmax()),
+    "torch median $x": ("works across", lambda x: np.sort(x, None)[(x.size - 1) // 2]),
+    "torch select $x 0 0 | torch sum": ("works across", lambda x: x[0].sum()),
+    "torch index $x 1: | torch sum": ("do not follow", lambda x: x[1:].sum()),
+    "torch reshape $x 20,B | torch sum --dim 1": (
+        "works across",
+        lambda x: x.reshape(20, -1).sum(1),
+    ),
+    "torch as_strided $x B 20 --storage_offset 0 | torch sum": (
+        "works across",
+        lambda x: x[:, 0, 0].sum(),
+    ),
+    "torch permute $x 1,0,2 | torch argmax": ("its index", lambda x: x.swapaxes(0, 1).argmax()),
+    "torch sub $x $(torch mean $x) | torch abs_max": (
+        "second pass",
+        lambda x: abs(x - x.mean()).max(),
+    ),
+    "r=$(torch sum $x --dim 1,2); torch l1_loss $r $(torch unsqueeze $r 1)": (
+        "every other",
+        lambda x: abs(x.sum((1, 2)) - x.sum((1, 2))[:, None]).mean(),
+    ),
+    "torch masked_select $x $(torch gt $x 0.5) | torch sum": (
+        "depends on the data",
+        lambda x: x[x > 0.5].sum(),
+    ),
+    "torch exp $x": ("does not end in a reduction", np.exp),
+}
+
+
+@pytest.mark.parametrize("steps", UNSPLITTABLE)
+def test_what_cannot_be_split_is_refused_and_one_process_runs_it_whole(shared, data, steps):
+    cause, expect = UNSPLITTABLE[steps]
+    capture(shared, "f.wick", steps)
+    assert cause in shared.error(mpi(2, "call f.wick 'x/*.npy'"))
+    found = json.loads(shared.out(joined("call f.wick 'x/*.npy' --print")))
+    np.testing.assert_allclose(found, expect(data[0]), rtol=1e-12)
+
+
+def test_a_guard_that_a_shard_breaks(shared, data):
+    capture(shared, "f.wick", "torch squeeze $x | torch sum --dim 0")
+    assert "x/part2.npy: " in shared.error(mpi(2, "call f.wick 'x/*.npy'"))
+    found = json.loads(shared.out(joined("call f.wick 'x/*.npy' --print")))
+    np.testing.assert_allclose(found, data[0].sum(0), rtol=1e-13)
+
+
+def damage_gzip(path):
+    packed = bytearray(gzip.compress(path.read_bytes()))
+    packed[-6] ^= 1  # in the checksum, which only reading the whole can show
+    path.write_bytes(packed)
+
+
+DAMAGE = {
+    "missing": lambda path: path.unlink(),
+    "cut short": lambda path: path.write_bytes(path.read_bytes()[:-1]),
+    "a bad checksum": damage_gzip,
+    "another shape": lambda path: np.save(path, np.ones((2, 7))),
+}
+
+
+@pytest.mark.parametrize(("damage", "verb"), [*((d, "sum") for d in DAMAGE), ("missing", "stats")])
+def test_a_bad_shard_fails_the_job_and_writes_nothing(sh, damage, verb):
+    write(sh, "x", np.random.default_rng(5).normal(size=(6, 3000, 8)))
+    DAMAGE[damage](sh.folder / "x/part4.npy")
+    (sh.folder / "old.npy").write_text("old")
+    out = "--out old.npy" * (verb == "sum")
+    assert "x/part4.npy" in sh.error(mpi(3, f"{verb} x/part{{0..5}}.npy {out}"))
+    assert (sh.folder / "old.npy").read_text() == "old"
+    assert sorted(path.name for path in sh.folder.iterdir()) == ["old.npy", "x"]
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        ("median 'x/*.npy'", "no state to merge"),
+        ("stats 'x/*.npy' --quantiles 0.5", "no state to merge"),
+        ("sum", "does not read stdin"),
+        ("sum 'z/*.npy'", "no file matches 'z/*.npy'"),
+        ("sum 'x/*.npy' --dim 3", "out of range"),
+        ("sum 'x/*.npy' --cat", "--cat needs an integer"),
+        ("mse_loss 'x/*.npy' 'y/part1*.npy'", "is 12 files"),
+        ("mse_loss 'x/part[23].npy' 'y/part[34].npy'", "y/part3.npy has length 700, and"),
+        ("sum 'x/*.npy' --out no/such.npy", "cannot write no/such.npy"),
+    ],
+)
+def test_bad_input_gets_one_line(shared, data, words, message):
+    assert message in shared.error(mpi(2, words))
+
+
+def test_a_setting_that_is_wrong_on_one_rank(shared, data):
+    words = "torch-mpi sum 'x/*.npy'"
+    assert "WICK_ISA" in shared.error(f"mpirun -n 1 {words} : -n 1 env WICK_ISA=no {words}")
+
+
+def test_ranks_agree_on_an_instruction_set(shared, data):
+    words = "logsumexp 'x/*.npy' --dim 0 --print"
+    mixed = f"mpirun -n 1 torch-mpi {words} : -n 1 env WICK_ISA=baseline torch-mpi {words}"
+    assert shared.out(mixed) == shared.out(f"WICK_ISA=baseline {joined(words)}")
+
+
+def test_traffic_does_not_grow_with_the_data(sh):
+    def traffic(folder, shape):
+        write(sh, folder, np.ones(shape))
+        report = sh.run(mpi(3, f"std '{folder}/*.npy' --dim 0 --traffic")).stderr
+        return np.array(re.findall(r"read (\d+) shards, sent (\d+) bytes", report), int).T
+
+    (few, sent), (many, sent_for_more) = traffic("a", (3, 2, 64)), traffic("b", (30, 900, 64))
+    assert (few.tolist(), many.tolist()) == ([1, 1, 1], [10, 10, 10])
+    assert sent[1:].tolist() == sent_for_more[1:].tolist()  # the root also sends the files' names
+
+
+def test_help(sh):
+    assert sh.out(mpi(2, "--help")).count("Usage:") == 1
+    assert sh.out("torch-mpi std --help") == sh.out("torch std --help")

@@ -4,6 +4,8 @@
 
 #if defined(__F16C__)
 #include <immintrin.h>
+#elif defined(__aarch64__)
+#include <arm_neon.h>
 #endif
 
 /* One loop is written below, and specialised for each pair of dtypes by constant arguments. Values
@@ -128,6 +130,11 @@ WK_INLINE void convert(void *restrict to, wick_dtype target, const void *restric
             (void *)((uint16_t *)to + i),
             _mm256_cvtps_ph(_mm256_loadu_ps((const float *)from + i), _MM_FROUND_TO_NEAREST_INT));
     }
+#elif defined(__aarch64__)
+    for (; source == WICK_FLOAT16 && target == WICK_FLOAT32 && i + 4 <= count; i += 4)
+        vst1q_f32((float *)to + i, vcvt_f32_f16((float16x4_t)vld1_u16((const uint16_t *)from + i)));
+    for (; source == WICK_FLOAT32 && target == WICK_FLOAT16 && i + 4 <= count; i += 4)
+        vst1_u16((uint16_t *)to + i, (uint16x4_t)vcvt_f16_f32(vld1q_f32((const float *)from + i)));
 #endif
     for (; i < count; i++) convert_one(to, target, from, source, i);
 }

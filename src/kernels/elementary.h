@@ -41,6 +41,11 @@ FN vec whole_nearest(vec x) { return X86_ROUND(x, NEAREST_INT); }
 FN vec whole_below(vec x) { return X86_ROUND(x, NEG_INF); }
 FN vec whole_above(vec x) { return X86_ROUND(x, POS_INF); }
 FN vec whole_part(vec x) { return X86_ROUND(x, ZERO); }
+#elif defined(NEON_FLOAT)
+FN vec whole_nearest(vec x) { return NEON_FLOAT(vrndnq)(x); }
+FN vec whole_below(vec x) { return NEON_FLOAT(vrndmq)(x); }
+FN vec whole_above(vec x) { return NEON_FLOAT(vrndpq)(x); }
+FN vec whole_part(vec x) { return NEON_FLOAT(vrndq)(x); }
 #else
 FN vec whole_nearest(vec x) {
     vec a = v_abs(x);

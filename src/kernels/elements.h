@@ -15,7 +15,7 @@ FN lane lane_of(const char *from) {
 #endif
 }
 
-/* GCC splits generic conversions into half-width steps, so AVX2 and AVX-512 spell them out. */
+/* GCC splits generic conversions into half-width steps, so the loads are spelled out. */
 #if defined(__AVX512F__)
 #define X86_HALF(name) _mm256_##name
 #elif defined(__AVX2__)
@@ -37,6 +37,14 @@ FN vec v_load_elements(const char *from) {
     memcpy(&four, from, sizeof four);
     __m128i bytes = LANES == 8 ? _mm_loadu_si64(from) : _mm_cvtsi32_si128(four);
     return X86(cvtepi32_pd)(X86_HALF(cvtepu8_epi32)(bytes));
+#elif defined(__aarch64__) && ELEMENT_IS(f32) && LANE_IS(f64)
+    return vcvt_f64_f32((float32x2_t)vld1_u8((const uint8_t *)from));
+#elif defined(__aarch64__) && ELEMENT_IS(bf16) && LANE_IS(f32)
+    return (vec)vshll_n_u16((uint16x4_t)vld1_u8((const uint8_t *)from), 16);
+#elif defined(__aarch64__) && ELEMENT_IS(bf16)
+    uint32_t two;
+    memcpy(&two, from, sizeof two);
+    return vcvt_f64_f32(vget_low_f32((float32x4_t)vshll_n_u16(vcreate_u16(two), 16)));
 #elif ELEMENT_IS(bf16)
     vec x = {0};
     for (int i = 0; i < LANES; i++) x[i] = lane_of(from + i * sizeof(element));

@@ -57,7 +57,7 @@ FN vec v_fast_cos(vec x) { return cos(x); }
 FN vec v_fast_tan(vec x) { return tan(x); }
 
 /* Taking multiples of pi from an angle in three steps needs exact products. */
-#elif WIDE_FLOAT || !defined(__FMA__)
+#elif WIDE_FLOAT || !defined(FUSES_PRODUCTS)
 
 /* SLEEF picks its method by the largest angle in a vector, which shows in the last bit of the
  * others. So each range of angles gets a call of its own. */

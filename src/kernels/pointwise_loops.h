@@ -33,6 +33,13 @@ FN void store_truths(uint8_t *to, const vec *masks) {
         packed = _mm256_permute4x64_epi64(packed, 0x08);
     }
     memcpy(to, &packed, (size_t)4 * LANES);
+#elif defined(__aarch64__)
+    /* Each step keeps the even halves of two vectors. */
+    uint16x8_t low = vuzp1q_u16((uint16x8_t)masks[0], (uint16x8_t)masks[1]);
+    uint16x8_t high = vuzp1q_u16((uint16x8_t)masks[2], (uint16x8_t)masks[3]);
+    uint8x16_t packed = vuzp1q_u8((uint8x16_t)low, (uint8x16_t)high) & 1;
+    if (sizeof(lane) == 8) packed = vuzp1q_u8(packed, packed);
+    memcpy(to, &packed, (size_t)4 * LANES);
 #else
     typedef uint8_t truths __attribute__((vector_size(LANES)));
     for (int64_t u = 0; u < 4; u++) {

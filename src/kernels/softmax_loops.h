@@ -24,6 +24,9 @@ FN void add_to(sums *s, vec x) {
 #elif defined(__AVX2__)
     s->of[0] += _mm256_cvtps_pd(_mm256_castps256_ps128(x));
     s->of[1] += _mm256_cvtps_pd(_mm256_extractf128_ps(x, 1));
+#elif defined(__aarch64__)
+    s->of[0] += vcvt_f64_f32(vget_low_f32(x));
+    s->of[1] += vcvt_high_f64_f32(x);
 #else
     s->of[0] += (doubles){x[0], x[1]};
     s->of[1] += (doubles){x[2], x[3]};

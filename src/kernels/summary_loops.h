@@ -16,6 +16,8 @@ FN doubles load_doubles(const lane *from) {
     return _mm512_cvtps_pd(_mm256_loadu_ps(from));
 #elif defined(__AVX2__)
     return _mm256_cvtps_pd(_mm_loadu_ps(from));
+#elif defined(__aarch64__)
+    return vcvt_f64_f32(vld1_f32(from));
 #else
     return (doubles){from[0], from[1]};
 #endif
@@ -24,6 +26,8 @@ FN doubles load_doubles(const lane *from) {
 FN doubles add_square(doubles total, doubles x) {
 #if defined(X86) && defined(__FMA__)
     return X86(fmadd_pd)(x, x, total);
+#elif defined(__aarch64__)
+    return vfmaq_f64(total, x, x);
 #else
     return total + x * x;
 #endif

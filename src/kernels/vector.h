@@ -16,6 +16,8 @@
 
 #if defined(__x86_64__)
 #include <immintrin.h>
+#elif defined(__aarch64__)
+#include <arm_neon.h>
 #endif
 
 #define WK_DTYPE_u8 WICK_UINT8
@@ -89,6 +91,18 @@ typedef __m128i x86_bits;
 #define X86_FLOAT(name) X86(name##_ps)
 #endif
 
+/* The same for aarch64: NEON_FLOAT(vsqrtq) is the intrinsic for this float type. */
+#if defined(__aarch64__) && LANE_IS(f64)
+#define NEON_FLOAT(name) name##_f64
+#elif defined(__aarch64__) && LANE_IS(f32)
+#define NEON_FLOAT(name) name##_f32
+#endif
+
+/* v_fma rounds once. */
+#if defined(NEON_FLOAT) || (defined(X86_FLOAT) && defined(__FMA__))
+#define FUSES_PRODUCTS 1
+#endif
+
 /* Subtracting zero changes no value, not even -0. */
 FN vec v_splat(lane x) { return x - (vec){0}; }
 
@@ -110,6 +124,8 @@ FN bool v_any(mask m) {
     return _mm512_test_epi64_mask((x86_bits)m, (x86_bits)m) != 0;
 #elif defined(X86)
     return X86(movemask_epi8)((x86_bits)m) != 0;
+#elif defined(__aarch64__)
+    return vmaxvq_u32((uint32x4_t)m) != 0;
 #else
     typedef uint64_t halves __attribute__((vector_size(16)));
     return (((halves)m)[0] | ((halves)m)[1]) != 0;
@@ -130,6 +146,8 @@ FN vec v_greater(vec a, vec b) {
     return X86_FLOAT(max)(a, b);
 #elif defined(X86) && LANE_IS(u8)
     return (vec)X86(max_epu8)((x86_bits)a, (x86_bits)b);
+#elif defined(__aarch64__) && LANE_IS(u8)
+    return vmaxq_u8(a, b);
 #else
     return v_select(a > b, a, b);
 #endif
@@ -141,6 +159,8 @@ FN vec v_lesser(vec a, vec b) {
     return X86_FLOAT(min)(a, b);
 #elif defined(X86) && LANE_IS(u8)
     return (vec)X86(min_epu8)((x86_bits)a, (x86_bits)b);
+#elif defined(__aarch64__) && LANE_IS(u8)
+    return vminq_u8(a, b);
 #else
     return v_select(a < b, a, b);
 #endif
@@ -179,6 +199,8 @@ FN vec v_abs(vec x) {
 FN vec v_fma(vec a, vec b, vec c) {
 #if defined(X86_FLOAT) && defined(__FMA__)
     return X86_FLOAT(fmadd)(a, b, c);
+#elif defined(NEON_FLOAT)
+    return NEON_FLOAT(vfmaq)(c, a, b);
 #else
     return a * b + c;
 #endif
@@ -220,6 +242,10 @@ FN int v_first(mask m) {
 #elif defined(X86)
     uint64_t bytes = (uint32_t)X86(movemask_epi8)((x86_bits)m);
     return (int)(__builtin_ctzll(bytes | UINT64_C(1) << WK_VECTOR_BYTES) / sizeof(lane));
+#elif defined(__aarch64__)
+    /* A narrowing shift leaves four bits of each byte. */
+    uint64_t nibbles = (uint64_t)vshrn_n_u16((uint16x8_t)m, 4);
+    return nibbles ? (int)(__builtin_ctzll(nibbles) / 4 / sizeof(lane)) : LANES;
 #else
     int first = 0;
     while (first < LANES && !m[first]) first++;

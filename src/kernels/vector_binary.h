@@ -52,7 +52,7 @@ FN vec v_power(vec x, vec y) {
 }
 
 FN vec v_fmod(vec a, vec b) {
-#if defined(X86_FLOAT) && defined(__FMA__)
+#if defined(FUSES_PRODUCTS)
     /* With a quotient that is off by less than 1, the fused step has nothing to round. */
     vec dividend = v_abs(a);
     vec divisor = v_abs(b);

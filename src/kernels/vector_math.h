@@ -16,6 +16,10 @@
 #define SLEEF(name, ulp) Sleef_##name##d2_##ulp##sse2
 #elif defined(__x86_64__)
 #define SLEEF(name, ulp) Sleef_##name##f4_##ulp##sse2
+#elif defined(__aarch64__) && LANE_IS(f64)
+#define SLEEF(name, ulp) Sleef_##name##d2_##ulp##advsimd
+#elif defined(__aarch64__)
+#define SLEEF(name, ulp) Sleef_##name##f4_##ulp##advsimd
 #elif LANE_IS(f64)
 #define SLEEF(name, ulp) Sleef_##name##d2_##ulp
 #else
@@ -26,6 +30,8 @@
 FN vec v_sqrt(vec x) {
 #if defined(X86_FLOAT)
     return X86_FLOAT(sqrt)(x);
+#elif defined(NEON_FLOAT)
+    return NEON_FLOAT(vsqrtq)(x);
 #else
     for (int i = 0; i < LANES; i++) x[i] = (lane)sqrt(x[i]);
     return x;

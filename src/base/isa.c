@@ -15,7 +15,7 @@ static atomic_int process_choice;
 static _Thread_local int thread_choice;
 
 static wk_isa best_isa(void) {
-#if defined(__x86_64__)
+#if WK_COMPILED_ISAS > 1
     __builtin_cpu_init();
     /* Every CPU with AVX2 and FMA has F16C too. */
     if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("fma") ||

@@ -4,6 +4,8 @@
 #   make demo             real questions about Fashion-MNIST
 #   make test             all tests that need no PyTorch; ARGS go to pytest, as in ARGS='-k median'
 #   make conformance      every op against PyTorch; ARGS go to pytest
+#   make aarch64-test     the C tests, built for aarch64 and run by qemu-user
+#   make package-test     a clone built with Clang; it and its packages installed and used
 #   make gpu-test         every op on OpenCL against the CPU, then every kernel through NVRTC
 #   make gpu-check        tests and benchmark on a CUDA machine; installs nothing; ARGS=bench picks
 #   make gpu-kit          packs the build, for gpu-check on a machine that cannot build it
@@ -12,14 +14,17 @@
 #   make lint             formatting, static analysis, layers, stale generated files
 #   make generate         rewrites the files that come from the op table
 #   make install          into PREFIX
+#   make package          a .deb and a relocatable tarball, in build/packages
 #   make clean
 
 BUILD ?= build
 PREFIX ?= /usr/local
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 CMAKE_FLAGS ?=
-VENV := $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/wick/venv
+CACHE := $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/wick
+VENV := $(CACHE)/venv
 KIT := build-kit/wick.tar.gz
+CTEST = cd $(BUILD) && ctest --output-on-failure --no-tests=error --parallel $(JOBS)
 
 export CMAKE_GENERATOR ?= Ninja
 export WICK_BUILD := $(abspath $(BUILD))
@@ -33,7 +38,8 @@ define build
 @cmake --build $(BUILD) --parallel $(JOBS)
 endef
 
-.PHONY: all demo test conformance gpu-test gpu-check gpu-kit bench fuzz lint generate install clean
+.PHONY: all demo test conformance aarch64-test package-test gpu-test gpu-check gpu-kit bench fuzz \
+        lint generate install package clean
 .NOTPARALLEL:
 
 all:
@@ -45,12 +51,22 @@ demo:
 
 test:
 	$(call build,test,-DWICK_TESTS=ON)
-	cd $(BUILD) && ctest --output-on-failure --no-tests=error
+	$(CTEST)
 	tools/pytest.sh $(VENV)/bin/python tests --ignore tests/conformance --ignore tests/gpu $(ARGS)
 
 conformance:
 	$(call build,test pytorch)
 	tools/pytest.sh $(VENV)/bin/python tests/conformance $(ARGS)
+
+aarch64-test: override BUILD := $(BUILD)/aarch64
+aarch64-test: export WICK_SYSROOT := $(CACHE)/aarch64
+aarch64-test:
+	$(call build,aarch64,-DCMAKE_TOOLCHAIN_FILE=cmake/aarch64.cmake -DWICK_TESTS=ON -DWICK_MPI=OFF)
+	$(CTEST)
+
+package-test:
+	$(call build,test clang package)
+	tools/package_test.sh $(VENV)/bin/python $(ARGS)
 
 gpu-test:
 	$(call build,test pytorch gpu,-DWICK_TESTS=ON)
@@ -90,6 +106,13 @@ generate:
 # Only bash expands the ~ in PREFIX=~/folder.
 install: all
 	cmake --install $(BUILD) --prefix "$(patsubst ~/%,$(HOME)/%,$(PREFIX))"
+
+package:
+	$(call build,package)
+	@rm -rf $(BUILD)/packages
+	@cd $(BUILD) && cpack -B packages >/dev/null && rm -r packages/_CPack_Packages
+	@tools/tarball.sh $(BUILD) $(BUILD)/packages
+	@ls $(BUILD)/packages/*
 
 clean:
 	rm -rf $(BUILD)

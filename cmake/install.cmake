@@ -1,12 +1,15 @@
 # Headers, libraries, and the files by which pkg-config and find_package find them.
 
 include(CMakePackageConfigHelpers)
+set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME core)
 set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/wick)
 
 install(DIRECTORY include/wick DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(TARGETS wick wick_static EXPORT wick-targets)
 install(EXPORT wick-targets NAMESPACE wick:: DESTINATION ${package_dir})
-install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR})
+install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR} RENAME copyright)
+install(FILES README.md DESTINATION ${CMAKE_INSTALL_DOCDIR})
+install(DIRECTORY docs examples DESTINATION ${CMAKE_INSTALL_DOCDIR} USE_SOURCE_PERMISSIONS)
 
 write_basic_package_version_file(${PROJECT_BINARY_DIR}/wick-config-version.cmake
                                  COMPATIBILITY AnyNewerVersion)

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Usage: tools/setup.sh GROUP...     (build, demo, generate, test, pytorch, gpu, fuzz, bench, lint)
+# Usage: tools/setup.sh GROUP...     (the cases of list_needs)
 # Installs what the groups need and the machine lacks: system packages on Debian and Ubuntu, and
 # Python tools in a virtual environment, with Nushell beside it.
 # On another system it names the missing packages.
@@ -7,7 +7,9 @@ set -euo pipefail
 
 venv=${XDG_CACHE_HOME:-$HOME/.cache}/wick/venv
 nushell=${venv%/venv}/nushell
+sysroot=${venv%/venv}/aarch64
 wants_nushell=false
+wants_sysroot=false
 packages=()
 wheels=()
 
@@ -53,9 +55,29 @@ list_needs() {
         need pocl-opencl-icd compgen -G '/etc/OpenCL/vendors/pocl*.icd'
         for shell in dash zsh fish; do need_program "$shell"; done
         need_program groff-base groff
+        list_needs mpi
         wants_nushell=true
         wheels+=(safetensors)
         wheels+=(numpy scipy mpmath pytest hypothesis)
+        ;;
+    mpi)
+        need_program mpich mpirun
+        need libmpich-dev mpicc -E -x c - <<<'#include <mpi.h>'
+        ;;
+    package)
+        need_program dpkg-dev dpkg-shlibdeps
+        need_program file
+        need_program patchelf
+        ;;
+    clang)
+        need_program clang
+        need_program git
+        ;;
+    aarch64)
+        need_program gcc-aarch64-linux-gnu aarch64-linux-gnu-gcc
+        # The other build of qemu 7.2 crashes when a forked child starts a thread.
+        need_program qemu-user-static qemu-aarch64-static
+        wants_sysroot=true
         ;;
     pytorch)
         wheels+=(numpy scipy safetensors torch)
@@ -127,6 +149,33 @@ install_nushell() {
         nushell >/dev/null
 }
 
+# The libraries for aarch64, unpacked in a folder so that the system needs no second architecture.
+install_sysroot() {
+    [[ ! -e $sysroot/complete ]] || return 0
+    echo "setup: unpacking arm64 packages into $sysroot"
+    local state=$sysroot/apt archive
+    rm -rf "$sysroot"
+    mkdir -p "$state"/{lists,archives}/partial
+    touch "$state/status"
+    local apt=(apt-get -qq -o APT::Architecture=arm64 -o APT::Architectures=arm64
+        -o APT::Sandbox::User="$(id -un)" -o Dir::State="$state" -o Dir::Cache="$state"
+        -o Dir::State::status="$state/status")
+    "${apt[@]}" update || true
+    "${apt[@]}" install --yes --download-only --no-install-recommends libsleef-dev zlib1g-dev \
+        libdeflate-dev libjansson-dev libpng-dev libopenblas-pthread-dev liblapacke-dev \
+        libcmocka-dev >/dev/null
+    for archive in "$state"/archives/*.deb; do dpkg-deb --extract "$archive" "$sysroot"; done
+    rm -r "$state"
+    find "$sysroot" -lname '/*' -exec sh -c 'ln -sfnr "$1$(readlink "$2")" "$2"' sh "$sysroot" {} \;
+    # What update-alternatives would link.
+    local libraries=$sysroot/usr/lib/aarch64-linux-gnu name
+    ln -sfr "$libraries"/openblas-pthread/*.so* "$libraries"
+    for name in openblas blas-openblas lapack-openblas; do
+        ln -sfr "$libraries/openblas-pthread/pkgconfig/$name.pc" "$libraries/pkgconfig/${name%-*}.pc"
+    done
+    touch "$sysroot/complete"
+}
+
 for group in "$@"; do list_needs "$group"; done
 if ((${#wheels[@]})) && [[ ! -x $venv/bin/pip ]]; then
     need python3-venv python3 -c 'import ensurepip'
@@ -134,3 +183,4 @@ fi
 if ((${#packages[@]})); then install_packages "${packages[@]}"; fi
 if ((${#wheels[@]})); then install_wheels "${wheels[@]}"; fi
 if $wants_nushell; then install_nushell; fi
+if $wants_sysroot; then install_sysroot; fi

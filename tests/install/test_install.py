@@ -1,7 +1,11 @@
-"""An installed tree serves a user's C program and shell, wherever it is moved."""
+"""An installed tree serves a user's C program and shell, wherever it is moved.
+
+It is this build's; or, with WICK_CLONE from tools/package_test.sh, that clone's and its packages'.
+"""
 
 import os
 import re
+import shutil
 import subprocess
 from pathlib import Path
 
@@ -10,6 +14,7 @@ import pytest
 import wick
 
 HERE = Path(__file__).parent
+CLONE = os.environ.get("WICK_CLONE")
 STRICT = ["-std=c11", "-Wall", "-Wextra", "-Wpedantic", "-Werror"]
 
 
@@ -21,11 +26,45 @@ def output(*command, **env):
     return result.stdout
 
 
-@pytest.fixture(scope="module")
-def prefix(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("install")
+def package(pattern):
+    (found,) = Path(CLONE, "packages").glob(pattern)
+    return found
+
+
+def from_this_build(folder):
     output("cmake", "--install", wick.BUILD, "--prefix", folder / "first")
-    return (folder / "first").rename(folder / "moved")
+    return folder / "first"
+
+
+def from_the_clone(folder):
+    """The script has installed it, and removed all but the packages."""
+    return shutil.copytree(Path(CLONE, "installed"), folder / "first", symlinks=True)
+
+
+def from_the_debs(folder):
+    debs = package("wick_*.deb"), package("wick-mpi_*.deb")
+    output("apt-get", "install", "--simulate", *debs)
+    for deb in debs:
+        output("dpkg-deb", "--extract", deb, folder)
+    return folder / "usr"
+
+
+def from_the_tarball(folder):
+    output("tar", "--extract", "--file", package("*.tar.gz"), "--directory", folder)
+    (top,) = folder.iterdir()
+    needed = re.findall(r"=> (\S+)", output("ldd", *top.glob("lib*/wick/*"), *top.glob("lib/*.so")))
+    outside = {Path(path).name for path in needed if not path.startswith(str(top))}
+    assert outside <= {"libc.so.6", "libm.so.6", "libpthread.so.0", "libdl.so.2"}
+    return top
+
+
+SOURCES = [from_the_clone, from_the_debs, from_the_tarball] if CLONE else [from_this_build]
+
+
+@pytest.fixture(scope="module", params=SOURCES, ids=lambda source: source.__name__)
+def prefix(request, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("install")
+    return request.param(folder).rename(folder / "moved")
 
 
 @pytest.fixture(scope="module")
@@ -88,6 +127,34 @@ def test_each_header_stands_alone(prefix, compiler):
 @pytest.mark.parametrize("name", ["torch", "wick"])
 def test_the_command(prefix, name):
     assert output(prefix / "bin" / name, "sum", "[1,2,3]", "--print") == "6.0\n"
+
+
+def test_linear_algebra_finds_its_libraries(prefix):
+    assert output(prefix / "bin/torch", "inverse", "[[2,0],[0,4]]", "--print") == (
+        "[[0.5,0.0],[0.0,0.25]]\n"
+    )
+
+
+def test_ranks(prefix, tmp_path):
+    for name, values in ("a", "1,2"), ("b", "3"):
+        (tmp_path / f"{name}.json").write_text(f"[{values}]")
+    words = "mpirun", "-n", "2", prefix / "bin/torch-mpi", "sum", f"{tmp_path}/*.json"
+    assert output(*words) == "6.0\n"
+
+
+def test_the_demo_prints_the_figures_that_pytorch_gives(prefix, tmp_path):
+    demo = prefix / "share/doc/wick/examples/demo.sh"
+    printed = output(demo, PATH=f"{prefix}/bin:/usr/bin:/bin", TMPDIR=str(tmp_path))
+    answers = re.findall(r"^(\S+) +\([\d.]+ ms\)$", printed, re.MULTILINE)
+
+    shape, pixel, total, mean, deviation, classified = answers
+    assert shape == "[60000,28,28]"
+    assert pixel == "43"
+    assert total == "3431114169"
+    assert float(mean) == pytest.approx(72.940352, abs=1e-5)
+    assert float(deviation) == pytest.approx(90.021183, abs=1e-5)
+    assert classified == "6768"
+    assert not list(tmp_path.iterdir())
 
 
 def test_a_prefix_in_the_home_folder():

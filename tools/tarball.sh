@@ -1,0 +1,34 @@
+#!/usr/bin/env bash
+# Usage: tools/tarball.sh BUILD FOLDER
+# Writes into FOLDER an installed tree that runs wherever it is unpacked. It carries the libraries
+# that it needs, with their licences, all but glibc and MPI.
+#
+# $ORIGIN is for the loader to expand:
+# shellcheck disable=SC2016
+set -euo pipefail
+
+name=wick-$("$1/bin/torch" --version | grep -Eo '[0-9]+\.[0-9]+\.[0-9]+')-linux-$(uname -m)
+stage=$(mktemp -d)
+trap 'rm -rf "$stage"' EXIT
+tree=$stage/$name
+cmake --install "$1" --prefix "$tree" --strip >/dev/null
+
+library=$(find "$tree" -type f -name 'libwick.so.*')
+carried=${library%/*}/wick
+licences=$tree/share/doc/wick/licences
+mkdir -p "$carried" "$licences"
+"$(dirname "$0")/needed_libraries.sh" "$1" | while read -r path; do
+    cp -L "$path" "$carried"
+    patchelf --set-rpath '$ORIGIN' "$carried/${path##*/}"
+    real=$(realpath "$path")
+    package=$(dpkg-query --search "*${real#/usr}") # the package may have it under /lib
+    cp -L "/usr/share/doc/${package%%:*}/copyright" "$licences/${package%%:*}"
+done
+cp -rL /usr/share/common-licenses "$licences" # which those refer to
+
+for program in "$library" "$tree"/lib*/wick/wickd "$tree"/bin/torch-mpi; do
+    [[ -e $program ]] || continue
+    patchelf --set-rpath "\$ORIGIN/$(realpath --relative-to="${program%/*}" "$carried")" "$program"
+done
+
+tar --create --gzip --owner=0 --group=0 --file "$2/$name.tar.gz" --directory "$stage" "$name"

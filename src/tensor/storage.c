@@ -4,7 +4,6 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "base/movable.h"
-#include "tensor/pin.h"
 #include "tensor/tensor.h"
 
 #include <stdalign.h>
@@ -63,6 +62,7 @@ static void drop_moved_pages(wk_storage *storage, size_t offset, size_t bytes) {
 
 static bool has_moved(const wk_storage *storage) { return wk_has_moved(block_of(storage)); }
 static void touch_movable(wk_storage *storage) { wk_movable_touch(block_of(storage)); }
+static bool pin_movable(wk_storage *storage) { return wk_movable_pin(block_of(storage)); }
 
 static void destroy_allocated(wk_storage *storage) {
     const wick_allocator *allocator = &((foreign_storage *)storage)->allocator;
@@ -79,7 +79,8 @@ static void destroy_wrapped(wk_storage *storage) {
 static const wk_storage_class inline_class = {destroy_inline};
 static const wk_storage_class block_class = {destroy_block};
 static const wk_storage_class movable_class = {destroy_movable, .drop_pages = drop_moved_pages,
-                                               .is_moved_out = has_moved, .touch = touch_movable};
+                                               .is_moved_out = has_moved, .touch = touch_movable,
+                                               .pin = pin_movable};
 static const wk_storage_class allocated_class = {destroy_allocated};
 static const wk_storage_class wrapped_class = {destroy_wrapped};
 static const wk_storage_class read_only_class = {destroy_wrapped, .read_only = true};
@@ -142,10 +143,13 @@ wk_storage *wk_storage_new(size_t bytes) {
     return wk_movable_suits(bytes) ? new_movable(bytes) : new_block(bytes);
 }
 
-/* A storage that borrows the memory of a movable one cannot hold it in place. */
-bool wk_storage_pin(wk_storage *storage) {
-    if (storage->class == &movable_class) return wk_movable_pin(block_of(storage));
-    return !storage->class->touch;
+bool wk_storage_claim(wk_storage *storage) {
+    const wk_storage_class *class = storage->class;
+    if (class->read_only) return false;
+    if (storage->writable) return true;
+    if (atomic_load(&storage->references) > 1 || (class->pin && !class->pin(storage))) return false;
+    storage->writable = true;
+    return true;
 }
 
 void wick_touch(wick_tensor *tensor) {

@@ -25,6 +25,9 @@ typedef struct wk_storage_class {
     void (*touch)(wk_storage *storage);
     /* For a storage that can be pending; otherwise NULL. Gives it its data. */
     bool (*compute)(wk_storage *storage);
+    /* For memory that can be moved out; otherwise NULL. Keeps it in place, unless it is too late.
+     */
+    bool (*pin)(wk_storage *storage);
 } wk_storage_class;
 
 /* A class with state of its own embeds this as its first member. */
@@ -33,7 +36,8 @@ struct wk_storage {
     const wk_storage_class *class;
     char *data; /* aligned to the element size of every tensor that views it */
     size_t bytes;
-    bool writable; /* the caller may write it: see wick/tensor.h */
+    /* Someone may write it: see wick/tensor.h. In a read-only class, that is its owner alone. */
+    bool writable;
     /* While this is set the storage is pending, and `data` must not be read: see iter/pending.h. */
     _Atomic(struct wk_recipe *) recipe;
     struct wk_seams *seams;   /* where shards meet in it; or NULL */
@@ -60,6 +64,10 @@ wk_storage *wk_storage_new(size_t bytes);
 /* The caller's memory. `deleter` may be NULL, and does not run on failure. */
 wk_storage *wk_storage_wrap(void *data, size_t bytes, bool read_only, void (*deleter)(void *),
                             void *context);
+
+/* Marks a storage that has memory writable. False if it must be copied for that, being read-only,
+ * shared or moved out. */
+bool wk_storage_claim(wk_storage *storage);
 
 /* Starts with one reference. */
 void wk_storage_init(wk_storage *storage, const wk_storage_class *class, void *data, size_t bytes);

@@ -4,7 +4,6 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "tensor/device.h"
-#include "tensor/pin.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -67,20 +66,18 @@ void wick_release(wick_tensor *tensor) {
 bool wk_make_writable(wick_tensor *tensor) {
     if (!wk_check_data(tensor)) return false;
     wk_storage *old = tensor->storage;
-    if (old->writable) return true;
-    if (old->class->read_only || atomic_load(&old->references) > 1 || !wk_storage_pin(old)) {
-        size_t bytes = sym_value(wk_extent(&tensor->layout)) * wk_itemsize(wk_dtype(tensor));
-        wk_storage *copy = wk_storage_new(bytes);
-        if (copy && bytes > 0) memcpy(copy->data, wk_data(tensor), bytes);
-        if (!copy || !wk_storage_verify(old)) {
-            wk_storage_release(copy);
-            return false;
-        }
-        tensor->storage = copy;
-        tensor->layout.offset = sym_of(0);
-        wk_storage_release(old);
+    if (wk_storage_claim(old)) return true;
+    size_t bytes = sym_value(wk_extent(&tensor->layout)) * wk_itemsize(wk_dtype(tensor));
+    wk_storage *copy = wk_storage_new(bytes);
+    if (copy && bytes > 0) memcpy(copy->data, wk_data(tensor), bytes);
+    if (!copy || !wk_storage_verify(old)) {
+        wk_storage_release(copy);
+        return false;
     }
-    tensor->storage->writable = true;
+    copy->writable = true;
+    tensor->storage = copy;
+    tensor->layout.offset = sym_of(0);
+    wk_storage_release(old);
     return true;
 }
 

@@ -13,6 +13,7 @@
 #include <wick/autograd.h>
 #include <wick/call.h>
 #include <wick/device.h>
+#include <wick/dlpack.h>
 #include <wick/dtype.h>
 #include <wick/error.h>
 #include <wick/function.h>

@@ -7,8 +7,9 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
 
-# A folder may include itself and those before it, but apps see only the public headers.
+# A folder may include itself and those before it, but a client sees only the public headers.
 PUBLIC, APPS = "include/wick", "apps"
+CLIENTS = [APPS, "python/extension"]
 LIBRARY = [
     "base",
     "shape",
@@ -23,7 +24,7 @@ LIBRARY = [
     "autograd",
     "nn",
 ]
-LAYERS = [PUBLIC, *(f"src/{name}" for name in LIBRARY), APPS]
+LAYERS = [PUBLIC, *(f"src/{name}" for name in LIBRARY), *CLIENTS]
 INCLUDE = re.compile(r'^\s*#\s*include\s*["<](.+?)[">]', re.MULTILINE)
 
 
@@ -44,14 +45,15 @@ def problems(path: Path) -> Iterator[str]:
     if layer is None:
         yield "its folder is in no layer"
         return
-    allowed = [PUBLIC, APPS] if layer == APPS else LAYERS[: LAYERS.index(layer) + 1]
+    allowed = [PUBLIC, layer] if layer in CLIENTS else LAYERS[: LAYERS.index(layer) + 1]
     for name, included in included_layers(path):
         if included not in allowed:
             yield f"{layer} may not include {name}, which is in {included}"
 
 
 def main() -> int:
-    files = [path for top in ("include", "src", APPS) for path in (ROOT / top).rglob("*.[ch]")]
+    tops = ("include", "src", *CLIENTS)
+    files = [path for top in tops for path in (ROOT / top).rglob("*.[ch]")]
     found = [f"{path.relative_to(ROOT)}: {text}" for path in files for text in problems(path)]
     for line in sorted(found):
         print(line, file=sys.stderr)

@@ -2,6 +2,7 @@
 
     include/wick/ops.h, src/ops/typed.c   the typed C functions
     src/exported.txt                      the symbols that the headers export
+    python/package/wick/_ops.py           the typed Python functions
     docs/reference/                       a page per op family, by the command
 
 With --check it writes nothing, and fails if a file is stale or the library exports other symbols.
@@ -16,6 +17,8 @@ import textwrap
 from collections.abc import Iterable
 from pathlib import Path
 
+import python_functions
+
 import wick
 from wick import BUILD, ROOT, Op, Param, ParamType, Role
 
@@ -23,6 +26,7 @@ NOTICE = "Generated from the op table by `make generate`. Do not edit."
 HEADER = ROOT / "include/wick/ops.h"
 SOURCE = ROOT / "src/ops/typed.c"
 EXPORTED = ROOT / "src/exported.txt"
+FUNCTIONS = ROOT / "python/package/wick/_ops.py"
 REFERENCE = ROOT / "docs/reference"
 WIDTH = 100
 
@@ -179,6 +183,7 @@ def wanted_files() -> dict[Path, str | None]:
     files: dict[Path, str | None] = {
         HEADER: header(ops),
         SOURCE: source(ops),
+        FUNCTIONS: python_functions.module(ops, NOTICE),
         EXPORTED: "\n".join([f"# {NOTICE}", *symbols, ""]),
     }
     if (BUILD / "bin/torch").exists():

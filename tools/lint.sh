@@ -8,11 +8,12 @@ build=${WICK_BUILD:-build}
 files() { git ls-files -z --cached --others --exclude-standard -- "$@"; }
 
 # A kernel is compiled through a generated file for each instruction set and type. The best set
-# that any machine runs, and one integer and one float type, stand for the rest.
+# that any machine runs, and one integer and one float type, stand for the rest. The C in tests/python
+# is compiled by its test, against a header of PyTorch's.
 tidy_units() {
     local isa=baseline
     [[ $(uname -m) != x86_64 ]] || isa=avx2
-    files '*.c' ':(exclude,glob)src/kernels/*.c'
+    files '*.c' ':(exclude,glob)src/kernels/*.c' ':(exclude)tests/python'
     find "$build/generated" -name "*_$isa.c" \( ! -name 'pointwise_*' ! -name 'reduce_*' -o \
         -name 'pointwise_[fi]32_*' -o -name 'reduce_f32_f64_*' -o -name 'reduce_u8_u8_*' \) -print0
 }
@@ -22,6 +23,12 @@ tidy() {
         -p "$build" --extra-arg="-I$PWD/include" --extra-arg=-fno-caret-diagnostics
 }
 
+# The package and the tests' binding are both named wick.
+check_types() {
+    mypy --no-error-summary &&
+        mypy --no-error-summary --cache-dir .mypy_cache/package python/package/wick/*.{py,pyi}
+}
+
 run_check() {
     case $1 in
     format) files '*.[ch]' | xargs -0 clang-format --dry-run --Werror ;;
@@ -29,7 +36,7 @@ run_check() {
     generated) python tools/generate.py --check ;;
     shell) files '*.sh' '*.bash' .ci/run | xargs -0 shellcheck ;;
     ruff) ruff check --quiet && ruff format --quiet --diff ;;
-    mypy) mypy --no-error-summary ;;
+    mypy) check_types ;;
     tidy) tidy ;;
     *) return 1 ;;
     esac

@@ -1,0 +1,20 @@
+# wick._core, the extension of the Python package. `pip install .` builds it: see pyproject.toml.
+
+set(WICK_PYTHON_BASE "" CACHE FILEPATH "A libwick.a of these sources, to save compiling another")
+
+file(GLOB sources CONFIGURE_DEPENDS extension/*.c)
+Python_add_library(wick_python MODULE ${sources})
+set_target_properties(wick_python PROPERTIES OUTPUT_NAME _core SUFFIX .abi3.so
+                                             LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+target_compile_definitions(wick_python PRIVATE Py_LIMITED_API=0x030A0000)
+target_include_directories(wick_python PRIVATE ${PROJECT_SOURCE_DIR}/include)
+# The library's symbols stay inside, so another libwick in the process is not confused with it.
+target_link_options(wick_python PRIVATE -Wl,--exclude-libs,ALL)
+if(WICK_PYTHON_BASE)
+  target_link_libraries(wick_python PRIVATE ${WICK_PYTHON_BASE}
+                                            $<TARGET_PROPERTY:wick_static,LINK_LIBRARIES>)
+else()
+  target_link_libraries(wick_python PRIVATE wick_static)
+endif()
+
+install(TARGETS wick_python DESTINATION wick COMPONENT python EXCLUDE_FROM_ALL)

@@ -1,0 +1,84 @@
+/* The Python object that holds a tensor. */
+#include "extension.h"
+
+typedef struct handle {
+    PyObject base;
+    wick_tensor *tensor; /* never replaced */
+} handle;
+
+static PyTypeObject *handle_type;
+
+wick_tensor *tensor_of(PyObject *self) { return ((handle *)self)->tensor; }
+
+bool is_handle(PyObject *object) { return PyObject_TypeCheck(object, handle_type); }
+
+wick_tensor *hold(PyObject *object) {
+    if (is_handle(object)) return wick_retain(tensor_of(object));
+    PyErr_SetString(PyExc_TypeError, "expected a wick.Tensor");
+    return NULL;
+}
+
+void let_go(wick_tensor *tensor) {
+    if (!PyErr_Occurred()) {
+        wick_release(tensor);
+        return;
+    }
+    PyObject *type, *value, *traceback;
+    PyErr_Fetch(&type, &value, &traceback);
+    wick_release(tensor);
+    PyErr_Restore(type, value, traceback);
+}
+
+PyObject *wrap(wick_tensor *tensor) {
+    PyObject *self = PyType_GenericAlloc((PyTypeObject *)package.tensor_type, 0);
+    if (self)
+        ((handle *)self)->tensor = tensor;
+    else
+        let_go(tensor);
+    return self;
+}
+
+static void deallocate(PyObject *self) {
+    PyTypeObject *type = Py_TYPE(self);
+    let_go(tensor_of(self));
+    ((freefunc)PyType_GetSlot(type, Py_tp_free))(self);
+    Py_DECREF(type);
+}
+
+static PyObject *get_shape(PyObject *self, void *Py_UNUSED(closure)) {
+    const int64_t *sizes = wick_shape(tensor_of(self));
+    if (!sizes) return raise_error();
+    int ndim = wick_ndim(tensor_of(self));
+    PyObject *shape = PyTuple_New(ndim);
+    for (int d = 0; shape && d < ndim; d++) {
+        PyObject *size = PyLong_FromLongLong(sizes[d]);
+        if (!size || PyTuple_SetItem(shape, d, size) < 0) Py_CLEAR(shape);
+    }
+    return shape;
+}
+
+static PyObject *get_dtype(PyObject *self, void *Py_UNUSED(closure)) {
+    return PyUnicode_FromString(wick_dtype_name(wick_dtype_of(tensor_of(self))));
+}
+
+static PyObject *get_device(PyObject *self, void *Py_UNUSED(closure)) {
+    return PyUnicode_FromString(wick_device(tensor_of(self)));
+}
+
+PyObject *make_handle_type(void) {
+    static PyGetSetDef properties[] = {
+        {"shape", get_shape, NULL, "The size of each dim."},
+        {"dtype", get_dtype, NULL, "The name of the elements' type, such as \"float32\"."},
+        {"device", get_device, NULL, "\"cpu\", \"cuda:N\" or \"opencl:N\"."},
+        {NULL},
+    };
+    PyType_Slot slots[] = {{Py_tp_dealloc, deallocate}, {Py_tp_getset, properties}, {0}};
+    PyType_Spec spec = {
+        .name = "wick._core.Handle",
+        .basicsize = sizeof(handle),
+        .flags = Py_TPFLAGS_DEFAULT | Py_TPFLAGS_BASETYPE | Py_TPFLAGS_DISALLOW_INSTANTIATION,
+        .slots = slots,
+    };
+    if (!handle_type) handle_type = (PyTypeObject *)PyType_FromSpec(&spec);
+    return Py_XNewRef((PyObject *)handle_type);
+}

@@ -1,0 +1,125 @@
+"""Tensors from other libraries' arrays, and from lists."""
+
+import sys
+from typing import Any
+
+from wick import _core
+from wick._tensor import Tensor
+from wick._types import DType, Error, SupportsDLPack, TensorLike
+
+MAX_DIMS = 16
+
+# As for files. uint64 has no type that holds it.
+WIDER = {"uint16": "int32", "uint32": "int64"}
+
+INTEGER_RANGES = {"uint8": (0, 255)} | {
+    f"int{bits}": (-(2 ** (bits - 1)), 2 ** (bits - 1) - 1) for bits in (8, 16, 32, 64)
+}
+
+
+def from_dlpack(source: SupportsDLPack, /, *, copy: bool | None = None) -> Tensor:
+    """A tensor over the memory of an array, so later writes to the array show in it.
+
+    Args:
+        copy: True always copies, and False fails where a copy is needed, as for a negative stride
+    """
+    export: Any = source.__dlpack__
+    try:
+        capsule = export(max_version=(1, 0))
+    except TypeError:  # a producer from before DLPack 1
+        capsule = export()
+    return _core.from_capsule(capsule, copy)
+
+
+def _from_array(array: Any) -> Tensor:
+    try:
+        return from_dlpack(array)
+    except (BufferError, Error):
+        numpy = sys.modules.get("numpy")
+        if not (numpy and isinstance(array, numpy.ndarray) and array.dtype.kind in "biuf"):
+            raise
+    # DLPack cannot describe swapped bytes or a field of a record, nor NumPy 1 a read-only array.
+    return from_dlpack(array.astype(WIDER.get(array.dtype.name, array.dtype.name)))
+
+
+def _flatten(nested: Any) -> tuple[list[int], list[Any]]:
+    """The shape and the leaves."""
+    shape: list[int] = []
+    first = nested
+    while isinstance(first, list | tuple):
+        if len(shape) == MAX_DIMS:
+            raise ValueError(f"the lists are nested more than {MAX_DIMS} deep")
+        shape.append(len(first))
+        first = first[0] if first else None
+    items = [nested]
+    for dim, size in enumerate(shape):
+        if not all(isinstance(row, list | tuple) and len(row) == size for row in items):
+            raise ValueError(f"the lists are ragged: not all in dim {dim} have {size} items")
+        items = [item for row in items for item in row]
+    return shape, items
+
+
+def _check_range(items: list[Any], dtype: DType) -> None:
+    if not items or dtype not in INTEGER_RANGES:
+        return
+    lowest, highest = INTEGER_RANGES[dtype]
+    if not all(lowest <= item <= highest for item in items):
+        raise OverflowError(f"a number of the list does not fit in {dtype}")
+
+
+def _from_lists(nested: Any, dtype: DType | None, floats: DType, empty: DType) -> Tensor:
+    """Numbers go straight to a given dtype, and otherwise to bool, int64 or `floats`."""
+    import array
+    import numbers
+
+    shape, items = _flatten(nested)
+    types = set(map(type, items))
+    for odd in types:
+        if issubclass(odd, list | tuple):
+            raise ValueError("the lists are ragged: some are nested deeper than others")
+        if not issubclass(odd, numbers.Real):
+            raise TypeError(f"a list must hold numbers, not {odd.__name__}; `stack` joins tensors")
+    whole = all(issubclass(each, numbers.Integral) for each in types)
+    if dtype is None:
+        dtype = empty if not items else "bool" if types == {bool} else "int64" if whole else floats
+    _check_range(items, dtype)
+    if whole and dtype in INTEGER_RANGES:
+        flat = _core.from_bytes(array.array("q", items).tobytes(), "int64")
+    else:
+        flat = _core.from_bytes(array.array("d", items).tobytes(), "float64")
+    result: Tensor = _core.call("reshape", _core.call("to", flat, dtype), shape)
+    return result
+
+
+def convert(value: Any, positions: bool = False, parameters: bool = False) -> Tensor | None:
+    """None for what is no operand. The flags say what a list stands for, as the op table does."""
+    if hasattr(value, "__dlpack__"):
+        return value if isinstance(value, Tensor) else _from_array(value)
+    if hasattr(value, "__array__"):
+        return _from_array(value.__array__())
+    if not isinstance(value, list | tuple | int | float):
+        return None
+    floats: DType = "float64" if parameters else "float32"
+    return _from_lists(value, None, floats, "int64" if positions else floats)
+
+
+def required(value: TensorLike) -> Tensor:
+    converted = convert(value)
+    if converted is None:
+        raise TypeError(f"cannot make a tensor of {type(value).__name__}")
+    return converted
+
+
+def tensor(data: TensorLike, *, dtype: DType | None = None) -> Tensor:
+    """A new tensor with a copy of the data.
+
+    Args:
+        dtype: by default that of an array; for numbers and lists, bool, int64 or float32
+    """
+    if isinstance(data, list | tuple | int | float) and not hasattr(data, "__array__"):
+        return _from_lists(data, dtype, "float32", "float32")
+    source = required(data)
+    converted: Tensor = _core.call("to", source, dtype, "cpu")
+    if (converted.dtype, converted.device) != (source.dtype, source.device):
+        return converted
+    return _core.from_capsule(_core.to_capsule(source, True, True), None)

@@ -1,0 +1,144 @@
+"""The Tensor class."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from typing import Any, final
+
+from wick import _core
+from wick._types import TensorLike
+
+DLPACK_DEVICES = {"cpu": 1, "cuda": 2, "opencl": 4}
+PLAIN_OPERANDS = (_core.Handle, int, float, list, tuple)
+
+
+def _operator(op: str, *, reflected: bool = False) -> Callable[[Tensor, TensorLike], Tensor]:
+    def method(self: Tensor, other: TensorLike) -> Any:
+        if not (
+            isinstance(other, PLAIN_OPERANDS)
+            or hasattr(other, "__dlpack__")
+            or hasattr(other, "__array__")
+        ):
+            return NotImplemented
+        return _core.call(op, other, self) if reflected else _core.call(op, self, other)
+
+    return method
+
+
+def _unary(op: str) -> Callable[[Tensor], Tensor]:
+    return lambda self: _core.call(op, self)
+
+
+def _nested_empty(shape: tuple[int, ...]) -> list[Any]:
+    return [_nested_empty(shape[1:]) for _ in range(shape[0])]
+
+
+@final
+class Tensor(_core.Handle):
+    """The result of an op, or of `tensor`, `from_dlpack` or `load`. No op changes it."""
+
+    __module__ = "wick"
+    __slots__ = ()
+
+    def _elements(self, shape: tuple[int, ...]) -> Any:
+        if "float" in self.dtype:
+            return memoryview(_core.to_bytes(self, "float64")).cast("d", shape).tolist()
+        if self.dtype == "bool":
+            return memoryview(_core.to_bytes(self, "bool")).cast("?", shape).tolist()
+        return memoryview(_core.to_bytes(self, "int64")).cast("q", shape).tolist()
+
+    def tolist(self) -> Any:
+        """Nested lists of bools, ints or floats; for a 0-d tensor, just the one."""
+        shape = self.shape
+        return _nested_empty(shape) if 0 in shape else self._elements(shape)
+
+    def item(self) -> Any:
+        """The bool, int or float of a tensor of one element."""
+        if math.prod(self.shape) != 1:
+            raise ValueError(f"a tensor of shape {list(self.shape)} is not one number")
+        return self._elements(())
+
+    def __bool__(self) -> bool:
+        return bool(self.item())
+
+    def __int__(self) -> int:
+        return int(self.item())
+
+    def __float__(self) -> float:
+        return float(self.item())
+
+    def __index__(self) -> int:
+        if self.shape or "int" not in self.dtype:
+            raise TypeError("only a 0-d tensor of integers is an index")
+        return int(self)
+
+    def __repr__(self) -> str:
+        return _core.preview(self).rstrip()
+
+    def __format__(self, spec: str) -> str:
+        return format(self.item(), spec) if spec else repr(self)
+
+    def __dlpack_device__(self) -> tuple[int, int]:
+        kind, _, number = self.device.partition(":")
+        return DLPACK_DEVICES[kind], int(number or 0)
+
+    def __dlpack__(
+        self,
+        *,
+        stream: Any = None,
+        max_version: tuple[int, int] | None = None,
+        dl_device: tuple[int, int] | None = None,
+        copy: bool | None = None,
+    ) -> Any:
+        """Writable memory: the tensor's own, or a copy if it is shared, mapped or read-only."""
+        if dl_device is not None and tuple(dl_device) != (DLPACK_DEVICES["cpu"], 0):
+            raise BufferError("a tensor is exported only to the cpu")
+        if stream not in (None, -1) and self.device == "cpu":
+            raise BufferError("a tensor on the cpu has no stream")
+        return _core.to_capsule(self, max_version is not None and max_version[0] >= 1, copy)
+
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> Any:
+        import numpy
+
+        if self.dtype == "bfloat16":
+            raise TypeError('NumPy has no bfloat16; convert with wick.to(t, dtype="float32")')
+        if copy is None:  # all that NumPy 1 knows
+            return numpy.asarray(numpy.from_dlpack(self), dtype)
+        return numpy.asarray(numpy.from_dlpack(self, copy=copy), dtype, copy=copy and None)
+
+    __neg__ = _unary("neg")
+    __abs__ = _unary("abs")
+    __invert__ = _unary("bitwise_not")
+
+    __add__ = _operator("add")
+    __sub__ = _operator("sub")
+    __mul__ = _operator("mul")
+    __truediv__ = _operator("div")
+    __floordiv__ = _operator("floor_divide")
+    __mod__ = _operator("remainder")
+    __pow__ = _operator("pow")
+    __matmul__ = _operator("matmul")
+    __and__ = _operator("bitwise_and")
+    __or__ = _operator("bitwise_or")
+    __xor__ = _operator("bitwise_xor")
+
+    __radd__ = _operator("add", reflected=True)
+    __rsub__ = _operator("sub", reflected=True)
+    __rmul__ = _operator("mul", reflected=True)
+    __rtruediv__ = _operator("div", reflected=True)
+    __rfloordiv__ = _operator("floor_divide", reflected=True)
+    __rmod__ = _operator("remainder", reflected=True)
+    __rpow__ = _operator("pow", reflected=True)
+    __rmatmul__ = _operator("matmul", reflected=True)
+    __rand__ = _operator("bitwise_and", reflected=True)
+    __ror__ = _operator("bitwise_or", reflected=True)
+    __rxor__ = _operator("bitwise_xor", reflected=True)
+
+    __lt__ = _operator("lt")
+    __le__ = _operator("le")
+    __gt__ = _operator("gt")
+    __ge__ = _operator("ge")
+    __eq__ = _operator("eq")  # type: ignore[assignment]
+    __ne__ = _operator("ne")  # type: ignore[assignment]
+    __hash__ = None  # type: ignore[assignment]

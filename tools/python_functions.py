@@ -1,0 +1,140 @@
+"""The text of the Python package's functions, one for each op."""
+
+import json
+import textwrap
+
+import wick
+from wick import Op, Param, ParamType, Role
+
+WIDTH = 100
+TENSOR, TENSORS = "Tensor", "tuple[Tensor, ...]"
+
+TYPES = {
+    ParamType.TENSOR: "TensorLike",
+    ParamType.INDEX: "TensorLike",
+    ParamType.REALS: "TensorLike",
+    ParamType.TENSORS: "Sequence[TensorLike]",
+    ParamType.BOOL: "bool",
+    ParamType.INT: "int",
+    ParamType.SIZE: "int",
+    ParamType.INTS: "int | Sequence[int]",
+    ParamType.SIZES: "int | Sequence[int]",
+    ParamType.FLOAT: "float",
+    ParamType.NUMBER: "float",
+    ParamType.DTYPE: "DType",
+    ParamType.STRING: "str",
+}
+
+START = """\
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Literal, overload
+
+from wick._core import call as _call
+from wick._tensor import Tensor
+from wick._types import DType, TensorLike
+"""
+
+
+def is_offered(param: Param) -> bool:
+    """The package has no backward pass and no generator objects."""
+    return param.type is not ParamType.GENERATOR and param.name != "requires_grad"
+
+
+def literal(value: object) -> str:
+    return json.dumps(value) if isinstance(value, str) else repr(value)
+
+
+def type_of(param: Param) -> str:
+    if param.choices:
+        return f"Literal[{', '.join(map(literal, param.choices))}]"
+    return TYPES[param.type]
+
+
+def declared(param: Param) -> str:
+    if param.role is not Role.OPTION:
+        return f"{param.name}: {type_of(param)}"
+    if param.default is not None:
+        return f"{param.name}: {type_of(param)} = {literal(param.default)}"
+    if param.type is ParamType.BOOL:
+        return f"{param.name}: bool = False"
+    return f"{param.name}: {type_of(param)} | None = None"
+
+
+def enclosed(start: str, items: list[str], end: str, indent: str = "") -> str:
+    line = f"{indent}{start}{', '.join(items)}{end}"
+    if len(line) <= WIDTH:
+        return line
+    inner = indent + "    "
+    lines = [
+        textwrap.fill(f"{item},", WIDTH, initial_indent=inner, subsequent_indent=inner + "    ")
+        for item in items
+    ]
+    return "\n".join([indent + start, *lines, indent + end])
+
+
+def signature(op: Op, result: str, **replaced: str) -> str:
+    """Options go by keyword, since their order is not always PyTorch's."""
+    params = [param for param in op.params if is_offered(param)]
+    items = [replaced.get(param.name) or declared(param) for param in params]
+    required = sum(param.role is not Role.OPTION for param in params)
+    if required < len(items):
+        items.insert(required, "*")
+    return enclosed(f"def {op.name}(", items, f") -> {result}:")
+
+
+def docstring(op: Op) -> str:
+    def paragraph(text: str, first: str = "    ", rest: str = "    ") -> str:
+        escaped = text.replace("\\", "\\\\").replace('"""', r"\"\"\"")
+        return textwrap.fill(escaped, WIDTH, initial_indent=first, subsequent_indent=rest)
+
+    args = [paragraph(f"{p.name}: {p.help}", " " * 8, " " * 12) for p in op.params if is_offered(p)]
+    parts = [
+        paragraph(f"{op.summary.rstrip('.')}.", '    """'),
+        paragraph(f"{op.details.rstrip('.')}.") if op.details else "",
+        "\n".join(["    Args:", *args]),
+        paragraph(f"Result dtype: {op.result_dtype.rstrip('.')}."),
+    ]
+    return "\n\n".join(filter(None, parts)) + '\n    """'
+
+
+def is_single_without_dim(op: Op) -> bool:
+    """As `max` is. The table does not count results, so the op is asked."""
+    required = [param for param in op.params if param.role is not Role.OPTION]
+    if not op.returns_list or [param.type for param in required] != [ParamType.TENSOR]:
+        return False
+    if not any(param.name == "dim" and param.default is None for param in op.params):
+        return False
+    try:
+        return len(wick.call(op.name, wick.call("ones", [2, 2]))) == 1
+    except wick.Error:
+        return False
+
+
+def function(op: Op) -> str:
+    arguments = [literal(op.name), *(p.name if is_offered(p) else "None" for p in op.params)]
+    while arguments[-1] == "None":
+        arguments.pop()
+    overloads = []
+    if op.gives_verdict:
+        result, body = "bool", enclosed("return bool(_call(", arguments, "))", "    ")
+    elif is_single_without_dim(op):
+        dim = next(param for param in op.params if param.name == "dim")
+        overloads = [
+            f"@overload\n{signature(op, TENSOR, dim='dim: None = None')} ...",
+            f"@overload\n{signature(op, TENSORS, dim=f'dim: {type_of(dim)}')} ...",
+        ]
+        result = f"{TENSOR} | {TENSORS}"
+        body = enclosed("results = _call(", arguments, ")", "    ")
+        body += "\n    return results[0] if dim is None else results"
+    else:
+        result = TENSORS if op.returns_list else TENSOR
+        body = enclosed("return _call(", arguments, ")", "    ")
+    return "\n".join([*overloads, signature(op, result), docstring(op), body])
+
+
+def module(ops: list[Op], notice: str) -> str:
+    names = enclosed("__all__ = [", [literal(op.name) for op in ops], "]")
+    head = f"# {notice}\n# fmt: off\n# ruff: noqa: RUF022\n# mypy: no-warn-return-any\n"
+    return "\n\n\n".join([f"{head}{START}\n{names}", *map(function, ops)]) + "\n"

@@ -1,0 +1,146 @@
+"""The Tensor class, lists, files and seeds."""
+
+import operator
+
+import numpy as np
+import pytest
+import torch
+
+import wick
+
+BINARY = "add sub mul truediv floordiv mod pow matmul and_ or_ xor lt le gt ge eq ne"
+
+
+def assert_same(ours, theirs):
+    torch.testing.assert_close(torch.from_dlpack(ours), theirs)
+
+
+@pytest.mark.parametrize("name", BINARY.split())
+def test_operators(name):
+    apply, a, b = getattr(operator, name), [[7, 2], [3, 5]], [[2, 2], [4, 1]]
+    expected = apply(torch.tensor(a), torch.tensor(b))
+    for other in wick.tensor(b), b, np.array(b), torch.tensor(b):
+        assert_same(apply(wick.tensor(a), other), expected)
+    assert_same(apply(a, wick.tensor(b)), expected)
+    if name != "matmul":
+        assert_same(apply(-3, wick.tensor(b)), apply(-3, torch.tensor(b)))
+
+
+def test_unary_operators_and_strangers():
+    x = wick.tensor([-1, 2])
+    assert [y.tolist() for y in (-x, abs(x), ~x)] == [[1, -2], [1, 2], [0, -3]]
+    assert (x == "text") is False
+    with pytest.raises(TypeError, match="unsupported operand"):
+        x + None
+    with pytest.raises(TypeError):
+        wick.Tensor()
+
+
+def test_one_number():
+    assert repr([wick.tensor(x).item() for x in (True, [[2**62 + 1]], 0.5)]) == repr(
+        [True, 2**62 + 1, 0.5]
+    )
+    assert (float(wick.sum([1, 2])), int(wick.tensor(2.5)), bool(wick.zeros(1))) == (3, 2, False)
+    assert f"{wick.mean([1, 2]):.2f}" == "1.50"
+    assert "abc"[wick.argmax([1, 5, 2])] == "b"
+    for many in wick.ones(2), wick.ones(0):
+        with pytest.raises(ValueError, match="is not one number"):
+            bool(many)
+    with pytest.raises(TypeError, match="index"):
+        operator.index(wick.tensor(1.0))
+
+
+def test_repr():
+    assert repr(wick.tensor([1, 2])) == "int64 [2]  [1, 2]"
+    assert repr(wick.expand(1.5, (10**6, 10**6))).count("\n") < 10
+
+
+@pytest.mark.parametrize(
+    "data", [3, 0.1, False, [], [[], []], [True, 2], [1, 0.1], ((True,), (False,)), [np.int64(3)]]
+)
+@pytest.mark.parametrize("dtype", [None, "bool", "uint8", "bfloat16", "float64"])
+def test_lists_are_read_as_pytorch_reads_them(data, dtype):
+    theirs = torch.tensor(data, dtype=dtype and getattr(torch, dtype))
+    ours = wick.tensor(data, dtype=dtype)
+    assert (f"torch.{ours.dtype}", ours.shape) == (str(theirs.dtype), theirs.shape)
+    assert repr(ours.tolist()) == repr(theirs.tolist())
+
+
+def endless():
+    nested = []
+    nested += [nested, nested]
+    return nested
+
+
+@pytest.mark.parametrize(
+    ("data", "dtype", "error", "message"),
+    [
+        ([[1, 2], [3]], None, ValueError, "ragged"),
+        ([[1], 2], None, ValueError, "ragged"),
+        ([1, [2]], None, ValueError, "ragged"),
+        (endless(), None, ValueError, "16 deep"),
+        (["1"], None, TypeError, "not str"),
+        ([np.ones(2)], None, TypeError, "`stack`"),
+        ({1}, None, TypeError, "of set"),
+        ([2**63], None, OverflowError, "int64"),
+        ([1, 256], "uint8", OverflowError, "uint8"),
+        ([1, float("nan")], "int32", OverflowError, "int32"),
+        ([1], "complex64", wick.Error, "complex64"),
+    ],
+    ids=lambda value: type(value).__name__,
+)
+def test_bad_lists(data, dtype, error, message):
+    with pytest.raises(error, match=message):
+        wick.tensor(data, dtype=dtype)
+
+
+def test_what_has_only_an_array_method():
+    class Column:
+        def __array__(self):
+            return np.array([1.0, 2.0])
+
+    assert wick.sum(Column()).item() == 3
+    assert wick.sqrt(np.float64(2)).item() == 2**0.5
+    assert wick.tensor(np.int16(2)).dtype == "int16"
+
+
+def test_files(tmp_path):
+    array = np.arange(6.0).reshape(2, 3)
+    wick.save(array.T, tmp_path / "x.npy")
+    assert np.array_equal(np.load(tmp_path / "x.npy"), array.T)
+    np.savez(tmp_path / "two.npz", a=array, b=-array)
+    second = wick.load(str(tmp_path / "two.npz"), name="b", dtype="int8")
+    assert (second.dtype, second.tolist()) == ("int8", (-array).tolist())
+    with pytest.raises(wick.Error, match=r"missing\.npy"):
+        wick.load(tmp_path / "missing.npy")
+    with pytest.raises(wick.Error, match="nowhere"):
+        wick.save([1], tmp_path / "nowhere/x.npy")
+
+
+def test_a_lossy_load_warns(tmp_path):
+    (tmp_path / "x.json").write_text("[16777217]")
+    with pytest.warns(UserWarning, match="16777217"):
+        wick.load(tmp_path / "x.json")
+
+
+def test_a_mapped_file_that_is_cut_gives_an_error(program):
+    assert "file changed" in program("""
+        import os, wick
+        wick.save(wick.ones(1 << 21), "x.npy")
+        mapped, snapshot = wick.load("x.npy"), wick.load("x.npy", copy=True)
+        os.truncate("x.npy", 0)
+        assert wick.sum(snapshot).item() == 1 << 21
+        try:
+            wick.sum(mapped)
+        except wick.Error as error:
+            print(error)
+    """)
+
+
+def test_a_seed_gives_pytorchs_sequence():
+    for seed in 7, 2**64 - 1:
+        wick.manual_seed(seed)
+        torch.manual_seed(seed)
+        assert wick.rand(5).tolist() == torch.rand(5).tolist()
+    with pytest.raises(OverflowError):
+        wick.manual_seed(-1)

@@ -28,6 +28,7 @@ from bench import (
     latency,
     linalg,
     meta_chain,
+    package,
     pairs,
     shards,
     softmax,
@@ -86,7 +87,7 @@ def main() -> None:
         default="",
         metavar="REGEX",
         help="matching cases; also 'small op', 'command', 'nearest image', 'user loop', "
-        "'shape inference', 'big files', 'shards', 'training'",
+        "'shape inference', 'big files', 'shards', 'training', 'python'",
     )
     parser.add_argument("--rounds", type=int, default=3, help="turns for each contender")
     parser.add_argument("--no-peers", action="store_true", help="chains beside the floor alone")
@@ -139,6 +140,7 @@ def main() -> None:
     judged += training.targets(wanted, options.rounds)
     judged += [user_loop.target()] if wanted("user loop") else []
     judged += [meta_chain.target()] if wanted("shape inference") else []
+    judged += package.targets() if wanted("python") else []
     judged = [target for target in judged if target.figures]
     if not judged and not timings and not fused and not nearest:
         parser.error(f"no case matches {options.filter!r}")

@@ -128,9 +128,12 @@ static void touch(wk_storage *storage) {
     if (!wk_is_pending(storage)) wk_storage_touch(((pending *)storage)->kept);
 }
 
+/* Nothing else holds what was kept. */
+static bool pin(wk_storage *storage) { return wk_storage_claim(((pending *)storage)->kept); }
+
 wick_tensor *wk_pending_tensor(wk_recipe *recipe, wk_device *device) {
-    static const wk_storage_class class = {destroy, .read_only = true, .is_moved_out = is_moved_out,
-                                           .touch = touch, .compute = compute};
+    static const wk_storage_class class = {destroy, .is_moved_out = is_moved_out, .touch = touch,
+                                           .compute = compute, .pin = pin};
     pending *self = wk_calloc(1, sizeof *self);
     if (!self) {
         wk_recipe_release(recipe);

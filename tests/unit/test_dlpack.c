@@ -285,6 +285,14 @@ static void pending_work_is_not_disturbed(void **state) {
     ASSERT_VALUES(whole, -1, -2, -3);
 }
 
+static void a_pending_result_is_computed_and_not_copied(void **state) {
+    wick_tensor *result = OWN(pending_negation(FLOATS(1, 2)));
+    wk_dl_versioned *managed = give(result, NEVER);
+    floats_of(managed)[1] = 7;
+    managed->deleter(managed);
+    ASSERT_VALUES(result, -1, 7);
+}
+
 static void *delete_it(void *managed) {
     wick_dlpack_free(managed);
     return NULL;
@@ -324,6 +332,7 @@ int main(int argc, char **argv) {
         SCOPED_TEST(a_mapped_tensor_is_exported_as_a_copy),
         SCOPED_TEST(an_export_is_never_moved_out),
         SCOPED_TEST(pending_work_is_not_disturbed),
+        SCOPED_TEST(a_pending_result_is_computed_and_not_copied),
         SCOPED_TEST(exports_of_no_elements_and_no_values),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

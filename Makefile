@@ -4,6 +4,7 @@
 #   make demo             real questions about Fashion-MNIST
 #   make test             all tests that need no PyTorch; ARGS go to pytest, as in ARGS='-k median'
 #   make conformance      every op against PyTorch; ARGS go to pytest
+#   make python-test      `pip install .`, then the package against NumPy, PyTorch and mypy
 #   make aarch64-test     the C tests, built for aarch64 and run by qemu-user
 #   make package-test     a clone built with Clang; it and its packages installed and used
 #   make gpu-test         every op on OpenCL against the CPU, then every kernel through NVRTC
@@ -38,8 +39,8 @@ define build
 @cmake --build $(BUILD) --parallel $(JOBS)
 endef
 
-.PHONY: all demo test conformance aarch64-test package-test gpu-test gpu-check gpu-kit bench fuzz \
-        lint generate install package clean
+.PHONY: all demo test conformance python-test aarch64-test package-test gpu-test gpu-check \
+        gpu-kit bench fuzz lint generate install package clean
 .NOTPARALLEL:
 
 all:
@@ -68,6 +69,11 @@ package-test:
 	$(call build,test clang package)
 	tools/package_test.sh $(VENV)/bin/python $(ARGS)
 
+python-test:
+	$(call build,test pytorch python)
+	tools/install_package.sh $(VENV)/bin/python
+	PYTHONPATH=$(WICK_BUILD)/site $(VENV)/bin/python -m pytest tests/python $(ARGS)
+
 gpu-test:
 	$(call build,test pytorch gpu,-DWICK_TESTS=ON)
 	@rm -rf $(BUILD)/kernels && mkdir $(BUILD)/kernels
@@ -83,7 +89,7 @@ gpu-kit:
 	@tools/gpu_kit.sh $(VENV)/bin/python $(KIT)
 
 bench:
-	$(call build,pytorch bench,-DWICK_BENCH=ON)
+	$(call build,pytorch python bench,-DWICK_BENCH=ON)
 	$(VENV)/bin/python -m bench $(ARGS)
 
 fuzz:
@@ -95,7 +101,7 @@ fuzz:
 	tools/fuzz.sh $(BUILD)/fuzz $(ARGS)
 
 lint:
-	$(call build,test pytorch lint,-DWICK_TESTS=ON -DWICK_BENCH=ON)
+	$(call build,test pytorch python lint,-DWICK_PYTHON=ON -DWICK_TESTS=ON -DWICK_BENCH=ON)
 	@PATH="$(VENV)/bin:$$PATH" tools/lint.sh $(ARGS)
 
 generate:

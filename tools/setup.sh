@@ -82,6 +82,10 @@ list_needs() {
     pytorch)
         wheels+=(numpy scipy safetensors torch)
         ;;
+    python)
+        need_library python3-dev python3
+        wheels+=(scikit_build_core 'mypy~=2.5.0')
+        ;;
     gpu)
         wheels+=(nvidia_cuda_nvrtc)
         ;;

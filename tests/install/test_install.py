@@ -130,9 +130,7 @@ def test_the_command(prefix, name):
 
 
 def test_linear_algebra_finds_its_libraries(prefix):
-    assert output(prefix / "bin/torch", "inverse", "[[2,0],[0,4]]", "--print") == (
-        "[[0.5,0.0],[0.0,0.25]]\n"
-    )
+    assert output(prefix / "bin/torch", "det", "[[2,0],[0,4]]", "--print") == "8.0\n"
 
 
 def test_ranks(prefix, tmp_path):

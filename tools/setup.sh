@@ -44,6 +44,7 @@ list_needs() {
         ;;
     generate)
         need_program python3
+        wheels+=(pyelftools)
         ;;
     test)
         list_needs demo
@@ -57,7 +58,7 @@ list_needs() {
         need_program groff-base groff
         list_needs mpi
         wants_nushell=true
-        wheels+=(safetensors)
+        wheels+=(safetensors pyelftools)
         wheels+=(numpy scipy mpmath pytest hypothesis)
         ;;
     mpi)
@@ -99,6 +100,9 @@ list_needs() {
         need_program g++ c++ # these two are for torch.compile
         need_library python3-dev python3
         wheels+=(pandas numexpr)
+        ;;
+    chart)
+        wheels+=(matplotlib)
         ;;
     lint)
         for tool in git clang-format clang-tidy shellcheck; do need_program "$tool"; done

@@ -1,0 +1,53 @@
+"""The two promises of docs/compatibility.md. The files beside this one are never rewritten."""
+
+import json
+import subprocess
+from pathlib import Path
+
+import interface
+import numpy as np
+import pytest
+
+HERE = Path(__file__).parent
+
+
+@pytest.fixture(scope="module")
+def facts():
+    return interface.facts()
+
+
+def test_all_that_was_promised_holds(facts):
+    assert sorted(interface.promised() - facts) == []
+
+
+def test_all_that_is_public_is_promised(facts):
+    assert sorted(facts - interface.promised()) == [], "run `make generate`"
+
+
+def torch(*words):
+    command = [interface.BUILD / "bin/torch", *words]
+    return subprocess.check_output(command, stdin=subprocess.DEVNULL, text=True).strip()
+
+
+def test_a_saved_function():
+    x = torch("tensor", "[[[1,2],[3,4]]]", "--dtype", "float64")
+    rows = torch("tensor", "[1,0,1]", "--dtype", "int64")
+    printed = torch("call", HERE / "saved_by_0.1.wick", x, rows, "--meta")
+    variance, *others = map(json.loads, printed.splitlines())
+    scale = [0.10009765625, -3]  # the first is 0.1 in bfloat16
+    right = (np.array([[3, 4], [1, 2], [3, 4]]) * scale).var(0, keepdims=True)
+    np.testing.assert_allclose(variance["data"], right, rtol=1e-15)
+    assert [(result["dtype"], result["data"]) for result in others] == [
+        ("float16", [[[1.5], [3.0]]]),
+        ("float64", [["NaN", 7.0], ["-Infinity", 7.0]]),
+        ("int32", [0, 1]),
+    ]
+
+
+def test_a_saved_module():
+    layers = torch("nn", "linear", "2", "2"), torch("nn", "batch_norm", "2")
+    model = torch("nn", "sequential", *layers)
+    torch("nn", "load", model, HERE / "saved_by_0.1.safetensors")
+    torch("nn", "eval", model)
+    found = json.loads(torch("forward", model, "[[1,2]]", "--print"))
+    np.testing.assert_allclose(found, [[-0.92554873, 0.95076644]], rtol=1e-6)

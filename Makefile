@@ -11,9 +11,10 @@
 #   make gpu-check        tests and benchmark on a CUDA machine; installs nothing; ARGS=bench picks
 #   make gpu-kit          packs the build, for gpu-check on a machine that cannot build it
 #   make bench            the speed targets; ARGS='--filter argmax' runs some cases
+#   make chart            redraws the chart in docs/ from the last run of make bench
 #   make fuzz             every parser under libFuzzer; ARGS='pickle 300' gives a target and seconds
 #   make lint             formatting, static analysis, layers, stale generated files
-#   make generate         rewrites the files that come from the op table
+#   make generate         rewrites the files that come from the op table, and lists what is public
 #   make install          into PREFIX
 #   make package          a .deb and a relocatable tarball, in build/packages
 #   make clean
@@ -40,7 +41,7 @@ define build
 endef
 
 .PHONY: all demo test conformance python-test aarch64-test package-test gpu-test gpu-check \
-        gpu-kit bench fuzz lint generate install package clean
+        gpu-kit bench chart fuzz lint generate install package clean
 .NOTPARALLEL:
 
 all:
@@ -89,8 +90,12 @@ gpu-kit:
 	@tools/gpu_kit.sh $(VENV)/bin/python $(KIT)
 
 bench:
-	$(call build,pytorch python bench,-DWICK_BENCH=ON)
+	$(call build,pytorch python mpi bench,-DWICK_BENCH=ON)
 	$(VENV)/bin/python -m bench $(ARGS)
+
+chart:
+	$(call build,pytorch chart)
+	$(VENV)/bin/python -m bench.chart
 
 fuzz:
 	$(call build,fuzz)
@@ -101,13 +106,14 @@ fuzz:
 	tools/fuzz.sh $(BUILD)/fuzz $(ARGS)
 
 lint:
-	$(call build,test pytorch python lint,-DWICK_PYTHON=ON -DWICK_TESTS=ON -DWICK_BENCH=ON)
+	$(call build,test pytorch python chart lint,-DWICK_PYTHON=ON -DWICK_TESTS=ON -DWICK_BENCH=ON)
 	@PATH="$(VENV)/bin:$$PATH" tools/lint.sh $(ARGS)
 
 generate:
 	$(call build,generate)
 	python3 tools/generate.py
 	@cmake --build $(BUILD) --parallel $(JOBS)
+	$(VENV)/bin/python tools/interface.py
 
 # Only bash expands the ~ in PREFIX=~/folder.
 install: all

@@ -21,6 +21,7 @@ from bench import (
     THREADS,
     arithmetic,
     chains,
+    clusters,
     elementary,
     families,
     files,
@@ -87,7 +88,7 @@ def main() -> None:
         default="",
         metavar="REGEX",
         help="matching cases; also 'small op', 'command', 'nearest image', 'user loop', "
-        "'shape inference', 'big files', 'shards', 'training', 'python'",
+        "'shape inference', 'big files', 'shards', 'clusters', 'training', 'python'",
     )
     parser.add_argument("--rounds", type=int, default=3, help="turns for each contender")
     parser.add_argument("--no-peers", action="store_true", help="chains beside the floor alone")
@@ -137,6 +138,7 @@ def main() -> None:
     judged += [linalg.target(wanted, options.rounds)]
     judged += files.targets(big_files)
     judged += shards.targets() if wanted("shards") else []
+    judged += clusters.targets() if wanted("clusters") else []
     judged += training.targets(wanted, options.rounds)
     judged += [user_loop.target()] if wanted("user loop") else []
     judged += [meta_chain.target()] if wanted("shape inference") else []

@@ -28,6 +28,11 @@ wk_part_fn wk_apply_select, wk_apply_slice;
         WK_OPTION("end", SIZE, "the position to stop before; without it, the end of the dim"), \
         WK_OPTION("step", SIZE, "the distance between positions; positive", WK_DEFAULT_INT(1))
 
+#define WK_SPLIT_PARAMS                                                        \
+    WK_POSITIONAL("split_size", SIZES,                                         \
+                  "the size of every piece, or a list with the size of each"), \
+        WK_OPTION("dim", INT, "the dim to cut", WK_DEFAULT_INT(0))
+
 /* For a composite: a view of the first operand, which in a meta call has no data. */
 static inline wick_tensor *wk_view_of_input(const wk_call *call, const wk_layout *view) {
     return wk_tensor_view(call->meta ? &wk_no_storage : wk_arg_tensor(call, 0)->storage, view);

@@ -94,10 +94,7 @@ WK_OP(split) = {
      .example = "torch split '[1,2,3,4,5]' 2 --print",
      .example_output = "[1.0,2.0]\n[3.0,4.0]\n[5.0]",
      .returns_list = true},
-    WK_PARAMS(WK_INPUT,
-              WK_POSITIONAL("split_size", SIZES,
-                            "the size of every piece, or a list with the size of each"),
-              WK_OPTION("dim", INT, "the dim to cut", WK_DEFAULT_INT(0))),
+    WK_PARAMS(WK_INPUT, WK_SPLIT_PARAMS),
     WK_COMPOSITE(split),
     WK_DERIVATIVE(wk_derive_split),
 };
@@ -142,10 +139,7 @@ WK_OP(unsafe_split) = {
      .example = "torch unsafe_split '[1,2,3]' 2 --print",
      .example_output = "[1.0,2.0]\n[3.0]",
      .returns_list = true},
-    WK_PARAMS(WK_INPUT,
-              WK_POSITIONAL("split_size", SIZES,
-                            "the size of every piece, or a list with the size of each"),
-              WK_OPTION("dim", INT, "the dim to cut", WK_DEFAULT_INT(0))),
+    WK_PARAMS(WK_INPUT, WK_SPLIT_PARAMS),
     WK_COMPOSITE(split),
     WK_DERIVATIVE(wk_derive_split),
 };

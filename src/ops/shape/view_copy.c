@@ -90,10 +90,7 @@ WK_OP(split_copy) = {
      .example = "torch split_copy '[1,2,3]' 2 --print",
      .example_output = "[1.0,2.0]\n[3.0]",
      .returns_list = true},
-    WK_PARAMS(WK_INPUT,
-              WK_POSITIONAL("split_size", SIZES,
-                            "the size of every piece, or a list with the size of each"),
-              WK_OPTION("dim", INT, "the dim to cut", WK_DEFAULT_INT(0))),
+    WK_PARAMS(WK_INPUT, WK_SPLIT_PARAMS),
     WK_COMPOSITE(split_copy),
     WK_DERIVATIVE(wk_derive_split),
 };

@@ -54,7 +54,28 @@ bool wk_sym_scratch_end(wk_sym_scratch *scratch) {
     return !context->failed;
 }
 
+bool wk_sym_is_starved(void) {
+    return current && current->failed && current->code == WICK_ERROR_MEMORY;
+}
+
+void wk_sym_forget_failure(void) {
+    if (!current || !current->failed) return;
+    free((char *)current->cause);
+    current->cause = NULL;
+    current->failed = false;
+}
+
+static int64_t starve(void) {
+    if (current && !current->failed) {
+        current->failed = true;
+        current->code = WICK_ERROR_MEMORY;
+    }
+    wk_set_error(WICK_ERROR_MEMORY, "out of memory");
+    return WORD_INVALID;
+}
+
 int64_t wk_sym_fail(wick_status code, const char *format, ...) {
+    if (code == WICK_ERROR_MEMORY || wk_sym_is_starved()) return starve();
     if (current && current->trying) return WORD_INVALID;
     char text[512];
     va_list arguments;
@@ -64,9 +85,10 @@ int64_t wk_sym_fail(wick_status code, const char *format, ...) {
     wk_set_error(code, "%s", text);
     /* A rule takes an invalid condition for a false one, and would report that instead. */
     if (current && !current->failed) {
+        current->cause = strdup(text);
+        if (!current->cause) return starve();
         current->failed = true;
         current->code = code;
-        current->cause = strdup(text);
     }
     return WORD_INVALID;
 }
@@ -85,7 +107,7 @@ static bool grow(size_t needed) {
     }
     chunk *added = wk_malloc(sizeof *added + bytes);
     if (!added) {
-        wk_sym_fail(WICK_ERROR_MEMORY, "out of memory");
+        starve();
         return false;
     }
     added->previous = current->chunks;
@@ -101,6 +123,7 @@ void *wk_sym_alloc(size_t bytes) {
         wk_sym_fail(WICK_ERROR_ARGUMENT, "a symbolic value needs a context");
         return NULL;
     }
+    if (wk_sym_is_starved()) return NULL;
     bytes = wk_round_up(wk_max((int64_t)bytes, 1), alignof(sym_node));
     if ((uintptr_t)current->end - (uintptr_t)current->next < bytes && !grow(bytes)) return NULL;
     current->next += bytes;
@@ -248,7 +271,6 @@ wick_sym wk_sym_named(const char *name, size_t length, const sym_range *range,
 }
 
 wick_sym wk_sym_fresh(wick_sym bound) {
-
     char name[32];
     int length = snprintf(name, sizeof name, "u%" PRId64, fresh_count++);
     if (!sym_is_valid(bound) || bound.word == 0) return bound;

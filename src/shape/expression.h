@@ -86,9 +86,15 @@ static inline wick_sym operand_of(const sym_node *node, int i) {
     return (wick_sym){node->operand[i]};
 }
 
-/* Sets the error, unless a proof is only trying something, and gives WORD_INVALID. */
+/* Sets the error, unless a proof is only trying something, and gives WORD_INVALID. Lack of memory
+ * is always an error: a proof that it cut short would change the result. */
 WK_PRINTF(2) int64_t wk_sym_fail(wick_status code, const char *format, ...);
 int64_t wk_sym_overflow(void);
+
+/* Whether memory has run out in the current context. Until that is forgotten nothing more is built
+ * there, and any result is void, though it may look valid. */
+bool wk_sym_is_starved(void);
+void wk_sym_forget_failure(void);
 
 /* Memory in the current context. */
 void *wk_sym_alloc(size_t bytes);

@@ -276,6 +276,7 @@ wick_value wk_sym_parse(const char *text) {
         p.at = text;
         value = parse_list(&p, false);
     }
+    if (wk_sym_is_starved()) return WICK_UNSET;
     return failed(value) || *skip_space(&p) == '\0' ? value
                                                     : expected(&p, p.at, "an operator or the end");
 }

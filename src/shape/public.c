@@ -23,11 +23,23 @@ static wick_symfloat take_real(wick_symfloat a) {
 
 typedef wick_sym_context *entered;
 
+/* An earlier call's failure is over, unless this call is part of it. */
+static entered enter(wick_sym_context *context) {
+    entered previous = wk_sym_enter(context);
+    if (previous != context) wk_sym_forget_failure();
+    return previous;
+}
+
 static void leave(const entered *previous) { wk_sym_enter(*previous); }
 
 /* Makes the context the current one until the function returns. */
-#define WITHIN(context) \
-    __attribute__((cleanup(leave), unused)) entered previous = wk_sym_enter(context)
+#define WITHIN(context) __attribute__((cleanup(leave), unused)) entered previous = enter(context)
+
+/* For a result that may rest on a proof. */
+static wick_sym sound(wick_sym a) { return wk_sym_is_starved() ? SYM_INVALID : a; }
+static wick_symbool sound_truth(wick_symbool a) {
+    return wk_sym_is_starved() ? SYMBOOL_INVALID : a;
+}
 
 static bool read_bound(wick_value value, int64_t *bound) {
     if (value.kind == WICK_VALUE_INT) *bound = value.as.integer;
@@ -70,7 +82,7 @@ wick_status wick_sym_range(wick_sym a, int64_t *min, int64_t *max) {
 
 static wick_sym calculate(wick_sym_context *context, sym_operator op, wick_sym a, wick_sym b) {
     WITHIN(context);
-    return wk_sym_calculate(op, take(a), take(b));
+    return sound(wk_sym_calculate(op, take(a), take(b)));
 }
 
 wick_sym wick_sym_add(wick_sym_context *context, wick_sym a, wick_sym b) {
@@ -106,22 +118,23 @@ static bool check_relation(wick_relation relation) {
 wick_symbool wick_sym_compare(wick_sym_context *context, wick_sym a, wick_relation relation,
                               wick_sym b) {
     WITHIN(context);
-    return check_relation(relation) ? wk_sym_compare(take(a), relation, take(b)) : SYMBOOL_INVALID;
+    return check_relation(relation) ? sound_truth(wk_sym_compare(take(a), relation, take(b)))
+                                    : SYMBOOL_INVALID;
 }
 
 wick_symbool wick_symbool_and(wick_sym_context *context, wick_symbool a, wick_symbool b) {
     WITHIN(context);
-    return sym_and(take_truth(a), take_truth(b));
+    return sound_truth(sym_and(take_truth(a), take_truth(b)));
 }
 
 wick_symbool wick_symbool_or(wick_sym_context *context, wick_symbool a, wick_symbool b) {
     WITHIN(context);
-    return sym_or(take_truth(a), take_truth(b));
+    return sound_truth(sym_or(take_truth(a), take_truth(b)));
 }
 
 wick_symbool wick_symbool_not(wick_sym_context *context, wick_symbool a) {
     WITHIN(context);
-    return sym_not(take_truth(a));
+    return sound_truth(sym_not(take_truth(a)));
 }
 
 wick_symfloat wick_sym_to_float(wick_sym_context *context, wick_sym a) {
@@ -183,13 +196,14 @@ static bool is_symbolic(wick_value value) { return value.kind >= WICK_VALUE_SYM;
 static wick_value substitute(wick_value value, const wk_bindings *bindings) {
     if (!wk_sym_check_value(value) || !check_bindings(bindings)) return WICK_UNSET;
     if (!is_symbolic(value)) return value;
-    if (value.kind != WICK_VALUE_SYMS)
-        return wk_sym_value(value.kind,
-                            wk_sym_substitute(wk_sym_import(value.as.integer), bindings));
+    if (value.kind != WICK_VALUE_SYMS) {
+        wick_sym result = {wk_sym_substitute(wk_sym_import(value.as.integer), bindings)};
+        return wk_sym_value(value.kind, sound(result).word);
+    }
     wick_sym *items = wk_sym_alloc(value.count * sizeof *items);
     for (int i = 0; items && i < value.count; i++)
         items[i].word = wk_sym_substitute(take(value.as.syms[i]).word, bindings);
-    return items ? wk_sym_list_value(items, value.count) : WICK_UNSET;
+    return items && !wk_sym_is_starved() ? wk_sym_list_value(items, value.count) : WICK_UNSET;
 }
 
 static wick_value require_plain(wick_value value, const char *lacks) {
@@ -226,10 +240,10 @@ wick_status wick_sym_expect(wick_sym_context *context, wick_symbool condition) {
     WITHIN(context);
     condition = take_truth(condition);
     if (!wk_sym_check_value(WICK_SYMBOOL(condition))) return wick_error_code();
-    return wk_status(
-        sym_require(condition) ||
-        wk_fail(WICK_ERROR_SHAPE, "the condition %s cannot hold",
-                condition.word ? wk_sym_text((wick_sym){condition.word}).chars : "given"));
+    if (sym_require(condition)) return wk_status(!wk_sym_is_starved());
+    wk_sym_fail(WICK_ERROR_SHAPE, "the condition %s cannot hold",
+                condition.word ? wk_sym_text((wick_sym){condition.word}).chars : "given");
+    return wk_status(false);
 }
 
 wick_value wick_sym_guard(wick_sym_context *context, wick_value value) {
@@ -279,8 +293,8 @@ wick_sym wick_sym_wrap_dim(wick_sym_context *context, wick_sym dim, wick_sym ndi
         return (wick_sym){wk_sym_fail(WICK_ERROR_INDEX, "dim %s is out of range for %s dims",
                                       wk_sym_text(dim).chars, wk_sym_text(ndim).chars)};
     }
-    if (sym_known(sym_ge(dim, sym_of(0)))) return dim;
-    return sym_known(sym_lt(dim, sym_of(0))) ? sym_add(dim, range) : sym_mod(dim, range);
+    if (sym_known(sym_ge(dim, sym_of(0)))) return sound(dim);
+    return sound(sym_known(sym_lt(dim, sym_of(0))) ? sym_add(dim, range) : sym_mod(dim, range));
 }
 
 wick_sym wick_sym_storage_bytes(wick_sym_context *context, wick_value sizes, wick_value strides,
@@ -309,5 +323,5 @@ wick_sym wick_sym_storage_bytes(wick_sym_context *context, wick_value sizes, wic
                          : sym_mul(extent, n);
         if (strided) occupied = sym_mul(occupied, sym_min(n, sym_of(1)));
     }
-    return sym_mul(sym_mul(sym_add(extent, take(offset)), occupied), take(item_size));
+    return sound(sym_mul(sym_mul(sym_add(extent, take(offset)), occupied), take(item_size)));
 }

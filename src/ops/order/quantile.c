@@ -201,8 +201,9 @@ static bool bind_ranks(wk_backward *b, wick_tensor *slices) {
                 b, "where(any_nan(input, dim=1, keepdim=true), last, flatten(q) * last)")));
     wk_bind(b, "low", WICK_TENSOR(wk_temp_as(call, wk_formula(b, rules[m].low), WICK_INT64)));
     wk_bind(b, "high", WICK_TENSOR(wk_temp_as(call, wk_formula(b, rules[m].high), WICK_INT64)));
-    wk_bind(b, "weight", WICK_TENSOR(wk_formula(b, rules[m].weight)));
-    return wk_bind_wide(b, "grad", wk_temp(call, wick_t(grad, NULL)), WICK_FLOAT64);
+    wick_tensor *weight = wk_formula(b, rules[m].weight);
+    wk_bind(b, "weight", WICK_TENSOR(weight));
+    return weight && wk_bind_wide(b, "grad", wk_temp(call, wick_t(grad, NULL)), WICK_FLOAT64);
 }
 
 static wick_tensor *quantile_derivative(wk_backward *b, int at, int item) {

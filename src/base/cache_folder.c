@@ -59,13 +59,14 @@ const char *wk_cache_folder(void) {
 
 bool wk_has_cache_folder(void) { return *wk_cache_folder(); }
 
-static bool refuse(const char *folder, const char *cause) {
-    return wk_fail(WICK_ERROR_IO, "the cache folder %.200s takes nothing more: %s", folder, cause);
+static bool refuse(wick_status code, const char *folder, const char *cause) {
+    return wk_fail(code, "the cache folder %.200s takes nothing more: %s", folder, cause);
 }
 
 static bool refuse_for(const char *folder, int error) {
     char text[128];
-    return refuse(folder, strerror_r(error, text, sizeof text));
+    return refuse(error == ENOMEM ? WICK_ERROR_MEMORY : WICK_ERROR_IO, folder,
+                  strerror_r(error, text, sizeof text));
 }
 
 bool wk_make_folder(const char *folder) {
@@ -134,7 +135,8 @@ static bool map_over(const char *folder, int fd, void *pages, size_t length) {
 }
 
 static bool fill(const char *folder, int fd, const void *data, size_t bytes) {
-    if (is_in_ram(fd)) return refuse(folder, "it is in RAM (tmpfs), so no memory would return");
+    if (is_in_ram(fd))
+        return refuse(WICK_ERROR_IO, folder, "it is in RAM (tmpfs), so no memory would return");
     int error = reserve_space(fd, bytes);
     return error ? refuse_for(folder, error) : write_through(folder, fd, data, bytes);
 }

@@ -32,8 +32,6 @@ void wick_archive_free(wick_archive *archive) {
     free(archive);
 }
 
-static wk_span span_of(const char *string) { return (wk_span){string, strlen(string)}; }
-
 /* The slot that holds the name, or the empty one where it would go. The hash is FNV-1a. */
 static int32_t *slot_for(const wick_archive *archive, wk_span name) {
     uint64_t hash = 0xcbf29ce484222325;
@@ -54,7 +52,7 @@ void wk_archive_reindex(wick_archive *archive) {
     if (!archive->slots) return;
     memset(archive->slots, 0, (size_t)archive->entries.capacity * 2 * sizeof *archive->slots);
     for (int32_t i = 0; i < archive->entries.count; i++)
-        *slot_for(archive, span_of(archive->entries.items[i]->about.name)) = i + 1;
+        *slot_for(archive, wk_span_of(archive->entries.items[i]->about.name)) = i + 1;
 }
 
 static bool make_room(wick_archive *archive, wk_entries *list) {
@@ -82,13 +80,13 @@ static wk_entry *append(wick_archive *archive, wk_entries *list, wk_span name, c
                             wk_quote(name).chars, name.length, WK_MAX_NAME_BYTES);
     if (!make_room(archive, list)) return NULL;
     size_t label_bytes = wk_write_label(NULL, name) + 1;
-    size_t reason_bytes = wk_write_label(NULL, span_of(reason)) + 1;
+    size_t reason_bytes = wk_write_label(NULL, wk_span_of(reason)) + 1;
     wk_entry *entry = wk_calloc(1, sizeof *entry + name.length + 1 + label_bytes + reason_bytes);
     if (!entry) return NULL;
     char *label = entry->text + name.length + 1;
     if (name.length) memcpy(entry->text, name.data, name.length);
     wk_write_label(label, name);
-    wk_write_label(label + label_bytes, span_of(reason));
+    wk_write_label(label + label_bytes, wk_span_of(reason));
     entry->about = (wick_entry){.name = entry->text, .label = label, .shape = entry->array.size};
     entry->skipped_for = label + label_bytes;
     list->items[list->count++] = entry;
@@ -152,7 +150,7 @@ bool wk_archive_skip_tensor(wick_archive *archive, wk_span name, const char *rea
 wick_status wick_archive_add(wick_archive *archive, const char *name, wick_tensor *tensor) {
     return wk_status(wk_present(archive, "archive") && wk_present(name, "name") &&
                      wk_check_values(tensor) &&
-                     wk_archive_add_tensor(archive, span_of(name), wk_alias(tensor)));
+                     wk_archive_add_tensor(archive, wk_span_of(name), wk_alias(tensor)));
 }
 
 int64_t wick_archive_count(const wick_archive *archive) {
@@ -176,6 +174,6 @@ const wick_entry *wick_archive_entry(const wick_archive *archive, int64_t index)
 }
 
 void wk_blame_entry(const wick_archive *archive, const wk_entry *entry) {
-    if (entry && *entry->about.name) wk_error_prefix(wk_quote(span_of(entry->about.name)).chars);
+    if (entry && *entry->about.name) wk_error_prefix(wk_quote(wk_span_of(entry->about.name)).chars);
     if (archive->path) wk_error_prefix(archive->path);
 }

@@ -1,5 +1,6 @@
 /* Choosing among an archive's entries by name, and saying what there is to choose from. */
 #include "io/archive.h"
+#include "io/glob.h"
 #include "io/label.h"
 #include "io/report.h"
 
@@ -13,7 +14,7 @@ typedef struct names {
     char chars[NAMES_ROOM + 3 * sizeof(wk_quoted)];
 } names;
 
-static wk_quoted quote(const char *string) { return wk_quote((wk_span){string, strlen(string)}); }
+static wk_quoted quote(const char *string) { return wk_quote(wk_span_of(string)); }
 
 /* "a, b (text), c and 7 more" */
 static names names_of(const wk_entries *list) {
@@ -53,7 +54,7 @@ static bool fail_none(const wick_archive *archive, const char *relation, const c
 }
 
 static int64_t find(const wick_archive *archive, const char *name) {
-    int64_t index = wk_archive_lookup(archive, (wk_span){name, strlen(name)});
+    int64_t index = wk_archive_lookup(archive, wk_span_of(name));
     if (index < 0 && strchr(name, '\\')) index = search(&archive->entries, name);
     if (index >= 0) return index;
     int64_t skipped = search(&archive->skipped, name);
@@ -72,28 +73,31 @@ int64_t wick_archive_find(const wick_archive *archive, const char *name) {
     return index;
 }
 
-static bool matches(const wk_entry *entry, const char *glob) {
-    return !glob || fnmatch(glob, entry->about.name, FNM_EXTMATCH) == 0;
-}
-
-/* With `only`, nothing else is kept. */
-static void keep(wk_entries *list, const wk_entry *only, const char *glob) {
+/* Frees what is not `only`, if that is given, or does not match `glob`, if that is. Matching can
+ * run out of memory. */
+static bool keep(wk_entries *list, const wk_entry *only, const char *glob) {
     int64_t kept = 0;
+    bool ok = true;
     for (int64_t i = 0; i < list->count; i++) {
         wk_entry *entry = list->items[i];
-        if ((!only || entry == only) && matches(entry, glob))
+        bool wanted = !only || entry == only;
+        if (glob) ok = ok && wk_match(glob, entry->about.name, FNM_EXTMATCH, &wanted);
+        if (wanted)
             list->items[kept++] = entry;
         else
             wk_entry_free(entry);
     }
     list->count = kept;
+    return ok;
 }
 
-static bool any_matches(const wk_entries *list, const char *glob) {
-    for (int64_t i = 0; i < list->count; i++) {
-        if (matches(list->items[i], glob)) return true;
+static bool check_some_match(const wick_archive *archive, const char *glob) {
+    bool found = false;
+    for (int64_t i = 0; i < archive->entries.count && !found; i++) {
+        if (!wk_match(glob, archive->entries.items[i]->about.name, FNM_EXTMATCH, &found))
+            return false;
     }
-    return false;
+    return found || fail_none(archive, "matches", glob);
 }
 
 bool wk_archive_choose(wick_archive *archive, const wick_load_opts *opts) {
@@ -104,12 +108,10 @@ bool wk_archive_choose(wick_archive *archive, const wick_load_opts *opts) {
         keep(&archive->entries, archive->entries.items[index], NULL);
         archive->join = NULL;
     }
-    if (opts->match) {
-        if (!any_matches(&archive->entries, opts->match))
-            return fail_none(archive, "matches", opts->match);
-        keep(&archive->skipped, NULL, opts->match);
-        keep(&archive->entries, NULL, opts->match);
-    }
+    if (opts->match &&
+        !(check_some_match(archive, opts->match) && keep(&archive->skipped, NULL, opts->match) &&
+          keep(&archive->entries, NULL, opts->match)))
+        return false;
     if (opts->name || opts->match) wk_archive_reindex(archive);
     for (int64_t i = 0; opts->strict && i < archive->skipped.count; i++) {
         const wk_entry *entry = archive->skipped.items[i];

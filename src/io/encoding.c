@@ -3,11 +3,10 @@
 #include "base/common.h"
 #include "base/parallel.h"
 #include "io/report.h"
+#include "io/utf8.h"
 
 #include <errno.h>
 #include <iconv.h>
-
-enum { REPLACEMENT_CHARACTER = 0xfffd, LAST_CHARACTER = 0x10ffff };
 
 typedef struct encoding {
     const char *mark;
@@ -22,19 +21,6 @@ static uint32_t unit_at(const encoding *from, const char *at) {
     return unit;
 }
 
-static bool is_high_surrogate(uint32_t unit) { return unit >> 10 == 0xd800 >> 10; }
-static bool is_low_surrogate(uint32_t unit) { return unit >> 10 == 0xdc00 >> 10; }
-
-static char *put_utf8(char *out, uint32_t code) {
-    static const unsigned char lead[] = {0, 0xc0, 0xe0, 0xf0};
-    if (code > LAST_CHARACTER || is_high_surrogate(code) || is_low_surrogate(code))
-        code = REPLACEMENT_CHARACTER;
-    int trailing = (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
-    *out++ = (char)(lead[trailing] | code >> (6 * trailing));
-    while (trailing--) *out++ = (char)(0x80 | (code >> (6 * trailing) & 0x3f));
-    return out;
-}
-
 static bool transcode(wk_source *source, const encoding *from) {
     if (source->size % from->width)
         return wk_fail(WICK_ERROR_FORMAT, "the UTF-%zu text is cut short", 8 * from->width);
@@ -45,11 +31,11 @@ static bool transcode(wk_source *source, const encoding *from) {
     for (const char *at = source->data + from->width; at < end;) {
         uint32_t code = unit_at(from, at);
         at += from->width;
-        if (is_high_surrogate(code) && at < end && is_low_surrogate(unit_at(from, at))) {
-            code = 0x10000 + ((code & 0x3ff) << 10 | (unit_at(from, at) & 0x3ff));
+        if (wk_is_high_surrogate(code) && at < end && wk_is_low_surrogate(unit_at(from, at))) {
+            code = wk_join_surrogates(code, unit_at(from, at));
             at += from->width;
         }
-        out = put_utf8(out, code);
+        out = wk_put_utf8(out, code);
     }
     return wk_source_replace(source, utf8, (size_t)(out - utf8->data));
 }
@@ -97,6 +83,7 @@ static bool recode(wk_source *source, iconv_t converter, const char *name) {
 
 bool wk_recode_text(wk_source *source, const char *name) {
     iconv_t converter = iconv_open("UTF-8", name);
+    if (!is_open(converter) && errno == ENOMEM) return wk_fail_errno("convert the text");
     if (!is_open(converter))
         return wk_fail(WICK_ERROR_ARGUMENT, "'%s' is not an encoding that `iconv -l` lists",
                        wk_excerpt_of(name, strlen(name)).chars);
@@ -105,22 +92,17 @@ bool wk_recode_text(wk_source *source, const char *name) {
     return ok;
 }
 
-/* Gives the new length, or 0 if the name is not in this encoding. */
-static size_t convert_name(char *out, const char *name, size_t length, const char *from) {
-    iconv_t converter = iconv_open("UTF-8", from);
-    if (!is_open(converter)) return 0;
+bool wk_name_to_utf8(char *out, const char *name, size_t *length) {
+    memcpy(out, name, *length);
+    if (wk_is_utf8((wk_span){name, *length})) return true;
+    iconv_t converter = iconv_open("UTF-8", "WINDOWS-1252");
+    if (!is_open(converter)) return errno != ENOMEM || wk_fail_errno("convert a name");
     char *in = (char *)name, *end = out;
-    size_t room = WK_MOST_UTF8_GROWTH * length;
-    bool ok = iconv(converter, &in, &length, &end, &room) != (size_t)-1;
+    size_t left = *length, room = WK_MOST_UTF8_GROWTH * *length;
+    if (iconv(converter, &in, &left, &end, &room) == (size_t)-1)
+        memcpy(out, name, *length);
+    else
+        *length = (size_t)(end - out);
     iconv_close(converter);
-    return ok ? (size_t)(end - out) : 0;
-}
-
-size_t wk_name_to_utf8(char *out, const char *name, size_t length) {
-    size_t ascii = 0, converted = 0;
-    while (ascii < length && (unsigned char)name[ascii] < 0x80) ascii++;
-    if (ascii < length) converted = convert_name(out, name, length, "UTF-8");
-    if (ascii < length && !converted) converted = convert_name(out, name, length, "WINDOWS-1252");
-    if (!converted) memcpy(out, name, length);
-    return converted ? converted : length;
+    return true;
 }

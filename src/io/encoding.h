@@ -12,5 +12,5 @@ bool wk_recode_text(wk_source *source, const char *name);
 enum { WK_MOST_UTF8_GROWTH = 3 };
 
 /* Copies a name that is UTF-8, and converts any other from Windows-1252, which covers Latin-1.
- * `out` has room for WK_MOST_UTF8_GROWTH times the length. Gives the new length. */
-size_t wk_name_to_utf8(char *out, const char *name, size_t length);
+ * `out` has room for WK_MOST_UTF8_GROWTH times the length, which is updated. */
+bool wk_name_to_utf8(char *out, const char *name, size_t *length);

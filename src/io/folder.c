@@ -58,8 +58,8 @@ static bool choose(int fd, choice *best) {
     closedir(folder);
     if (best->count == 0)
         return wk_fail(WICK_ERROR_IO, "it is a directory with no checkpoint in it");
-    wk_span first = {best->names[0], strlen(best->names[0])};
-    wk_span second = {best->names[1], strlen(best->names[1])};
+    wk_span first = wk_span_of(best->names[0]);
+    wk_span second = wk_span_of(best->names[1]);
     if (best->count > 1)
         return wk_fail(WICK_ERROR_ARGUMENT,
                        "it is a directory with %zu checkpoints, such as %s and %s; name one",
@@ -82,7 +82,7 @@ char *wk_join_path(wk_span folder, const char *name) {
 bool wk_list_folder(wick_archive *archive, int fd, const wick_load_opts *opts) {
     choice best;
     if (!choose(fd, &best)) return false;
-    char *path = wk_join_path((wk_span){archive->path, strlen(archive->path)}, best.names[0]);
+    char *path = wk_join_path(wk_span_of(archive->path), best.names[0]);
     if (!path) return false;
     free(archive->path);
     archive->path = path;

@@ -9,16 +9,13 @@
 
 /* In the order of sniffing: the surest signature first. */
 static const wk_format *const formats[] = {
-    &wk_npy_format,  &wk_safetensors_format, &wk_npz_format, &wk_pytorch_format, &wk_shards_format,
-
-    &wk_idx_format,
-
-    &wk_json_format,
-
-    &wk_csv_format,
-
-    &wk_tsv_format,
+    &wk_npy_format, &wk_safetensors_format, &wk_npz_format, &wk_pytorch_format, &wk_shards_format,
+    &wk_idx_format, &wk_json_format,        &wk_csv_format, &wk_tsv_format,
 };
+
+const wk_format *wk_format_at(size_t index) {
+    return index < WK_COUNT(formats) ? formats[index] : NULL;
+}
 
 typedef struct ending {
     const char *text; /* not terminated */

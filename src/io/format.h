@@ -26,6 +26,9 @@ extern const wk_format wk_csv_format, wk_tsv_format;
 extern const wk_format wk_npy_format, wk_idx_format, wk_json_format, wk_raw_format;
 extern const wk_format wk_npz_format, wk_pytorch_format;
 
+/* Those that are told by their content, which raw is not; NULL past the last. */
+const wk_format *wk_format_at(size_t index);
+
 bool wk_is_binary_format(const wk_source *source);
 
 /* Tells by content, then by name, which may be NULL. The error says what the content looks like. */

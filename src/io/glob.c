@@ -55,9 +55,12 @@ static bool add_match(wk_paths *found, const char *folder, int fd, const char *n
     return add_path(found, folder, name, "/");
 }
 
-static bool matches(const char *pattern, const char *name) {
-    return strcmp(name, ".") != 0 && strcmp(name, "..") != 0 &&
-           fnmatch(pattern, name, FNM_PERIOD) == 0;
+/* glibc's fnmatch also gives -1 for a malformed pattern, and may take an inner failure for a
+ * mismatch. */
+bool wk_match(const char *pattern, const char *name, int flags, bool *matches) {
+    errno = 0;
+    *matches = fnmatch(pattern, name, flags) == 0;
+    return errno != ENOMEM || wk_fail_errno("match names");
 }
 
 static bool fail_to_list(const char *folder) {
@@ -82,8 +85,10 @@ static bool add_listed(wk_paths *found, const char *folder, int fd, pattern_part
             ok = errno == 0 || fail_to_list(folder);
             break;
         }
-        if (matches(part.text, file->d_name))
-            ok = add_match(found, folder, fd, file->d_name, part.is_last);
+        if (strcmp(file->d_name, ".") == 0 || strcmp(file->d_name, "..") == 0) continue;
+        bool matches;
+        ok = wk_match(part.text, file->d_name, FNM_PERIOD, &matches) &&
+             (!matches || add_match(found, folder, fd, file->d_name, part.is_last));
     }
     closedir(stream);
     return ok;

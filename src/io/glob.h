@@ -15,3 +15,6 @@ void wk_paths_free(wk_paths *paths);
  * `*name` at NAME if there is one. A word with no wildcard stands for itself, whether or not there
  * is such a file. No match is an error. */
 bool wk_glob(const char *word, const wick_load_opts *opts, wk_paths *found, const char **name);
+
+/* fnmatch, which fails if memory runs out. */
+bool wk_match(const char *pattern, const char *name, int flags, bool *matches);

@@ -6,6 +6,7 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "base/parallel.h"
+#include "io/report.h"
 
 #include <wick/runtime.h>
 
@@ -179,7 +180,7 @@ static bool deflate_pending(wk_gzip *gzip, int flush) {
         gzip->stream.avail_out = PIECE;
         deflate(&gzip->stream, flush); /* cannot fail on a valid stream with room to write */
         size_t made = PIECE - gzip->stream.avail_out;
-        if (made && !gzip->write(gzip->context, piece, made)) return false;
+        if (!wk_write_out(gzip->write, gzip->context, piece, made)) return false;
     } while (gzip->stream.avail_out == 0);
     return true;
 }

@@ -94,7 +94,10 @@ static bool list(wick_archive *archive, wk_source *source, const wk_format *form
 bool wk_list_source(wick_archive *archive, wk_source *source, const wk_format *format,
                     const wick_load_opts *opts) {
     archive->copy = opts->copy;
+    wk_earlier_error earlier;
+    wk_save_error(&earlier);
     bool listed = list(archive, source, format, opts);
+    if (listed) wk_restore_error(&earlier);
     /* Also after a failure, of which a change to the file would be the true cause. */
     bool intact = wk_source_verify(source);
     wk_source_close(source);

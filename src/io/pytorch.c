@@ -21,7 +21,7 @@ static wk_span folder_of(wk_span name) {
 }
 
 static const wk_zip_item *find(const wk_zip *zip, wk_span folder, const char *name) {
-    return wk_zip_find(zip, folder, (wk_span){name, strlen(name)});
+    return wk_zip_find(zip, folder, wk_span_of(name));
 }
 
 const wk_zip_item *wk_find_pickle(const wk_zip *zip) {

@@ -7,8 +7,23 @@
 
 bool wk_fail_errno(const char *action) {
     char reason[128];
-    return wk_fail(WICK_ERROR_IO, "cannot %s: %s", action,
-                   strerror_r(errno, reason, sizeof reason));
+    int error = errno;
+    return wk_fail(error == ENOMEM ? WICK_ERROR_MEMORY : WICK_ERROR_IO, "cannot %s: %s", action,
+                   strerror_r(error, reason, sizeof reason));
+}
+
+bool wk_write_out(wick_write_fn *write, void *context, const void *bytes, size_t count) {
+    return count == 0 || write(context, bytes, count) ||
+           wk_fail(WICK_ERROR_IO, "cannot write the output");
+}
+
+void wk_save_error(wk_earlier_error *saved) {
+    saved->code = wick_error_code();
+    (void)snprintf(saved->message, sizeof saved->message, "%s", wick_error_message());
+}
+
+void wk_restore_error(const wk_earlier_error *saved) {
+    wk_set_error(saved->code, "%s", saved->message);
 }
 
 void wk_warn(const wick_load_opts *opts, const char *format, ...) {

@@ -37,11 +37,9 @@ const char *wk_safetensors_type_name(wick_dtype dtype, wk_encoding encoding) {
     return types[i].name;
 }
 
-static bool find_type(const json_t *name, wk_stored_array *array) {
+static bool find_type(wk_span name, wk_stored_array *array) {
     for (size_t i = 0; i < WK_COUNT(types); i++) {
-        if (!wk_span_is((wk_span){json_string_value(name), json_string_length(name)},
-                        types[i].name))
-            continue;
+        if (!wk_span_is(name, types[i].name)) continue;
         array->dtype = types[i].dtype;
         array->encoding = types[i].encoding;
         return true;
@@ -62,23 +60,50 @@ typedef struct listing {
     size_t count, capacity;
 } listing;
 
-static bool is_list_of_sizes(const json_t *list) {
-    for (size_t i = 0; i < json_array_size(list); i++) {
-        const json_t *item = json_array_get(list, i);
-        if (!json_is_integer(item) || json_integer_value(item) < 0) return false;
+typedef struct sizes {
+    bool given, valid;
+    int64_t count;
+    int64_t items[WICK_MAX_DIMS]; /* the first of them */
+} sizes;
+
+/* What the header says of a tensor. */
+typedef struct description {
+    char *type;
+    size_t type_length;
+    sizes shape, offsets;
+} description;
+
+static bool read_size(void *context, wk_scanner *text) {
+    sizes *list = context;
+    int64_t size;
+    if (!wk_next_size(text, &size)) return false;
+    list->valid &= size >= 0;
+    if (list->count < WICK_MAX_DIMS) list->items[list->count] = size;
+    list->count++;
+    return true;
+}
+
+static bool read_field(void *context, wk_scanner *text, wk_span name) {
+    description *about = context;
+    bool is_type = wk_span_is(name, "dtype");
+    sizes *list = wk_span_is(name, "shape")          ? &about->shape
+                  : wk_span_is(name, "data_offsets") ? &about->offsets
+                                                     : NULL;
+    if ((is_type && about->type) || (list && list->given))
+        return wk_fail(WICK_ERROR_FORMAT, "it has its %s twice", name.data);
+    if (is_type && wk_peek(text) == '"') {
+        about->type = wk_next_string(text, &about->type_length);
+        return about->type != NULL;
     }
-    return json_is_array(list);
+    if (!list) return wk_skip_value(text);
+    *list = (sizes){.given = true, .valid = wk_peek(text) == '['};
+    return list->valid ? wk_each_item(text, read_size, list) : wk_skip_value(text);
 }
 
-static int64_t integer_at(const json_t *list, size_t index) {
-    return json_integer_value(json_array_get(list, index));
-}
-
-static bool read_range(const listing *list, const json_t *offsets, range *bytes) {
-    if (!is_list_of_sizes(offsets) || json_array_size(offsets) != 2 ||
-        integer_at(offsets, 0) > integer_at(offsets, 1))
+static bool read_range(const listing *list, const sizes *offsets, range *bytes) {
+    if (!offsets->valid || offsets->count != 2 || offsets->items[0] > offsets->items[1])
         return wk_fail(WICK_ERROR_FORMAT, "data_offsets must be two rising byte positions");
-    *bytes = (range){(size_t)integer_at(offsets, 0), (size_t)integer_at(offsets, 1)};
+    *bytes = (range){(size_t)offsets->items[0], (size_t)offsets->items[1]};
     size_t available = list->file.bytes.size - list->data_offset;
     return bytes->end <= available ||
            wk_fail(WICK_ERROR_FORMAT,
@@ -98,29 +123,26 @@ static bool note_range(listing *list, range bytes) {
     return true;
 }
 
-static bool skip_type(listing *list, wk_span name, const json_t *type) {
+static bool skip_type(listing *list, wk_span name, wk_span type) {
     char reason[sizeof(wk_excerpt) + 32];
     (void)snprintf(reason, sizeof reason, "a tensor of type %s",
-                   wk_excerpt_of(json_string_value(type), json_string_length(type)).chars);
+                   wk_excerpt_of(type.data, type.length).chars);
     return wk_archive_skip_tensor(list->archive, name, reason);
 }
 
-static bool add_tensor(listing *list, wk_span name, const json_t *about) {
-    const json_t *type = json_object_get(about, "dtype"), *shape = json_object_get(about, "shape");
-    if (!json_is_string(type)) return wk_fail(WICK_ERROR_FORMAT, "it has no dtype");
-    if (!is_list_of_sizes(shape))
-        return wk_fail(WICK_ERROR_FORMAT, "its shape must be a list of sizes");
+static bool add_tensor(listing *list, wk_span name, const description *about) {
+    wk_span type = {about->type, about->type_length};
+    if (!type.data) return wk_fail(WICK_ERROR_FORMAT, "it has no dtype");
+    if (!about->shape.valid) return wk_fail(WICK_ERROR_FORMAT, "its shape must be a list of sizes");
     range bytes;
-    if (!read_range(list, json_object_get(about, "data_offsets"), &bytes) ||
-        !note_range(list, bytes))
-        return false;
+    if (!read_range(list, &about->offsets, &bytes) || !note_range(list, bytes)) return false;
 
     wk_stored_array array = {.offset = list->data_offset + bytes.begin};
     if (!find_type(type, &array)) return skip_type(list, name, type);
-    if (json_array_size(shape) > WICK_MAX_DIMS)
+    if (about->shape.count > WICK_MAX_DIMS)
         return wk_archive_skip_tensor(list->archive, name, "a tensor of too many dims");
-    array.ndim = (int)json_array_size(shape);
-    for (int d = 0; d < array.ndim; d++) array.size[d] = integer_at(shape, (size_t)d);
+    array.ndim = (int)about->shape.count;
+    for (int d = 0; d < array.ndim; d++) array.size[d] = about->shape.items[d];
     size_t end;
     if (!wk_check_stored(&array, SIZE_MAX / 2, &end)) return false;
     if (end - array.offset != bytes.end - bytes.begin)
@@ -130,15 +152,22 @@ static bool add_tensor(listing *list, wk_span name, const json_t *about) {
     return wk_archive_add_stored(list->archive, name, &list->file, &array);
 }
 
+static bool read_tensor(listing *list, wk_scanner *text, wk_span name) {
+    description about = {0};
+    bool ok = wk_peek(text) == '{'
+                  ? wk_check_extent(text) && wk_each_member(text, read_field, &about)
+                  : wk_skip_value(text);
+    ok = ok && add_tensor(list, name, &about);
+    free(about.type);
+    return ok;
+}
+
 static bool check_metadata_item(void *context, wk_scanner *text, wk_span name) {
     (void)context;
     if (wk_peek(text) != '"')
         return wk_fail(WICK_ERROR_FORMAT, "the value of '%s' is not a string",
                        wk_quote(name).chars);
-    json_t *value = wk_next_value(text);
-    bool ok = value != NULL;
-    json_decref(value);
-    return ok;
+    return wk_skip_value(text);
 }
 
 static bool read_metadata(wick_archive *archive, wk_scanner *text) {
@@ -154,14 +183,8 @@ static bool read_metadata(wick_archive *archive, wk_scanner *text) {
 
 static bool read_member(void *context, wk_scanner *text, wk_span name) {
     listing *list = context;
-    bool ok;
-    if (wk_span_is(name, WK_SAFETENSORS_METADATA)) {
-        ok = read_metadata(list->archive, text);
-    } else {
-        json_t *about = wk_next_value(text);
-        ok = about && add_tensor(list, name, about);
-        json_decref(about);
-    }
+    bool ok = wk_span_is(name, WK_SAFETENSORS_METADATA) ? read_metadata(list->archive, text)
+                                                        : read_tensor(list, text, name);
     if (!ok) wk_error_prefix(wk_quote(name).chars);
     return ok;
 }

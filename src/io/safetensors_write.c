@@ -2,10 +2,11 @@
  * elements first, so that every tensor is aligned although no padding is allowed. */
 #include "io/safetensors.h"
 
+#include "base/error.h"
 #include "base/memory.h"
 #include "io/export.h"
-#include "io/members.h"
-#include "io/report.h"
+#include "io/sink.h"
+#include "io/utf8.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -45,65 +46,96 @@ static bool place_entries(const wk_export *export, int64_t (*ranges)[2]) {
     return true;
 }
 
-static bool put_name(FILE *header, const wick_entry *entry) {
-    json_t *name = json_string(*entry->name ? entry->name : "tensor");
-    bool ok = name && strcmp(entry->name, WK_SAFETENSORS_METADATA) != 0;
-    if (ok) json_dumpf(name, header, JSON_ENCODE_ANY);
-    json_decref(name);
-    return ok || wk_fail(WICK_ERROR_ARGUMENT,
-                         "a name in safetensors must be UTF-8, and not " WK_SAFETENSORS_METADATA
-                         "; got '%s'",
-                         entry->label);
+static bool check_name(const wick_entry *entry) {
+    return (wk_is_utf8(wk_span_of(entry->name)) &&
+            strcmp(entry->name, WK_SAFETENSORS_METADATA) != 0) ||
+           wk_fail(WICK_ERROR_ARGUMENT,
+                   "a name in safetensors must be UTF-8, and not " WK_SAFETENSORS_METADATA
+                   "; got '%s'",
+                   entry->label);
 }
 
-/* The stream remembers a failed write. */
-// NOLINTBEGIN(cert-err33-c)
-static bool put_header(FILE *header, const wk_export *export, int64_t (*ranges)[2]) {
-    const wick_archive *archive = export->archive;
-    fprintf(header, "%*s{\"" WK_SAFETENSORS_METADATA "\":%s", WK_SAFETENSORS_LENGTH_BYTES, "",
-            archive->metadata ? archive->metadata : default_metadata);
-    for (int64_t i = 0; i < archive->entries.count; i++) {
-        const wick_entry *entry = about(export, i);
-        fputc(',', header);
-        if (!put_name(header, entry)) return false;
-        fprintf(
-            header, ":{\"dtype\":\"%s\",\"shape\":[",
-            wk_safetensors_type_name(wk_export_dtype(export, i), wk_export_encoding(export, i)));
-        for (int d = 0; d < entry->ndim; d++)
-            fprintf(header, "%s%" PRId64, d ? "," : "", entry->shape[d]);
-        fprintf(header, "],\"data_offsets\":[%" PRId64 ",%" PRId64 "]}", ranges[i][0],
-                ranges[i][1]);
-        if (ftell(header) > WK_SAFETENSORS_MAX_HEADER)
-            return wk_fail(WICK_ERROR_OVERFLOW, "the header would be longer than %d bytes",
-                           WK_SAFETENSORS_MAX_HEADER);
+static void put_name(wk_sink *sink, const char *name) {
+    static const char digits[] = "0123456789ABCDEF";
+    wk_put_char(sink, '"');
+    for (const unsigned char *at = (const unsigned char *)name; *at; at++) {
+        if (*at == '"' || *at == '\\') wk_put_char(sink, '\\');
+        if (*at < ' ')
+            wk_put_bytes(sink, (char[]){'\\', 'u', '0', '0', digits[*at >> 4], digits[*at & 15]},
+                         6);
+        else
+            wk_put_char(sink, (char)*at);
     }
-    fputc('}', header);
-    fprintf(header, "%*s", (int)(-ftell(header) & (WIDEST - 1)), "");
-    return !ferror(header) || wk_fail(WICK_ERROR_MEMORY, "out of memory for the header");
+    wk_put_char(sink, '"');
 }
-// NOLINTEND(cert-err33-c)
 
+static void put_sizes(wk_sink *sink, const int64_t *sizes, int count) {
+    wk_put_char(sink, '[');
+    for (int i = 0; i < count; i++) {
+        char text[32];
+        (void)snprintf(text, sizeof text, "%s%" PRId64, i ? "," : "", sizes[i]);
+        wk_put_string(sink, text);
+    }
+    wk_put_char(sink, ']');
+}
+
+static void put_header(wk_sink *sink, const wk_export *export, int64_t (*ranges)[2]) {
+    const wick_archive *archive = export->archive;
+    wk_put_string(sink, "{\"" WK_SAFETENSORS_METADATA "\":");
+    for (const char *at = archive->metadata ? archive->metadata : default_metadata; *at; at++)
+        wk_put_char(sink, *at); /* it may be longer than the sink's buffer */
+    for (int64_t i = 0; i < archive->entries.count && !sink->failed; i++) {
+        const wick_entry *entry = about(export, i);
+        wk_put_char(sink, ',');
+        put_name(sink, *entry->name ? entry->name : "tensor");
+        wk_put_string(sink, ":{\"dtype\":\"");
+        wk_put_string(sink, wk_safetensors_type_name(wk_export_dtype(export, i),
+                                                     wk_export_encoding(export, i)));
+        wk_put_string(sink, "\",\"shape\":");
+        put_sizes(sink, entry->shape, entry->ndim);
+        wk_put_string(sink, ",\"data_offsets\":");
+        put_sizes(sink, ranges[i], 2);
+        wk_put_char(sink, '}');
+    }
+    wk_put_char(sink, '}');
+}
+
+static bool count_bytes(void *length, const void *bytes, size_t count) {
+    (void)bytes;
+    *(int64_t *)length += (int64_t)count;
+    return true;
+}
+
+/* Its length comes before it, so it is made twice. */
 static bool write_header(const wk_export *export, int64_t (*ranges)[2], wick_write_fn *write,
                          void *context) {
-    char *bytes = NULL;
-    size_t size = 0;
-    FILE *header = open_memstream(&bytes, &size);
-    if (!header) return wk_fail_errno("make the header");
-    bool ok = put_header(header, export, ranges);
-    if (fclose(header) != 0 || !bytes) ok = wk_fail_errno("make the header");
-    for (int i = 0; ok && bytes && i < WK_SAFETENSORS_LENGTH_BYTES; i++)
-        bytes[i] = (char)((uint64_t)(size - WK_SAFETENSORS_LENGTH_BYTES) >> (8 * i));
-    ok = ok && (write(context, bytes, size) || wk_fail(WICK_ERROR_IO, "cannot write the output"));
-    free(bytes);
-    return ok;
+    int64_t length = 0;
+    wk_sink sink;
+    if (!wk_sink_open(&sink, NULL, 0, count_bytes, &length)) return false;
+    put_header(&sink, export, ranges);
+    if (!wk_sink_close(&sink)) return false;
+    if (length > WK_SAFETENSORS_MAX_HEADER)
+        return wk_fail(WICK_ERROR_OVERFLOW, "the header would be longer than %d bytes",
+                       WK_SAFETENSORS_MAX_HEADER);
+
+    int64_t padded = wk_round_up(length, WIDEST);
+    if (!wk_sink_open(&sink, NULL, 0, write, context)) return false;
+    for (int i = 0; i < WK_SAFETENSORS_LENGTH_BYTES; i++)
+        wk_put_char(&sink, (char)(padded >> (8 * i)));
+    put_header(&sink, export, ranges);
+    for (; length < padded; length++) wk_put_char(&sink, ' ');
+    return wk_sink_close(&sink);
 }
 
 bool wk_safetensors_write(const wk_export *export, wick_write_fn *write, void *context) {
     int64_t count = export->archive->entries.count;
-    if (wk_archive_lookup(export->archive, (wk_span){"", 0}) >= 0 &&
-        wk_archive_lookup(export->archive, (wk_span){"tensor", strlen("tensor")}) >= 0)
+    if (wk_archive_lookup(export->archive, WK_NO_NAME) >= 0 &&
+        wk_archive_lookup(export->archive, wk_span_of("tensor")) >= 0)
         return wk_fail(WICK_ERROR_ARGUMENT,
                        "a tensor with no name is saved as 'tensor', and that name is taken");
+    for (int64_t i = 0; i < count; i++) {
+        if (!check_name(about(export, i))) return false;
+    }
     int64_t(*ranges)[2] = wk_calloc((size_t)count + 1, sizeof *ranges);
     bool ok =
         ranges && place_entries(export, ranges) && write_header(export, ranges, write, context);

@@ -74,8 +74,7 @@ static bool write_archive(const wick_archive *archive, const plan *how, wick_wri
     if (!how->gzip) return write_plain(archive, how, write, context);
     wk_gzip *gzip = wk_gzip_new(write, context);
     if (!gzip) return false;
-    bool ok = write_plain(archive, how, wk_gzip_write, gzip) &&
-              (wk_gzip_finish(gzip) || wk_fail(WICK_ERROR_IO, "cannot write the output"));
+    bool ok = write_plain(archive, how, wk_gzip_write, gzip) && wk_gzip_finish(gzip);
     wk_gzip_free(gzip);
     return ok;
 }

@@ -43,6 +43,8 @@ typedef struct wk_span {
     size_t length;
 } wk_span;
 
+static inline wk_span wk_span_of(const char *string) { return (wk_span){string, strlen(string)}; }
+
 static inline bool wk_span_is(wk_span span, const char *word) {
     return span.length == strlen(word) && memcmp(span.data, word, span.length) == 0;
 }

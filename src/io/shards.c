@@ -6,6 +6,7 @@
 #include "io/report.h"
 
 #include <errno.h>
+#include <search.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -16,20 +17,39 @@ enum {
     SNIFFED_BYTES = 1 << 20,
 };
 
+typedef struct named_shard {
+    char *name; /* first, so that it serves as a key */
+    wick_archive *archive;
+} named_shard;
+
 typedef struct gathering {
     wick_archive *archive;
     const wick_load_opts *opts;
-    json_t *numbers; /* from a shard's name to its place in `shards` */
-    json_t *skipped; /* has the names that the shards left out */
-    wick_archive **shards;
+    /* Search trees of pointers to names. */
+    void *by_name; /* into `shards` */
+    void *skipped; /* into the entries that the shards left out */
+    named_shard *shards;
     size_t count;
     int other_members;
     bool has_map;
 } gathering;
 
-static wk_span span_of(const char *text) { return (wk_span){text, strlen(text)}; }
+static int compare_names(const void *a, const void *b) {
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
 
-static bool fail_memory(void) { return wk_fail(WICK_ERROR_MEMORY, "out of memory for the index"); }
+/* Gives the key that was added with this name, or NULL. */
+static const void *find_name(void *const *tree, const char *name) {
+    const void *const *node = tfind((const void *)&name, tree, compare_names);
+    return node ? *node : NULL;
+}
+
+static bool add_name(void **tree, const void *key) {
+    return tsearch(key, tree, compare_names) ||
+           wk_fail(WICK_ERROR_MEMORY, "out of memory for the index");
+}
+
+static void keep_key(void *key) { (void)key; }
 
 /* The opener while a shard is being listed, by which an index knows that it is one. */
 static int open_nothing(void *context, const char *path) {
@@ -54,7 +74,7 @@ static bool is_plain_path(wk_span name) {
 /* Beside the index as it was named, not where its links lead: a model cache is links to blobs. */
 static wick_archive *archive_beside(const char *index, const char *name) {
     const char *slash = strrchr(index, '/');
-    wk_span folder = slash ? (wk_span){index, (size_t)(slash - index)} : span_of(".");
+    wk_span folder = slash ? (wk_span){index, (size_t)(slash - index)} : wk_span_of(".");
     char *path = wk_join_path(folder, name);
     wick_archive *shard = path ? wk_archive_for(path) : NULL;
     free(path);
@@ -78,11 +98,10 @@ static bool take_over_notes(gathering *model, wick_archive *shard) {
     }
     for (int64_t i = 0; i < shard->skipped.count; i++) {
         const wk_entry *entry = shard->skipped.items[i];
-        if (json_object_get(model->skipped, entry->about.name)) continue;
-        if (json_object_set_new_nocheck(model->skipped, entry->about.name, json_true()) != 0)
-            return fail_memory();
+        if (find_name(&model->skipped, entry->about.name)) continue;
+        if (!add_name(&model->skipped, (const void *)&entry->about.name)) return false;
         if (!(entry->is_unread_tensor ? wk_archive_skip_tensor : wk_archive_skip)(
-                model->archive, span_of(entry->about.name), entry->skipped_for))
+                model->archive, wk_span_of(entry->about.name), entry->skipped_for))
             return false;
     }
     return true;
@@ -92,17 +111,16 @@ static wick_archive *shard_named(gathering *model, wk_span name) {
     if (!is_plain_path(name))
         return wk_fail_null(WICK_ERROR_FORMAT, "the shard '%s' is not inside the index's folder",
                             wk_quote(name).chars);
-    const json_t *number = json_object_get(model->numbers, name.data);
-    if (number) return model->shards[json_integer_value(number)];
+    const named_shard *known = find_name(&model->by_name, name.data);
+    if (known) return known->archive;
     if (model->count == MAX_SHARDS)
         return wk_fail_null(WICK_ERROR_OVERFLOW, "it has more than %d shards", MAX_SHARDS);
-    if (json_object_set_new(model->numbers, name.data, json_integer((json_int_t)model->count))) {
-        fail_memory();
-        return NULL;
-    }
-    wick_archive *shard = archive_beside(model->archive->path, name.data);
-    if (!shard) return NULL;
-    model->shards[model->count++] = shard;
+    named_shard *added = &model->shards[model->count++];
+    added->name = wk_malloc(name.length + 1);
+    if (!added->name) return NULL;
+    memcpy(added->name, name.data, name.length + 1);
+    wick_archive *shard = added->archive = archive_beside(model->archive->path, name.data);
+    if (!shard || !add_name(&model->by_name, added)) return NULL;
     if (list_shard(shard, model->opts) && take_over_notes(model, shard)) return shard;
     return wk_fail_null(wick_error_code(), "shard %s: %s", wk_quote(name).chars,
                         wick_error_message());
@@ -113,7 +131,7 @@ static bool take_entry(gathering *model, wk_span name, wk_span file) {
     if (!shard) return false;
     int64_t index = wk_archive_lookup(shard, name);
     if (index < 0)
-        return json_object_get(model->skipped, name.data) ||
+        return find_name(&model->skipped, name.data) ||
                wk_fail(WICK_ERROR_FORMAT, "shard %s lacks '%s', which the index puts there",
                        wk_quote(file).chars, wk_quote(name).chars);
     const wk_entry *entry = shard->entries.items[index];
@@ -126,10 +144,10 @@ static bool read_weight(void *context, wk_scanner *text, wk_span name) {
     if (wk_peek(text) != '"')
         return wk_fail(WICK_ERROR_FORMAT, "weight_map has no file name for '%s'",
                        wk_quote(name).chars);
-    json_t *file = wk_next_value(text);
-    bool ok = file && take_entry(context, name,
-                                 (wk_span){json_string_value(file), json_string_length(file)});
-    json_decref(file);
+    size_t length;
+    char *file = wk_next_string(text, &length);
+    bool ok = file && take_entry(context, name, (wk_span){file, length});
+    free(file);
     return ok;
 }
 
@@ -142,15 +160,12 @@ static bool read_member(void *context, wk_scanner *text, wk_span name) {
     if (++model->other_members > MAX_OTHER_MEMBERS)
         return wk_fail(WICK_ERROR_OVERFLOW, "it has more than %d members beside weight_map",
                        MAX_OTHER_MEMBERS);
-    json_t *ignored = wk_next_value(text);
-    bool ok = ignored != NULL;
-    json_decref(ignored);
-    return ok;
+    return wk_skip_value(text);
 }
 
 static bool skip_unlisted(wick_archive *archive, const wick_archive *shard) {
     for (int64_t i = 0; i < shard->entries.count; i++) {
-        wk_span name = span_of(shard->entries.items[i]->about.name);
+        wk_span name = wk_span_of(shard->entries.items[i]->about.name);
         if (wk_archive_lookup(archive, name) < 0 &&
             !wk_archive_skip(archive, name, "a tensor that the index does not list"))
             return false;
@@ -159,12 +174,11 @@ static bool skip_unlisted(wick_archive *archive, const wick_archive *shard) {
 }
 
 static bool gather(gathering *model, const wk_source *source) {
-    if (!model->numbers || !model->skipped || !model->shards) return fail_memory();
     wk_scanner text = {source->data, source->data, source->data + source->size};
     if (!wk_each_member(&text, read_member, model) || !wk_expect_end(&text)) return false;
     if (!model->has_map) return wk_fail(WICK_ERROR_FORMAT, "it has no weight_map at its top level");
     for (size_t i = 0; i < model->count; i++)
-        if (!skip_unlisted(model->archive, model->shards[i])) return false;
+        if (!skip_unlisted(model->archive, model->shards[i].archive)) return false;
     return true;
 }
 
@@ -174,13 +188,15 @@ static bool list_index(wick_archive *archive, const wk_source *source, const wic
         return wk_fail(WICK_ERROR_FORMAT, "it is an index of shards, with no path to find them by");
     if (source->size > MAX_INDEX_BYTES)
         return wk_fail(WICK_ERROR_OVERFLOW, "the index is longer than %d bytes", MAX_INDEX_BYTES);
-    gathering model = {archive, opts, json_object(), json_object(),
-                       (wick_archive **)wk_calloc(MAX_SHARDS, sizeof(wick_archive *))};
-    bool ok = gather(&model, source);
-    for (size_t i = 0; i < model.count; i++) wick_archive_free(model.shards[i]);
-    free((void *)model.shards);
-    json_decref(model.skipped);
-    json_decref(model.numbers);
+    gathering model = {archive, opts, .shards = wk_calloc(MAX_SHARDS, sizeof(named_shard))};
+    bool ok = model.shards && gather(&model, source);
+    tdestroy(model.by_name, keep_key);
+    tdestroy(model.skipped, keep_key);
+    for (size_t i = 0; i < model.count; i++) {
+        free(model.shards[i].name);
+        wick_archive_free(model.shards[i].archive);
+    }
+    free(model.shards);
     return ok;
 }
 

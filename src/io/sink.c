@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "base/parallel.h"
+#include "io/report.h"
 #include "iter/copy.h"
 
 #include <stdlib.h>
@@ -26,8 +27,7 @@ static bool pass_on(const wk_sink *sink, const char *bytes, size_t count) {
         if (!wk_storage_verify(sink->tensors[i]->storage)) return false;
     }
     if (!wk_checkpoint(sink->done, sink->total)) return false;
-    return count == 0 || sink->write(sink->context, bytes, count) ||
-           wk_fail(WICK_ERROR_IO, "cannot write the output");
+    return wk_write_out(sink->write, sink->context, bytes, count);
 }
 
 void wk_sink_flush(wk_sink *sink) {

@@ -55,9 +55,10 @@ static bool read_to_end(wk_source *source, int fd, size_t expected) {
 /* Gives NULL, leaving no new error, where a file is better read or cannot be mapped. */
 static wk_storage *try_to_map(int fd, const struct stat *status, size_t size) {
     if (size < SMALLEST_MAPPED || !wk_can_watch(fd, status)) return NULL;
-    bool had_error = wick_error_code() != WICK_OK;
+    wk_earlier_error earlier;
+    wk_save_error(&earlier);
     wk_storage *mapping = wk_map(fd, status, NULL);
-    if (!mapping && !had_error) wick_error_clear();
+    if (!mapping) wk_restore_error(&earlier);
     return mapping;
 }
 

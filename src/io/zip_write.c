@@ -3,6 +3,8 @@
  */
 #include "io/zip.h"
 
+#include "io/report.h"
+
 #include <libdeflate.h>
 
 enum {
@@ -36,7 +38,7 @@ static bool is_wide(uint64_t number) { return number >= UINT32_MAX; }
 
 static bool emit(wk_zip_writer *writer, const void *bytes, size_t count) {
     writer->position += count;
-    return count == 0 || writer->write(writer->context, bytes, count);
+    return wk_write_out(writer->write, writer->context, bytes, count);
 }
 
 static size_t name_length(const wk_zip_writer *writer, const wk_zip_record *record) {

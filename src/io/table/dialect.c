@@ -110,7 +110,7 @@ static bool apply_options(wk_dialect *dialect, const wick_load_opts *opts) {
         return wk_fail(WICK_ERROR_ARGUMENT, "--decimal takes '.' or ',', not '%s'",
                        wk_excerpt_of(opts->decimal, strlen(opts->decimal)).chars);
     if (opts->decimal) dialect->decimal = *opts->decimal;
-    if (opts->comment) dialect->comment = (wk_span){opts->comment, strlen(opts->comment)};
+    if (opts->comment) dialect->comment = wk_span_of(opts->comment);
     dialect->comment_is_guess = !opts->comment;
     return true;
 }

@@ -46,12 +46,13 @@ static bool set_name(const wk_table *table, wk_column *column, const wk_cell *ce
     }
     char *name = wk_malloc(WK_MOST_UTF8_GROWTH * length + SUFFIX_ROOM);
     if (!name) return false;
-    if (length)
-        length = wk_name_to_utf8(name, bare, length);
-    else
+    column->name.data = name;
+    if (length == 0)
         length = (size_t)snprintf(name, SUFFIX_ROOM, "%s%td", table->header ? "Unnamed: " : "",
                                   column - table->columns);
-    column->name = (wk_span){name, length};
+    else if (!wk_name_to_utf8(name, bare, &length))
+        return false;
+    column->name.length = length;
     return true;
 }
 

@@ -119,7 +119,7 @@ static int64_t choose_columns(wk_table *table, int64_t *order) {
         order[count] = count;
     }
     while (at) {
-        wk_span name = {at, strlen(at)};
+        wk_span name = wk_span_of(at);
         if (!opts->name && !find_column(table, name)) name.length = strcspn(at, ",");
         wk_column *column = find_column(table, name);
         if (!column) return fail_no_column(table, name);

@@ -41,7 +41,7 @@ static void put_name(wk_sink *sink, const char *label, const char *suffix) {
     const char *start = label + strspn(label, " ");
     bool is_formula = *start && strchr("=+-@", *start);
     bool quoted = strpbrk(label, ",;|\" #[{") ||
-                  wk_read_content(&any, (wk_span){label, strlen(label)}, &content) != WK_TEXT;
+                  wk_read_content(&any, wk_span_of(label), &content) != WK_TEXT;
     if (quoted) wk_put_char(sink, '"');
     if (is_formula) wk_put_char(sink, '\'');
     for (const char *at = label; *at; at++) {

@@ -135,6 +135,15 @@ static bool skip_number(wk_scanner *text) {
     return ok || fail_expected(text, "a value");
 }
 
+/* Python writes the last three, though JSON lacks them. */
+static bool skip_word(wk_scanner *text) {
+    static const char *const words[] = {"true", "false", "null", "NaN", "Infinity", "-Infinity"};
+    for (size_t i = 0; i < WK_COUNT(words); i++) {
+        if (wk_accept_word(text, words[i])) return true;
+    }
+    return false;
+}
+
 static bool skip_item(void *unused, wk_scanner *text) {
     (void)unused;
     return wk_skip_value(text);
@@ -150,9 +159,7 @@ bool wk_skip_value(wk_scanner *text) {
     case '{': return wk_check_extent(text) && wk_each_member(text, skip_member, NULL);
     case '[': return wk_check_extent(text) && wk_each_item(text, skip_item, NULL);
     case '"': return skip_string(text);
-    default:
-        return wk_accept_word(text, "true") || wk_accept_word(text, "false") ||
-               wk_accept_word(text, "null") || skip_number(text);
+    default: return skip_word(text) || skip_number(text);
     }
 }
 

@@ -204,7 +204,12 @@ static bool sniff_index(const wk_source *source) {
     static const char key[] = "\"weight_map\"";
     size_t size = source->size < SNIFFED_BYTES ? source->size : SNIFFED_BYTES;
     wk_scanner text = {source->data, source->data, source->data + size};
-    return wk_peek(&text) == '{' && memmem(source->data, size, key, strlen(key));
+    const char *found = memmem(source->data, size, key, strlen(key));
+    if (!found || wk_peek(&text) == '{') return found;
+    /* An index with something before it, which is best refused as that. */
+    bool is_text = !memchr(source->data, 0, (size_t)(found - source->data));
+    text.at = found + strlen(key);
+    return is_text && wk_accept(&text, ':') && wk_accept(&text, '{');
 }
 
 const wk_format wk_shards_format = {.sniff = sniff_index, .list = list_index};

@@ -5,6 +5,8 @@ import struct
 
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from safetensors import safe_open
 from safetensors.numpy import load_file, save_file
 
@@ -171,6 +173,9 @@ BAD_HEADERS = [
     (b'{"a":%s,}' % ONE, "expected a name"),
     (b'{"a":%s}x' % ONE, "expected the end"),
     (b'{"\xff":%s}' % ONE, "bad JSON"),
+    (rb'{"\ud83d":%s}' % ONE, "valid escapes"),
+    (b'{"a', "a closing quote"),
+    (b'{"a":{"shape":[4],%s}' % ONE[1:], "its shape twice"),
     (b'{"a":' + b"[" * 10000, "nested more than 32 deep"),
     (b'{"a":[' + b"{}," * 100000, "longer than 262144 bytes"),
 ]
@@ -238,6 +243,38 @@ def test_shards_through_links(model, path, monkeypatch):
 def test_bad_indexes(model, place, words):
     write_index(model, b=place)
     assert words in refusal(model)
+
+
+def test_an_index_as_people_leave_it(model):
+    text = (model / INDEX).read_text()
+    (model / INDEX).write_text(text.replace("60", "[NaN, Infinity, -Infinity]"))
+    assert_same(read(model), WEIGHTS)
+    (model / INDEX).write_text(f"// a note\n{text}")
+    assert "bad JSON at byte 0: expected an object" in refusal(model)
+
+
+JSON_VALUES = st.recursive(
+    st.none() | st.booleans() | st.integers() | st.floats() | st.text(),
+    lambda inner: st.lists(inner) | st.dictionaries(st.text(), inner),
+    max_leaves=8,
+)
+
+
+@given(st.text().filter(lambda name: "\0" not in name), JSON_VALUES, st.booleans(), st.data())
+def test_a_header_is_read_as_python_reads_json(tmp_path_factory, name, extra, escaped, data):
+    path = tmp_path_factory.getbasetemp() / "random.safetensors"
+    value = json.dumps(extra, ensure_ascii=escaped)
+    at = data.draw(st.integers(0, len(value)))
+    value = value[:at] + data.draw(st.sampled_from(["", "", *'"\\,:[]{}0.e- \n'])) + value[at:]
+    start = json.dumps({name: item("U8", [4], 0, 4)}, ensure_ascii=escaped)[:-2]
+    header = f'{start},"extra":{value}}}}}'
+    made(path, header.encode(), bytes(4))
+    try:
+        json.dumps(json.loads(header), ensure_ascii=False).encode()
+    except ValueError:  # which a lone surrogate raises too
+        assert "bad JSON" in refusal(path)
+    else:
+        assert list(read(path)) == [name]
 
 
 def test_a_tensor_that_the_index_forgets_gets_a_warning(model):

@@ -1,0 +1,112 @@
+"""The real command, with no daemon, over a C library that fails on cue (preload.c)."""
+
+import itertools
+import os
+import signal
+import subprocess
+
+import numpy as np
+import pytest
+from workplace import BUILD, PATIENCE, TORCH
+
+MEMORY, FULL, KILL = 0, 1, 5  # fault_kind
+OLD = b"the old file"
+
+
+def run(folder, words, kind=MEMORY, at=0, lasting=False):
+    """Gives the process, and whether it got as far as the fault."""
+    report = folder / "calls"
+    report.write_text("")
+    env = os.environ | {
+        "LD_PRELOAD": str(BUILD / "tests/faults/faults_preload.so"),
+        "ASAN_OPTIONS": os.environ.get("ASAN_OPTIONS", "") + ":verify_asan_link_order=0",
+        "WICK_SOCKET": str(folder / "socket"),
+        "FAULT": f"{kind} {at} {lasting:d}",
+        "FAULT_REPORT": str(report),
+    }
+    done = subprocess.run(
+        [TORCH, *words.split()],
+        cwd=folder / "work",
+        env=env,
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+        timeout=PATIENCE,
+        check=False,
+    )
+    assert not (folder / "socket").exists()
+    return done, int(report.read_text() or at) >= at
+
+
+@pytest.fixture
+def folder(tmp_path):
+    (tmp_path / "work").mkdir()
+    np.save(tmp_path / "work/x.npy", np.arange(6.0).reshape(2, 3))
+    return tmp_path
+
+
+def assert_clean_error(done, trial):
+    assert (done.returncode, done.stdout) == (2, b""), (trial, done.stderr)
+    assert done.stderr.startswith(b"torch"), trial
+    assert done.stderr.count(b"\n") == 1, (trial, done.stderr)
+
+
+def saves(folder, words, kind):
+    """Each run over an old file, with what the file then holds."""
+    target = folder / "work" / words.split()[-1]
+    assert run(folder, words)[0].returncode == 0
+    new = target.read_bytes()
+    for at in itertools.count(1):
+        target.write_bytes(OLD)
+        done, struck = run(folder, words, kind, at)
+        if not struck:
+            return
+        yield done, {OLD: "old", new: "new"}.get(target.read_bytes())
+
+
+SAVES = ["add x.npy 1 --out y.npy", "save a=x.npy b=[1,2] y.safetensors"]
+
+
+@pytest.mark.parametrize("words", SAVES)
+def test_a_kill_leaves_the_old_file_or_the_new(folder, words):
+    runs = list(saves(folder, words, KILL))
+    assert {done.returncode for done, _ in runs} == {-signal.SIGKILL}
+    assert [held for held, _ in itertools.groupby(held for _, held in runs)] == ["old", "new"]
+
+
+@pytest.mark.parametrize("words", SAVES)
+def test_a_full_disk_leaves_the_old_file(folder, words):
+    failures = 0
+    for at, (done, held) in enumerate(saves(folder, words, FULL)):
+        assert held == ("old" if done.returncode else "new"), at
+        assert len(os.listdir(folder / "work")) == 2, at
+        if done.returncode:
+            assert_clean_error(done, at)
+            failures += b"y." in done.stderr and b"No space left" in done.stderr
+    assert failures >= 4  # writing, syncing, linking and renaming
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "add x.npy [1,2,3] --print",
+        "save a=x.npy y.safetensors",
+        "stats x.npy --json",
+        "hist x.npy",
+    ],
+)
+def test_each_allocation(folder, words):
+    expected, _ = run(folder, words)
+    assert expected.stderr == b""
+    for at in itertools.count(1):
+        for lasting in (False, True):
+            done, struck = run(folder, words, MEMORY, at, lasting)
+            if (done.returncode, done.stdout, done.stderr) != (
+                expected.returncode,
+                expected.stdout,
+                b"",
+            ):
+                assert_clean_error(done, (at, lasting))
+                assert b"memory" in done.stderr or b"bytes to give" in done.stderr, (at, lasting)
+        if not struck:
+            break
+    assert at > 5

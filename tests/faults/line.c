@@ -61,6 +61,7 @@ static void add_tensor(line *call, int at, wick_tensor *tensor) {
 }
 
 static void read_value(line *call, int at, char *word) {
+    MUST(word);
     wick_value *value = &call->values[at];
     wick_dtype literal = WICK_FLOAT32;
     switch (call->op->params[at].type) {
@@ -108,6 +109,7 @@ static line read_arguments(const wick_op *op, char **words, wick_tensor *piped) 
 
 /* The one verb that examples pipe from. */
 static wick_tensor *read_tensor_verb(char **words) {
+    MUST(words[0]);
     wick_dtype dtype = is(words[1], "--dtype") ? wick_dtype_from_name(words[2]) : WICK_FLOAT32;
     return wick_own(held.scope, read_tensor(words[0], dtype));
 }

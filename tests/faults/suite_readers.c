@@ -161,6 +161,9 @@ static void use_shards(const void *subject) {
     observe(result);
     STEP_TENSOR(result, wick_amax(joined, WICK_OPTS(wick_amax_opts, .dim = WICK_INT(1))));
     observe(result);
+    wick_list *shards;
+    STEP_LIST(shards, wick_shards(joined));
+    observe_list(shards);
     start_fusing();
     wick_tensor *doubled;
     STEP_TENSOR(doubled, wick_add(joined, joined, NULL));

@@ -69,7 +69,8 @@ wick_write_fn write_output;
 __attribute__((format(printf, 1, 2))) _Noreturn void complain(const char *format, ...);
 
 /* For setting up: complains of the library's error unless the condition holds. */
-#define MUST(condition) ((condition) ? (void)0 : complain(#condition ": %s", wick_error_message()))
+#define MUST(condition) \
+    ((condition) ? (void)0 : complain("%s: %s", #condition, wick_error_message()))
 
 /* Seeded values in (0, 1), times `scale` and cast. The caller releases it. */
 wick_tensor *sample(wick_dtype dtype, wick_value shape, double scale);

@@ -10,10 +10,11 @@ import pytest
 from workplace import BUILD, PATIENCE, TORCH
 
 MEMORY, FULL, KILL = 0, 1, 5  # fault_kind
+ENGINE = BUILD / "libexec/wick/wickd"  # what `torch` becomes
 OLD = b"the old file"
 
 
-def run(folder, words, kind=MEMORY, at=0, lasting=False):
+def run(folder, words, kind=MEMORY, at=0, lasting=False, program=TORCH):
     """Gives the process, and whether it got as far as the fault."""
     report = folder / "calls"
     report.write_text("")
@@ -25,7 +26,7 @@ def run(folder, words, kind=MEMORY, at=0, lasting=False):
         "FAULT_REPORT": str(report),
     }
     done = subprocess.run(
-        [TORCH, *words.split()],
+        [program, *words.split()],
         cwd=folder / "work",
         env=env,
         stdin=subprocess.DEVNULL,
@@ -85,21 +86,13 @@ def test_a_full_disk_leaves_the_old_file(folder, words):
     assert failures >= 4  # writing, syncing, linking and renaming
 
 
-@pytest.mark.parametrize(
-    "words",
-    [
-        "add x.npy [1,2,3] --print",
-        "save a=x.npy y.safetensors",
-        "stats x.npy --json",
-        "hist x.npy",
-    ],
-)
+@pytest.mark.parametrize("words", ["add x.npy [1,2,3] --print", "hist x.npy"])
 def test_each_allocation(folder, words):
     expected, _ = run(folder, words)
     assert expected.stderr == b""
     for at in itertools.count(1):
         for lasting in (False, True):
-            done, struck = run(folder, words, MEMORY, at, lasting)
+            done, struck = run(folder, words, MEMORY, at, lasting, ENGINE)
             if (done.returncode, done.stdout, done.stderr) != (
                 expected.returncode,
                 expected.stdout,

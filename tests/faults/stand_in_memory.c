@@ -45,8 +45,9 @@ static struct {
 
 /* False while a thread is started: the C library keeps that memory for the next thread, and a
  * sanitizer cannot do without it. */
-static _Thread_local bool watched __attribute__((tls_model("initial-exec")));
+static _Thread_local volatile bool watched __attribute__((tls_model("initial-exec")));
 
+/* Without `volatile`, Clang makes this the first value in every thread. */
 __attribute__((constructor)) static void watch_main_thread(void) { watched = true; }
 
 static void lock(void) {

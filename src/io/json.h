@@ -1,4 +1,4 @@
-/* The parts of the JSON reader. It is written by hand, and not on Jansson, because it puts numbers
+/* The parts of the JSON reader. It is written by hand because it puts numbers
  * straight into the tensor, rounds them once, and takes NaN and Infinity. */
 #pragma once
 

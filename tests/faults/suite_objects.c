@@ -63,6 +63,18 @@ static void use_own_allocator(const void *unused) {
     use_tensors(unused);
 }
 
+static void use_dlpack(const void *opts) {
+    wick_tensor *x = keep(wick_t(grid(WICK_FLOAT32, 2, 3), NULL)), *back;
+    struct DLManagedTensorVersioned *managed;
+    STEP(managed = wick_to_dlpack(x, opts));
+    STEP_TENSOR(back, wick_from_dlpack(managed, opts));
+    observe(back);
+    struct DLManagedTensor *legacy;
+    STEP(legacy = wick_to_dlpack_legacy(x, opts));
+    STEP_TENSOR(back, wick_from_dlpack_legacy(legacy, opts));
+    observe(back);
+}
+
 static void use_scope(const void *unused) {
     (void)unused;
     wick_tensor *x = grid(WICK_FLOAT32, 2, 3);
@@ -256,6 +268,8 @@ void sweep_objects(void) {
         {"tensors", use_tensors},
         {"out as the input", write_over_input},
         {"an allocator", use_own_allocator, .is_first_use = true},
+        {"DLPack", use_dlpack},
+        {"DLPack copies", use_dlpack, WICK_OPTS(wick_dlpack_opts, .copy = WICK_BOOL(true))},
         {"a scope", use_scope},
         {"a long history", use_long_history},
         {"a chain of floats", use_long_chain, &(wick_dtype){WICK_FLOAT32}},

@@ -2,7 +2,7 @@
 
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
-set(WICK_REQUIRES sleef zlib libdeflate jansson)
+set(WICK_REQUIRES sleef zlib libdeflate)
 pkg_check_modules(WICK_DEPS REQUIRED IMPORTED_TARGET ${WICK_REQUIRES})
 # Only their headers: the libraries are loaded at first use (src/ops/linalg/blas.h).
 pkg_check_modules(WICK_LINALG REQUIRED openblas lapacke)

@@ -15,7 +15,7 @@ set(CPACK_DEBIAN_CORE_DESCRIPTION "The torch command, and libwick with its heade
 # These are loaded at first use, so no tool finds them.
 set(CPACK_DEBIAN_CORE_PACKAGE_DEPENDS "libopenblas0, liblapacke")
 # To link libwick.a.
-set(CPACK_DEBIAN_CORE_PACKAGE_SUGGESTS "libsleef-dev, zlib1g-dev, libdeflate-dev, libjansson-dev")
+set(CPACK_DEBIAN_CORE_PACKAGE_SUGGESTS "libsleef-dev, zlib1g-dev, libdeflate-dev")
 
 set(CPACK_DEBIAN_MPI_PACKAGE_NAME wick-mpi)
 set(CPACK_DEBIAN_MPI_DESCRIPTION "torch-mpi, which shares a reduction over many files among machines.")

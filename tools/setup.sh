@@ -34,7 +34,6 @@ list_needs() {
         need_library libsleef-dev sleef
         need_library zlib1g-dev zlib
         need_library libdeflate-dev libdeflate
-        need_library libjansson-dev jansson
         need_library libpng-dev libpng
         need_library libopenblas-dev openblas
         need_library liblapacke-dev lapacke
@@ -170,7 +169,7 @@ install_sysroot() {
         -o Dir::State::status="$state/status")
     "${apt[@]}" update || true
     "${apt[@]}" install --yes --download-only --no-install-recommends libsleef-dev zlib1g-dev \
-        libdeflate-dev libjansson-dev libpng-dev libopenblas-pthread-dev liblapacke-dev \
+        libdeflate-dev libpng-dev libopenblas-pthread-dev liblapacke-dev \
         libcmocka-dev >/dev/null
     for archive in "$state"/archives/*.deb; do dpkg-deb --extract "$archive" "$sysroot"; done
     rm -r "$state"

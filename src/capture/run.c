@@ -76,10 +76,12 @@ static wick_list *run(const wick_function *function, wick_tensor *const *inputs,
     bool splits = split && accepts_every_shard(split, shards);
     wick_list *results = splits ? run_by_shards(split, shards) : NULL;
     wk_split_free(split);
-    /* The bits must not depend on how much memory there was. */
-    bool gave_up =
-        wick_error_code() == WICK_ERROR_MEMORY || wick_error_code() == WICK_ERROR_CANCELLED;
-    return splits || gave_up ? results : run_whole(function, inputs, count);
+    if (splits) return results;
+    /* Running it whole after these would make the bits depend on chance. */
+    if (wick_error_code() == WICK_ERROR_MEMORY || wick_error_code() == WICK_ERROR_CANCELLED)
+        return NULL;
+    wick_error_clear();
+    return run_whole(function, inputs, count);
 }
 
 wick_list *wick_function_call(const wick_function *function, wick_value inputs) {

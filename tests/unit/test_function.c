@@ -1,6 +1,8 @@
 /* Captured functions: calls, long chains, and the .wick format. */
 #include "support.h"
 
+#include "iter/shards.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -167,8 +169,23 @@ static void a_cut_or_damaged_file_is_refused_with_its_line(void **state) {
     }
 }
 
+static void a_call_that_cannot_go_by_shards_leaves_no_error(void **state) {
+    wick_tensor *shards[] = {FLOATS(1, 2), FLOATS(3)};
+    wick_tensor *joined = OWN(wk_join_shards(shards, 2, 0, WICK_FLOAT32));
+    wick_sym_context *symbols = wick_sym_context_new();
+    wick_tensor *input = OWN(wick_meta(wick_sym_parse(symbols, "[N]"), WICK_FLOAT32, NULL));
+    wick_sym_context_free(symbols);
+    wick_tensor *total = OWN(wick_sum(OWN(wick_cumsum(input, NULL)), NULL));
+    wick_function *function = wick_capture(WICK_TENSOR(total), WICK_TENSOR(input));
+    wick_list *results = wick_own_list(*state, wick_function_call(function, WICK_TENSOR(joined)));
+    wick_function_release(function);
+    assert_int_equal(wick_error_code(), WICK_OK);
+    ASSERT_VALUES(wick_list_get(results, 0), 10);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        SCOPED_TEST(a_call_that_cannot_go_by_shards_leaves_no_error),
         SCOPED_TEST(a_long_chain_needs_no_stack_and_keeps_no_intermediate),
         SCOPED_TEST(constants_are_exact_in_every_dtype),
         SCOPED_TEST(writing_a_result_or_a_source_leaves_the_constant),

@@ -13,6 +13,7 @@
 #   make bench            the speed targets; ARGS='--filter argmax' runs some cases
 #   make chart            redraws the chart in docs/ from the last run of make bench
 #   make fuzz             every parser under libFuzzer; ARGS='pickle 300' gives a target and seconds
+#   make coverage         which lines the tests run
 #   make lint             formatting, static analysis, layers, stale generated files
 #   make generate         rewrites the files that come from the op table, and lists what is public
 #   make install          into PREFIX
@@ -41,7 +42,7 @@ define build
 endef
 
 .PHONY: all demo test conformance python-test aarch64-test package-test gpu-test gpu-check \
-        gpu-kit bench chart fuzz lint generate install package clean
+        gpu-kit bench chart fuzz coverage lint generate install package clean
 .NOTPARALLEL:
 
 all:
@@ -104,6 +105,13 @@ fuzz:
 	@cmake --build $(BUILD)/fuzz --parallel $(JOBS) --target fuzzers
 	@$(VENV)/bin/python tests/fuzz/seeds.py $(BUILD)/fuzz/corpus
 	tools/fuzz.sh $(BUILD)/fuzz $(ARGS)
+
+COVERED := $(BUILD)/coverage
+coverage:
+	@tools/setup.sh coverage
+	@mkdir -p $(COVERED) && find $(COVERED) -name '*.gcda' -delete
+	$(MAKE) test conformance gpu-test BUILD=$(COVERED) CMAKE_FLAGS=-DCMAKE_BUILD_TYPE=Coverage
+	$(VENV)/bin/gcovr $(COVERED) -j $(JOBS) --txt $(COVERED)/lines.txt --print-summary
 
 lint:
 	$(call build,test pytorch python chart lint,-DWICK_PYTHON=ON -DWICK_TESTS=ON -DWICK_BENCH=ON)

@@ -100,6 +100,9 @@ list_needs() {
         need_library python3-dev python3
         wheels+=(pandas numexpr)
         ;;
+    coverage)
+        wheels+=(gcovr)
+        ;;
     chart)
         wheels+=(matplotlib)
         ;;

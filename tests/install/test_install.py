@@ -74,8 +74,10 @@ def libdir(prefix):
 
 @pytest.fixture(scope="module")
 def flags():
-    """A library built with sanitizers needs their runtimes."""
+    """A library built with sanitizers or counters needs their runtimes."""
     cache = (wick.BUILD / "CMakeCache.txt").read_text()
+    if "CMAKE_BUILD_TYPE:STRING=Coverage" in cache:
+        return [*STRICT, "--coverage"]
     sanitizers = re.search(r"^WICK_SANITIZE:STRING=(.*)$", cache, re.MULTILINE)[1]
     return [*STRICT, f"-fsanitize={sanitizers}"] if sanitizers else STRICT
 

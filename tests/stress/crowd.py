@@ -8,7 +8,7 @@ import threading
 import time
 
 import numpy as np
-from workplace import PATIENCE, TORCH, descriptors, wait_until
+from workplace import PATIENCE, TORCH, descriptors, is_alive, wait_until
 
 
 class Pipeline:
@@ -74,6 +74,12 @@ class Crowd:
                     pipeline.feed(text)
         finally:
             os.kill(self.pid, signal.SIGCONT)
+
+    def disperse(self):
+        """Ends every client, even one that the daemon would never have answered."""
+        self.gate.abort()
+        if is_alive(self.pid):
+            os.kill(self.pid, signal.SIGKILL)
 
 
 class Client:

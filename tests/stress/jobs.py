@@ -6,7 +6,7 @@ import os
 import signal
 
 import numpy as np
-from workplace import PATIENCE
+from workplace import process_status, wait_until
 
 from stress.crowd import as_array, assert_same
 from stress.stock import SEED, as_json
@@ -200,7 +200,7 @@ def kill(pipeline):
 def read_slowly(client, _, this_round):
     """The tensor moves out while the daemon is halfway through sending it."""
     pipeline = stall(client, "expand 8,-1,-1 --out -", this_round.idle.handle)
-    assert this_round.over.wait(PATIENCE)
+    this_round.over.wait()
     output, errors = pipeline.finish()
     assert (errors, pipeline.statuses) == ("", [0])
     assert_same(as_array(output), np.stack([this_round.idle.value] * 8), pipeline.line)
@@ -221,10 +221,10 @@ def die_before(client, stock, _):
 
 
 @job(4)
-def die_during(client, stock, this_round):
-    x = client.pick(stock.grids + this_round.chains)
-    pipeline = client.start("expand 1000000000,-1,-1 | std", x.handle)
-    assert pipeline.stages[0].wait(PATIENCE) == 0
+def die_during(client, _, this_round):
+    """Once it has been given its operand, it sleeps again only to wait for the result."""
+    pipeline = client.start("std", client.pick(this_round.endless))
+    wait_until(lambda: process_status(pipeline.stages[0].pid)[0] == "S")
     client.pause(0.3)
     kill(pipeline)
 

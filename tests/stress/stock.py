@@ -105,6 +105,9 @@ class Round:
             inner = stock.keep(owner.text(f"load {stock.file_of(x)} --copy | mul 3"), x * 3)
             outer = stock.keep(owner.text(f"abs {inner.handle} | add 1"), abs(x * 3) + 1)
             self.chains += [inner, outer]
+        self.endless = [
+            owner.text(f"expand {x.handle} 1000000000,-1,-1") for x in (outer, stock.grids[0])
+        ]
 
         x = stock.random(ROWS, COLUMNS)
         self.prey = Known(owner.text(f"load {stock.file_of(x)} --copy | neg"), -x)

@@ -4,14 +4,14 @@ which the daemon meets them. Under ThreadSanitizer a race fails it too, through 
 import os
 import random
 import resource
-import signal
 import tempfile
+import threading
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from pathlib import Path
 
 import numpy as np
 import pytest
-from workplace import PATIENCE, Workplace, descriptors, is_alive, wait_until
+from workplace import PATIENCE, Workplace, descriptors, wait_until
 
 from stress.crowd import Client, Crowd, assert_same
 from stress.jobs import DOOMED, JOBS, read_slowly
@@ -29,8 +29,13 @@ def crowd():
     resource.setrlimit(resource.RLIMIT_NOFILE, (limits[1], limits[1]))
     with tempfile.TemporaryDirectory(prefix="wick-") as folder:
         sh = Workplace(Path(folder))
-        sh.out(f"WICK_MEMORY={BUDGET} torch daemon start")
-        yield Crowd(sh, CLIENTS)
+        # By default the sanitizer takes any use of a socket to order threads, which hides races.
+        sh.out(f"TSAN_OPTIONS=io_sync=0 WICK_MEMORY={BUDGET} torch daemon start")
+        clients = Crowd(sh, CLIENTS)
+        watchdog = threading.Timer((ROUNDS + 1) * PATIENCE, clients.disperse)
+        watchdog.start()
+        yield clients
+        watchdog.cancel()
         sh.close()
     resource.setrlimit(resource.RLIMIT_NOFILE, limits)
 
@@ -44,17 +49,14 @@ def run_jobs(crowd, number, stock, this_round):
         }
         slow = {future for future, job in running.items() if job is read_slowly}
         try:
-            for future in as_completed(running.keys() - slow, 2 * PATIENCE):
+            for future in as_completed(running.keys() - slow):
                 future.result()
             assert stock.listing()[this_round.idle.handle]["state"] == "moved_out"
             this_round.over.set()
-            for future in as_completed(slow, PATIENCE):
+            for future in slow:
                 future.result()
         except BaseException:
-            # This ends every client, even one that the daemon would never have answered.
-            if is_alive(crowd.pid):
-                os.kill(crowd.pid, signal.SIGKILL)
-            crowd.gate.abort()
+            crowd.disperse()
             this_round.over.set()
             raise
 
@@ -65,6 +67,7 @@ def play_round(crowd, number, stock):
     wait_until(lambda: crowd.connections() == 0)  # so the ops of the killed were cancelled
     assert (sum(this_round.freers), sum(this_round.spenders)) == (1, 1)
     stock.pulls.append(5)
+    stock.owner.text("free", "\n".join(this_round.endless))
 
 
 def check_training(stock):

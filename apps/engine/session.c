@@ -2,6 +2,7 @@
 
 #include <poll.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "command/command.h"
 
@@ -13,12 +14,22 @@ typedef struct remote_client {
     wire *link;
 } remote_client;
 
+/* Commands look for a descriptor only where a path was opened, and would leave any other open. */
+static bool receive_answer(wire *link, const message *order, reply *answer) {
+    if (!wire_receive_reply(link, (size_t)order->value, answer)) return false;
+    if (answer->fd >= 0 && (answer->error || order->type == MESSAGE_READ_STDIN)) {
+        close(answer->fd);
+        answer->fd = -1;
+    }
+    return true;
+}
+
 static bool send_order(client *base, const message *order, reply *answer) {
     wire *link = ((remote_client *)base)->link;
     if (!wire_send(link, order)) return false;
     /* Output waits for what follows it, which is usually the exit status. */
     if (order->type == MESSAGE_WRITE) return true;
-    return wire_flush(link) && (!answer || wire_receive_reply(link, (size_t)order->value, answer));
+    return wire_flush(link) && (!answer || receive_answer(link, order, answer));
 }
 
 static bool is_waiting(client *base) {

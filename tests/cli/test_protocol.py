@@ -1,5 +1,6 @@
 """Other versions at either end of the socket, played by the test."""
 
+import errno
 import socket
 import struct
 import threading
@@ -13,13 +14,14 @@ from workplace import (
     RUN,
     SERVING,
     STOP,
+    descriptors,
     is_alive,
     wait_until,
 )
 
 PROTOCOL = 2
 MESSAGE = struct.Struct("=QqQ")
-REQUEST, WRITE, EXIT = 1, 3, 5
+REQUEST, REPLY, WRITE, EXIT = 1, 2, 3, 5
 NEWER = 999_000_000
 
 
@@ -127,7 +129,7 @@ def test_nonsense_harms_nothing(sh):
         hello + MESSAGE.pack(REQUEST, 0, 56) + b"\xff" * 56,
         hello + MESSAGE.pack(EXIT, 0, 0),
         hello + request("sum") + MESSAGE.pack(EXIT, 0, 0),
-        hello + request("load", "x") + MESSAGE.pack(2, 0, 0),
+        hello + request("load", "x") + MESSAGE.pack(REPLY, 0, 0),
     ):
         with sh.connect() as link:
             link.sendall(nonsense)
@@ -135,6 +137,21 @@ def test_nonsense_harms_nothing(sh):
             while link.recv(4096):
                 pass
     assert sh.out("torch tensors | torch value") == "5.0"
+
+
+@pytest.mark.parametrize(
+    ("words", "error"),
+    [(["sum"], 0), (["load", "x.npy"], errno.EACCES), (["save", "1", "x.npy"], errno.EACCES)],
+)
+def test_a_descriptor_that_was_not_asked_for_is_closed(sh, words, error):
+    sh.out("torch daemon start")
+    with sh.connect() as link, (sh.folder / "stray").open("w") as stray:
+        greet(link)
+        link.sendall(request(*words))
+        socket.send_fds(link, [MESSAGE.pack(REPLY, error, 0)], [stray.fileno()])
+        while link.recv(4096):
+            pass
+    assert stray.name not in descriptors(sh.status()["pid"])
 
 
 def test_a_long_chain_of_ops(sh):

@@ -2,7 +2,6 @@
 #include "command/reading.h"
 
 #include <errno.h>
-#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 #include <sys/stat.h>
@@ -53,17 +52,25 @@ static bool is_missing(int error) {
     return error == ENOENT || error == ENOTDIR || error == ENAMETOOLONG;
 }
 
+typedef struct search {
+    command *asker;
+    bool found;
+} search;
+
+/* Ends the library's search for the FILE of FILE:NAME at the first that exists, unread. */
+static int note_if_there(void *context, const char *path) {
+    search *self = context;
+    int fd = open_at_client(self->asker, path);
+    self->found = fd >= 0 || !is_missing(errno);
+    if (fd >= 0) close(fd);
+    errno = self->found ? ECANCELED : ENOENT;
+    return -1;
+}
+
 bool command_names_file(command *self, const char *word) {
-    char *path = strdup(word);
-    bool found = false;
-    for (char *colon = path; colon && !found;) {
-        int fd = open_at_client(self, path);
-        found = fd >= 0 || !is_missing(errno);
-        if (fd >= 0) close(fd);
-        if ((colon = strrchr(path, ':'))) *colon = '\0';
-    }
-    free(path);
-    return found;
+    search file = {self};
+    wick_archive_open(word, WICK_OPTS(wick_load_opts, .open = note_if_there, .context = &file));
+    return file.found;
 }
 
 /* A file is opened before the library asks for it, to see what it is: a stream opens only once. */

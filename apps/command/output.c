@@ -41,12 +41,31 @@ static bool to_text(void *context, const void *bytes, size_t count) {
     return true;
 }
 
-bool command_print(command *self, wick_value tensors, bool meta, bool tsv) {
-    if (meta && tsv) return problem_set(&self->why, "--meta and --tsv exclude each other");
+static bool choose_form(command *self, bool meta, bool tsv, wick_text_opts *opts) {
     wick_text_form form = meta ? WICK_TEXT_META : tsv ? WICK_TEXT_TSV : WICK_TEXT_JSON;
-    return wick_to_text(tensors, to_stdout, self, WICK_OPTS(wick_text_opts, .form = form)) ==
-               WICK_OK ||
-           command_fail_as_library(self);
+    *opts = (wick_text_opts){sizeof *opts, .form = form};
+    return !(meta && tsv) || problem_set(&self->why, "--meta and --tsv exclude each other");
+}
+
+bool command_print(command *self, wick_value tensors, bool meta, bool tsv) {
+    wick_text_opts opts;
+    return choose_form(self, meta, tsv, &opts) &&
+           command_check(self, wick_to_text(tensors, to_stdout, self, &opts));
+}
+
+static bool stop_at_once(void *began, const void *bytes, size_t count) {
+    (void)bytes, (void)count;
+    *(bool *)began = true;
+    return false;
+}
+
+/* Fails as command_print would before its first byte. */
+static bool check_printable(command *self, wick_value tensors, bool meta, bool tsv) {
+    wick_text_opts opts;
+    if (!choose_form(self, meta, tsv, &opts)) return false;
+    bool began = false;
+    wick_status status = wick_to_text(tensors, stop_at_once, &began, &opts);
+    return began || command_check(self, status);
 }
 
 /* One of the two, or with neither the command's function. */
@@ -195,16 +214,18 @@ static bool give_handles(command *self, wick_tensor *const *results, size_t coun
 bool command_give(command *self, wick_tensor *const *results, size_t count) {
     if (command_makes_handles(self)) return give_handles(self, results, count);
     wick_value file = output_flag(self, OUTPUT_FILE);
+    wick_value tensors = WICK_TENSOR_ARRAY(results, (int32_t)count);
+    bool meta = output_flag(self, OUTPUT_META).as.integer;
+    bool tsv = output_flag(self, OUTPUT_TSV).as.integer;
     if (file.kind != WICK_VALUE_UNSET) {
         if (count != 1)
             return problem_set(&self->why, "--out writes one tensor, and there are %zu results",
                                count);
+        /* A file that has been written cannot be taken back. */
+        if (prints_values(self) && !check_printable(self, tensors, meta, tsv)) return false;
         if (!command_save(self, results[0], file.as.string, NULL)) return false;
     }
-    return !prints_values(self) || count == 0 ||
-           command_print(self, WICK_TENSOR_ARRAY(results, (int32_t)count),
-                         output_flag(self, OUTPUT_META).as.integer,
-                         output_flag(self, OUTPUT_TSV).as.integer);
+    return !prints_values(self) || count == 0 || command_print(self, tensors, meta, tsv);
 }
 
 bool command_give_list(command *self, wick_list *results) {

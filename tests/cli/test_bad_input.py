@@ -57,6 +57,8 @@ CASES = {
     "torch save $x nowhere/x.npy": "cannot write nowhere/x.npy",
     "torch max $x --dim 0 --out two.npy": "2 results",
     "torch value $x --meta --tsv": "exclude each other",
+    "torch neg $x --out - --meta --tsv": "exclude each other",
+    "torch unsqueeze $x 0 --out - --tsv": "at most 2 dims",
     "torch zeros 4611686018427387904,4": "torch zeros: ",
     "torch zeros 1000000,1000000,100": "the largest handles: tensor://",
     "torch zeros -1": "torch zeros: ",

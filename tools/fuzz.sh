@@ -4,7 +4,8 @@
 # FOLDER/corpus, and one that fails is left in FOLDER.
 set -euo pipefail
 
-folder=$1
+cd "$1"
+folder=$PWD
 wanted=${2:-all}
 seconds=${3:-60}
 
@@ -19,8 +20,11 @@ for program in "${targets[@]}"; do
     name=${program##*/fuzz_}
     log=$folder/$name.log
     if ! "$program" -max_total_time="$seconds" -timeout=10 -max_len=4096 \
-        -artifact_prefix="$folder/$name-" "$folder/corpus/$name" 2>"$log"; then
+        -artifact_prefix="$name-" "$folder/corpus/$name" 2>"$log"; then
         tail -n 60 "$log" >&2
+        # The command's targets can write only in their scratch folder.
+        find . -path "./scratch-*/$name-*" -exec mv {} . \;
+        rm -rf scratch-*
         exit 1
     fi
     echo "$name: $(tail -n 1 "$log")"

@@ -1,10 +1,11 @@
 # Each fuzz_*.c is a libFuzzer target. Any test build compiles them; `make fuzz` links them.
 
 file(GLOB targets CONFIGURE_DEPENDS fuzz_*.c)
-set(includes ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
+file(GLOB command_harness CONFIGURE_DEPENDS command/*.c)
+set(includes ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/apps)
 
 if(NOT WICK_FUZZ_BASE)
-  add_library(fuzz_targets OBJECT ${targets} harness.c)
+  add_library(fuzz_targets OBJECT ${targets} harness.c ${command_harness})
   target_include_directories(fuzz_targets PRIVATE ${includes})
   return()
 endif()
@@ -21,6 +22,18 @@ add_library(instrumented OBJECT ${parsers} harness.c)
 target_include_directories(instrumented PUBLIC ${includes})
 target_link_libraries(instrumented PUBLIC ${WICK_FUZZ_BASE} PkgConfig::WICK_DEPS Threads::Threads m)
 
+# The command, built as wickd is but for the program's entry and its listening.
+get_target_property(command_sources wickd SOURCES)
+get_target_property(link_sources command_link SOURCES)
+list(FILTER command_sources EXCLUDE REGEX "/engine/(main|server|workers)\\.c$")
+find_package(PNG 1.6 REQUIRED)
+add_library(instrumented_command OBJECT ${command_sources} ${link_sources} ${command_harness})
+target_include_directories(instrumented_command
+                           PRIVATE ${includes} $<TARGET_PROPERTY:wickd,INCLUDE_DIRECTORIES>)
+target_compile_definitions(instrumented_command
+                           PRIVATE $<TARGET_PROPERTY:command_link,COMPILE_DEFINITIONS>)
+target_link_libraries(instrumented_command PUBLIC PNG::PNG)
+
 add_custom_target(fuzzers)
 foreach(source ${targets})
   get_filename_component(name ${source} NAME_WE)
@@ -28,3 +41,5 @@ foreach(source ${targets})
   target_link_libraries(${name} PRIVATE instrumented)
   add_dependencies(fuzzers ${name})
 endforeach()
+target_link_libraries(fuzz_grammar PRIVATE instrumented_command)
+target_link_libraries(fuzz_request PRIVATE instrumented_command)

@@ -1,6 +1,8 @@
 """Usage: seeds.py FOLDER. Writes each fuzz target's first inputs to FOLDER/TARGET/."""
 
 import json
+import re
+import shlex
 import struct
 import sys
 import zipfile
@@ -60,6 +62,63 @@ def states():
         yield name.encode() + b"\0" + bytes.fromhex(digits.replace("-", "00" * 8))
 
 
+def examples():
+    """The words of each command in the reference's examples, with a handle for any variable."""
+    for page in sorted((TESTS.parent / "docs/reference").glob("*.md")):
+        for line in re.findall(r"^\$ (.*)", page.read_text(), re.MULTILINE):
+            for command in re.findall(r"torch ((?:'[^']*'|[^|;&<>()'])*)", line):
+                yield [re.sub(r"\$\w+", "$0", word) for word in shlex.split(command.strip('"'))]
+
+
+# What the examples lack. A bar stands for a line break, so stdin follows it.
+COMMANDS = """help nn adam; sum --help; summ; sum 1 --dmi=0; ops --json; --version; daemon ttl 2h
+    complete -- su; complete -- sum --d; complete -- load ../x.safetensors:; complete -- free t
+    complete -- nn l; complete -- to $0 --dtype=f; cat $0 - --dim 1|$0|../x.npy; free|$0|$1
+    load ../?.npy --cat 0; load ../x.npy ../y.npy --cat 1; load - --sep , --cols a|a,b|1,2
+    load ../x.npy --raw int8 --shape 2,-1 --offset 4; tensor --dtype int8|[1,2]; ls ../x.csv
+    save a=$0 b=- z.npz|$1; save $5 -; neg ../x.json --out z.csv; convert ../x.npy z.safetensors
+    value $0 $1 --tsv; backward $2; call $5 $0; shape $4 --bind B=2; reshape $3 [2*B]; guards $4
+    forward $6 $0; step $7; nn info $6 --input [B,2]; nn sequential $6; nn save $6 -; tensors $7
+    WICK_THREADS=2 WICK_FUSE=0 WICK_ISA=baseline WICK_SCOPE=a exp $0; daemon status --socket s
+    COLUMNS=30 LINES=9 LANG=C.UTF-8 COLORTERM=truecolor show $0; plot $0 --out z.png; hist $0
+    stats ../x.csv --json; check ../x.npy --shape [B,2]; compare $0 ../x.npy; explain $4"""
+
+
+def command_lines():
+    lines = ["\t".join(words) + "\n$0" for words in examples()]
+    for command in re.split(r";|\n", COMMANDS):
+        lines.append("\t".join(command.split()).replace("|", "\n"))
+    for number, line in enumerate(lines):
+        yield "0" + line if "$" not in line.removesuffix("$0") else "135"[number % 3] + line
+
+
+def message(kind, data=b"", value=0):
+    return struct.pack("=QqQ", kind, value, len(data)) + data
+
+
+def requests():
+    def opening(line, *variables, terminals=0):
+        words = line.split()
+        head = struct.pack("=4Q6I", 1, 2, 1, 3, 0o22, terminals, 40, 12, len(words), len(variables))
+        strings = "".join(f"{string}\0" for string in (*words, *variables)).encode()
+        return struct.pack("=4sIIIi", b"wick", 2, 0, 1, 0) + message(1, head + strings)
+
+    # A descriptor ends a read, so each reply but the last needs one to arrive apart from the next.
+    reply, missing = message(2), b"<fd>0" + message(2, value=2)
+    array, table, files, writable = (b"<fd>%d" % number + reply for number in range(4))
+    yield opening("add 1 2 --print", "WICK_THREADS=1", "WICK_SCOPE=a")
+    yield opening("show [[1,2],[3,4]]", "TERM=xterm", "LANG=C.UTF-8", terminals=7)
+    yield opening("daemon status --json")
+    yield opening("cat --print") + b"<fd>0" + message(2, b"[1]\nx.npy\n") + array
+    yield opening("tensor --meta") + message(2, b"[1,2]")
+    yield opening("stats x.csv:a") + missing + missing + table
+    yield opening("load *.npy --cat 0 --tsv") + missing + files + array + array
+    yield opening("ls folder") + files + missing + array
+    yield opening("neg x.npy --out y.npy") + array + writable
+    yield opening("save a=1 - --format npz") + missing + reply
+    yield opening("plot [1,2] --out y.png") + writable
+
+
 SEEDS = {
     "npy": [npy(array, (version, 0)) for array in ARRAYS for version in (1, 3)],
     "idx": [idx(GRID.astype(dtype)) for dtype in ("uint8", "int16", "float64")],
@@ -76,6 +135,8 @@ SEEDS = {
         "sqrt(B=2) / 1.5e3 != 2",
     ],
     "state": states(),
+    "grammar": command_lines(),
+    "request": requests(),
 }
 
 for target, seeds in SEEDS.items():

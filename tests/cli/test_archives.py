@@ -77,6 +77,8 @@ def test_a_file_with_an_equals_sign_is_still_a_file(sh):
     assert saved(sh, "x.safetensors") == {"tensor": 1}
     sh.out("torch save n=a=b.npy a=./b.npy x.safetensors")
     assert saved(sh, "x.safetensors") == {"n": 1, "a": 2}
+    sh.out("torch save w=3 v=4 a=b:c.npz; torch save a=b:c.npz:v x.safetensors")
+    assert saved(sh, "x.safetensors") == {"tensor": 4}
 
 
 def test_convert(here):

@@ -1,10 +1,11 @@
 /* A command line and its stdin, from the words to the output. The input is a byte of `circumstance`
  * bits, a line of words between tabs, and then stdin. As in a shell, NAME=value before the verb is
  * a variable. $0 to $7 are the handles that `made_first` gives. */
+#include "harness.h"
+
 #include "command/mutate.h"
 #include "command/sandbox.h"
 #include "command/user.h"
-#include "harness.h"
 
 #include <ctype.h>
 #include <stdlib.h>

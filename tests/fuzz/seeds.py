@@ -78,18 +78,21 @@ COMMANDS = """help nn adam; sum --help; summ; sum 1 --dmi=0; ops --json; --versi
     load ../x.npy --raw int8 --shape 2,-1 --offset 4; tensor --dtype int8|[1,2]; ls ../x.csv
     save a=$0 b=- z.npz|$1; save $5 -; neg ../x.json --out z.csv; convert ../x.npy z.safetensors
     value $0 $1 --tsv; backward $2; call $5 $0; shape $4 --bind B=2; reshape $3 [2*B]; guards $4
-    forward $6 $0; step $7; nn info $6 --input [B,2]; nn sequential $6; nn save $6 -; tensors $7
+    forward $6 $0; step $7; nn info $6 --input [B,2]; nn sequential $6; nn save $6 -; tensors|$7
     WICK_THREADS=2 WICK_FUSE=0 WICK_ISA=baseline WICK_SCOPE=a exp $0; daemon status --socket s
     COLUMNS=30 LINES=9 LANG=C.UTF-8 COLORTERM=truecolor show $0; plot $0 --out z.png; hist $0
-    stats ../x.csv --json; check ../x.npy --shape [B,2]; compare $0 ../x.npy; explain $4"""
+    stats ../x.csv --json; check ../x.npy --shape [B,2]; compare $0 ../x.npy; explain $4
+    TERM=xterm-256color LANG=C.UTF-8 show [[[1,2,3]]]; show $0 --out z.png; TERM=xterm plot $1
+    tensors --json|$7; daemon status|$7; daemon restart; man-page; reference pages; nn eval $6
+    nn parameters $6; nn zero_grad $7; nn set_lr $7 1; nn load $6 ../x.safetensors; stride $4"""
 
 
 def command_lines():
-    lines = ["\t".join(words) + "\n$0" for words in examples()]
+    """Each starts with a digit, whose bits say that a daemon runs, on a terminal or in pipes."""
+    for words in examples():
+        yield "1" + "\t".join(words) + "\n$0"
     for command in re.split(r";|\n", COMMANDS):
-        lines.append("\t".join(command.split()).replace("|", "\n"))
-    for number, line in enumerate(lines):
-        yield "0" + line if "$" not in line.removesuffix("$0") else "135"[number % 3] + line
+        yield from (bits + "\t".join(command.split()).replace("|", "\n") for bits in "035")
 
 
 def message(kind, data=b"", value=0):

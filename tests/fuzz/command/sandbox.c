@@ -7,13 +7,14 @@
 #include <ftw.h>
 #include <poll.h>
 #include <pthread.h>
-#include <sanitizer/common_interface_defs.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+void __sanitizer_symbolize_pc(void *address, const char *format, char *out, size_t size);
 
 enum { BUDGET = 4 << 20, LARGEST_FILE = 64 << 20, WATCHED_DESCRIPTORS = 64, WALK_DESCRIPTORS = 8 };
 
@@ -41,7 +42,7 @@ static void remove_scratch(void) {
     rmdir(box.path);
 }
 
-/* It also has all loaded that would otherwise be at first use, from outside the folder. */
+/* Also loads LAPACK and starts the symbolizer, which the confined thread could not do. */
 static void write_files(void) {
     static const char *const names[] = {"x.npy", "y.npy", "x.csv", "x.json", "x.safetensors"};
     wick_tensor *x = wick_from_data((const float[]){2, 1, 1, 3}, WICK_FLOAT32, WICK_INTS(2, 2));

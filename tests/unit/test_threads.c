@@ -11,11 +11,11 @@ static const double SUM = (double)LENGTH * (LENGTH - 1) / 2;
 
 typedef struct worker {
     pthread_t thread;
-    int number;
     bool (*work)(const struct worker *self, wick_scope *scope);
     wick_tensor *tensor;     /* its own reference, or NULL */
     wick_function *function; /* likewise */
     const wick_archive *archive;
+    int number;
     bool succeeded;
 } worker;
 

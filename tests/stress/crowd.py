@@ -10,6 +10,10 @@ import time
 import numpy as np
 from workplace import PATIENCE, TORCH, descriptors, is_alive, wait_until
 
+# Results that are being computed cannot move out, so together they may fill the budget for a
+# moment. A command that is refused in these words has changed nothing, and is tried again.
+NO_ROOM = "do not fit in the memory budget"
+
 
 class Pipeline:
     """Commands joined by pipes as a shell would join them. Words are split at spaces."""
@@ -117,8 +121,7 @@ class Client:
         while True:
             pipeline = self.start(line, stdin, **variables)
             output, errors = pipeline.finish()
-            # Results that are being computed cannot move out, and together may fill the budget.
-            if "memory budget" not in errors or time.monotonic() > deadline:
+            if NO_ROOM not in errors or time.monotonic() > deadline:
                 break
             self.pause(0.5)
         if refusal and refusal in errors:

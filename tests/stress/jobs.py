@@ -8,10 +8,9 @@ import signal
 import numpy as np
 from workplace import process_status, wait_until
 
-from stress.crowd import as_array, assert_same
+from stress.crowd import NO_ROOM, as_array, assert_same
 from stress.stock import SEED, as_json
 
-BALLAST = 1 << 17  # elements: 1 MiB
 DOOMED = "doomed"  # the scope of whatever a killed client may leave behind
 JOBS = []  # a job for each client
 
@@ -29,9 +28,7 @@ def create(client, stock, _):
     """Together these overflow the budget in every round."""
     small = client.rng.integers(99, size=(2, 3))
     stock.keep(client.text("tensor --dtype int64", as_json(small)), small)
-    first = client.number(1000)
-    ramp = client.text(f"arange {first + BALLAST} --start {first} --dtype int64")
-    stock.keep(ramp, np.arange(first, first + BALLAST))
+    stock.add_ramp(client)
 
 
 @job(10)
@@ -184,10 +181,10 @@ def use_a_scope(client, stock, _):
     assert client.attempt(f"value {inside}", refusal="it was freed") is None
 
 
-def stall(client, line, stdin, **variables):
+def stall(client, line, stdin):
     """A pipeline whose output has begun, and is far too long for its pipe."""
-    pipeline = client.start(line, stdin, **variables)
-    assert pipeline.output.peek(1), pipeline.finish()
+    while not (pipeline := client.start(line, stdin)).output.peek(1):
+        assert NO_ROOM in pipeline.finish()[1]
     return pipeline
 
 

@@ -11,6 +11,7 @@ from stress.crowd import assert_same
 
 ROWS, COLUMNS = 256, 128  # 256 KiB: enough to be moved out, and to be cut up among threads
 LONG = 300_000  # a line that all threads sort together
+RAMP_BYTES = 1 << 20
 SEED = 7
 
 
@@ -76,6 +77,11 @@ class Stock:
 
     def copy(self, value):
         return self.keep(self.owner.text(f"load {self.file_of(value)} --copy"), value)
+
+    def add_ramp(self, client):
+        first = client.number(1000)
+        end = first + RAMP_BYTES // 8
+        self.keep(client.text(f"arange {end} --start {first} --dtype int64"), np.arange(first, end))
 
     def listing(self):
         return {row["handle"]: row for row in json.loads(self.owner.text("tensors --json"))}

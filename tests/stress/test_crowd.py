@@ -15,7 +15,7 @@ from workplace import PATIENCE, Workplace, descriptors, wait_until
 
 from stress.crowd import Client, Crowd, assert_same
 from stress.jobs import DOOMED, JOBS, read_slowly
-from stress.stock import Round, Stock
+from stress.stock import RAMP_BYTES, Round, Stock
 
 CLIENTS = 200
 ROUNDS = int(os.environ.get("WICK_STRESS_ROUNDS", "3"))
@@ -40,6 +40,15 @@ def crowd():
     resource.setrlimit(resource.RLIMIT_NOFILE, limits)
 
 
+def push_out(stock, handle):
+    """The round's own work has done it already, unless the tensor's readers came late."""
+    for _ in range(2 * BUDGET // RAMP_BYTES):
+        if stock.listing()[handle]["state"] == "moved_out":
+            return
+        stock.add_ramp(stock.owner)
+    pytest.fail(f"{handle} was never moved out")
+
+
 def run_jobs(crowd, number, stock, this_round):
     jobs = random.Random(f"{SEED} {number}").sample(JOBS, CLIENTS)
     with ThreadPoolExecutor(CLIENTS) as threads:
@@ -51,7 +60,7 @@ def run_jobs(crowd, number, stock, this_round):
         try:
             for future in as_completed(running.keys() - slow):
                 future.result()
-            assert stock.listing()[this_round.idle.handle]["state"] == "moved_out"
+            push_out(stock, this_round.idle.handle)
             this_round.over.set()
             for future in slow:
                 future.result()

@@ -22,6 +22,7 @@ typedef struct delivery {
     wick_tensor *leaf; /* borrowed from a claimed step, or from the caller */
     wick_tensor *gradient;
     int64_t order;
+    wick_tensor *before; /* with a leaf's new gradient, the one that it was added to; or NULL */
 } delivery;
 
 typedef struct pass {
@@ -184,7 +185,8 @@ static int by_leaf(const void *first, const void *second) {
 static bool total_deliveries(pass *p) {
     wick_tensor *total = NULL;
     for (delivery *d = p->deliveries, *end = d + p->delivery_count; d < end; d++) {
-        if (!total) total = wk_leaf_gradient(d->leaf);
+        d->before = total ? wick_retain(d[-1].before) : wk_leaf_gradient(d->leaf);
+        if (!total) total = wick_retain(d->before);
         wick_tensor *gradient = d->gradient;
         d->gradient = NULL;
         if (!accumulate(&total, gradient)) return false;
@@ -206,7 +208,7 @@ static bool deliver(pass *p) {
     pthread_mutex_lock(&lock);
     bool done = total_deliveries(p);
     for (delivery *d = p->deliveries; done && d < p->deliveries + p->delivery_count; d++) {
-        if (d->gradient) wk_leaf_set_gradient(d->leaf, d->gradient);
+        if (d->gradient) wk_leaf_replace_gradient(d->leaf, d->before, d->gradient);
         d->gradient = NULL;
     }
     pthread_mutex_unlock(&lock);
@@ -216,7 +218,10 @@ static bool deliver(pass *p) {
 /* A spent step stays claimed for good, by no pass, and lets go of what it saved. */
 static void end_pass(pass *p, bool spent) {
     static const char nobody;
-    for (int64_t i = 0; i < p->delivery_count; i++) wick_release(p->deliveries[i].gradient);
+    for (int64_t i = 0; i < p->delivery_count; i++) {
+        wick_release(p->deliveries[i].gradient);
+        wick_release(p->deliveries[i].before);
+    }
     for (wk_node *node = p->first, *next; node; node = next) {
         next = node->next;
         drop_grads(node);

@@ -49,14 +49,13 @@ void wk_leaf_assign(wick_tensor *leaf, wick_tensor *value) {
 
 wick_tensor *wk_leaf_gradient(wick_tensor *leaf) { return hold(&wk_history_of(leaf)->gradient); }
 
-void wk_leaf_set_gradient(wick_tensor *leaf, wick_tensor *gradient) {
+void wk_leaf_replace_gradient(wick_tensor *leaf, const wick_tensor *before, wick_tensor *total) {
     wk_node *node = wk_history_of(leaf);
     lock_leaves();
-    wick_tensor *old = node->gradient;
-    node->zeroed |= old != NULL;
-    node->gradient = gradient;
+    wick_tensor *dropped = node->gradient == before ? node->gradient : total;
+    if (node->gradient == before) node->gradient = total;
     unlock_leaves();
-    wick_release(old);
+    wick_release(dropped);
 }
 
 wick_tensor *wick_latest(wick_tensor *tensor) {
@@ -86,7 +85,13 @@ wick_tensor *wick_grad(wick_tensor *leaf) {
 }
 
 wick_status wick_zero_grad(wick_tensor *leaf) {
-    if (!leaf_of(leaf)) return wick_error_code();
-    wk_leaf_set_gradient(leaf, NULL);
+    wk_node *node = leaf_of(leaf);
+    if (!node) return wick_error_code();
+    lock_leaves();
+    wick_tensor *old = node->gradient;
+    node->zeroed |= old != NULL;
+    node->gradient = NULL;
+    unlock_leaves();
+    wick_release(old);
     return WICK_OK;
 }

@@ -142,6 +142,32 @@ static void a_history(void **state) {
     assert_true(sums_to(*state, OWN(wick_grad(leaf)), -2 * SUM * ROUNDS));
 }
 
+static void *zero_gradient(void *leaf) { return wick_zero_grad(leaf) == WICK_OK ? leaf : NULL; }
+
+static bool zero_on_another_thread(void *leaf, int64_t done, int64_t total) {
+    (void)done, (void)total;
+    pthread_t thread;
+    void *zeroed = NULL;
+    if (pthread_create(&thread, NULL, zero_gradient, leaf) == 0) pthread_join(thread, &zeroed);
+    return zeroed;
+}
+
+/* A pass from the leaf itself has no step, so its only progress is in adding to the gradient. */
+static void a_gradient_that_is_zeroed_during_a_pass(void **state) {
+    wick_tensor *leaf = ramp(*state);
+    assert_int_equal(wick_set_requires_grad(leaf, true), WICK_OK);
+    const wick_backward_opts *opts =
+        WICK_OPTS(wick_backward_opts, .gradient = WICK_TENSOR(ramp(*state)));
+    assert_int_equal(wick_backward(leaf, opts), WICK_OK);
+    wick_set_threads(1); /* or helpers might leave this thread no piece to report */
+    wick_set_progress(zero_on_another_thread, leaf);
+    wick_status status = wick_backward(leaf, opts);
+    wick_set_progress(NULL, NULL);
+    wick_set_threads(0);
+    assert_int_equal(status, WICK_OK);
+    assert_true(sums_to(*state, OWN(wick_grad(leaf)), 0));
+}
+
 static bool load_the_ramp(const worker *self, wick_scope *scope) {
     return sums_to(scope, wick_own(scope, wick_archive_load(self->archive, 0)), SUM);
 }
@@ -158,9 +184,8 @@ static void an_archive(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        SCOPED_TEST(a_tensor_or_a_chain),
-        SCOPED_TEST(a_function_and_its_meta_input),
-        SCOPED_TEST(a_history),
+        SCOPED_TEST(a_tensor_or_a_chain), SCOPED_TEST(a_function_and_its_meta_input),
+        SCOPED_TEST(a_history),           SCOPED_TEST(a_gradient_that_is_zeroed_during_a_pass),
         SCOPED_TEST(an_archive),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

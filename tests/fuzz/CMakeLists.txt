@@ -28,13 +28,13 @@ target_include_directories(instrumented PUBLIC ${includes})
 target_link_libraries(instrumented PUBLIC ${WICK_FUZZ_BASE} PkgConfig::WICK_DEPS Threads::Threads m)
 
 # The command, built as wickd is but for the program's entry and its listening.
-get_target_property(command_sources wickd SOURCES)
+get_target_property(command_sources commands SOURCES)
 get_target_property(link_sources command_link SOURCES)
-list(FILTER command_sources EXCLUDE REGEX "/engine/(main|server|workers)\\.c$")
+list(APPEND command_sources ${PROJECT_SOURCE_DIR}/apps/engine/session.c)
 find_package(PNG 1.6 REQUIRED)
 add_library(instrumented_command OBJECT ${command_sources} ${link_sources} ${command_harness})
 target_include_directories(instrumented_command
-                           PRIVATE ${includes} $<TARGET_PROPERTY:wickd,INCLUDE_DIRECTORIES>)
+                           PRIVATE ${includes} $<TARGET_PROPERTY:commands,INCLUDE_DIRECTORIES>)
 target_compile_definitions(instrumented_command
                            PRIVATE $<TARGET_PROPERTY:command_link,COMPILE_DEFINITIONS>)
 target_link_libraries(instrumented_command PUBLIC PNG::PNG)

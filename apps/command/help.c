@@ -123,6 +123,7 @@ static void describe_param(text *out, const wick_param *param) {
     text_print(out, "%s%*s", gap < 2 ? "\n" : "", gap < 2 ? MEANING_COLUMN : gap, "");
     text meaning = {0};
     help_meaning(&meaning, param);
+    out->failed |= meaning.failed;
     put_wrapped(out, meaning.failed ? "" : meaning.data, MEANING_COLUMN);
     text_free(&meaning);
 }

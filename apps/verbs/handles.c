@@ -58,6 +58,7 @@ static void measure_row(void *context, const handle_info *info) {
     listing *list = context;
     text shape = {0};
     put_shape(&shape, info);
+    list->out->failed |= shape.failed;
     widen(&list->shape_width, shape.size);
     widen(&list->handle_width, strlen(info->name.text));
     text_free(&shape);

@@ -86,7 +86,7 @@ def test_a_full_disk_leaves_the_old_file(folder, words):
     assert failures >= 4  # writing, syncing, linking and renaming
 
 
-@pytest.mark.parametrize("words", ["add x.npy [1,2,3] --print"])
+@pytest.mark.parametrize("words", ["add x.npy [1,2,3] --print", "sum --help"])
 def test_each_allocation(folder, words):
     expected, _ = run(folder, words)
     assert expected.stderr == b""

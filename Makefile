@@ -5,6 +5,7 @@
 #   make test             all tests that need no PyTorch; ARGS go to pytest, as in ARGS='-k median'
 #   make conformance      every op against PyTorch; ARGS go to pytest
 #   make python-test      `pip install .`, then the package against NumPy, PyTorch and mypy
+#   make race-test        200 clients of one daemon, and the tests of threads, under ThreadSanitizer
 #   make aarch64-test     the C tests, built for aarch64 and run by qemu-user
 #   make package-test     a clone built with Clang; it and its packages installed and used
 #   make gpu-test         every op on OpenCL against the CPU, then every kernel through NVRTC
@@ -38,11 +39,11 @@ export JOBS
 define build
 @tools/setup.sh build $(1)
 @cmake -S . -B $(BUILD) --log-level=WARNING $(2) $(CMAKE_FLAGS) >/dev/null
-@cmake --build $(BUILD) --parallel $(JOBS)
+@cmake --build $(BUILD) --parallel $(JOBS) $(TARGETS)
 endef
 
-.PHONY: all demo test conformance python-test aarch64-test package-test gpu-test gpu-check \
-        gpu-kit bench chart fuzz coverage lint generate install package clean
+.PHONY: all demo test conformance python-test race-test aarch64-test package-test gpu-test \
+        gpu-check gpu-kit bench chart fuzz coverage lint generate install package clean
 .NOTPARALLEL:
 
 all:
@@ -60,6 +61,15 @@ test:
 conformance:
 	$(call build,test pytorch)
 	tools/pytest.sh $(VENV)/bin/python tests/conformance $(ARGS)
+
+THREADED := test_threads test_runtime test_moving test_nn test_random
+race-test: override BUILD := $(BUILD)/thread
+race-test: export TSAN_OPTIONS := die_after_fork=0
+race-test: TARGETS := --target torch $(THREADED)
+race-test:
+	$(call build,test,-DWICK_TESTS=ON -DWICK_SANITIZE=thread -DWICK_BEST_ISA=baseline -DWICK_MPI=OFF)
+	$(CTEST) -R '^($(subst $() ,|,$(THREADED)))$$'
+	WICK_BUILD=$(abspath $(BUILD)) $(VENV)/bin/python -m pytest tests/stress $(ARGS)
 
 aarch64-test: override BUILD := $(BUILD)/aarch64
 aarch64-test: export WICK_SYSROOT := $(CACHE)/aarch64

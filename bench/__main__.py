@@ -16,7 +16,7 @@ from pathlib import Path
 import numpy as np
 import torch
 
-import wick
+import cwick
 from bench import (
     THREADS,
     arithmetic,
@@ -42,7 +42,7 @@ from bench import (
 from bench.cases import INPUTS, all_cases
 from bench.statistics_cases import statistics_cases
 from bench.timing import Timing, measure
-from wick.abi import lib
+from cwick.abi import lib
 
 COLUMNS = ("wick ms", "torch ms", "numpy ms", "floor ms", "torch/wick", "peer/wick", "wick/floor")
 
@@ -69,7 +69,7 @@ def time_chains(
     wanted: Callable[[str], object], rounds: int, *, peers: bool
 ) -> list[chains.ChainTiming]:
     timings: list[chains.ChainTiming] = []
-    with wick.using(threads=THREADS):
+    with cwick.using(threads=THREADS):
         for chain in chains.CHAINS:
             if wanted(chain.name):
                 if not timings:
@@ -100,7 +100,7 @@ def main() -> None:
     print("; ".join(f"{name}: {x.dtype} {list(x.shape)}" for name, x in INPUTS.items()))
     print(row("", COLUMNS))
     timings = []
-    with wick.using(threads=THREADS):
+    with cwick.using(threads=THREADS):
         for case in (
             *all_cases(),
             *statistics_cases(),
@@ -157,7 +157,7 @@ def main() -> None:
         "nearest_image": nearest,
         "targets": [{"target": t.text, "figure": t.figure, "met": t.met} for t in judged],
     }
-    (wick.BUILD / "bench.json").write_text(json.dumps(report, indent=1) + "\n")
+    (cwick.BUILD / "bench.json").write_text(json.dumps(report, indent=1) + "\n")
 
 
 main()

@@ -10,7 +10,7 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
-import wick
+import cwick
 
 HUGE_PAGE = 2 << 20
 
@@ -82,5 +82,5 @@ def as_numpy(array: Array) -> NDArray[Any]:
     return (tensor.view(torch.uint16) if array.dtype == "bfloat16" else tensor).numpy()
 
 
-def as_wick(array: Array) -> wick.Tensor:
-    return wick.from_numpy(as_numpy(array), bfloat16=array.dtype == "bfloat16")
+def as_wick(array: Array) -> cwick.Tensor:
+    return cwick.from_numpy(as_numpy(array), bfloat16=array.dtype == "bfloat16")

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 import torch
 
-import wick
+import cwick
 from bench import arrays
 from bench.arrays import Array
 from bench.cases import SQUARE
@@ -26,7 +26,7 @@ class WickOps:
     """Stands in for the module `torch`, so that a chain is written once."""
 
     def __getattr__(self, name: str) -> Callable[..., Any]:
-        return functools.partial(wick.call, name)
+        return functools.partial(cwick.call, name)
 
 
 @dataclass(frozen=True)
@@ -146,11 +146,11 @@ CHAINS = (
 )
 
 
-def _captured(chain: Chain) -> Callable[[], wick.Tensor]:
-    metas = [wick.meta(x.shape, x.dtype) for x in chain.inputs]
-    function = wick.Function.capture([chain.steps(WickOps(), *metas)], metas)
+def _captured(chain: Chain) -> Callable[[], cwick.Tensor]:
+    metas = [cwick.meta(x.shape, x.dtype) for x in chain.inputs]
+    function = cwick.Function.capture([chain.steps(WickOps(), *metas)], metas)
     inputs = [arrays.as_wick(x) for x in chain.inputs]
-    return lambda: wick.compute(function(*inputs)[0])
+    return lambda: cwick.compute(function(*inputs)[0])
 
 
 def _check(chain: Chain, contender: str, result: Any, tolerance: float) -> None:
@@ -164,12 +164,12 @@ def _extra_bytes(run: Callable[[], object], result_bytes: int) -> int:
     """The least power of two which, as room in the budget beside the result, lets it run."""
     extra = 1 << 16
     while True:
-        wick.trim_memory()
+        cwick.trim_memory()
         try:
-            with wick.using(budget=wick.memory_used() + result_bytes + extra):
+            with cwick.using(budget=cwick.memory_used() + result_bytes + extra):
                 run()
-        except wick.Error as error:
-            if error.status != wick.Status.MEMORY or extra > wick.memory_budget():
+        except cwick.Error as error:
+            if error.status != cwick.Status.MEMORY or extra > cwick.memory_budget():
                 raise
             extra *= 2
         else:

@@ -11,7 +11,7 @@ import numpy as np
 import torch
 from safetensors.torch import save_file
 
-import wick
+import cwick
 from bench.latency import TORCH
 from bench.targets import Target
 
@@ -30,7 +30,9 @@ def _seconds(runs: int, *command: str, stdin: Path = Path("/dev/null")) -> float
     times = []
     for _ in range(runs):
         with stdin.open() as source:
-            printed = subprocess.check_output([wick.BUILD / "bench/launch", *command], stdin=source)
+            printed = subprocess.check_output(
+                [cwick.BUILD / "bench/launch", *command], stdin=source
+            )
         times.append(float(printed.splitlines()[-1]))
     return min(times)
 

@@ -11,7 +11,7 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
-import wick
+import cwick
 from bench import THREADS
 from bench.targets import Target
 from bench.timing import turn
@@ -58,7 +58,7 @@ def _direct(a: NDArray[Any], b: NDArray[Any], c: NDArray[Any]) -> Callable[[], o
 def _seconds(a: NDArray[Any], b: NDArray[Any], rounds: int) -> list[float]:
     """The best times of Wick, OpenBLAS and PyTorch."""
     c = np.empty((a.shape[0], b.shape[1]), a.dtype)
-    call = wick.Call("mm", wick.from_numpy(a), wick.from_numpy(b))
+    call = cwick.Call("mm", cwick.from_numpy(a), cwick.from_numpy(b))
     peer = functools.partial(torch.mm, torch.from_numpy(a), torch.from_numpy(b))
     contenders: list[Callable[[], object]] = [call.run, _direct(a, b, c), peer]
     best = [math.inf] * len(contenders)
@@ -78,7 +78,7 @@ def target(wanted: Callable[[str], object], rounds: int) -> Target:
         if not wanted(name):
             continue
         a, b = _matrix(rows, depth, form[0], dtype), _matrix(depth, columns, form[1], dtype)
-        with wick.using(threads=THREADS):
+        with cwick.using(threads=THREADS):
             ours, blas, peer = _seconds(a, b, rounds)
         figures[name] = ours / blas
         times = f"wick {ours * 1e3:.3f} ms, OpenBLAS {blas * 1e3:.3f}, PyTorch {peer * 1e3:.3f}"

@@ -5,16 +5,16 @@ import os
 import subprocess
 import sys
 
-import wick
+import cwick
 from bench.targets import Target
 
 
 def targets() -> list[Target]:
-    """In a process of its own, where `wick` is the installed package."""
-    env = os.environ | {"WICK_BUILD": str(wick.BUILD), "PYTHONPATH": str(wick.BUILD / "site")}
-    subprocess.run([wick.ROOT / "tools/install_package.sh", sys.executable], env=env, check=True)
+    """In a process of its own, which sees the installed package."""
+    env = os.environ | {"WICK_BUILD": str(cwick.BUILD), "PYTHONPATH": str(cwick.BUILD / "site")}
+    subprocess.run([cwick.ROOT / "tools/install_package.sh", sys.executable], env=env, check=True)
     command = [sys.executable, "-m", "bench.package_timing"]
-    seconds = json.loads(subprocess.check_output(command, env=env, cwd=wick.ROOT))
+    seconds = json.loads(subprocess.check_output(command, env=env, cwd=cwick.ROOT))
 
     for name, times in seconds.items():
         cells = "".join(f"{who:>8} {time * 1e6:9.2f} us" for who, time in times.items())

@@ -1,6 +1,5 @@
 """Prints, as JSON, the best seconds of each contender on each case of bench/package.py."""
 
-import importlib
 import json
 import time
 import timeit
@@ -9,10 +8,8 @@ from typing import Any
 import numpy as np
 import torch
 
+import wick
 from bench import THREADS
-
-# The type checker knows the tests' binding by this name.
-wick: Any = importlib.import_module("wick")
 
 ROUNDS, PAUSE = 3, 0.02
 

@@ -11,7 +11,7 @@ from typing import Any
 import torch
 from torch.nn import functional
 
-import wick
+import cwick
 from bench.arrays import Array
 from bench.cases import SQUARE, Case, Peer
 from bench.targets import Target
@@ -74,14 +74,14 @@ def targets(timings: list[Timing]) -> Iterator[Target]:
 def nearest_seconds() -> float:
     """examples/nearest.sh, from starting the daemon to the answer."""
     with tempfile.TemporaryDirectory() as folder:
-        path = f"{wick.BUILD}/bin:{os.environ['PATH']}"
+        path = f"{cwick.BUILD}/bin:{os.environ['PATH']}"
         env = os.environ | {"WICK_SOCKET": f"{folder}/socket", "PATH": path}
         start = time.perf_counter()
         try:
-            right = subprocess.check_output([wick.ROOT / "examples/nearest.sh"], env=env)
+            right = subprocess.check_output([cwick.ROOT / "examples/nearest.sh"], env=env)
             seconds = time.perf_counter() - start
         finally:
-            subprocess.check_output([wick.BUILD / "bin/torch", "daemon", "stop"], env=env)
+            subprocess.check_output([cwick.BUILD / "bin/torch", "daemon", "stop"], env=env)
     if right != b"8497\n":
         raise SystemExit("nearest image: the result is wrong")
     return seconds

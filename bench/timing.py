@@ -12,7 +12,7 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
-import wick
+import cwick
 from bench import arrays
 from bench.arrays import Array
 from bench.cases import Case
@@ -49,7 +49,7 @@ class Timing:
 
 @functools.cache
 def _floor_parts() -> tuple[Any, NDArray[np.uint8], NDArray[np.uint8]]:
-    function = ctypes.CDLL(str(wick.BUILD / "bench/libfloor.so")).floor_seconds
+    function = ctypes.CDLL(str(cwick.BUILD / "bench/libfloor.so")).floor_seconds
     function.restype = ctypes.c_double
     function.argtypes = [*(ctypes.c_void_p, ctypes.c_size_t) * 2, ctypes.c_int, ctypes.c_double]
     return function, arrays.huge_bytes(512 << 20), arrays.huge_bytes(192 << 20)
@@ -81,7 +81,7 @@ def _arguments(case: Case, convert: Callable[[Array], Any]) -> list[Any]:
     return [converted(arg) for arg in case.args]
 
 
-def _check(case: Case, results: tuple[wick.Tensor, ...]) -> int:
+def _check(case: Case, results: tuple[cwick.Tensor, ...]) -> int:
     """Compares the results with PyTorch's in float64, and returns their size in bytes."""
     convert = arrays.as_torch if case.group in ("copy", "shuffle") else arrays.as_float64
     answers = case.torch(*_arguments(case, convert))
@@ -105,7 +105,7 @@ def _check(case: Case, results: tuple[wick.Tensor, ...]) -> int:
 
 
 def measure(case: Case, threads: int, rounds: int) -> Timing:
-    call = wick.Call(case.op, *_arguments(case, arrays.as_wick), **case.options)
+    call = cwick.Call(case.op, *_arguments(case, arrays.as_wick), **case.options)
     written = _check(case, call.results())
     inputs = [x for arg in case.args for x in (arg if isinstance(arg, list) else [arg])]
     read = sum(arrays.as_torch(x).nbytes for x in inputs if isinstance(x, Array))

@@ -7,7 +7,7 @@ import tempfile
 import hypothesis
 import pytest
 
-import wick
+import cwick
 
 pytest.register_assert_rewrite("support")
 
@@ -44,4 +44,4 @@ def private_socket():
         env.setenv("WICK_CACHE_DIR", "none")
         yield
         if os.path.exists(socket):
-            subprocess.run([wick.BUILD / "bin/torch", "daemon", "stop"], check=True)
+            subprocess.run([cwick.BUILD / "bin/torch", "daemon", "stop"], check=True)

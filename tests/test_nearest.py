@@ -8,15 +8,15 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-import wick
+import cwick
 
 DATA = Path(os.environ.get("FASHION_MNIST", "/usr/share/datasets/fashion-mnist"))
-SANITIZED = "WICK_SANITIZE:STRING=\n" not in (wick.BUILD / "CMakeCache.txt").read_text()
+SANITIZED = "WICK_SANITIZE:STRING=\n" not in (cwick.BUILD / "CMakeCache.txt").read_text()
 
 
 def right_answers(*counts):
-    env = os.environ | {"PATH": f"{wick.BUILD}/bin:{os.environ['PATH']}"}
-    script = wick.ROOT / "examples/nearest.sh"
+    env = os.environ | {"PATH": f"{cwick.BUILD}/bin:{os.environ['PATH']}"}
+    script = cwick.ROOT / "examples/nearest.sh"
     return int(subprocess.check_output([script, *map(str, counts)], env=env))
 
 

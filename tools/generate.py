@@ -2,7 +2,7 @@
 
     include/wick/ops.h, src/ops/typed.c   the typed C functions
     src/exported.txt                      the symbols that the headers export
-    python/package/wick/_ops.py           the typed Python functions
+    python/wick/_ops.py                   the typed Python functions
     docs/reference/                       a page per op family, by the command
 
 With --check it writes nothing, and fails if a file is stale or the library exports other symbols.
@@ -19,14 +19,14 @@ from pathlib import Path
 
 import python_functions
 
-import wick
-from wick import BUILD, ROOT, Op, Param, ParamType, Role
+import cwick
+from cwick import BUILD, ROOT, Op, Param, ParamType, Role
 
 NOTICE = "Generated from the op table by `make generate`. Do not edit."
 HEADER = ROOT / "include/wick/ops.h"
 SOURCE = ROOT / "src/ops/typed.c"
 EXPORTED = ROOT / "src/exported.txt"
-FUNCTIONS = ROOT / "python/package/wick/_ops.py"
+FUNCTIONS = ROOT / "python/wick/_ops.py"
 REFERENCE = ROOT / "docs/reference"
 WIDTH = 100
 
@@ -178,7 +178,7 @@ def reference_pages() -> dict[Path, str]:
 
 def wanted_files() -> dict[Path, str | None]:
     """None for a file that should not exist."""
-    ops = list(wick.ops().values())
+    ops = list(cwick.ops().values())
     symbols = declared_symbols(header(ops))
     files: dict[Path, str | None] = {
         HEADER: header(ops),

@@ -160,7 +160,7 @@ def python_facts(package: Path) -> Iterator[str]:
 
 def facts() -> set[str]:
     c = c_facts(ROOT / "include", BUILD / "lib/libwick.so")
-    return {*c, *command_facts(BUILD / "bin/torch"), *python_facts(ROOT / "python/package/wick")}
+    return {*c, *command_facts(BUILD / "bin/torch"), *python_facts(ROOT / "python/wick")}
 
 
 def promised() -> set[str]:

@@ -23,12 +23,6 @@ tidy() {
         -p "$build" --extra-arg="-I$PWD/include" --extra-arg=-fno-caret-diagnostics
 }
 
-# The package and the tests' binding are both named wick.
-check_types() {
-    mypy --no-error-summary &&
-        mypy --no-error-summary --cache-dir .mypy_cache/package python/package/wick/*.{py,pyi}
-}
-
 run_check() {
     case $1 in
     format) files '*.[ch]' | xargs -0 clang-format --dry-run --Werror ;;
@@ -36,7 +30,7 @@ run_check() {
     generated) python tools/generate.py --check ;;
     shell) files '*.sh' '*.bash' .ci/run | xargs -0 shellcheck ;;
     ruff) ruff check --quiet && ruff format --quiet --diff ;;
-    mypy) check_types ;;
+    mypy) mypy --no-error-summary ;;
     tidy) tidy ;;
     *) return 1 ;;
     esac

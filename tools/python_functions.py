@@ -3,8 +3,8 @@
 import json
 import textwrap
 
-import wick
-from wick import Op, Param, ParamType, Role
+import cwick
+from cwick import Op, Param, ParamType, Role
 
 WIDTH = 100
 TENSOR, TENSORS = "Tensor", "tuple[Tensor, ...]"
@@ -107,8 +107,8 @@ def is_single_without_dim(op: Op) -> bool:
     if not any(param.name == "dim" and param.default is None for param in op.params):
         return False
     try:
-        return len(wick.call(op.name, wick.call("ones", [2, 2]))) == 1
-    except wick.Error:
+        return len(cwick.call(op.name, cwick.call("ones", [2, 2]))) == 1
+    except cwick.Error:
         return False
 
 

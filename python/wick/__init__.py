@@ -1,70 +1,26 @@
-"""A ctypes binding over libwick, for the project's tests, benchmarks and generators.
+"""PyTorch's tensor ops on Wick's kernels, for NumPy arrays, PyTorch tensors and lists.
 
-    total = wick.call("sum", numpy.ones((2, 3)), dim=0).numpy()
+    >>> import numpy, wick
+    >>> numpy.asarray(wick.std(numpy.array([[1.0, 2.0], [3.0, 6.0], [5.0, 10.0]]), dim=0))
+    array([2., 4.])
 
-The op table drives it, so it has no code per op. It loads lib/libwick.so from the build folder
-named by WICK_BUILD (default: build/). Only the functions that take or give arrays need NumPy.
+Arrays go in and come out through DLPack, without a copy, and ops release the GIL.
 """
 
-from wick.abi import BUILD, DTYPES, ROOT, Error, Status
-from wick.archives import Archive, Entry, load
-from wick.autograd import backward, grad, no_grad, requires_grad, requiring_grad, zero_grad
-from wick.calls import Call, Generator, call
-from wick.functions import Function
-from wick.fusion import compute, explain, fusing, residence, set_fusion
-from wick.runtime import (
-    available_isas,
-    manual_seed,
-    memory_budget,
-    memory_used,
-    trim_memory,
-    using,
-)
-from wick.schema import Op, Param, ParamType, Role, ops
-from wick.symbols import Layout, check_guards, guards, layout, meta, sym
-from wick.tensors import Tensor, from_numpy
+from wick import _core
+from wick._files import load as load
+from wick._files import save as save
+from wick._operands import convert as _convert
+from wick._operands import from_dlpack as from_dlpack
+from wick._operands import tensor as tensor
+from wick._ops import *  # noqa: F403
+from wick._settings import manual_seed as manual_seed
+from wick._settings import set_threads as set_threads
+from wick._tensor import Tensor as Tensor
+from wick._types import DType as DType
+from wick._types import Error as Error
+from wick._types import TensorLike as TensorLike
 
-__all__ = [
-    "BUILD",
-    "DTYPES",
-    "ROOT",
-    "Archive",
-    "Call",
-    "Entry",
-    "Error",
-    "Function",
-    "Generator",
-    "Layout",
-    "Op",
-    "Param",
-    "ParamType",
-    "Role",
-    "Status",
-    "Tensor",
-    "available_isas",
-    "backward",
-    "call",
-    "check_guards",
-    "compute",
-    "explain",
-    "from_numpy",
-    "fusing",
-    "grad",
-    "guards",
-    "layout",
-    "load",
-    "manual_seed",
-    "memory_budget",
-    "memory_used",
-    "meta",
-    "no_grad",
-    "ops",
-    "requires_grad",
-    "requiring_grad",
-    "residence",
-    "set_fusion",
-    "sym",
-    "trim_memory",
-    "using",
-    "zero_grad",
-]
+__version__: str = _core.VERSION
+
+_core.bind(Tensor, Error, _convert)

@@ -12,11 +12,11 @@ import numpy as np
 import pytest
 import safetensors.numpy
 
-import wick
+import cwick
 
 LENGTHS = (3, 0, 1, 700, 2, 5, 1, 1, 64, 9, 330, 4)
-family_of = ctypes.CDLL(wick.BUILD / "lib/libwick.so").wick_reducer_family
-REDUCERS = [name for name, op in wick.ops().items() if family_of(ctypes.c_void_p(op.handle))]
+family_of = ctypes.CDLL(cwick.BUILD / "lib/libwick.so").wick_reducer_family
+REDUCERS = [name for name, op in cwick.ops().items() if family_of(ctypes.c_void_p(op.handle))]
 REQUIRED = {"match_condition": "gt --value 0.5"}
 
 
@@ -58,8 +58,8 @@ def data(shared):
 
 @pytest.mark.parametrize("name", REDUCERS)
 def test_every_reducer(shared, data, name):
-    params = {param.name: param for param in wick.ops()[name].params}
-    pair = sum(param.role is wick.Role.OPERAND for param in params.values()) == 2
+    params = {param.name: param for param in cwick.ops()[name].params}
+    pair = sum(param.role is cwick.Role.OPERAND for param in params.values()) == 2
     words = f"{name} 'x/*.npy' " + ("'y/*.npy'" if pair else REQUIRED.get(name, ""))
     at = REDUCERS.index(name)
     dims = ("", "--dim 0", "--dim 0 --keepdim") if "dim" in params else ("", "--reduction sum") * 2

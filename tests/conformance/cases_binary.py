@@ -6,8 +6,8 @@ import math
 import torch
 from framework import Case, cases
 
+from cwick import DTYPES
 from support.operands import FLOATS, INTEGERS, LAYOUTS, operand, sample
-from wick import DTYPES
 
 SHAPE_PAIRS = [((), ()), ((2, 0), (1,)), ((3, 1), (4,)), ((2, 3), (2, 4))]
 # Each pair converts to its promoted dtype without rounding.

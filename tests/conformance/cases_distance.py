@@ -6,8 +6,8 @@ import math
 import torch
 from framework import Case, cases
 
+from cwick import DTYPES
 from support.operands import LAYOUTS, sample
-from wick import DTYPES
 
 ORDERS = (0, 0.5, 1, 2, 3, math.inf)
 

@@ -6,8 +6,8 @@ import numpy as np
 import torch
 from framework import Case, cases
 
+from cwick import DTYPES
 from support.operands import FLOATS, LAYOUTS, operand, run, sample
-from wick import DTYPES
 
 SQUARES = ((1, 1), (4, 4), (2, 3, 3, 3), (0, 0), (0, 3, 3), (2, 0, 0))
 WRITTEN = LAYOUTS[:5]

@@ -10,8 +10,8 @@ from cases_reduce import all_dims_by_default, floating, inputs, many_dims, norm
 from framework import Case, cases
 from torch.nn import functional
 
+from cwick import DTYPES
 from support.operands import FLOATS, LAYOUTS, operand, sample
-from wick import DTYPES
 
 INF, NAN = math.inf, math.nan
 total = all_dims_by_default(torch.sum)

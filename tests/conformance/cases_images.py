@@ -5,8 +5,8 @@ import torch
 from framework import Case, cases
 from torch.nn import functional
 
+from cwick import DTYPES
 from support.operands import FLOATS, LAYOUTS, operand, sample
-from wick import DTYPES
 
 # The magnitudes of the terms of a sum add up to about this: some 25 products of samples near 3.
 TERMS = 256.0

@@ -7,8 +7,8 @@ import torch
 from cases_shape import RANK_16, dims_around, inputs, integers
 from framework import Case, cases
 
+from cwick import DTYPES
 from support.operands import LAYOUTS, assorted, sample
-from wick import DTYPES
 
 EXTREMES = (-(2**63), -5, -4, -1, 3, 4, 2**32, 2**63 - 1)
 

@@ -8,8 +8,8 @@ from cases_shape import HUGE, RANK_16, integers
 from framework import Case, cases
 from torch.nn import functional
 
+from cwick import DTYPES
 from support.operands import LAYOUTS, sample
-from wick import DTYPES
 
 
 def few(shape=(3, 4, 5), fill="normal"):

@@ -9,8 +9,8 @@ from cases_shape import integers
 from framework import Case, cases
 from torch.nn import functional
 
+from cwick import DTYPES
 from support.operands import FLOATS, LAYOUTS, operand, sample
-from wick import DTYPES
 
 aten = torch.ops.aten
 REDUCTIONS = ("none", "mean", "sum")

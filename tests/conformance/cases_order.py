@@ -5,8 +5,8 @@ import itertools
 import torch
 from framework import Case, cases
 
+from cwick import DTYPES
 from support.operands import assorted, sample
-from wick import DTYPES
 
 
 def median(x, dim=None, keepdim=False, dtype=None):

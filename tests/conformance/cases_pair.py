@@ -9,9 +9,9 @@ import torch
 from framework import Case, cases
 from scipy.spatial import distance
 
+from cwick import DTYPES
 from support.operands import FLOATS, INTEGERS, LAYOUTS, operand, sample
 from support.pairs import FORMULAS, formula, result_dtype
-from wick import DTYPES
 
 SCIPY_METRICS = {
     "cosine_distance": "cosine",

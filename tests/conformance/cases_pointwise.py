@@ -5,8 +5,8 @@ import itertools
 import torch
 from framework import Case, cases
 
+from cwick import DTYPES
 from support.operands import FLOATS, LAYOUTS, assorted, operand, sample
-from wick import DTYPES
 
 COMPARISONS = ("eq", "ne", "lt", "le", "gt", "ge")
 WIDER_THAN_FLOAT32 = ("int32", "int64")  # promotion to float32 rounds them

@@ -6,8 +6,8 @@ import itertools
 import torch
 from framework import Case, cases
 
+from cwick import DTYPES
 from support.operands import LAYOUTS, sample
-from wick import DTYPES
 
 SHAPES = {
     "mm": [((3, 4), (4, 5)), ((9, 20), (20, 7)), ((1, 30), (30, 9)), ((0, 4), (4, 5))],

@@ -6,8 +6,8 @@ import math
 import torch
 from framework import Case, cases
 
+from cwick import DTYPES
 from support.operands import FLOATS, assorted, sample
-from wick import DTYPES
 
 INF = math.inf
 

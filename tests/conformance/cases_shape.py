@@ -6,8 +6,8 @@ import numpy as np
 import torch
 from framework import Case, cases
 
+from cwick import DTYPES
 from support.operands import LAYOUTS, assorted, operand, sample
-from wick import DTYPES
 
 HUGE = 2**62
 RANK_16 = (2, 1, 2, 1, 1, 3, 1, 2, 1, 1, 2, 1, 1, 1, 2, 2)

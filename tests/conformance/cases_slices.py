@@ -5,8 +5,8 @@ import itertools
 import torch
 from framework import Case, cases
 
+from cwick import DTYPES
 from support.operands import LAYOUTS, assorted, sample
-from wick import DTYPES
 
 aten = torch.ops.aten
 HUGE = 2**62

@@ -1,8 +1,8 @@
 import torch
 from framework import Case, cases
 
+from cwick import DTYPES
 from support.operands import assorted, operand, sample
-from wick import DTYPES
 
 
 def sort(x, dim=-1, descending=False):

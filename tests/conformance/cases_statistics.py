@@ -6,8 +6,8 @@ import math
 import torch
 from framework import Case, cases
 
+from cwick import DTYPES
 from support.operands import FLOATS, INTEGERS, LAYOUTS, assorted, operand, sample
-from wick import DTYPES
 
 FILLS = ("normal", "ties", "extreme")
 DIMS = ((0, False), (1, True), (-1, False), (3, False), (-4, False))

@@ -23,7 +23,7 @@ import numpy as np
 import pytest
 import torch
 
-import wick
+import cwick
 from support.judge import assert_values, run_into
 from support.operands import FLOATS, WRITABLE_LAYOUTS, Operand, run
 
@@ -162,7 +162,7 @@ def _check_view(case, result, expected):
 def _check_failure(op, case, reason):
     try:
         results = run(op, *case.args, **case.options)
-    except wick.Error as error:
+    except cwick.Error as error:
         message = str(error)
         assert message.startswith(f"{op}: ") and "\n" not in message, f"bad message: {message!r}"
     else:
@@ -179,7 +179,7 @@ def check(op, case, number):
 
     def seeded(function, *args):
         if case.seed is not None:
-            wick.manual_seed(case.seed)
+            cwick.manual_seed(case.seed)
         return function(*args, *case.args, **case.options)
 
     results = seeded(run, op)

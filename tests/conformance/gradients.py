@@ -11,7 +11,7 @@ import numpy as np
 import torch
 from numpy.lib.stride_tricks import as_strided
 
-import wick
+import cwick
 from support.operands import FLOATS, Operand, operand, run
 
 # The error allowed: a share of the element, and one of the largest element or of 1.
@@ -57,7 +57,7 @@ def widened(case):
 
 def floating_operands(op, case):
     """Each with the name of its parameter."""
-    names = [param.name for param in wick.ops()[op].params]
+    names = [param.name for param in cwick.ops()[op].params]
     return {
         x: name
         for name, arg in (*zip(names, case.args, strict=False), *case.options.items())
@@ -68,14 +68,14 @@ def floating_operands(op, case):
 
 def forward(op, case):
     if case.seed is not None:
-        wick.manual_seed(case.seed)
+        cwick.manual_seed(case.seed)
     return run(op, *case.args, **case.options)
 
 
 def _gradient_or_zeros(leaf):
     try:
-        gradient = wick.grad(leaf)
-    except wick.Error:  # nothing reached it
+        gradient = cwick.grad(leaf)
+    except cwick.Error:  # nothing reached it
         return np.zeros(leaf.shape)
     assert (gradient.dtype, gradient.shape) == (leaf.dtype, leaf.shape), f"{gradient} for {leaf}"
     return gradient.numpy()
@@ -83,14 +83,14 @@ def _gradient_or_zeros(leaf):
 
 def our_gradients(op, case, leaves, weights):
     """`weights` has an array for the number of each result that counts."""
-    tensors = {x: wick.requiring_grad(x.tensor()) for x in leaves}
+    tensors = {x: cwick.requiring_grad(x.tensor()) for x in leaves}
     results = forward(op, substituted(case, tensors))
     pairs = [(results[k], operand(w, results[k].dtype).tensor()) for k, w in weights.items()]
     if len(pairs) == 1:
-        wick.backward(*pairs[0])
+        cwick.backward(*pairs[0])
     else:
-        terms = (wick.call("sum", wick.call("mul", *pair)) for pair in pairs)
-        wick.backward(functools.reduce(functools.partial(wick.call, "add"), terms))
+        terms = (cwick.call("sum", cwick.call("mul", *pair)) for pair in pairs)
+        cwick.backward(functools.reduce(functools.partial(cwick.call, "add"), terms))
     return [_gradient_or_zeros(tensor) for tensor in tensors.values()]
 
 
@@ -152,7 +152,7 @@ def _slope(op, case, x, direction, step, weights, centre):
         moved.stored[...] = x.stored + steps * step * direction
         try:
             results = [r.numpy() for r in forward(op, substituted(case, {x: moved}))]
-        except wick.Error:
+        except cwick.Error:
             return None
         if [r.shape for r in results] != [r.shape for r in centre]:
             return None

@@ -4,7 +4,7 @@ import random
 
 from numpy.lib.stride_tricks import as_strided
 
-import wick
+import cwick
 from support.operands import Operand, run
 from support.outcomes import attempt, described
 
@@ -16,14 +16,14 @@ def pending(x):
     if 0 in x.shape:
         return x.tensor()
     dims = list(zip(x.shape, x.strides, strict=True))
-    with wick.fusing():
-        result = wick.call("mul", x.tensor(), True)
+    with cwick.fusing():
+        result = cwick.call("mul", x.tensor(), True)
         if result.strides != x.strides:
             span = 1 + sum((n - 1) * stride for n, stride in dims)
             flat = Operand(as_strided(x.stored, [span], [x.stored.itemsize]), x.dtype)
-            whole = wick.call("mul", flat.tensor(), True)
-            result = wick.call("as_strided", whole, x.shape, x.strides)
-    assert wick.residence(result) == "pending" or not any(n > 1 and s for n, s in dims)
+            whole = cwick.call("mul", flat.tensor(), True)
+            result = cwick.call("as_strided", whole, x.shape, x.strides)
+    assert cwick.residence(result) == "pending" or not any(n > 1 and s for n, s in dims)
     return result
 
 
@@ -34,7 +34,7 @@ def with_pending(arg):
 
 
 def outcome(op, args, options):
-    wick.manual_seed(1)
+    cwick.manual_seed(1)
     results, error = attempt(run, op, *args, **options)
     return error or [described(result) for result in results]
 
@@ -42,15 +42,15 @@ def outcome(op, args, options):
 def check_sample(op, cases):
     cases = [case for case in cases if case.operands] or cases
     for number, case in enumerate(random.Random(op).sample(cases, min(len(cases), CASES_PER_OP))):
-        wick.set_fusion(False)
+        cwick.set_fusion(False)
         try:
             expected = outcome(op, case.args, case.options)
         finally:
-            wick.set_fusion(None)
+            cwick.set_fusion(None)
         args = with_pending(case.args)
         options = {name: with_pending(value) for name, value in case.options.items()}
         if number % 2:
-            with wick.fusing():
+            with cwick.fusing():
                 actual = outcome(op, args, options)
         else:
             actual = outcome(op, args, options)

@@ -7,7 +7,7 @@ import framework
 import pending
 import pytest
 
-import wick
+import cwick
 
 for path in sorted(Path(__file__).parent.glob("cases_*.py")):
     importlib.import_module(path.stem)
@@ -16,9 +16,9 @@ for path in sorted(Path(__file__).parent.glob("cases_*.py")):
 UNSHARED_OPTIONS = {"generator", "device", "requires_grad"}
 
 
-@pytest.mark.parametrize("op", sorted({*wick.ops(), *framework.SOURCES}))
+@pytest.mark.parametrize("op", sorted({*cwick.ops(), *framework.SOURCES}))
 def test_op(op):
-    assert op in wick.ops(), "there are cases, but no such op"
+    assert op in cwick.ops(), "there are cases, but no such op"
     cases = [case for source in framework.SOURCES[op] for case in source()]
     assert cases, "the op has no case"
 
@@ -26,7 +26,7 @@ def test_op(op):
     for number, case in enumerate(cases):
         try:
             outcomes.add(framework.check(op, case, number))
-        except (AssertionError, wick.Error, pytest.fail.Exception) as problem:
+        except (AssertionError, cwick.Error, pytest.fail.Exception) as problem:
             disagreements.append(f"{op}{case}: {str(problem).splitlines()[0]}")
     if disagreements:
         some = disagreements[:: 1 + len(disagreements) // 12]
@@ -35,11 +35,11 @@ def test_op(op):
 
     pending.check_sample(op, cases)
     assert True in outcomes, "no case gives a result"
-    params = wick.ops()[op].params
+    params = cwick.ops()[op].params
     # An op of one tensor alone may well take any.
     assert False in outcomes or len(params) == 1, "no case fails"
-    options = {param.name for param in params if param.role is wick.Role.OPTION}
+    options = {param.name for param in params if param.role is cwick.Role.OPTION}
     unused = options - UNSHARED_OPTIONS - {name for case in cases for name in case.options}
     assert not unused, "no case uses these options"
-    if any(param.role is wick.Role.OPERAND for param in params):
-        assert {x.dtype for case in cases for x in case.operands} == set(wick.DTYPES)
+    if any(param.role is cwick.Role.OPERAND for param in params):
+        assert {x.dtype for case in cases for x in case.operands} == set(cwick.DTYPES)

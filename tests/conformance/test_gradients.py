@@ -13,7 +13,7 @@ import gradients
 import numpy as np
 import pytest
 
-import wick
+import cwick
 from support.operands import FLOATS, Operand, operand
 
 for path in sorted(Path(__file__).parent.glob("cases_*.py")):
@@ -64,7 +64,7 @@ NOT_IN_PYTORCH = {
 }
 
 TAKING_TENSORS = [
-    name for name, op in wick.ops().items() if any(p.role is wick.Role.OPERAND for p in op.params)
+    name for name, op in cwick.ops().items() if any(p.role is cwick.Role.OPERAND for p in op.params)
 ]
 
 
@@ -96,7 +96,7 @@ def runnable_cases(op):
     for case in filter(None, itertools.chain(*itertools.zip_longest(*kinds.values()))):
         try:
             gradients.forward(op, case)
-        except wick.Error:
+        except cwick.Error:
             continue
         yield case
 
@@ -109,9 +109,9 @@ def random_weights(results, rng):
 
 
 def check_constant(op, case, operands):
-    tracked = {x: wick.requiring_grad(x.tensor()) for x in operands}
+    tracked = {x: cwick.requiring_grad(x.tensor()) for x in operands}
     for result in gradients.forward(op, gradients.substituted(case, tracked)):
-        assert not wick.requires_grad(result), f"{result} requires a gradient"
+        assert not cwick.requires_grad(result), f"{result} requires a gradient"
 
 
 def is_the_slope(op, case):
@@ -149,7 +149,7 @@ def check(op, case, rng):
         leaves = {}
     for x in operands.keys() - leaves.keys():
         if x.stored.size and all(w.size for w in weights.values()):
-            with pytest.raises(wick.Error, match="no derivative"):
+            with pytest.raises(cwick.Error, match="no derivative"):
                 gradients.our_gradients(op, case, [x], weights)
             yield "refusal"
     if not leaves:
@@ -173,7 +173,7 @@ def check_all(op, cases):
     for case in cases:
         try:
             checks.update(check(op, case, rng))
-        except (AssertionError, wick.Error, pytest.fail.Exception) as problem:
+        except (AssertionError, cwick.Error, pytest.fail.Exception) as problem:
             disagreements.append(f"{op}{case}: {str(problem).splitlines()[0]}")
     if disagreements:
         some = disagreements[:: 1 + len(disagreements) // 5]
@@ -201,7 +201,7 @@ def landmarks(count):
 
 
 @pytest.mark.parametrize(
-    "op", [op for op in TAKING_TENSORS if wick.ops()[op].family == "pointwise"]
+    "op", [op for op in TAKING_TENSORS if cwick.ops()[op].family == "pointwise"]
 )
 def test_kinks_ties_and_nan(op):
     """Each kind of call, with its floating operands at the landmarks."""
@@ -218,5 +218,5 @@ def test_kinks_ties_and_nan(op):
 
 
 def test_listed_ops_exist():
-    params = {f"{name}.{param.name}" for name, op in wick.ops().items() for param in op.params}
+    params = {f"{name}.{param.name}" for name, op in cwick.ops().items() for param in op.params}
     assert not (NO_DERIVATIVE | CONSTANT) - params - set(TAKING_TENSORS)

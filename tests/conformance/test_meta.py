@@ -14,7 +14,7 @@ from pathlib import Path
 import framework
 import pytest
 
-import wick
+import cwick
 from support.layouts import MAY_COPY, is_row_major_copy, significant
 from support.operands import Operand, operand, run
 
@@ -56,7 +56,7 @@ class Replay:
             strides[d] = spelled[stride] if stride in spelled else self.symbol(stride)
             if stride and x.shape[d]:
                 spelled[stride * x.shape[d]] = f"{strides[d]}*{sizes[d]}"
-        return wick.meta(sizes, x.dtype, strides=strides, offset=self.symbol(OFFSET))
+        return cwick.meta(sizes, x.dtype, strides=strides, offset=self.symbol(OFFSET))
 
     def argument(self, arg, param):
         if isinstance(arg, list | tuple):
@@ -68,7 +68,7 @@ class Replay:
         return self.symbol(arg) if param and param.symbolic and self.integers else arg
 
     def call(self, op, case):
-        params = wick.ops()[op].params
+        params = cwick.ops()[op].params
         # A range of floats has a size that no integer expression gives.
         self.integers = case.operands or float not in map(
             type, [*case.args, *case.options.values()]
@@ -77,23 +77,23 @@ class Replay:
         in_order = itertools.chain(params, itertools.repeat(None))
         args = [self.argument(arg, next(in_order)) for arg in case.args]
         options = {k: self.argument(arg, named.get(k)) for k, arg in case.options.items()}
-        return wick.Call(op, *args, **options)
+        return cwick.Call(op, *args, **options)
 
 
 def evaluated(result, real, bindings):
     """A size that depends on data is a fresh symbol, which gets a value that gives the real one."""
-    fresh = set(re.findall(r"\bu\d+", str(wick.layout(result).shape)))
+    fresh = set(re.findall(r"\bu\d+", str(cwick.layout(result).shape)))
     if not fresh:
-        return wick.layout(result, bindings)
+        return cwick.layout(result, bindings)
     (name,) = fresh
     for value in range(max(real.shape), -1, -1):
         try:
-            layout = wick.layout(result, bindings | {name: value})
-        except wick.Error:
+            layout = cwick.layout(result, bindings | {name: value})
+        except cwick.Error:
             continue
         if layout.shape == real.shape:
             return layout
-    raise AssertionError(f"{wick.layout(result).shape} cannot be {real.shape}")
+    raise AssertionError(f"{cwick.layout(result).shape} cannot be {real.shape}")
 
 
 def check_result(op, case, replay, result, real):
@@ -112,18 +112,18 @@ def check_result(op, case, replay, result, real):
 
 def checks_values(op):
     types = {param.type for param in op.params}
-    return op.family == "loss" or types & {wick.ParamType.INDEX, wick.ParamType.REALS}
+    return op.family == "loss" or types & {cwick.ParamType.INDEX, cwick.ParamType.REALS}
 
 
 def check_refusal(call, bindings, refusal):
-    if refusal.status in (wick.Status.ARGUMENT, wick.Status.INDEX) and checks_values(call.op):
+    if refusal.status in (cwick.Status.ARGUMENT, cwick.Status.INDEX) and checks_values(call.op):
         return
-    if refusal.status == wick.Status.OVERFLOW and bindings:
+    if refusal.status == cwick.Status.OVERFLOW and bindings:
         return  # what a symbol multiplies is checked when it has a value
     try:
         for result in call.results():
-            wick.check_guards(result, bindings)
-    except wick.Error:
+            cwick.check_guards(result, bindings)
+    except cwick.Error:
         return
     assert OF_THE_DATA.search(str(refusal)), f"nothing stands for the error '{refusal}'"
 
@@ -134,7 +134,7 @@ def check(op, case, symbolic):
     call = replay.call(op, case)
     try:
         expected = run(op, *case.args, **case.options)
-    except wick.Error as refusal:
+    except cwick.Error as refusal:
         check_refusal(call, replay.bindings, refusal)
         return False
     if not case.operands and not replay.bindings:
@@ -147,7 +147,7 @@ def check(op, case, symbolic):
     return True
 
 
-@pytest.mark.parametrize("op", wick.ops())
+@pytest.mark.parametrize("op", cwick.ops())
 def test_op_on_meta_tensors(op):
     cases = [case for source in framework.SOURCES[op] for case in source()]
     cases = random.Random(op).sample(cases, min(len(cases), CASES_PER_OP))
@@ -155,7 +155,7 @@ def test_op_on_meta_tensors(op):
     for case, symbolic in itertools.product(cases, (False, True)):
         try:
             compared |= check(op, case, symbolic) and symbolic
-        except (AssertionError, wick.Error) as problem:
+        except (AssertionError, cwick.Error) as problem:
             sizes = "symbolic" if symbolic else "plain"
             disagreements.append(f"{op}{case}, {sizes}: {str(problem).splitlines()[0]}")
     if disagreements:

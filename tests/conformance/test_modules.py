@@ -5,8 +5,8 @@ import pytest
 import safetensors.torch
 import torch
 
-import wick
-from wick import nn
+import cwick
+from cwick import nn
 
 T = torch.nn
 IMAGES = (3, 4, 7, 6)
@@ -64,12 +64,12 @@ OPTIMIZERS = [
 
 
 def seed(number):
-    wick.manual_seed(number)
+    cwick.manual_seed(number)
     torch.manual_seed(number)
 
 
 def ours_of(tensor):
-    return wick.from_numpy(tensor.detach().numpy().copy())
+    return cwick.from_numpy(tensor.detach().numpy().copy())
 
 
 def assert_close(ours, theirs, tolerance=1e-11):
@@ -104,7 +104,7 @@ def randomize(ours, theirs):
     with torch.no_grad():
         for parameter in theirs.parameters():
             parameter.normal_()
-    ours.load_state(wick.Archive.of({k: ours_of(v) for k, v in theirs.state_dict().items()}))
+    ours.load_state(cwick.Archive.of({k: ours_of(v) for k, v in theirs.state_dict().items()}))
 
 
 def network():
@@ -126,7 +126,7 @@ def test_seeded_weights(layer, dtype):
     ours, theirs = make(layer, dtype)
     # Normal values go through log and cos, whose last bit differs between libraries.
     assert_same_state(ours, theirs, 4 * np.finfo(dtype).eps if layer[0] == "embedding" else 0)
-    assert_close(wick.call("rand", [3]), torch.rand(3), 0)
+    assert_close(cwick.call("rand", [3]), torch.rand(3), 0)
 
 
 @layers
@@ -138,18 +138,18 @@ def test_forward_and_backward(layer):
         ours.train(training)
         theirs.train(training)
         x = input_for(layer)
-        our_x = wick.requiring_grad(ours_of(x)) if x.requires_grad else ours_of(x)
+        our_x = cwick.requiring_grad(ours_of(x)) if x.requires_grad else ours_of(x)
         y, our_y = theirs(x), ours(our_x)
         assert_close(our_y, y)
         assert_same_state(ours, theirs)
         gradient = torch.randn_like(y)
         y.backward(gradient)
-        wick.backward(our_y, ours_of(gradient))
+        cwick.backward(our_y, ours_of(gradient))
         if x.requires_grad:
-            assert_close(wick.grad(our_x), x.grad)
+            assert_close(cwick.grad(our_x), x.grad)
         assert list(ours.parameters()) == list(dict(theirs.named_parameters()))
         for name, leaf in ours.parameters().items():
-            assert_close(wick.grad(leaf), theirs.get_parameter(name).grad)
+            assert_close(cwick.grad(leaf), theirs.get_parameter(name).grad)
 
 
 @layers
@@ -157,11 +157,11 @@ def test_a_meta_input_gives_the_shape_and_changes_nothing(layer):
     seed(7)
     ours, theirs = make(layer)
     shape = layer[-1]
-    result = ours(wick.meta(["B", *shape[1:]], "int64" if layer[0] == "embedding" else "float32"))
+    result = ours(cwick.meta(["B", *shape[1:]], "int64" if layer[0] == "embedding" else "float32"))
     assert_same_state(ours, theirs, 1e-6)
-    assert_close(wick.call("rand", [3]), torch.rand(3), 0)
+    assert_close(cwick.call("rand", [3]), torch.rand(3), 0)
     expected = theirs(input_for(layer, torch.float32)).shape
-    assert tuple(wick.layout(result, {"B": shape[0]}).shape) == expected
+    assert tuple(cwick.layout(result, {"B": shape[0]}).shape) == expected
 
 
 @pytest.mark.parametrize("kind", ["layer_norm", "batch_norm"])
@@ -175,12 +175,12 @@ def test_norms_of_16_bit_floats_work_in_float32(kind, weights):
 
 def test_leaky_relu_at_zero_and_nan():
     x = torch.tensor([0, -0.0, np.nan, np.inf, -np.inf], requires_grad=True)
-    our_x = wick.requiring_grad(ours_of(x))
+    our_x = cwick.requiring_grad(ours_of(x))
     y, our_y = T.LeakyReLU()(x), nn.module("leaky_relu")(our_x)
     y.backward(torch.ones(5))
-    wick.backward(our_y, ours_of(torch.ones(5)))
+    cwick.backward(our_y, ours_of(torch.ones(5)))
     assert_close(our_y, y, 0)
-    assert_close(wick.grad(our_x), x.grad, 0)
+    assert_close(cwick.grad(our_x), x.grad, 0)
 
 
 def test_an_empty_batch_is_only_counted():
@@ -193,15 +193,15 @@ def test_dropout_keeps_where_rand_reaches_p():
     seed(9)
     dropout = nn.module("dropout", p=0.75)
     expected = (torch.rand(500) >= 0.75) * 4.0
-    x = wick.requiring_grad(ours_of(torch.ones(500)))
+    x = cwick.requiring_grad(ours_of(torch.ones(500)))
     y = dropout(x)
-    wick.backward(y, ours_of(torch.ones(500)))
+    cwick.backward(y, ours_of(torch.ones(500)))
     assert_close(y, expected, 0)
-    assert_close(wick.grad(x), expected, 0)
-    dropout(wick.meta(["B"], "float32"))
+    assert_close(cwick.grad(x), expected, 0)
+    dropout(cwick.meta(["B"], "float32"))
     dropout.train(False)
     assert_close(dropout(x), torch.ones(500), 0)
-    assert_close(wick.call("rand", [3]), torch.rand(3), 0)
+    assert_close(cwick.call("rand", [3]), torch.rand(3), 0)
 
 
 @pytest.mark.parametrize(("kind", "options"), OPTIMIZERS)
@@ -224,7 +224,7 @@ def test_first_steps(kind, options, dtype, tolerance):
                 continue
             gradient = torch.randn_like(theirs.get_parameter(name))
             theirs.get_parameter(name).grad = gradient
-            wick.backward(wick.call("mul", leaf, 1), ours_of(gradient))
+            cwick.backward(cwick.call("mul", leaf, 1), ours_of(gradient))
         if step == 4:
             optimizer.set_lr(0.3)
             reference.param_groups[0]["lr"] = 0.3
@@ -234,15 +234,15 @@ def test_first_steps(kind, options, dtype, tolerance):
 
 
 def test_the_regression():
-    wick.manual_seed(42)
+    cwick.manual_seed(42)
     model = nn.module("linear", 1, 1)
     sgd = nn.optimizer("sgd", model, lr=0.05)
     x = np.arange(4, dtype="float32").reshape(4, 1)
     losses = []
     for _ in range(200):
         model.zero_grad()
-        loss = wick.call("mse_loss", model(wick.from_numpy(x)), 2 * x + 1)
-        wick.backward(loss)
+        loss = cwick.call("mse_loss", model(cwick.from_numpy(x)), 2 * x + 1)
+        cwick.backward(loss)
         sgd.step()
         losses.append(float(loss.numpy()))
     assert losses[0] == pytest.approx(6.0012, abs=5e-5)
@@ -255,7 +255,7 @@ def test_pytorch_opens_our_checkpoint(tmp_path):
     _, theirs = network()
     x = torch.randn(IMAGES)
     adam = nn.optimizer("adam", ours, lr=0.1)
-    wick.backward(wick.call("sum", ours(ours_of(x))))
+    cwick.backward(cwick.call("sum", ours(ours_of(x))))
     adam.step()
     ours.state().save(tmp_path / "net.safetensors")
     theirs.load_state_dict(safetensors.torch.load_file(tmp_path / "net.safetensors"))
@@ -274,7 +274,7 @@ def test_we_open_its_checkpoint(tmp_path, name, save):
     _, theirs = network()
     theirs(torch.randn(IMAGES))
     save(theirs.state_dict(), tmp_path / name)
-    ours.load_state(wick.Archive.open(tmp_path / name))
+    ours.load_state(cwick.Archive.open(tmp_path / name))
     (tmp_path / name).write_bytes(b"")  # the module has copies
     assert_same_state(ours, theirs, 0)
 
@@ -292,8 +292,8 @@ def test_a_wrong_checkpoint_changes_nothing(name, value, words):
     seed(13)
     ours, theirs = network()
     state = {k: v + 1 for k, v in theirs.state_dict().items()} | {name: value}
-    archive = wick.Archive.of({k: ours_of(v) for k, v in state.items() if v is not None})
-    with pytest.raises(wick.Error) as error:
+    archive = cwick.Archive.of({k: ours_of(v) for k, v in state.items() if v is not None})
+    with pytest.raises(cwick.Error) as error:
         ours.load_state(archive)
     assert str(error.value) == words
     assert_same_state(ours, theirs, 0)
@@ -321,7 +321,7 @@ def test_a_wrong_checkpoint_changes_nothing(name, value, words):
     ],
 )
 def test_bad_arguments(kind, args, options, words):
-    with pytest.raises(wick.Error, match=f"^{kind}: .*({words})"):
+    with pytest.raises(cwick.Error, match=f"^{kind}: .*({words})"):
         nn.module(kind, *args, **options)
 
 
@@ -337,5 +337,5 @@ def test_bad_arguments(kind, args, options, words):
     ],
 )
 def test_bad_inputs(kind, args, shape, words):
-    with pytest.raises(wick.Error, match=f"^{kind}: .*{words}"):
+    with pytest.raises(cwick.Error, match=f"^{kind}: .*{words}"):
         nn.module(kind, *args)(ours_of(torch.ones(shape)))

@@ -6,18 +6,18 @@ import numpy as np
 import pytest
 import torch
 
-import wick
+import cwick
 from support.operands import FLOATS
 
 
 @pytest.mark.parametrize("seed", range(4))
 def test_a_series_of_draws_stays_in_step(seed):
     choices = random.Random(seed)
-    ours, theirs = wick.Generator(seed), torch.Generator().manual_seed(seed)
+    ours, theirs = cwick.Generator(seed), torch.Generator().manual_seed(seed)
     for _ in range(200):
         op, dtype = choices.choice(["rand", "randn"]), choices.choice(FLOATS)
         count = choices.choice([0, 1, 3, 4, 15, 16, 17, 40, 333, 700])
-        actual = wick.call(op, count, dtype=dtype, generator=ours).numpy()
+        actual = cwick.call(op, count, dtype=dtype, generator=ours).numpy()
         expected = getattr(torch, op)(count, dtype=getattr(torch, dtype), generator=theirs)
         slack = 4 * torch.finfo(expected.dtype).eps if op == "randn" else 0
         np.testing.assert_allclose(actual, expected.double(), rtol=slack, atol=slack)
@@ -25,9 +25,9 @@ def test_a_series_of_draws_stays_in_step(seed):
 
 def test_integers_and_permutations_stay_in_step():
     choices = random.Random(0)
-    ours, theirs = wick.Generator(0), torch.Generator().manual_seed(0)
+    ours, theirs = cwick.Generator(0), torch.Generator().manual_seed(0)
     for _ in range(100):
         count, high = choices.choice([0, 1, 2, 333, 1025]), choices.choice([1, 10, 2**28, 2**40])
         op, args = choices.choice([("randint", (high, [count])), ("randperm", (count,))])
-        actual = wick.call(op, *args, generator=ours).numpy()
+        actual = cwick.call(op, *args, generator=ours).numpy()
         np.testing.assert_array_equal(actual, getattr(torch, op)(*args, generator=theirs))

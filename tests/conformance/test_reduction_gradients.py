@@ -7,7 +7,7 @@ import pytest
 import torch
 import torch.nn.functional as F
 
-import wick
+import cwick
 from support.operands import operand, run
 
 ROWS = [[2, 0, 3, 3], [0, 5, 0, -5], [0, 0, 0, 0], [1, math.nan, 4, math.nan], [-1, 2, -1, 0.5]]
@@ -16,16 +16,16 @@ ORDERS = (0, 0.5, 1, 1.5, 2, 3, math.inf)
 
 
 def compare(op, reference, *values, dtype="float64", tolerance=1e-12, **options):
-    ours = [wick.requiring_grad(operand(x, dtype).tensor()) for x in values]
+    ours = [cwick.requiring_grad(operand(x, dtype).tensor()) for x in values]
     theirs = [torch.tensor(x, dtype=torch.float64, requires_grad=True) for x in values]
     result, expected = run(op, *ours, **options)[0], reference(*theirs, **options)
     expected = expected[0] if isinstance(expected, tuple) else expected
     weights = np.arange(expected.numel()).reshape(expected.shape) % 5 - 1.5
-    wick.backward(result, operand(weights, result.dtype).tensor())
+    cwick.backward(result, operand(weights, result.dtype).tensor())
     gradients = torch.autograd.grad(expected, theirs, torch.tensor(weights), materialize_grads=True)
     for leaf, gradient in zip(ours, gradients, strict=True):
-        assert wick.grad(leaf).dtype == dtype
-        actual = wick.call("to", wick.grad(leaf), dtype="float64").numpy()
+        assert cwick.grad(leaf).dtype == dtype
+        actual = cwick.call("to", cwick.grad(leaf), dtype="float64").numpy()
         np.testing.assert_allclose(actual, gradient, tolerance, tolerance)
 
 
@@ -82,6 +82,6 @@ def test_half_types(dtype):
 
 
 def test_a_number_as_the_target():
-    x = wick.requiring_grad(operand([1, 4], "float64").tensor())
-    wick.backward(wick.call("mse_loss", x, 0.1))
-    assert wick.grad(x).numpy().tolist() == [0.9, 3.9]
+    x = cwick.requiring_grad(operand([1, 4], "float64").tensor())
+    cwick.backward(cwick.call("mse_loss", x, 0.1))
+    assert cwick.grad(x).numpy().tolist() == [0.9, 3.9]

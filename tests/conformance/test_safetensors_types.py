@@ -7,14 +7,14 @@ import pytest
 import torch
 from safetensors.torch import load_file, save_file
 
-import wick
+import cwick
 
 
 @pytest.mark.parametrize("dtype", [torch.float8_e4m3fn, torch.float8_e5m2])
 def test_every_float8(tmp_path, dtype):
     values = torch.arange(256, dtype=torch.uint8).view(dtype)
     save_file({"w": values}, tmp_path / "x.safetensors")
-    got, expected = wick.load(tmp_path / "x.safetensors").numpy(), values.float().numpy()
+    got, expected = cwick.load(tmp_path / "x.safetensors").numpy(), values.float().numpy()
     assert got.dtype == np.float16
     np.testing.assert_array_equal(got, expected)
     numbers = ~np.isnan(expected)
@@ -25,7 +25,7 @@ def test_bfloat16_both_ways(tmp_path):
     path = tmp_path / "x.safetensors"
     values = torch.randn(1000, generator=torch.Generator().manual_seed(0))
     save_file({"single": values, "brain": values.bfloat16()}, path)
-    wick.Archive.open(path).save(path, dtype="bfloat16")
+    cwick.Archive.open(path).save(path, dtype="bfloat16")
     for tensor in load_file(path).values():
         assert tensor.dtype == torch.bfloat16
         assert torch.equal(tensor, values.bfloat16())
@@ -37,7 +37,7 @@ def test_shards_that_pytorch_saved(tmp_path):
         torch.save({name: tensor}, tmp_path / f"{name}.bin")
     index = {"weight_map": {name: f"{name}.bin" for name in weights}}
     (tmp_path / "pytorch_model.bin.index.json").write_text(json.dumps(index))
-    archive = wick.Archive.open(tmp_path)
+    archive = cwick.Archive.open(tmp_path)
     assert list(archive) == list(weights)
     for name, tensor in weights.items():
         np.testing.assert_array_equal(archive[name].numpy(), tensor.numpy(), strict=True)

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-import wick
+import cwick
 from support.devices import on_device, on_host, run_on_device
 from support.judge import assert_values, bits
 from support.operands import operand, run, sample
@@ -61,12 +61,12 @@ def test_first_of_ties_and_of_nans_wins(layout):
 
 def test_chain_through_broadcasts_and_views():
     def chain(x, row, column):
-        with wick.fusing():
-            scaled = wick.call("mul", wick.call("sub", x, row), column)
-            part = wick.call("narrow", wick.call("t", scaled), 0, 4, 256)
-            y = wick.call("where", wick.call("gt", part, 0.5), part, wick.call("abs", part))
-        assert wick.residence(y) == "pending"
-        return on_host(wick.call("amax", y, dim=1)), on_host(y)
+        with cwick.fusing():
+            scaled = cwick.call("mul", cwick.call("sub", x, row), column)
+            part = cwick.call("narrow", cwick.call("t", scaled), 0, 4, 256)
+            y = cwick.call("where", cwick.call("gt", part, 0.5), part, cwick.call("abs", part))
+        assert cwick.residence(y) == "pending"
+        return on_host(cwick.call("amax", y, dim=1)), on_host(y)
 
     inputs = [sample((300, 264)), sample((264,), "int16"), sample((300, 1), "float16")]
     assert bits(chain(*on_device(inputs))) == bits(chain(*(x.tensor() for x in inputs)))

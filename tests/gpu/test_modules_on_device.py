@@ -2,21 +2,21 @@
 
 import numpy as np
 
-import wick
+import cwick
+from cwick import nn
 from support.devices import on_host
-from wick import nn
 
 
 def trained_state(device):
-    wick.manual_seed(1)
+    cwick.manual_seed(1)
     net = nn.sequential(
         nn.module("linear", 3, 4, no_bias=True, device=device),
         nn.module("batch_norm", 4, device=device),
         nn.module("leaky_relu"),
     )
     adam = nn.optimizer("adam", net, lr=0.1)
-    x = wick.call("randn", [5, 3], device=device)
-    wick.backward(net(x), wick.call("randn", [5, 4], device=device))
+    x = cwick.call("randn", [5, 3], device=device)
+    cwick.backward(net(x), cwick.call("randn", [5, 4], device=device))
     adam.step()
     return net.state()
 

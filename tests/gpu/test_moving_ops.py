@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-import wick
+import cwick
 from support.devices import on_device, on_host, run_on_device
 from support.operands import operand, run, sample
 
@@ -51,7 +51,7 @@ def test_diagonals():
 def test_constants(device):
     agrees("full_like", sample((30, 21), layout="transposed"), -2.5)
     for shape in ([], [0, 3], [257]):
-        made = wick.call("full", shape, 7, device=device)
+        made = cwick.call("full", shape, 7, device=device)
         assert made.device != "cpu"
         np.testing.assert_array_equal(on_host(made).numpy(), np.full(shape, 7))
 
@@ -82,8 +82,8 @@ def test_large_tensors_move_in_runs():
 
 def test_pending_inputs():
     x, index = sample((40, 9)), indices((60, 9), 40)
-    with wick.fusing():
-        found = wick.call("gather", wick.call("neg", on_device(x)), on_device(index))
+    with cwick.fusing():
+        found = cwick.call("gather", cwick.call("neg", on_device(x)), on_device(index))
     expected = np.take_along_axis(-x.values, index.values, 0)
     np.testing.assert_array_equal(on_host(found).numpy(), expected)
 
@@ -94,9 +94,9 @@ def test_an_index_out_of_range(op, bad):
     x = sample((5,))
     rest = [sample((601,))] if op == "scatter" else []
     index = operand([1] * 300 + [bad] + [2] * 299 + [77], "int64")
-    with pytest.raises(wick.Error) as expected:
+    with pytest.raises(cwick.Error) as expected:
         run(op, x, index, *rest)
-    with pytest.raises(wick.Error) as found:
+    with pytest.raises(cwick.Error) as found:
         run_on_device(op, x, index, *rest)
     assert str(found.value) == str(expected.value)
     agrees(op, x, indices(601, 5), *rest)

@@ -15,14 +15,14 @@ import framework
 import numpy as np
 import pytest
 
-import wick
+import cwick
 from support.devices import DEVICE, on_host, run_on_device
 from support.judge import assert_values
 from support.layouts import significant
 from support.operands import FLOATS, WRITABLE_LAYOUTS, Operand, operand, run
 from support.outcomes import attempt
 
-for path in sorted(wick.ROOT.glob("tests/conformance/cases_*.py")):
+for path in sorted(cwick.ROOT.glob("tests/conformance/cases_*.py")):
     importlib.import_module(path.stem)
 
 CASES = os.environ.get("WICK_GPU_CASES", "")
@@ -43,7 +43,7 @@ def signature(arg):
 
 
 def seeded_attempt(function, op, case, **extra):
-    wick.manual_seed(case.seed or 0)
+    cwick.manual_seed(case.seed or 0)
     results, error = attempt(function, op, *case.args, **case.options, **extra)
     return results, error and (error[0], re.sub(r"\d+ in use", "some in use", error[1]))
 
@@ -86,7 +86,7 @@ def check_out(op, case, expected, layout, extra):
 
 
 def check(op, case, number):
-    takes_device = any(param.name == "device" for param in wick.ops()[op].params)
+    takes_device = any(param.name == "device" for param in cwick.ops()[op].params)
     extra = {"device": DEVICE} if takes_device and not case.operands else {}
     expected, their_error = seeded_attempt(run, op, case)
     results, error = seeded_attempt(run_on_device, op, case, **extra)
@@ -105,7 +105,7 @@ def check(op, case, number):
         check_out(op, case, expected, WRITABLE_LAYOUTS[number % len(WRITABLE_LAYOUTS)], extra)
 
 
-@pytest.mark.parametrize("op", wick.ops())
+@pytest.mark.parametrize("op", cwick.ops())
 def test_op(op):
     cases = [case for source in framework.SOURCES[op] for case in source()]
     cases = chosen(op, [case for case in cases if "device" not in case.options])
@@ -114,7 +114,7 @@ def test_op(op):
     for number, case in enumerate(cases):
         try:
             check(op, case, number)
-        except (AssertionError, wick.Error) as problem:
+        except (AssertionError, cwick.Error) as problem:
             disagreements.append(f"{op}{case}: {str(problem).splitlines()[0]}")
     if disagreements:
         summary = f"{len(disagreements)} of {len(cases)} cases disagree, among them:"

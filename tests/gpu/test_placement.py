@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-import wick
+import cwick
 from support.devices import on_device, on_host, run_on_device
 from support.judge import assert_values
 from support.operands import run, sample
@@ -24,10 +24,10 @@ def run_alone(function, kernels, **settings):
 def one_chain_and_one_sort():
     for length, factor in ((5, 2.0), (900, 3.5)):
         x = on_device(sample((length,)))
-        with wick.fusing():
-            y = wick.call("exp", wick.call("mul", x, factor))
-        on_host(wick.call("sum", y))
-        on_host(wick.call("sort", x)[0])
+        with cwick.fusing():
+            y = cwick.call("exp", cwick.call("mul", x, factor))
+        on_host(cwick.call("sum", y))
+        on_host(cwick.call("sort", x)[0])
 
 
 def test_a_chain_is_one_kernel_for_any_size_and_scalar(tmp_path):
@@ -36,9 +36,9 @@ def test_a_chain_is_one_kernel_for_any_size_and_scalar(tmp_path):
 
 
 def test_the_reference_says_where():
-    pages = "".join(path.read_text() for path in wick.ROOT.glob("docs/reference/*.md"))
+    pages = "".join(path.read_text() for path in cwick.ROOT.glob("docs/reference/*.md"))
     said = dict(re.findall(r"^## (\w+)\n(?:(?!^## ).)*?On a GPU[^:]*: (.*?)\.", pages, re.M | re.S))
-    assert set(said) == set(wick.ops())
+    assert set(said) == set(cwick.ops())
     assert said["exp"] == said["sum"] == "has a kernel"
     assert said["sort"] == "goes through the host"
 
@@ -75,6 +75,6 @@ def test_a_device_without_float64(tmp_path, device):
 
 def test_out_cannot_be_on_a_device():
     x, out = on_device([sample((3,)), sample((3,), seed=1)])
-    with pytest.raises(wick.Error, match="move it to the cpu"):
-        wick.call("neg", x, out=out)
+    with pytest.raises(cwick.Error, match="move it to the cpu"):
+        cwick.call("neg", x, out=out)
     assert_values(on_host(out), sample((3,), seed=1).values)

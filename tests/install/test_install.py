@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-import wick
+import cwick
 
 HERE = Path(__file__).parent
 CLONE = os.environ.get("WICK_CLONE")
@@ -32,7 +32,7 @@ def package(pattern):
 
 
 def from_this_build(folder):
-    output("cmake", "--install", wick.BUILD, "--prefix", folder / "first")
+    output("cmake", "--install", cwick.BUILD, "--prefix", folder / "first")
     return folder / "first"
 
 
@@ -75,7 +75,7 @@ def libdir(prefix):
 @pytest.fixture(scope="module")
 def flags():
     """A library built with sanitizers or counters needs their runtimes."""
-    cache = (wick.BUILD / "CMakeCache.txt").read_text()
+    cache = (cwick.BUILD / "CMakeCache.txt").read_text()
     if "CMAKE_BUILD_TYPE:STRING=Coverage" in cache:
         return [*STRICT, "--coverage"]
     sanitizers = re.search(r"^WICK_SANITIZE:STRING=(.*)$", cache, re.MULTILINE)[1]
@@ -98,7 +98,7 @@ def test_pkg_config(libdir, flags, tmp_path, static):
     assert_runs(tmp_path / "consumer", **({} if static else {"LD_LIBRARY_PATH": str(libdir)}))
 
 
-@pytest.mark.parametrize("source", sorted(wick.ROOT.glob("examples/*.c")), ids=lambda p: p.stem)
+@pytest.mark.parametrize("source", sorted(cwick.ROOT.glob("examples/*.c")), ids=lambda p: p.stem)
 def test_an_example_prints_what_it_says(libdir, flags, tmp_path, source):
     promise = re.search(r"^ \* Prints:\n((?: \* {5}.*\n)+)", source.read_text(), re.MULTILINE)
     assert promise, f"{source.name} has no 'Prints:' block"
@@ -158,5 +158,5 @@ def test_the_demo_prints_the_figures_that_pytorch_gives(prefix, tmp_path):
 
 
 def test_a_prefix_in_the_home_folder():
-    plan = output("make", "--dry-run", "-C", wick.ROOT, "install", "PREFIX=~/a b", HOME="/home/u")
+    plan = output("make", "--dry-run", "-C", cwick.ROOT, "install", "PREFIX=~/a b", HOME="/home/u")
     assert '--prefix "/home/u/a b"' in plan

@@ -9,14 +9,14 @@ from ctypes import c_bool, c_char_p, c_int, c_size_t, c_void_p
 import numpy as np
 import pytest
 
-import wick
-from wick.abi import Kind, Payload, Value, checked
-from wick.abi import load as library
+import cwick
+from cwick.abi import Kind, Payload, Value, checked
+from cwick.abi import load as library
 
 Write = ctypes.CFUNCTYPE(c_bool, c_void_p, c_void_p, c_size_t)
 Warn = ctypes.CFUNCTYPE(None, c_void_p, c_char_p)
 
-NUMPY_DTYPES = [dtype for dtype in wick.DTYPES if dtype != "bfloat16"]
+NUMPY_DTYPES = [dtype for dtype in cwick.DTYPES if dtype != "bfloat16"]
 FORMS = ("json", "meta", "tsv", "preview")
 MAPPED_BYTES = 4 << 20
 
@@ -37,13 +37,13 @@ class TextOpts(ctypes.Structure):
 
 
 def _read(name, *args, dtype=None, default_dtype=None, copy=False, warnings=None):
-    codes = [wick.DTYPES.index(d) + 1 if d else 0 for d in (dtype, default_dtype)]
+    codes = [cwick.DTYPES.index(d) + 1 if d else 0 for d in (dtype, default_dtype)]
     heard = [] if warnings is None else warnings
     warn = Warn(lambda _, message: heard.append(message.decode()))
     opts = LoadOpts(ctypes.sizeof(LoadOpts), *codes, copy, warn)
     function = library()[name]
     function.restype = c_void_p
-    tensor = wick.Tensor(checked(function(*args, ctypes.byref(opts))))
+    tensor = cwick.Tensor(checked(function(*args, ctypes.byref(opts))))
     assert warnings is not None or not heard
     return tensor
 
@@ -69,13 +69,13 @@ def from_json(text, **options):
 
 
 def _tensor(x):
-    return x if isinstance(x, wick.Tensor) else wick.from_numpy(np.asarray(x))
+    return x if isinstance(x, cwick.Tensor) else cwick.from_numpy(np.asarray(x))
 
 
 def save(x, path):
     tensor = _tensor(x)
     if library().wick_save(c_void_p(tensor.handle), os.fsencode(path), None):
-        raise wick.Error
+        raise cwick.Error
 
 
 def text(*xs, form="json"):
@@ -87,7 +87,7 @@ def text(*xs, form="json"):
     value = Value(Kind.TENSORS, len(xs), Payload(handles=handles))
     if library().wick_to_text(value, write, None, ctypes.byref(opts)):
         assert out.getvalue() == b""
-        raise wick.Error
+        raise cwick.Error
     return out.getvalue().decode()
 
 
@@ -97,14 +97,14 @@ def guard_mapped_files():
 
 def refusal(function, *args, **options):
     """The message of a call that must fail."""
-    with pytest.raises(wick.Error) as caught:
+    with pytest.raises(cwick.Error) as caught:
         function(*args, **options)
     return str(caught.value)
 
 
 def assert_same(tensor, expected):
     """The same dtype, shape and bits."""
-    got = tensor.numpy() if isinstance(tensor, wick.Tensor) else tensor
+    got = tensor.numpy() if isinstance(tensor, cwick.Tensor) else tensor
     assert (got.dtype, got.shape) == (expected.dtype, expected.shape)
     assert got.tobytes() == expected.tobytes()
 

@@ -6,10 +6,10 @@ from ctypes import POINTER, c_char_p, c_int, c_int64, c_size_t, c_void_p
 
 import numpy as np
 
-import wick
-from wick.abi import Kind, Payload, Value, checked
-from wick.abi import load as library
-from wick.archives import LoadOpts, Warn
+import cwick
+from cwick.abi import Kind, Payload, Value, checked
+from cwick.abi import load as library
+from cwick.archives import LoadOpts, Warn
 
 
 def _call(name, result, *args):
@@ -21,7 +21,7 @@ def _call(name, result, *args):
 def read(text, warnings=None, dtype=None, header=None, skip=None, **strings):
     """The table as an array. A warning that nobody expects fails the test."""
     heard = [] if warnings is None else warnings
-    opts = LoadOpts(ctypes.sizeof(LoadOpts), wick.DTYPES.index(dtype) + 1 if dtype else 0)
+    opts = LoadOpts(ctypes.sizeof(LoadOpts), cwick.DTYPES.index(dtype) + 1 if dtype else 0)
     opts.warn = Warn(lambda _, message: heard.append(message.decode()))
     for name, value in strings.items():
         setattr(opts, name, value.encode())
@@ -33,7 +33,7 @@ def read(text, warnings=None, dtype=None, header=None, skip=None, **strings):
     exact = np.frombuffer(text.encode() if isinstance(text, str) else text, np.uint8).copy()
     data, count = c_void_p(exact.ctypes.data), c_size_t(exact.size)
     handle = _call("wick_load_bytes", c_void_p, data, count, None, ctypes.byref(opts))
-    array = wick.Tensor(checked(handle)).numpy()
+    array = cwick.Tensor(checked(handle)).numpy()
     assert warnings is not None or not heard
     return array
 
@@ -53,10 +53,10 @@ def save_named(arrays, path):
     archive = c_void_p(checked(_call("wick_archive_new", c_void_p)))
     try:
         for name, array in arrays.items():
-            tensor = wick.from_numpy(np.asarray(array))
+            tensor = cwick.from_numpy(np.asarray(array))
             if _call("wick_archive_add", c_int, archive, name.encode(), c_void_p(tensor.handle)):
-                raise wick.Error
+                raise cwick.Error
         if _call("wick_archive_save", c_int, archive, os.fsencode(path), None):
-            raise wick.Error
+            raise cwick.Error
     finally:
         _call("wick_archive_free", None, archive)

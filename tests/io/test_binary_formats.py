@@ -24,7 +24,7 @@ from io_binding import (
 )
 from zip_files import zipped
 
-import wick
+import cwick
 
 SHAPES = [(), (0,), (0, 3), (2, 0, 3), (5,), (2, 3), (3, 1, 4), (1,) * 15 + (2,), (70_001,)]
 
@@ -167,13 +167,13 @@ VALID |= {f"{name}.gz": gzip.compress(data, mtime=0) for name, data in VALID.ite
 
 @pytest.mark.parametrize("name", VALID)
 def test_every_proper_prefix_fails(name):
-    data, used = VALID[name], wick.memory_used()
+    data, used = VALID[name], cwick.memory_used()
     assert load_bytes(data).numpy().tolist() == SMALL.tolist()
     for length in range(len(data)):
         message = refusal(load_bytes, data[:length])
         if length >= 4 and (name.endswith("gz") or name.startswith(("npy", "idx"))):
             assert "cut short" in message
-    assert wick.memory_used() <= used
+    assert cwick.memory_used() <= used
 
 
 @pytest.mark.parametrize("name", VALID)
@@ -183,7 +183,7 @@ def test_a_changed_byte_gives_a_tensor_or_one_printable_line(name):
         for byte in b"\x00\xff[,9'":
             try:
                 tensor = load_bytes(data[:at] + bytes([byte]) + data[at + 1 :], warnings=[])
-            except wick.Error as error:
+            except cwick.Error as error:
                 assert str(error).isascii() and str(error).isprintable()
             else:
                 assert not name.endswith("gz") or tensor.numpy().tolist() == SMALL.tolist()

@@ -10,10 +10,10 @@ from hypothesis import strategies as st
 from safetensors import safe_open
 from safetensors.numpy import load_file, save_file
 
-import wick
-from wick import Archive
+import cwick
+from cwick import Archive
 
-DTYPES = [dtype for dtype in wick.DTYPES if dtype != "bfloat16"]
+DTYPES = [dtype for dtype in cwick.DTYPES if dtype != "bfloat16"]
 
 
 def sample():
@@ -43,11 +43,11 @@ def read(path, **options):
 
 
 def write(arrays, path, **options):
-    Archive.of({name: wick.from_numpy(a) for name, a in arrays.items()}).save(path, **options)
+    Archive.of({name: cwick.from_numpy(a) for name, a in arrays.items()}).save(path, **options)
 
 
 def refusal(path):
-    with pytest.raises(wick.Error) as caught:
+    with pytest.raises(cwick.Error) as caught:
         Archive.open(path)
     return str(caught.value)
 
@@ -93,7 +93,7 @@ def test_no_tensors(path):
 
 @pytest.mark.parametrize("name", ["__metadata__", "\udcff"])
 def test_names_that_it_cannot_hold(path, name):
-    with pytest.raises(wick.Error, match="must be UTF-8, and not __metadata__"):
+    with pytest.raises(cwick.Error, match="must be UTF-8, and not __metadata__"):
         write({name: np.ones(1)}, path)
     assert not path.exists()
 
@@ -219,7 +219,7 @@ def model(tmp_path):
 def test_shards_through_links(model, path, monkeypatch):
     assert_same(read(model / INDEX), WEIGHTS)
     assert_same(read(f"{model}/"), WEIGHTS)
-    assert wick.load(f"{model}:b").shape == (4,)
+    assert cwick.load(f"{model}:b").shape == (4,)
     monkeypatch.chdir(model)
     Archive.open(INDEX).save(path)
     assert_same(load_file(path), WEIGHTS)

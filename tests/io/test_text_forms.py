@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from io_binding import NUMPY_DTYPES, assert_same, from_json, load_bytes, refusal, sample, text
 
-import wick
+import cwick
 
 
 def printed(array):
@@ -58,7 +58,7 @@ def test_narrow_floats_have_numpys_digits(values):
 
 def test_every_bfloat16_has_the_fewest_digits_that_read_back():
     bits = np.arange(1, 0x7F80, dtype=np.uint16)
-    tensor = wick.from_numpy(bits, bfloat16=True)
+    tensor = cwick.from_numpy(bits, bfloat16=True)
     values = [0.0, *tensor.numpy().tolist(), 2.0**128]
     for i, token in enumerate(printed(tensor), 1):
         low, high = (Decimal((values[i] + values[j]) / 2) for j in (i - 1, i + 1))
@@ -98,7 +98,7 @@ def test_numbers_at_and_beside_a_tie_round_once(dtype):
     bits = np.append(np.random.default_rng(3).integers(0, top, 400), [0, 1, top - 1]).astype(width)
 
     def floats(b):
-        return wick.from_numpy(b, bfloat16=True).numpy() if dtype == "bfloat16" else b.view(dtype)
+        return cwick.from_numpy(b, bfloat16=True).numpy() if dtype == "bfloat16" else b.view(dtype)
 
     with localcontext() as exact:
         exact.prec = 2000

@@ -15,9 +15,9 @@ from unittest import mock
 import numpy as np
 from io_binding import LoadOpts, Warn
 
-import wick
-from wick.abi import checked
-from wick.abi import load as library
+import cwick
+from cwick.abi import checked
+from cwick.abi import load as library
 
 STORAGE = np.arange(24, dtype="<f4")
 
@@ -117,7 +117,7 @@ def entries(path, warnings=None):
         for index in map(c_int64, range(_call("wick_archive_count", c_int64, archive))):
             name = _call("wick_archive_entry", ctypes.POINTER(c_char_p), archive, index)[0]
             tensor = checked(_call("wick_archive_load", c_void_p, archive, index))
-            found[os.fsdecode(name)] = wick.Tensor(tensor)
+            found[os.fsdecode(name)] = cwick.Tensor(tensor)
         return found
     finally:
         _call("wick_archive_free", None, archive)
@@ -128,8 +128,8 @@ def save_named(tensors, path):
     try:
         for name, tensor in tensors.items():
             if library().wick_archive_add(archive, os.fsencode(name), c_void_p(tensor.handle)):
-                raise wick.Error
+                raise cwick.Error
         if library().wick_archive_save(archive, os.fsencode(path), None):
-            raise wick.Error
+            raise cwick.Error
     finally:
         _call("wick_archive_free", None, archive)

@@ -5,7 +5,7 @@ import math
 import numpy as np
 import pytest
 
-import wick
+import cwick
 from support.judge import assert_values, check, everywhere
 from support.operands import operand, run
 
@@ -100,21 +100,21 @@ def test_a_tie_goes_to_the_lowest_index():
 
 
 def test_empty_tensors():
-    with pytest.raises(wick.Error, match=r"^median: "):
+    with pytest.raises(cwick.Error, match=r"^median: "):
         run("median", operand([], "int32"))
     check("roll", operand(np.zeros((2, 0))), 1, expect=np.zeros((2, 0)))
 
 
 def test_an_index_or_dim_out_of_range_is_refused():
-    with pytest.raises(wick.Error, match=r"^take_along_dim: .*6"):
+    with pytest.raises(cwick.Error, match=r"^take_along_dim: .*6"):
         run("take_along_dim", operand([5, 6, 7, 8]), operand([6], "int64"))
-    with pytest.raises(wick.Error, match=r"^flatten: .*-3"):
+    with pytest.raises(cwick.Error, match=r"^flatten: .*-3"):
         run("flatten", operand(np.zeros((2, 3))), start_dim=-3)
 
 
 def test_the_strides_of_a_view_are_followed():
     x = operand(np.arange(12).reshape(2, 3, 2)).tensor()
-    view = wick.call("permute", wick.call("narrow", x, 1, 1, 2), [2, 0, 1])
+    view = cwick.call("permute", cwick.call("narrow", x, 1, 1, 2), [2, 0, 1])
     check("sum", view, dim=[0, 2], expect=[14, 38])
 
 
@@ -162,5 +162,5 @@ def test_a_number_or_an_index_that_does_not_fit_is_refused():
         ("where", [operand([False], "bool"), byte, 300], {}),
         ("add", [byte, byte], {"alpha": 300}),
     ]:
-        with pytest.raises(wick.Error, match=r"cannot hold|does not fit"):
+        with pytest.raises(cwick.Error, match=r"cannot hold|does not fit"):
             run(op, *args, **options)

@@ -5,7 +5,7 @@ import itertools
 import numpy as np
 import pytest
 
-import wick
+import cwick
 from support.judge import ulp
 from support.operands import INTEGERS, operand, run
 
@@ -14,8 +14,8 @@ REALS = ("float32", "float64")
 
 
 def on_each_isa(op, *args, **options):
-    for isa in wick.available_isas():
-        with wick.using(isa=isa):
+    for isa in cwick.available_isas():
+        with cwick.using(isa=isa):
             yield run(op, *args, **options)[0].numpy()
 
 
@@ -138,11 +138,11 @@ def test_integer_edges(op, dtype):
 @pytest.mark.parametrize("op", DIVISIONS)
 def test_a_deferred_division_by_zero_fails_at_once(op):
     x = operand(np.arange(1, 100), "int32").tensor()
-    with wick.fusing():
-        divisor = wick.call("sub", x, 50)
-        assert wick.residence(wick.call(op, divisor, x)) == "pending"
-        with pytest.raises(wick.Error, match=f"^{op}: integer division by zero"):
-            wick.call(op, x, divisor)
+    with cwick.fusing():
+        divisor = cwick.call("sub", x, 50)
+        assert cwick.residence(cwick.call(op, divisor, x)) == "pending"
+        with pytest.raises(cwick.Error, match=f"^{op}: integer division by zero"):
+            cwick.call(op, x, divisor)
 
 
 def test_a_tolerance_is_not_rounded_to_the_operands():

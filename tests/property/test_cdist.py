@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-import wick
+import cwick
 from support.judge import check, everywhere
 from support.operands import operand, sample
 from support.pairs import distances, result_dtype
@@ -55,7 +55,7 @@ def test_the_stated_error_holds(rows):
         expect = np.array([np.linalg.norm(x.exact - row, axis=1) for row in x.exact], np.float32)
     for (result,) in everywhere("cdist", x, x):
         np.testing.assert_allclose(result.numpy(), expect, rtol=WORST_ERROR, atol=0)
-    assert "5e-5" in wick.ops()["cdist"].details
+    assert "5e-5" in cwick.ops()["cdist"].details
 
 
 @pytest.mark.parametrize("depth", [1, 40])
@@ -97,6 +97,6 @@ def test_operands_of_several_slabs(dtype):
     x, y = sample((rows, 9000), dtype), sample((rows + 1, 9000), dtype)
     a, b = x.exact, y.exact
     expect = np.sqrt((a * a).sum(1)[:, None] + (b * b).sum(1) - 2 * a @ b.T)
-    with wick.using(budget=wick.memory_used() + (20 << 20)):
-        result = wick.call("cdist", x.tensor(), y.tensor()).numpy()
+    with cwick.using(budget=cwick.memory_used() + (20 << 20)):
+        result = cwick.call("cdist", x.tensor(), y.tensor()).numpy()
     np.testing.assert_allclose(result, expect, rtol=1e-6 if dtype == "float32" else 1e-13)

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from scipy import special
 
-import wick
+import cwick
 from support.judge import ulp
 from support.operands import operand, run
 
@@ -132,8 +132,8 @@ def results(name, x):
     op, *approximate = name.split()
     options = {"approximate": approximate[0]} if approximate else {}
     order = np.random.default_rng(1).permutation(x.size)
-    for isa in wick.available_isas():
-        with wick.using(isa=isa):
+    for isa in cwick.available_isas():
+        with cwick.using(isa=isa):
             y, shuffled = (
                 run(op, operand(z, x.dtype.name), **options)[0].numpy() for z in (x, x[order])
             )
@@ -154,7 +154,7 @@ def errors(name, x, y, expected):
 @pytest.mark.parametrize("dtype", ["float32", "float64"])
 @pytest.mark.parametrize("name", [*WIDER, *SPECIAL])
 def test_stated_error(name, dtype):
-    details = wick.ops()[name.split()[0]].details
+    details = cwick.ops()[name.split()[0]].details
     stated = float(re.search(rf"([\d.]+) (ulp )?in {dtype}", details)[1])
     x = arguments(dtype, 20 if name in SPECIAL and dtype == "float64" else 1000)
     expected = reference(name, x)

@@ -3,20 +3,20 @@
 import numpy as np
 import pytest
 
-import wick
+import cwick
 from support.operands import sample
 
-REDUCTIONS = [name for name, op in wick.ops().items() if op.family == "reduction"]
+REDUCTIONS = [name for name, op in cwick.ops().items() if op.family == "reduction"]
 
 
 def required(op, x):
     others = {"other": x, "condition": "gt", "k": 2, "q": 0.5}
-    return [x, *(others[param.name] for param in wick.ops()[op].params if param.name in others)]
+    return [x, *(others[param.name] for param in cwick.ops()[op].params if param.name in others)]
 
 
 def spare(size):
     """A budget with room for `size` more bytes."""
-    return wick.using(budget=wick.memory_used() + size, threads=2)
+    return cwick.using(budget=cwick.memory_used() + size, threads=2)
 
 
 def test_more_than_2_to_the_31_elements():
@@ -26,14 +26,14 @@ def test_more_than_2_to_the_31_elements():
     data[[2**31 + 5, count - 1]] = 250, 0
     total = 3 * (count - 2) + 250
 
-    assert wick.call("sum", data).numpy() == total
-    assert wick.call("count_nonzero", data).numpy() == count - 1
-    assert wick.call("argmax", data).numpy() == 2**31 + 5
-    assert wick.call("argmin", data).numpy() == count - 1
+    assert cwick.call("sum", data).numpy() == total
+    assert cwick.call("count_nonzero", data).numpy() == count - 1
+    assert cwick.call("argmax", data).numpy() == 2**31 + 5
+    assert cwick.call("argmin", data).numpy() == count - 1
     matrix = data.reshape(rows, columns)
     down = 3 * (rows - 1) + matrix[-1].astype(np.int64)
-    assert np.array_equal(wick.call("sum", matrix, dim=0).numpy(), down)
-    assert wick.call("amax", matrix, dim=1).numpy().tolist() == [3] * (rows - 1) + [250]
+    assert np.array_equal(cwick.call("sum", matrix, dim=0).numpy(), down)
+    assert cwick.call("amax", matrix, dim=1).numpy().tolist() == [3] * (rows - 1) + [250]
 
 
 @pytest.fixture(
@@ -58,16 +58,16 @@ MAY_COPY = ("median", "nanmedian", "quantile", "mode", "topk")
 def test_a_reduction_allocates_no_copy_of_its_input(op, big):
     x = big.tensor()
     for options in ({}, {"dim": 0}, {"dim": 1}) if op != "histc" else ({},):
-        call = wick.Call(op, *required(op, x), **options)
+        call = cwick.Call(op, *required(op, x), **options)
         results = sum(result.numpy().nbytes for result in call.results())
         with spare(results + big.stored.nbytes // 4):
             call.run()
 
 
 def test_the_budget_would_notice_a_copy(big):
-    with spare(big.stored.nbytes // 4), pytest.raises(wick.Error) as refusal:
-        wick.call("contiguous", big.tensor() if big.strides[0] != 2048 else big.stored.T)
-    assert refusal.value.status is wick.Status.MEMORY
+    with spare(big.stored.nbytes // 4), pytest.raises(cwick.Error) as refusal:
+        cwick.call("contiguous", big.tensor() if big.strides[0] != 2048 else big.stored.T)
+    assert refusal.value.status is cwick.Status.MEMORY
 
 
 @pytest.mark.parametrize(
@@ -88,20 +88,20 @@ def test_the_budget_would_notice_a_copy(big):
     ],
 )
 def test_a_view_copies_nothing(op, args):
-    x = wick.call("ones", [300, 400])
-    before = wick.memory_used()
-    views = wick.Call(op, x, *args).results()
-    assert wick.memory_used() == before
+    x = cwick.call("ones", [300, 400])
+    before = cwick.memory_used()
+    views = cwick.Call(op, x, *args).results()
+    assert cwick.memory_used() == before
     assert all(view.address == x.address + 4 * view.storage_offset for view in views)
 
 
 def test_memory_comes_back():
-    before = wick.memory_used()
-    x = wick.call("ones", [1000, 1000])
-    assert wick.memory_used() >= before + 4_000_000
+    before = cwick.memory_used()
+    x = cwick.call("ones", [1000, 1000])
+    assert cwick.memory_used() >= before + 4_000_000
     for op in (op for op in REDUCTIONS if op not in ("bincount", "histc")):
-        wick.Call(op, *required(op, x), dim=0).run()
-        with pytest.raises(wick.Error):
-            wick.Call(op, *required(op, x), dim=2).run()
+        cwick.Call(op, *required(op, x), dim=0).run()
+        with pytest.raises(cwick.Error):
+            cwick.Call(op, *required(op, x), dim=2).run()
     del x
-    assert wick.memory_used() == before
+    assert cwick.memory_used() == before

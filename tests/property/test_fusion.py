@@ -17,11 +17,11 @@ import io_binding
 import numpy as np
 import pytest
 
-import wick
+import cwick
+from cwick.abi import Writer
+from cwick.abi import load as library
 from support.operands import FILLS, FLOATS, LAYOUTS, WRITABLE_LAYOUTS, operand, sample
 from support.outcomes import attempt, described
-from wick.abi import Writer
-from wick.abi import load as library
 
 EXAMPLES = int(os.environ.get("WICK_EXAMPLES", "60"))
 
@@ -33,7 +33,7 @@ MAX_ELEMENTS = 320_000
 UNARY = ("neg", "abs", "square", "sqrt", "exp", "log")
 BINARY = ("add", "sub", "mul", "div") * 3 + ("eq", "ne", "lt", "le", "gt", "ge")
 NUMBERS = (True, 0, 2, -3, 300, 0.5, -1.25, 0.1, 1e10)
-REDUCTIONS = [op for op in wick.ops().values() if op.family == "reduction"]
+REDUCTIONS = [op for op in cwick.ops().values() if op.family == "reduction"]
 REQUIRED = {"q": 0.3, "k": 1, "condition": "gt"}
 
 
@@ -53,7 +53,7 @@ class Step:
 
 
 def _cast(rng):
-    return rng.choice([*wick.DTYPES, *FLOATS, "float32"])
+    return rng.choice([*cwick.DTYPES, *FLOATS, "float32"])
 
 
 def _pointwise(rng, x, shape, other):
@@ -99,14 +99,14 @@ def _view(rng, x, shape, other):
 
 
 def _reduction(rng, x, shape, other):
-    op = rng.choice([wick.ops()[rng.choice(["sum", "std", "amax"])], *rng.sample(REDUCTIONS, 3)])
+    op = rng.choice([cwick.ops()[rng.choice(["sum", "std", "amax"])], *rng.sample(REDUCTIONS, 3)])
     params = {param.name: param for param in op.params}
     args = rng.sample([x, other], 2) if "other" in params else [x]
     args += [REQUIRED[name] for name in params if name in REQUIRED]
     options = {}
     if "dim" in params and shape and rng.random() < 0.8:
         dims = rng.sample(range(len(shape)), rng.choice([1, rng.randint(1, len(shape))]))
-        options["dim"] = dims if params["dim"].type is wick.ParamType.INTS else dims[0]
+        options["dim"] = dims if params["dim"].type is cwick.ParamType.INTS else dims[0]
     if "keepdim" in params:
         options["keepdim"] = rng.random() < 0.6
     if "dtype" in params and rng.random() < 0.15:
@@ -141,7 +141,7 @@ def _saved(x):
     file = io.BytesIO()
     write = Writer(lambda _, data, count: file.write(ctypes.string_at(data, count)) == count)
     if library().wick_save_stream(ctypes.c_void_p(x.handle), b"x.npy", write, None, None):
-        raise wick.Error
+        raise cwick.Error
     return described(io_binding.load_bytes(file.getvalue()))
 
 
@@ -173,17 +173,17 @@ class Machine:
             dtype, shape, layout = step.out
             buffer = operand(np.full(shape, 77), dtype, layout)
             options["out"] = buffer.tensor(writable=True)
-        results = wick.Call(step.op, *args, **options).results()
+        results = cwick.Call(step.op, *args, **options).results()
         if step.out:
             return described(buffer.tensor())
         for result in results:
             if math.prod(result.shape) <= MAX_ELEMENTS:
                 self.values[self.count] = result
                 self.count += 1
-        is_pointwise = wick.ops()[step.op].family in ("pointwise", "comparison")
+        is_pointwise = cwick.ops()[step.op].family in ("pointwise", "comparison")
         if is_pointwise and math.prod(results[0].shape) > 1:  # a lone number is never deferred
             self.tally["pointwise"] += 1
-            self.tally["deferred"] += wick.residence(results[0]) == "pending"
+            self.tally["deferred"] += cwick.residence(results[0]) == "pending"
         return [(x.dtype, x.shape, x.strides, x.storage_offset) for x in results]
 
     def run(self, step):
@@ -194,10 +194,10 @@ class Machine:
         elif step.op in ACTIONS:
             self.log.append(attempt(ACTIONS[step.op], *args))
         else:
-            if wick.ops()[step.op].family == "reduction":
-                tensors = [x for x in args if isinstance(x, wick.Tensor)]
+            if cwick.ops()[step.op].family == "reduction":
+                tensors = [x for x in args if isinstance(x, cwick.Tensor)]
                 self.tally["reductions"] += 1
-                self.tally["fused"] += "pending" in map(wick.residence, tensors)
+                self.tally["fused"] += "pending" in map(cwick.residence, tensors)
             self.log.append(attempt(self._call, step, args))
 
 
@@ -244,7 +244,7 @@ class Sharded:
     dim: int
 
     def tensor(self):
-        return wick.load(self.pattern, cat=self.dim)
+        return cwick.load(self.pattern, cat=self.dim)
 
 
 def _sharded(rng, x, stem):
@@ -278,16 +278,16 @@ def check_program(seed, shapes, length, pointwise_weight, shard_folder=None):
     if shard_folder:
         inputs = [_sharded(rng, x, shard_folder / f"{seed}-{i}") for i, x in enumerate(inputs)]
     plain, fused = Machine(inputs), Machine(inputs)
-    with wick.using(isa=rng.choice(wick.available_isas()), threads=1):
-        wick.set_fusion(False)
+    with cwick.using(isa=rng.choice(cwick.available_isas()), threads=1):
+        cwick.set_fusion(False)
         try:
             steps = _run_unfused(rng, plain, length, pointwise_weight)
         finally:
-            wick.set_fusion(None)
+            cwick.set_fusion(None)
         assert not plain.tally["deferred"]
 
         story = [f"seed {seed}", *map(repr, inputs)]
-        with wick.using(threads=rng.choice([1, 2, 3, 5])), wick.fusing():
+        with cwick.using(threads=rng.choice([1, 2, 3, 5])), cwick.fusing():
             for step, expected in zip(steps, plain.log, strict=True):
                 story.append(f"{fused.count}: {step}")
                 fused.run(step)
@@ -310,13 +310,13 @@ def check_program(seed, shapes, length, pointwise_weight, shard_folder=None):
     ],
 )
 def test_programs(shapes, length, pointwise_weight, programs):
-    before = wick.memory_used()
+    before = cwick.memory_used()
     tally = collections.Counter()
     for seed in range(programs):
         tally += check_program(seed, shapes, length, pointwise_weight)
     assert tally["deferred"] > 0.9 * tally["pointwise"], tally
     assert tally["fused"] > 0.3 * tally["reductions"], tally
-    assert wick.memory_used() <= before
+    assert cwick.memory_used() <= before
 
 
 def test_programs_on_shards(tmp_path):
@@ -328,25 +328,25 @@ def test_programs_on_shards(tmp_path):
 @pytest.mark.parametrize("op", ["var", "prod", "logsumexp"])
 def test_columns_are_rounded_alike_through_a_buffer(op, columns):
     x = sample((250, columns), "float64").tensor()
-    with wick.fusing():
-        pending = wick.call("neg", x)
-    expected = wick.call(op, wick.call("neg", x), dim=0)
-    assert described(wick.call(op, pending, dim=0)) == described(expected)
+    with cwick.fusing():
+        pending = cwick.call("neg", x)
+    expected = cwick.call(op, cwick.call("neg", x), dim=0)
+    assert described(cwick.call(op, pending, dim=0)) == described(expected)
 
 
 @pytest.mark.parametrize("source", ["uint8", "int8"])
-@pytest.mark.parametrize("dtype", wick.DTYPES)
+@pytest.mark.parametrize("dtype", cwick.DTYPES)
 def test_a_chain_on_bytes_that_is_looked_up(source, dtype):
     """The random programs seldom keep to one input for long enough."""
     x = sample((71, 131), source, fill="extreme").tensor()
 
     def results():
-        rows = wick.call("slice", x, start=3)
-        y = wick.call("mul", wick.call("exp", wick.call("div", rows, 37)), rows)
-        y = wick.call("to", wick.call("sub", y, 0.45), dtype=dtype)
-        view = wick.call("slice", wick.call("t", y), start=5, step=2)
-        return wick.call("sum", view, dim=1), y
+        rows = cwick.call("slice", x, start=3)
+        y = cwick.call("mul", cwick.call("exp", cwick.call("div", rows, 37)), rows)
+        y = cwick.call("to", cwick.call("sub", y, 0.45), dtype=dtype)
+        view = cwick.call("slice", cwick.call("t", y), start=5, step=2)
+        return cwick.call("sum", view, dim=1), y
 
     expected = [*map(described, results())]
-    with wick.fusing():
+    with cwick.fusing():
         assert [*map(described, results())] == expected

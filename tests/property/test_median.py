@@ -5,11 +5,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-import wick
+import cwick
+from cwick import DTYPES
 from support.judge import check
 from support.operands import FLOATS, operand, rounded, run, sample
 from support.strategies import dim_of, operands
-from wick import DTYPES
 
 # A slice's length and the number of slices, on both sides of each change of method.
 METHODS = [(3, 200), (12, 70), (13, 70), (255, 70), (256, 9), (9_001, 7), (131_073, 2)]
@@ -102,5 +102,5 @@ def test_zeros_tie_and_the_first_nan_wins(length, count, dtype):
 
 @pytest.mark.parametrize(("shape", "dim"), [((0,), None), ((2, 0), None), ((2, 0), 1)])
 def test_the_median_of_nothing_is_an_error(shape, dim):
-    with pytest.raises(wick.Error, match="is empty"):
+    with pytest.raises(cwick.Error, match="is empty"):
         run("median", sample(shape, "int32"), dim=dim)

@@ -5,7 +5,7 @@ import re
 import hypothesis
 import pytest
 
-import wick
+import cwick
 from support.layouts import MAY_COPY, is_row_major_copy, significant
 from support.programs import Program, Slot
 
@@ -20,22 +20,22 @@ def view_hangs_on_values(program, step, result, bindings):
     """One way for layouts to differ. A choice of layout never guards, so on symbols a step
     copies unless a view is certain. The real one may find a view all the same where a symbolic size
     turns out to be 1, or where it splits a dim by a division that only the numbers settle."""
-    if step.op not in MAY_COPY or not is_row_major_copy(wick.layout(result, bindings)):
+    if step.op not in MAY_COPY or not is_row_major_copy(cwick.layout(result, bindings)):
         return False
     source = program.values[step.args[0].index]
-    sizes = [n for x in (source, result) for n in wick.layout(x).shape if isinstance(n, str)]
-    return 1 in wick.sym(sizes, bindings) or wick.guards(result) != wick.guards(source)
+    sizes = [n for x in (source, result) for n in cwick.layout(x).shape if isinstance(n, str)]
+    return 1 in cwick.sym(sizes, bindings) or cwick.guards(result) != cwick.guards(source)
 
 
 def order_hangs_on_values(program, step, result, bindings):
     """The other way. A new tensor's dims take the order of its operand's, but a dim of stride 0 has
     none, and lands where the others push it. One whose symbolic size turns out to be 1 does not."""
     operands = [program.values[arg.index] for arg in step.args if isinstance(arg, Slot)]
-    sizes = [n for n in wick.layout(result).shape if isinstance(n, str)]
+    sizes = [n for n in cwick.layout(result).shape if isinstance(n, str)]
     return (
-        any(0 in wick.layout(x).strides for x in operands)
-        and 0 not in wick.layout(result).strides
-        and 1 in wick.sym(sizes, bindings)
+        any(0 in cwick.layout(x).strides for x in operands)
+        and 0 not in cwick.layout(result).strides
+        and 1 in cwick.sym(sizes, bindings)
     )
 
 
@@ -44,7 +44,7 @@ def check_layouts(program, bindings):
     results = program.values[len(program.inputs) :]
     strides_agree = True
     for step, result, real in zip(program.steps, results, reals, strict=True):
-        layout = wick.layout(result, bindings)
+        layout = cwick.layout(result, bindings)
         where = f"{step} at {bindings} gives {layout}, not {real}, in\n{program}"
         assert (layout.dtype, layout.shape) == (real.dtype, real.shape), where
         strides_agree &= 0 not in real.shape  # strides of no elements mean nothing
@@ -77,13 +77,13 @@ def check_call(program, function, bindings):
 
 def check_refusal(program, function, bindings):
     """The error names a guard of the steps that the bindings break, and its symbols' values."""
-    with pytest.raises(wick.Error) as failure:
+    with pytest.raises(cwick.Error) as failure:
         function(*program.real_inputs(bindings))
     found = re.search(r"the guard (.+) fails for (.+)", str(failure.value))
     assert found, f"{failure.value} at {bindings}, in\n{program}"
     guard, values = found.groups()
-    assert guard in {text for value in program.values for text in wick.guards(value)}
-    assert wick.sym(guard, bindings) is False
+    assert guard in {text for value in program.values for text in cwick.guards(value)}
+    assert cwick.sym(guard, bindings) is False
     for name in re.findall("[A-Z]", guard):
         assert f"{name}={bindings[name]}" in values
 
@@ -92,10 +92,10 @@ def check_refusal(program, function, bindings):
 def test_a_call_gives_the_bits_of_the_real_run_or_names_the_guard(batch, tmp_path):
     outcomes = set()
     for number, program in enumerate(programs(batch)):
-        captured = wick.Function.capture(program.values[len(program.inputs) :], program.inputs)
+        captured = cwick.Function.capture(program.values[len(program.inputs) :], program.inputs)
         path = tmp_path / f"{number}.wick"
         captured.save(path)
-        loaded = wick.Function.load(path)
+        loaded = cwick.Function.load(path)
         for bindings in (program.hints, *(program.random_bindings() for _ in range(3))):
             check = check_call if program.admits(bindings) else check_refusal
             check(program, captured, bindings)
@@ -105,10 +105,10 @@ def test_a_call_gives_the_bits_of_the_real_run_or_names_the_guard(batch, tmp_pat
 
 
 def test_a_symbolic_range_is_captured_and_saved(tmp_path):
-    x = wick.meta(["T"])
-    y = wick.call("add", x, wick.call("arange", "2*T", start="T"))
-    captured = wick.Function.capture([y], [x])
+    x = cwick.meta(["T"])
+    y = cwick.call("add", x, cwick.call("arange", "2*T", start="T"))
+    captured = cwick.Function.capture([y], [x])
     captured.save(tmp_path / "f.wick")
-    for function in (captured, wick.Function.load(tmp_path / "f.wick")):
-        (result,) = function(wick.call("ones", [3]))
+    for function in (captured, cwick.Function.load(tmp_path / "f.wick")):
+        (result,) = function(cwick.call("ones", [3]))
         assert result.numpy().tolist() == [4, 5, 6]

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy.special import log_softmax
 
-import wick
+import cwick
 from support.judge import check
 from support.operands import operand, run, sample
 
@@ -47,7 +47,7 @@ def test_a_tiny_cross_entropy_keeps_its_digits():
 def test_the_first_bad_target_is_named(op, threads):
     target = np.zeros(5000, np.int64)
     target[[1500, 1501, 4000]] = 7, 9, 8
-    with wick.using(threads=threads), pytest.raises(wick.Error, match="target 7 is out of range"):
+    with cwick.using(threads=threads), pytest.raises(cwick.Error, match="target 7 is out of range"):
         run(op, sample((5000, 3)), operand(target, "int64"))
 
 
@@ -73,20 +73,20 @@ def test_group_norm_and_its_gradients(offset):
 
 
 def shapes(op, *args, **options):
-    return [wick.layout(result).shape for result in wick.Call(op, *args, **options).results()]
+    return [cwick.layout(result).shape for result in cwick.Call(op, *args, **options).results()]
 
 
 def test_symbolic_sizes():
     image, plane, moments = ("B", "C", "H", "W"), ("B", "H", "W"), ("B", "G")
-    x, target, channels = wick.meta(image), wick.meta(plane, "int64"), wick.meta(["C"])
-    assert shapes("embedding", wick.meta(["V", "D"]), target, padding_idx="P") == [(*plane, "D")]
-    assert shapes("embedding_backward", wick.meta([*plane, "D"]), target, "V") == [("V", "D")]
+    x, target, channels = cwick.meta(image), cwick.meta(plane, "int64"), cwick.meta(["C"])
+    assert shapes("embedding", cwick.meta(["V", "D"]), target, padding_idx="P") == [(*plane, "D")]
+    assert shapes("embedding_backward", cwick.meta([*plane, "D"]), target, "V") == [("V", "D")]
     assert shapes("nll_loss", x, target, weight=channels, ignore_index="C") == [()]
     assert shapes("nll_loss_forward", x, target, reduction="none") == [plane, ()]
     assert shapes("nll_loss_backward", 1, x, target, 1) == [image]
     assert shapes("cross_entropy", x, x, reduction="none") == [plane]
     assert shapes("native_group_norm", x, "G", bias=channels) == [image, moments, moments]
-    saved = wick.meta(moments)
+    saved = cwick.meta(moments)
     assert shapes("native_group_norm_backward", x, x, saved, saved, "G") == [image, ("C",), ("C",)]
-    with pytest.raises(wick.Error, match="C%4"):
-        wick.layout(wick.call("group_norm", x, 4), {"B": 1, "C": 6, "H": 2, "W": 2})
+    with pytest.raises(cwick.Error, match="C%4"):
+        cwick.layout(cwick.call("group_norm", x, 4), {"B": 1, "C": 6, "H": 2, "W": 2})

@@ -3,11 +3,11 @@
 import numpy as np
 import pytest
 
-import wick
+import cwick
 
 
 def writable(array):
-    return wick.from_numpy(array, writable=True)
+    return cwick.from_numpy(array, writable=True)
 
 
 @pytest.fixture
@@ -17,55 +17,55 @@ def x():
 
 def test_a_result_is_cast(x):
     out = np.zeros(300, np.float64)
-    wick.call("argmax", x, dim=0, out=writable(out))
+    cwick.call("argmax", x, dim=0, out=writable(out))
     assert np.array_equal(out, x.argmax(0))
 
 
 @pytest.mark.parametrize(
     ("out", "status"),
     [
-        (np.zeros(299, np.float32), wick.Status.SHAPE),
-        (np.zeros((1, 300), np.float32), wick.Status.SHAPE),
-        (np.zeros(300, np.int64), wick.Status.DTYPE),
+        (np.zeros(299, np.float32), cwick.Status.SHAPE),
+        (np.zeros((1, 300), np.float32), cwick.Status.SHAPE),
+        (np.zeros(300, np.int64), cwick.Status.DTYPE),
     ],
 )
 def test_a_wrong_tensor_is_refused_and_left_alone(x, out, status):
-    with pytest.raises(wick.Error, match=r"^sum: .*out") as refusal:
-        wick.call("sum", x, dim=0, out=writable(out))
+    with pytest.raises(cwick.Error, match=r"^sum: .*out") as refusal:
+        cwick.call("sum", x, dim=0, out=writable(out))
     assert refusal.value.status is status
     assert not out.any()
 
 
 def test_too_few_tensors_are_refused(x):
-    with pytest.raises(wick.Error, match=r"^max: .*out"):
-        wick.call("max", x, dim=0, out=writable(np.zeros(300, np.float32)))
+    with pytest.raises(cwick.Error, match=r"^max: .*out"):
+        cwick.call("max", x, dim=0, out=writable(np.zeros(300, np.float32)))
 
 
 def test_a_tensor_that_overlaps_itself_is_refused(x):
-    out = wick.call("expand", writable(np.zeros(300, np.float32)), [300, 300])
-    with pytest.raises(wick.Error, match=r"^neg: .*out"):
-        wick.call("neg", x, out=out)
+    out = cwick.call("expand", writable(np.zeros(300, np.float32)), [300, 300])
+    with pytest.raises(cwick.Error, match=r"^neg: .*out"):
+        cwick.call("neg", x, out=out)
 
 
 def test_it_may_be_the_input(x):
     expected, tensor = x * x, writable(x)
-    wick.call("mul", tensor, tensor, out=tensor)
+    cwick.call("mul", tensor, tensor, out=tensor)
     assert np.array_equal(x, expected)
 
 
 def test_it_may_overlap_an_input(x):
     expected, tensor = x + x.T, writable(x)
-    wick.call("add", tensor, wick.call("t", tensor), out=tensor)
+    cwick.call("add", tensor, cwick.call("t", tensor), out=tensor)
     assert np.array_equal(x, expected)
 
     expected = x.sum(0, keepdims=True)
-    wick.call("sum", tensor, dim=0, keepdim=True, out=wick.call("narrow", tensor, 0, 7, 1))
+    cwick.call("sum", tensor, dim=0, keepdim=True, out=cwick.call("narrow", tensor, 0, 7, 1))
     assert np.array_equal(x[7:8], expected)
 
 
 def test_a_view_taken_earlier_keeps_its_value(x):
-    out = wick.call("zeros", [300, 300])
-    earlier = wick.call("t", out)
-    wick.call("neg", x, out=out)
+    out = cwick.call("zeros", [300, 300])
+    earlier = cwick.call("t", out)
+    cwick.call("neg", x, out=out)
     assert np.array_equal(out.numpy(), -x)
     assert not earlier.numpy().any()

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-import wick
+import cwick
 from support.judge import check, everywhere
 from support.operands import operand, sample
 from support.pairs import FORMULAS, formula, result_dtype
@@ -101,6 +101,6 @@ def test_an_eps_of_0_tells_large_integers_apart():
 def test_a_pair_reduction_makes_no_temporary(op, dtype, layout):
     x, y, row = sample((2048, 2048), dtype, layout), sample((2048, 2048)), sample((2048,))
     for other, dim in ((y, None), (y, 0), (y, 1), (row, 1)):
-        call = wick.Call(op, x.tensor(), other.tensor(), dim=dim)
-        with wick.using(budget=wick.memory_used() + x.stored.nbytes // 4, threads=2):
+        call = cwick.Call(op, x.tensor(), other.tensor(), dim=dim)
+        with cwick.using(budget=cwick.memory_used() + x.stored.nbytes // 4, threads=2):
             call.run()

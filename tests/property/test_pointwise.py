@@ -5,10 +5,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from cwick import DTYPES
 from support.judge import check
 from support.operands import FLOATS, operand, rounded
 from support.strategies import broadcastable, operands
-from wick import DTYPES
 
 pytestmark = pytest.mark.filterwarnings("ignore::RuntimeWarning")
 

@@ -6,10 +6,10 @@ import threading
 import numpy as np
 import pytest
 
-import wick
+import cwick
+from cwick.abi import load
 from support.judge import bits
 from support.operands import LAYOUTS, run, sample
-from wick.abi import load
 
 SHAPES = [
     ((130, 200), (200, 90)),  # blocks
@@ -39,7 +39,7 @@ def test_bits_do_not_depend_on_threads_or_other_callers(left, right):
     results = []
 
     def multiply(threads):
-        with wick.using(threads=threads):
+        with cwick.using(threads=threads):
             results.append(bits(run("matmul", a, b)))
 
     multiply(2)
@@ -57,13 +57,13 @@ def test_a_long_product_is_summed_over_several_passes():
 
 
 def test_halves_are_summed_in_float32():
-    ones = wick.from_numpy(np.ones(5000, np.float16))
+    ones = cwick.from_numpy(np.ones(5000, np.float16))
     assert run("matmul", ones, ones)[0].numpy() == 5000
 
 
 def test_a_length_past_the_int_of_the_blas_is_refused():
-    row = wick.from_numpy(np.broadcast_to(np.float32(1), (2**31,)))
-    with pytest.raises(wick.Error, match="at most 2147483647 columns, not 2147483648"):
+    row = cwick.from_numpy(np.broadcast_to(np.float32(1), (2**31,)))
+    with pytest.raises(cwick.Error, match="at most 2147483647 columns, not 2147483648"):
         run("matmul", row, row)
 
 
@@ -83,7 +83,7 @@ def test_einsum_agrees_with_numpy_on_random_equations():
 
 
 def test_einsum_takes_an_order_that_avoids_a_huge_product():
-    x = wick.from_numpy(np.ones(10**6, np.float32))
+    x = cwick.from_numpy(np.ones(10**6, np.float32))
     assert run("einsum", [x] * 4, equation="i,j,i,j")[0].numpy() == np.float32(1e12)
 
 
@@ -99,10 +99,10 @@ def test_a_batch_can_be_cancelled(op):
     stop = ctypes.CFUNCTYPE(ctypes.c_bool, ctypes.c_void_p, ctypes.c_int64, ctypes.c_int64)(
         lambda *_: False
     )
-    with wick.using(threads=1):
+    with cwick.using(threads=1):
         load().wick_set_progress(stop, None)
         try:
-            with pytest.raises(wick.Error, match="cancelled"):
+            with pytest.raises(cwick.Error, match="cancelled"):
                 run(op, *[x] * (2 if op == "matmul" else 1))
         finally:
             load().wick_set_progress(None, None)

@@ -5,11 +5,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-import wick
+import cwick
+from cwick import DTYPES
 from support.judge import check
 from support.operands import FLOATS, operand, rounded, run, sample
 from support.strategies import dim_of, operands
-from wick import DTYPES
 
 pytestmark = pytest.mark.filterwarnings("ignore::RuntimeWarning")
 
@@ -128,5 +128,5 @@ def test_diff(x, n, data):
 
 def test_a_huge_order_with_an_empty_result_takes_no_steps():
     check("diff", sample((2, 5)), n=2**63 - 1, expect=np.zeros((2, 0)))
-    nothing = wick.call("zeros", [0, 2**50])
-    assert wick.call("diff", nothing, n=2**49).shape == (0, 2**49)
+    nothing = cwick.call("zeros", [0, 2**50])
+    assert cwick.call("diff", nothing, n=2**49).shape == (0, 2**49)

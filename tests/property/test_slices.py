@@ -4,57 +4,57 @@ import itertools
 
 import pytest
 
-import wick
+import cwick
 from support.operands import sample
 
 
 def test_a_symbolic_slice_is_pythons_for_either_sign_and_needs_no_guard():
-    part = wick.call("slice", wick.meta(["N", 2]), start="S-6", end="E-6", step="P")
-    assert wick.guards(part) == []
+    part = cwick.call("slice", cwick.meta(["N", 2]), start="S-6", end="E-6", step="P")
+    assert cwick.guards(part) == []
     for n, start, end, step in itertools.product((1, 4), range(-5, 6), range(-5, 6), (1, 3)):
         kept = range(n)[start:end:step]
-        layout = wick.layout(part, {"N": n, "S": start + 6, "E": end + 6, "P": step})
+        layout = cwick.layout(part, {"N": n, "S": start + 6, "E": end + 6, "P": step})
         assert layout.shape == (len(kept), 2)
         assert (layout.offset, layout.strides) == (2 * kept.start, (2 * step, 1))
 
 
 def test_a_symbolic_position_is_guarded_only_by_its_range():
-    row = wick.call("select", wick.meta(["N", 2]), 0, "I-6")
+    row = cwick.call("select", cwick.meta(["N", 2]), 0, "I-6")
     for index in range(-3, 3):
-        assert wick.layout(row, {"N": 3, "I": index + 6}).offset == 2 * (index % 3)
+        assert cwick.layout(row, {"N": 3, "I": index + 6}).offset == 2 * (index % 3)
     for index in (-4, 3):
-        with pytest.raises(wick.Error, match="guard"):
-            wick.layout(row, {"N": 3, "I": index + 6})
+        with pytest.raises(cwick.Error, match="guard"):
+            cwick.layout(row, {"N": 3, "I": index + 6})
 
 
 def test_common_slices_have_plain_expressions():
-    x = wick.meta(["B", "T"])
-    assert wick.layout(wick.call("index", x, "1:,None,:")).shape == (wick.sym("B-1"), 1, "T")
-    assert wick.layout(wick.call("slice", x, dim=1, end="T//2")).shape == ("B", wick.sym("T//2"))
+    x = cwick.meta(["B", "T"])
+    assert cwick.layout(cwick.call("index", x, "1:,None,:")).shape == (cwick.sym("B-1"), 1, "T")
+    assert cwick.layout(cwick.call("slice", x, dim=1, end="T//2")).shape == ("B", cwick.sym("T//2"))
 
 
 def test_symbolic_sections_tile_the_dim():
-    pieces = wick.call("tensor_split", wick.meta(["N"]), 3)
+    pieces = cwick.call("tensor_split", cwick.meta(["N"]), 3)
     for n in range(1, 8):
-        layouts = [wick.layout(piece, {"N": n}) for piece in pieces]
+        layouts = [cwick.layout(piece, {"N": n}) for piece in pieces]
         sizes = [n // 3 + (i < n % 3) for i in range(3)]
         assert [(x.offset, *x.shape) for x in layouts] == [
             (sum(sizes[:i]), sizes[i]) for i in range(3)
         ]
 
 
-@pytest.mark.parametrize("make", [wick.meta, lambda shape: sample(shape).tensor()])
+@pytest.mark.parametrize("make", [cwick.meta, lambda shape: sample(shape).tensor()])
 def test_as_strided_reaches_all_of_the_storage_and_no_more(make):
-    row = wick.call("select", make([3, 4]), 0, 1)
-    copied = wick.call("reshape", wick.call("expand", row, [5, 4]), [20])
+    row = cwick.call("select", make([3, 4]), 0, 1)
+    copied = cwick.call("reshape", cwick.call("expand", row, [5, 4]), [20])
     for x, reach in ((row, 8), (copied, 20)):
-        assert wick.layout(wick.call("as_strided", x, [reach], [1])).shape == (reach,)
-        with pytest.raises(wick.Error, match="the storage has"):
-            wick.call("as_strided", x, [reach + 1], [1])
+        assert cwick.layout(cwick.call("as_strided", x, [reach], [1])).shape == (reach,)
+        with pytest.raises(cwick.Error, match="the storage has"):
+            cwick.call("as_strided", x, [reach + 1], [1])
 
 
 def test_as_strided_guards_on_a_symbolic_storage():
-    view = wick.call("as_strided", wick.meta(["N"]), [3], [2])
-    assert wick.layout(view, {"N": 5}).strides == (2,)
-    with pytest.raises(wick.Error, match="guard"):
-        wick.layout(view, {"N": 4})
+    view = cwick.call("as_strided", cwick.meta(["N"]), [3], [2])
+    assert cwick.layout(view, {"N": 5}).strides == (2,)
+    with pytest.raises(cwick.Error, match="guard"):
+        cwick.layout(view, {"N": 4})

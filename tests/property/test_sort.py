@@ -7,11 +7,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-import wick
+import cwick
+from cwick import DTYPES
 from support.judge import check
 from support.operands import operand, run, sample
 from support.strategies import dim_of, operands
-from wick import DTYPES
 
 LONG = 2**18 + 77  # past what one thread sorts
 
@@ -101,7 +101,7 @@ def test_unique(x):
 
 
 def test_the_size_of_unique_is_unknown_without_data():
-    (size,) = wick.layout(wick.call("unique", wick.meta(["B", 3]))).shape
+    (size,) = cwick.layout(cwick.call("unique", cwick.meta(["B", 3]))).shape
     assert re.fullmatch(r"u\d+", size)
 
 
@@ -123,5 +123,5 @@ def test_a_number_that_is_looked_for_does_not_wrap():
 
 @pytest.mark.parametrize("op", ["sort", "argsort", "msort", "unique"])
 def test_a_line_over_the_limit_is_refused(op):
-    with pytest.raises(wick.Error, match="4294967297 elements is over the limit"):
+    with pytest.raises(cwick.Error, match="4294967297 elements is over the limit"):
         run(op, run("expand", operand([1]), [2**32 + 1])[0])

@@ -5,10 +5,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from cwick import DTYPES
 from support.judge import check
 from support.operands import operand, run, sample
 from support.strategies import dim_of, operands
-from wick import DTYPES
 
 
 def check_topk(x, k, dim, smallest=False, unsorted=False):

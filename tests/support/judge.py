@@ -2,7 +2,7 @@
 
 import numpy as np
 
-import wick
+import cwick
 from support.operands import FLOATS, operand, rounded, run
 
 # The bits after the leading one, and the exponent of the smallest normal number.
@@ -67,10 +67,10 @@ def run_into(like, layout, op, *args, **options):
 
 def everywhere(op, *args, **options):
     """Yields an op's results on each instruction set, once 1, 2 and 5 threads gave equal bits."""
-    for isa in wick.available_isas():
+    for isa in cwick.available_isas():
         runs = []
         for threads in THREAD_COUNTS:
-            with wick.using(isa=isa, threads=threads):
+            with cwick.using(isa=isa, threads=threads):
                 runs.append(run(op, *args, **options))
             assert bits(runs[-1]) == bits(runs[0]), f"{threads} threads differ from 1 on {isa}"
         yield runs[0]

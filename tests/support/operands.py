@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.lib.stride_tricks import as_strided
 
-import wick
-from wick import DTYPES
+import cwick
+from cwick import DTYPES
 
 FLOATS = ("float16", "bfloat16", "float32", "float64")
 INTEGERS = ("uint8", "int8", "int16", "int32", "int64")
@@ -76,7 +76,7 @@ class Operand:
         return self.values.astype(np.float64 if self.dtype in FLOATS else np.int64)
 
     def tensor(self, writable=False):
-        return wick.from_numpy(self.stored, bfloat16=self.dtype == "bfloat16", writable=writable)
+        return cwick.from_numpy(self.stored, bfloat16=self.dtype == "bfloat16", writable=writable)
 
 
 def _strides(shape, layout):
@@ -160,4 +160,4 @@ def for_wick(arg):
 
 def run(op, *args, **options):
     """Calls an op on Operands. Gives a tuple of Tensors, even of one."""
-    return wick.Call(op, *for_wick(args), **{k: for_wick(v) for k, v in options.items()}).results()
+    return cwick.Call(op, *for_wick(args), **{k: for_wick(v) for k, v in options.items()}).results()

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-import wick
+import cwick
 
 
 def described(tensor):
@@ -17,5 +17,5 @@ def attempt(function, *args, **options):
     """The result and None, or None and the error."""
     try:
         return function(*args, **options), None
-    except wick.Error as error:
+    except cwick.Error as error:
         return None, (error.status, str(error))

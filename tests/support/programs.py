@@ -3,7 +3,7 @@
 import random
 from dataclasses import dataclass
 
-import wick
+import cwick
 from support.operands import sample
 
 SYMBOLS = ("B", "T", "C")
@@ -30,13 +30,13 @@ class Step:
                 return [filled(item) for item in arg]
             return values[arg.index] if isinstance(arg, Slot) else arg
 
-        return wick.Call(self.op, *map(filled, self.args), **self.options).results()[-1]
+        return cwick.Call(self.op, *map(filled, self.args), **self.options).results()[-1]
 
     def bound(self, bindings):
         def number(arg):
             if isinstance(arg, list):
                 return [number(item) for item in arg]
-            return wick.sym(arg, bindings) if isinstance(arg, str) else arg
+            return cwick.sym(arg, bindings) if isinstance(arg, str) else arg
 
         return Step(self.op, tuple(map(number, self.args)), self.options)
 
@@ -59,7 +59,7 @@ def _regrouped(rng, shape):
 def _random_step(rng, values):
     at = rng.choice([len(values) - 1] * 3 + [rng.randrange(len(values))])
     x, other = Slot(at), Slot(rng.randrange(len(values)))
-    shape = wick.layout(values[at]).shape
+    shape = cwick.layout(values[at]).shape
     dim, second = (rng.randrange(max(len(shape), 1)) for _ in range(2))
     size = shape[dim] if shape else 1
     start, length = rng.choice([(1, f"({size})-1"), (0, f"({size}+1)//2"), (-1, 1), (0, size)])
@@ -77,7 +77,7 @@ def _random_step(rng, values):
             ("flatten", [], {"start_dim": min(dim, second), "end_dim": max(dim, second)}),
             ("chunk", [2], {"dim": dim}),
             ("contiguous", [], {}),
-            ("to", [], {"dtype": rng.choice(wick.DTYPES)}),
+            ("to", [], {"dtype": rng.choice(cwick.DTYPES)}),
             (rng.choice(["neg", "abs", "square"]), [], {}),
             (rng.choice(["add", "mul", "div", "lt"]), [other], {}),
             (rng.choice(["add", "mul", "sub", "eq"]), [rng.choice([other, 2, 0.5])], {}),
@@ -100,21 +100,21 @@ class Program:
         self.hints = {name: rng.randint(2, 4) for name in SYMBOLS}
         first = [*rng.sample(SYMBOLS, len(SYMBOLS))]
         shapes = [first, [rng.choice([n, n, 1, rng.choice(SIZES)]) for n in first]]
-        self.inputs = [wick.meta(self._hinted(s), rng.choice(wick.DTYPES)) for s in shapes]
+        self.inputs = [cwick.meta(self._hinted(s), rng.choice(cwick.DTYPES)) for s in shapes]
         self.values, self.steps = [*self.inputs], []
         while len(self.steps) < length:
             step = _random_step(rng, self.values)
             try:
                 result = step.run(self.values)
-                shape = wick.layout(result, self.hints).shape
-            except wick.Error:
+                shape = cwick.layout(result, self.hints).shape
+            except cwick.Error:
                 continue
             if len(shape) <= MAX_DIMS and 0 not in shape and max(shape, default=0) <= 200:
                 self.steps.append(step)
                 self.values.append(result)
 
     def __repr__(self):
-        inputs = [str(wick.layout(x)) for x in self.inputs]
+        inputs = [str(cwick.layout(x)) for x in self.inputs]
         return "\n".join([*inputs, *map(str, self.steps)])
 
     def _hinted(self, shape):
@@ -126,13 +126,13 @@ class Program:
     def admits(self, bindings):
         try:
             for value in self.values:
-                wick.check_guards(value, bindings)
-        except wick.Error:
+                cwick.check_guards(value, bindings)
+        except cwick.Error:
             return False
         return True
 
     def real_inputs(self, bindings):
-        return [sample(wick.layout(x, bindings).shape, x.dtype).tensor() for x in self.inputs]
+        return [sample(cwick.layout(x, bindings).shape, x.dtype).tensor() for x in self.inputs]
 
     def real_values(self, bindings):
         values = self.real_inputs(bindings)

@@ -8,8 +8,8 @@ def test_flip(x, data):
 
 from hypothesis import strategies as st
 
+from cwick import DTYPES
 from support.operands import FILLS, LAYOUTS, sample
-from wick import DTYPES
 
 # On both sides of the widths of vectors, of unrolled loops and of tiles.
 EDGES = (1, 2, 3, 4, 5, 7, 8, 9, 15, 16, 17, 31, 32, 33, 63, 64, 65, 127, 129, 255, 257)

@@ -4,7 +4,7 @@ import contextlib
 import functools
 from collections.abc import Iterator
 
-from wick.abi import Error, lib
+from cwick.abi import Error, lib
 
 
 @contextlib.contextmanager

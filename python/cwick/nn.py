@@ -10,11 +10,11 @@ import itertools
 from ctypes import POINTER, c_bool, c_char_p, c_double, c_int, c_int64, c_size_t, c_void_p
 from typing import Any
 
-from wick.abi import SIGNATURES, Arg, Error, checked, lib
-from wick.archives import Archive
-from wick.calls import Call
-from wick.schema import Op, describe
-from wick.tensors import Tensor
+from cwick.abi import SIGNATURES, Arg, Error, checked, lib
+from cwick.archives import Archive
+from cwick.calls import Call
+from cwick.schema import Op, describe
+from cwick.tensors import Tensor
 
 
 class ModuleInfo(ctypes.Structure):

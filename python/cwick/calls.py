@@ -5,10 +5,10 @@ import numbers
 import operator
 from typing import Any
 
-from wick.abi import Arg, Kind, Payload, Value, checked, int64, integers_value, lib
-from wick.schema import Op, ParamType, ops
-from wick.symbols import Context
-from wick.tensors import Tensor, from_numpy, take_list
+from cwick.abi import Arg, Kind, Payload, Value, checked, int64, integers_value, lib
+from cwick.schema import Op, ParamType, ops
+from cwick.symbols import Context
+from cwick.tensors import Tensor, from_numpy, take_list
 
 
 class Generator:

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator, Mapping
 from ctypes import POINTER, c_bool, c_char_p, c_int, c_int64, c_size_t, c_void_p
 from typing import Any
 
-from wick.abi import (
+from cwick.abi import (
     DTYPES,
     SIGNATURES,
     Error,
@@ -21,7 +21,7 @@ from wick.abi import (
     integers_value,
     lib,
 )
-from wick.tensors import Tensor
+from cwick.tensors import Tensor
 
 Path = str | os.PathLike[str]
 Warn = ctypes.CFUNCTYPE(None, c_void_p, c_char_p)

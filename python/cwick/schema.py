@@ -5,7 +5,7 @@ import functools
 import itertools
 from dataclasses import dataclass
 
-from wick.abi import DTYPES, Kind, RawParam, Value, lib
+from cwick.abi import DTYPES, Kind, RawParam, Value, lib
 
 Default = bool | int | float | str | list[int] | None
 

@@ -1,16 +1,16 @@
 """Deferred work.
 
-with wick.fusing():
-    squares = wick.call("square", x)       # pending
-total = wick.call("sum", squares)          # one pass over x
+with cwick.fusing():
+    squares = cwick.call("square", x)       # pending
+total = cwick.call("sum", squares)          # one pass over x
 """
 
 import contextlib
 import ctypes
 from collections.abc import Iterator
 
-from wick.abi import Error, Kind, Payload, Value, Writer, checked, lib
-from wick.tensors import Tensor
+from cwick.abi import Error, Kind, Payload, Value, Writer, checked, lib
+from cwick.tensors import Tensor
 
 
 @contextlib.contextmanager

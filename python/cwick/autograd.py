@@ -1,8 +1,8 @@
 """Gradients.
 
-x = wick.requiring_grad(wick.from_numpy(numpy.ones(3)))
-wick.backward(wick.call("sum", wick.call("square", x)))
-twos = wick.grad(x)
+x = cwick.requiring_grad(cwick.from_numpy(numpy.ones(3)))
+cwick.backward(cwick.call("sum", cwick.call("square", x)))
+twos = cwick.grad(x)
 """
 
 import contextlib
@@ -10,8 +10,8 @@ import ctypes
 from collections.abc import Iterator
 from ctypes import c_bool, c_int, c_size_t, c_void_p
 
-from wick.abi import SIGNATURES, Error, Kind, Payload, Value, checked, lib
-from wick.tensors import Tensor
+from cwick.abi import SIGNATURES, Error, Kind, Payload, Value, checked, lib
+from cwick.tensors import Tensor
 
 
 class BackwardOpts(ctypes.Structure):

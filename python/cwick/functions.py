@@ -7,8 +7,8 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
-from wick.abi import Error, Kind, Payload, Value, checked, lib
-from wick.tensors import Tensor, take_list
+from cwick.abi import Error, Kind, Payload, Value, checked, lib
+from cwick.tensors import Tensor, take_list
 
 
 def _tensors(tensors: Sequence[Tensor]) -> Value:

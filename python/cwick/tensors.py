@@ -6,7 +6,7 @@ import ctypes
 import itertools
 from typing import TYPE_CHECKING, Any
 
-from wick.abi import DTYPES, Deleter, Error, WrapOpts, checked, integers_value, lib
+from cwick.abi import DTYPES, Deleter, Error, WrapOpts, checked, integers_value, lib
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray

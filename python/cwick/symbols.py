@@ -1,9 +1,9 @@
 """Expressions and meta tensors. An expression is its text, or a number once it is plain.
 
-x = wick.meta(["B", "T=128", 64])
-y = wick.call("reshape", x, ["B*T", -1])
-wick.layout(y).shape                      # ("B*T", 64)
-wick.layout(y, {"B": 2, "T": 5}).shape    # (10, 64)
+x = cwick.meta(["B", "T=128", 64])
+y = cwick.call("reshape", x, ["B*T", -1])
+cwick.layout(y).shape                      # ("B*T", 64)
+cwick.layout(y, {"B": 2, "T": 5}).shape    # (10, 64)
 """
 
 import ctypes
@@ -12,8 +12,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from wick.abi import Binding, Error, Kind, MetaOpts, Payload, Value, checked, int64, lib
-from wick.tensors import Tensor
+from cwick.abi import Binding, Error, Kind, MetaOpts, Payload, Value, checked, int64, lib
+from cwick.tensors import Tensor
 
 Size = int | str
 Bindings = Mapping[str, int]

@@ -133,6 +133,11 @@ def command_facts(torch: Path) -> Iterator[str]:
         yield from _verb_facts(row["name"], _output(torch, *row["name"].split(), "--help"))
 
 
+def cluster_facts(program: Path) -> Iterator[str]:
+    for flag, value in re.findall(r"^  (--\w+)( [A-Z]+)? ", _output(program, "--help"), re.M):
+        yield f"flag torch-mpi {flag}{' VALUE' * bool(value)}"
+
+
 def _signature_facts(name: str, args: ast.arguments) -> Iterator[str]:
     yield f"python {name}({', '.join(arg.arg for arg in [*args.posonlyargs, *args.args])})"
     for arg, default in zip(args.kwonlyargs, args.kw_defaults, strict=True):
@@ -160,7 +165,8 @@ def python_facts(package: Path) -> Iterator[str]:
 
 def facts() -> set[str]:
     c = c_facts(ROOT / "include", BUILD / "lib/libwick.so")
-    return {*c, *command_facts(BUILD / "bin/torch"), *python_facts(ROOT / "python/wick")}
+    commands = {*command_facts(BUILD / "bin/torch"), *cluster_facts(BUILD / "bin/torch-mpi")}
+    return {*c, *commands, *python_facts(ROOT / "python/wick")}
 
 
 def promised() -> set[str]:

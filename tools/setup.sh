@@ -43,6 +43,7 @@ list_needs() {
         ;;
     generate)
         need_program python3
+        list_needs mpi
         wheels+=(pyelftools)
         ;;
     test)

@@ -34,7 +34,7 @@ static bool absorb_shard(fold *self, int64_t index) {
     wick_list *pieces =
         ok ? wk_split_absorb(self->split, states, item->begin, item->end, self->shards) : NULL;
     if (ok && !pieces)
-        problem_set(&self->job->line.why, WORD ": %s", item->path, wick_error_message());
+        problem_set(&self->job->line.why, WORD ": %s", item->path, job_cause(self->job));
     self->pieces[self->done++] = pieces;
     for (int64_t i = 0; i < inputs; i++) {
         wick_release(self->shards[i]);

@@ -24,6 +24,12 @@ static inline bool job_check_text(job *self, const text *bytes) {
     return !bytes->failed || problem_set(&self->line.why, "out of memory");
 }
 
+/* The library's latest message, less the step's name where the user named a reducer. */
+const char *job_cause(const job *self);
+
+/* Alone. Fails for a pipe or a device, which only one rank could read, and only once. */
+bool job_check_rereadable(job *self, const char *path);
+
 /* reduce.c and summarise.c. Only the root gives output, and only it can fail after the rest. */
 bool job_run_reducer(job *self);
 bool job_run_function(job *self);

@@ -1,4 +1,6 @@
 /* A reducer or a captured function on shards. A reducer becomes a function of one step. */
+#include <string.h>
+
 #include "command/operands.h"
 #include "command/symbols.h"
 #include "mpi/fold.h"
@@ -18,7 +20,8 @@ static wick_tensor *own(job *self, wick_tensor *tensor) {
 
 static bool find_input(job *self, inputs *in, int at, word_list words) {
     if (words.count == 1 && !shards_is_pattern(*words.items))
-        return job_agree(self, (in->wholes[at] = operand_tensor(&self->line, *words.items)));
+        return job_agree(self, job_check_rereadable(self, *words.items) &&
+                                   (in->wholes[at] = operand_tensor(&self->line, *words.items)));
     shard_set *set = &in->sets[at];
     if (!shards_survey(self, set, words, in->leader < 0 ? NULL : &in->sets[in->leader]))
         return false;
@@ -60,14 +63,19 @@ static bool check_cuts(job *self, const wk_split *split, const inputs *in) {
     return true;
 }
 
+static bool fail_to_split(job *self) {
+    command *line = &self->line;
+    return line->function ? problem_set(&line->why, "%s", job_cause(self))
+                          : command_fail_as_library(line);
+}
+
 /* The function is the command's; NULL if it could not be had. */
 static bool run_on_shards(job *self, const inputs *in) {
     const shard_set *leader = &in->sets[in->leader];
     wk_split *split = self->line.function ? wk_split_new(self->line.function, in->wholes, in->count,
                                                          in->leader, leader->dim)
                                           : NULL;
-    bool done = job_agree(self, split ? check_cuts(self, split, in)
-                                      : command_fail_as_library(&self->line)) &&
+    bool done = job_agree(self, split ? check_cuts(self, split, in) : fail_to_split(self)) &&
                 fold_run(self, split, in->sets, leader);
     wk_split_free(split);
     return done;
@@ -75,10 +83,11 @@ static bool run_on_shards(job *self, const inputs *in) {
 
 bool job_run_function(job *self) {
     command *line = &self->line;
+    const char *path = *line->arguments[0].words.items;
     word_list words = line->arguments[1].words;
     inputs in;
-    if (!job_agree(self, command_load_function(line, *line->arguments[0].words.items, NULL,
-                                               (wick_load_opts){0})))
+    if (!job_agree(self, job_check_rereadable(self, path) &&
+                             command_load_function(line, path, NULL, (wick_load_opts){0})))
         return false;
     bool listed = line->function->input_count == 1;
     if (!make_room(self, &in, listed ? 1 : (int)words.count)) return false;
@@ -108,7 +117,8 @@ static int dim_along_shards(const job *self, const inputs *in, int at) {
     if (in->sets[at].count > 0) return in->sets[at].dim;
     int dim = leader->dim - leader->ndim + wick_ndim(in->wholes[at]);
     bool matches = dim >= 0 && wick_shape(in->wholes[at])[dim] == leader->shape[leader->dim];
-    return matches && !command_flag(&self->line, "all_pairs") ? dim : -1;
+    bool has_own_rows = dim == 0 && command_flag(&self->line, "all_pairs");
+    return matches && !has_own_rows ? dim : -1;
 }
 
 static wick_tensor *stand_in(job *self, const wick_tensor *whole, int dim) {
@@ -145,6 +155,9 @@ static wick_function *capture_reducer(job *self, inputs *in) {
 bool job_run_reducer(job *self) {
     command *line = &self->line;
     wick_family family = wick_reducer_family(line->verb.op);
+    const char *reduction = command_value(line, "reduction").as.string;
+    if (reduction && strcmp(reduction, "none") == 0)
+        return problem_set(&line->why, "--reduction none leaves nothing to merge");
     inputs in;
     if (!make_room(self, &in, family == WICK_FAMILY_PAIR || family == WICK_FAMILY_LOSS ? 2 : 1))
         return false;

@@ -25,6 +25,7 @@ static wick_load_opts load_opts(job *self, const char *name) {
 /* For each file: its size as an int64, its path, and a colon and the name or else nothing. */
 static bool list_files(job *self, word_list words, text *listing) {
     for (size_t i = 0; i < words.count; i++) {
+        if (!job_check_rereadable(self, words.items[i])) return false;
         wk_paths found = {0};
         const char *name = NULL;
         bool matched = wk_glob(words.items[i], &(wick_load_opts){0}, &found, &name);

@@ -182,7 +182,9 @@ wick_list *wk_split_join(const wk_split *split, wick_list *const *pieces, int64_
     for (int64_t value; joined && (value = next_cut_output(split, &index)) >= 0;) {
         for (int64_t i = 0; i < count; i++) row[i] = pieces[i]->items[joined->count];
         wick_cat_opts along = {sizeof along, .dim = WICK_INT(split->roles[value].dim)};
-        joined->items[joined->count] = wick_cat(WICK_TENSOR_ARRAY(row, (int32_t)count), &along);
+        joined->items[joined->count] =
+            count == 1 ? wick_retain(*row)
+                       : wick_cat(WICK_TENSOR_ARRAY(row, (int32_t)count), &along);
         if (joined->items[joined->count++]) continue;
         wick_list_free(joined);
         joined = NULL;

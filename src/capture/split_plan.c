@@ -22,8 +22,8 @@ typedef struct planner {
 } planner;
 
 static bool refuse(const wk_statement *step, const char *why) {
-    return wk_fail(WICK_ERROR_UNSUPPORTED, "step %%%" PRId64 ", %s, %s", step->value,
-                   step->step.op->schema.name, why);
+    wk_set_error(WICK_ERROR_UNSUPPORTED, "%s: it %s", step->step.op->schema.name, why);
+    return wk_fail_in_step(step);
 }
 
 static int cut_dim(const planner *p, int64_t value) {
@@ -87,7 +87,7 @@ static bool plan_input(planner *p, const wk_statement *input) {
 /* What a step reads. */
 typedef struct sources {
     int64_t cut;     /* a value that is cut, or -1 */
-    bool only_first; /* no argument but the first operand is cut */
+    unsigned params; /* a bit for each whose argument is cut */
     bool crossed;    /* two that are cut do not line up in a broadcast */
     bool merged;
     bool length_in_shape, length_elsewhere; /* among its other arguments */
@@ -112,7 +112,7 @@ static int dims_after_cut(const planner *p, int64_t value) {
 
 static sources sources_of(const planner *p, const wk_statement *step) {
     const wick_op *op = step->step.op;
-    sources found = {.cut = -1, .only_first = true};
+    sources found = {.cut = -1};
     for (int at = 0; at < op->param_count; at++)
         found.special |= op->params[at].type == WICK_PARAM_GENERATOR;
     for (const wk_argument *arg = step->step.args; arg < step->step.args + step->step.arg_count;
@@ -129,7 +129,7 @@ static sources sources_of(const planner *p, const wk_statement *step) {
             found.crossed |=
                 found.cut >= 0 && dims_after_cut(p, found.cut) != dims_after_cut(p, read[i]);
             found.cut = read[i];
-            found.only_first &= arg->param == op->params;
+            found.params |= 1U << (arg->param - op->params);
         }
     }
     return found;
@@ -157,12 +157,13 @@ static bool keeps_shards_apart(const planner *p, const wk_statement *step, sourc
         return !from.length_elsewhere;
     }
     if (from.length_in_shape || from.length_elsewhere) return false;
+    bool only_first = from.params == 1;
     switch (op->batch) {
     case WK_BATCH_BY_KIND: return op->kind == wk_pointwise_kind || op->kind == wk_reducer_kind;
-    case WK_BATCH_ALL_DIMS: return true;
-    case WK_BATCH_FIRST_DIM: return from.only_first && dim == 0 && cut_dim(p, step->value) == 0;
+    case WK_BATCH_LAST_OPERAND: return from.params == 1U << (wk_operand_count(op) - 1);
+    case WK_BATCH_FIRST_DIM: return only_first && dim == 0 && cut_dim(p, step->value) == 0;
     case WK_BATCH_OTHER_DIMS:
-        return from.only_first && !names_dim(step, wk_ndim(p->single.values[from.cut]), dim);
+        return only_first && !names_dim(step, wk_ndim(p->single.values[from.cut]), dim);
     default: return false;
     }
 }

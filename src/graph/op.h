@@ -57,13 +57,14 @@ typedef struct wk_kernel_op {
 typedef struct wk_backward wk_backward;
 typedef wick_tensor *wk_derivative_fn(wk_backward *b, int at, int item);
 
-/* The dims that an op treats as a batch, so that it can run on a shard at a time. */
+/* The dims that an op treats as a batch, so that it can run on a shard at a time. Where one operand
+ * is named, the others must be whole. */
 typedef enum wk_batch {
     WK_BATCH_BY_KIND, /* all that a pointwise op, a reducer or a view keeps; for the others none */
     WK_BATCH_NONE,
-    WK_BATCH_FIRST_DIM,  /* of the first operand, if the result starts with it too */
-    WK_BATCH_OTHER_DIMS, /* the first operand's, but for the one that `dim` names */
-    WK_BATCH_ALL_DIMS,
+    WK_BATCH_FIRST_DIM,    /* of the first operand, if the result starts with it too */
+    WK_BATCH_OTHER_DIMS,   /* the first operand's, but for the one that `dim` names */
+    WK_BATCH_LAST_OPERAND, /* all of its dims */
 } wk_batch;
 
 struct wick_op {

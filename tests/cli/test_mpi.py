@@ -71,6 +71,32 @@ def test_any_count_of_ranks(shared, data):
     np.testing.assert_allclose(found, data[0].std(0, ddof=1), rtol=1e-14)
 
 
+def test_a_kept_dim_with_one_shard_to_a_rank(sh):
+    write(sh, "x", np.arange(6.0).reshape(3, 1, 2))
+    assert sh.out(mpi(3, "sum 'x/*.npy' --dim 1")) == "[1.0,5.0,9.0]"
+
+
+def test_all_pairs_of_rows_that_span_the_shards(sh):
+    x, y = np.random.default_rng(7).normal(size=(2, 3, sum(LENGTHS)))
+    write(sh, "x", cut(x, 1))
+    np.save(sh.folder / "y.npy", y)
+    found = assert_same_bits(sh, "dot 'x/*.npy' y.npy --all_pairs", cat=1)
+    np.testing.assert_allclose(found, x @ y.T, rtol=1e-12)
+
+
+def test_a_table_of_embeddings_is_never_cut(sh):
+    write(sh, "w", [np.float32([[1], [2]]), np.float32([[30], [40]])])
+    write(sh, "i", [np.int64([[0], [1]])] * 2)
+    sh.out(
+        """w=$(torch meta N,1) i=$(torch meta N,1 --dtype int64)
+        torch embedding $w $i | torch sum | torch capture --inputs $w,$i --out both.wick
+        torch embedding '[[1],[2]]' $i | torch sum | torch capture --inputs $i --out one.wick"""
+    )
+    assert sh.out(joined("call both.wick 'w/*.npy' 'i/*.npy' --print")) == "6.0"
+    assert "works across" in sh.error(mpi(2, "call both.wick 'w/*.npy' 'i/*.npy'"))
+    assert sh.out(mpi(2, "call one.wick 'i/*.npy'")) == "6.0"
+
+
 def test_the_result_goes_to_a_file(shared, data):
     assert shared.out(mpi(2, "mean 'x/*.npy' --dim 0,2 --out mean.npy")) == ""
     np.testing.assert_allclose(np.load(shared.folder / "mean.npy"), data[0].mean((0, 2)), 1e-14)
@@ -88,7 +114,9 @@ def test_the_result_goes_to_a_file(shared, data):
     ],
 )
 def test_kept_dims_and_whole_operands(shared, data, words, expect):
-    np.testing.assert_allclose(assert_same_bits(shared, words), expect(*data), rtol=1e-13)
+    np.testing.assert_allclose(
+        assert_same_bits(shared, words, ranks=(1, 3)), expect(*data), rtol=1e-13
+    )
 
 
 @pytest.mark.parametrize("operands", ["'x/*.npy' q.npy", "q.npy 'x/*.npy'"])
@@ -263,6 +291,27 @@ def test_a_guard_that_a_shard_breaks(shared, data):
     np.testing.assert_allclose(found, data[0].sum(0), rtol=1e-13)
 
 
+def test_a_function_on_one_shard_or_with_a_fixed_length(shared, data):
+    shared.out(
+        "x=$(torch meta 700,4,5 --dtype float64); torch amax $x | torch capture --inputs $x --out g.wick"
+    )
+    assert float(shared.out(mpi(2, "call g.wick 'x/part3*'"))) == data[0][4:704].max()
+    shared.out(
+        f"x=$(torch meta {sum(LENGTHS)},4,5 --dtype float64); torch amax $x | torch capture --inputs $x --out g.wick"
+    )
+    assert "need a bare symbol" in shared.error(mpi(2, "call g.wick 'x/*.npy'"))
+
+
+def test_gradients_go_back_through_a_function_of_shards(shared, data):
+    printed = shared.out(
+        """x=$(torch meta B,4,5 --dtype float64) w=$(torch meta 5 --dtype float64)
+        f=$(torch mul $x $w | torch sum | torch capture --inputs $x,$w)
+        w=$(torch ones 5 --dtype float64 --requires_grad)
+        torch call $f $(torch load 'x/*.npy' --cat 0) $w | torch backward; torch grad $w --print"""
+    )
+    np.testing.assert_allclose(json.loads(printed), data[0].sum((0, 1)), rtol=1e-13)
+
+
 def damage_gzip(path):
     packed = bytearray(gzip.compress(path.read_bytes()))
     packed[-6] ^= 1  # in the checksum, which only reading the whole can show
@@ -293,6 +342,9 @@ def test_a_bad_shard_fails_the_job_and_writes_nothing(sh, damage, verb):
     [
         ("median 'x/*.npy'", "no state to merge"),
         ("stats 'x/*.npy' --quantiles 0.5", "no state to merge"),
+        ("dot 'x/*.npy' /dev/stdin", "/dev/stdin is a stream"),
+        ("l1_loss 'x/*.npy' y.npy --reduction none", "nothing to merge"),
+        ("argmax 'x/part[26].npy' --cat 1", "torch argmax: it counts its index"),
         ("sum", "does not read stdin"),
         ("sum 'z/*.npy'", "no file matches 'z/*.npy'"),
         ("sum 'x/*.npy' --dim 3", "out of range"),

@@ -55,7 +55,7 @@ WK_OP(to) = {
               WK_OPTION("device", STRING, "the new device; the input's if not given")),
     WK_COMPOSITE(to),
     WK_GRADIENTS("grad"),
-    .batch = WK_BATCH_ALL_DIMS,
+    .batch = WK_BATCH_LAST_OPERAND,
 };
 
 static bool contiguous(wk_call *call) {
@@ -78,5 +78,5 @@ WK_OP(contiguous) = {
     WK_PARAMS(WK_INPUT),
     WK_COMPOSITE(contiguous),
     WK_GRADIENTS("grad"),
-    .batch = WK_BATCH_ALL_DIMS,
+    .batch = WK_BATCH_LAST_OPERAND,
 };

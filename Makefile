@@ -116,11 +116,14 @@ fuzz:
 	@$(VENV)/bin/python tests/fuzz/seeds.py $(BUILD)/fuzz/corpus
 	tools/fuzz.sh $(BUILD)/fuzz $(ARGS)
 
+# The counters' runtime exports symbols of its own, and cannot end a process that has no memory.
 COVERED := $(BUILD)/coverage
+UNCOUNTED := --ignore tests/compatibility --deselect tests/faults/test_command.py::test_each_allocation
 coverage:
 	@tools/setup.sh coverage
 	@mkdir -p $(COVERED) && find $(COVERED) -name '*.gcda' -delete
-	$(MAKE) test conformance gpu-test BUILD=$(COVERED) CMAKE_FLAGS=-DCMAKE_BUILD_TYPE=Coverage
+	$(MAKE) test conformance gpu-test BUILD=$(COVERED) ARGS="$(UNCOUNTED)" \
+	    CMAKE_FLAGS=-DCMAKE_BUILD_TYPE=Coverage
 	$(VENV)/bin/gcovr $(COVERED) -j $(JOBS) --txt $(COVERED)/lines.txt --print-summary
 
 lint:

@@ -3,11 +3,9 @@
 import numpy as np
 import pytest
 from checkpoints import save
-from test_reference import transcripts
-from workplace import ROOT
+from test_reference import TERMINAL_PAGES, transcripts
 
-PAGES = [ROOT / "docs/cookbook.md", ROOT / "docs/inspecting.md"]
-RECIPES = dict(recipe for page in PAGES for recipe in transcripts(page))
+RECIPES = dict(recipe for page in TERMINAL_PAGES for recipe in transcripts(page))
 
 
 def make_files(folder):

@@ -1,5 +1,6 @@
 """The daemon's life: where it listens, how it starts, whom it serves and when it goes."""
 
+import fcntl
 import os
 import shutil
 import signal
@@ -255,3 +256,16 @@ def test_settings_come_with_each_request(sh):
     x = sh.out("torch ones 8000000 --dtype uint8")
     assert sh.out(f"torch free --scope first; WICK_THREADS=24 torch sum {x} --print") == "8000000"
     assert len(os.listdir(f"/proc/{pid}/task")) >= 24
+
+
+def test_a_start_waits_for_a_holder_that_is_on_its_way_out(sh):
+    sh.out("torch daemon start; torch daemon stop")
+    with open(f"{sh.socket}.lock", "a") as lock:
+        fcntl.lockf(lock, fcntl.LOCK_EX, 1, 1)
+        waiting = sh.start("torch ones 2 | torch value", stdout=subprocess.PIPE, text=True)
+        wait_until(lambda: f":{os.fstat(lock.fileno()).st_ino} 1 1" in blocked_locks())
+    assert waiting.communicate()[0] == "[1.0,1.0]\n"
+
+
+def blocked_locks():
+    return "".join(line for line in Path("/proc/locks").read_text().splitlines() if "->" in line)

@@ -84,3 +84,34 @@ def test_the_terminal_reaches_a_daemon(sh):
     assert 40 < len(shown.rstrip()) <= 50
     assert sh.out(f"umask 077; torch plot {x} --out a.png; stat -c %a a.png") == "600"
     sh.out(f"torch plot {x} --out - | cmp - a.png")
+
+
+@pytest.mark.parametrize("flags", ["", "--log"])
+def test_the_bars_of_a_histogram_file(sh, flags):
+    image = pixels(
+        sh, np.repeat([0, 1, 2], [10, 1000, 100]), f"hist {flags} --width 200 --height 150"
+    )
+    heights = (image == BLUE).all(2).sum(0)
+    low, tallest, middle = dict.fromkeys(heights[heights > 0].tolist())
+    if flags:
+        assert abs((tallest - middle) - (middle - low)) <= 1
+    else:
+        assert abs(middle - tallest / 10) <= 1
+        assert low < middle
+
+
+def test_a_heat_map_in_256_colours_and_in_shades(sh):
+    plot = "NO_COLOR= TERM=xterm COLORTERM= LC_ALL=C.UTF-8 torch plot"
+    assert "8;5;201m" in sh.on_terminal(f"{plot} '[[1,2],[NaN,3]]'")  # magenta
+    np.save(sh.folder / "grey.npy", np.full((2, 2), 128, "u1"))
+    assert "8;5;244m" in sh.on_terminal(f"{plot} grey.npy")
+    ramp = np.tile(np.linspace(1, 2, 60), (2, 1))
+    brightness = pixels(sh, ramp, "plot --width 300 --height 120")[40] @ [299, 587, 114]
+    assert brightness[100] < brightness[150] < brightness[200]
+    row = draw(sh, np.uint8([[0, 255], [0, 255]]), "plot")[-1]
+    assert row[0] != row[-1]
+
+
+def test_dims_of_size_1_are_ignored(sh):
+    x = np.arange(20.0).reshape(4, 5)
+    assert draw(sh, x[None, :, None], "plot")[1:] == draw(sh, x, "plot")[1:]

@@ -1,4 +1,4 @@
-"""Every example in the reference pages, and in the command's manual, prints what it says."""
+"""Every example in the reference pages, and in the manual, prints what it says."""
 
 import json
 import re
@@ -16,12 +16,11 @@ def transcripts(page):
         yield script, "\n".join(line for line in lines if not line.startswith("$ "))
 
 
+# test_cookbook.py runs these.
+TERMINAL_PAGES = [ROOT / "docs/cookbook.md", ROOT / "docs/inspecting.md"]
 PAGES = [
     *sorted(ROOT.glob("docs/reference/*.md")),
-    ROOT / "docs/command.md",
-    ROOT / "docs/formats.md",
-    ROOT / "docs/symbolic.md",
-    ROOT / "docs/training.md",
+    *(page for page in sorted(ROOT.glob("docs/*.md")) if page not in TERMINAL_PAGES),
 ]
 EXAMPLES = dict(example for page in PAGES for example in transcripts(page))
 

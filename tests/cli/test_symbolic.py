@@ -161,3 +161,17 @@ MASKED = "x=$(torch meta '[B]'); k=$(torch masked_select $x $(torch gt $x 0)); "
 )
 def test_what_could_only_go_wrong_later_is_refused(shared, script, words):
     assert words in shared.error(script)
+
+
+def test_every_kind_of_argument_survives_a_file(sh):
+    sh.out(
+        """x=$(torch meta '[B,3]')
+        torch index $x ':, 1:' | torch clamp --max 4.5 | torch sum --dim 1 --keepdim --dtype float64 |
+            torch capture --inputs $x --out f.wick"""
+    )
+    assert sh.out("torch call f.wick '[[1,2,3],[4,5,6]]' --print") == "[[5.0],[9.0]]"
+    text = (sh.folder / "f.wick").read_text().replace("from 1", "from 1 to 9")
+    (sh.folder / "f.wick").write_text(text)
+    assert sh.out("torch load f.wick --print") + "\n" == text
+    assert "B" in sh.error("torch ones 10,3 | torch call f.wick")
+    assert "text after return" in sh.error("echo more >>f.wick; torch load f.wick --print")

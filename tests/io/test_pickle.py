@@ -102,3 +102,30 @@ def test_an_unknown_byte_order_and_a_misleading_name():
 def test_torchscript_is_refused_by_name():
     program = checkpoint(Tensor(), **{"constants.pkl": pickled(())})
     assert "TorchScript" in refusal(load_bytes, program)
+
+
+@pytest.mark.parametrize("protocol", [4, 5])
+def test_other_values_are_named_and_left_out(tmp_path, protocol):
+    loop = ([], 1, 2, 3)
+    loop[0].append(loop)  # its pickle pops a mark
+    others = {
+        "s": {1, 2},
+        "f": frozenset("a"),
+        "b": b"x",
+        "g": len,
+        "t": (1,),
+        "n": None,
+        "l": loop,
+    }
+    (tmp_path / "a.pt").write_bytes(checkpoint(pickled({"w": Tensor(), **others}, protocol)))
+    assert list(entries(tmp_path / "a.pt", [])) == ["w"]
+    words = {
+        "s": "a set",
+        "f": "a set",
+        "b": "bytes",
+        "g": "a Python name",
+        "t": "a tuple",
+        "n": "None",
+    }
+    for name, kind in words.items():
+        assert kind in refusal(load, f"{tmp_path}/a.pt:{name}")

@@ -350,3 +350,12 @@ def test_a_chain_on_bytes_that_is_looked_up(source, dtype):
     expected = [*map(described, results())]
     with cwick.fusing():
         assert [*map(described, results())] == expected
+
+
+def test_a_result_too_big_for_the_cache():
+    """From 32 MiB on it is written by other instructions."""
+    x = np.random.default_rng(0).standard_normal((9 << 20) + 5, np.float32)
+    with cwick.fusing():
+        result = cwick.call("add", cwick.call("mul", x, 3), 1)
+    assert cwick.residence(result) == "pending"
+    assert np.array_equal(result.numpy(), x * 3 + 1)

@@ -151,8 +151,42 @@ static void sizes_are_checked_before_allocating(void **state) {
     assert_failure(!wick_from_data("", WICK_UINT8, WICK_INT(-1)), WICK_ERROR_SHAPE, "negative");
 }
 
+static void misuse_is_named(void **state) {
+    wick_tensor *x = FLOATS(1, 2);
+    double room[2];
+    const wick_op *sum = wick_op_find("sum");
+    wick_arg many[8] = {{NULL, WICK_TENSOR(x)}};
+    assert_failure(!wick_call(sum, many, 8), WICK_ERROR_ARGUMENT, "too many arguments");
+    assert_failure(!wick_neg(x, WICK_OPTS(wick_neg_opts, .out = WICK_INT(1))), WICK_ERROR_ARGUMENT,
+                   "out must be a tensor");
+    assert_failure(!wick_from_data(NULL, WICK_FLOAT32, WICK_INT(1)), WICK_ERROR_ARGUMENT, "NULL");
+    assert_failure(!wick_wrap((char *)room + 1, WICK_FLOAT32, WICK_INT(1), NULL),
+                   WICK_ERROR_ARGUMENT, "not aligned");
+    assert_failure(!wick_number(WICK_STRING("1")), WICK_ERROR_ARGUMENT, "a number is");
+    assert_failure(wick_to_data(x, WICK_FLOAT64, room, sizeof *room), WICK_ERROR_ARGUMENT,
+                   "do not fit");
+    assert_failure(wick_item_float(x, room), WICK_ERROR_SHAPE, "not one number");
+    assert_failure(wick_set_allocator(&(wick_allocator){sizeof(wick_allocator)}),
+                   WICK_ERROR_ARGUMENT, "an allocator needs");
+    assert_failure(!wick_function_load("no such file"), WICK_ERROR_IO, "no such file");
+    assert_failure(!wick_op_find(NULL), WICK_ERROR_ARGUMENT, "is NULL");
+    assert_failure(!wick_state_finish(NULL), WICK_ERROR_ARGUMENT, "is NULL");
+    assert_failure(wick_step(NULL), WICK_ERROR_ARGUMENT, "is NULL");
+    assert_failure(!wick_archive_whole(NULL), WICK_ERROR_ARGUMENT, "is NULL");
+}
+
+static void a_state_of_no_elements_gives_the_identity(void **state) {
+    wick_state *product = wick_state_new(wick_op_find("prod"), &(wick_arg){"dim", WICK_INT(0)}, 1);
+    assert_int_equal(wick_state_absorb(product, OWN(wick_ones(WICK_INTS(0, 2), NULL))), WICK_OK);
+    wick_list *results = wick_own_list(*state, wick_state_finish(product));
+    wick_state_free(product);
+    ASSERT_VALUES(wick_list_get(results, 0), 1, 1);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        SCOPED_TEST(misuse_is_named),
+        SCOPED_TEST(a_state_of_no_elements_gives_the_identity),
         SCOPED_TEST(a_chain_keeps_its_first_error),
         SCOPED_TEST(zero_is_an_option_and_not_its_absence),
         SCOPED_TEST(options_may_be_older_or_newer),

@@ -190,6 +190,25 @@ static void a_meta_tensor_has_a_shape_and_no_values(void **state) {
     wick_release(y);
 }
 
+static void floats_and_conditions_combine(void **state) {
+    (void)state;
+    wick_symfloat b = wick_sym_to_float(context, sym("B")), half = wick_symfloat_of(0.5);
+    wick_symfloat less = wick_symfloat_min(context, wick_symfloat_sub(context, b, half), b);
+    wick_symfloat more = wick_symfloat_max(context, wick_symfloat_add(context, b, half), b);
+    wick_value product = wick_symfloat_value(wick_symfloat_mul(context, less, more));
+    wick_binding three = {"B", 3};
+    assert_text(wick_sym_evaluate(context, product, &three, 1), "8.75");
+
+    wick_symbool big = wick_sym_compare(context, sym("B"), WICK_GT, wick_sym_int(2));
+    wick_symbool even = wick_value_symbool(parsed("B % 2 == 0"));
+    wick_value both = WICK_SYMBOOL(wick_symbool_and(context, big, even));
+    wick_value either = WICK_SYMBOOL(wick_symbool_or(context, big, even));
+    assert_int_equal(wick_sym_evaluate(context, both, &three, 1).as.integer, false);
+    assert_int_equal(wick_sym_evaluate(context, either, &three, 1).as.integer, true);
+    assert_failure(!wick_sym_is_valid(wick_sym_symbol(context, "2x", NULL)), WICK_ERROR_ARGUMENT,
+                   "cannot be a symbol's name");
+}
+
 #define CONTEXT_TEST(test) cmocka_unit_test_setup_teardown(test, open_context, close_context)
 
 int main(void) {
@@ -199,6 +218,7 @@ int main(void) {
         CONTEXT_TEST(bad_text_is_shown_with_its_position),
         CONTEXT_TEST(ranges_hints_and_guards),
         CONTEXT_TEST(floats_mix_with_integers),
+        CONTEXT_TEST(floats_and_conditions_combine),
         CONTEXT_TEST(an_operand_brings_its_context_along),
         CONTEXT_TEST(dims_wrap_and_storage_is_sized),
         CONTEXT_TEST(a_meta_tensor_has_a_shape_and_no_values),

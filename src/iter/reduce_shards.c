@@ -1,6 +1,7 @@
 /* A reduction across shards. Each shard is reduced as if it were alone, and states are merged in
  * the shards' order, so the bits are those that wick_state gives, on one machine or on many. */
 #include "base/memory.h"
+#include "base/parallel.h"
 #include "iter/reduce_part.h"
 #include "tensor/seams.h"
 
@@ -11,6 +12,25 @@ typedef struct cuts {
     wk_pieces pieces;
 } cuts;
 
+/* States in a task: whole vectors, so that no two tasks write the same. */
+enum { MERGED_AT_ONCE = WK_GRAIN / 4 };
+
+typedef struct merging {
+    const wk_reduce_kernel *kernel;
+    const wk_reduce_args *args;
+    wk_states total, latest;
+    int64_t width;
+} merging;
+
+static void merge_task(void *context, int64_t task, int worker) {
+    (void)worker;
+    const merging *m = context;
+    int64_t first = task * MERGED_AT_ONCE, skipped = first * m->kernel->lane_bytes;
+    m->kernel->merge((wk_states){m->total.data + skipped, m->total.pitch},
+                     (wk_states){m->latest.data + skipped, m->latest.pitch},
+                     wk_min(MERGED_AT_ONCE, m->width - first), 0, m->args);
+}
+
 static bool merge_shards(const wk_reduction *r, void *context) {
     cuts at = *(const cuts *)context;
     const wk_reduce_kernel *kernel = wk_reduce_kernel_for(r);
@@ -20,18 +40,17 @@ static bool merge_shards(const wk_reduction *r, void *context) {
     char *memory = wk_block_alloc(2 * bytes);
     if (!memory) return false;
     memset(memory, 0, 2 * bytes);
-    wk_states total = {memory, pitch};
-    wk_states latest = {memory + bytes, pitch};
+    merging m = {kernel, &r->args, {memory, pitch}, {memory + bytes, pitch}, width};
     bool ok = true;
     while (ok && wk_next_piece(&at.pieces)) {
         wk_reduction_part shard;
         bool is_first = at.pieces.begin == 0;
         ok = wk_reduce_to_states(
             wk_narrow_reduction(&shard, r, at.dim, at.pieces.begin, at.pieces.end),
-            &r->results[0]->layout, is_first ? total : latest);
-        if (ok && !is_first) kernel->merge(total, latest, width, 0, &r->args);
+            &r->results[0]->layout, is_first ? m.total : m.latest);
+        if (ok && !is_first) ok = wk_parallel(wk_ceil_div(width, MERGED_AT_ONCE), merge_task, &m);
     }
-    if (ok) wk_finish_states(r, total, sym_value(wk_numel(r->shape)) / width);
+    if (ok) wk_finish_states(r, m.total, sym_value(wk_numel(r->shape)) / width);
     wk_block_free(memory, 2 * bytes);
     return ok;
 }

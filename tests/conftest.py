@@ -28,6 +28,8 @@ if "asan" in os.environ.get("LD_PRELOAD", "") and "PYTEST_XDIST_WORKER" in os.en
     os.environ["SANITIZER_RUNTIME"] = os.environ.pop("LD_PRELOAD")
     # GCC 12's leak checker can misjudge the thread-local blocks of a loaded library, and crash.
     os.environ["ASAN_OPTIONS"] = "allocator_may_return_null=1:intercept_tls_get_addr=0"
+    os.environ["LSAN_OPTIONS"] = f"print_suppressions=0:suppressions={cwick.ROOT}/tests/leaks.supp"
+    os.environ["HWLOC_PLUGINS_PATH"] = os.devnull  # MPI loads them, and they leak
 
 
 def pytest_make_parametrize_id(val, argname):

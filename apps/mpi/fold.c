@@ -18,7 +18,10 @@ typedef struct fold {
     int64_t ranks_heard;
 } fold;
 
-static bool fail_as_library(fold *self) { return command_fail_as_library(&self->job->line); }
+static bool fail_as_library(fold *self) {
+    command_fail_as_library(&self->job->line);
+    return false;
+}
 
 static bool absorb_shard(fold *self, int64_t index) {
     int64_t inputs = self->split->whole.function->input_count;
@@ -85,32 +88,30 @@ static bool receive_state(fold *self, int from, wick_state *state) {
     return ok;
 }
 
+/* The last rank sends only when all have passed, since the root is not listening before. */
 static bool pass_states_on(fold *self) {
     const team *ranks = &self->job->team;
+    int next = (ranks->rank + 1) % ranks->size;
     bool ok = true;
     for (int64_t s = 0; s < self->split->state_count; s++) {
         if (ranks->rank != ROOT) ok &= receive_state(self, ranks->rank - 1, self->total[s]);
         for (int64_t i = 0; ok && ranks->rank != ROOT && i < self->done; i++)
             ok = command_check(&self->job->line,
                                wick_state_merge(self->total[s], self->waiting[i][s]));
-        if (ranks->rank < ranks->size - 1)
-            ok = send_state(self, ranks->rank + 1, self->total[s], ok);
+        if (next != ROOT) ok = send_state(self, next, self->total[s], ok);
     }
+    for (int64_t s = 0; next == ROOT && s < self->split->state_count; s++)
+        ok = send_state(self, ROOT, self->total[s], ok);
     return ok;
 }
 
-static bool return_states(fold *self, bool ok) {
-    const team *ranks = &self->job->team;
-    int last = ranks->size - 1;
-    if (ranks->rank == ROOT) {
-        wk_split_free_states(self->total);
-        self->total = wk_split_new_states(self->split);
-        ok = (self->total || fail_as_library(self)) && ok;
-    }
-    for (int64_t s = 0; s < self->split->state_count; s++) {
-        if (ranks->rank == last) ok = send_state(self, ROOT, self->total[s], ok);
-        if (ranks->rank == ROOT) ok &= receive_state(self, last, ok ? self->total[s] : NULL);
-    }
+/* At the root, whose own total has gone round. */
+static bool take_states_back(fold *self) {
+    wk_split_free_states(self->total);
+    self->total = wk_split_new_states(self->split);
+    bool ok = self->total || fail_as_library(self);
+    for (int64_t s = 0; s < self->split->state_count; s++)
+        ok &= receive_state(self, self->job->team.size - 1, self->total ? self->total[s] : NULL);
     return ok;
 }
 
@@ -171,7 +172,9 @@ static bool gather_pieces(fold *self) {
 }
 
 static bool exchange(fold *self) {
-    bool merged = self->job->team.size == 1 || return_states(self, pass_states_on(self));
+    bool alone = self->job->team.size == 1;
+    bool merged = alone || pass_states_on(self);
+    if (!alone && job_is_root(self->job)) merged &= take_states_back(self);
     return gather_pieces(self) && merged;
 }
 

@@ -14,7 +14,7 @@ typedef struct job {
 } job;
 
 static inline bool job_agree(job *self, bool well) {
-    return team_agree(&self->team, well, &self->line.why);
+    return team_agree(&self->team, well, &self->line.why) && well;
 }
 
 static inline bool job_is_root(const job *self) { return self->team.rank == ROOT; }

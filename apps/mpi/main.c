@@ -74,8 +74,8 @@ static bool take_own_flags(job *self, invocation *call, bool *traffic) {
 /* Bits can differ between instruction sets, so all use the best that all have. */
 static void agree_on_isa(job *self) {
     static const char *const names[] = {"baseline", "avx2", "avx512"};
-    int own = 0;
-    while (strcmp(names[own], wick_isa()) != 0) own++;
+    int own = sizeof names / sizeof *names - 1;
+    while (own > 0 && strcmp(names[own], wick_isa()) != 0) own--;
     wick_set_isa(names[team_least(&self->team, own)]);
 }
 
@@ -138,7 +138,7 @@ static bool begin(command *line, const rank_client *user) {
 static void report_traffic(job *self) {
     int64_t own[2] = {self->shards_read, self->team.bytes_sent};
     int64_t(*all)[2] = calloc((size_t)self->team.size, sizeof own);
-    if (job_agree(self, all) && all) {
+    if (job_agree(self, all)) {
         team_share(&self->team, own, sizeof own, all);
         for (int rank = 0; job_is_root(self) && rank < self->team.size; rank++)
             fprintf(stderr, "rank %d: read %lld shards, sent %lld bytes\n", rank,

@@ -34,7 +34,7 @@ static bool make_room(job *self, inputs *in, int count) {
     *in =
         (inputs){count, command_allocate(&self->line, (size_t)count, sizeof(shard_set)),
                  (wick_tensor **)command_allocate(&self->line, (size_t)count, sizeof(void *)), -1};
-    return job_agree(self, in->sets && in->wholes) && in->sets && in->wholes;
+    return job_agree(self, in->sets && in->wholes);
 }
 
 /* With no two shards that have elements, there is nothing to share out. */

@@ -159,7 +159,7 @@ static bool outline_own(job *self, shard_set *set, outline *own) {
 static bool read_headers(job *self, shard_set *set) {
     outline own = {0}, whole = {0};
     outline *all = command_allocate(&self->line, (size_t)self->team.size, sizeof *all);
-    if (!job_agree(self, all && outline_own(self, set, &own)) || !all) return false;
+    if (!job_agree(self, all && outline_own(self, set, &own))) return false;
     team_share(&self->team, &own, sizeof own, all);
     for (int rank = 0; rank < self->team.size; rank++) {
         for (int64_t i = set->first; rank == self->team.rank && i < set->last; i++) {

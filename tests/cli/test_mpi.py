@@ -292,13 +292,10 @@ def test_a_guard_that_a_shard_breaks(shared, data):
 
 
 def test_a_function_on_one_shard_or_with_a_fixed_length(shared, data):
-    shared.out(
-        "x=$(torch meta 700,4,5 --dtype float64); torch amax $x | torch capture --inputs $x --out g.wick"
-    )
+    script = "x=$(torch meta {},4,5 --dtype float64); torch amax $x | torch capture --inputs $x"
+    shared.out(f"{script.format(700)} --out g.wick")
     assert float(shared.out(mpi(2, "call g.wick 'x/part3*'"))) == data[0][4:704].max()
-    shared.out(
-        f"x=$(torch meta {sum(LENGTHS)},4,5 --dtype float64); torch amax $x | torch capture --inputs $x --out g.wick"
-    )
+    shared.out(f"{script.format(sum(LENGTHS))} --out g.wick")
     assert "need a bare symbol" in shared.error(mpi(2, "call g.wick 'x/*.npy'"))
 
 

@@ -166,8 +166,8 @@ def test_what_could_only_go_wrong_later_is_refused(shared, script, words):
 def test_every_kind_of_argument_survives_a_file(sh):
     sh.out(
         """x=$(torch meta '[B,3]')
-        torch index $x ':, 1:' | torch clamp --max 4.5 | torch sum --dim 1 --keepdim --dtype float64 |
-            torch capture --inputs $x --out f.wick"""
+        torch index $x ':, 1:' | torch clamp --max 4.5 |
+            torch sum --dim 1 --keepdim --dtype float64 | torch capture --inputs $x --out f.wick"""
     )
     assert sh.out("torch call f.wick '[[1,2,3],[4,5,6]]' --print") == "[[5.0],[9.0]]"
     text = (sh.folder / "f.wick").read_text().replace("from 1", "from 1 to 9")

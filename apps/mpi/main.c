@@ -87,6 +87,15 @@ static void share_the_machine(const job *self) {
         wick_set_memory_budget(wick_memory_budget() / (size_t)self->team.neighbours);
 }
 
+/* Tasks that MPI does not see as one job would each do all of it. mpirun's own are not Slurm's. */
+static bool check_launch(job *self) {
+    const char *tasks = getenv("SLURM_STEP_NUM_TASKS");
+    return self->team.size > 1 || !tasks || strcmp(tasks, "1") == 0 || getenv("PMI_SIZE") ||
+           problem_set(&self->line.why,
+                       "Slurm started " WORD " tasks that MPI sees apart; try srun --mpi=pmi2",
+                       tasks);
+}
+
 static bool is_verb(const command *line, const char *name) {
     return strcmp(line->verb.schema.name, name) == 0;
 }
@@ -94,7 +103,7 @@ static bool is_verb(const command *line, const char *name) {
 static bool run(command *line) {
     job *self = (job *)line;
     self->began = true;
-    if (!job_agree(self, true)) return false;
+    if (!job_agree(self, check_launch(self))) return false;
     agree_on_isa(self);
     share_the_machine(self);
     if (line->verb.op) return job_run_reducer(self);

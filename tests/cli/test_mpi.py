@@ -377,6 +377,11 @@ def test_traffic_does_not_grow_with_the_data(sh):
     assert sent[1:].tolist() == sent_for_more[1:].tolist()  # the root also sends the files' names
 
 
+def test_tasks_of_slurm_that_are_not_ranks(shared, data):
+    assert "--mpi=pmi2" in shared.error("SLURM_STEP_NUM_TASKS=4 torch-mpi sum 'x/*.npy'")
+    assert shared.out("SLURM_STEP_NUM_TASKS=4 " + mpi(1, "any 'x/*.npy'")) == "true"
+
+
 def test_help(sh):
     assert sh.out(mpi(2, "--help")).count("Usage:") == 1
     assert sh.out("torch-mpi std --help") == sh.out("torch std --help")

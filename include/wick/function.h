@@ -1,6 +1,6 @@
 /* Functions: the steps from some meta tensors to others, kept to be run on tensors of any size.
- * docs/symbolic.md has the file format and the limits. A function never changes, so threads may
- * share it. Tensors are passed as a WICK_TENSOR or a WICK_TENSORS; unset means none. */
+ * docs/symbolic.md has the file format. A function never changes, so threads may share it.
+ * Tensors are passed as a WICK_TENSOR or a WICK_TENSORS; unset means none. */
 #ifndef WICK_FUNCTION_H
 #define WICK_FUNCTION_H
 

@@ -1,4 +1,4 @@
-/* Tensors to and from files and text. docs/formats.md has the formats and their limits. */
+/* Tensors to and from files and text. docs/formats.md has the formats. */
 #ifndef WICK_IO_H
 #define WICK_IO_H
 

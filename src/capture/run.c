@@ -4,6 +4,7 @@
 #include "capture/bind.h"
 #include "capture/split.h"
 #include "graph/fusion.h"
+#include "io/report.h"
 #include "tensor/deferral.h"
 #include "tensor/list.h"
 
@@ -71,6 +72,8 @@ static int find_leader(wick_tensor *const *inputs, int count) {
 static wick_list *run(const wick_function *function, wick_tensor *const *inputs, int count) {
     int leader = find_leader(inputs, count);
     if (leader < 0) return run_whole(function, inputs, count);
+    wk_earlier_error earlier;
+    wk_save_error(&earlier);
     wk_pieces shards = wk_pieces_of(inputs[leader]);
     wk_split *split = wk_split_new(function, inputs, count, leader, shards.dim);
     bool splits = split && accepts_every_shard(split, shards);
@@ -80,7 +83,7 @@ static wick_list *run(const wick_function *function, wick_tensor *const *inputs,
     /* Running it whole after these would make the bits depend on chance. */
     if (wick_error_code() == WICK_ERROR_MEMORY || wick_error_code() == WICK_ERROR_CANCELLED)
         return NULL;
-    wick_error_clear();
+    wk_restore_error(&earlier);
     return run_whole(function, inputs, count);
 }
 

@@ -28,6 +28,12 @@ void *command_allocate(command *self, size_t count, size_t size) {
     return block->memory;
 }
 
+wick_tensor *command_own(command *self, wick_tensor *tensor) {
+    tensor = wick_own(self->temporaries, tensor);
+    if (!tensor) command_fail_as_library(self);
+    return tensor;
+}
+
 struct owned_archive {
     owned_archive *next;
     wick_archive *archive;

@@ -79,6 +79,9 @@ void command_end(command *self);
 /* Zeroed memory that lasts as long as the command. */
 void *command_allocate(command *self, size_t count, size_t size);
 
+/* Hands a tensor to the temporaries and returns it, borrowed. It is NULL if the library failed. */
+wick_tensor *command_own(command *self, wick_tensor *tensor);
+
 /* Hands an archive to the command and returns it, borrowed. It is NULL if the library failed. */
 wick_archive *command_own_archive(command *self, wick_archive *archive);
 

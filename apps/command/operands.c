@@ -6,7 +6,7 @@
 #include "command/placing.h"
 #include "command/values.h"
 
-static bool is_json(const char *word) {
+bool operand_is_json(const char *word) {
     word += strspn(word, " \t\r\n");
     return *word == '[' || *word == '{';
 }
@@ -22,12 +22,6 @@ static wick_tensor *read_bare_list(command *self, const char *word, wick_load_op
     wick_tensor *tensor = json.failed ? NULL : command_read_json(self, json.data, json.size, opts);
     if (json.failed) problem_set(&self->why, "out of memory");
     text_free(&json);
-    return tensor;
-}
-
-static wick_tensor *own(command *self, wick_tensor *tensor) {
-    tensor = wick_own(self->temporaries, tensor);
-    if (!tensor) command_fail_as_library(self);
     return tensor;
 }
 
@@ -55,7 +49,7 @@ wick_dtype operand_dtype_for(wick_module *module) {
 /* A parameter's handle is live: it stands for the value that the last step left. */
 static wick_tensor *look_up(command *self, const char *word) {
     wick_tensor *held = registry_get(command_handles(self), &tensor_kind, word, &self->why);
-    wick_tensor *latest = held ? own(self, wick_latest(held)) : NULL;
+    wick_tensor *latest = held ? command_own(self, wick_latest(held)) : NULL;
     wick_release(held);
     return latest;
 }
@@ -63,12 +57,12 @@ static wick_tensor *look_up(command *self, const char *word) {
 static wick_tensor *resolve(command *self, const char *word, const wick_param *param) {
     if (is_handle(word)) return look_up(self, word);
     wick_value number;
-    if (value_as_number(word, &number)) return own(self, wick_number(number));
+    if (value_as_number(word, &number)) return command_own(self, wick_number(number));
     wick_load_opts opts = {0};
     if (param->type == WICK_PARAM_INDEX) opts.default_dtype = WICK_INT64;
     if (param->type == WICK_PARAM_REALS) opts.default_dtype = WICK_FLOAT64;
     if (self->module) opts.default_dtype = operand_dtype_for(self->module);
-    if (is_json(word)) return command_read_json(self, word, strlen(word), opts);
+    if (operand_is_json(word)) return command_read_json(self, word, strlen(word), opts);
     if (param->type == WICK_PARAM_INDEX && is_bare_list(word))
         return read_bare_list(self, word, opts);
     if (!*word) {
@@ -84,16 +78,17 @@ wick_tensor *operand_tensor(command *self, const char *word) {
 
 wick_archive *command_open_archive(command *self, const char *word, wick_load_opts opts) {
     wick_value number;
-    if (*word && !is_handle(word) && !is_json(word) && !value_as_number(word, &number))
+    if (*word && !is_handle(word) && !operand_is_json(word) && !value_as_number(word, &number))
         return command_load_archive(self, word, opts);
     if (opts.cat.kind) {
         problem_set(&self->why, "--cat joins files, and '" WORD "' is not one", word);
         return NULL;
     }
     wick_tensor *tensor =
-        is_json(word) ? command_read_json(self, word, strlen(word),
-                                          (wick_load_opts){.default_dtype = opts.default_dtype})
-                      : placing_fetch(self, operand_tensor(self, word));
+        operand_is_json(word)
+            ? command_read_json(self, word, strlen(word),
+                                (wick_load_opts){.default_dtype = opts.default_dtype})
+            : placing_fetch(self, operand_tensor(self, word));
     wick_archive *archive = tensor ? command_own_archive(self, wick_archive_new()) : NULL;
     if (!archive || wick_archive_add(archive, "", tensor) == WICK_OK) return archive;
     command_fail_as_library(self);

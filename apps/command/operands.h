@@ -6,6 +6,8 @@
 /* Sets the value of every argument that takes tensors. */
 bool operands_resolve(command *self);
 
+bool operand_is_json(const char *word);
+
 /* One word, for a verb that resolves its operands itself. The tensor is borrowed. */
 wick_tensor *operand_tensor(command *self, const char *word);
 

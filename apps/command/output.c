@@ -36,11 +36,6 @@ static bool to_file(void *context, const void *bytes, size_t count) {
     return true;
 }
 
-static bool to_text(void *context, const void *bytes, size_t count) {
-    text_add(context, bytes, count);
-    return true;
-}
-
 static bool choose_form(command *self, bool meta, bool tsv, wick_text_opts *opts) {
     wick_text_form form = meta ? WICK_TEXT_META : tsv ? WICK_TEXT_TSV : WICK_TEXT_JSON;
     *opts = (wick_text_opts){sizeof *opts, .form = form};
@@ -154,7 +149,7 @@ bool command_makes_handles(const command *self) {
 
 static bool describe(text *out, wick_tensor *tensor, wick_value width, wick_value height) {
     if (!wick_is_meta(tensor))
-        return wick_to_text(WICK_TENSOR(tensor), to_text, out,
+        return wick_to_text(WICK_TENSOR(tensor), text_write, out,
                             WICK_OPTS(wick_text_opts, .form = WICK_TEXT_PREVIEW, .width = width,
                                       .height = height)) == WICK_OK;
     text_print(out, "%s ", wick_dtype_name(wick_dtype_of(tensor)));

@@ -28,6 +28,11 @@ void text_add(text *self, const char *bytes, size_t count) {
     self->data[self->size] = '\0';
 }
 
+bool text_write(void *self, const void *bytes, size_t count) {
+    text_add(self, bytes, count);
+    return true;
+}
+
 void text_put(text *self, const char *string) { text_add(self, string, strlen(string)); }
 
 void text_print(text *self, const char *format, ...) {

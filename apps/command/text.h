@@ -17,6 +17,9 @@ void text_put(text *self, const char *string);
 void text_print(text *self, const char *format, ...) PRINTF_LIKE(2);
 void text_free(text *self);
 
+/* text_add as a wick_write_fn, whose context is the text. */
+bool text_write(void *self, const void *bytes, size_t count);
+
 /* In quotes, with JSON's escapes. */
 void text_put_json(text *self, const char *string);
 

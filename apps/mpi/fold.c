@@ -115,18 +115,13 @@ static bool take_states_back(fold *self) {
     return ok;
 }
 
-static bool add_to_text(void *bytes, const void *more, size_t count) {
-    text_add(bytes, more, count);
-    return true;
-}
-
 static bool send_pieces(fold *self, const wick_list *joined) {
     bool ok = true;
     for (int64_t i = 0; i < self->split->piece_count; i++) {
         text bytes = {0};
         if (ok && joined) {
             ok = command_check(&self->job->line,
-                               wick_save_stream(joined->items[i], "piece.safetensors", add_to_text,
+                               wick_save_stream(joined->items[i], "piece.safetensors", text_write,
                                                 &bytes, NULL)) &&
                  job_check_text(self->job, &bytes);
         }
@@ -138,7 +133,7 @@ static bool send_pieces(fold *self, const wick_list *joined) {
 }
 
 static bool receive_pieces(fold *self, int from) {
-    wick_list *pieces = wk_split_new_pieces(self->split);
+    wick_list *pieces = wk_list_new(self->split->piece_count);
     bool ok = pieces || fail_as_library(self);
     for (int64_t i = 0; i < self->split->piece_count; i++) {
         text bytes = {0};

@@ -12,12 +12,6 @@ typedef struct inputs {
     int leader;           /* the first that is shards, or -1 */
 } inputs;
 
-static wick_tensor *own(job *self, wick_tensor *tensor) {
-    tensor = wick_own(self->line.temporaries, tensor);
-    if (!tensor) command_fail_as_library(&self->line);
-    return tensor;
-}
-
 static bool find_input(job *self, inputs *in, int at, word_list words) {
     if (words.count == 1 && !shards_is_pattern(*words.items))
         return job_agree(self, job_check_rereadable(self, *words.items) &&
@@ -26,7 +20,8 @@ static bool find_input(job *self, inputs *in, int at, word_list words) {
     if (!shards_survey(self, set, words, in->leader < 0 ? NULL : &in->sets[in->leader]))
         return false;
     if (in->leader < 0) in->leader = at;
-    in->wholes[at] = own(self, wick_meta(WICK_INT_ARRAY(set->shape, set->ndim), set->dtype, NULL));
+    in->wholes[at] = command_own(
+        &self->line, wick_meta(WICK_INT_ARRAY(set->shape, set->ndim), set->dtype, NULL));
     return job_agree(self, in->wholes[at]);
 }
 
@@ -125,7 +120,8 @@ static wick_tensor *stand_in(job *self, const wick_tensor *whole, int dim) {
     wick_sym size[WICK_MAX_DIMS];
     for (int d = 0; d < wick_ndim(whole); d++) size[d] = wick_sym_int(wick_shape(whole)[d]);
     size[dim] = wick_sym_symbol(symbols_context(&self->line), "N", NULL);
-    return own(self, wick_meta(WICK_SYM_ARRAY(size, wick_ndim(whole)), wick_dtype_of(whole), NULL));
+    return command_own(
+        &self->line, wick_meta(WICK_SYM_ARRAY(size, wick_ndim(whole)), wick_dtype_of(whole), NULL));
 }
 
 /* Operands that are not cut become its constants, and leave `in`. */

@@ -3,13 +3,13 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "command/operands.h"
 #include "command/reading.h"
 #include "io/glob.h"
 
 bool shards_is_pattern(const char *word) {
     struct stat status;
-    bool is_json = strchr("[{", word[strspn(word, " \t\r\n")]);
-    return !is_json && strpbrk(word, "*?[") && stat(word, &status) != 0;
+    return !operand_is_json(word) && strpbrk(word, "*?[") && stat(word, &status) != 0;
 }
 
 static wick_load_opts load_opts(job *self, const char *name) {

@@ -1,7 +1,6 @@
 #include "mpi/team.h"
 
 #include <mpi.h>
-#include <stdio.h>
 #include <time.h>
 
 enum { PIECE_BYTES = 1 << 20, EAGER_POLLS = 100, NAP_NANOSECONDS = 100 * 1000 };

@@ -121,13 +121,8 @@ const verb verb_storage_offset = {
     .run = run_storage_offset,
 };
 
-static bool to_output(void *self, const void *bytes, size_t count) {
-    text_add(&((command *)self)->out, bytes, count);
-    return true;
-}
-
 static bool run_explain(command *self) {
-    return wick_explain(input(self), to_output, self) == WICK_OK || command_fail_as_library(self);
+    return command_check(self, wick_explain(input(self), text_write, &self->out));
 }
 
 const verb verb_explain = {

@@ -75,13 +75,17 @@ static bool solve_shape(const wk_statement *wanted, const wk_layout *given, wk_k
 
 static bool is_other(void *name, const char *other) { return strcmp(name, other) != 0; }
 
+bool wk_mentions(wick_sym size, const char *name) {
+    return !wk_sym_each_symbol(size.word, is_other, (void *)name);
+}
+
 static bool fail_shape(const wk_statement *input, const wk_layout *given, const wk_known *known,
                        wick_sym size) {
     char values[256] = "";
     for (const wick_binding *at = known->items; known->count && at < known->items + known->count;
          at++) {
         size_t length = strlen(values);
-        if (wk_sym_each_symbol(size.word, is_other, (void *)at->name)) continue;
+        if (!wk_mentions(size, at->name)) continue;
         (void)snprintf(values + length, sizeof values - length, "%s%s=%" PRId64,
                        length ? ", " : " with ", at->name, at->value);
     }

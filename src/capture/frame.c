@@ -130,11 +130,8 @@ void wk_frame_drop_finished(wk_frame *frame, const wk_statement *statement) {
 
 wick_list *wk_frame_outputs(const wk_frame *frame) {
     wick_value wanted = frame->function->outputs;
-    wick_tensor **outputs = (wick_tensor **)wk_calloc(wanted.count, sizeof(wick_tensor *));
-    if (!outputs) return NULL;
-    for (int i = 0; i < wanted.count; i++) outputs[i] = frame->values[wanted.as.integers[i]];
-    wick_list *results = wk_list_of(outputs, wanted.count);
-    for (int i = 0; results && i < wanted.count; i++) wick_retain(outputs[i]);
-    free((void *)outputs);
-    return results;
+    wick_list *outputs = wk_list_new(wanted.count);
+    for (int i = 0; outputs && i < wanted.count; i++)
+        outputs->items[outputs->count++] = wick_retain(frame->values[wanted.as.integers[i]]);
+    return outputs;
 }

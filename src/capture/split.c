@@ -158,16 +158,12 @@ static int64_t next_cut_output(const wk_split *split, int *index) {
     return -1;
 }
 
-wick_list *wk_split_new_pieces(const wk_split *split) {
-    return wk_calloc(1, sizeof(wick_list) + (size_t)split->piece_count * sizeof(wick_tensor *));
-}
-
 wick_list *wk_split_absorb(const wk_split *split, wick_state *const *states, int64_t begin,
                            int64_t end, wick_tensor *const *shards) {
     wk_frame frame;
     bool done = open_for_shard(&frame, split, end - begin) &&
                 cut_inputs(&frame, split, begin, end, shards) && run_shard(&frame, split, states);
-    wick_list *pieces = done ? wk_split_new_pieces(split) : NULL;
+    wick_list *pieces = done ? wk_list_new(split->piece_count) : NULL;
     int index = 0;
     for (int64_t value; pieces && (value = next_cut_output(split, &index)) >= 0;)
         pieces->items[pieces->count++] = wick_retain(frame.values[value]);
@@ -177,7 +173,7 @@ wick_list *wk_split_absorb(const wk_split *split, wick_state *const *states, int
 
 wick_list *wk_split_join(const wk_split *split, wick_list *const *pieces, int64_t count) {
     wick_tensor **row = (wick_tensor **)wk_calloc((size_t)count, sizeof(wick_tensor *));
-    wick_list *joined = row ? wk_split_new_pieces(split) : NULL;
+    wick_list *joined = row ? wk_list_new(split->piece_count) : NULL;
     int index = 0;
     for (int64_t value; joined && (value = next_cut_output(split, &index)) >= 0;) {
         for (int64_t i = 0; i < count; i++) row[i] = pieces[i]->items[joined->count];

@@ -41,9 +41,6 @@ bool wk_split_accepts(const wk_split *split, int64_t length);
 wick_state **wk_split_new_states(const wk_split *split);
 void wk_split_free_states(wick_state **states);
 
-/* An empty list, with room for a piece of each output that is cut. */
-wick_list *wk_split_new_pieces(const wk_split *split);
-
 /* Runs positions `begin` to `end` into the states, and gives their piece of each output that is
  * cut. An input's shard is from `shards` if that has one, and else a view of the input. */
 wick_list *wk_split_absorb(const wk_split *split, wick_state *const *states, int64_t begin,

@@ -8,7 +8,6 @@
 #include "graph/args.h"
 #include "graph/call.h"
 #include "graph/reducer.h"
-#include "shape/expression.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -94,14 +93,12 @@ typedef struct sources {
     bool special;                           /* it draws random numbers, or names a device */
 } sources;
 
-static bool is_other(void *name, const char *other) { return strcmp(name, other) != 0; }
-
 static bool has_length(const planner *p, const wick_value *value) {
     const char *name = p->single.known.items[p->split->length_at].name;
     const int64_t *words;
     int count = wk_words_of(value, &words);
     for (int i = 0; wk_is_symbolic(*value) && i < count; i++) {
-        if (!wk_sym_each_symbol(words[i], is_other, (void *)name)) return true;
+        if (wk_mentions((wick_sym){words[i]}, name)) return true;
     }
     return false;
 }

@@ -1,16 +1,8 @@
 #include "iter/reduce_part.h"
 
-enum { LARGEST_STATES = 4 << 20 };
+#include "tensor/seams.h"
 
-/* A dim that the tensor lacks, or broadcasts, stays as it is. */
-static wick_tensor narrowed(const wick_tensor *tensor, int dim, int64_t begin, int64_t end) {
-    wick_tensor part = {.storage = tensor->storage, .layout = tensor->layout};
-    if (dim < 0 || wk_size(tensor, dim) == 1) return part;
-    wk_layout *layout = &part.layout;
-    layout->offset = sym_add(layout->offset, sym_mul(sym_of(begin), layout->stride[dim]));
-    layout->size[dim] = sym_of(end - begin);
-    return part;
-}
+enum { LARGEST_STATES = 4 << 20 };
 
 /* -1 for a dim that is reduced. */
 static int dim_in_results(const wk_reduction *r, int dim) {
@@ -27,11 +19,11 @@ const wk_reduction *wk_narrow_reduction(wk_reduction_part *part, const wk_reduct
     r->shape = &part->shape;
     for (int k = 0; k < r->input_count; k++) {
         int lacking = r->shape->ndim - wk_ndim(r->inputs[k]);
-        part->inputs[k] = narrowed(r->inputs[k], dim - lacking, begin, end);
+        part->inputs[k] = wk_narrowed(r->inputs[k], dim - lacking, begin, end);
         r->inputs[k] = &part->inputs[k];
     }
     for (int i = 0; i < r->result_count; i++) {
-        part->results[i] = narrowed(r->results[i], dim_in_results(r, dim), begin, end);
+        part->results[i] = wk_narrowed(r->results[i], dim_in_results(r, dim), begin, end);
         r->results[i] = &part->results[i];
     }
     return r;

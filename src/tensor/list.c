@@ -6,8 +6,14 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+wick_list *wk_list_new(int64_t capacity) {
+    wick_list *list = wk_malloc(sizeof *list + capacity * sizeof(wick_tensor *));
+    if (list) list->count = 0;
+    return list;
+}
+
 wick_list *wk_list_of(wick_tensor *const *tensors, int64_t count) {
-    wick_list *list = wk_malloc(sizeof *list + count * sizeof(wick_tensor *));
+    wick_list *list = wk_list_new(count);
     if (!list) return NULL;
     list->count = count;
     for (int64_t i = 0; i < count; i++) list->items[i] = tensors[i];

@@ -39,6 +39,15 @@ wk_pieces wk_pieces_of(const wick_tensor *tensor) {
     return pieces;
 }
 
+wick_tensor wk_narrowed(const wick_tensor *tensor, int dim, int64_t begin, int64_t end) {
+    wick_tensor part = {.storage = tensor->storage, .layout = tensor->layout};
+    if (dim < 0 || wk_size(tensor, dim) == 1) return part;
+    wk_layout *layout = &part.layout;
+    layout->offset = sym_add(layout->offset, sym_mul(sym_of(begin), layout->stride[dim]));
+    layout->size[dim] = sym_of(end - begin);
+    return part;
+}
+
 bool wk_inherit_seams(wick_tensor *result, const wick_tensor *input) {
     wk_pieces pieces = wk_pieces_of(input);
     int dim = pieces.dim + wk_ndim(result) - wk_ndim(input);

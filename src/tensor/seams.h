@@ -24,5 +24,9 @@ wk_pieces wk_pieces_of(const wick_tensor *tensor);
 /* Sets `begin` and `end`; false after the last. */
 bool wk_next_piece(wk_pieces *pieces);
 
+/* A stand-in for positions `begin` to `end` of a dim, which borrows the storage. A dim that the
+ * tensor lacks (below 0) or broadcasts stays as it is. */
+wick_tensor wk_narrowed(const wick_tensor *tensor, int dim, int64_t begin, int64_t end);
+
 /* Gives a fresh, dense result the seams of an input that broadcasts to it, if it has none yet. */
 bool wk_inherit_seams(wick_tensor *result, const wick_tensor *input);

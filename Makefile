@@ -28,7 +28,7 @@ CMAKE_FLAGS ?=
 CACHE := $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/wick
 VENV := $(CACHE)/venv
 KIT := build-kit/wick.tar.gz
-CTEST = cd $(BUILD) && ctest --output-on-failure --no-tests=error --parallel $(JOBS)
+CTEST = cd $(BUILD) && ctest --output-on-failure --no-tests=error
 
 export CMAKE_GENERATOR ?= Ninja
 export WICK_BUILD := $(abspath $(BUILD))

@@ -182,6 +182,8 @@ static bool run_on_pool(int workers, int64_t first, int64_t tasks, wk_task_fn *r
         estimate = wk_min(estimate + workers, tasks);
         going = wk_checkpoint(estimate, tasks);
     }
+    /* The helpers may have taken every task, and a loop must still ask once. */
+    if (estimate == first) going = wk_checkpoint(tasks, tasks);
     for (int w = 0; !going && w < workers; w++) atomic_store(&pool.shares[w].next, tasks);
 
     close_seats(workers - 1);

@@ -48,7 +48,7 @@ FN bool scatter_one(const reducer *r, const wk_scatter_job *job, int64_t i, datu
     settle(r, s.s);
     s.s[count] = v_splat(seen);
     store_one(r, &s, own);
-    return ELEMENT_IS(f64) && seen >= WK_LONGEST_SUM;
+    return SHORT_SUMS && seen >= WK_LONGEST_SUM;
 }
 
 /* The inner loop has no call, so that its constants stay in registers. */

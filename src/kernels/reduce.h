@@ -93,6 +93,12 @@ static inline int64_t wk_longest_run(const wk_reduce_kernel *kernel) {
     return kernel->element == WICK_UINT8 ? 32768 : 8192;
 }
 
+/* Whether it adds up numbers as wide as its doubles, which then have no digits to spare. */
+static inline bool wk_needs_short_sums(const wk_reduce_kernel *kernel) {
+    return kernel->lane == WICK_FLOAT64 &&
+           (kernel->element == WICK_FLOAT64 || kernel->element == WICK_INT64);
+}
+
 static inline bool wk_counts(const wk_reduce_kernel *kernel) { return kernel->slide != NULL; }
 
 /* Gives states of no elements, of a kernel that counts. */

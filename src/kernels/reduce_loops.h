@@ -77,7 +77,7 @@ FN void absorb_chained(const reducer *r, vec *s, const char *x, const char *y, i
  * merge. Any other element has digits to spare in its lane. */
 FN void absorb_steps(const reducer *r, vec *s, const char *x, const char *y, int64_t steps,
                      datum *in, lane vector_step, const int64_t *ahead, int shift) {
-    if (!ELEMENT_IS(f64) || r->index_slot) {
+    if (!SHORT_SUMS || r->index_slot) {
         absorb_chained(r, s, x, y, steps, in, vector_step, ahead, shift);
         return;
     }

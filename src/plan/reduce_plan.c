@@ -245,7 +245,7 @@ void wk_plan_reduction(wk_reduce_plan *plan, const wk_reduction *r, const wk_red
     int64_t tile = wk_max(wk_min(total / 4, LARGEST_TILE / 4), wk_min(total / 16, LARGEST_TILE));
     tile = wk_max(tile, WK_GRAIN);
     int64_t widest = wk_max(SHORT_LINE, WK_SLOT_BYTES / lane_bytes);
-    int64_t most_rows = r->read_as == WICK_FLOAT64 ? MOST_DOUBLE_ROWS : MOST_ROWS;
+    int64_t most_rows = wk_needs_short_sums(kernel) ? MOST_DOUBLE_ROWS : MOST_ROWS;
     if (total <= wk_longest_run(kernel) && kept->it.size[0] <= widest &&
         (plan->along || reduced->it.size[0] <= most_rows)) {
         cut(kept, INT64_MAX);

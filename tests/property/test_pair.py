@@ -116,3 +116,14 @@ def test_a_float64_column_of_equal_terms_does_not_drift(rows):
     x, ones = (operand(np.tile(values, (rows, 1)), "float64") for values in (row, row * 0 + 1))
     check("dot", x, ones, dim=0, expect=row * rows, ulps=0.5)
     check("sum", x, dim=0, expect=row * rows, ulps=0.5)
+
+
+@pytest.mark.parametrize("dtype", ["int32", "int64"])
+@pytest.mark.parametrize("rows", [700, 4000])
+def test_columns_of_wide_integers_do_not_drift(rows, dtype):
+    top = np.iinfo(dtype).max
+    row = top - np.arange(1, 18) * (top // 37)
+    x, zeros = (operand(np.tile(values, (rows, 1)), dtype) for values in (row, row * 0))
+    check("manhattan_distance", x, zeros, dim=0, expect=row * float(rows), ulps=0.5)
+    check("euclidean_distance", x, zeros, dim=0, expect=row * rows**0.5, ulps=0.5)
+    check("mean", x, dim=0, expect=row * 1.0, ulps=0.5)

@@ -179,9 +179,9 @@ static bool absorb_rows(job *j, const wick_tensor *const *inputs, int64_t first,
     const wk_reduction *r = j->columns.reduction;
     const wick_tensor *keys = inputs[r->input_count];
     int64_t strips = j->strips.end - j->strips.begin;
-    int64_t least = j->scatters                  ? WK_GRAIN
-                    : r->read_as == WICK_FLOAT64 ? WK_LONGEST_SUM
-                                                 : 8 * WK_LONGEST_SUM;
+    int64_t least = j->scatters                              ? WK_GRAIN
+                    : wk_needs_short_sums(j->columns.kernel) ? WK_LONGEST_SUM
+                                                             : 8 * WK_LONGEST_SUM;
     j->length = wk_count(keys);
     j->first_index = first;
     j->totals = totals;

@@ -183,6 +183,16 @@ def test_logcumsumexp_at_the_ends_of_the_range(values, expect, dtype):
     check("logcumsumexp", operand(values, dtype), expect=np.array(expect, float), ulps=1)
 
 
+@pytest.mark.parametrize("shape", [(70000,), (30000, 9), (3000, 2100)])
+def test_logcumsumexp_of_like_terms_does_not_drift(shape):
+    values = np.full(shape, -0.3)
+    values[0] = 0
+    steps = np.arange(shape[0], dtype=np.longdouble).reshape(-1, *[1] * (len(shape) - 1))
+    expect = np.log1p(steps * np.exp(np.longdouble(-0.3))).astype(np.float64)
+    x = operand(values, "float64")
+    check("logcumsumexp", x, dim=0, expect=np.broadcast_to(expect, shape), ulps=0.1, scale=1.0)
+
+
 @given(operands(), st.sampled_from([1, 2, 64, 2048]))
 def test_histc(x, bins):
     expect, _ = np.histogram(x.exact.astype(np.float64), bins, (-3, 5))

@@ -8,9 +8,9 @@
 
 #include <stdatomic.h>
 
-/* A scan's state is two words, whose meaning is the kernel's own. */
+/* A scan's state is up to three words, whose meaning is the kernel's own. */
 typedef struct wk_scan_states {
-    int64_t *value, *extra;
+    int64_t *value, *extra, *lost;
 } wk_scan_states;
 
 /* Below this width the lanes of a vector take different lines, WK_SCAN_LINES at most. */
@@ -33,7 +33,7 @@ typedef struct wk_scan_kernel {
     union {
         int64_t word;
         double real;
-    } start; /* the first state's value; its extra word is 0 */
+    } start; /* the first state's value; its other words are 0 */
     void (*advance)(const wk_scan_box *box);
     /* Turns states that ran from the start into what they would be had they run from `earlier`.
      * False when that cannot be told without the elements. */

@@ -8,9 +8,10 @@
 /* Terms of the two series: they leave 1e-10 of a float32 result, and 1e-17 of a float64 one. */
 typedef struct precision {
     int exp_terms, log_terms;
+    bool compensates; /* since a plain sum of n like doubles can be n/3 ulp out */
 } precision;
 
-static const precision single = {10, 6}, full = {14, 11};
+static const precision single = {10, 6}, full = {14, 11, true};
 
 #define LN2_HIGH 0x1.62e42feep-1 /* short enough that its product with an exponent is exact */
 #define LN2_LOW 0x1.a39ef35793c76p-33
@@ -70,7 +71,19 @@ WK_INLINE void absorb(state *s, doubles x, doubles others, precision p) {
     doubles ratio = decay(distance, p.exp_terms);
     words rises = (words)(x > largest);
     s->value = (words)choose(rises, x, largest);
-    s->extra = (words)choose(rises, (sum + 1) * ratio + others, sum + (others + 1) * ratio);
+    if (!p.compensates) {
+        s->extra = (words)choose(rises, (sum + 1) * ratio + others, sum + (others + 1) * ratio);
+        return;
+    }
+    doubles scale = choose(rises, ratio, splat(1)), before = sum * scale;
+    doubles term = choose(rises, ratio + others, (others + 1) * ratio), after = before + term;
+    doubles taken = after - before;
+    s->extra = (words)after;
+    s->lost = (words)((doubles)s->lost * scale + ((before - (after - taken)) + (term - taken)));
+}
+
+WK_INLINE doubles sum_of(const state *s, precision p) {
+    return p.compensates ? (doubles)s->extra + (doubles)s->lost : (doubles)s->extra;
 }
 
 WK_INLINE void step(state *s, words *x, int count, precision p) {
@@ -78,7 +91,7 @@ WK_INLINE void step(state *s, words *x, int count, precision p) {
     for (int i = 0; i < count; i++) {
         absorb(s, (doubles)x[i], splat(-0.0), p);
         x[i] = s->value;
-        sums[i] = (doubles)s->extra;
+        sums[i] = sum_of(s, p);
     }
     for (int i = 0; i < count; i++)
         x[i] = (words)((doubles)x[i] + log_one_plus(sums[i], p.log_terms));
@@ -97,10 +110,13 @@ WK_INLINE void skip_full(state *s, words *x, int count) {
 
 static bool merge(wk_scan_states states, wk_scan_states earlier, int64_t count) {
     for (int64_t i = 0; i < count; i++) {
-        state s = {earlier.value[i] + (words){0}, earlier.extra[i] + (words){0}};
-        absorb(&s, splat(as_double(states.value[i])), splat(as_double(states.extra[i])), full);
+        state s = {earlier.value[i] + (words){0}, earlier.extra[i] + (words){0},
+                   .lost = earlier.lost[i] + (words){0}};
+        double others = as_double(states.extra[i]) + as_double(states.lost[i]);
+        absorb(&s, splat(as_double(states.value[i])), splat(others), full);
         states.value[i] = s.value[0];
         states.extra[i] = s.extra[0];
+        states.lost[i] = s.lost[0];
     }
     return true;
 }
@@ -112,7 +128,7 @@ static void advance_f32(const wk_scan_box *box) {
 
 static void advance_f64(const wk_scan_box *box) {
     advance(*box, (rule){step_full, WICK_FLOAT64, as_word(-INFINITY), .uses_extra = true,
-                         .skip = skip_full});
+                         .compensates = true, .skip = skip_full});
 }
 
 const wk_log_scan_kernels WK_FOR_ISA(wk_log_scan) = {

@@ -18,6 +18,7 @@ typedef float floats __attribute__((vector_size(4 * LANES)));
 typedef struct state {
     words value, extra;
     words position; /* of the step under way, for a rule that is `indexed` */
+    words lost;     /* to rounding so far, for one that `compensates` */
 } state;
 
 /* Takes in `count` steps, at most LANES, and leaves their results in their place. Floats of
@@ -27,8 +28,8 @@ typedef void step_fn(state *s, words *x, int count);
 typedef struct rule {
     step_fn *step;
     wick_dtype dtype;
-    int64_t start; /* the first state's value; its extra word is 0 */
-    bool uses_extra;
+    int64_t start; /* the first state's value; its other words are 0 */
+    bool uses_extra, compensates;
     step_fn *skip; /* a quicker way through LANES steps whose results are not wanted, or NULL */
     bool indexed;  /* the extra word after each step is a second result */
     bool checked;  /* the extra word is negative from the first step that wraps */
@@ -231,6 +232,8 @@ WK_INLINE void advance_lines(wk_scan_box box, int64_t line, int64_t count, int64
         if (box.states.value)
             s[c] = (state){gather(box.states.value, slots, c, WICK_INT64),
                            gather(box.states.extra, slots, c, WICK_INT64)};
+        if (box.states.value && r.compensates)
+            s[c].lost = gather(box.states.lost, slots, c, WICK_INT64);
         if (r.indexed) s[c].position = load(first.at, 0, WICK_INT64);
     }
     int64_t i = 0, in_squares = box.step_pitch == width ? box.steps / LANES * LANES : 0;
@@ -251,6 +254,7 @@ WK_INLINE void advance_lines(wk_scan_box box, int64_t line, int64_t count, int64
     for (int c = 0; box.states.value && c < width; c++) {
         scatter(box.states.value, slots, c, s[c].value, WICK_INT64);
         scatter(box.states.extra, slots, c, s[c].extra, WICK_INT64);
+        if (r.compensates) scatter(box.states.lost, slots, c, s[c].lost, WICK_INT64);
     }
 }
 
@@ -262,11 +266,13 @@ WK_INLINE void advance_columns(wk_scan_box box, int64_t line, int64_t step, int 
     for (int64_t c = 0; c + LANES <= box.width; c += LANES) {
         state s = {load(box.states.value, slot + c, WICK_INT64),
                    load(box.states.extra, slot + c, WICK_INT64), position};
+        if (r.compensates) s.lost = load(box.states.lost, slot + c, WICK_INT64);
         words x[LANES], indices[LANES];
         for (int i = 0; i < count; i++) x[i] = load(box.in, at + i * box.step_pitch + c, r.dtype);
         take_steps(&s, x, indices, count, r);
         store(box.states.value, slot + c, s.value, WICK_INT64);
         if (r.uses_extra) store(box.states.extra, slot + c, s.extra, WICK_INT64);
+        if (r.compensates) store(box.states.lost, slot + c, s.lost, WICK_INT64);
         if (r.checked) wrapped |= s.extra;
         if (!box.out) continue;
         for (int i = 0; i < count; i++) store(box.out, at + i * box.step_pitch + c, x[i], r.dtype);

@@ -44,18 +44,20 @@ typedef struct part {
 } part;
 
 static wk_scan_states states_from(wk_scan_states states, int64_t first) {
-    return (wk_scan_states){states.value + first, states.extra + first};
+    return (wk_scan_states){states.value + first, states.extra + first, states.lost + first};
 }
 
 static void start(const scan *s, wk_scan_states states, int64_t count) {
     int64_t value = s->kernel->start.word;
     for (int64_t i = 0; i < count; i++) states.value[i] = value;
     memset(states.extra, 0, (size_t)count * sizeof *states.extra);
+    memset(states.lost, 0, (size_t)count * sizeof *states.lost);
 }
 
 static void copy_states(wk_scan_states to, wk_scan_states from, int64_t count) {
     memcpy(to.value, from.value, (size_t)count * sizeof *to.value);
     memcpy(to.extra, from.extra, (size_t)count * sizeof *to.extra);
+    memcpy(to.lost, from.lost, (size_t)count * sizeof *to.lost);
 }
 
 /* A part as it lies in the arrays. Its lines are whole ones, or segments of one. */
@@ -135,8 +137,8 @@ typedef struct whole_plan {
 static void whole_task(void *context, int64_t task, int worker) {
     const whole_plan *plan = context;
     const scan *s = plan->scan;
-    int64_t value[MAX_STATES], extra[MAX_STATES];
-    wk_scan_states states = {value, extra};
+    int64_t value[MAX_STATES], extra[MAX_STATES], lost[MAX_STATES];
+    wk_scan_states states = {value, extra, lost};
 
     int64_t column = task % plan->strips * plan->strip;
     int64_t line = task / plan->strips * plan->task_lines;
@@ -192,8 +194,9 @@ static void wave_task(void *context, int64_t task, int worker) {
     part p = segments_from(w->segments, first, w->task_segments);
     wk_scan_states shared = states_from(w->states, (w->write ? first : first + 1) * p.width);
 
-    int64_t value[MAX_STATES], extra[MAX_STATES]; /* neighbours' states share cache lines */
-    wk_scan_states states = {value, extra};
+    /* Its own copy, since neighbours' states share cache lines. */
+    int64_t value[MAX_STATES], extra[MAX_STATES], lost[MAX_STATES];
+    wk_scan_states states = {value, extra, lost};
     if (w->write) copy_states(states, shared, p.lines * p.width);
     if (!w->write) start(w->scan, states, p.lines * p.width);
     advance(w->scan, p, states, w->write, worker);
@@ -232,10 +235,10 @@ static bool scan_strip(const scan *s, int64_t at, int64_t width) {
     wave w = {.scan = s, .task_segments = narrow ? WK_SCAN_LINES : 1};
     int64_t wave_segments = w.task_segments * (s->workers > 1 ? s->workers * WAVE_TASKS : 1);
     int64_t state_count = (wave_segments + 1) * width;
-    size_t bytes = 2 * (size_t)state_count * sizeof(int64_t);
+    size_t bytes = 3 * (size_t)state_count * sizeof(int64_t);
     int64_t *words = wk_block_alloc(bytes);
     if (!words) return false;
-    w.states = (wk_scan_states){words, words + state_count};
+    w.states = (wk_scan_states){words, words + state_count, words + 2 * state_count};
 
     bool ok = true;
     start(s, w.states, width);

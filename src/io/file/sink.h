@@ -57,5 +57,9 @@ static inline void wk_put_string(wk_sink *sink, const char *text) {
     wk_put_bytes(sink, text, strlen(text));
 }
 
+static inline void wk_put_little_endian(wk_sink *sink, uint64_t number, int64_t bytes) {
+    for (int i = 0; i < bytes; i++) wk_put_char(sink, (char)(number >> 8 * i));
+}
+
 /* The elements' bytes in row-major order, as `type`: the tensor's dtype, or any that is stored. */
 void wk_put_elements(wk_sink *sink, const wick_tensor *tensor, wick_dtype type);

@@ -70,10 +70,6 @@ static wick_dtype type_of(const wk_export *export, int64_t index) {
 
 /* ---- Metadata ---- */
 
-static void put_integer(wk_sink *sink, uint64_t number, int64_t width) {
-    for (int i = 0; i < width; i++) wk_put_char(sink, (char)(number >> 8 * i));
-}
-
 static void put_span(wk_sink *sink, wk_span bytes) {
     for (size_t at = 0; at < bytes.length; at += WK_SINK_CAPACITY)
         wk_put_bytes(sink, bytes.data + at,
@@ -81,7 +77,7 @@ static void put_span(wk_sink *sink, wk_span bytes) {
 }
 
 static void put_string(wk_sink *sink, const char *text) {
-    put_integer(sink, strlen(text), 8);
+    wk_put_little_endian(sink, strlen(text), 8);
     put_span(sink, wk_span_of(text));
 }
 
@@ -110,8 +106,8 @@ static bool put_note(wk_sink *sink, wk_note note, uint32_t kind) {
                        type ? wk_types[type].names[WK_NAME] : "a list",
                        wk_quote(wk_span_of(note.value)).chars);
     put_string(sink, note.key);
-    put_integer(sink, kind, 4);
-    type ? put_integer(sink, bits, wk_itemsize(type)) : put_string(sink, note.value);
+    wk_put_little_endian(sink, kind, 4);
+    type ? wk_put_little_endian(sink, bits, wk_itemsize(type)) : put_string(sink, note.value);
     return true;
 }
 
@@ -188,10 +184,10 @@ static bool put_record(wk_sink *sink, const writing *w, int64_t index, int64_t *
                        MOST_DIMS, LONGEST_NAME, entry->label, entry->ndim);
     bool is_lone = !*entry->name && w->export->archive->entries.count == 1;
     put_string(sink, is_lone ? "tensor" : entry->name);
-    put_integer(sink, (uint64_t)entry->ndim, 4);
-    for (int d = entry->ndim; d-- > 0;) put_integer(sink, (uint64_t)entry->shape[d], 8);
-    put_integer(sink, (uint64_t)code_of(type), 4);
-    put_integer(sink, (uint64_t)*offset, 8);
+    wk_put_little_endian(sink, (uint64_t)entry->ndim, 4);
+    for (int d = entry->ndim; d-- > 0;) wk_put_little_endian(sink, (uint64_t)entry->shape[d], 8);
+    wk_put_little_endian(sink, (uint64_t)code_of(type), 4);
+    wk_put_little_endian(sink, (uint64_t)*offset, 8);
     return !__builtin_add_overflow(
                *offset, wk_round_up(wk_export_bytes(w->export, index, type), w->alignment),
                offset) ||
@@ -205,9 +201,9 @@ static bool write_header(const writing *w, wick_write_fn *write, void *context) 
     if (!wk_sink_open(&sink, NULL, 0, write, context)) return false;
     for (wk_note note = {0}; wk_next_note(&w->notes, &note);) notes++;
     wk_put_string(&sink, WK_GGUF_SIGNATURE);
-    put_integer(&sink, VERSION, 4);
-    put_integer(&sink, (uint64_t)archive->entries.count, 8);
-    put_integer(&sink, (uint64_t)notes, 8);
+    wk_put_little_endian(&sink, VERSION, 4);
+    wk_put_little_endian(&sink, (uint64_t)archive->entries.count, 8);
+    wk_put_little_endian(&sink, (uint64_t)notes, 8);
     for (wk_note note = {0}; !sink.failed && wk_next_note(&w->notes, &note);)
         sink.failed |= !put_typed_note(&sink, w, note);
     for (int64_t i = 0; !sink.failed && i < archive->entries.count; i++)

@@ -15,18 +15,14 @@
 
 enum { OTHER_MEMBERS = 3, MEMBER_NAME_BYTES = sizeof FOLDER "data/" + 20 };
 
-static void put_little_endian(wk_sink *sink, uint64_t number, int bytes) {
-    for (int i = 0; i < bytes; i++) wk_put_char(sink, (char)(number >> 8 * i));
-}
-
 static void put_integer(wk_sink *sink, int64_t number) {
     wk_put_string(sink, number <= INT32_MAX ? "J" : "\x8a\x08"); /* BININT, or LONG1 */
-    put_little_endian(sink, (uint64_t)number, number <= INT32_MAX ? 4 : 8);
+    wk_put_little_endian(sink, (uint64_t)number, number <= INT32_MAX ? 4 : 8);
 }
 
 static void put_text(wk_sink *sink, const char *text) {
     wk_put_char(sink, 'X'); /* BINUNICODE */
-    put_little_endian(sink, strlen(text), 4);
+    wk_put_little_endian(sink, strlen(text), 4);
     wk_put_string(sink, text);
 }
 

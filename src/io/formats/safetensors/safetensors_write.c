@@ -123,8 +123,7 @@ static bool write_header(const wk_export *export, int64_t (*ranges)[2], wick_wri
 
     int64_t padded = wk_round_up(length, WIDEST);
     if (!wk_sink_open(&sink, NULL, 0, write, context)) return false;
-    for (int i = 0; i < WK_SAFETENSORS_LENGTH_BYTES; i++)
-        wk_put_char(&sink, (char)(padded >> (8 * i)));
+    wk_put_little_endian(&sink, (uint64_t)padded, WK_SAFETENSORS_LENGTH_BYTES);
     put_header(&sink, export, ranges);
     for (; length < padded; length++) wk_put_char(&sink, ' ');
     return wk_sink_close(&sink);

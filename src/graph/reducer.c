@@ -1,7 +1,7 @@
 #include "graph/reducer.h"
 
 #include "gpu/reduce.h"
-#include "graph/conditions/states.h"
+#include "graph/conditions/conditions.h"
 #include "graph/devices.h"
 #include "graph/results.h"
 #include "plan/reader.h"

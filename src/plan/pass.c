@@ -51,8 +51,9 @@ typedef struct states {
 } states;
 
 /* Zeroed, so that what no visit writes is the same from run to run. */
-static char *state_in(char **place, size_t bytes) {
-    if (!*place && (*place = wk_block_alloc(bytes))) memset(*place, 0, bytes);
+static char *state_in(const wk_pass *pass, char **place) {
+    if (!*place && (*place = wk_block_alloc(pass->state_bytes)) && !pass->skips_zeroing)
+        memset(*place, 0, pass->state_bytes);
     return *place;
 }
 
@@ -60,8 +61,8 @@ static bool absorb_piece(wk_pass *pass, const wk_pieces *piece, bool leads, stat
                          char *total) {
     if (s->bytes == 0) return visit(pass, piece->rows, NULL);
     bool starts = piece->rows.begin == piece->shard.begin;
-    char *shard = piece->shard.begin == 0 ? total : state_in(&s->shards[s->kept], s->bytes);
-    char *state = starts ? shard : state_in(&s->block, s->bytes);
+    char *shard = piece->shard.begin == 0 ? total : state_in(pass, &s->shards[s->kept]);
+    char *state = starts ? shard : state_in(pass, &s->block);
     if (!shard || !state || !visit(pass, piece->rows, state) ||
         (!starts && !pass->merge(pass, shard, state)))
         return false;
@@ -111,7 +112,7 @@ bool wk_run_pass(wk_pass *pass, char *total) {
     if (!team) shards = 1;
     states s = {pass->state_bytes, .shards = (char **)wk_calloc((size_t)shards, sizeof(char *))};
     bool ok = s.shards;
-    if (s.bytes) memset(total, 0, s.bytes);
+    if (s.bytes && !pass->skips_zeroing) memset(total, 0, s.bytes);
     wk_hold_windows();
     while (ok && wk_next_piece(&pieces) && pieces.rows.begin < own.end) {
         if (pieces.rows.begin >= own.begin)

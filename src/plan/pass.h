@@ -29,8 +29,9 @@ typedef struct wk_pass {
     const wk_cut_tensor *results; /* whose rows the visits write, and which all ranks then get */
     int result_count;
 
-    bool alone;      /* each rank visits every piece */
-    bool was_shared; /* set by the run */
+    bool alone;         /* each rank visits every piece */
+    bool skips_zeroing; /* since the visits start whatever of a state they use */
+    bool was_shared;    /* set by the run */
 } wk_pass;
 
 /* `total` has room for a state. */

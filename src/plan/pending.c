@@ -64,6 +64,8 @@ bool wk_thunk_add(wk_thunk *thunk, const wick_tensor *input, wick_dtype via,
     int levels = wk_is_in_step(added, sym_value(wk_numel(shape))) ? 1 : 4;
     thunk->depth = (int)wk_max(thunk->depth, earlier->depth + levels);
     thunk->has_blocks |= earlier->has_blocks || thunk->kind == WK_THUNK_SHARDS;
+    if (thunk->kind == WK_THUNK_STEP) thunk->span = wk_max(thunk->span, earlier->span);
+    thunk->has_rows |= earlier->has_blocks && (earlier->has_rows || !earlier->span);
     if (earlier->waits) thunk->waits = true;
     wk_thunk_release(earlier);
     return true;
@@ -121,6 +123,15 @@ bool wk_has_blocks(wk_storage *storage) {
     bool has_blocks = thunk && thunk->has_blocks;
     wk_thunk_release(thunk);
     return has_blocks;
+}
+
+int64_t wk_span_of_blocks(wk_storage *storage) {
+    wk_thunk *thunk = wk_hold_thunk(storage);
+    int64_t span = !thunk || !thunk->has_blocks      ? 1
+                   : thunk->span && !thunk->has_rows ? thunk->span
+                                                     : INT64_MAX;
+    wk_thunk_release(thunk);
+    return span;
 }
 
 bool wk_any_waits(void) { return waiting_count > 0; }
@@ -259,6 +270,7 @@ wick_tensor *wk_produced_tensor(const char *name, const wk_layout *layout, wk_pr
         return NULL;
     }
     thunk->producer = producer;
+    thunk->span = producer->span;
     wick_tensor *tensor = wk_pending_tensor(thunk, NULL);
     wk_cuts *cuts = tensor ? tensor->storage->cuts = wk_cuts_new(0) : NULL;
     if (cuts) cuts->block = WK_BLOCK;
@@ -274,13 +286,21 @@ static bool is_shards(wk_storage *storage) {
     return shards;
 }
 
+/* Then a copy of the view alone decodes no chunk that it does not need. */
+static bool is_part_of_boxes(const wick_tensor *tensor) {
+    wk_thunk *thunk = wk_hold_thunk(tensor->storage);
+    bool is_part = thunk && thunk->span && wk_count(tensor) < sym_value(wk_numel(&thunk->layout));
+    wk_thunk_release(thunk);
+    return is_part;
+}
+
 wick_tensor *wk_realize(const wick_tensor *tensor) {
     wk_storage *storage = tensor->storage;
     if (wk_has_memory(storage)) return wk_alias(tensor);
     wick_sym extent = wk_extent(&tensor->layout);
     size_t bytes = (size_t)(sym_value(extent) * wk_itemsize(wk_dtype(tensor)));
-    if (wk_count(tensor) <= sym_value(extent) / 2 && bytes > wick_memory_budget() / 4)
-        return wk_dense_copy(tensor, wk_dtype(tensor));
+    bool is_sparse = wk_count(tensor) <= sym_value(extent) / 2 && bytes > wick_memory_budget() / 4;
+    if (is_sparse || is_part_of_boxes(tensor)) return wk_dense_copy(tensor, wk_dtype(tensor));
     /* Shards are as cheap to read again as a copy would be. */
     if (bytes > storage->bytes / 2 && !is_shards(storage) && !storage->device)
         return compute(storage) ? wk_alias(tensor) : NULL;

@@ -7,7 +7,7 @@
 
 #include "base/common.h"
 #include "kernels/pointwise.h"
-#include "tensor/cuts.h"
+#include "tensor/box.h"
 #include "tensor/device.h"
 
 /* Where the elements of an operand lie, in the order of the storage that it goes into. Dims are
@@ -44,6 +44,11 @@ typedef struct wk_producer {
      * if it has a `reach`, from the rows which that gives. */
     wick_tensor *(*apply)(struct wk_producer *self, wick_tensor *const *inputs, wk_range rows);
     wk_range (*reach)(const struct wk_producer *self, wk_range rows);
+    /* In place of `produce`, for a row-major storage of which any box can be made alone. The first
+     * says how far it is worth going on in a box's rows, from those before `needed`. */
+    int64_t (*read_ahead)(const struct wk_producer *self, const wk_box *box, int64_t needed);
+    bool (*fill)(struct wk_producer *self, const wk_box *box, char *elements);
+    int64_t span; /* so many of a row's elements are made together */
 } wk_producer;
 
 typedef enum wk_thunk_kind {
@@ -65,6 +70,8 @@ typedef struct wk_thunk {
     bool has_blocks;          /* so it is read through plan/window.h */
     atomic_bool waits;        /* for a reduction */
     int depth, weight;        /* the longest way to a source, and the steps of its chain */
+    int64_t span;             /* the largest of the producers that fill boxes for it; or 0 */
+    bool has_rows;            /* some of its blocks are made of whole rows */
     _Atomic int64_t computed; /* elements so far, over all runs */
 
     const wk_pointwise_loop *loop;
@@ -123,6 +130,9 @@ int wk_hold_waiting(wk_thunk *thunks[WK_MOST_WAITING], const wk_storage *owners[
 bool wk_waits(wk_storage *storage);
 bool wk_has_blocks(wk_storage *storage);
 
+/* How many of a row's elements are made for any one of them; INT64_MAX for all. */
+int64_t wk_span_of_blocks(wk_storage *storage);
+
 /* Whether an input covers all of its storage, in the order of a result of `count` elements. */
 bool wk_is_in_step(const wk_thunk_input *input, int64_t count);
 
@@ -136,7 +146,7 @@ bool wk_is_small(size_t bytes);
 bool wk_may_fail_to_read(wk_storage *storage);
 
 /* A tensor with the same values in the CPU's memory, for a loop that reads no other. It has
- * the same strides, unless those would take much more memory than its elements. */
+ * the same strides, unless those would take much more memory or work than its elements. */
 wick_tensor *wk_realize(const wick_tensor *tensor);
 
 /* A copy with the same strides on a device, or on the CPU. */

@@ -102,10 +102,33 @@ uintptr_t wk_reader_behind(const wk_reader *reader, uintptr_t address, uintptr_t
     return otherwise;
 }
 
+/* For a step that only gives other strides to memory, as a window on a box does. */
+static bool locate_in_input(const wk_program *program, wk_plane *plane, int64_t length,
+                            int64_t rows) {
+    const wk_thunk *step = program->root;
+    const wk_thunk_input *input = step->inputs;
+    if (step->kind != WK_THUNK_STEP || step->loop ||
+        wk_dtype(input->tensor) != step->layout.dtype || input->via != step->layout.dtype ||
+        !wk_has_memory(input->tensor->storage))
+        return false;
+    const wk_walk *walk = &input->walk;
+    int64_t size = program->itemsize, first = (plane->data - WK_NO_MEMORY) / size,
+            inner = walk->size[0];
+    for (int d = 1; d < walk->ndim - 1; d++) inner *= walk->size[d];
+    if (plane->step != size || walk->step[0] != size ||
+        first % walk->size[0] + length > walk->size[0] ||
+        (rows > 1 && plane->pitch % (inner * size)))
+        return false;
+    plane->data = wk_data(input->tensor) + wk_walk_offset(walk, first);
+    plane->pitch = plane->pitch / (inner * size) * walk->step[walk->ndim - 1];
+    return true;
+}
+
 bool wk_reader_locate(const wk_reader *reader, int worker, wk_plane *plane, int64_t length,
                       int64_t rows) {
     const wk_program *program = reader->program;
-    if (program->root->kind != WK_THUNK_SHARDS) return false;
+    if (program->root->kind != WK_THUNK_SHARDS)
+        return locate_in_input(program, plane, length, rows);
     int64_t span = ((length - 1) * plane->step + (rows - 1) * plane->pitch) / program->itemsize + 1;
     /* Pages come in whole, so what lies between the rows counts as read. */
     const char *found =

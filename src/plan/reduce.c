@@ -414,7 +414,8 @@ bool wk_reduce_to_states(const wk_reduction *reduction, const wk_layout *result,
     wk_reduction_part part = {*reduction};
     const wk_reduction *r = &part.reduction;
     wk_aim_at_states(&part, result, states);
-    return wk_settle_inputs(r) && wk_each_run_of_results(&r, 1, reduce_run_to_states, &states);
+    return wk_settle_inputs(r) &&
+           wk_each_run_of_results(&r, 1, wk_most_results(r), reduce_run_to_states, &states);
 }
 
 bool wk_finish_states(const wk_reduction *r, wk_states states, int64_t length) {

@@ -52,6 +52,26 @@ const wk_reduce_kernel *wk_reduce_kernel_for(const wk_reduction *reduction);
 /* The same, but with states that do not count. */
 const wk_reduce_kernel *wk_plain_kernel_for(const wk_reduction *reduction);
 
+static inline int wk_first_reduced(const wk_reduction *r) { return __builtin_ctz(r->dims); }
+
+/* Below 0 for a dim that the input lacks. */
+static inline int wk_dim_in_input(const wk_reduction *r, int input, int dim) {
+    return dim - r->shape->ndim + wk_ndim(r->inputs[input]);
+}
+
+static inline int64_t wk_input_step(const wk_reduction *r, int input, int dim) {
+    dim = wk_dim_in_input(r, input, dim);
+    return dim < 0 ? 0 : wk_step(r->inputs[input], dim);
+}
+
+/* The positions in the kept dims. */
+static inline int64_t wk_kept_count(const wk_reduction *r) {
+    int64_t count = 1;
+    for (int d = 0; d < r->shape->ndim; d++)
+        count *= wk_has_dim(r->dims, d) ? 1 : sym_value(r->shape->size[d]);
+    return count;
+}
+
 static inline wick_sym wk_reduced_length(const wk_reduction *r) {
     wick_sym length = sym_of(1);
     for (int d = 0; d < r->shape->ndim; d++) {

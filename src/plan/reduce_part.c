@@ -45,11 +45,11 @@ int64_t wk_most_results(const wk_reduction *r) {
     return LARGEST_STATES / wk_max(kernel->slots * kernel->lane_bytes, WK_CACHE_LINE);
 }
 
-bool wk_each_run_of_results(const wk_reduction **group, int count, wk_visit_fn *visit,
+bool wk_each_run_of_results(const wk_reduction **group, int count, int64_t most, wk_visit_fn *visit,
                             void *context) {
     WK_ASSUME(count > 0);
     const wk_reduction *whole = *group, *runs[WK_MOST_WAITING];
-    int64_t most = wk_most_results(whole), width = wk_count(whole->results[0]);
+    int64_t width = wk_kept_count(whole);
     if (width <= most) return visit(group, count, context);
 
     int dim = 0;
@@ -62,7 +62,7 @@ bool wk_each_run_of_results(const wk_reduction **group, int count, wk_visit_fn *
         for (int i = 0; i < count; i++)
             runs[i] = wk_narrow_reduction(&parts[i], group[i], dim,
                                           (wk_range){begin, wk_min(begin + step, size)});
-        ok = wk_each_run_of_results(runs, count, visit, context);
+        ok = wk_each_run_of_results(runs, count, most, visit, context);
     }
     free(parts);
     return ok;

@@ -24,9 +24,10 @@ int wk_dim_in_results(const wk_reduction *reduction, int dim);
 /* Results whose states fit in a cache. */
 int64_t wk_most_results(const wk_reduction *reduction);
 
-/* Visits runs of so many of the row-major results. The runs depend on the kept dims alone, so that
- * every chunk of a long reduction is cut alike. If the first of a group has more, all are like it.
+/* Visits runs of at most so many of the row-major results. The runs depend on the kept dims alone,
+ * so that every chunk of a long reduction is cut alike. If the first of a group has more, all are
+ * like it.
  */
 typedef bool wk_visit_fn(const wk_reduction **runs, int count, void *context);
-bool wk_each_run_of_results(const wk_reduction **group, int count, wk_visit_fn *visit,
+bool wk_each_run_of_results(const wk_reduction **group, int count, int64_t most, wk_visit_fn *visit,
                             void *context);

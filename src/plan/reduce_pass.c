@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "base/parallel.h"
+#include "plan/columns.h"
 #include "plan/pass.h"
 #include "plan/reduce_part.h"
 #include "plan/reduce_plan.h"
@@ -24,20 +25,9 @@ typedef struct cut {
     wk_pieces pieces;
 } cut;
 
-static int64_t result_count(const wk_reduction *r) {
-    int64_t count = 1;
-    for (int d = 0; d < r->shape->ndim; d++)
-        count *= wk_has_dim(r->dims, d) ? 1 : sym_value(r->shape->size[d]);
-    return count;
-}
-
-static int dim_in_input(const wk_reduction *r, int k, int dim) {
-    return dim - r->shape->ndim + wk_ndim(r->inputs[k]);
-}
-
 static bool is_worth_merging(const wk_reduction *r, const cut *c) {
     const wk_cuts *cuts = c->pieces.cuts;
-    return cuts->block || result_count(r) < THIN_WIDTH ||
+    return cuts->block || wk_kept_count(r) < THIN_WIDTH ||
            c->pieces.size > THIN_ROWS * (cuts->count + 1);
 }
 
@@ -54,10 +44,15 @@ static cut find_cut(const wk_reduction *r) {
         if (own.merges) return is_worth_merging(r, &own) ? own : (cut){-1};
         int64_t size = own.pieces.size;
         own.pieces = wk_blocks_of(input, wk_min(READ_AT_ONCE / (wk_count(input) / size),
-                                                WK_BLOCK / (result_count(r) / size)));
+                                                WK_BLOCK / (wk_kept_count(r) / size)));
         if (found.dim < 0) found = own;
     }
     return found;
+}
+
+static bool has_wide_blocks(const wk_reduction *r, const cut *c) {
+    return c->merges && c->pieces.cuts->block && r->dims == 1U << c->dim &&
+           wk_kept_count(r) > wk_most_results(r) && wk_suits_wide_rows(r);
 }
 
 static bool are_same_pieces(wk_pieces a, wk_pieces b) {
@@ -72,16 +67,17 @@ bool wk_can_share_a_pass(const wk_reduction *a, const wk_reduction *b) {
     bool alike = a->dims == b->dims && wk_same_shape(a->shape, b->shape) &&
                  wk_most_results(a) == wk_most_results(b);
     if (first.dim < 0 || second.dim < 0) return alike && first.dim == second.dim;
-    bool is_wide = (first.merges && result_count(a) > wk_most_results(a)) ||
-                   (second.merges && result_count(b) > wk_most_results(b));
+    bool is_wide = (first.merges && wk_kept_count(a) > wk_most_results(a)) ||
+                   (second.merges && wk_kept_count(b) > wk_most_results(b));
     return (!is_wide || (alike && first.dim == second.dim)) &&
+           has_wide_blocks(a, &first) == has_wide_blocks(b, &second) &&
            are_same_pieces(first.pieces, second.pieces);
 }
 
 wk_reading wk_reading_by(const wk_reduction *r, int input) {
     enum { WIDEST_TILE = WK_SLOT_BYTES / WK_MAX_ITEMSIZE };
     wk_dims kept = r->dims ^ wk_all_dims(r->shape->ndim);
-    bool follows_rows = (kept & (kept + 1)) == 0 || result_count(r) <= WIDEST_TILE;
+    bool follows_rows = (kept & (kept + 1)) == 0 || wk_kept_count(r) <= WIDEST_TILE;
     return follows_rows && wk_same_shape(r->shape, &r->inputs[input]->layout)
                ? wk_reading_of(r->inputs[input])
                : WK_READ_SCATTERED;
@@ -178,7 +174,7 @@ static bool run_pass(const wk_reduction **group, int count, void *context) {
         const wk_reduction *r = m->whole = *group++;
         for (int k = 0; k < r->input_count; k++)
             inputs[pass->input_count++] =
-                (wk_cut_tensor){r->inputs[k], dim_in_input(r, k, m->cut.dim)};
+                (wk_cut_tensor){r->inputs[k], wk_dim_in_input(r, k, m->cut.dim)};
         for (int i = 0; !m->cut.merges && i < r->result_count; i++)
             results[pass->result_count++] =
                 (wk_cut_tensor){r->results[i], wk_dim_in_results(r, m->cut.dim)};
@@ -202,10 +198,14 @@ static bool reduce_group(const wk_reduction **group, int count) {
     cut first = find_cut(*group);
     if (first.dim < 0 && (*group)->in_memory) return reduce_in_memory((wk_reduction[]){**group});
     if (first.dim < 0) return wk_reduce_together(group, count);
+    if (has_wide_blocks(*group, &first))
+        return wk_reduce_wide_rows(group, count, first.pieces, NULL, 1);
     member *members = wk_calloc((size_t)count, sizeof *members);
     for (int i = 0; members && i < count; i++) members[i].cut = find_cut(group[i]);
-    bool ok = members && (first.merges ? wk_each_run_of_results(group, count, run_pass, members)
-                                       : run_pass(group, count, members));
+    bool ok =
+        members && (first.merges ? wk_each_run_of_results(group, count, wk_most_results(*group),
+                                                          run_pass, members)
+                                 : run_pass(group, count, members));
     free(members);
     return ok;
 }
@@ -231,7 +231,7 @@ static bool streams(const wk_reduction *r, const wk_layout *result) {
 }
 
 static bool has_small_results(const wk_reduction *r) {
-    return wk_is_small((size_t)result_count(r) * WK_MAX_ITEMSIZE);
+    return wk_is_small((size_t)wk_kept_count(r) * WK_MAX_ITEMSIZE);
 }
 
 bool wk_can_defer_reduction(const wk_reduction *r, const wk_layout *results) {
@@ -254,7 +254,7 @@ static bool describe(wk_thunk *thunk, const wk_reduction *r, const wk_layout *la
     for (int k = 0; k < r->input_count; k++) {
         if (!wk_thunk_add(thunk, r->inputs[k], r->read_as, r->shape)) return false;
         d->reduction.inputs[k] = thunk->inputs[k].tensor;
-        if (d->streams) thunk->inputs[k].dim = dim_in_input(r, k, find_cut(r).dim);
+        if (d->streams) thunk->inputs[k].dim = wk_dim_in_input(r, k, find_cut(r).dim);
     }
     if (!thunk->has_blocks && find_cut(r).dim < 0) thunk->per_line = wk_line_length(r);
     thunk->has_blocks = d->streams;

@@ -118,11 +118,6 @@ bool wk_check_flaw(const wk_reduction *r, wk_flaw flaw) {
                    wick_dtype_name(r->result_dtypes[0]));
 }
 
-static int64_t step_of(const wick_tensor *tensor, int ndim, int dim) {
-    dim -= ndim - wk_ndim(tensor);
-    return dim < 0 ? 0 : wk_step(tensor, dim);
-}
-
 void wk_reduce_dims(wick_iter *it, const wk_reduction *r, bool reduced) {
     int extras = reduced ? r->indexed : r->result_count;
     it->ndim = 0;
@@ -134,7 +129,7 @@ void wk_reduce_dims(wick_iter *it, const wk_reduction *r, bool reduced) {
         result_dim -= r->keepdim || !wk_has_dim(r->dims, d);
         if (wk_has_dim(r->dims, d) != reduced) continue;
         for (int k = 0; k < r->input_count; k++)
-            it->operand[k].stride[it->ndim] = step_of(r->inputs[k], r->shape->ndim, d);
+            it->operand[k].stride[it->ndim] = wk_input_step(r, k, d);
         for (int k = 0; k < extras; k++) {
             it->operand[r->input_count + k].stride[it->ndim] =
                 reduced ? index_step : wk_step(r->results[k], result_dim);

@@ -7,9 +7,12 @@
 #include "tensor/deferral.h"
 
 #include <stdlib.h>
+#include <string.h>
+#include <wick/runtime.h>
 
 enum {
     MOST_INPUTS = 10,
+    MOST_PLACES = 4,  /* for the boxes of one storage */
     MOST_REPEATS = 8, /* a window that a step broadcasts this often is computed once */
 };
 
@@ -19,18 +22,25 @@ typedef struct window {
     wk_range range;
 } window;
 
-typedef struct kept_window {
+typedef struct wk_kept_window {
     wk_storage *storage;
     window window;
+    wk_box *box; /* if the storage has a span: outside these columns the window is not valid */
+    wk_storage *filled; /* the elements of the box, if a producer filled it */
+    uint64_t read_at;
     bool is_used;  /* in this piece */
     bool has_more; /* blocks follow it, so a reader that takes turns with others may come back */
 } kept_window;
 
-static _Thread_local struct {
-    kept_window *items;
-    int count, capacity;
-    int holds, pieces;
-} kept;
+static _Thread_local wk_kept_windows kept;
+static _Thread_local int open_pieces;
+
+static void empty(kept_window *place) {
+    wick_release(place->window.held);
+    wk_storage_release(place->filled);
+    free(place->box);
+    *place = (kept_window){place->storage, .is_used = place->is_used};
+}
 
 static void drop_unused(bool all) {
     int left = 0;
@@ -39,7 +49,7 @@ static void drop_unused(bool all) {
             each->is_used = false;
             kept.items[left++] = *each;
         } else {
-            wick_release(each->window.held);
+            empty(each);
             wk_storage_release(each->storage);
         }
     }
@@ -56,34 +66,41 @@ void wk_drop_windows(void) {
     kept.capacity = 0;
 }
 
+void wk_swap_windows(wk_kept_windows *other) {
+    wk_kept_windows own = kept;
+    kept = *other;
+    *other = own;
+}
+
 void wk_begin_piece(void) {
     wk_hold_windows();
     wk_begin_deferring(WK_DEFER_NOTHING);
-    kept.pieces++;
+    open_pieces++;
 }
 
 void wk_end_piece(void) {
-    if (--kept.pieces == 0 && kept.items) drop_unused(false);
+    if (--open_pieces == 0 && kept.items) drop_unused(false);
     wk_end_deferring(WK_DEFER_NOTHING);
     wk_drop_windows();
 }
 
-bool wk_is_in_piece(void) { return kept.pieces > 0; }
+bool wk_is_in_piece(void) { return open_pieces > 0; }
 
-/* The storage's place among the kept, which stays so for this piece; -1 on failure. */
-static int place_of(wk_storage *storage) {
-    int at = 0;
-    while (at < kept.count && kept.items[at].storage != storage) at++;
-    if (at == kept.capacity && !wk_make_room((void *)&kept.items, at, sizeof *kept.items))
+/* A place stays where it is among the kept for this piece. These give -1 on failure. */
+
+static int add_place(wk_storage *storage) {
+    if (kept.count == kept.capacity &&
+        !wk_make_room((void *)&kept.items, kept.count, sizeof *kept.items))
         return -1;
-    if (at == kept.capacity) kept.capacity++;
-    if (at == kept.count) kept.items[kept.count++] = (kept_window){wk_storage_retain(storage)};
-    kept.items[at].is_used = true;
-    return at;
+    if (kept.count == kept.capacity) kept.capacity++;
+    kept.items[kept.count] = (kept_window){wk_storage_retain(storage)};
+    return kept.count++;
 }
 
-static bool covers(wk_range outer, wk_range inner) {
-    return outer.begin <= inner.begin && inner.end <= outer.end;
+static int place_of(wk_storage *storage) {
+    for (int at = 0; at < kept.count; at++)
+        if (kept.items[at].storage == storage) return at;
+    return add_place(storage);
 }
 
 static int64_t row_length(const wk_thunk *thunk) {
@@ -125,14 +142,28 @@ static wk_thunk *with_input(wk_thunk *step, wick_tensor *input, wick_dtype via) 
     return NULL;
 }
 
-static wick_tensor *rows_of_step(const wk_thunk *thunk, wk_range rows) {
+static wick_tensor *window_within(const wick_tensor *tensor, int dim, wk_range rows,
+                                  const wick_tensor *wanted);
+
+/* What a box of a step reads of an input. */
+APART wick_tensor *view_of_box(const wk_thunk *thunk, const wick_tensor *input, const wk_box *box) {
+    wick_tensor part = wk_narrowed(input, -1, (wk_range){0});
+    for (int d = 0, lacking = thunk->layout.ndim - wk_ndim(input); box && d < wk_ndim(input); d++)
+        if (d + lacking >= 0) part = wk_narrowed(&part, d, box->of[d + lacking]);
+    return wk_alias(&part);
+}
+
+static wick_tensor *rows_of_step(const wk_thunk *thunk, wk_range rows, const wk_box *box) {
     wk_thunk *step = step_for_rows(thunk, rows);
     for (int k = 0; step && k < thunk->input_count; k++) {
         const wick_tensor *whole = thunk->inputs[k].tensor;
         int dim = wk_outermost_dim(&thunk->layout) - thunk->layout.ndim + wk_ndim(whole);
-        wick_tensor *input = wk_window_on(whole, dim, rows);
+        wick_tensor *wanted = view_of_box(thunk, whole, box);
+        wick_tensor *input = wanted ? window_within(whole, dim, rows, wanted) : NULL;
+        wick_release(wanted);
         if (input && input->storage != whole->storage &&
             wk_count(input) <= sym_value(wk_numel(&step->layout)) / MOST_REPEATS &&
+            input->storage->bytes / WK_MAX_ITEMSIZE <= (size_t)sym_value(wk_numel(&step->layout)) &&
             !wk_compute(input)) {
             wick_release(input);
             input = NULL;
@@ -238,7 +269,7 @@ static window join_blocks(wk_thunk *thunk, const wk_cuts *cuts, wk_range range, 
                      range};
     for (wk_range part = {.end = range.begin}; joined.held && part.end < range.end;) {
         part = wk_block_at(cuts, part.end, count);
-        if (!covers(before.range, part)) {
+        if (!wk_covers(before.range, part)) {
             wick_release(before.held);
             before = make_block(thunk, part);
         }
@@ -250,36 +281,168 @@ static window join_blocks(wk_thunk *thunk, const wk_cuts *cuts, wk_range range, 
     return joined;
 }
 
+/* ---- Boxes ---- */
+
+static bool has_columns(const wk_layout *layout, const wk_box *outer, const wk_box *inner) {
+    for (int d = 0, rows = wk_row_dim(layout); d < layout->ndim; d++)
+        if (d != rows && !wk_covers(outer->of[d], inner->of[d])) return false;
+    return true;
+}
+
+/* Widens a box to take in another's columns, unless most of that would lie between the two. */
+static bool take_in(const wk_layout *layout, wk_box *box, const wk_box *other) {
+    wk_box both = *box;
+    int64_t own = 1, others = 1, all = 1;
+    for (int d = 0, rows = wk_row_dim(layout); d < layout->ndim; d++) {
+        if (d == rows) continue;
+        both.of[d] = (wk_range){wk_min(box->of[d].begin, other->of[d].begin),
+                                wk_max(box->of[d].end, other->of[d].end)};
+        own *= wk_length_of(box->of[d]), others *= wk_length_of(other->of[d]),
+            all *= wk_length_of(both.of[d]);
+    }
+    if (all > 2 * (own + others)) return false;
+    *box = both;
+    return true;
+}
+
+/* Views that take turns would undo each other's work in one place. So those that are near share a
+ * box, and those that are far apart get places of their own, if there is room. */
+APART int place_for_box(wk_storage *storage, const wk_layout *layout, wk_range rows, wk_box *box) {
+    int dim = wk_row_dim(layout), near = -1, spare = -1, count = 0;
+    size_t bytes = 0;
+    for (int at = 0; at < kept.count; at++) {
+        const kept_window *place = &kept.items[at];
+        if (place->storage != storage) continue;
+        if (spare < 0 || !place->box ||
+            (kept.items[spare].box && place->read_at < kept.items[spare].read_at))
+            spare = at;
+        if (!place->box) continue;
+        wk_range had = place->box->of[dim];
+        bool fits = has_columns(layout, place->box, box);
+        if (fits && wk_covers(had, rows)) return at;
+        if (rows.begin <= had.end && had.begin <= rows.end &&
+            (fits || (near < 0 && place->is_used && take_in(layout, (wk_box[]){*box}, place->box))))
+            near = at;
+        count++, bytes += place->filled->bytes;
+    }
+    if (near >= 0) return take_in(layout, box, kept.items[near].box), near;
+    bool has_room = count < MOST_PLACES && bytes <= wick_memory_budget() / 8;
+    return spare < 0 || (kept.items[spare].box && has_room) ? add_place(storage) : spare;
+}
+
+/* Of what is wanted, and the rows that are needed now. */
+APART wk_box *box_to_make(const wk_layout *layout, const wick_tensor *wanted, wk_range rows) {
+    wk_box *box = wk_malloc(sizeof *box);
+    if (!box) return NULL;
+    *box = wk_box_around(layout, &wanted->layout);
+    wk_range *own = &box->of[wk_row_dim(layout)];
+    *own = (wk_range){rows.begin, wk_max(own->end, rows.end)};
+    return box;
+}
+
+/* Whole rows with the strides of the box alone, so that only its own elements are at their places.
+ * Gives how far into the storage those start. */
+static int64_t lay_over(wk_layout *rows, const wk_box *box) {
+    int64_t stride = 1, start = 0;
+    for (int d = rows->ndim - 1, dim = wk_row_dim(rows); d >= 0; d--) {
+        rows->stride[d] = sym_of(stride);
+        if (d > dim) start += box->of[d].begin * stride;
+        stride *= wk_length_of(box->of[d]);
+    }
+    return start;
+}
+
+/* Takes over the box. Rows that the window before has are copied, if there is room for both. */
+APART void fill_box(kept_window *place, wk_thunk *thunk, wk_range rows, wk_box *box) {
+    int dim = wk_row_dim(&thunk->layout);
+    wk_range *made = &box->of[dim], had = place->box ? place->box->of[dim] : (wk_range){0};
+    bool goes_on = place->filled && had.begin <= rows.begin && rows.begin < had.end &&
+                   has_columns(&thunk->layout, place->box, box) &&
+                   wk_is_small(place->filled->bytes);
+    wk_storage *before = goes_on ? wk_storage_retain(place->filled) : NULL;
+    int64_t reach = made->end;
+    made->begin = goes_on ? had.end : rows.begin;
+    rows.end = made->end = thunk->producer->read_ahead(thunk->producer, box, rows.end);
+    empty(place);
+
+    wk_layout layout = thunk->layout;
+    int64_t size = wk_itemsize(layout.dtype), start = lay_over(&layout, box) * size;
+    int64_t row_bytes = sym_value(layout.stride[dim]) * size, length = row_length(thunk);
+    int64_t carried = (made->begin - rows.begin) * row_bytes;
+    layout.size[dim] = sym_of(wk_length_of(rows));
+    wk_storage *filled = wk_storage_new((size_t)(sym_value(wk_extent(&layout)) * size));
+    if (filled && before)
+        memcpy(filled->data + start, before->data + start + (rows.begin - had.begin) * row_bytes,
+               (size_t)carried);
+    wk_storage_release(before);
+    thunk->computed += wk_length_of(*made) * row_bytes / size;
+    bool ok = filled && thunk->producer->fill(thunk->producer, box, filled->data + start + carried);
+    wick_tensor *held = ok ? conformed(wk_tensor_view(filled, &layout), thunk, rows) : NULL;
+    *made = rows;
+    *place = (kept_window){place->storage,
+                           {held, {rows.begin * length, rows.end * length}},
+                           box,
+                           filled,
+                           place->read_at,
+                           .is_used = true,
+                           .has_more = rows.end < reach};
+    if (!held) empty(place);
+}
+
+/* ---- Any thunk ---- */
+
 /* Borrowed from the kept. */
-static window window_over(wk_storage *storage, wk_thunk *thunk, wk_range range) {
-    int at = place_of(storage);
-    if (at < 0) return (window){0};
-    window found = kept.items[at].window;
-    if (covers(found.range, range)) return found;
-    kept.items[at].window = (window){0};
+static window window_over(wk_storage *storage, wk_thunk *thunk, wk_range range,
+                          const wick_tensor *wanted) {
+    static _Thread_local uint64_t reads;
+    int64_t length = row_length(thunk);
+    wk_range rows = {range.begin / length, wk_ceil_div(range.end, length)};
+    wk_box *box = thunk->span ? box_to_make(&thunk->layout, wanted, rows) : NULL;
+    int at = thunk->span && !box      ? -1
+             : box && thunk->producer ? place_for_box(storage, &thunk->layout, rows, box)
+                                      : place_of(storage);
+    if (at < 0) return free(box), (window){0};
+    kept_window *place = &kept.items[at];
+    place->is_used = true;
+    place->read_at = ++reads;
+    window found = place->window;
+    if (wk_covers(found.range, range) && (!box || has_columns(&thunk->layout, place->box, box))) {
+        free(box);
+        return found;
+    }
+    if (box && thunk->producer) {
+        fill_box(place, thunk, rows, box);
+        return place->window;
+    }
+    place->window = (window){0};
+    free(place->box);
+    place->box = box;
     if (thunk->producer || thunk->reduction) {
         found = join_blocks(thunk, storage->cuts, range, found);
         kept.items[at].has_more = found.range.end < sym_value(wk_numel(&thunk->layout));
     } else {
         wick_release(found.held);
-        int64_t length = row_length(thunk);
-        wk_range rows = {range.begin / length, wk_ceil_div(range.end, length)};
-        found.held = (thunk->kind == WK_THUNK_STEP ? rows_of_step : rows_of_shards)(thunk, rows);
+        found.held = thunk->kind == WK_THUNK_STEP ? rows_of_step(thunk, rows, box)
+                                                  : rows_of_shards(thunk, rows);
         found.range = (wk_range){rows.begin * length, rows.end * length};
     }
     if (found.held) kept.items[at].window = found;
     return found;
 }
 
-wick_tensor *wk_window_on(const wick_tensor *tensor, int dim, wk_range rows) {
+/* Only the elements that are in `wanted`, a view of the tensor, need be valid. */
+static wick_tensor *window_within(const wick_tensor *tensor, int dim, wk_range rows,
+                                  const wick_tensor *wanted) {
     wick_tensor *view = view_of_rows(tensor, dim, rows);
     wk_thunk *thunk = view ? wk_hold_thunk(view->storage) : NULL;
     /* A reduction that cannot be made in blocks has been settled. */
     if (thunk && thunk->has_blocks && wk_count(view) > 0) {
         int64_t first = sym_value(view->layout.offset);
+        bool reads_on = dim < 0 || dim == wk_outermost_dim(&tensor->layout);
         wk_begin_piece();
         window over = window_over(view->storage, thunk,
-                                  (wk_range){first, first + sym_value(wk_extent(&view->layout))});
+                                  (wk_range){first, first + sym_value(wk_extent(&view->layout))},
+                                  reads_on ? wanted : view);
         wick_tensor *shown = over.held ? wk_tensor_view(over.held->storage, &view->layout) : NULL;
         if (shown)
             shown->layout.offset =
@@ -290,4 +453,8 @@ wick_tensor *wk_window_on(const wick_tensor *tensor, int dim, wk_range rows) {
     }
     wk_thunk_release(thunk);
     return view;
+}
+
+wick_tensor *wk_window_on(const wick_tensor *tensor, int dim, wk_range rows) {
+    return window_within(tensor, dim, rows, tensor);
 }

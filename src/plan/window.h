@@ -3,7 +3,8 @@
  * A window has the values and strides of some rows of such a tensor, but the blocks behind those
  * rows have been made, so that tiles can be read from it on any thread. Each pending storage on the
  * way keeps its latest window until a later one passes it by, so blocks are made once however many
- * steps read them, and however the reads fall across them. */
+ * steps read them, and however the reads fall across them. Where a producer can fill any box, only
+ * the columns that the tensor views are made. */
 #pragma once
 
 #include "plan/pending.h"
@@ -11,6 +12,14 @@
 /* Windows are kept on this thread from the first hold to the last drop. The calls nest. */
 void wk_hold_windows(void);
 void wk_drop_windows(void);
+
+/* Zeros are none. A reader that outlives a call swaps its own with the thread's, and back. */
+typedef struct wk_kept_windows {
+    struct wk_kept_window *items;
+    int count, capacity, holds;
+} wk_kept_windows;
+
+void wk_swap_windows(wk_kept_windows *other);
 
 /* Around the work on one piece of a pass, which is all done here and now: no op defers, cuts its
  * inputs or shares them among ranks. They hold windows too. */

@@ -87,4 +87,6 @@ wick_tensor *wk_spread_by_group(wk_call *call, const wk_reduction *r, wick_tenso
 /* Of a call with `window`, along a dim of `size` that is not symbolic. */
 wk_windows wk_windows_of(const wk_call *call, int64_t size);
 
-static inline int wk_first_reduced(const wk_reduction *r) { return __builtin_ctz(r->dims); }
+/* The method of reducers, whose states are merged. */
+bool wk_states_by_group(const wk_reduction *r, const wk_groups *groups);
+bool wk_states_by_window(const wk_reduction *r, const wk_windows *windows);

@@ -5,8 +5,9 @@
 #include "base/memory.h"
 #include "base/parallel.h"
 #include "graph/conditions/buckets.h"
+#include "graph/conditions/conditions.h"
 #include "graph/conditions/keys.h"
-#include "graph/conditions/states.h"
+#include "plan/columns.h"
 #include "plan/pass.h"
 #include "plan/reduce_part.h"
 
@@ -21,7 +22,8 @@ enum {
     BUFFER_BYTES = BUFFER_ELEMENTS * WK_MAX_ITEMSIZE,
     ROWS_PER_GROUP = 16, /* in a split, so that merging it costs little */
     ENOUGH_TASKS = 16,
-    PASS_BYTES = 4 << 20,     /* of states, unless one strip has more */
+    PASS_BYTES = 4 << 20, /* of states, unless one strip has more */
+    WIDE_ROW = 1 << 14,
     PIECE_ELEMENTS = 1 << 24, /* after which cancelling is looked for */
 };
 
@@ -281,6 +283,18 @@ static bool reduce_in_passes(job *j) {
     return ok;
 }
 
+static bool reduce_wide_rows(job *j, wk_pieces pieces) {
+    size_t bytes = (size_t)pieces.size * sizeof(int32_t);
+    int32_t *groups = wk_block_alloc(bytes);
+    bool ok = groups && wk_key_reader_open(&j->keys, j->groups->index, j->groups->keys, 1);
+    for (int64_t row = 0; ok && row < pieces.size; row += WK_KEYS_AT_ONCE)
+        wk_read_groups(&j->keys, 0, row, wk_min(WK_KEYS_AT_ONCE, pieces.size - row), groups + row);
+    ok = wk_reader_close(&j->keys.reader) && ok &&
+         wk_reduce_wide_rows(&j->columns.reduction, 1, pieces, groups, j->groups->count);
+    wk_block_free(groups, bytes);
+    return ok;
+}
+
 bool wk_states_by_group(const wk_reduction *r, const wk_groups *groups) {
     job j;
     plan(&j, r, groups);
@@ -300,6 +314,9 @@ bool wk_states_by_group(const wk_reduction *r, const wk_groups *groups) {
     if (pieces.dim < 0) return absorb_rows(&j, tensors, 0, NULL);
 
     bool merges = pieces.dim == dim;
+    if (merges && pieces.cuts && pieces.cuts->block && wk_kept_count(r) >= WIDE_ROW &&
+        wk_suits_wide_rows(r))
+        return reduce_wide_rows(&j, pieces);
     wk_cut_tensor inputs[WK_REDUCE_MAX_INPUTS + 1], results[WK_REDUCE_MAX_RESULTS];
     for (int k = 0; k <= r->input_count; k++)
         inputs[k] = (wk_cut_tensor){tensors[k], k < r->input_count ? pieces.dim : merges ? 0 : -1};

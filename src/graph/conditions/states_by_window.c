@@ -2,7 +2,8 @@
  * few to fill a vector, runs of one column stand side by side in their place. */
 #include "base/memory.h"
 #include "base/parallel.h"
-#include "graph/conditions/states.h"
+#include "graph/conditions/conditions.h"
+#include "plan/columns.h"
 
 enum {
     LEAST_RUN = 256, /* positions */

@@ -2,8 +2,9 @@
  * Elements are widened to int64 or float64, which keeps their order and their values. */
 #pragma once
 
-#include "graph/conditions/states.h"
+#include "graph/conditions/conditions.h"
 #include "kernels/line/ranks.h"
+#include "plan/columns.h"
 
 /* The reduction is one that wk_run_order_op has made. */
 bool wk_order_by_group(const wk_reduction *r, const wk_groups *groups);

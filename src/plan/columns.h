@@ -1,13 +1,9 @@
-/* The method of reducers, whose states are merged: what its two halves share. */
+/* Reductions along one dim, a strip of columns at a time. */
 #pragma once
 
-#include "graph/conditions/conditions.h"
 #include "plan/reader.h"
 #include "plan/reduce_plan.h"
 #include "tensor/cuts.h"
-
-bool wk_states_by_group(const wk_reduction *r, const wk_groups *groups);
-bool wk_states_by_window(const wk_reduction *r, const wk_windows *windows);
 
 /* A reduction as columns, one for each place in the kept dims, that run down the reduced dim. */
 typedef struct wk_columns {
@@ -46,3 +42,14 @@ void wk_read_strip(const wk_columns *columns, int worker, const wk_strip *strip,
 
 /* Writes some rows of the results from finished states, which lie in that order. */
 void wk_deliver_strip(wk_columns *columns, const wk_strip *strip, wk_range rows, wk_states states);
+
+/* For wide rows that are made in blocks, which must not be made again for each run of results. The
+ * reductions have one shape, and `pieces` cut their one reduced dim. `groups` has the number of
+ * each row's group, or -1; with NULL there is one. */
+bool wk_reduce_wide_rows(const wk_reduction **reductions, int count, wk_pieces pieces,
+                         const int32_t *groups, int64_t group_count);
+
+/* A registered reducer's states may be too large for it. */
+static inline bool wk_suits_wide_rows(const wk_reduction *r) {
+    return wk_reduce_kernel_for(r)->lane_bytes <= WK_MAX_ITEMSIZE;
+}

@@ -1,4 +1,4 @@
-#include "graph/conditions/states.h"
+#include "plan/columns.h"
 
 void wk_columns_init(wk_columns *c, const wk_reduction *r) {
     enum { SHORT_LINE = 16 };
@@ -11,11 +11,11 @@ void wk_columns_init(wk_columns *c, const wk_reduction *r) {
     }
     wk_iter_swap_dims(&c->kept, 0, best);
     for (int k = 0; k < r->input_count; k++) {
-        c->down[k] = wk_step(r->inputs[k], dim);
+        c->down[k] = wk_input_step(r, k, dim);
         c->unpack[k] = wk_unpacker_for(r, c->kernel, k);
     }
     for (int i = 0; i < r->result_count; i++) {
-        c->down[r->input_count + i] = wk_step(r->results[i], dim);
+        c->down[r->input_count + i] = r->keepdim ? wk_step(r->results[i], dim) : 0;
         c->deliver[i] = wk_copier_for(c->kernel->lane, r->result_dtypes[i], r->result_dtypes[i]);
     }
 }

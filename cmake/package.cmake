@@ -13,7 +13,8 @@ set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY "=")
 set(CPACK_DEBIAN_CORE_PACKAGE_NAME wick)
 set(CPACK_DEBIAN_CORE_DESCRIPTION "The torch command, and libwick with its headers.")
 # These are loaded at first use, so no tool finds them.
-set(CPACK_DEBIAN_CORE_PACKAGE_DEPENDS "libopenblas0, liblapacke")
+string(JOIN ", " CPACK_DEBIAN_CORE_PACKAGE_DEPENDS libopenblas0 liblapacke ${WICK_HDF5_PACKAGE} libzstd1
+       libblosc1 libsnappy1v5 liblz4-1 libbrotli1 libpng16-16 libturbojpeg0)
 # To link libwick.a.
 set(CPACK_DEBIAN_CORE_PACKAGE_SUGGESTS "libsleef-dev, zlib1g-dev, libdeflate-dev")
 

@@ -24,6 +24,7 @@ need_program() { need "$1" command -v "${2:-$1}"; }
 need_library() { need "$1" pkg-config --exists "$2"; }
 
 has_c_toolchain() { "${CC:-cc}" -E -x c - <<<'#include <stdio.h>'; }
+has_hdf5() { pkg-config --exists hdf5-serial || pkg-config --exists hdf5; }
 has_libfuzzer() { compgen -G "$(clang -print-resource-dir)/lib/*/libclang_rt.fuzzer*.a"; }
 
 list_needs() {
@@ -39,6 +40,13 @@ list_needs() {
         need_library libpng-dev libpng
         need_library libopenblas-dev openblas
         need_library liblapacke-dev lapacke
+        need libhdf5-dev has_hdf5
+        need_library libzstd-dev libzstd
+        need_library libblosc-dev blosc
+        need_library libsnappy-dev snappy
+        need_library liblz4-dev liblz4
+        need_library libbrotli-dev libbrotlidec
+        need_library libturbojpeg0-dev libturbojpeg
         ;;
     demo)
         need dataset-fashion-mnist test -d "${FASHION_MNIST:-/usr/share/datasets/fashion-mnist}"
@@ -61,6 +69,13 @@ list_needs() {
         list_needs mpi
         wheels+=(safetensors gguf onnx pyelftools)
         wheels+=(numpy scipy mpmath pytest hypothesis)
+        list_needs formats
+        need ferret-datasets test -d /usr/share/ferret-vis/data
+        ;;
+    formats)
+        need_program cdo
+        need_program nco ncra
+        wheels+=(xarray netcdf4 h5py zarr pyarrow polars duckdb pillow)
         ;;
     nushell)
         wants_nushell=true
@@ -103,13 +118,15 @@ list_needs() {
     fuzz)
         need_program clang
         need libclang-rt-dev has_libfuzzer
-        wheels+=(numpy pytest gguf onnx)
+        wheels+=(numpy pytest gguf onnx xarray netcdf4 h5py zarr pyarrow pillow)
         ;;
     bench)
         need_program datamash
+        need time test -x /usr/bin/time
         need_program g++ c++ # these two are for torch.compile
         need_library python3-dev python3
-        wheels+=(pandas numexpr jax numbagg bottleneck flox polars duckdb faiss_cpu)
+        list_needs formats
+        wheels+=(pandas numexpr jax numbagg bottleneck flox dask faiss_cpu)
         ;;
     coverage)
         wheels+=(gcovr)
@@ -198,7 +215,8 @@ install_sysroot() {
     "${apt[@]}" update || true
     "${apt[@]}" install --yes --download-only --no-install-recommends libsleef-dev zlib1g-dev \
         libdeflate-dev libpng-dev libopenblas-pthread-dev liblapacke-dev \
-        libcmocka-dev >/dev/null
+        libcmocka-dev libhdf5-dev libzstd-dev libblosc-dev libsnappy-dev liblz4-dev libbrotli-dev \
+        libturbojpeg0-dev >/dev/null
     for archive in "$state"/archives/*.deb; do dpkg-deb --extract "$archive" "$sysroot"; done
     rm -r "$state"
     find "$sysroot" -lname '/*' -exec sh -c 'ln -sfnr "$1$(readlink "$2")" "$2"' sh "$sysroot" {} \;

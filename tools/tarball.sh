@@ -17,7 +17,8 @@ library=$(find "$tree" -type f -name 'libwick.so.*')
 carried=${library%/*}/wick
 licences=$tree/share/doc/wick/licences
 mkdir -p "$carried" "$licences"
-"$(dirname "$0")/needed_libraries.sh" "$1" | while read -r path; do
+mapfile -t for_formats <"$1/format_libraries.txt"
+"$(dirname "$0")/needed_libraries.sh" "$1" "${for_formats[@]}" | while read -r path; do
     cp -L "$path" "$carried"
     patchelf --set-rpath '$ORIGIN' "$carried/${path##*/}"
     real=$(realpath "$path")

@@ -11,12 +11,14 @@ typedef struct wick_entry {
     const char *name;      /* as in the file; empty for a lone array, as of a .npy */
     const char *label;     /* the name fit to print: control characters and bad UTF-8 as \x1b */
     const char *stored_as; /* the dtype's name, or one that widens to it, such as "uint16"; or
-                              "text", "time" or "duration" */
+                              "text", "time", "duration" or "decimal" */
     wick_dtype dtype;
     int ndim;
     const int64_t *shape;
     int64_t stored_bytes; /* of its elements, before any compression */
     int64_t tied_to; /* the first entry that is the very same tensor, if that is another; or -1 */
+    const char *const *dims; /* each dim's name, fit to print, or ""; NULL if the file names none */
+    bool is_coordinate;      /* it describes the dims of others, as latitudes do */
 } wick_entry;
 
 /* What `stored_as` calls the type that has this name or alias, or NULL if there is none. Sets no
@@ -32,6 +34,16 @@ WICK_API wick_archive *wick_archive_new(void);
 
 /* Holds on to the tensor's value. A name that is there already is an error. */
 WICK_API wick_status wick_archive_add(wick_archive *archive, const char *name, wick_tensor *tensor);
+
+/* The same with a name for each dim, for .nc and .zarr. The coordinates of `from`, which may be
+ * NULL, come with it where their dims have those names and sizes. */
+WICK_API wick_status wick_archive_add_with_dims(wick_archive *archive, const char *name,
+                                                wick_tensor *tensor, const char *const *dims,
+                                                const wick_archive *from);
+
+/* Fails if both have a coordinate for a dim, and those differ by more than float32 rounds. */
+WICK_API wick_status wick_archive_match_dim(const wick_archive *archive, const wick_archive *other,
+                                            const char *dim);
 
 /* An empty one with the model's metadata, which is a table if that is. */
 WICK_API wick_archive *wick_archive_new_like(const wick_archive *model);
@@ -92,7 +104,8 @@ WICK_API int64_t wick_archive_find(const wick_archive *archive, const char *name
 /* One entry, without a copy where its bytes can be used as they lie. */
 WICK_API wick_tensor *wick_archive_load(const wick_archive *archive, int64_t index);
 
-/* What wick_load gives: the only entry, or the columns of a table side by side. */
+/* What wick_load gives: the only entry that is no coordinate, or the columns of a table side by
+ * side. */
 WICK_API wick_tensor *wick_archive_whole(const wick_archive *archive);
 
 /* What to group by, and the way back from a group to its key. The archive owns all of it. */
@@ -107,6 +120,7 @@ typedef struct wick_keys {
     int64_t count;                            /* of groups */
     const char *const *texts, *const *labels; /* each group's key as written, and fit to print */
     bool are_numbers;
+    const char *const *dims; /* as of an entry */
 } wick_keys;
 
 /* In the order of the option `keys`. NULL past the last, with no error. */

@@ -65,6 +65,10 @@ typedef struct wick_load_opts {
     /* For an archive of a table, in place of `columns` and `keys`: those that this formula reads.
      */
     const char *formula;
+
+    /* Fail with WICK_ERROR_UNSUPPORTED, before any work, unless it is NetCDF, HDF5, Zarr or an
+     * image. */
+    bool only_gridded;
 } wick_load_opts;
 
 /* Reads a file of any format, gzipped or not; the content tells which. Where no file has the path,

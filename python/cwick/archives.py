@@ -58,6 +58,7 @@ class LoadOpts(ctypes.Structure):
         ("dates", c_char_p),
         ("keys", c_char_p),
         ("formula", c_char_p),
+        ("only_gridded", c_bool),
     )
 
 

@@ -12,6 +12,14 @@ static inline wick_dtype wk_floating_or_default(wick_dtype dtype) {
     return wk_itemsize(dtype) >= 4 ? WICK_FLOAT64 : WICK_FLOAT32;
 }
 
+/* For columns and shards that are put together: as promotion, but a float holds an integer's
+ * digits. */
+static inline wick_dtype wk_joined_dtype(wick_dtype a, wick_dtype b) {
+    bool is_mixed = wk_is_floating(a) != wk_is_floating(b) && a != WICK_BOOL8 && b != WICK_BOOL8;
+    return is_mixed ? wick_promote_types(wk_floating_or_default(a), wk_floating_or_default(b))
+                    : wick_promote_types(a, b);
+}
+
 /* Whether a typed number survives as a float32: it is one, or prints back from one as itself. */
 bool wk_float32_keeps(double x);
 

@@ -21,15 +21,22 @@ wick_archive *wick_archive_new_like(const wick_archive *model) {
                               model->has_header};
     archive->typed_metadata = model->typed_metadata;
     if (model->typed_metadata.storage) wk_storage_retain(model->typed_metadata.storage);
-    if ((!model->path || (archive->path = wk_new_string("%s", model->path))) &&
-        wk_copy_notes(&archive->metadata, &model->metadata))
-        return archive;
+    bool ok = (!model->path || (archive->path = wk_new_string("%s", model->path))) &&
+              wk_copy_notes(&archive->metadata, &model->metadata);
+    for (int64_t i = 0; ok && i < model->coordinates.count; i++) {
+        const wk_entry *coordinate = model->coordinates.items[i];
+        ok = wk_archive_add_coordinate(archive, coordinate->about.name, coordinate);
+    }
+    if (ok) return archive;
     wick_archive_free(archive);
     return NULL;
 }
 
 void wk_entry_free(wk_entry *entry) {
     wick_release(entry->tensor);
+    wick_release(entry->ticks);
+    wk_chunked_release(entry->chunked);
+    wk_variable_release(entry->variable);
     wk_source_close(&entry->member.bytes);
     wk_checksum_release(entry->member.checksum);
     wk_budget_release(entry->counted_bytes);
@@ -46,6 +53,8 @@ void wick_archive_free(wick_archive *archive) {
     free_entries(&archive->entries);
     free_entries(&archive->skipped);
     free_entries(&archive->unread);
+    free_entries(&archive->coordinates);
+    free(archive->record_dim);
     if (archive->own) archive->free_own(archive->own);
     for (int64_t i = 0; i < archive->key_count; i++) wk_keys_free(archive->keys[i]);
     free((void *)archive->keys);
@@ -133,18 +142,15 @@ static wk_entry *append(wk_entries *list, wk_span name, const char *reason) {
 }
 
 /* Of `model` it takes the array, and where the elements come from. */
-static wk_entry *add(wick_archive *archive, wk_span name, const wk_entry *model) {
+static wk_entry *append_like(wk_entries *list, wk_span name, const wk_entry *model) {
     const wk_stored_array *array = &model->array;
     wk_layout layout;
-    if (!wk_stored_layout(array, &layout)) return NULL;
-    if (name.length && memchr(name.data, 0, name.length))
-        return wk_fail_null(WICK_ERROR_FORMAT, "the name '%s' has a zero byte",
-                            wk_quote(name).chars);
-    if (wk_archive_lookup(archive, name) >= 0)
-        return wk_fail_null(WICK_ERROR_FORMAT, "two tensors are named '%s'", wk_quote(name).chars);
-    wk_entry *entry = append(&archive->entries, name, "");
+    wk_entry *entry = wk_stored_layout(array, &layout) ? append(list, name, "") : NULL;
     if (!entry) return NULL;
     entry->tensor = wick_retain(model->tensor);
+    entry->ticks = wick_retain(model->ticks);
+    entry->chunked = wk_chunked_retain(model->chunked);
+    entry->variable = wk_variable_retain(model->variable);
     entry->make = model->make;
     entry->context = model->context;
     entry->member = model->member;
@@ -152,21 +158,37 @@ static wk_entry *add(wick_archive *archive, wk_span name, const wk_entry *model)
     if (entry->member.bytes.storage) wk_storage_retain(entry->member.bytes.storage);
     entry->array = *array;
     entry->is_text = model->is_text;
-    entry->about.stored_as = array->is_duration ? "duration"
-                             : array->time_unit ? "time"
-                                                : wk_types[array->type].names[WK_NAME];
+    wick_dtype type = model->chunked ? model->chunked->type : array->type;
+    entry->about.stored_as = model->about.stored_as             ? model->about.stored_as
+                             : array->is_duration               ? "duration"
+                             : array->time_unit || model->ticks ? "time"
+                                                                : wk_types[type].names[WK_NAME];
     entry->about.dtype = layout.dtype;
     entry->about.ndim = array->ndim;
-    entry->about.stored_bytes = wk_bytes_of(array->type, sym_value(wk_numel(&layout)));
-    if (index_entry(archive, archive->entries.count - 1)) return entry;
+    entry->about.stored_bytes = wk_bytes_of(type, sym_value(wk_numel(&layout)));
+    entry->about.dims = wk_dims_of(model->variable);
+    entry->about.is_coordinate = model->variable && model->variable->is_coordinate;
+    return entry;
+}
+
+static wk_entry *add(wick_archive *archive, wk_span name, const wk_entry *model) {
+    if (name.length && memchr(name.data, 0, name.length))
+        return wk_fail_null(WICK_ERROR_FORMAT, "the name '%s' has a zero byte",
+                            wk_quote(name).chars);
+    if (wk_archive_lookup(archive, name) >= 0)
+        return wk_fail_null(WICK_ERROR_FORMAT, "two tensors are named '%s'", wk_quote(name).chars);
+    wk_entry *entry = append_like(&archive->entries, name, model);
+    if (!entry || index_entry(archive, archive->entries.count - 1)) return entry;
     wk_entry_free(archive->entries.items[--archive->entries.count]);
     return NULL;
 }
 
 bool wk_archive_add_copy(wick_archive *archive, wk_span name, const wk_entry *entry) {
-    wk_entry *copy = add(archive, name, entry);
-    if (copy) copy->about.stored_as = entry->about.stored_as;
-    return copy;
+    return add(archive, name, entry);
+}
+
+bool wk_archive_add_coordinate(wick_archive *archive, const char *name, const wk_entry *entry) {
+    return append_like(&archive->coordinates, wk_span_of(name), entry);
 }
 
 wick_status wick_archive_add_entry(wick_archive *archive, const char *name,
@@ -207,12 +229,16 @@ bool wk_archive_add_stored(wick_archive *archive, wk_span name, const wk_member 
     return add(archive, name, &(wk_entry){.member = *member, *array});
 }
 
+wk_entry *wk_archive_add_like(wick_archive *archive, wk_span name, wk_entry model) {
+    if (!model.tensor) return NULL;
+    model.array = array_like(model.tensor, wk_stored_type(model.tensor));
+    wk_entry *entry = add(archive, name, &model);
+    wick_release(model.tensor);
+    return entry;
+}
+
 bool wk_archive_add_tensor(wick_archive *archive, wk_span name, wick_tensor *tensor) {
-    bool added = tensor && add(archive, name,
-                               &(wk_entry){.tensor = tensor,
-                                           .array = array_like(tensor, wk_stored_type(tensor))});
-    wick_release(tensor);
-    return added;
+    return wk_archive_add_like(archive, name, (wk_entry){.tensor = tensor});
 }
 
 bool wk_archive_add_text(wick_archive *archive, wk_span name, const char *kind, int64_t rows,
@@ -247,6 +273,14 @@ bool wk_archive_skip_tensor(wick_archive *archive, wk_span name, const char *rea
     return entry != NULL;
 }
 
+bool wk_archive_skip_failed(wick_archive *archive, wk_span name) {
+    wick_status code = wick_error_code();
+    if (code == WICK_ERROR_MEMORY || code == WICK_ERROR_CANCELLED || code == WICK_ERROR_IO)
+        return false;
+    return wk_archive_skip_tensor(archive, name,
+                                  wk_phrase_of(WK_UNREADABLE "%s", wick_error_message()).chars);
+}
+
 wick_status wick_archive_add(wick_archive *archive, const char *name, wick_tensor *tensor) {
     return wk_status(wk_present(archive, "archive") && wk_present(name, "name") &&
                      wk_check_values(tensor) &&
@@ -254,7 +288,7 @@ wick_status wick_archive_add(wick_archive *archive, const char *name, wick_tenso
 }
 
 const char *wick_stored_type_name(const char *name) {
-    static const char *const kinds[] = {"text", "time", "duration"};
+    static const char *const kinds[] = {"text", "time", "duration", "decimal"};
     for (size_t i = 0; name && i < WK_COUNT(kinds); i++)
         if (strcmp(name, kinds[i]) == 0) return kinds[i];
     return name ? wk_types[wk_type_from_name(name)].names[WK_NAME] : NULL;
@@ -285,6 +319,9 @@ const wick_entry *wick_archive_entry(const wick_archive *archive, int64_t index)
 }
 
 void wk_blame_entry(const wick_archive *archive, const wk_entry *entry) {
+    const char *path = archive->path, *message = wick_error_message();
+    /* A chunked array names itself, since it may be read long after. */
+    if (path && strncmp(message, path, strlen(path)) == 0 && message[strlen(path)] == ':') return;
     if (entry && *entry->about.name) wk_error_prefix(wk_quote(wk_span_of(entry->about.name)).chars);
-    if (archive->path) wk_error_prefix(archive->path);
+    if (path) wk_error_prefix(path);
 }

@@ -3,8 +3,9 @@
 #pragma once
 
 #include "base/map.h"
-#include "io/array.h"
+#include "io/chunks/chunked.h"
 #include "io/codec/checksum.h"
+#include "io/dataset/variable.h"
 #include "io/metadata.h"
 
 #include <wick/archive.h>
@@ -28,6 +29,9 @@ typedef struct wk_entry {
     wick_tensor *tensor; /* if it is in memory already; else it is `array` in `member` */
     wick_make_fn *make;  /* or if it is made when it is loaded */
     void *context;
+    wk_chunked *chunked;   /* what `tensor` is decoded from, if that is one such array */
+    wk_variable *variable; /* its dims and attributes; or NULL */
+    wick_tensor *ticks; /* of a variable of times: how many of its units each is from its epoch */
     wk_member member;
     wk_stored_array array;
     const char *skipped_for; /* of an entry that is left out */
@@ -48,10 +52,13 @@ typedef struct wk_cells wk_cells;
 
 struct wick_archive {
     wk_entries entries, skipped;
-    wk_entries unread; /* columns that a formula does not name, for its errors to suggest */
-    wk_map indices;    /* of the entries, by name */
-    wk_map places;     /* of the first of those whose elements lie in one place */
-    char *path;        /* for messages; NULL if it has none */
+    wk_entries unread;      /* columns that a formula does not name, for its errors to suggest */
+    wk_entries coordinates; /* of a dataset, whichever of its entries are chosen */
+    bool is_gridded;        /* it is a dataset or an image */
+    char *record_dim;       /* along which a dataset's files are joined; or NULL */
+    wk_map indices;         /* of the entries, by name */
+    wk_map places;          /* of the first of those whose elements lie in one place */
+    char *path;             /* for messages; NULL if it has none */
     wk_metadata metadata;
     wk_source typed_metadata; /* a GGUF's own, of which `metadata` is the text; else empty */
     bool has_more_metadata;   /* in shards after the first */
@@ -88,6 +95,12 @@ bool wk_archive_add_stored(wick_archive *archive, wk_span name, const wk_member 
 /* Takes over the reference, even on failure. NULL fails, keeping the error. */
 bool wk_archive_add_tensor(wick_archive *archive, wk_span name, wick_tensor *tensor);
 
+/* The same for an entry that has what `model` has, of which only `tensor` is taken over. */
+wk_entry *wk_archive_add_like(wick_archive *archive, wk_span name, wk_entry model);
+
+/* Lists a copy of an entry among the archive's coordinates. */
+bool wk_archive_add_coordinate(wick_archive *archive, const char *name, const wk_entry *entry);
+
 /* A column that is only listed, as "text" or "time". */
 bool wk_archive_add_text(wick_archive *archive, wk_span name, const char *kind, int64_t rows,
                          int64_t bytes);
@@ -98,6 +111,10 @@ bool wk_archive_skip(wick_archive *archive, wk_span name, const char *reason);
 
 /* The same for what does hold numbers, so that a strict reader must not pass over it. */
 bool wk_archive_skip_tensor(wick_archive *archive, wk_span name, const char *reason);
+
+/* The same with the thread's error as the reason, unless that is a lack of memory or the like. */
+#define WK_UNREADABLE "unreadable: "
+bool wk_archive_skip_failed(wick_archive *archive, wk_span name);
 
 bool wk_archive_note_unread(wick_archive *archive, wk_span name);
 

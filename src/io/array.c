@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/parallel.h"
 #include "kernels/move/convert.h"
+#include "kernels/move/decode.h"
 #include "kernels/move/unpack.h"
 #include "plan/copy.h"
 #include "plan/pending.h"
@@ -96,22 +97,9 @@ typedef struct decoding {
     char *to; /* the same, to check it and no more */
     int64_t count;
     wk_convert_fn *convert; /* NULL if the bits stay */
-    atomic_bool too_large;  /* a uint64 that is no int64 */
+    const wk_decode_kernels *kernels;
+    atomic_bool too_large; /* a uint64 that is no int64 */
 } decoding;
-
-#define SWAP_EACH(bits)                                          \
-    for (int64_t i = 0; i < count; i++) {                        \
-        uint##bits##_t word;                                     \
-        memcpy(&word, from + i * size, sizeof word);             \
-        ((uint##bits##_t *)to)[i] = __builtin_bswap##bits(word); \
-    }
-
-static void copy_swapped(void *restrict to, const char *restrict from, int64_t count,
-                         int64_t size) {
-    if (size == 2) SWAP_EACH(16)
-    if (size == 4) SWAP_EACH(32)
-    if (size == 8) SWAP_EACH(64)
-}
 
 /* Elements of a packed type, of which the first may lie inside its item. */
 static void unpack(const decoding *job, char *to, const char *from, int64_t first, int64_t count) {
@@ -168,7 +156,7 @@ static void decode_task(void *context, int64_t task, int worker) {
         }
         char *ready = job->convert ? tile : to;
         if (is_swapped(job->array))
-            copy_swapped(ready, from, count, size);
+            job->kernels->swap(ready, from, count, size);
         else if (ready != from)
             memcpy(ready, from, (size_t)(count * size));
         if (job->convert) job->convert(to, ready, count);
@@ -192,8 +180,9 @@ static bool fail_too_large(const decoding *job) {
 
 static bool decode(const wk_stored_array *array, const char *from, wk_storage *to, int64_t count) {
     wick_dtype type = type_to_read(array), dtype = wk_decoded(array->type);
-    decoding job = {array, from, to->data, count,
-                    type == dtype ? NULL : wk_convert()->run[type][dtype]};
+    decoding job = {
+        array,      from, to->data, count, type == dtype ? NULL : wk_convert()->run[type][dtype],
+        wk_decode()};
     return wk_parallel(wk_ceil_div(count, WK_GRAIN), decode_task, &job) &&
            (!job.too_large || fail_too_large(&job));
 }

@@ -143,7 +143,7 @@ static bool keep_matching(wick_archive *archive, const char *lines) {
 }
 
 static bool is_of_dates(const wk_entry *entry) {
-    return entry->array.time_unit && !entry->array.is_duration;
+    return entry->ticks || (entry->array.time_unit && !entry->array.is_duration);
 }
 
 /* The array of times whose part the name is, unless it is an entry's own. Sets no error. */
@@ -154,18 +154,27 @@ static const wk_entry *find_times(const wick_archive *archive, wk_span name, wk_
     return entry && is_of_dates(entry) ? entry : NULL;
 }
 
+/* Keys lie along the dims of the entry that they come from. */
+static bool take_dims(wk_keys *keys, const wk_entry *entry) {
+    if (keys) keys->about.dims = wk_dims_of(keys->variable = wk_variable_retain(entry->variable));
+    return keys;
+}
+
 static bool add_entry_as_keys(wick_archive *archive, const wk_entry *entry) {
     return entry &&
-           (is_of_dates(entry) ? wk_add_times_as_keys(archive, entry)
-                               : wk_add_keys(archive, wk_span_of(entry->about.name),
-                                             wk_load_entry(archive, entry, true), false) != NULL);
+           take_dims(is_of_dates(entry) ? wk_add_times_as_keys(archive, entry)
+                                        : wk_add_keys(archive, wk_span_of(entry->about.name),
+                                                      wk_load_entry(archive, entry, true), false),
+                     entry);
 }
 
 static bool add_named_keys(wick_archive *archive, const char *name) {
     wk_time_part part;
     const wk_entry *times = find_times(archive, wk_span_of(name), &part);
     if (times)
-        return wk_add_keys(archive, wk_span_of(name), wk_load_times(archive, times, part), false);
+        return take_dims(
+            wk_add_keys(archive, wk_span_of(name), wk_load_times(archive, times, part), false),
+            times);
     int64_t index = find(archive, name);
     return index >= 0 && add_entry_as_keys(archive, archive->entries.items[index]);
 }
@@ -265,6 +274,16 @@ const wk_entry *wk_only_entry(const wick_archive *archive) {
     int64_t same = 1;
     while (same < list->count && list->items[same]->about.tied_to == 0) same++;
     if (same == list->count) return list->items[0];
+    const wk_entry *data = NULL;
+    int64_t coordinates = 0;
+    for (int64_t i = 0; i < list->count; i++) {
+        coordinates += list->items[i]->about.is_coordinate;
+        if (!list->items[i]->about.is_coordinate) data = list->items[i];
+    }
+    bool has_others = false; /* of which one may well be what is wanted */
+    for (int64_t i = 0; i < archive->skipped.count; i++)
+        has_others |= archive->skipped.items[i]->is_unread_tensor;
+    if (data && coordinates == list->count - 1 && !has_others) return data;
     if (list->count == 0 && archive->skipped.count)
         wk_set_error(WICK_ERROR_FORMAT, "it holds no tensor that can be read, only %s",
                      names_of(&archive->skipped).chars);

@@ -64,6 +64,11 @@ static wick_tensor *make(const wk_entry *entry) {
 
 wick_tensor *wk_load_entry(const wick_archive *archive, const wk_entry *entry, bool may_stream) {
     if (!entry || !wk_check_loadable(archive, entry)) return NULL;
+    if (entry->chunked && archive->copy) {
+        wick_tensor *copy = wk_verified_copy(entry->tensor, wk_dtype(entry->tensor));
+        if (copy) copy->storage->stored_as = entry->tensor->storage->stored_as;
+        return copy;
+    }
     if (entry->tensor) return wk_alias(entry->tensor);
     if (entry->make) return make(entry);
     return wk_settle_read(archive, entry, read_stored(archive, entry, may_stream));

@@ -142,8 +142,7 @@ void wk_export_tell_losses(const wk_export *export, const wk_format *format) {
     wick_load_opts listener = {.warn = export->opts->warn, .context = export->opts->context};
     if (format == &wk_safetensors_format && archive->typed_metadata.size)
         wk_warn(&listener, "its metadata is kept as text, without long lists such as a vocabulary");
-    for (wk_note note = {0}; format != &wk_safetensors_format && format != &wk_gguf_format &&
-                             wk_next_note(&archive->metadata, &note);) {
+    for (wk_note note = {0}; !format->has_metadata && wk_next_note(&archive->metadata, &note);) {
         /* All that most files have is the mark that transformers asks for, which tells a user
          * nothing. */
         if (strcmp(note.key, "format") == 0 && strcmp(note.value, "pt") == 0) continue;

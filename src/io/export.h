@@ -40,7 +40,7 @@ wick_tensor *wk_export_whole(const wk_export *export);
 /* Along dim 0, as `rows` of wick_save_opts says; with NULL for that, all. A NULL tensor fails,
  * keeping the error. */
 wick_tensor *wk_choose_rows(wick_tensor *tensor, wick_tensor *choice);
-wick_archive *wk_archive_of_rows(const wick_archive *archive, wick_tensor *choice);
+wick_archive *wk_archive_of_rows(const wick_archive *archive, const wick_save_opts *opts);
 
 /* Warns of the metadata that a file of this format will lack. */
 void wk_export_tell_losses(const wk_export *export, const wk_format *format);

@@ -5,13 +5,17 @@
 #include <strings.h>
 
 #define READABLE "a known format"
-#define WRITABLE ".npy, .npz, .safetensors, .pt, .gguf, .json, .csv or .tsv, with or without .gz"
+#define WRITABLE                                                                                \
+    ".npy, .npz, .safetensors, .pt, .gguf, .nc, .zarr, .parquet, .json, .csv or .tsv, with or " \
+    "without .gz"
 
 /* In the order of sniffing: the surest signature first. */
 static const wk_format *const formats[] = {
-    &wk_npy_format,  &wk_safetensors_format, &wk_npz_format,    &wk_pytorch_format,
-    &wk_gguf_format, &wk_onnx_format,        &wk_shards_format, &wk_idx_format,
-    &wk_json_format, &wk_csv_format,         &wk_tsv_format,
+    &wk_npy_format,    &wk_safetensors_format, &wk_npz_format,     &wk_pytorch_format,
+    &wk_netcdf_format, &wk_hdf5_format,        &wk_parquet_format, &wk_arrow_format,
+    &wk_png_format,    &wk_jpeg_format,        &wk_zarr_format,    &wk_gguf_format,
+    &wk_onnx_format,   &wk_shards_format,      &wk_idx_format,     &wk_json_format,
+    &wk_csv_format,    &wk_tsv_format,
 };
 
 const wk_format *wk_format_at(size_t index) {
@@ -74,11 +78,9 @@ static const struct {
     {0, "<html", "an HTML page, as a failed download leaves"},
     {0, "<head", "an HTML page, as a failed download leaves"},
     {0, "<?xml", "an XML document, as a failed download leaves"},
-    {0, "\x89HDF", "an HDF5 file"},
-    {0, "\x89PNG", "a PNG image"},
-    {0, "\xff\xd8\xff", "a JPEG image"},
+    {0, "GRIB", "a GRIB file; convert it first, as with `cdo -f nc copy`", true},
+    {0, "\x0e\x03\x13\x01", "an HDF4 file"},
     {0, "%PDF", "a PDF document"},
-    {0, "PAR1", "a Parquet file", true},
     {0, "MATLAB", "a MATLAB file", true},
     {0, "BZh9", "bzip2 data; unpack it first"},
     {0, "\3757zXZ", "xz data; unpack it first"},
@@ -112,11 +114,11 @@ static const char *lookalike_of(const wk_source *source) {
     return NULL;
 }
 
-bool wk_is_binary_format(const wk_source *source) {
+const wk_format *wk_binary_format_of(const wk_source *source) {
     for (size_t i = 0; i < WK_COUNT(formats) && source->size; i++) {
-        if (formats[i]->is_binary && formats[i]->sniff(source)) return true;
+        if (formats[i]->is_binary && formats[i]->sniff(source)) return formats[i];
     }
-    return false;
+    return NULL;
 }
 
 /* A header such as "[m],[s]" starts as JSON does, but its bracket closes on the first line and
@@ -141,7 +143,7 @@ const wk_format *wk_format_to_read(const wk_source *source, const char *name) {
         return wk_fail_null(WICK_ERROR_FORMAT, "not " READABLE ": it looks like %s", lookalike);
     /* The reader that the name points to says best what is wrong. */
     const wk_format *named = format_with(ending_of(name));
-    if (named) return named;
+    if (named && named->list) return named;
     if (is_plain_text(source)) return &wk_csv_format;
     return wk_fail_null(WICK_ERROR_FORMAT,
                         "not " READABLE ": it looks like binary data, and starts '%s'",
@@ -152,7 +154,8 @@ const wk_format *wk_format_to_write(const char *choice, const char *name, bool *
     ending wanted = choice ? without_gz(choice) : ending_of(name);
     *gzip = wanted.gzip;
     const wk_format *format = wanted.length || choice ? format_with(wanted) : &wk_npy_format;
-    if (format && (format->write || format->write_named)) return format;
+    if (format && (format->write || format->write_named || format == &wk_zarr_format))
+        return format;
     return wk_fail_null(WICK_ERROR_ARGUMENT, "cannot write the format '%s'; use " WRITABLE,
                         wk_excerpt_of(wanted.text, wanted.length).chars);
 }

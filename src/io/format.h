@@ -18,6 +18,8 @@ typedef struct wk_format {
     void (*write)(wk_sink *sink, const wick_tensor *tensor);
     bool (*write_named)(const wk_export *export, wick_write_fn *write, void *context);
     bool is_binary; /* so what it starts with is never a byte order mark */
+    bool is_gridded;
+    bool has_metadata; /* when it is written */
 } wk_format;
 
 extern const wk_format wk_safetensors_format, wk_shards_format;
@@ -27,6 +29,18 @@ extern const wk_format wk_npy_format, wk_idx_format, wk_json_format;
 extern const wk_format wk_literal_format; /* JSON that was typed, and is no file */
 extern const wk_format wk_npz_format, wk_pytorch_format, wk_gguf_format, wk_onnx_format;
 
+extern const wk_format wk_netcdf_format, wk_hdf5_format, wk_zarr_format;
+extern const wk_format wk_parquet_format, wk_arrow_format, wk_png_format, wk_jpeg_format;
+
+/* Zarr is a folder, of which `fd` is borrowed. */
+bool wk_is_zarr(int fd);
+bool wk_list_zarr(wick_archive *archive, int fd);
+bool wk_save_zarr(const wk_export *export, const char *path);
+
+/* Between these, this thread lists all its HDF5 files with one helper process. They nest. */
+void wk_keep_hdf5_helper(void);
+void wk_dismiss_hdf5_helper(void);
+
 /* Bare elements, as `opts` describes them. `size` is the file's, once inflated. */
 bool wk_list_raw(wick_archive *archive, const wk_member *file, size_t size,
                  const wick_load_opts *opts);
@@ -34,7 +48,8 @@ bool wk_list_raw(wick_archive *archive, const wk_member *file, size_t size,
 /* NULL past the last. */
 const wk_format *wk_format_at(size_t index);
 
-bool wk_is_binary_format(const wk_source *source);
+/* NULL if it starts as none does. */
+const wk_format *wk_binary_format_of(const wk_source *source);
 
 /* Tells by content, then by name, which may be NULL. The error says what the content looks like. */
 const wk_format *wk_format_to_read(const wk_source *source, const char *name);

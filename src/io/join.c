@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "base/parallel.h"
+#include "io/dataset/dataset.h"
 #include "io/file/glob.h"
 #include "io/formats/table/stack.h"
 #include "io/keys.h"
@@ -34,6 +35,7 @@ typedef struct joining {
     int64_t table_count;
     bool may_be_table;
     wick_archive *empty_table; /* the first that has no rows */
+    bool is_gridded;           /* then `tables` are all the files, and there are no shards */
 } joining;
 
 /* As in cat, shape [0] goes with any other. */
@@ -67,7 +69,7 @@ static bool check_fit(const joining *self, const wick_tensor *shard) {
 /* Borrows the shard. */
 static bool add_shard(joining *self, wick_tensor *shard, const char *path) {
     self->dtype = self->dtype == WICK_NO_DTYPE ? wk_dtype(shard)
-                                               : wick_promote_types(self->dtype, wk_dtype(shard));
+                                               : wk_joined_dtype(self->dtype, wk_dtype(shard));
     if (is_shapeless(shard)) return true;
     if (!(self->first ? check_fit(self, shard) : take_as_first(self, shard, path))) return false;
     int64_t length = wk_size(shard, self->dim);
@@ -77,17 +79,11 @@ static bool add_shard(joining *self, wick_tensor *shard, const char *path) {
     return true;
 }
 
-/* The system maps a header's neighbours with it, and over many files those add up. */
-static void drop_header_pages(const wick_archive *archive) {
-    wk_storage *file = archive->entries.items[0]->member.bytes.storage;
-    if (file && file->class->drop_pages) file->class->drop_pages(file, 0, file->bytes);
-}
-
 static bool add_whole(joining *self, const wick_archive *archive) {
     const wick_load_opts *opts = self->opts;
     wick_tensor *shard = opts->meta ? wk_tensor_of(archive, opts) : wick_archive_whole(archive);
     bool ok = shard && add_shard(self, shard, archive->path);
-    if (ok) drop_header_pages(archive);
+    if (ok) wk_source_drop_pages(&archive->entries.items[0]->member.bytes);
     if (shard && !ok) wk_blame_entry(archive, NULL);
     wick_release(shard);
     return ok;
@@ -105,11 +101,21 @@ static bool give_up_table(joining *self) {
     return ok;
 }
 
-static bool add_file(joining *self, wk_shard_file file) {
+/* Takes over the archive. */
+static bool add_gridded(joining *self, wick_archive *archive) {
+    self->tables[self->table_count++] = archive;
+    return (archive->is_gridded || wk_fail(WICK_ERROR_FORMAT, "%s is of another kind than %s",
+                                           archive->path, self->tables[0]->path)) &&
+           wk_fit_dataset(archive, self->tables[0], self->opts->cat.as.integer);
+}
+
+static bool add_file(joining *self, wk_shard_file file, bool is_first) {
     wick_load_opts opts = *self->opts;
     opts.name = file.name;
     wick_archive *archive = wk_open_archive(file.path, &opts);
     if (!archive) return false;
+    self->is_gridded |= is_first && archive->is_gridded;
+    if (self->is_gridded) return add_gridded(self, archive);
     bool by_rows = wk_joins_by_rows(archive, &opts);
     /* A header alone does not show which columns are text. */
     bool is_empty =
@@ -138,7 +144,7 @@ static bool list_matching(joining *self, const char *pattern) {
     return files;
 }
 
-/* Ranks open only their own files, unless the result is to be a table. */
+/* Ranks open only their own files, unless the result is to be a table or a dataset. */
 static bool add_for_team(joining *self) {
     wick_list *shards = wk_survey(self->files, self->file_count, self->opts);
     bool ok = shards;
@@ -150,14 +156,15 @@ static bool add_for_team(joining *self) {
     return ok;
 }
 
-static bool would_be_table(const joining *self) {
+static bool is_opened_by_all(const joining *self) {
     wick_load_opts opts = *self->opts;
     opts.name = self->files->name;
     opts.warn = NULL;
-    wick_archive *first = self->may_be_table ? wk_open_archive(self->files->path, &opts) : NULL;
-    bool is_table = first && wk_joins_by_rows(first, &opts);
+    opts.only_gridded = !self->may_be_table;
+    wick_archive *first = wk_open_archive(self->files->path, &opts);
+    bool answer = first && (first->is_gridded || wk_joins_by_rows(first, &opts));
     wick_archive_free(first);
-    return is_table;
+    return answer;
 }
 
 static wick_tensor *join(const joining *self) {
@@ -193,12 +200,14 @@ static bool list_all(joining *self, const char *pattern) {
 
 static bool add_all(joining *self) {
     bool ok = true;
-    if (wk_team() && !self->opts->meta && !would_be_table(self)) {
+    if (wk_team() && !self->opts->meta && !self->opts->only_gridded && !is_opened_by_all(self)) {
         if (!add_for_team(self)) return false;
         if (self->first) return true;
     }
+    wk_keep_hdf5_helper();
     for (int64_t i = 0; ok && i < self->file_count; i++)
-        ok = wk_checkpoint(i, self->file_count) && add_file(self, self->files[i]);
+        ok = wk_checkpoint(i, self->file_count) && add_file(self, self->files[i], i == 0);
+    wk_dismiss_hdf5_helper();
     return ok && (!self->empty_table || self->first || self->table_count ||
                   add_whole(self, self->empty_table));
 }
@@ -215,14 +224,9 @@ static void release(joining *self) {
     free(self->first_path);
 }
 
-wick_tensor *wk_load_joined(const char *pattern, const wick_load_opts *opts) {
-    joining self = {opts};
-    wick_tensor *joined = list_all(&self, pattern) && add_all(&self) ? join(&self) : NULL;
-    release(&self);
-    return joined;
-}
-
 static wick_archive *archive_of(const joining *self) {
+    if (self->is_gridded)
+        return wk_stack_datasets(self->tables, self->table_count, self->opts->cat.as.integer);
     if (self->may_be_table && self->table_count)
         return wk_stack_tables(self->tables, self->table_count);
     if (self->opts->keys)
@@ -232,6 +236,18 @@ static wick_archive *archive_of(const joining *self) {
     if (archive && wk_archive_add_tensor(archive, WK_NO_NAME, join(self))) return archive;
     wick_archive_free(archive);
     return NULL;
+}
+
+wick_tensor *wk_load_joined(const char *pattern, const wick_load_opts *opts) {
+    joining self = {opts};
+    bool ok = list_all(&self, pattern) && add_all(&self);
+    wick_archive *stack = ok && self.is_gridded ? archive_of(&self) : NULL;
+    wick_tensor *joined = stack                    ? wk_tensor_of(stack, opts)
+                          : ok && !self.is_gridded ? join(&self)
+                                                   : NULL;
+    wick_archive_free(stack);
+    release(&self);
+    return joined;
 }
 
 /* Numbers are joined as any shards are. Words are ranked together, so every rank reads them all. */

@@ -4,6 +4,8 @@
 #include "base/memory.h"
 #include "base/parallel.h"
 #include "plan/copy.h"
+#include "plan/pending.h"
+#include "plan/shards.h"
 #include "text/label.h"
 #include "text/number.h"
 
@@ -42,6 +44,7 @@ void wk_keys_free(wk_keys *keys) {
     free((void *)keys->about.texts);
     wick_release(keys->about.tensor);
     wick_release(keys->about.distinct);
+    wk_variable_release(keys->variable);
     wk_budget_release(keys->counted_bytes);
     free(keys);
 }
@@ -85,6 +88,19 @@ static wick_tensor *take_words(wk_keys *all, wk_keys *keys) {
     return codes;
 }
 
+/* Vectors that are decoded as they are read stay so. */
+static wick_tensor *end_to_end(wick_tensor *const *parts, int64_t count) {
+    bool streams = true;
+    wick_dtype dtype = WICK_BOOL8;
+    for (int64_t i = 0; i < count; i++) {
+        streams &= wk_ndim(parts[i]) == 1 && wk_has_blocks(parts[i]->storage);
+        dtype = wk_joined_dtype(dtype, wk_dtype(parts[i]));
+    }
+    return count == 1 ? wick_retain(*parts)
+           : streams  ? wk_join_shards(parts, count, 0, dtype)
+                      : wick_cat(WICK_TENSOR_ARRAY(parts, (int32_t)count), NULL);
+}
+
 static bool stack_one(wk_keys *all, wick_archive *const *archives, int64_t count, int64_t index) {
     wick_tensor **parts = (wick_tensor **)wk_calloc((size_t)count, sizeof(wick_tensor *));
     bool ok = parts;
@@ -96,9 +112,7 @@ static bool stack_one(wk_keys *all, wick_archive *const *archives, int64_t count
              (parts[i] = all->is_coded ? take_words(all, keys) : wick_retain(keys->about.tensor));
     }
     wick_release(all->about.tensor);
-    all->about.tensor = !ok         ? NULL
-                        : count > 1 ? wick_cat(WICK_TENSOR_ARRAY(parts, (int32_t)count), NULL)
-                                    : wick_retain(*parts);
+    all->about.tensor = ok ? end_to_end(parts, count) : NULL;
     for (int64_t i = 0; parts && i < count; i++) wick_release(parts[i]);
     free((void *)parts);
     return all->about.tensor;
@@ -110,6 +124,7 @@ bool wk_stack_keys(wick_archive *stack, wick_archive *const *archives, int64_t c
         wk_keys *all = wk_add_keys(stack, wk_span_of(first->name), wick_retain(first->about.tensor),
                                    first->is_coded);
         if (!all || !stack_one(all, archives, count, index)) return false;
+        all->about.dims = wk_dims_of(all->variable = wk_variable_retain(first->variable));
     }
     return true;
 }
@@ -182,19 +197,64 @@ static void rank_task(void *context, int64_t task, int worker) {
     for (; i < end; i++) ((double *)ranks)[i] = ((const double *)table)[codes[i]];
 }
 
+static wick_tensor *look_up(const wick_tensor *table, const wick_tensor *given) {
+    wick_tensor *codes = wk_realize(given);
+    ranking job = {table, codes,
+                   codes ? wk_tensor_empty(wk_dtype(table), wick_shape(codes), wk_ndim(codes))
+                         : NULL};
+    bool ok = job.ranks && wk_parallel(wk_ceil_div(wk_count(codes), WK_GRAIN), rank_task, &job);
+    wick_release(codes);
+    if (!ok) wick_release(job.ranks);
+    return ok ? job.ranks : NULL;
+}
+
+typedef struct ranker {
+    wk_producer producer;
+    wick_tensor *table;
+} ranker;
+
+static wick_tensor *rank_block(wk_producer *self, wick_tensor *const *codes, wk_range rows) {
+    (void)rows;
+    return look_up(((ranker *)self)->table, *codes);
+}
+
+static void destroy_ranker(wk_producer *self) {
+    wick_release(((ranker *)self)->table);
+    free(self);
+}
+
+/* For a vector of codes that is made in blocks. */
+static wick_tensor *look_up_later(wick_tensor *table, const wick_tensor *codes) {
+    wk_layout layout = {wk_dtype(table), 1, sym_of(0), {codes->layout.size[0]}, {sym_of(1)}};
+    wk_thunk *thunk = wk_thunk_new(WK_THUNK_BLOCKS, "ranks", &layout, 1);
+    ranker *self = thunk ? wk_malloc(sizeof *self) : NULL;
+    if (self)
+        *self = (ranker){{.destroy = destroy_ranker, .apply = rank_block}, wick_retain(table)};
+    if (self) thunk->producer = &self->producer;
+    if (!self || !wk_thunk_add(thunk, codes, WICK_INT32, &layout)) {
+        wk_thunk_release(thunk);
+        return NULL;
+    }
+    thunk->inputs->dim = 0;
+    wick_tensor *ranks = wk_pending_tensor(thunk, NULL);
+    if (ranks && wk_cut_like(ranks, 0, wk_blocks_of(codes, WK_BLOCK))) return ranks;
+    wick_release(ranks);
+    return NULL;
+}
+
 static bool rank_codes(wk_keys *keys) {
     wick_tensor *codes = keys->about.tensor, *exact = rank_words(keys);
     bool has_missing = keys->word_count && !keys->words[keys->word_count - 1]->kind;
-    wick_dtype dtype = has_missing ? WICK_FLOAT64 : WICK_INT32;
-    wick_tensor *table = exact && wk_check_data(codes) ? wk_dense_copy(exact, dtype) : NULL;
-    ranking job = {table, codes,
-                   table ? wk_tensor_empty(dtype, wick_shape(codes), wk_ndim(codes)) : NULL};
-    bool ok = job.ranks && wk_parallel(wk_ceil_div(wk_count(codes), WK_GRAIN), rank_task, &job);
-    keys->about.tensor = job.ranks;
+    wick_tensor *table =
+        exact ? wk_dense_copy(exact, has_missing ? WICK_FLOAT64 : WICK_INT32) : NULL;
+    bool streams = wk_has_blocks(codes->storage) && wk_count(codes) > WK_BLOCK;
+    keys->about.tensor = !table    ? NULL
+                         : streams ? look_up_later(table, codes)
+                                   : look_up(table, codes);
     wick_release(codes);
     wick_release(table);
     wick_release(exact);
-    return ok;
+    return keys->about.tensor;
 }
 
 static bool spell_numbers(wk_keys *keys) {

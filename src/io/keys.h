@@ -25,7 +25,8 @@ typedef struct wk_key_word {
 
 struct wk_keys {
     wick_keys about;
-    bool is_coded; /* the tensor is dense int32, and holds places in `words` */
+    wk_variable *variable; /* for the names of its dims; or NULL */
+    bool is_coded;         /* the tensor is dense int32, and holds places in `words` */
     wk_key_word **words;
     int64_t word_count;
     size_t counted_bytes; /* against the budget */

@@ -3,6 +3,7 @@
 #include "io/join.h"
 #include "io/keys.h"
 #include "io/open.h"
+#include "plan/pending.h"
 
 static wick_tensor *describe(const wk_layout *layout, wick_dtype dtype) {
     wick_value shape = WICK_SYM_ARRAY(layout->size, layout->ndim);
@@ -26,8 +27,10 @@ wick_tensor *wk_tensor_of(const wick_archive *archive, const wick_load_opts *opt
         whole->storage->stored_as = (unsigned char)opts->dtype; /* so that it is saved as asked */
         return whole;
     }
-    wick_tensor *result =
-        opts->meta ? describe(&whole->layout, opts->dtype) : wk_verified_copy(whole, opts->dtype);
+    bool streams = wk_has_blocks(whole->storage) && wk_count(whole) > 0;
+    wick_tensor *result = opts->meta ? describe(&whole->layout, opts->dtype)
+                          : streams  ? wk_cast_later(whole, opts->dtype)
+                                     : wk_verified_copy(whole, opts->dtype);
     if (!result) wk_blame_entry(archive, NULL);
     wick_release(whole);
     return result;

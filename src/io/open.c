@@ -108,9 +108,15 @@ static bool has_ending(const char *path, const char *ending) {
     return dot && strcmp(dot, ending) == 0;
 }
 
+static bool fail_not_gridded(void) {
+    return wk_fail(WICK_ERROR_UNSUPPORTED, "it is not NetCDF, HDF5 or Zarr, and has no named dims");
+}
+
 static bool list(wick_archive *archive, wk_source *source, const wk_format *format,
                  const wick_load_opts *opts) {
     if (format) return wk_decode_text(source) && format->list(archive, source, opts);
+    if (opts->only_gridded && !((format = wk_binary_format_of(source)) && format->is_gridded))
+        return fail_not_gridded();
     /* Bare elements can start with any bytes, so for once the name decides. */
     bool is_raw = opts->raw != WICK_NO_DTYPE;
     if (!is_raw || has_ending(archive->path, ".gz")) {
@@ -119,9 +125,9 @@ static bool list(wick_archive *archive, wk_source *source, const wk_format *form
         if (!ungzip(source)) return false;
     }
     if (is_raw) return wk_list_raw(archive, &(wk_member){*source}, source->size, opts);
-    if (opts->encoding && !wk_is_binary_format(source) && !wk_recode_text(source, opts->encoding))
+    if (opts->encoding && !wk_binary_format_of(source) && !wk_recode_text(source, opts->encoding))
         return false;
-    if (!wk_is_binary_format(source) && !wk_decode_text(source)) return false;
+    if (!wk_binary_format_of(source) && !wk_decode_text(source)) return false;
     format = wk_format_to_read(source, archive->path);
     return format && format->list(archive, source, opts);
 }
@@ -218,9 +224,17 @@ wick_archive *wk_finish_archive(wick_archive *archive, bool listed, const wick_l
     return NULL;
 }
 
-static bool is_folder(int fd) {
+static bool list_any(wick_archive *archive, int fd, const wick_load_opts *opts) {
     struct stat status;
-    return fstat(fd, &status) == 0 && S_ISDIR(status.st_mode);
+    if (fstat(fd, &status) != 0 || !S_ISDIR(status.st_mode)) return wk_list_file(archive, fd, opts);
+    if (!wk_is_zarr(fd))
+        return opts->only_gridded ? fail_not_gridded() : wk_list_folder(archive, fd, opts);
+    set_limits(archive, opts);
+    wk_earlier_error earlier;
+    wk_save_error(&earlier);
+    bool listed = wk_list_zarr(archive, fd);
+    if (listed) wk_restore_error(&earlier);
+    return listed;
 }
 
 wick_archive *wk_open_archive(const char *path, const wick_load_opts *opts) {
@@ -232,7 +246,7 @@ wick_archive *wk_open_archive(const char *path, const wick_load_opts *opts) {
     wick_load_opts named = *opts;
     const char *rest = path + strlen(archive->path);
     if (*rest) named.name = rest + 1;
-    bool listed = opened && (is_folder(fd) ? wk_list_folder : wk_list_file)(archive, fd, &named);
+    bool listed = opened && list_any(archive, fd, &named);
     if (fd >= 0) close(fd);
     return wk_finish_archive(archive, listed, &named);
 }

@@ -3,6 +3,9 @@
 #include "base/memory.h"
 #include "io/stream.h"
 #include "plan/copy.h"
+#include "plan/schedule.h"
+#include "plan/team.h"
+#include "plan/window.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -12,8 +15,9 @@ struct wick_reader {
     const wk_entry *entry;
     wk_layout layout;
     int64_t done, total;
-    wick_tensor *tensor;   /* where having it whole costs nothing, or cannot be helped */
-    wk_inflater *inflater; /* else, for a deflated member */
+    wick_tensor *tensor;     /* where having it whole costs nothing, or cannot be helped */
+    wk_inflater *inflater;   /* else, for a deflated member */
+    wk_kept_windows windows; /* on a tensor that has blocks */
     bool failed;
 };
 
@@ -41,7 +45,7 @@ static bool begin_reading(wick_reader *self) {
 wick_reader *wk_reader_of(const wick_archive *archive, const wk_entry *entry) {
     wick_reader *self = entry && wk_check_loadable(archive, entry) ? wk_malloc(sizeof *self) : NULL;
     if (!self) return NULL;
-    *self = (wick_reader){.archive = archive, .entry = entry};
+    *self = (wick_reader){.archive = archive, .entry = entry, .windows.holds = 1};
     if (begin_reading(self)) return self;
     wick_reader_free(self);
     return NULL;
@@ -53,20 +57,36 @@ wick_reader *wick_reader_new(const wick_archive *archive, int64_t index) {
 
 void wick_reader_free(wick_reader *self) {
     if (!self) return;
+    wk_swap_windows(&self->windows);
+    wk_drop_windows();
+    wk_swap_windows(&self->windows);
     wick_release(self->tensor);
     wk_inflater_free(self->inflater);
     free(self);
 }
 
+/* Of a contiguous tensor that is not in memory. */
+static wick_tensor *make_run(const wick_tensor *flat, wk_range run) {
+    wick_tensor part = wk_narrowed(flat, 0, run);
+    if (!wk_has_blocks(flat->storage) || wk_team()) return wk_dense_copy(&part, wk_dtype(flat));
+    wick_tensor *window =
+        wk_settle(flat->storage, WK_READ_IN_ORDER) ? wk_window_on(flat, 0, run) : NULL;
+    if (!window || wk_has_memory(window->storage)) return window;
+    wick_tensor *copy = wk_verified_copy(window, wk_dtype(flat));
+    wick_release(window);
+    return copy;
+}
+
 static wick_tensor *next_of_tensor(const wick_reader *self, int64_t count) {
     const wick_tensor *whole = self->tensor;
     if (count > 0 && wk_is_contiguous(&whole->layout)) {
-        bool elsewhere = !wk_has_memory(whole->storage);
-        wk_layout piece = {wk_dtype(whole), 1, sym_add(whole->layout.offset, sym_of(self->done)),
-                           .size = {sym_of(count)}, .stride = {sym_of(1)}};
-        return elsewhere ? wk_dense_copy(&(wick_tensor){.storage = whole->storage, .layout = piece},
-                                         piece.dtype)
-                         : wk_tensor_view(whole->storage, &piece);
+        wick_tensor flat = {.storage = whole->storage,
+                            .layout = {wk_dtype(whole), 1, whole->layout.offset,
+                                       .size = {sym_of(self->total)}, .stride = {sym_of(1)}}};
+        wk_range run = {self->done, self->done + count};
+        if (!wk_has_memory(whole->storage)) return make_run(&flat, run);
+        flat = wk_narrowed(&flat, 0, run);
+        return wk_tensor_view(whole->storage, &flat.layout);
     }
     wick_tensor *piece = wk_tensor_empty(wk_dtype(whole), &count, 1);
     if (!piece) return NULL;
@@ -121,7 +141,9 @@ wick_tensor *wick_reader_next(wick_reader *self, int64_t count) {
         return wk_fail_null(WICK_ERROR_ARGUMENT, "count must not be negative, got %" PRId64, count);
     if (self->failed) return wk_fail_null(WICK_ERROR_IO, "the reader has failed before");
     count = wk_min(count, self->total - self->done);
+    wk_swap_windows(&self->windows);
     wick_tensor *piece = self->tensor ? next_of_tensor(self, count) : next_of_stored(self, count);
+    wk_swap_windows(&self->windows);
     piece = wk_settle_read(self->archive, self->entry, piece);
     self->done += count;
     self->failed = !piece;

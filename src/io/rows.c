@@ -1,6 +1,7 @@
 /* The rows that a mask or an index chooses, of a tensor or of all in an archive. */
 #include "base/error.h"
 #include "io/export.h"
+#include "io/report.h"
 
 #include <inttypes.h>
 #include <wick/ops.h>
@@ -42,14 +43,19 @@ wick_tensor *wk_choose_rows(wick_tensor *tensor, wick_tensor *choice) {
     return chosen;
 }
 
-wick_archive *wk_archive_of_rows(const wick_archive *archive, wick_tensor *choice) {
+wick_archive *wk_archive_of_rows(const wick_archive *archive, const wick_save_opts *opts) {
     wick_archive *chosen = wick_archive_new();
     bool ok = chosen;
     for (int64_t i = 0; ok && i < archive->entries.count; i++) {
         const wk_entry *entry = archive->entries.items[i];
+        if (entry->is_text) {
+            wk_warn(&(wick_load_opts){.warn = opts->warn, .context = opts->context},
+                    "left out %.100s (%s)", entry->about.label, entry->about.stored_as);
+            continue;
+        }
         wick_tensor *whole = wk_load_entry(archive, entry, true);
         ok = wk_archive_add_tensor(chosen, wk_span_of(entry->about.name),
-                                   wk_choose_rows(whole, choice));
+                                   wk_choose_rows(whole, opts->rows));
         if (whole && !ok && !archive->join) wk_blame_entry(archive, entry);
         wick_release(whole);
     }

@@ -10,7 +10,9 @@
 #include "plan/window.h"
 
 #include <fcntl.h>
+#include <fnmatch.h>
 #include <inttypes.h>
+#include <strings.h>
 #include <sys/stat.h>
 
 typedef struct plan {
@@ -67,6 +69,9 @@ static bool make_plan(plan *how, const char *name, const wick_save_opts *given) 
 static bool write_entries(const wick_archive *archive, const plan *how, wick_write_fn *write,
                           void *context) {
     wk_export export = {archive, &how->opts};
+    if (how->format == &wk_zarr_format)
+        return wk_fail(WICK_ERROR_ARGUMENT,
+                       "Zarr is a folder, and cannot be gzipped or go to a stream");
     if (how->format->write_named) return how->format->write_named(&export, write, context);
     if (archive->entries.count > 1 && !archive->join)
         return wk_fail(WICK_ERROR_ARGUMENT,
@@ -86,11 +91,12 @@ static bool write_plain(const wick_archive *archive, const plan *how, wick_write
     wk_export_tell_losses(&(wk_export){archive, &how->opts}, how->format);
     bool copies_cells =
         archive->cells && (how->format == &wk_csv_format || how->format == &wk_tsv_format);
-    for (int64_t i = 0; !copies_cells && i < archive->entries.count; i++) {
+    bool drops_text = how->opts.rows && !archive->cells;
+    for (int64_t i = 0; !copies_cells && !drops_text && i < archive->entries.count; i++) {
         if (!wk_check_loadable(archive, archive->entries.items[i])) return false;
     }
     if (!how->opts.rows || copies_cells) return write_entries(archive, how, write, context);
-    wick_archive *chosen = wk_archive_of_rows(archive, how->opts.rows);
+    wick_archive *chosen = wk_archive_of_rows(archive, &how->opts);
     bool ok = chosen && write_entries(chosen, how, write, context);
     wick_archive_free(chosen);
     return ok;
@@ -113,12 +119,28 @@ static wick_status name_failure(bool ok, const char *name) {
     return wk_status(ok);
 }
 
+static bool names_zarr(const char *path, const wick_save_opts *opts) {
+    return !opts->shard &&
+           (opts->format ? strcasecmp(opts->format, "zarr") == 0
+                         : fnmatch("*.zarr*(/)", path, FNM_EXTMATCH | FNM_CASEFOLD) == 0);
+}
+
+static bool save_zarr(const wick_archive *archive, const char *path, const wick_save_opts *opts) {
+    wick_archive *chosen = opts->rows ? wk_archive_of_rows(archive, opts) : NULL;
+    bool ok = (chosen || !opts->rows) && check_cast(&wk_zarr_format, wk_cast_type(opts)) &&
+              wk_save_zarr(&(wk_export){chosen ? chosen : archive, opts}, path);
+    wick_archive_free(chosen);
+    return ok;
+}
+
 wick_status wick_archive_save(const wick_archive *archive, const char *path,
                               const wick_save_opts *opts) {
     if (!wk_present(archive, "archive") || !wk_present(path, "path")) return wk_status(false);
     plan how;
     wk_atomic_file file;
     bool ok = read_options(&how.opts, opts);
+    if (ok && names_zarr(path, &how.opts))
+        return name_failure(save_zarr(archive, path, &how.opts), path);
     if (ok && (how.opts.shard || (*path && path[strlen(path) - 1] == '/')))
         return name_failure(check_cast(&wk_safetensors_format, wk_cast_type(&how.opts)) &&
                                 wk_save_folder(archive, path, &how.opts),

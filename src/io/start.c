@@ -7,7 +7,7 @@
 bool wk_check_start(const char *bytes, size_t count, const char *name, const wick_load_opts *opts) {
     wk_source start = {bytes, count, .only_start = true};
     if (opts->raw != WICK_NO_DTYPE || opts->encoding || wk_is_gzip(&start) ||
-        wk_is_binary_format(&start))
+        wk_binary_format_of(&start))
         return true;
     /* Whether text is of any use shows only at its end. */
     bool ok = wk_decode_text(&start) &&

@@ -1,9 +1,16 @@
 /* Descriptors, through /proc, statfs, O_PATH and O_TMPFILE. */
 #include "io/file/descriptor.h"
 
+#include <dirent.h>
+#include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <linux/magic.h>
+#include <stdalign.h>
+#include <stddef.h>
 #include <stdint.h>
+#include <stdio.h>
+#include <string.h>
 #include <sys/vfs.h>
 #include <unistd.h>
 
@@ -40,3 +47,33 @@ bool wk_name_file(int fd, int folder, const char *name) {
 }
 
 void wk_start_writing_back(int fd) { (void)sync_file_range(fd, 0, 0, SYNC_FILE_RANGE_WRITE); }
+
+bool wk_exchange(int base, const char *first, const char *second) {
+    if (renameat2(base, first, base, second, RENAME_EXCHANGE) == 0) return true;
+    char aside[PATH_MAX];
+    if (errno != EINVAL || snprintf(aside, sizeof aside, "%s.old", first) >= PATH_MAX ||
+        renameat(base, second, base, aside) != 0)
+        return false;
+    bool moved = renameat(base, first, base, second) == 0;
+    int error = errno;
+    (void)renameat(base, aside, base, moved ? first : second);
+    errno = error;
+    return moved;
+}
+
+void wk_remove_tree(int base, const char *name) {
+    if (unlinkat(base, name, 0) == 0) return;
+    int folder = openat(base, name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
+    if (folder < 0) return;
+    alignas(struct dirent64) char records[1024];
+    for (ssize_t bytes; (bytes = getdents64(folder, records, sizeof records)) > 0;) {
+        const struct dirent64 *file;
+        for (ssize_t at = 0; at < bytes; at += file->d_reclen) {
+            file = (const struct dirent64 *)(records + at);
+            const char *own = records + at + offsetof(struct dirent64, d_name);
+            if (strcmp(own, ".") != 0 && strcmp(own, "..") != 0) wk_remove_tree(folder, own);
+        }
+    }
+    close(folder);
+    (void)unlinkat(base, name, AT_REMOVEDIR);
+}

@@ -195,6 +195,10 @@ static wk_watch watch_since(int fd, const struct stat *status) {
     return (wk_watch){0};
 }
 
+int wk_mapped_file(const wk_storage *storage) {
+    return storage->class->verify == verify_mapping ? ((const mapping *)storage)->fd : -1;
+}
+
 wk_storage *wk_map(int fd, const struct stat *status) {
     static const wk_storage_class class = {destroy_mapping, verify_mapping, .read_only = true,
                                            .drop_pages = drop_mapped_pages};

@@ -38,6 +38,48 @@ static date date_of(int64_t days) {
                   (int)(left - (153 * months + 2) / 5) + 1};
 }
 
+/* The other calendars repeat every four years, and count from a year 0 that may be a leap year. */
+enum { JULIAN_DAYS_TO_1970 = 719530, FIRST_GREGORIAN_DAY = -141427 };
+
+static int month_length(wk_calendar calendar, int64_t year, int month) {
+    static const char days[] = {31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31};
+    bool is_leap = calendar == WK_366_DAYS || (calendar != WK_365_DAYS && year % 4 == 0);
+    return calendar == WK_360_DAYS ? 30 : days[month - 1] + (month == 2 && is_leap);
+}
+
+static int64_t days_in_four_years(wk_calendar calendar) {
+    return calendar == WK_360_DAYS   ? 4 * 360
+           : calendar == WK_365_DAYS ? 4 * 365
+           : calendar == WK_366_DAYS ? 4 * 366
+                                     : 4 * 365 + 1;
+}
+
+static int64_t days_to_1970(wk_calendar calendar) {
+    return calendar <= WK_JULIAN ? JULIAN_DAYS_TO_1970 : 1970 * days_in_four_years(calendar) / 4;
+}
+
+static int64_t days_in(wk_calendar calendar, date d) {
+    int64_t days = days_since_1970(d.year, d.month, d.day), cycle = floor_div(d.year, 4);
+    if (calendar == WK_GREGORIAN || (calendar == WK_MIXED_CALENDAR && days >= FIRST_GREGORIAN_DAY))
+        return days;
+    days = cycle * days_in_four_years(calendar) - days_to_1970(calendar) + d.day - 1;
+    for (int month = 0; month < (d.year - 4 * cycle) * 12 + d.month - 1; month++)
+        days += month_length(calendar, month / 12, month % 12 + 1);
+    return days;
+}
+
+static date date_in(wk_calendar calendar, int64_t days) {
+    if (calendar == WK_GREGORIAN || (calendar == WK_MIXED_CALENDAR && days >= FIRST_GREGORIAN_DAY))
+        return date_of(days);
+    days += days_to_1970(calendar);
+    int64_t cycle = floor_div(days, days_in_four_years(calendar));
+    days -= cycle * days_in_four_years(calendar);
+    int month = 0;
+    for (int length; days >= (length = month_length(calendar, month / 12, month % 12 + 1)); month++)
+        days -= length;
+    return (date){4 * cycle + month / 12, month % 12 + 1, (int)days + 1};
+}
+
 WK_INLINE bool exists(date d) {
     static const char days[] = {31, 29, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31};
     return d.year >= 0 && d.month >= 1 && d.month <= 12 && d.day >= 1 &&
@@ -187,6 +229,51 @@ wk_date_order wk_read_time(wk_span span, wk_date_order allowed, wk_time *time) {
     return order;
 }
 
+/* Any number of digits, of which nine count. */
+static int32_t take_fraction(wk_scanner *text) {
+    int32_t nanos = 0;
+    for (int32_t worth = WK_NANOS_A_SECOND; text->at < text->end && wk_is_digit(*text->at);)
+        nanos += (*text->at++ - '0') * (worth /= 10);
+    return nanos;
+}
+
+bool wk_read_epoch(wk_span span, wk_calendar calendar, wk_time *time) {
+    wk_scanner text = {span.data, span.data, span.data + span.length};
+    wk_peek(&text);
+    date day = {take_number(&text, 1, 4), 1, 1};
+    if (take(&text, '-')) day.month = take_number(&text, 1, 2);
+    if (take(&text, '-')) day.day = take_number(&text, 1, 2);
+    if (day.year < 0 || day.month < 1 || day.month > 12 || day.day < 1) return false;
+    *time = (wk_time){days_in(calendar, day), .calendar = calendar};
+    if (date_in(calendar, time->seconds).day != day.day) return false;
+    int clock[3] = {0}, zone[2] = {0};
+    if (take(&text, 'T') || wk_is_digit(wk_peek(&text)))
+        for (int i = 0; i < 3 && (i == 0 || take(&text, ':')); i++)
+            clock[i] = take_number(&text, 1, 2);
+    if (take(&text, '.')) time->nanos = take_fraction(&text);
+    int sign = wk_accept(&text, '-') ? -1 : wk_accept(&text, '+') || wk_is_digit(wk_peek(&text));
+    if (sign)
+        zone[0] = take_number(&text, 1, 2), take(&text, ':'), zone[1] = take_number(&text, 0, 2);
+    if (!sign && !take_word(&text, "Z") && !take_word(&text, "UTC")) take_word(&text, "GMT");
+    time->seconds = time->seconds * WK_SECONDS_A_DAY + (clock[0] * 60 + clock[1]) * 60 + clock[2] -
+                    sign * (zone[0] * 60 + zone[1]) * 60;
+    return (clock[0] | clock[1] | clock[2] | zone[0]) >= 0 && wk_at_end(&text);
+}
+
+bool wk_time_after(wk_time epoch, int64_t count, int64_t unit, wk_time *time) {
+    const int64_t farthest = INT64_C(1) << 60;
+    int64_t parts = unit < WK_NANOS_A_SECOND ? WK_NANOS_A_SECOND / unit : 1;
+    int64_t seconds = floor_div(count, parts),
+            nanos = epoch.nanos + (count % parts + parts) % parts * unit;
+    if (__builtin_mul_overflow(seconds, wk_max(unit / WK_NANOS_A_SECOND, 1), &seconds) ||
+        seconds > farthest || seconds < -farthest)
+        return false;
+    *time = epoch;
+    time->seconds += seconds + nanos / WK_NANOS_A_SECOND;
+    time->nanos = (int32_t)(nanos % WK_NANOS_A_SECOND);
+    return true;
+}
+
 wk_time_part wk_take_time_part(wk_span *name) {
     static const char *const names[] = {"", "year", "month", "day", "dayofyear", "hour", "weekday"};
     size_t stem = name->length;
@@ -202,11 +289,14 @@ wk_time_part wk_take_time_part(wk_span *name) {
 bool wk_part_of_time(wk_time time, wk_time_part part, int64_t *value) {
     enum { THURSDAY = 3 };
     int64_t days = floor_div(time.seconds, WK_SECONDS_A_DAY);
+    wk_calendar calendar = (wk_calendar)time.calendar;
     switch (part) {
-    case WK_YEAR: *value = date_of(days).year; break;
-    case WK_MONTH: *value = date_of(days).month; break;
-    case WK_DAY: *value = date_of(days).day; break;
-    case WK_DAY_OF_YEAR: *value = days + 1 - wk_days_since_1970(date_of(days).year, 1, 1); break;
+    case WK_YEAR: *value = date_in(calendar, days).year; break;
+    case WK_MONTH: *value = date_in(calendar, days).month; break;
+    case WK_DAY: *value = date_in(calendar, days).day; break;
+    case WK_DAY_OF_YEAR:
+        *value = days + 1 - days_in(calendar, (date){date_in(calendar, days).year, 1, 1});
+        break;
     case WK_HOUR: *value = wk_hour_of(time) - 24 * days; break;
     case WK_WEEKDAY: *value = (days % 7 + 7 + THURSDAY) % 7; break;
     case WK_WHOLE_TIME: {
@@ -220,7 +310,7 @@ bool wk_part_of_time(wk_time time, wk_time_part part, int64_t *value) {
 }
 
 void wk_print_time(char *out, wk_time time) {
-    date day = date_of(floor_div(time.seconds, WK_SECONDS_A_DAY));
+    date day = date_in((wk_calendar)time.calendar, floor_div(time.seconds, WK_SECONDS_A_DAY));
     int second = (int)(time.seconds % WK_SECONDS_A_DAY + WK_SECONDS_A_DAY) % WK_SECONDS_A_DAY;
     (void)snprintf(out, WK_TIME_ROOM, "%04" PRId64 "-%02d-%02dT%02d:%02d:%02d.%09d", day.year,
                    day.month, day.day, second / 3600, second / 60 % 60, second % 60, time.nanos);

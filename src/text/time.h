@@ -1,5 +1,4 @@
-/* Dates and times of day, to and from text, in the Gregorian calendar. Nothing here sets an error.
- */
+/* Dates and times of day, to and from text. Nothing here sets an error. */
 #pragma once
 
 #include "text/scan.h"
@@ -8,10 +7,21 @@
 
 enum { WK_SECONDS_A_DAY = 86400, WK_NANOS_A_SECOND = 1000000000 };
 
+/* Those of the CF conventions. In the mixed one, days before 1582-10-15 are Julian. */
+typedef enum wk_calendar {
+    WK_GREGORIAN,
+    WK_MIXED_CALENDAR,
+    WK_JULIAN,
+    WK_365_DAYS,
+    WK_366_DAYS,
+    WK_360_DAYS,
+} wk_calendar;
+
 typedef struct wk_time {
     int64_t seconds; /* since 1970 on the clock that it was written by; or WK_NO_TIME */
     int32_t nanos;
-    int32_t offset; /* the seconds that this clock is ahead of UTC */
+    int32_t offset : 24; /* the seconds that this clock is ahead of UTC */
+    int32_t calendar : 8;
 } wk_time;
 
 #define WK_NO_TIME INT64_MIN
@@ -34,7 +44,13 @@ typedef enum wk_date_order {
  * `allowed` orders make it a time; where both do, the day is taken to be first. */
 wk_date_order wk_read_time(wk_span span, wk_date_order allowed, wk_time *time);
 
-/* The month counts from 1. */
+/* Reads the date in such as "days since 1-1-1 0:0:0", and gives it in UTC. */
+bool wk_read_epoch(wk_span span, wk_calendar calendar, wk_time *time);
+
+/* A count of units, each of so many nanoseconds, from an epoch. False if it is too far off. */
+bool wk_time_after(wk_time epoch, int64_t count, int64_t unit, wk_time *time);
+
+/* In the Gregorian calendar. The month counts from 1. */
 int64_t wk_days_since_1970(int64_t year, int month, int day);
 
 typedef enum wk_time_part {

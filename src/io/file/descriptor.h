@@ -26,3 +26,10 @@ bool wk_name_file(int fd, int folder, const char *name);
 
 /* Has the disk begin on what was written, without waiting. A failure is left for fsync to find. */
 void wk_start_writing_back(int fd);
+
+/* Swaps two names. That is one step, where the file system can. */
+bool wk_exchange(int base, const char *first, const char *second);
+
+/* Removes a folder with all that is in it, as far as it can. It follows no link, and takes no
+ * memory, so it serves after any failure. */
+void wk_remove_tree(int base, const char *name);

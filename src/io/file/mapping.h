@@ -13,3 +13,6 @@ wk_storage *wk_map(int fd, const struct stat *status);
 
 /* Fails with "file changed" if the file may have been written since `before` was taken. */
 bool wk_check_unchanged(int fd, const struct stat *before);
+
+/* The descriptor of a storage from wk_map; -1 for any other. */
+int wk_mapped_file(const wk_storage *storage);

@@ -150,3 +150,34 @@ wk_storage *wk_source_share(const wk_source *source, size_t offset, size_t bytes
                     (char *)source->data + offset, bytes);
     return &shared->storage;
 }
+
+bool wk_source_keep(wk_source *kept, const wk_source *source) {
+    *kept = *source;
+    kept->storage =
+        source->storage ? wk_storage_retain(source->storage) : wk_storage_new(source->size);
+    if (kept->storage && !source->storage)
+        kept->data = memcpy(kept->storage->data, source->data, source->size);
+    return kept->storage;
+}
+
+static bool fail_cut_short(void) { return wk_fail(WICK_ERROR_FORMAT, "it is cut short"); }
+
+bool wk_read_at(int fd, uint64_t offset, uint64_t count, void *into) {
+    for (uint64_t done = 0; done < count;) {
+        ssize_t got = pread(fd, (char *)into + done, count - done, (off_t)(offset + done));
+        if (got == 0) return fail_cut_short();
+        if (got < 0 && errno != EINTR) return wk_fail_errno("read");
+        if (got > 0) done += (uint64_t)got;
+    }
+    return true;
+}
+
+bool wk_source_read(const wk_source *source, uint64_t offset, uint64_t count, void *into) {
+    if (offset > source->size || count > source->size - offset) return fail_cut_short();
+    int fd = source->storage ? wk_mapped_file(source->storage) : -1;
+    if (fd >= 0)
+        return wk_read_at(fd, (uint64_t)(source->data - source->storage->data) + offset, count,
+                          into);
+    if (count) memcpy(into, source->data + offset, count);
+    return true;
+}

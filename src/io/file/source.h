@@ -34,6 +34,20 @@ bool wk_source_replace(wk_source *source, wk_storage *decoded, size_t size);
 /* A read-only storage over part of a source that is not borrowed. It outlives the source. */
 wk_storage *wk_source_share(const wk_source *source, size_t offset, size_t bytes);
 
+/* Another hold on the same bytes, or on a copy if they are borrowed. */
+bool wk_source_keep(wk_source *kept, const wk_source *source);
+
+/* These two serve on any thread, and fail on a range that is not all there. A mapped file is read
+ * through its descriptor, which costs less than its page faults and leaves nothing resident. */
+bool wk_source_read(const wk_source *source, uint64_t offset, uint64_t count, void *into);
+bool wk_read_at(int fd, uint64_t offset, uint64_t count, void *into);
+
+/* The system maps a header's neighbours with it, and over many files those add up. */
+static inline void wk_source_drop_pages(const wk_source *source) {
+    wk_storage *file = source->storage;
+    if (file && file->class->drop_pages) file->class->drop_pages(file, 0, file->bytes);
+}
+
 static inline bool wk_source_starts(const wk_source *source, const char *prefix, size_t length) {
     return source->size >= length && memcmp(source->data, prefix, length) == 0;
 }

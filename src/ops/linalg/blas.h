@@ -2,7 +2,7 @@
  * so they obey wick_threads() and the bits do not depend on their number. */
 #pragma once
 
-#include <stdbool.h>
+#include "base/library.h"
 
 /* Calls into either library lie between these two, on the thread that runs the op. Holds nest, and
  * any number of threads may have one. A hold fails if OpenBLAS is not installed. */
@@ -12,11 +12,6 @@ void wk_blas_release(void);
 /* And each lies between these two, on its own thread: OpenBLAS has only so many work buffers. */
 void wk_blas_enter(void);
 void wk_blas_leave(void);
-
-/* Fills `functions` with `count` functions of a library that then stays loaded. */
-typedef void wk_any_fn(void);
-bool wk_load_functions(const char *library, const char *package, const char *const *names,
-                       wk_any_fn **functions, int count);
 
 /* The functions that products use; valid once a hold has succeeded. */
 enum { WK_SGEMM, WK_DGEMM, WK_SGEMV, WK_DGEMV, WK_BLAS_PRODUCTS };

@@ -222,5 +222,9 @@ static bool list_gguf(wick_archive *archive, const wk_source *source, const wick
     return ok;
 }
 
-const wk_format wk_gguf_format = {"gguf", sniff_gguf, list_gguf, .write_named = wk_gguf_write,
-                                  .is_binary = true};
+const wk_format wk_gguf_format = {"gguf",
+                                  sniff_gguf,
+                                  list_gguf,
+                                  .write_named = wk_gguf_write,
+                                  .is_binary = true,
+                                  .has_metadata = true};

@@ -216,6 +216,7 @@ static bool sniff_safetensors(const wk_source *source) {
 
 const wk_format wk_safetensors_format = {.endings = "safetensors",
                                          .is_binary = true,
+                                         .has_metadata = true,
                                          .sniff = sniff_safetensors,
                                          .list = list_safetensors,
                                          .write_named = wk_safetensors_write};

@@ -45,7 +45,7 @@ static void measure_chunk(void *context, int64_t index, int worker) {
     (void)worker;
     const wk_chunks *all = context;
     const wk_dialect *dialect = &all->table->dialect;
-    wk_chunk *part = &all->items[index];
+    wk_text_chunk *part = &all->items[index];
     const char *at = part->start;
     /* Only the lines that have a quote can hide a line end. */
     for (const char *quote; dialect->quote && at < part->limit &&
@@ -67,13 +67,13 @@ int64_t wk_cut_chunks(wk_chunks *all) {
     if (!all->items) return -1;
     for (const char *at = all->table->body; at < dialect->end;) {
         const char *limit = wk_next_line(dialect, at + wk_min(CHUNK_BYTES, dialect->end - at));
-        all->items[all->count++] = (wk_chunk){.start = at, .limit = limit};
+        all->items[all->count++] = (wk_text_chunk){.start = at, .limit = limit};
         at = limit;
     }
     if (!wk_parallel(all->count, measure_chunk, all)) return -1;
     int64_t room = 0;
     for (int64_t i = 0; i < all->count; i++) {
-        wk_chunk *part = &all->items[i];
+        wk_text_chunk *part = &all->items[i];
         if (i > 0 && part->start != part[-1].stop) { /* it was cut inside quotes */
             if (!wk_checkpoint(i, all->count)) return -1;
             part->start = part[-1].stop;

@@ -13,7 +13,7 @@ typedef enum wk_flaw {
     WK_NO_ROOM_FOR_KEYS,
 } wk_flaw;
 
-typedef struct wk_chunk {
+typedef struct wk_text_chunk {
     const char *start, *limit; /* its rows start between these */
     const char *stop;          /* where the last one ends: past `limit` if a quote spans that */
     int64_t first_row, room;
@@ -22,11 +22,11 @@ typedef struct wk_chunk {
     int64_t rows;
     const char *gap, *flawed_row;
     wk_flaw flaw;
-} wk_chunk;
+} wk_text_chunk;
 
 typedef struct wk_chunks {
     const wk_table *table;
-    wk_chunk *items; /* from wk_malloc */
+    wk_text_chunk *items; /* from wk_malloc */
     int64_t count;
 } wk_chunks;
 

@@ -3,7 +3,7 @@
 
 #include "base/memory.h"
 #include "base/parallel.h"
-#include "plan/copy.h"
+#include "plan/window.h"
 
 #include <stdlib.h>
 
@@ -52,6 +52,11 @@ static void join_rows(void *context, int64_t task, int worker) {
 bool wk_check_complete(const wick_archive *archive) {
     for (int64_t i = 0; i < archive->skipped.count; i++) {
         const wk_entry *entry = archive->skipped.items[i];
+        if (strncmp(entry->skipped_for, WK_UNREADABLE, strlen(WK_UNREADABLE)) == 0) {
+            wk_set_error(WICK_ERROR_FORMAT, "%s", entry->skipped_for + strlen(WK_UNREADABLE));
+            wk_blame_entry(archive, entry);
+            return false;
+        }
         if (strncmp(entry->skipped_for, WK_MIXED_TEXT, strlen(WK_MIXED_TEXT)) != 0) continue;
         wk_set_error(WICK_ERROR_FORMAT, "%s", entry->skipped_for + strlen(WK_MIXED_TEXT));
         wk_blame_entry(archive, NULL);
@@ -60,27 +65,89 @@ bool wk_check_complete(const wick_archive *archive) {
     return true;
 }
 
-wick_tensor *wk_join_columns(const wick_archive *archive) {
-    wk_entry *const *entries = archive->entries.items;
-    for (int64_t c = 0; c < archive->entries.count; c++) {
-        if (!wk_check_loadable(archive, entries[c])) return NULL;
-    }
-    int64_t size[] = {wk_size(entries[0]->tensor, 0), archive->entries.count};
-    wick_dtype dtype = WICK_BOOL8;
-    for (int64_t c = 0; c < size[1]; c++)
-        dtype = wick_promote_types(dtype, entries[c]->about.dtype);
-    if (!wk_check_complete(archive)) return NULL;
-    joiner job = {wk_calloc((size_t)size[1], sizeof(wick_tensor *)),
-                  wk_tensor_empty(dtype, size, 2), 8 * WK_GRAIN / size[1] + 1};
+/* Some rows of the columns, which are windows if they have blocks. */
+static wick_tensor *join(wick_tensor *const *columns, int64_t count, wk_range rows,
+                         wick_dtype dtype) {
+    int64_t size[] = {wk_length_of(rows), count};
+    joiner job = {wk_calloc((size_t)count, sizeof(wick_tensor *)), wk_tensor_empty(dtype, size, 2),
+                  8 * WK_GRAIN / count + 1};
     bool ok = job.columns && job.result;
-    for (int64_t c = 0; ok && c < size[1]; c++) {
-        wick_tensor *column = entries[c]->tensor;
-        bool is_ready = wk_has_memory(column->storage) && wk_dtype(column) != WICK_BOOL8;
-        ok = (job.columns[c] = is_ready ? wick_retain(column) : wk_dense_copy(column, dtype));
+    for (int64_t c = 0; ok && c < count; c++) {
+        wick_tensor *part = wk_window_on(columns[c], 0, rows);
+        bool is_ready =
+            part && wk_has_memory(part->storage) && !part->storage->class->verify &&
+            (wk_dtype(part) == dtype || (wk_dtype(part) == WICK_INT64 && dtype == WICK_FLOAT64));
+        ok =
+            part && (job.columns[c] = is_ready ? wick_retain(part) : wk_verified_copy(part, dtype));
+        wick_release(part);
     }
-    ok = ok && wk_parallel((size[0] + job.task_rows - 1) / job.task_rows, join_rows, &job);
-    for (int64_t c = 0; job.columns && c < size[1]; c++) wick_release(job.columns[c]);
+    ok = ok && wk_parallel(wk_ceil_div(size[0], job.task_rows), join_rows, &job);
+    for (int64_t c = 0; job.columns && c < count; c++) wick_release(job.columns[c]);
     free((void *)job.columns);
     if (!ok) wick_release(job.result);
     return ok ? job.result : NULL;
+}
+
+typedef struct matrix {
+    wk_producer producer;
+    wick_dtype dtype;
+    int64_t count;
+    wick_tensor *columns[];
+} matrix;
+
+static wick_tensor *produce(wk_producer *producer, wk_range *range) {
+    const matrix *self = (matrix *)producer;
+    return join(self->columns, self->count,
+                (wk_range){range->begin / self->count, range->end / self->count}, self->dtype);
+}
+
+static void destroy(wk_producer *producer) {
+    matrix *self = (matrix *)producer;
+    for (int64_t c = 0; c < self->count; c++) wick_release(self->columns[c]);
+    free(self);
+}
+
+/* Takes over the matrix. It stays pending if it is large and its columns are still in their file.
+ */
+static wick_tensor *tensor_of(matrix *self) {
+    int64_t size[] = {wk_size(self->columns[0], 0), self->count};
+    bool is_in_file = false;
+    for (int64_t c = 0; c < self->count; c++)
+        is_in_file |= wk_may_fail_to_read(self->columns[c]->storage);
+    wk_layout layout;
+    bool ok = wk_layout_of_numbers(&layout, self->dtype, size, 2);
+    if (!ok || !is_in_file || size[0] * size[1] <= WK_BLOCK) {
+        wick_tensor *whole =
+            ok ? join(self->columns, self->count, (wk_range){0, size[0]}, self->dtype) : NULL;
+        destroy(&self->producer);
+        return whole;
+    }
+    wick_tensor *pending = wk_produced_tensor("columns", &layout, &self->producer);
+    if (pending) pending->storage->cuts->block = wk_round_up(WK_BLOCK, size[1]);
+    return pending;
+}
+
+wick_tensor *wk_join_columns(const wick_archive *archive) {
+    wk_entry *const *entries = archive->entries.items;
+    int64_t count = archive->entries.count;
+    for (int64_t c = 0; c < count; c++) {
+        if (!wk_check_loadable(archive, entries[c])) return NULL;
+        if (entries[c]->about.ndim == 1 || count == 1) continue;
+        wk_set_error(
+            WICK_ERROR_SHAPE,
+            "it is a list, and cannot stand beside other columns; choose one as FILE:NAME");
+        wk_blame_entry(archive, entries[c]);
+        return NULL;
+    }
+    if (!wk_check_complete(archive)) return NULL;
+    if (entries[0]->about.ndim != 1) return wk_load_entry(archive, *entries, true);
+    matrix *self = wk_malloc(sizeof *self + (size_t)count * sizeof(wick_tensor *));
+    if (!self) return NULL;
+    *self = (matrix){{produce, destroy}, WICK_BOOL8};
+    while (self->count < count &&
+           (self->columns[self->count] = wk_load_entry(archive, entries[self->count], true)))
+        self->dtype = wk_joined_dtype(self->dtype, entries[self->count++]->about.dtype);
+    if (self->count == count) return tensor_of(self);
+    destroy(&self->producer);
+    return NULL;
 }

@@ -53,13 +53,13 @@ static void count_text(wk_tally *tally, const char *at, wk_span text) {
     keep_first(&tally->first[WK_FOUND_TEXT], at);
 }
 
-static void set_code(const parser *p, wk_chunk *part, const wk_coding *coding, int32_t code) {
+static void set_code(const parser *p, wk_text_chunk *part, const wk_coding *coding, int32_t code) {
     ((int32_t *)coding->codes->data)[part->first_row + part->rows] = code;
     if (code < 0 || code >= p->most_words) part->flaw = WK_NO_ROOM_FOR_KEYS;
 }
 
 /* Says whether it is a time, which also counts as text. */
-WK_INLINE bool convert_time(const parser *p, wk_chunk *part, const wk_column *column,
+WK_INLINE bool convert_time(const parser *p, wk_text_chunk *part, const wk_column *column,
                             wk_tally *tally, const char *at, const wk_cell *cell) {
     const wk_dialect *dialect = &p->table->dialect;
     const wk_coding *hours = &column->codings[WK_BY_HOUR];
@@ -141,7 +141,7 @@ WK_INLINE const char *convert_plain(const parser *p, const wk_column *column, in
     return at + 1;
 }
 
-WK_INLINE void take_cell(const parser *p, wk_chunk *part, wk_tally *tallies, int64_t c,
+WK_INLINE void take_cell(const parser *p, wk_text_chunk *part, wk_tally *tallies, int64_t c,
                          const char *at, const wk_cell *cell) {
     const wk_column *column = &p->table->columns[c];
     const wk_coding *texts = &column->codings[WK_BY_TEXT];
@@ -154,7 +154,7 @@ WK_INLINE void take_cell(const parser *p, wk_chunk *part, wk_tally *tallies, int
 }
 
 /* As convert_plain, for a short cell of any content with no quote before it and no padding. */
-WK_INLINE const char *take_bare(const parser *p, wk_chunk *part, wk_tally *tallies, int64_t c,
+WK_INLINE const char *take_bare(const parser *p, wk_text_chunk *part, wk_tally *tallies, int64_t c,
                                 const char *at, bool is_last) {
     const wk_dialect *dialect = &p->table->dialect;
     if (*at == ' ' || *at == dialect->quote || dialect->separator == WK_BLANKS) return NULL;
@@ -173,7 +173,7 @@ static bool spans_lines(const wk_dialect *dialect, const wk_cell *cell) {
 }
 
 /* For a row that lacks the cells from column `c` on. They are missing, as in pandas. */
-static wk_flaw pad_row(const parser *p, wk_chunk *part, wk_tally *tallies, int64_t c,
+static wk_flaw pad_row(const parser *p, wk_text_chunk *part, wk_tally *tallies, int64_t c,
                        const char *at, const char *next) {
     const wk_table *table = p->table;
     if (table->dialect.separator == WK_BLANKS) return WK_RAGGED;
@@ -183,7 +183,8 @@ static wk_flaw pad_row(const parser *p, wk_chunk *part, wk_tally *tallies, int64
 }
 
 /* Gives the start of the next line. It may set the chunk's flaw. */
-static const char *parse_row(const parser *p, wk_chunk *part, wk_tally *tallies, const char *at) {
+static const char *parse_row(const parser *p, wk_text_chunk *part, wk_tally *tallies,
+                             const char *at) {
     const wk_dialect *dialect = &p->table->dialect;
     const wk_column *columns = p->table->columns;
     const char *start = at, *end = p->plain_end;
@@ -232,7 +233,7 @@ static void parse_chunk(void *context, int64_t index, int worker) {
     const parser *p = context;
     const wk_table *table = p->table;
     const wk_dialect *dialect = &table->dialect;
-    wk_chunk part = p->chunks.items[index]; /* a copy, as its neighbours are other threads' */
+    wk_text_chunk part = p->chunks.items[index]; /* a copy, as its neighbours are other threads' */
     part.rows = 0;
     part.worker = worker;
     int64_t *starts = table->starts ? (int64_t *)table->starts->data + part.first_row : NULL;
@@ -256,7 +257,7 @@ static void parse_chunk(void *context, int64_t index, int worker) {
     p->chunks.items[index] = part;
 }
 
-static bool fail_chunk(const wk_table *table, const wk_chunk *part) {
+static bool fail_chunk(const wk_table *table, const wk_text_chunk *part) {
     static const char *const problems[] = {
         [WK_UNCLOSED] = "has a quote that is never closed; --quote '' makes it text",
         [WK_QUOTE_IN_DOUBT] = WK_DOUBTFUL_QUOTES,
@@ -375,7 +376,7 @@ static bool place_columns(const parser *p, int64_t room) {
 /* Lines that were no rows have left room unused. */
 static void close_gaps(const parser *p, char *data, int64_t size) {
     for (int64_t i = 0, rows = 0; i < p->chunks.count; i++) {
-        const wk_chunk *part = &p->chunks.items[i];
+        const wk_text_chunk *part = &p->chunks.items[i];
         if (rows != part->first_row)
             memmove(data + rows * size, data + part->first_row * size, (size_t)(part->rows * size));
         rows += part->rows;
@@ -384,7 +385,8 @@ static void close_gaps(const parser *p, char *data, int64_t size) {
 
 /* Each worker's codes come to follow those of the workers before it. */
 static void shift_codes(const parser *p, const wk_coding *coding) {
-    for (const wk_chunk *part = p->chunks.items; part < p->chunks.items + p->chunks.count; part++) {
+    for (const wk_text_chunk *part = p->chunks.items; part < p->chunks.items + p->chunks.count;
+         part++) {
         int32_t *codes = (int32_t *)coding->codes->data + part->first_row, before = 0;
         for (int w = 0; w < part->worker; w++) before += (int32_t)coding->words[w].codes.count;
         for (int64_t i = 0, rows = before ? part->rows : 0; i < rows; i++) codes[i] += before;

@@ -58,7 +58,13 @@ static bool add_column(wick_archive *stack, wick_archive *const *tables, int64_t
         const wk_entry *part = counterpart(tables[i], tables[0], index);
         if (!part) return true;
         parts[i] = part->tensor;
-        dtype = wick_promote_types(dtype, part->about.dtype);
+        if (part->about.ndim != wk_ndim(*parts) ||
+            (part->about.ndim > 1 && part->about.shape[1] != wk_size(*parts, 1))) {
+            wk_set_error(WICK_ERROR_SHAPE, "its lists are not as long as in %s", tables[0]->path);
+            wk_blame_entry(tables[i], part);
+            return false;
+        }
+        dtype = wk_joined_dtype(dtype, part->about.dtype);
     }
     return wk_archive_add_tensor(stack, wk_span_of(tables[0]->entries.items[index]->about.name),
                                  count > 1 ? wk_join_shards(parts, count, 0, dtype)

@@ -118,6 +118,10 @@ typedef struct wk_choices {
     int64_t count;
 } wk_choices;
 
+/* It needs only the table's options and its columns' names. */
+bool wk_choose_columns(wick_archive *archive, const wk_table *table, wk_choices *columns,
+                       wk_choices *keys);
+
 /* What one row looks like, with trailing blank cells left out of `filled`. */
 typedef struct wk_row {
     const char *start, *next;

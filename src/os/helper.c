@@ -1,0 +1,91 @@
+#include "io/file/helper.h"
+
+#include "base/common.h"
+#include "base/memory.h"
+#include "base/parallel.h"
+#include "io/report.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/socket.h>
+#include <sys/time.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { CANCEL_CHECK_US = 100000, BUFFER_BYTES = 32 << 10 };
+
+/* The program's handlers are not for a crash here, and its core would hold all of its memory. */
+static _Noreturn void become_helper(int socket, void (*serve)(int socket)) {
+    sigset_t none;
+    sigemptyset(&none);
+    for (int number = 1; number < NSIG; number++) (void)signal(number, SIG_DFL);
+    pthread_sigmask(SIG_SETMASK, &none, NULL);
+    prctl(PR_SET_DUMPABLE, 0);
+    if (dup2(socket, 0) == 0) {
+        closefrom(1);
+        serve(0);
+    }
+    _exit(0);
+}
+
+bool wk_helper_start(wk_helper *helper, void (*serve)(int socket)) {
+    int ends[2];
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
+        return wk_fail_errno("start a helper process");
+    pid_t pid = fork();
+    if (pid == 0) become_helper(ends[1], serve);
+    if (pid < 0) wk_fail_errno("start a helper process"), close(ends[0]);
+    close(ends[1]);
+    if (pid < 0) return false;
+    setsockopt(ends[0], SOL_SOCKET, SO_RCVTIMEO, &(struct timeval){0, CANCEL_CHECK_US},
+               sizeof(struct timeval));
+    *helper = (wk_helper){pid, ends[0], wk_malloc(BUFFER_BYTES)};
+    return helper->received;
+}
+
+/* One that has ended may have been reaped by the program, and its number given to another. */
+void wk_helper_stop(wk_helper *helper) {
+    if (!helper->pid) return;
+    if (waitpid(helper->pid, NULL, WNOHANG) == 0) {
+        kill(helper->pid, SIGKILL);
+        while (waitpid(helper->pid, NULL, 0) < 0 && errno == EINTR) continue;
+    }
+    close(helper->socket);
+    free(helper->received);
+    *helper = (wk_helper){0};
+}
+
+bool wk_helper_send(const wk_helper *helper, const void *bytes, size_t count, const char *if_dead) {
+    for (size_t done = 0; done < count;) {
+        ssize_t sent = send(helper->socket, (const char *)bytes + done, count - done, MSG_NOSIGNAL);
+        if (sent < 0 && errno != EINTR) return wk_fail(WICK_ERROR_FORMAT, "%s", if_dead);
+        if (sent > 0) done += (size_t)sent;
+    }
+    return true;
+}
+
+static bool refill(wk_helper *helper, const char *if_dead) {
+    ssize_t got;
+    while ((got = recv(helper->socket, helper->received, BUFFER_BYTES, 0)) < 0 &&
+           (errno == EINTR || errno == EAGAIN))
+        if (!wk_checkpoint(0, 1)) return false;
+    helper->taken = 0;
+    helper->count = got > 0 ? (size_t)got : 0;
+    return got > 0 || wk_fail(WICK_ERROR_FORMAT, "%s", if_dead);
+}
+
+bool wk_helper_receive(wk_helper *helper, void *bytes, size_t count, const char *if_dead) {
+    for (size_t done = 0, length; done < count; done += length, helper->taken += length) {
+        if (helper->taken == helper->count && !refill(helper, if_dead)) return false;
+        length = (size_t)wk_min((int64_t)(count - done), (int64_t)(helper->count - helper->taken));
+        memcpy((char *)bytes + done, helper->received + helper->taken, length);
+    }
+    return true;
+}
+
+void wk_helper_allow(int seconds) {
+    setitimer(ITIMER_PROF, &(struct itimerval){.it_value = {seconds}}, NULL);
+}

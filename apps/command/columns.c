@@ -3,32 +3,38 @@
 #include <string.h>
 #include <wick/ops.h>
 
+#include "command/dims.h"
 #include "command/operands.h"
 #include "command/reading.h"
 #include "command/values.h"
 
-static argument *given_as(command *self, const char *name) {
+argument *columns_argument(command *self, const char *name) {
     for (argument *each = self->arguments; each < self->arguments + self->own_count; each++)
-        if (each->words.count > 0 && strcmp(each->param->name, name) == 0) return each;
+        if (strcmp(each->param->name, name) == 0) return each;
     return NULL;
+}
+
+argument *columns_given(command *self, const char *name) {
+    argument *found = columns_argument(self, name);
+    return found && found->words.count > 0 ? found : NULL;
 }
 
 static const char *input_of(const command *self) { return self->arguments->words.items[0]; }
 
-static bool set_tensor(argument *given, wick_tensor *tensor) {
+bool columns_set_tensor(argument *given, wick_tensor *tensor) {
     given->value = WICK_TENSOR(tensor);
     given->is_resolved = true;
     return tensor;
 }
 
-static bool take_keys(command *self, argument *by, const wick_archive *archive) {
+bool columns_take_keys(command *self, argument *by, const wick_archive *archive) {
     const wick_keys *keys = wick_archive_keys(archive, 0);
     if (!keys) return false;
     if (wick_archive_keys(archive, 1))
         return problem_set(&self->why, "--by takes one column here; torch stats takes several");
     if (command_flag(self, "tsv") && !command_flag(self, "transform"))
         self->labels = (labels){keys->labels, keys->count, keys->are_numbers};
-    return set_tensor(by, keys->tensor);
+    return columns_set_tensor(by, keys->tensor);
 }
 
 /* Keys lie along the first dim of their files, however the input's are joined. */
@@ -38,8 +44,8 @@ static bool load_from(command *self, argument *given, const char *path, const ch
     if (more || command_is_pattern(self, path))
         opts.cat = !is_keys && self->shards.cat.kind ? self->shards.cat : WICK_INT(0);
     if (is_keys && command_flag(self, "tsv"))
-        return take_keys(self, given, command_load_archive(self, path, opts));
-    return set_tensor(given, command_load(self, path, opts));
+        return columns_take_keys(self, given, command_load_archive(self, path, opts));
+    return columns_set_tensor(given, command_load(self, path, opts));
 }
 
 /* FILE:NAME, from a word that is FILE with or without a name. */
@@ -47,17 +53,24 @@ static const char *with_name(command *self, const char *word, const char *name) 
     return command_format(self, "%.*s:%s", (int)command_file_length(self, word), word, name);
 }
 
-static bool load_beside_input(command *self, argument *given, const char *name) {
-    if (command_is_stream(input_of(self)))
-        return problem_set(&self->why, "--%s cannot read " WORD " again; save it to a file",
-                           given->param->name, input_of(self));
+const char *const *columns_beside_input(command *self, const argument *given, const char *name) {
+    if (command_is_stream(input_of(self))) {
+        problem_set(&self->why, "--%s cannot read " WORD " again; save it to a file",
+                    given->param->name, input_of(self));
+        return NULL;
+    }
     const char *const *rest = self->shards.more_paths;
     size_t count = 0;
     while (rest && rest[count]) count++;
     const char **paths = (const char **)command_allocate(self, count + 2, sizeof *paths);
     for (size_t i = 0; paths && i <= count; i++)
-        if (!(paths[i] = with_name(self, i ? rest[i - 1] : input_of(self), name))) return false;
-    return paths && load_from(self, given, *paths, count ? paths + 1 : NULL);
+        if (!(paths[i] = with_name(self, i ? rest[i - 1] : input_of(self), name))) return NULL;
+    return paths;
+}
+
+static bool load_beside_input(command *self, argument *given, const char *name) {
+    const char *const *paths = columns_beside_input(self, given, name);
+    return paths && load_from(self, given, *paths, paths[1] ? paths + 1 : NULL);
 }
 
 static bool is_one_file(command *self) {
@@ -66,7 +79,8 @@ static bool is_one_file(command *self) {
 
 static const wick_archive *open_input(command *self, wick_load_opts opts) {
     const wick_archive *archive = command_load_archive(self, input_of(self), opts);
-    if (archive && set_tensor(self->arguments, command_own(self, wick_archive_whole(archive))))
+    if (archive &&
+        columns_set_tensor(self->arguments, command_own(self, wick_archive_whole(archive))))
         return archive;
     command_hint_at_load(self, input_of(self));
     return NULL;
@@ -89,7 +103,7 @@ static bool resolve_beside(command *self, argument *given, bool is_keys) {
     problem as_file = self->why;
     *self->why.text = '\0';
     if (is_keys && is_one_file(self)
-            ? take_keys(self, given, open_input(self, (wick_load_opts){.keys = word}))
+            ? columns_take_keys(self, given, open_input(self, (wick_load_opts){.keys = word}))
             : load_beside_input(self, given, word))
         return true;
     if (may_be_file && strstr(self->why.text, "it has no names")) self->why = as_file;
@@ -114,12 +128,13 @@ static bool label_variables(command *self) {
 
 bool columns_resolve(command *self) {
     if (!self->verb.op || self->own_count == 0 || self->arguments->words.count == 0) return true;
-    argument *by = given_as(self, "by"), *weights = given_as(self, "weights");
-    if (given_as(self, "columns") && command_flag(self, "columns") && command_flag(self, "tsv") &&
-        operand_is_path(input_of(self)))
+    if (!dims_resolve(self)) return false;
+    argument *by = columns_given(self, "by"), *weights = columns_given(self, "weights");
+    if (columns_given(self, "columns") && command_flag(self, "columns") &&
+        command_flag(self, "tsv") && operand_is_path(input_of(self)) && !self->variable)
         return label_variables(self);
-    return (!weights || resolve_beside(self, weights, false)) &&
-           (!by || resolve_beside(self, by, true));
+    return (!weights || weights->is_resolved || resolve_beside(self, weights, false)) &&
+           (!by || by->is_resolved || resolve_beside(self, by, true));
 }
 
 /* The groups stand where the first reduced dim stood, after any dim that the op puts in front. */

@@ -71,6 +71,10 @@ struct command {
     labels labels;
     checkpoint *checkpoints;  /* among the operands: see each.h */
     const wick_archive *from; /* a formula's */
+    /* Where the first operand is from, if dims.h has resolved it; and then its keys, or NULL. */
+    const wick_archive *dataset;
+    const wick_entry *variable;
+    const wick_keys *keys;
 
     problem why;
     bool says_no;  /* a gate that did its work, and whose answer is no */

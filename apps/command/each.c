@@ -14,9 +14,12 @@ struct checkpoint {
 };
 
 static bool is_checkpoint(const wick_archive *archive) {
-    for (int64_t i = 1; !wick_archive_is_table(archive) && i < wick_archive_count(archive); i++)
-        if (wick_archive_entry(archive, i)->tied_to != 0) return true;
-    return false;
+    int64_t tensors = 0;
+    for (int64_t i = 0; !wick_archive_is_table(archive) && i < wick_archive_count(archive); i++) {
+        const wick_entry *entry = wick_archive_entry(archive, i);
+        tensors += entry->tied_to != 0 && !entry->is_coordinate;
+    }
+    return tensors > 1;
 }
 
 wick_tensor *each_load(command *self, const char *path, wick_load_opts opts) {

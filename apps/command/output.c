@@ -7,6 +7,7 @@
 #include <wick/runtime.h>
 
 #include "command/columns.h"
+#include "command/dims.h"
 #include "command/overwrite.h"
 
 enum { FLUSH_AT = 1 << 16, MAX_PREVIEWS = 8 };
@@ -197,11 +198,15 @@ static bool keep_name(command *self, content *what, const wick_archive *replaced
     return what->archive;
 }
 
-/* The client opens the folder, or if there is none the one that it is to be made in. */
-static bool save_folder(command *self, content what, const char *path, wick_save_opts opts) {
+static const char *without_slashes(command *self, const char *path) {
     size_t length = strlen(path);
     while (length > 1 && path[length - 1] == '/') length--;
-    const char *folder = command_copy(self, path, length);
+    return command_copy(self, path, length);
+}
+
+/* The client opens the folder, or if there is none the one that it is to be made in. */
+static bool save_folder(command *self, content what, const char *path, wick_save_opts opts) {
+    const char *folder = without_slashes(self, path);
     const char *lone = folder ? command_format(self, "%s/model.safetensors", folder) : NULL;
     const char *index = lone ? command_format(self, "%s.index.json", lone) : NULL;
     reply answer = {0};
@@ -226,11 +231,17 @@ static bool save(command *self, content what, const char *path, wick_save_opts o
     opts.warn = command_warn;
     opts.context = self;
     opts.umask = WICK_INT(self->call->around.umask);
-    if (what.archive && *path && strcmp(path, "-") != 0 &&
+    bool is_zarr = !opts.shard && (what.tensor || what.archive) && strcmp(path, "-") != 0 &&
+                   fnmatch(opts.format ? "zarr" : "*.zarr*(/)", opts.format ? opts.format : path,
+                           FNM_EXTMATCH | FNM_CASEFOLD) == 0;
+    if (!is_zarr && what.archive && *path && strcmp(path, "-") != 0 &&
         (opts.shard || path[strlen(path) - 1] == '/'))
         return save_folder(self, what, path, opts);
+    /* A store is a folder, so the client is asked for a file beside it. */
+    if (is_zarr) path = without_slashes(self, path);
+    const char *beside = is_zarr && path ? command_format(self, "%s.json", path) : path;
     reply answer = {0};
-    if (!open_output(self, path, &answer)) return false;
+    if (!beside || !open_output(self, beside, &answer)) return false;
     const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
     if (answer.fd < 0)
         return command_check(self, save_stream(self, what, name, &opts)) &&
@@ -306,13 +317,17 @@ static bool give_handles(command *self, wick_tensor *const *results, size_t coun
 }
 
 static bool holds_names(const char *path) {
-    return fnmatch("*.@(npz|safetensors|pt|pth|bin|csv|tsv)?(.gz)", path,
+    return fnmatch("*.@(npz|safetensors|pt|pth|bin|csv|tsv|nc|zarr|parquet)?(.gz)*(/)", path,
                    FNM_EXTMATCH | FNM_CASEFOLD) == 0;
 }
 
 /* Under their names, or else their numbers. `named` is the list that they are, or NULL. */
 static bool save_all(command *self, wick_tensor *const *results, size_t count,
                      const wick_list *named, const char *path) {
+    if (self->variable && dims_are_kept_in(path)) {
+        const wick_archive *described = dims_describe(self, results, count, named);
+        return described && command_save_archive(self, described, path, (wick_save_opts){0});
+    }
     if (count == 1 && !(named && *wick_list_name(named, 0) && holds_names(path)))
         return command_save(self, *results, path, NULL);
     if (!holds_names(path))

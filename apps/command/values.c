@@ -7,6 +7,7 @@
 #include <string.h>
 #include <strings.h>
 
+#include "command/dims.h"
 #include "command/help.h"
 
 /* Reads an integer at `*next` and moves past it. */
@@ -123,6 +124,7 @@ static bool parse_dtype(command *self, argument *given) {
 static bool parse(command *self, argument *given) {
     const char *word = given->words.items[0];
     wick_value *value = &given->value;
+    if (dims_are_named(self, given)) return true;
     switch (given->param->type) {
     case WICK_PARAM_BOOL: return as_bool(word, value) || refuse(self, given, "true or false");
     case WICK_PARAM_INT:

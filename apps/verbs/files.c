@@ -33,7 +33,8 @@ const verb verb_load = {
          .summary = "Read a tensor or a function from a file.",
          .details =
              "The content tells the format: .npy, .npz, safetensors, PyTorch's, GGUF, ONNX, IDX, "
-             "JSON or a table, gzipped or not, or .wick. FILE:NAME is one tensor or "
+             "NetCDF, HDF5, Zarr, Parquet, Arrow, PNG, JPEG, JSON or a table, gzipped or not, or "
+             ".wick. FILE:NAME is one tensor or "
              "column. A big file is mapped; if it changes later, ops on the tensor "
              "fail. With --cat, several files or a quoted pattern are one tensor, and "
              "nothing is copied.",
@@ -172,7 +173,7 @@ const verb verb_convert = {
         OPTION("shard", STRING, "write a folder of safetensors of at most this size, such as 2G"),
         OPTION("lora", STRING, "merge the PEFT adapter in this folder"),
         OPTION("rows", INDEX, "only these rows: a mask or an index, or - for one that is piped"),
-        FORMAT_PARAM, READ_PARAMS),
+        FORMAT_PARAM, READ_PARAMS, CAT_PARAM),
     .resolves_operands = true,
     .run = run_convert,
 };

@@ -14,114 +14,165 @@ void *groups_allocate(command *self, int64_t count, size_t size) {
     return memory;
 }
 
-static wick_tensor *cast(command *self, wick_tensor *x, wick_dtype dtype) {
-    return command_own(self, wick_to(x, WICK_OPTS(wick_to_opts, .dtype = WICK_DTYPE(dtype))));
+enum { FEW = 1 << 20, BLOCK = 1 << 17 };
+
+static wick_tensor *cast(wick_scope *scope, wick_tensor *x, wick_dtype dtype) {
+    return wick_own(scope, wick_to(x, WICK_OPTS(wick_to_opts, .dtype = WICK_DTYPE(dtype))));
 }
 
-static const int32_t *as_array(command *self, wick_tensor *x) {
-    const int32_t *array =
-        wick_data(command_own(self, wick_contiguous(cast(self, x, WICK_INT32), NULL)));
-    if (!array) command_fail_as_library(self);
-    return array;
+/* One more than there are keys, for one that is missing. */
+static int64_t base_of(const groups *all, int key) {
+    return wick_archive_keys(all->archive, key)->count + 1;
 }
 
-/* A missing key comes after all others. */
-static wick_tensor *ranks_of(command *self, const wick_keys *keys) {
-    wick_tensor *x = keys->tensor, *distinct = keys->distinct;
+static wick_tensor *ranks_of(wick_scope *scope, const wick_keys *keys, wick_tensor *x) {
+    wick_tensor *distinct = keys->distinct;
     if (wick_dtype_of(x) == WICK_BOOL8) {
-        x = cast(self, x, WICK_UINT8);
-        distinct = cast(self, distinct, WICK_UINT8);
+        x = cast(scope, x, WICK_UINT8);
+        distinct = cast(scope, distinct, WICK_UINT8);
     }
     wick_nan_to_num_opts last = {sizeof last, .nan = WICK_FLOAT((double)keys->count)};
-    if (keys->distinct)
-        x = command_own(self, wick_searchsorted(distinct, x, NULL));
-    else if (wick_dtype_of(x) != WICK_INT32)
-        x = command_own(self, wick_nan_to_num(x, &last));
-    return cast(self, x, WICK_INT32);
+    if (keys->distinct) return wick_own(scope, wick_searchsorted(distinct, x, NULL));
+    return wick_dtype_of(x) == WICK_INT32 ? x : wick_own(scope, wick_nan_to_num(x, &last));
 }
 
-/* Appends a digit to numbers that are below `*limit`, and keeps that in proportion to the rows. */
-static wick_tensor *append_digit(command *self, wick_tensor *numbers, int64_t *limit,
-                                 wick_tensor *digits, int64_t base) {
-    enum { FEW = 1 << 16 };
-    *limit *= base;
-    if (!numbers) return digits;
-    wick_add_opts scale = {sizeof scale, .alpha = WICK_INT(base)};
-    if (*limit <= FEW + wick_numel(numbers) && *limit <= INT32_MAX)
-        return command_own(self, wick_add(digits, numbers, &scale));
-    numbers = command_own(self, wick_add(digits, cast(self, numbers, WICK_INT64), &scale));
-    wick_tensor *distinct = command_own(self, wick_unique(numbers, NULL));
-    *limit = wick_numel(distinct);
-    return command_own(self, wick_searchsorted(distinct, numbers, NULL));
+/* Of the next rows, from the first `count` keys. */
+static wick_tensor *numbers_of(wick_scope *scope, const groups *all, wick_reader **keys, int count,
+                               int64_t length) {
+    wick_tensor *numbers = NULL;
+    for (int k = 0; k < count; k++) {
+        wick_tensor *own = wick_own(scope, wick_reader_next(keys[k], length));
+        wick_tensor *digits = own ? ranks_of(scope, wick_archive_keys(all->archive, k), own) : NULL;
+        wick_add_opts scale = {sizeof scale, .alpha = WICK_INT(base_of(all, k))};
+        digits = cast(scope, digits, WICK_INT64);
+        numbers = k == 0 ? digits : wick_own(scope, wick_add(digits, numbers, &scale));
+        if (all->renumbering[k])
+            numbers = wick_own(scope, wick_searchsorted(all->renumbering[k], numbers, NULL));
+        if (!numbers) break;
+    }
+    return numbers;
 }
 
-/* Turns each key's ranks from those of the rows to those of the groups. */
-static bool number_groups(command *self, groups *all, int64_t limit) {
-    int64_t *last = groups_allocate(self, limit, sizeof *last); /* row of each number, from 1 */
-    int32_t *group_of = last ? groups_allocate(self, limit, sizeof *group_of) : NULL;
-    if (!group_of) return false;
-    for (int64_t row = 0; row < all->rows; row++) last[all->number[row]] = row + 1;
-    for (int k = 0; k < all->key_count; k++) {
-        int64_t missing = wick_archive_keys(all->archive, k)->count;
-        for (int64_t n = 0; n < limit; n++)
-            if (last[n] && all->ranks[k][last[n] - 1] == missing) last[n] = 0;
+wick_reader **groups_open_keys(command *self, const groups *all) {
+    wick_reader **keys =
+        (wick_reader **)command_allocate(self, (size_t)all->key_count, sizeof(wick_reader *));
+    for (int k = 0; keys && k < all->key_count; k++) {
+        if ((keys[k] = wick_reader_new(all->keys, k))) continue;
+        groups_close_keys(all, keys);
+        command_fail_as_library(self);
+        return NULL;
     }
-    for (int64_t n = 0; n < limit; n++) all->count += last[n] > 0;
-    for (int64_t n = 0, next = 0; n < limit; n++)
-        group_of[n] = (int32_t)(last[n] ? next++ : all->count);
-    for (int k = 0; k < all->key_count; k++) {
-        int32_t *ranks = groups_allocate(self, all->count, sizeof *ranks);
-        if (!ranks) return false;
-        for (int64_t n = 0; n < limit; n++)
-            if (last[n]) ranks[group_of[n]] = all->ranks[k][last[n] - 1];
-        all->ranks[k] = ranks;
+    return keys;
+}
+
+void groups_close_keys(const groups *all, wick_reader **keys) {
+    for (int k = 0; keys && k < all->key_count; k++) wick_reader_free(keys[k]);
+}
+
+/* Of the first `count` keys: marks the numbers that occur, or with no table renumbers them. */
+static bool survey(command *self, groups *all, int count, int32_t *occurs) {
+    wick_reader **keys = groups_open_keys(self, all);
+    wick_tensor *distinct = NULL;
+    bool ok = keys;
+    /* Each block is sorted with all that were found before, so it is no shorter than they. */
+    for (int64_t first = 0, length; ok && first < all->rows; first += length) {
+        length = BLOCK + (distinct ? wick_numel(distinct) : 0);
+        wick_scope *scope = wick_scope_new();
+        wick_tensor *numbers = scope ? numbers_of(scope, all, keys, count, length) : NULL,
+                    *before = distinct;
+        const int64_t *number = occurs ? wick_data(numbers) : NULL;
+        for (int64_t row = number ? wick_numel(numbers) : 0; row-- > 0;) occurs[number[row]] = true;
+        if (!occurs)
+            distinct = wick_unique(
+                before ? wick_own(scope, wick_cat(WICK_TENSORS(before, numbers), NULL)) : numbers,
+                NULL);
+        ok = number || distinct || command_fail_as_library(self);
+        wick_release(before);
+        wick_scope_free(scope);
     }
+    groups_close_keys(all, keys);
+    return ok && (occurs || ((all->renumbering[count - 1] = command_own(self, distinct)) &&
+                             (wick_data(distinct) || command_fail_as_library(self))));
+}
+
+/* Notes the ranks of a number's keys as those of the next group, unless one is missing. */
+static bool split(groups *all, int64_t number) {
+    for (int k = all->key_count - 1; k >= 0; number /= base_of(all, k--)) {
+        if (all->renumbering[k]) number = ((const int64_t *)wick_data(all->renumbering[k]))[number];
+        if ((all->ranks[k][all->count] = (int32_t)(number % base_of(all, k))) ==
+            base_of(all, k) - 1)
+            return false;
+    }
+    return true;
+}
+
+static bool number_groups(command *self, groups *all) {
+    int64_t limit = 1, most = 0;
+    for (int k = 0; k < all->key_count; k++) {
+        limit *= base_of(all, k);
+        if (k == 0 || limit <= (k + 1 < all->key_count ? INT32_MAX : FEW)) continue;
+        if (!survey(self, all, k + 1, NULL)) return false;
+        if ((limit = wick_numel(all->renumbering[k])) > INT32_MAX)
+            return problem_set(&self->why, "there are too many groups");
+    }
+    int32_t *group_of = groups_allocate(self, limit, sizeof *group_of);
+    bool all_occur = all->key_count == 1 || all->renumbering[all->key_count - 1];
+    if (!group_of || (!all_occur && !survey(self, all, all->key_count, group_of))) return false;
+    for (int64_t n = 0; n < limit; n++) most += all_occur || group_of[n];
+    for (int k = 0; k < all->key_count; k++)
+        if (!(all->ranks[k] = groups_allocate(self, most, sizeof **all->ranks))) return false;
+    for (int64_t n = 0; n < limit; n++)
+        group_of[n] = (all_occur || group_of[n]) && split(all, n) ? (int32_t)all->count++ : -1;
+    for (int64_t n = 0; n < limit; n++)
+        group_of[n] = group_of[n] < 0 ? (int32_t)all->count : group_of[n];
     all->group_of = group_of;
     return true;
 }
 
-static bool check_rows(command *self, const groups *all, const char *label, wick_tensor *x) {
-    return (wick_ndim(x) > 0 && *wick_shape(x) == all->rows) ||
+static bool check_rows(command *self, const groups *all, const char *label, int ndim,
+                       const int64_t *shape) {
+    return (ndim > 0 && *shape == all->rows) ||
            problem_set(&self->why, "'" WORD "' does not have the %" PRId64 " rows of '" WORD "'",
                        label, all->rows, wick_archive_keys(all->archive, 0)->label);
 }
 
+bool groups_check_entry(command *self, const groups *all, const wick_entry *entry) {
+    return check_rows(self, all, entry->label, entry->ndim, entry->shape);
+}
+
 bool groups_find(command *self, const wick_archive *archive, groups *found) {
-    *found = (groups){archive, .rows = wick_numel(wick_archive_keys(archive, 0)->tensor)};
-    for (const wick_keys *keys; (keys = wick_archive_keys(archive, found->key_count));
+    wick_archive *tensors = command_own_archive(self, wick_archive_new());
+    *found = (groups){archive, .rows = wick_numel(wick_archive_keys(archive, 0)->tensor),
+                      .keys = tensors};
+    for (const wick_keys *keys; tensors && (keys = wick_archive_keys(archive, found->key_count));
          found->key_count++) {
+        const char *name = command_format(self, "%d", found->key_count);
         if (wick_ndim(keys->tensor) != 1)
             return problem_set(&self->why, "the key '" WORD "' is not a vector", keys->label);
-        if (!check_rows(self, found, keys->label, keys->tensor)) return false;
-    }
-    if (found->rows == 0) return true;
-    found->ranks =
-        (const int32_t **)command_allocate(self, (size_t)found->key_count, sizeof *found->ranks);
-    wick_tensor *numbers = NULL;
-    int64_t limit = 1;
-    for (int k = 0; found->ranks && k < found->key_count; k++) {
-        const wick_keys *keys = wick_archive_keys(archive, k);
-        wick_tensor *ranks = ranks_of(self, keys);
-        if (!(found->ranks[k] = as_array(self, ranks)) ||
-            !(numbers = append_digit(self, numbers, &limit, ranks, keys->count + 1)))
+        if (!name || !check_rows(self, found, keys->label, 1, wick_shape(keys->tensor)) ||
+            !command_check(self, wick_archive_add(tensors, name, keys->tensor)))
             return false;
     }
-    return numbers && (found->number = as_array(self, numbers)) &&
-           number_groups(self, found, limit);
+    size_t count = (size_t)found->key_count;
+    return tensors &&
+           (found->rows == 0 ||
+            ((found->ranks = (int32_t **)command_allocate(self, count, sizeof *found->ranks)) &&
+             (found->renumbering =
+                  (wick_tensor **)command_allocate(self, count, sizeof(wick_tensor *))) &&
+             number_groups(self, found)));
 }
 
-void groups_sort(const groups *all, int64_t first, int64_t length, int64_t *order,
+bool groups_sort(const groups *all, wick_reader **keys, int64_t length, int64_t *order,
                  int64_t *starts) {
-    const int32_t *number = all->number + first, *group_of = all->group_of;
+    wick_scope *scope = wick_scope_new();
+    const int64_t *number =
+        scope ? wick_data(numbers_of(scope, all, keys, all->key_count, length)) : NULL;
+    const int32_t *group_of = all->group_of;
     memset(starts, 0, (size_t)(all->count + 3) * sizeof *starts);
-    for (int64_t row = 0; row < length; row++) starts[group_of[number[row]] + 2]++;
+    for (int64_t row = 0; number && row < length; row++) starts[group_of[number[row]] + 2]++;
     for (int64_t g = 2; g <= all->count + 1; g++) starts[g] += starts[g - 1];
-    for (int64_t row = 0; row < length; row++) order[starts[group_of[number[row]] + 1]++] = row;
-}
-
-wick_tensor *groups_load(command *self, const groups *all, int64_t index) {
-    wick_tensor *whole = command_own(self, wick_archive_load(all->archive, index));
-    return whole && check_rows(self, all, wick_archive_entry(all->archive, index)->label, whole)
-               ? whole
-               : NULL;
+    for (int64_t row = 0; number && row < length; row++)
+        order[starts[group_of[number[row]] + 1]++] = row;
+    wick_scope_free(scope);
+    return number;
 }

@@ -4,19 +4,33 @@
 
 #include "verbs/inspect.h"
 
+static bool add_dims(rows *out, const wick_entry *entry) {
+    const char *list = "";
+    for (int d = 0; list && entry->dims && d < entry->ndim; d++)
+        list = command_format(out->owner, "%s%s%s", list, d ? "," : "", entry->dims[d]);
+    if (list) rows_text(out, list, list);
+    return list;
+}
+
+/* A file has ties or names for dims, and never both. */
 static bool list_entries(command *self, const wick_archive *archive) {
-    static const column columns[] = {{"name"}, {"dtype"}, {"shape"}, {"bytes", true}, {"tied"}};
-    bool has_ties = false;
-    for (int64_t i = 0; i < wick_archive_count(archive); i++)
+    bool has_ties = false, has_dims = false;
+    for (int64_t i = 0; i < wick_archive_count(archive); i++) {
         has_ties |= wick_archive_entry(archive, i)->tied_to >= 0;
-    rows out = rows_begin(self, columns, sizeof columns / sizeof *columns - !has_ties);
+        has_dims |= wick_archive_entry(archive, i)->dims != NULL;
+    }
+    const column columns[] = {
+        {"name"}, {"dtype"}, {"shape"}, {"bytes", true}, {has_dims ? "dims" : "tied"}};
+    rows out =
+        rows_begin(self, columns, sizeof columns / sizeof *columns - !(has_ties || has_dims));
     for (int64_t i = 0; i < wick_archive_count(archive); i++) {
         const wick_entry *entry = wick_archive_entry(archive, i);
         rows_name(&out, entry);
         rows_word(&out, entry->stored_as);
         rows_shape(&out, entry);
         rows_integer(&out, entry->stored_bytes);
-        if (has_ties)
+        if (has_dims && !add_dims(&out, entry)) return false;
+        if (has_ties && !has_dims)
             entry->tied_to < 0 ? rows_blank(&out)
                                : rows_name(&out, wick_archive_entry(archive, entry->tied_to));
     }
@@ -118,10 +132,11 @@ const verb verb_ls = {
     .schema = {.name = "ls",
                .family = VERB_FAMILY,
                .summary = "List the tensors in a file: name, dtype, shape and bytes.",
-               .details = "It reads headers alone, but a table or JSON whole. The dtype and the "
-                          "bytes are those in the file, before any compression. A column of text "
-                          "or times has the dtype text or time. If some names share one tensor, a "
-                          "last column says to which each is tied.",
+               .details =
+                   "It reads headers alone, but a table or JSON whole. The dtype and the "
+                   "bytes are those in the file, before any compression. A column of text "
+                   "or times has the dtype text or time. If some names share one tensor, a "
+                   "last column says to which each is tied. If dims have names, it gives those.",
                .example = "torch zeros 2,3 --out x.npy && torch ls x.npy --json",
                .example_output =
                    "[{\"name\":\"\",\"dtype\":\"float32\",\"shape\":[2,3],\"bytes\":24}]"},

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <wick/ops.h>
+#include <wick/runtime.h>
 
 #include "verbs/groups.h"
 #include "verbs/inspect.h"
@@ -249,26 +250,31 @@ static bool is_key(const groups *all, const wick_entry *entry) {
 
 /* What is found of one entry, for each group. */
 typedef struct figures {
-    wick_tensor *whole; /* NULL for a key */
+    const wick_entry *entry;
+    int64_t index, width; /* the elements in a row */
+    wick_reader *reader;
     wick_summary *summaries;
     double *quantiles;
 } figures;
 
 typedef struct block {
-    int64_t first, length;
-    wick_tensor *order; /* these two as groups_sort gives them */
-    const int64_t *starts;
+    int64_t length;
+    int64_t *places, *starts; /* as groups_sort gives them */
+    wick_tensor *order;       /* of those places */
 } block;
 
 /* Making the rows writable copies them, and so brings them into the cache in order. That is faster
  * than missing it on each. */
 static bool add_block(const request *asked, const groups *all, block part, const figures *into) {
     const int64_t *starts = part.starts;
-    wick_tensor *own =
-        wick_narrow(into->whole, 0, WICK_INT(part.first), WICK_INT(part.length), NULL);
-    bool is_ready = part.length == all->rows || wick_mutable_data(own);
+    wick_tensor *run = wick_reader_next(into->reader, part.length * into->width);
+    wick_tensor *own = into->width == 1
+                           ? wick_retain(run)
+                           : wick_reshape(run, WICK_INTS(part.length, into->width), NULL);
+    bool is_ready = own && (part.length == all->rows || wick_mutable_data(own));
     wick_tensor *sorted = is_ready ? wick_index_select(own, part.order, NULL) : NULL;
     wick_release(own);
+    wick_release(run);
     bool ok = sorted;
     for (int64_t g = 0; ok && g < all->count; g++) {
         if (starts[g] == starts[g + 1]) continue;
@@ -282,25 +288,45 @@ static bool add_block(const request *asked, const groups *all, block part, const
     return ok;
 }
 
-/* Rows are sorted in blocks that stay in the cache, if each group has a long run in them.
- * Quantiles need all of a group at once. */
-static bool summarise_groups(command *self, const request *asked, const groups *all,
-                             const figures *entries) {
-    enum { LEAST_BLOCK = 1 << 16, LONG_RUN = 512 };
-    int64_t most = LEAST_BLOCK + LONG_RUN * all->count;
-    if (asked->quantiles || most > all->rows) most = all->rows;
-    int64_t *order = groups_allocate(self, most, sizeof *order);
-    int64_t *starts = order ? groups_allocate(self, all->count + 3, sizeof *starts) : NULL;
-    bool ok = starts;
-    for (block part = {.starts = starts}; ok && part.first < all->rows; part.first += most) {
-        part.length = all->rows - part.first < most ? all->rows - part.first : most;
-        groups_sort(all, part.first, part.length, order, starts);
-        part.order = wick_wrap(order, WICK_INT64, WICK_INT(starts[all->count]), NULL);
-        for (int64_t i = 0; ok && i < wick_archive_count(all->archive); i++)
-            ok = !entries[i].whole || add_block(asked, all, part, &entries[i]);
+/* One pass over the keys and some entries. */
+static bool summarise_some(command *self, const request *asked, const groups *all, block part,
+                           figures *entries, int64_t count) {
+    wick_reader **keys = groups_open_keys(self, all);
+    bool ok = keys;
+    for (int64_t i = 0; ok && i < count; i++)
+        ok = (entries[i].reader = wick_reader_new(all->archive, entries[i].index));
+    for (int64_t left = all->rows; ok && left > 0; left -= part.length) {
+        if (part.length > left) part.length = left;
+        ok = groups_sort(all, keys, part.length, part.places, part.starts);
+        part.order =
+            ok ? wick_wrap(part.places, WICK_INT64, WICK_INT(part.starts[all->count]), NULL) : NULL;
+        for (int64_t i = 0; ok && i < count; i++) ok = add_block(asked, all, part, &entries[i]);
         wick_release(part.order);
     }
-    return ok || command_fail_as_library(self);
+    for (int64_t i = 0; i < count; i++) wick_reader_free(entries[i].reader);
+    groups_close_keys(all, keys);
+    return ok || (keys && command_fail_as_library(self));
+}
+
+/* Rows are sorted in blocks that stay in the cache, if each group has a long run in them.
+ * Quantiles need all of a group at once. A reader may hold some megabytes that it has decoded. */
+static bool summarise_groups(command *self, const request *asked, const groups *all,
+                             figures *entries, int64_t count) {
+    enum { LEAST_BLOCK = 1 << 16, LONG_RUN = 512, READER_BYTES = 8 << 20 };
+    int64_t share = (int64_t)wick_memory_budget() / 4, widest = 1;
+    for (int64_t i = 0; i < count; i++)
+        widest = entries[i].width > widest ? entries[i].width : widest;
+    int64_t most = LEAST_BLOCK / widest + LONG_RUN * all->count,
+            row_bytes = widest * (int64_t)sizeof(double);
+    if (most > share / (4 * row_bytes)) most = share / (4 * row_bytes) + 1;
+    block part = {asked->quantiles || most > all->rows ? all->rows : most};
+    bool ok = (part.places = groups_allocate(self, part.length, sizeof *part.places)) &&
+              (part.starts = groups_allocate(self, all->count + 3, sizeof *part.starts));
+    int64_t at_once = share / (READER_BYTES + part.length * row_bytes) + 1;
+    for (int64_t first = 0; ok && first < count; first += at_once)
+        ok = summarise_some(self, asked, all, part, entries + first,
+                            count - first < at_once ? count - first : at_once);
+    return ok;
 }
 
 static void add_key_cells(rows *out, const groups *all, int64_t group) {
@@ -316,30 +342,30 @@ static void add_key_cells(rows *out, const groups *all, int64_t group) {
 
 static bool print_groups(command *self, request *asked, const wick_archive *archive) {
     groups all;
-    int64_t count = wick_archive_count(archive);
     const column *columns =
         groups_find(self, archive, &all) ? name_columns(self, asked, &all) : NULL;
-    figures *entries = columns ? command_allocate(self, (size_t)count + 1, sizeof *entries) : NULL;
+    figures *entries =
+        columns ? command_allocate(self, (size_t)wick_archive_count(archive) + 1, sizeof *entries)
+                : NULL;
     if (!entries) return false;
-    for (int64_t i = 0; i < count; i++) {
-        if (is_key(&all, wick_archive_entry(archive, i))) continue;
-        figures *its = &entries[i];
-        if (!(its->whole = groups_load(self, &all, i)) ||
+    int64_t count = 0;
+    for (int64_t i = 0; i < wick_archive_count(archive); i++) {
+        const wick_entry *entry = wick_archive_entry(archive, i);
+        if (is_key(&all, entry) || entry->is_coordinate) continue;
+        figures *its = &entries[count++];
+        *its = (figures){entry, i, all.rows ? inspect_count(entry) / all.rows : 0};
+        if (!groups_check_entry(self, &all, entry) ||
             !(its->summaries = groups_allocate(self, all.count, sizeof *its->summaries)) ||
             !(its->quantiles = groups_allocate(self, all.count * asked->quantiles, sizeof(double))))
             return false;
     }
-    if (all.count > 0 && !summarise_groups(self, asked, &all, entries)) return false;
+    if (all.count > 0 && !summarise_groups(self, asked, &all, entries, count)) return false;
     line *lines = groups_allocate(self, all.count * count, sizeof *lines);
     size_t line_count = 0;
-    for (int64_t g = 0; lines && g < all.count; g++) {
-        for (int64_t i = 0; i < count; i++) {
-            if (entries[i].whole)
-                lines[line_count++] =
-                    (line){wick_archive_entry(archive, i), &entries[i].summaries[g],
-                           entries[i].quantiles + g * asked->quantiles, g};
-        }
-    }
+    for (int64_t g = 0; lines && g < all.count; g++)
+        for (const figures *its = entries; its < entries + count; its++)
+            lines[line_count++] =
+                (line){its->entry, &its->summaries[g], its->quantiles + g * asked->quantiles, g};
     if (!lines) return false;
     sort_lines(asked, lines, line_count);
     rows out = rows_begin(self, columns, (size_t)width_of(asked) + (size_t)all.key_count);

@@ -22,10 +22,12 @@ from bench import (
     arithmetic,
     chains,
     clusters,
+    columnar,
     elementary,
     families,
     files,
     formulas,
+    gridded,
     groups,
     images,
     latency,
@@ -93,7 +95,7 @@ def main() -> None:
         metavar="REGEX",
         help="matching cases; also 'small op', 'command', 'nearest image', 'user loop', "
         "'shape inference', 'big files', 'shards', 'passes in memory', 'passes over files', "
-        "'groups', 'formulas', 'GGUF', 'clusters', 'training', 'python'",
+        "'groups', 'formulas', 'GGUF', 'gridded', 'Parquet', 'clusters', 'training', 'python'",
     )
     parser.add_argument("--rounds", type=int, default=3, help="turns for each contender")
     parser.add_argument(
@@ -149,6 +151,8 @@ def main() -> None:
     judged += groups.targets(wanted, options.rounds, peers=not options.no_peers)
     judged += formulas.targets(wanted, options.rounds)
     judged += quantised.targets(options.rounds) if wanted("GGUF") else []
+    judged += gridded.targets(options.rounds) if wanted("gridded") else []
+    judged += columnar.targets(options.rounds) if wanted("Parquet") else []
     judged += clusters.targets() if wanted("clusters") else []
     judged += training.targets(wanted, options.rounds)
     judged += [user_loop.target()] if wanted("user loop") else []

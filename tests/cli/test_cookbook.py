@@ -2,10 +2,13 @@
 
 import gguf
 import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 from checkpoints import save
 from model_files import Type, write_gguf
 from test_reference import TERMINAL_PAGES, transcripts
+from weather import weather
 
 RECIPES = dict(recipe for page in TERMINAL_PAGES for recipe in transcripts(page))
 SALES = """date,region,store,price,units
@@ -60,7 +63,20 @@ def make_files(folder):
     (folder / "sales.csv").write_text(SALES)
 
 
+def make_chunked_files(folder):
+    (folder / "sst").mkdir()
+    (folder / "docs").mkdir()
+    for i in range(2):
+        weather(365, f"{2001 + i}-01-01").to_netcdf(
+            folder / f"sst/{2001 + i}.nc", unlimited_dims="time"
+        )
+        rows = np.arange(30 * i, 30 * i + 30)
+        table = pa.table({"id": 1000 + rows, "embedding": [[row, 1.0] for row in rows]})
+        pq.write_table(table, folder / f"docs/{i}.parquet")
+    np.save(folder / "query.npy", [[41.9, 1]])
+
+
 @pytest.mark.parametrize("script", RECIPES)
 def test_recipe(sh, script):
-    make_files(sh.folder)
+    (make_chunked_files if ".nc" in script or ".parquet" in script else make_files)(sh.folder)
     assert sh.on_terminal(script) == RECIPES[script] + "\n"

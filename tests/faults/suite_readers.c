@@ -108,6 +108,30 @@ static void read_bytes(const void *subject) {
     observe(tensor);
 }
 
+/* Joined to itself, reduced by month, and written with its coordinates. */
+static void use_dataset(const void *subject) {
+    const sample_file *file = subject;
+    wick_load_opts opts = {sizeof opts, .name = "x", .cat = WICK_INT(0),
+                           .more_paths = (const char *[]){file->path, NULL}, .keys = "t.month"};
+    wick_archive *archive, *results = wick_archive_new();
+    wick_tensor *whole, *means;
+    STEP(archive = wick_archive_open(file->path, &opts));
+    STEP_TENSOR(whole, wick_archive_whole(archive));
+    STEP_TENSOR(
+        means,
+        wick_mean(whole, WICK_OPTS(wick_mean_opts,
+                                   .by = WICK_TENSOR(wick_archive_keys(archive, 0)->tensor))));
+    observe(means);
+    STEP((wick_archive_free(results), results = wick_archive_new()) &&
+         wick_archive_add_with_dims(results, "x", means, (const char *[]){"month", "k"}, archive) ==
+             WICK_OK);
+    output *bytes;
+    STEP_OK(wick_archive_save_stream(results, "x.nc", write_output, bytes = fresh_output(), NULL));
+    observe_bytes(bytes->bytes, bytes->count);
+    wick_archive_free(results);
+    wick_archive_free(archive);
+}
+
 static void observe_function(wick_function *function) {
     output *text = fresh_output();
     MUST(wick_function_save_stream(function, NULL, write_output, text, NULL) == WICK_OK);
@@ -186,6 +210,8 @@ static const wk_format *sweep_sample(const char *path) {
     const wk_format *format = wk_format_to_read(&(wk_source){file.bytes, file.size}, path);
     if (format == &wk_npz_format && strstr(path, ".pt"))
         format = &wk_pytorch_format; /* passed on */
+    if (strstr(path, ".zarr")) format = &wk_zarr_format;
+    if (strstr(path, "new.nc")) sweep_reading("dataset", use_dataset, file);
     if (strstr(path, ".wick")) {
         sweep_reading("function", read_function, file);
     } else {
@@ -193,7 +219,7 @@ static const wk_format *sweep_sample(const char *path) {
         if (file.size < LARGE_BYTES) sweep_reading("convert", convert, file);
         sweep_one_tensor(file, format == &wk_shards_format);
     }
-    if (strstr(path, "keyed")) sweep_keys(file, strstr(path, ".csv"));
+    if (strstr(path, "keyed")) sweep_keys(file, !strstr(path, ".npz"));
     free(file.bytes);
     return format;
 }

@@ -1,5 +1,6 @@
 /* Every format that is written, plain and gzipped, over an old file: with no memory, a full disk, a
  * broken one, a callback that refuses, and a kill. */
+#include "io/file/descriptor.h"
 #include "io/format.h"
 #include "suites.h"
 #include "sweep.h"
@@ -198,6 +199,11 @@ static void sweep_many_entries(const char *name) {
     wick_release(one);
 }
 
+static void save_store(const void *archive) {
+    STEP_OK(wick_archive_save(archive, "x.zarr", NULL));
+    observe(keep(wick_load("x.zarr:b", NULL)));
+}
+
 void sweep_writers(void) {
     const wk_format *format;
     for (size_t i = 0; (format = wk_format_at(i)); i++) {
@@ -206,6 +212,10 @@ void sweep_writers(void) {
         sweep_format(format, ".gz", WICK_OPTS(wick_save_opts, .dtype = WICK_FLOAT16));
     }
     sweep_many_entries("many.safetensors");
+    wick_archive *two = new_archive(2);
+    sweep(&(scenario){"x.zarr", save_store, two}, FAULT_MEMORY);
+    wick_archive_free(two);
+    wk_remove_tree(AT_FDCWD, "x.zarr");
     wick_function *function = new_function();
     for (int named = 0; named < 2; named++) {
         fault.no_unnamed_files = named;

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from chunked_files import chunked_files
 from io_binding import idx, npy
 from model_files import Type, branching_model, external, model, small_gguf
 from workplace import BUILD, ROOT
@@ -95,7 +96,7 @@ def run_suite(name, files=None):
     # In the build's folder, since a temporary one may be in RAM, where no tensor moves out.
     with tempfile.TemporaryDirectory(dir=BUILD) as folder:
         for path, content in (files or {}).items():
-            Path(folder, path).parent.mkdir(exist_ok=True)
+            Path(folder, path).parent.mkdir(parents=True, exist_ok=True)
             Path(folder, path).write_bytes(content)
         done = subprocess.run(
             [BUILD / "tests/faults/faults", name],
@@ -104,7 +105,7 @@ def run_suite(name, files=None):
             text=True,
             check=False,
         )
-    assert (done.returncode, done.stderr) == (0, "")
+    assert (done.returncode, done.stderr) == (0, ""), done.stderr
 
 
 @pytest.mark.parametrize(
@@ -116,4 +117,4 @@ def test_suite(suite):
 
 
 def test_readers():
-    run_suite("readers", arrays() | texts() | checkpoints())
+    run_suite("readers", arrays() | texts() | checkpoints() | chunked_files())

@@ -23,8 +23,10 @@ add_link_options(-fsanitize=fuzzer,address,undefined)
 set(patterns base text shape tensor graph io capture)
 list(TRANSFORM patterns REPLACE "(.+)" "${PROJECT_SOURCE_DIR}/src/\\1/*.c")
 file(GLOB_RECURSE parsers CONFIGURE_DEPENDS ${patterns})
+list(FILTER parsers EXCLUDE REGEX "/hdf5/lister\\.c$") # which only calls libhdf5
 add_library(instrumented OBJECT ${parsers} harness.c)
 target_include_directories(instrumented PUBLIC ${includes})
+target_include_directories(instrumented SYSTEM PRIVATE ${WICK_LOADED_INCLUDE_DIRS})
 target_link_libraries(instrumented PUBLIC ${WICK_FUZZ_BASE} PkgConfig::WICK_DEPS Threads::Threads m)
 
 # The command, built as wickd is but for the program's entry and its listening.

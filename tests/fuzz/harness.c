@@ -59,7 +59,8 @@ static void compare_piece(const wick_tensor *piece, const wick_tensor *whole, in
     int64_t count = wk_count(piece);
     demand(count == wk_min(PIECE, wk_count(whole) - at), "the pieces add up to the whole");
     if (count == 0) return;
-    wk_copy_range((char *)expected, whole, at, at + count);
+    if (!wk_copy_range((char *)expected, whole, at, at + count))
+        return; /* it reads further ahead */
     size_t bytes = (size_t)(count * wk_itemsize(wk_dtype(whole)));
     demand(memcmp(expected, wk_data(piece), bytes) == 0, "a piece equals its part of the whole");
 }
@@ -79,6 +80,16 @@ static void read_entry(const wick_archive *archive, int64_t index) {
     wick_release(whole);
 }
 
+void fuzz_archive(wick_archive *archive) {
+    if (archive) {
+        for (int64_t i = 0; i < wk_min(wick_archive_count(archive), MOST_ENTRIES); i++)
+            read_entry(archive, i);
+        wick_release(wick_archive_whole(archive));
+    }
+    demand_printable(wick_error_message());
+    wick_archive_free(archive);
+}
+
 void fuzz_format(const wk_format *format, const void *data, size_t size,
                  const wick_load_opts *opts) {
     /* A format with no ending is reached only through its signature. */
@@ -89,14 +100,7 @@ void fuzz_format(const wk_format *format, const void *data, size_t size,
     wk_storage *storage = wk_storage_wrap((void *)data, size, true, NULL, NULL);
     wick_archive *archive = wk_archive_for("input");
     bool listed = wk_list_source(archive, &(wk_source){data, size, storage}, format, &known);
-    archive = wk_finish_archive(archive, listed, &known);
-    if (archive) {
-        for (int64_t i = 0; i < wk_min(wick_archive_count(archive), MOST_ENTRIES); i++)
-            read_entry(archive, i);
-        wick_release(wick_archive_whole(archive));
-    }
-    demand_printable(wick_error_message());
-    wick_archive_free(archive);
+    fuzz_archive(wk_finish_archive(archive, listed, &known));
 }
 
 int open_zeros(void *context, const char *path) {

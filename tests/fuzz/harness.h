@@ -15,6 +15,9 @@ void demand(bool claim, const char *what);
 void fuzz_format(const wk_format *format, const void *data, size_t size,
                  const wick_load_opts *opts);
 
+/* The reading alone. It frees the archive, which may be NULL. */
+void fuzz_archive(wick_archive *archive);
+
 /* A terminated copy, to be freed. */
 char *terminated(const uint8_t *data, size_t size);
 

@@ -11,10 +11,12 @@ from pathlib import Path
 from types import SimpleNamespace
 
 import numpy as np
+import pyarrow
 
 TESTS = Path(__file__).resolve().parents[1]
 sys.path[:0] = [str(TESTS), str(TESTS / "io")]
 
+import chunked_files  # noqa: E402
 from io_binding import idx, npy  # noqa: E402
 from model_files import Type, branching_model, external, model, small_gguf  # noqa: E402
 from zip_files import Tensor, checkpoint, npz, old_checkpoint, pickled, scripted, zipped  # noqa: E402
@@ -133,7 +135,47 @@ def requests():
     yield opening("plot [1,2] --out y.png") + writable
 
 
+def tables_in_columns(write, ways):
+    keyed = chunked_files.keyed_table()
+    plain = keyed.set_column(0, "k", keyed["k"].cast("string"))
+    return [
+        write(table, **way)
+        for table in (keyed, plain, chunked_files.nested_table())
+        for way in ways
+    ]
+
+
+def parquets():
+    bare = {"compression": "none", "store_schema": False}
+    deltas = [
+        {"k": "DELTA_BYTE_ARRAY", "t": "DELTA_BINARY_PACKED"},
+        {"k": "DELTA_LENGTH_BYTE_ARRAY", "x": "BYTE_STREAM_SPLIT"},
+    ]
+    ways = [{}, bare, bare | {"data_page_version": "2.0", "write_statistics": False}]
+    ways += [bare | {"use_dictionary": False, "column_encoding": each} for each in deltas]
+    return tables_in_columns(chunked_files.parquet, ways)
+
+
+def zarr_arrays():
+    files = chunked_files.datasets()
+    old = files["old.zarr/x/.zarray"].rstrip()[:-1] + b',"_ARRAY_DIMENSIONS":["a","b"]}'
+    new = json.loads(files["new.zarr/x/zarr.json"])
+    new["chunk_key_encoding"]["configuration"]["separator"] = "."
+    yield old + b"\0" + files["old.zarr/x/0.0"]
+    yield json.dumps(new).encode() + b"\0" + files["new.zarr/x/c/0/0"]
+    new["codecs"][0]["configuration"]["index_codecs"].pop()
+    yield json.dumps(new).encode() + b"\0" + files["new.zarr/x/c/0/0"][:-4]
+    new["codecs"] = [{"name": "transpose", "configuration": {"order": [1, 0]}}, {"name": "bytes"}]
+    yield json.dumps(new).encode() + b"\0" + bytes(16)
+
+
 SEEDS = {
+    "netcdf": [chunked_files.datasets()["old.nc"]],
+    "zarr": zarr_arrays(),
+    "parquet": parquets(),
+    "arrow": tables_in_columns(
+        chunked_files.arrow, [{}, {"new": pyarrow.ipc.new_stream}, {"compression": "lz4"}]
+    ),
     "npy": [npy(array, (version, 0)) for array in ARRAYS for version in (1, 3)],
     "idx": [idx(GRID.astype(dtype)) for dtype in ("uint8", "int16", "float64")],
     "json": ['[[1,2.5e3],["NaN",-Infinity]]', "true", '{"dtype":"int8","shape":[2],"data":[1,2]}'],

@@ -31,6 +31,11 @@ def chooser(stream):
     return random.Random(f"{SEED} {stream}")
 
 
+def generator_for(name):
+    """As `generator`, for a stream that has a name."""
+    return generator(chooser(name).getrandbits(32))
+
+
 def some(items, count, stream):
     """`count` of a list in a random order; all of it, if ALL_CASES."""
     return chooser(stream).sample(items, len(items) if ALL_CASES else min(count, len(items)))

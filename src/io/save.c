@@ -10,7 +10,6 @@
 #include "plan/window.h"
 
 #include <fcntl.h>
-#include <fnmatch.h>
 #include <inttypes.h>
 #include <strings.h>
 #include <sys/stat.h>
@@ -120,9 +119,10 @@ static wick_status name_failure(bool ok, const char *name) {
 }
 
 static bool names_zarr(const char *path, const wick_save_opts *opts) {
-    return !opts->shard &&
-           (opts->format ? strcasecmp(opts->format, "zarr") == 0
-                         : fnmatch("*.zarr*(/)", path, FNM_EXTMATCH | FNM_CASEFOLD) == 0);
+        if (opts->shard) return false;
+    if (opts->format) return strcasecmp(opts->format, "zarr") == 0;
+    const char *extension = strrchr(path, '.');
+    return extension && (!strcasecmp(extension, ".zarr") || !strcasecmp(extension, ".zarr/"));
 }
 
 static bool save_zarr(const wick_archive *archive, const char *path, const wick_save_opts *opts) {

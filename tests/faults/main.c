@@ -5,6 +5,7 @@
 #include "sweep.h"
 
 #include <inttypes.h>
+#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -27,11 +28,15 @@ const char *__asan_default_options(void) {
     return "detect_leaks=0:quarantine_size_mb=8:malloc_context_size=2";
 }
 
+/* A helper process that lists an HDF5 file has calls of its own, which are not counted here. */
+static void disarm(void) { fault.armed = false; }
+
 /* In a child, so that the trial can be named after a crash. */
 static int watch(void (*run)(void)) {
     so_far = mmap(NULL, sizeof *so_far, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     pid_t child = so_far == MAP_FAILED ? -1 : fork();
     if (child == 0) {
+        pthread_atfork(NULL, NULL, disarm);
         wick_set_threads(2);
         run();
         return EXIT_SUCCESS;

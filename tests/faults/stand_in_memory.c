@@ -85,15 +85,22 @@ holdings fault_take_holdings(void) {
     return held;
 }
 
-/* OpenBLAS does not check all that it asks for, and keeps its buffers. */
-static bool is_openblas(void *caller) {
+static bool is_in(void *caller, const char *library) {
     Dl_info place;
-    return dladdr(caller, &place) && strstr(place.dli_fname, "openblas");
+    return dladdr(caller, &place) && strstr(place.dli_fname, library);
+}
+
+/* It keeps its buffers. */
+static bool is_openblas(void *caller) { return is_in(caller, "openblas"); }
+
+/* These do not check all that they ask for, or leak the rest when one request fails. */
+static bool cannot_take_refusal(void *caller) {
+    return is_openblas(caller) || is_in(caller, "libblosc") || is_in(caller, "libturbojpeg");
 }
 
 static bool refuses(void *caller) {
     if (!watched || !fault_strikes(FAULT_MEMORY)) return false;
-    if (is_openblas(caller)) {
+    if (cannot_take_refusal(caller)) {
         fault.strikes--;
         return false;
     }

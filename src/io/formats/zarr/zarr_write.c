@@ -234,9 +234,10 @@ static bool fetch(batch *b, int64_t index, const wk_chunked *array, const wick_t
            wk_storage_verify(elements->storage);
 }
 
-/* What failed on another thread is tried again on this one, for its error. */
+/* What failed among the threads is tried again on this one, for its error. */
 static bool write_batch(const saving *s, const char *folder, batch *b, int64_t count) {
     bool ok = wk_parallel(count, compress_task, b);
+    if (ok) wick_error_clear();
     for (int64_t i = 0; ok && i < count; i++) {
         wk_atomic_file file;
         ok = (b->sizes[i] || compress(b, i)) && open_file(s, folder, b->names[i].chars, &file) &&

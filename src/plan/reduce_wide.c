@@ -230,7 +230,7 @@ bool wk_reduce_wide_rows(const wk_reduction **reductions, int count, wk_pieces p
              groups,
              group_count,
              wk_min(wk_ceil_div(RUN_ELEMENTS, width), MOST_ROWS),
-             (int64_t)wick_memory_budget() / 5 * 2 / states,
+             (int64_t)wick_memory_budget() / 4 / states,
              wk_calloc((size_t)count, sizeof(member)),
              count,
              wk_workers_for(width / (STRIP * STRIPS_IN_TASK) + 1),

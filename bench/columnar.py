@@ -78,7 +78,8 @@ def _race(
 
 
 def targets(rounds: int) -> Iterator[Target]:
-    stats, memory, growth = {}, {}, {}
+    stats, growth = {}, {}
+    memory: dict[str, float] = {}
     with tempfile.TemporaryDirectory() as folder:
         _write(folder)
         table, vectors = f"{folder}/table.parquet", f"{folder}/vectors.parquet"

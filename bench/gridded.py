@@ -119,7 +119,8 @@ def _command(kind: str, job: str, folder: str, copies: int = 1) -> list[str]:
 
 def targets(rounds: int) -> Iterator[Target]:
     speed: dict[str, dict[str, float]] = {"plain": {}, "deflated": {}, "zarr": {}}
-    memory, growth = {}, {}
+    memory: dict[str, float] = {}
+    growth = {}
     idle = {"cdo": ["cdo", "-V"], "nco": ["ncra", "-r"]}
     start_up = {name: min(seconds(partial(run, idle[name])) for _ in range(3)) for name in idle}
     with tempfile.TemporaryDirectory() as folder, warnings.catch_warnings():

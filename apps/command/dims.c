@@ -83,19 +83,18 @@ static bool has_all_names(const command *self, const char *const *dims, int ndim
 /* Puts a tensor's dims in the variable's order, and gives a bit for each that they are. */
 static wick_tensor *in_order(command *self, const wick_archive *from, wick_tensor *x,
                              const char *const *names, unsigned *dims) {
-    int places[WICK_MAX_DIMS];
+    int places[WICK_MAX_DIMS], ndim = wick_ndim(x);
     int64_t order[WICK_MAX_DIMS] = {0};
     *dims = 0;
-    for (int d = 0; d < wick_ndim(x); d++) {
+    for (int d = 0; d < ndim; d++) {
         if ((places[d] = find_dim(self, names[d], strlen(names[d]))) < 0 ||
             (from != self->dataset &&
              !command_check(self, wick_archive_match_dim(self->dataset, from, names[d]))))
             return NULL;
         *dims |= 1U << places[d];
     }
-    for (int d = 0; d < wick_ndim(x); d++)
-        order[__builtin_popcount(*dims & ((1U << places[d]) - 1))] = d;
-    return command_own(self, wick_permute(x, WICK_INT_ARRAY(order, wick_ndim(x)), NULL));
+    for (int d = 0; d < ndim; d++) order[__builtin_popcount(*dims & ((1U << places[d]) - 1))] = d;
+    return command_own(self, wick_permute(x, WICK_INT_ARRAY(order, ndim), NULL));
 }
 
 static bool take_keys(command *self, argument *by, const wick_archive *archive) {
@@ -188,7 +187,7 @@ bool dims_resolve(command *self) {
     if (!named && (command_is_stream(path) ||
                    !(by || weights || dims_are_kept_in(command_string(self, "out")))))
         return true;
-    bool has_keys = is_name(self, by);
+    bool has_keys = by && is_name(self, by);
     size_t warned = self->warnings.size;
     const wick_archive *archive =
         open_gridded(self, path, self->shards.more_paths, has_keys ? by->words.items[0] : NULL);
@@ -252,9 +251,9 @@ static void name_dims(command *self, const wick_tensor *result, const char **nam
     bool fits =
         input->dims && (ndim <= input->ndim || worked == 0 || columns_argument(self, "keepdim"));
     for (int d = 0; d < ndim; d++) names[d] = "";
-    for (int d = input->ndim - 1; fits && d >= 0; d--) {
+    for (int d = input->ndim; fits && d-- > 0;) {
         bool is_worked = worked >> d & 1,
-             has_groups = groups && is_worked && !(worked & ((1U << d) - 1));
+             has_groups = groups && is_worked && __builtin_ctz(worked) == d;
         if (is_worked && !stay && !has_groups) continue;
         bool is_same = (fits = at-- > 0) && wick_shape(result)[at] == input->shape[d];
         if (!(fits &= is_same || is_worked)) break;

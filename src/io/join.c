@@ -214,7 +214,8 @@ static bool add_all(joining *self) {
 
 static void release(joining *self) {
     for (int64_t i = 0; i < self->count; i++) wick_release(self->shards[i]);
-    for (int64_t i = 0; i < self->table_count; i++) wick_archive_free(self->tables[i]);
+    for (int64_t i = 0; self->tables && i < self->table_count; i++)
+        wick_archive_free(self->tables[i]);
     for (int64_t i = 0; i < self->file_count; i++) free((char *)self->files[i].path);
     free(self->files);
     free((void *)self->shards);

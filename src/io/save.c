@@ -119,7 +119,7 @@ static wick_status name_failure(bool ok, const char *name) {
 }
 
 static bool names_zarr(const char *path, const wick_save_opts *opts) {
-        if (opts->shard) return false;
+    if (opts->shard) return false;
     if (opts->format) return strcasecmp(opts->format, "zarr") == 0;
     const char *extension = strrchr(path, '.');
     return extension && (!strcasecmp(extension, ".zarr") || !strcasecmp(extension, ".zarr/"));

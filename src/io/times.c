@@ -60,8 +60,7 @@ wick_tensor *wk_tensor_of_times(const wk_time *times, const int64_t *size, int n
 
 static const struct unit {
     const char *name;
-    int months;
-    int64_t nanos;
+    int64_t months, nanos;
     int unprinted;
 } units[] = {
     {""},

@@ -15,8 +15,8 @@
 
 #define PLAIN (WIDE && !ELEMENT_IS(bf16) && !ELEMENT_IS(u8))
 #define PLAIN_FLOAT (PLAIN && FLOATING)
-#define SHORT_SUMS (LANE_IS(f64) && (ELEMENT_IS(f64) || ELEMENT_IS(i64))) /* wk_needs_short_sums \
-                                                                           */
+/* As wk_needs_short_sums says. */
+#define SHORT_SUMS (LANE_IS(f64) && (ELEMENT_IS(f64) || ELEMENT_IS(i64)))
 #define NATIVE (!LANE_IS(f64) || ELEMENT_IS(f64))
 #define ON_CPU 1
 

@@ -296,6 +296,13 @@ def test_damage_names_the_file_and_the_column(tmp_path):
     assert "cut short" in refusal(tmp_path / "x")
 
 
+def test_a_number_in_place_of_the_list_of_row_groups_is_no_count(tmp_path):
+    root, leaf = b"\x48\x01r\x15\x02\x00", b"\x15\x0a\x25\x00\x18\x01a\x00"
+    footer = b"\x15\x02\x19\x2c" + root + leaf + b"\x16\x06" + b"\x16\x47\x00"  # 3 rows, -36
+    (tmp_path / "x").write_bytes(b"PAR1" + footer + len(footer).to_bytes(4, "little") + b"PAR1")
+    assert "its footer" in refusal(tmp_path / "x")
+
+
 def test_numbers_that_do_not_fit(tmp_path):
     table = pa.table(
         {

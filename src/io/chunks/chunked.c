@@ -208,9 +208,9 @@ wick_tensor *wk_chunked_tensor(wk_chunked *const *parts, int64_t count, bool raw
     wick_dtype stored = model->type;
     for (wk_chunked *const *part = parts; part < parts + count; part++) {
         int64_t own = model->ndim ? (*part)->size[0] : 1;
+        if ((*part)->type != stored || ((*part)->packed_as && !raw)) stored = WICK_NO_DTYPE;
         if (own) self->parts[self->count++] = (wk_chunked_part){wk_chunked_retain(*part), rows};
         if (__builtin_add_overflow(rows, own, &rows)) rows = INT64_MAX;
-        if ((*part)->type != stored || ((*part)->packed_as && !raw)) stored = WICK_NO_DTYPE;
     }
     memcpy(size, model->size, sizeof size);
     size[0] = rows;

@@ -93,8 +93,8 @@ static wk_value_type time_type(wk_flatbuffer *buffer, int kind, uint64_t type) {
         return (wk_value_type){WK_DURATIONS, kind == TIME && unit < 2 ? 4 : 8, .unit = units[unit]};
     wk_span zone = wk_fb_vector(buffer, type, 1, 1);
     return (wk_value_type){WK_TIMES, 8, .unit = units[unit],
-                           zone.length && !wk_span_is(zone, "UTC") &&
-                               !wk_span_is(zone, "Etc/UTC") && !wk_span_is(zone, "+00:00")};
+                           .has_zone = zone.length && !wk_span_is(zone, "UTC") &&
+                                       !wk_span_is(zone, "Etc/UTC") && !wk_span_is(zone, "+00:00")};
 }
 
 static void read_type(wk_flatbuffer *buffer, int kind, uint64_t type, wk_stored_column *column,

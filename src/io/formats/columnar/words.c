@@ -53,7 +53,7 @@ static const word *find_or_add(wk_words *words, wk_span text) {
     *added = (word){(int32_t)words->count, !text.data, text.length};
     words->all[words->count++] = added;
     words->bytes += words->count > WK_UNCOUNTED_ITEMS ? WK_BYTES_A_WORD + text.length : 0;
-    if (!text.data) return words->null = added;
+    if (!text.data) return atomic_store(&words->null, added), added;
     wk_word *place =
         wk_map_add(&words->by_text, memcpy(added->text, text.data, text.length), text.length);
     return place ? place->pointer = added : NULL;

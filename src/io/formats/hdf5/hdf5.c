@@ -231,7 +231,8 @@ static bool name_dims(const listing *self, int64_t index) {
     const links *own = &self->links[index];
     const char *names[WICK_MAX_DIMS];
     bool has_any = false;
-    for (int d = 0; d < own->ndim; d++) {
+    int ndim = own->ndim;
+    for (int d = 0; d < ndim; d++) {
         const wk_word *number = wk_map_find(&self->numbers, &own->dims[d], sizeof own->dims[d]);
         int64_t scale = number && number->number  ? number->number - 1
                         : own->is_scale && d == 0 ? index
@@ -239,7 +240,7 @@ static bool name_dims(const listing *self, int64_t index) {
         names[d] = scale < 0 ? "" : wk_base_name(self->dataset.items[scale].name);
         has_any |= scale >= 0;
     }
-    for (int d = 0; has_any && d < own->ndim; d++)
+    for (int d = 0; has_any && d < ndim; d++)
         if (!wk_name_dim(self->dataset.items[index].variable, d, wk_span_of(names[d])))
             return false;
     return true;

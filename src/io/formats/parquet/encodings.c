@@ -38,7 +38,10 @@ static void unpack_words(wk_span bytes, int bits, int64_t count, uint32_t *into)
     case n: unpack_groups(bytes.data, n, groups, into); break;
         CASE(1)
         CASE(2)
-        CASE(3) CASE(4) CASE(5) CASE(6) CASE(7) CASE(8) CASE(9) CASE(10) CASE(11) CASE(12) default
+        CASE(3)
+        CASE(4)
+        CASE(5)
+        CASE(6) CASE(7) CASE(8) CASE(9) CASE(10) CASE(11) CASE(12) default
             : unpack_groups(bytes.data, bits & 63, groups, into);
     }
     for (int64_t i = 8 * groups; i < count; i++) into[i] = (uint32_t)packed_at(bytes, bits, i);

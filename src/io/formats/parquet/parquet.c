@@ -220,14 +220,15 @@ static wk_column_reader *open_column(wk_columnar *table, int64_t index) {
 
 static bool read_groups(file *self, wk_thrift_value list) {
     wk_columnar *table = &self->table;
-    if (table->count && list.number > (int64_t)list.bytes.length / table->count)
+    if (list.type != WK_THRIFT_LIST || (list.bytes.length && !list.count) ||
+        (table->count && list.count > (int64_t)list.bytes.length / table->count))
         return fail_damaged("its footer");
-    if (!(self->runs = wk_calloc((size_t)(list.number * table->count) + 1, sizeof *self->runs)) ||
-        !(self->group_rows = wk_calloc((size_t)list.number + 1, sizeof *self->group_rows)))
+    if (!(self->runs = wk_calloc((size_t)(list.count * table->count) + 1, sizeof *self->runs)) ||
+        !(self->group_rows = wk_calloc((size_t)list.count + 1, sizeof *self->group_rows)))
         return false;
-    for (wk_thrift_struct group, run; self->groups < list.number; self->groups++) {
+    for (wk_thrift_struct group, run; self->groups < list.count; self->groups++) {
         if (!wk_thrift_take(&list.bytes, &group) ||
-            group.of[WK_GROUP_COLUMNS].number != table->count ||
+            group.of[WK_GROUP_COLUMNS].count != table->count ||
             (self->group_rows[self->groups] = group.of[WK_GROUP_ROWS].number) < 0 ||
             __builtin_add_overflow(table->rows, self->group_rows[self->groups], &table->rows) ||
             table->rows > INT64_MAX / 16)
@@ -273,7 +274,7 @@ static bool refine_types(wk_columnar *table, wk_span encoded) {
 }
 
 static bool read_notes(wk_columnar *table, wk_thrift_value list) {
-    for (wk_thrift_struct pair; list.number-- > 0 && wk_thrift_take(&list.bytes, &pair);) {
+    for (wk_thrift_struct pair; list.count-- > 0 && wk_thrift_take(&list.bytes, &pair);) {
         wk_span key = pair.of[1].bytes, value = pair.of[2].bytes;
         /* These describe the columns, and would be untrue of a copy. */
         if (!key.length || wk_span_is(key, "pandas") || wk_span_is(key, "huggingface") ||

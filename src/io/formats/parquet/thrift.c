@@ -38,7 +38,7 @@ static bool take_items(wk_span *bytes, wk_thrift_value *value, int depth) {
         if ((is_map && !skip_item(bytes, types >> 4, depth)) ||
             !skip_item(bytes, types & 15, depth))
             return false;
-    value->number = !is_map && (types & 15) == WK_THRIFT_STRUCT ? (int64_t)count : 0;
+    value->count = !is_map && (types & 15) == WK_THRIFT_STRUCT ? (int64_t)count : 0;
     value->bytes = (wk_span){first, (size_t)(bytes->data - first)};
     return true;
 }

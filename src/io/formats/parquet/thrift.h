@@ -23,7 +23,8 @@ typedef enum wk_thrift_type {
 
 typedef struct wk_thrift_value {
     wk_thrift_type type;
-    int64_t number; /* an integer or a bool, or how many structs a list has */
+    int64_t number; /* an integer or a bool */
+    int64_t count;  /* of the structs in a list */
     wk_span bytes;  /* a string, a struct, or those structs */
 } wk_thrift_value;
 

@@ -147,7 +147,7 @@ wick_tensor *wk_join_columns(const wick_archive *archive) {
     while (self->count < count &&
            (self->columns[self->count] = wk_load_entry(archive, entries[self->count], true)))
         self->dtype = wk_joined_dtype(self->dtype, entries[self->count++]->about.dtype);
-    if (self->count == count) return tensor_of(self);
+    if (self->count > 0 && self->count == count) return tensor_of(self);
     destroy(&self->producer);
     return NULL;
 }

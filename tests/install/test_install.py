@@ -12,6 +12,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from chunked_files import chunked_files
 
 import cwick
 from test_links import broken_links
@@ -57,7 +58,8 @@ def from_the_tarball(folder):
     (top,) = folder.iterdir()
     needed = re.findall(r"=> (\S+)", output("ldd", *top.glob("lib*/wick/*"), *top.glob("lib/*.so")))
     outside = {Path(path).name for path in needed if not path.startswith(str(top))}
-    assert outside <= {"libc.so.6", "libm.so.6", "libpthread.so.0", "libdl.so.2"}
+    glibc = {"libc.so.6", "libm.so.6", "libpthread.so.0", "libdl.so.2", "libresolv.so.2"}
+    assert outside <= glibc
     return top
 
 
@@ -126,6 +128,16 @@ def test_the_readme_s_covariance_is_of_columns(prefix, tmp_path, monkeypatch):
     printed = output("bash", "-c", line, PATH=f"{prefix}/bin:/usr/bin:/bin")
     values = json.loads(printed.splitlines()[0])
     np.testing.assert_allclose(values, np.linalg.eigvalsh(np.cov(samples, rowvar=False)))
+
+
+def test_formats_find_their_libraries(prefix, tmp_path):
+    for name, content in chunked_files().items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_bytes(content)
+    largest = {"new.nc:x": 5, "new.zarr:x": 5, "old.zarr:k": 5, "keyed.parquet:x": 3, "x.png": 128}
+    for name, expected in largest.items():
+        printed = output(prefix / "bin/torch", "amax", tmp_path / name, "--skipna", "--print")
+        assert json.loads(printed) == expected
 
 
 def test_a_program_loads_only_the_release_that_it_was_built_for(prefix, libdir):

@@ -77,22 +77,23 @@ static wk_value_type integer_type(wk_flatbuffer *buffer, uint64_t type) {
         {[1] = WICK_INT8, WICK_INT16, [4] = WICK_INT32, [8] = WICK_INT64}};
     uint64_t width = (uint64_t)wk_fb_number(buffer, type, 0, 4, 0) / 8;
     if (width == 16 && wk_fb_number(buffer, type, 1, 1, 0))
-        return (wk_value_type){WK_DECIMALS, 16}; /* from Polars */
+        return (wk_value_type){WK_DECIMALS, .width = 16}; /* from Polars */
     wick_dtype dtype = width <= 8 ? types[wk_fb_number(buffer, type, 1, 1, 0) != 0][width] : 0;
 
-    return (wk_value_type){WK_NUMBERS, (int64_t)width, dtype};
+    return (wk_value_type){WK_NUMBERS, .width = (int64_t)width, dtype};
 }
 
 static wk_value_type time_type(wk_flatbuffer *buffer, int kind, uint64_t type) {
     static const int64_t units[] = {WK_NANOS_A_SECOND, 1000000, 1000, 1};
     int64_t unit = wk_fb_number(buffer, type, 0, 2, kind != TIMESTAMP) & 3;
     if (kind == DATE)
-        return (wk_value_type){WK_TIMES, unit ? 8 : 4,
+        return (wk_value_type){WK_TIMES, .width = unit ? 8 : 4,
                                .unit = unit ? units[1] : WK_SECONDS_A_DAY * units[0]};
     if (kind != TIMESTAMP)
-        return (wk_value_type){WK_DURATIONS, kind == TIME && unit < 2 ? 4 : 8, .unit = units[unit]};
+        return (wk_value_type){WK_DURATIONS, .width = kind == TIME && unit < 2 ? 4 : 8,
+                               .unit = units[unit]};
     wk_span zone = wk_fb_vector(buffer, type, 1, 1);
-    return (wk_value_type){WK_TIMES, 8, .unit = units[unit],
+    return (wk_value_type){WK_TIMES, .width = 8, .unit = units[unit],
                            .has_zone = zone.length && !wk_span_is(zone, "UTC") &&
                                        !wk_span_is(zone, "Etc/UTC") && !wk_span_is(zone, "+00:00")};
 }
@@ -106,17 +107,17 @@ static void read_type(wk_flatbuffer *buffer, int kind, uint64_t type, wk_stored_
         if (of->kind == WK_NUMBERS && !of->type)
             column->problem = "integers of an odd width", column->holds_numbers = true;
     } else if (kind == NULLS) {
-        *of = (wk_value_type){WK_NUMBERS, 4, WICK_INT32};
+        *of = (wk_value_type){WK_NUMBERS, .width = 4, WICK_INT32};
         field->layout = WK_ARROW_NULLS;
     } else if (kind == FIXED_BINARY) {
-        *of = (wk_value_type){WK_TEXTS, wk_fb_number(buffer, type, 0, 4, 0)};
+        *of = (wk_value_type){WK_TEXTS, .width = wk_fb_number(buffer, type, 0, 4, 0)};
         if (of->width < 1 || of->width > UINT16_MAX) column->problem = "bytes";
     } else if (kind == FLOAT || kind == BOOL) {
         of->type = kind == BOOL ? WICK_BOOL8 : floats[wk_fb_number(buffer, type, 0, 2, 0) % 3];
         of->width = wk_itemsize(of->type);
         field->layout = kind == BOOL ? WK_ARROW_BITS : WK_ARROW_FIXED;
     } else if (kind == DECIMAL) {
-        *of = (wk_value_type){WK_DECIMALS, wk_fb_number(buffer, type, 2, 4, 128) / 8,
+        *of = (wk_value_type){WK_DECIMALS, .width = wk_fb_number(buffer, type, 2, 4, 128) / 8,
                               .scale = (int16_t)wk_fb_number(buffer, type, 1, 4, 0)};
         buffer->is_damaged |= of->width < 4 || of->width > 32;
     } else if (kind == DATE || kind == TIME || kind == TIMESTAMP || kind == DURATION) {

@@ -15,12 +15,12 @@ typedef enum wk_value_kind {
 
 typedef struct wk_value_type {
     wk_value_kind kind;
+    bool big_endian; /* a decimal's bytes */
+    bool has_zone;   /* other than UTC */
     int64_t width;   /* of a stored value, in bytes; 0 if it comes as a wk_span */
     wick_dtype type; /* of numbers, which may be stored wider; a bool comes as a byte */
     int scale;       /* a decimal's digits after the point */
     int64_t unit;    /* of times, in nanoseconds; 12 bytes of one are Impala's */
-    bool big_endian; /* a decimal's bytes */
-    bool has_zone;   /* other than UTC */
 } wk_value_type;
 
 typedef struct wk_stored_column {

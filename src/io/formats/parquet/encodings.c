@@ -35,14 +35,20 @@ static void unpack_words(wk_span bytes, int bits, int64_t count, uint32_t *into)
         bits && bytes.length > 8 ? wk_min(count / 8, (int64_t)(bytes.length - 8) / bits) : 0;
     switch (bits) {
 #define CASE(n) \
-    case n: unpack_groups(bytes.data, n, groups, into); break;
-        CASE(1)
-        CASE(2)
-        CASE(3)
-        CASE(4)
-        CASE(5)
-        CASE(6) CASE(7) CASE(8) CASE(9) CASE(10) CASE(11) CASE(12) default
-            : unpack_groups(bytes.data, bits & 63, groups, into);
+    case n: unpack_groups(bytes.data, n, groups, into); break
+        CASE(1);
+        CASE(2);
+        CASE(3);
+        CASE(4);
+        CASE(5);
+        CASE(6);
+        CASE(7);
+        CASE(8);
+        CASE(9);
+        CASE(10);
+        CASE(11);
+        CASE(12);
+    default: unpack_groups(bytes.data, bits & 63, groups, into);
     }
     for (int64_t i = 8 * groups; i < count; i++) into[i] = (uint32_t)packed_at(bytes, bits, i);
 }

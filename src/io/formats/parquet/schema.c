@@ -45,14 +45,15 @@ static void read_integer(wk_value_type *of, const wk_thrift_struct *logical, int
 
 static void read_type(wk_stored_column *column, const wk_thrift_struct *node,
                       wk_physical physical) {
-    static const wk_value_type plain[] = {[WK_PQ_BOOLEAN] = {WK_NUMBERS, 1, WICK_BOOL8},
-                                          [WK_PQ_INT32] = {WK_NUMBERS, 4},
-                                          [WK_PQ_INT64] = {WK_NUMBERS, 8},
-                                          [WK_PQ_INT96] = {WK_TIMES, 12, .unit = 1},
-                                          [WK_PQ_FLOAT] = {WK_NUMBERS, 4, WICK_FLOAT32},
-                                          [WK_PQ_DOUBLE] = {WK_NUMBERS, 8, WICK_FLOAT64},
-                                          [WK_PQ_BYTES] = {WK_TEXTS},
-                                          [WK_PQ_FIXED_BYTES] = {WK_NUMBERS, 2, WICK_FLOAT16}};
+    static const wk_value_type plain[] = {
+        [WK_PQ_BOOLEAN] = {WK_NUMBERS, .width = 1, WICK_BOOL8},
+        [WK_PQ_INT32] = {WK_NUMBERS, .width = 4},
+        [WK_PQ_INT64] = {WK_NUMBERS, .width = 8},
+        [WK_PQ_INT96] = {WK_TIMES, .width = 12, .unit = 1},
+        [WK_PQ_FLOAT] = {WK_NUMBERS, .width = 4, WICK_FLOAT32},
+        [WK_PQ_DOUBLE] = {WK_NUMBERS, .width = 8, WICK_FLOAT64},
+        [WK_PQ_BYTES] = {WK_TEXTS},
+        [WK_PQ_FIXED_BYTES] = {WK_NUMBERS, .width = 2, WICK_FLOAT16}};
     wk_thrift_struct logical = wk_thrift_open(node->of[WK_NODE_LOGICAL]);
     wk_value_type *of = &column->of;
     *of = plain[physical];

@@ -279,7 +279,7 @@ static void plan_copies(plan *p, int a, wick_dtype seen, bool is_in_panel) {
     x->copier = wk_copier_for(x->from, a == INPUT ? p->loop.via : seen, x->to);
     x->is_cut = true;
     x->tile_step = wk_itemsize(seen);
-    if (is_in_panel || (!x->copier.first && x->home.step == x->tile_step)) return;
+    if (is_in_panel || wk_is_tile(&x->copier, x->home, p->length, 1)) return;
     /* An odd number of cache lines, so that the rows of a tile use different sets. */
     x->tile_pitch =
         (wk_ceil_div(p->loop.stretch * x->tile_step, WK_CACHE_LINE) | 1) * WK_CACHE_LINE;

@@ -119,7 +119,7 @@ static void gather_stored(const wick_reader *self, char *into, int64_t count) {
 static wick_tensor *next_of_stored(wick_reader *self, int64_t count) {
     const wk_stored_array *array = &self->entry->array;
     if (wk_is_contiguous(&self->layout)) {
-        wick_tensor *run = wk_read_run(self->entry, self->inflater, self->done, count);
+        wick_tensor *run = wk_read_stored_run(self->entry, self->inflater, self->done, count);
         bool is_last = self->inflater && self->done + count == self->total;
         if (!run || !is_last || wk_inflater_finish(self->inflater)) return run;
         wick_release(run);

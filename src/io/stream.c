@@ -20,8 +20,8 @@ static bool inflate_run(const wk_stored_array *all, wk_inflater *inflater, int64
     return true;
 }
 
-wick_tensor *wk_read_run(const wk_entry *entry, wk_inflater *inflater, int64_t begin,
-                         int64_t count) {
+wick_tensor *wk_read_stored_run(const wk_entry *entry, wk_inflater *inflater, int64_t begin,
+                                int64_t count) {
     const wk_stored_array *all = &entry->array;
     wk_stored_array run = {
         all->type, all->big_endian,          .ndim = 1, .size = {count}, .elements_before = begin,
@@ -92,9 +92,10 @@ static wick_tensor *produce(wk_producer *producer, wk_range *range) {
     const wk_entry *entry = self->archive->entries.items[0];
     size_t position = entry->array.offset + wk_position_of(&entry->array, range->begin);
     wk_inflater *inflater = entry->member.deflated ? resume(self, &entry->member, position) : NULL;
-    wick_tensor *run = inflater || !entry->member.deflated
-                           ? wk_read_run(entry, inflater, range->begin, range->end - range->begin)
-                           : NULL;
+    wick_tensor *run =
+        inflater || !entry->member.deflated
+            ? wk_read_stored_run(entry, inflater, range->begin, range->end - range->begin)
+            : NULL;
     park(self, inflater);
     if (!run || range->end == self->count) forget_places(self);
     return wk_settle_read(self->archive, entry, run);

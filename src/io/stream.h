@@ -5,8 +5,8 @@
 
 /* `count` elements in the file's order from `begin`, in new memory. `inflater` is NULL unless the
  * member is deflated, and has not passed them; then an item is one element. */
-wick_tensor *wk_read_run(const wk_entry *entry, wk_inflater *inflater, int64_t begin,
-                         int64_t count);
+wick_tensor *wk_read_stored_run(const wk_entry *entry, wk_inflater *inflater, int64_t begin,
+                                int64_t count);
 
 /* A pending tensor that outlives the archive. Unless `in_blocks`, a pass reads it whole, and gets
  * the bits that it would from memory. Else a deflated member is checked now, since a pass may stop

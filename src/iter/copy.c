@@ -20,10 +20,6 @@ wk_copier wk_copier_for(wick_dtype from, wick_dtype via, wick_dtype to) {
     return copier;
 }
 
-static bool is_dense(wk_plane plane, int64_t size, int64_t length, int64_t rows) {
-    return (plane.step == size || length == 1) && (rows == 1 || plane.pitch == length * size);
-}
-
 /* For at most CHUNK elements. */
 static void convert_chunk(const wk_copier *copier, wk_plane to, wk_plane from, int64_t length,
                           int64_t rows) {
@@ -31,7 +27,7 @@ static void convert_chunk(const wk_copier *copier, wk_plane to, wk_plane from, i
     int64_t count = length * rows;
     int spare = 0;
     const char *source = from.data;
-    if (!is_dense(from, copier->from_size, length, rows)) {
+    if (!wk_is_dense(from, copier->from_size, length, rows)) {
         copier->gather((wk_plane){buffers[spare], copier->from_size, length * copier->from_size},
                        from, length, rows);
         source = buffers[spare++];
@@ -43,7 +39,7 @@ static void convert_chunk(const wk_copier *copier, wk_plane to, wk_plane from, i
         spare = !spare;
         last = copier->second;
     }
-    if (is_dense(to, copier->to_size, length, rows)) {
+    if (wk_is_dense(to, copier->to_size, length, rows)) {
         last(to.data, source, count);
         return;
     }

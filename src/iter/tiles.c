@@ -1,5 +1,5 @@
-/* Handing a loop contiguous tiles. An operand that is already contiguous and of the right dtype is
- * used where it lies; any other passes through a buffer that stays in cache. */
+/* Handing a loop tiles of several operands at once. The buffers of those that need one together
+ * stay in cache. */
 #include "iter/tiles.h"
 
 #include <stdalign.h>
@@ -12,24 +12,28 @@ enum {
 };
 
 typedef struct tile_plan {
+    const wk_tiling *tiling;
     int64_t length, rows;               /* of a whole tile */
     bool joined;                        /* the loop takes a tile's rows in one call */
     char *buffer[WK_ITER_MAX_OPERANDS]; /* NULL for an operand used where it lies */
+    /* The whole tile that each input was last read from, so that a broadcast one is read once. */
+    const char *read_from[WK_ITER_MAX_OPERANDS];
+    wk_plane seen[WK_ITER_MAX_OPERANDS]; /* what the loop got of it */
 } tile_plan;
 
 static tile_plan plan_tiles(const wk_tiling *t, const wk_block *block, char *buffers) {
     const wick_iter *it = t->it;
-    tile_plan plan = {block->length, block->rows, .joined = block->length < SHORT_ROW};
+    tile_plan plan = {t, block->length, block->rows, .joined = block->length < SHORT_ROW};
     int64_t bytes_per_element = 0;
     bool crossed = false;
     for (int k = 0; k < it->operand_count; k++) {
-        int64_t size = wk_itemsize(it->operand[k].tile_dtype);
-        bool is_dense =
-            (block->step[k] == size || block->length == 1) &&
-            (!plan.joined || block->rows == 1 || block->pitch[k] == block->length * size);
-        if (!wk_is_converted(&it->operand[k]) && (is_dense || t->strided)) continue;
+        const wk_copier *copier = &t->copier[k];
+        if (t->strided ? !copier->first
+                       : wk_is_tile(copier, wk_block_plane(block, k), block->length,
+                                    plan.joined ? block->rows : 1))
+            continue;
         plan.buffer[k] = buffers;
-        bytes_per_element += size;
+        bytes_per_element += wk_itemsize(it->operand[k].tile_dtype);
         crossed |= !t->in_order && block->pitch[k] == wk_itemsize(it->operand[k].dtype) &&
                    block->step[k] > block->pitch[k];
     }
@@ -48,32 +52,35 @@ static tile_plan plan_tiles(const wk_tiling *t, const wk_block *block, char *buf
     return plan;
 }
 
-/* `held` is where each buffer was last filled from: a broadcast input is converted once. */
-static void run_tile(const wk_tiling *t, const tile_plan *plan, const wk_block *tile,
-                     const char **held) {
+static void run_tile(void *context, const wk_block *tile) {
+    tile_plan *plan = context;
+    const wk_tiling *t = plan->tiling;
     const wick_iter *it = t->it;
-    wk_block seen = *tile;
+    bool whole = tile->length == plan->length && tile->rows == plan->rows;
+    wk_block given = *tile;
     for (int k = 0; k < it->operand_count; k++) {
         if (!plan->buffer[k]) continue;
-        seen.data[k] = plan->buffer[k];
-        seen.step[k] = wk_itemsize(it->operand[k].tile_dtype);
-        seen.pitch[k] = plan->length * seen.step[k];
-        if (k >= it->output_count && held[k] != tile->data[k]) {
-            wk_copy_plane(&t->copier[k], wk_block_plane(&seen, k), wk_block_plane(tile, k),
-                          tile->length, tile->rows);
+        wk_plane *seen = &plan->seen[k];
+        if (k < it->output_count || plan->read_from[k] != tile->data[k]) {
+            int64_t size = wk_itemsize(it->operand[k].tile_dtype);
+            *seen = (wk_plane){plan->buffer[k], size, tile->length * size};
+            if (k >= it->output_count)
+                seen->data = (char *)wk_read_memory(&t->copier[k], wk_block_plane(tile, k),
+                                                    tile->length, tile->rows, seen->data);
         }
-        bool whole = tile->length == plan->length && (tile->rows == plan->rows || plan->rows == 1);
-        held[k] = whole ? tile->data[k] : NULL;
+        plan->read_from[k] = whole ? tile->data[k] : NULL;
+        given.data[k] = seen->data;
+        given.step[k] = seen->step;
+        given.pitch[k] = seen->pitch;
     }
-    if (t->strided) t->strided((void *)t->context, &seen);
+    if (t->strided) t->strided((void *)t->context, &given);
     for (int64_t r = 0; !t->strided && r < (plan->joined ? 1 : tile->rows); r++) {
-        t->loop(t->context, seen.data, plan->joined ? tile->length * tile->rows : tile->length);
-        for (int k = 0; k < it->operand_count; k++) seen.data[k] += seen.pitch[k];
+        t->loop(t->context, given.data, plan->joined ? tile->length * tile->rows : tile->length);
+        for (int k = 0; k < it->operand_count; k++) given.data[k] += given.pitch[k];
     }
     for (int k = 0; k < it->output_count; k++) {
         if (plan->buffer[k])
-            wk_copy_plane(&t->copier[k], wk_block_plane(tile, k),
-                          (wk_plane){plan->buffer[k], seen.step[k], seen.pitch[k]}, tile->length,
+            wk_copy_plane(&t->copier[k], wk_block_plane(tile, k), plan->seen[k], tile->length,
                           tile->rows);
     }
 }
@@ -82,18 +89,7 @@ void wk_tile_block(void *context, const wk_block *block) {
     const wk_tiling *t = context;
     alignas(WK_CACHE_LINE) char buffers[BUFFER_BYTES];
     tile_plan plan = plan_tiles(t, block, buffers);
-    const char *held[WK_ITER_MAX_OPERANDS] = {0};
-    wk_block tile = *block;
-    for (int64_t row = 0; row < block->rows; row += plan.rows) {
-        tile.rows = wk_min(plan.rows, block->rows - row);
-        for (int64_t column = 0; column < block->length; column += plan.length) {
-            tile.length = wk_min(plan.length, block->length - column);
-            for (int k = 0; k < t->it->operand_count; k++) {
-                tile.data[k] = wk_plane_at(wk_block_plane(block, k), column, row).data;
-            }
-            run_tile(t, &plan, &tile, held);
-        }
-    }
+    wk_each_part(block, t->it->operand_count, plan.length, plan.rows, run_tile, &plan);
 }
 
 /* A small op on plain operands is one call, with nothing to plan. */

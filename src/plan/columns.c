@@ -53,11 +53,11 @@ void wk_read_strip(const wk_columns *c, int worker, const wk_strip *strip, wk_ra
         wk_plane from = {reader->data + strip->offset[k] + rows.begin * c->down[k],
                          strip->across[k], c->down[k]};
         wk_plane to = {buffers + k * buffer_bytes, size, strip->width * size};
-        bool is_real =
-            !reader->program || wk_reader_locate(reader, worker, &from, strip->width, count);
-        bool is_dense = strip->width == 1 ? from.pitch == size : from.step == size;
+        bool is_real = wk_reader_locate(reader, worker, &from, strip->width, count);
+        /* A kernel takes the rows of a strip at any pitch, but a single column side by side. */
+        bool is_ready = wk_is_tile(&c->unpack[k], from, strip->width, strip->width > 1 ? 1 : count);
         input[k] = to;
-        if (is_real && is_dense && !packs && !c->unpack[k].first && !wk_subtracts_first(r))
+        if (is_real && is_ready && !packs && !wk_subtracts_first(r))
             input[k] = from;
         else if (is_real)
             wk_copy_plane(&c->unpack[k], to, from, strip->width, count);

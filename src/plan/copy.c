@@ -18,17 +18,10 @@ typedef struct reading {
     char *next; /* for a range, which is gathered side by side */
 } reading;
 
-static void copy_from_reader(const reading *job, wk_plane to, const wk_block *block, int operand) {
-    wk_plane from = wk_block_plane(block, operand);
-    if (job->reader.program)
-        wk_reader_copy(&job->reader, block->worker, &job->copier, to, from, block->length,
-                       block->rows);
-    else
-        wk_copy_plane(&job->copier, to, from, block->length, block->rows);
-}
-
-static void copy_read_block(void *job, const wk_block *block) {
-    copy_from_reader(job, wk_block_plane(block, 0), block, 1);
+static void copy_read_block(void *context, const wk_block *block) {
+    const reading *job = context;
+    wk_reader_copy(&job->reader, block->worker, &job->copier, wk_block_plane(block, 0),
+                   wk_block_plane(block, 1), block->length, block->rows);
 }
 
 static bool copy_tiles(wick_tensor *target, const wick_tensor *source) {
@@ -137,7 +130,9 @@ wick_status wick_item_int(wick_tensor *tensor, int64_t *value) {
 static void gather_block(void *context, const wk_block *block) {
     reading *job = context;
     int64_t size = job->copier.to_size;
-    copy_from_reader(job, (wk_plane){job->next, size, size * block->length}, block, 0);
+    wk_reader_copy(&job->reader, block->worker, &job->copier,
+                   (wk_plane){job->next, size, size * block->length}, wk_block_plane(block, 0),
+                   block->length, block->rows);
     job->next += size * block->length * block->rows;
 }
 

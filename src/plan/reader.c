@@ -90,7 +90,11 @@ bool wk_reader_close(wk_reader *reader) {
 
 void wk_reader_copy(const wk_reader *reader, int worker, const wk_copier *copier, wk_plane to,
                     wk_plane from, int64_t length, int64_t rows) {
-    wk_program_copy(reader->program, scratch_of(reader, worker), copier, to, from, length, rows);
+    if (reader->program)
+        wk_program_copy(reader->program, scratch_of(reader, worker), copier, to, from, length,
+                        rows);
+    else
+        wk_copy_plane(copier, to, from, length, rows);
 }
 
 uintptr_t wk_reader_behind(const wk_reader *reader, uintptr_t address, uintptr_t otherwise) {
@@ -127,6 +131,7 @@ static bool locate_in_input(const wk_program *program, wk_plane *plane, int64_t 
 bool wk_reader_locate(const wk_reader *reader, int worker, wk_plane *plane, int64_t length,
                       int64_t rows) {
     const wk_program *program = reader->program;
+    if (!program) return true;
     if (program->root->kind != WK_THUNK_SHARDS)
         return locate_in_input(program, plane, length, rows);
     int64_t span = ((length - 1) * plane->step + (rows - 1) * plane->pitch) / program->itemsize + 1;
@@ -140,7 +145,7 @@ bool wk_reader_locate(const wk_reader *reader, int worker, wk_plane *plane, int6
 
 const char *wk_read_tile(const wk_reader *reader, int worker, const wk_copier *copier,
                          wk_plane from, int64_t length, int64_t rows, char *buffer) {
-    if (!reader->program || wk_reader_locate(reader, worker, &from, length, rows))
+    if (wk_reader_locate(reader, worker, &from, length, rows))
         return wk_read_memory(copier, from, length, rows, buffer);
     wk_plane to = {buffer, copier->to_size, length * copier->to_size};
     wk_reader_copy(reader, worker, copier, to, from, length, rows);

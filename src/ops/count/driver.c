@@ -3,7 +3,7 @@
 #include "ops/count/driver.h"
 
 #include "base/parallel.h"
-#include "plan/reader.h"
+#include "plan/copy.h"
 
 #include <wick/ops.h>
 
@@ -31,38 +31,35 @@ typedef struct part {
     wk_bins bins;
 } part;
 
-static void fill_tile(const part *p, const wk_block *block, int64_t column, int64_t row,
-                      int64_t length, int64_t rows) {
+static void fill_tile(void *context, const wk_block *tile) {
+    const part *p = context;
     const job *j = p->job;
     _Alignas(WK_CACHE_LINE) union {
         int64_t integers[WK_BINS_TILE];
         double reals[WK_BINS_TILE];
     } tiles[2];
     const void *words[2] = {0};
-    for (int i = 0; i < j->elements.operand_count; i++) {
-        wk_plane from = wk_plane_at(wk_block_plane(block, i), column, row);
-        words[i] = wk_read_memory(&j->widen[i], from, length, rows, &tiles[i]);
-    }
+    int64_t count = tile->length * tile->rows;
+    for (int i = 0; i < j->elements.operand_count; i++)
+        words[i] = wk_read_memory(&j->widen[i], wk_block_plane(tile, i), tile->length, tile->rows,
+                                  &tiles[i]);
     if (j->range && words[WEIGHTS]) {
         int64_t places[WK_BINS_TILE];
-        j->kernels->place_reals(places, p->bins, words[INPUT], length * rows, *j->range);
-        j->kernels->add_weights(p->bins, places, words[WEIGHTS], length * rows);
+        j->kernels->place_reals(places, p->bins, words[INPUT], count, *j->range);
+        j->kernels->add_weights(p->bins, places, words[WEIGHTS], count);
     } else if (j->range) {
-        j->kernels->count_reals(p->bins, words[INPUT], length * rows, *j->range);
+        j->kernels->count_reals(p->bins, words[INPUT], count, *j->range);
     } else if (words[WEIGHTS]) {
-        j->kernels->add_weights(p->bins, words[INPUT], words[WEIGHTS], length * rows);
+        j->kernels->add_weights(p->bins, words[INPUT], words[WEIGHTS], count);
     } else {
-        j->kernels->count_integers(p->bins, words[INPUT], length * rows);
+        j->kernels->count_integers(p->bins, words[INPUT], count);
     }
 }
 
 static void fill_block(void *context, const wk_block *block) {
-    int64_t length = wk_min(block->length, WK_BINS_TILE), rows = WK_BINS_TILE / length;
-    for (int64_t row = 0; row < block->rows; row += rows) {
-        for (int64_t column = 0; column < block->length; column += length)
-            fill_tile(context, block, column, row, wk_min(length, block->length - column),
-                      wk_min(rows, block->rows - row));
-    }
+    int operands = ((const part *)context)->job->elements.operand_count;
+    wk_each_part(block, operands, WK_BINS_TILE, wk_max(WK_BINS_TILE / block->length, 1), fill_tile,
+                 context);
 }
 
 static void fill_task(void *context, int64_t task, int worker) {

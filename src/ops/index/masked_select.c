@@ -4,7 +4,6 @@
 #include "kernels/move/lookup.h"
 #include "ops/shape/inverse.h"
 #include "ops/temporary.h"
-#include "plan/reader.h"
 
 #include <string.h>
 
@@ -28,17 +27,20 @@ typedef struct cursor {
     int64_t position, end; /* in the result */
 } cursor;
 
-static void select_tile(cursor *at, wk_plane input, wk_plane mask, int64_t length, int64_t rows) {
+static void select_tile(void *context, const wk_block *part) {
+    cursor *at = context;
     const selection *job = at->job;
     char mask_tile[TILE];
-    const uint8_t *flags = wk_read_memory(&job->copier[MASK], mask, length, rows, mask_tile);
-    int64_t count = length * rows;
+    const uint8_t *flags = wk_read_memory(&job->copier[MASK], wk_block_plane(part, MASK),
+                                          part->length, part->rows, mask_tile);
+    int64_t count = part->length * part->rows;
     if (!job->result) {
         at->position += job->kernels->count_true(flags, count);
         return;
     }
     _Alignas(WK_CACHE_LINE) char tile[TILE * WK_MAX_ITEMSIZE];
-    const char *values = wk_read_memory(&job->copier[INPUT], input, length, rows, tile);
+    const char *values = wk_read_memory(&job->copier[INPUT], wk_block_plane(part, INPUT),
+                                        part->length, part->rows, tile);
     wk_compress_fn *compress = job->kernels->by_width[job->width].compress;
     int64_t room = at->end - at->position;
     if (room >= count) {
@@ -53,12 +55,7 @@ static void select_tile(cursor *at, wk_plane input, wk_plane mask, int64_t lengt
 }
 
 static void select_block(void *context, const wk_block *block) {
-    int64_t tile_rows = wk_max(TILE / block->length, 1);
-    for (int64_t row = 0; row < block->rows; row += tile_rows)
-        for (int64_t first = 0; first < block->length; first += TILE)
-            select_tile(context, wk_plane_at(wk_block_plane(block, INPUT), first, row),
-                        wk_plane_at(wk_block_plane(block, MASK), first, row),
-                        wk_min(TILE, block->length - first), wk_min(tile_rows, block->rows - row));
+    wk_each_part(block, 2, TILE, wk_max(TILE / block->length, 1), select_tile, context);
 }
 
 static void walk_span(cursor *at, int64_t span) {

@@ -1,7 +1,6 @@
 /* Cross entropy of logits, in one pass over memory: the log-softmax is never stored. */
 #include "graph/derivative.h"
 #include "ops/nn/classes.h"
-#include "plan/reader.h"
 
 enum { INPUT, TARGET, WEIGHT, REDUCTION, IGNORE_INDEX, SMOOTHING };
 

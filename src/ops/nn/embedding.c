@@ -5,7 +5,6 @@
 #include "ops/index/lookup.h"
 #include "ops/require.h"
 #include "ops/temporary.h"
-#include "plan/reader.h"
 
 #include <string.h>
 

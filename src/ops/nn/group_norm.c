@@ -8,7 +8,6 @@
 #include "ops/require.h"
 #include "ops/shape/inverse.h"
 #include "ops/temporary.h"
-#include "plan/reader.h"
 
 #include <math.h>
 #include <string.h>

@@ -144,7 +144,8 @@ static bool derive(pass *p, const wk_node *node, wk_backward *b, bool is_reached
         wick_tensor *const *inputs;
         for (int i = 0, count = wk_value_tensors(&node->args[at], &inputs); i < count; i++) {
             if (!inputs[i]->history) continue;
-            wick_tensor *gradient = is_reached ? node->op->derivative(b, at, i) : NULL;
+            b->at = at, b->item = i;
+            wick_tensor *gradient = is_reached ? node->op->derivative(b) : NULL;
             if ((is_reached && !gradient) || !send(p, inputs[i], gradient)) return false;
         }
     }

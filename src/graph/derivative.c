@@ -49,22 +49,16 @@ bool wk_bind_formula(wk_backward *b, const char *label, const char *text) {
     return value != NULL;
 }
 
-wick_tensor *wk_no_derivative(const wk_backward *b, int at) {
+wick_tensor *wk_no_derivative(wk_backward *b) {
     return wk_fail_null(WICK_ERROR_UNSUPPORTED, "it has no derivative for %s",
-                        b->call.op->params[at].name);
+                        b->call.op->params[b->at].name);
 }
 
-wick_tensor *wk_derive_nothing(wk_backward *b, int at, int item) {
-    (void)item;
-    return wk_no_derivative(b, at);
-}
-
-wick_tensor *wk_derive_by_formula(wk_backward *b, int at, int item) {
-    (void)item;
+wick_tensor *wk_derive_by_formula(wk_backward *b) {
     const char *const *formula = b->call.op->formulas;
-    for (int before = 0; before < at; before++) {
+    for (int before = 0; before < b->at; before++) {
         wick_param_type type = b->call.op->params[before].type;
         formula += type <= WICK_PARAM_TENSORS || type == WICK_PARAM_REALS;
     }
-    return *formula ? wk_formula(b, *formula) : wk_no_derivative(b, at);
+    return *formula ? wk_formula(b, *formula) : wk_no_derivative(b);
 }

@@ -21,6 +21,7 @@ struct wk_backward {
     wick_tensor *const *results;
     wick_tensor *const *grads; /* one for each result; NULL where nothing came back, but not all */
     int64_t result_count;
+    int at, item;        /* the parameter whose gradient is wanted, and in a list which tensor */
     wick_tensor *shared; /* starts NULL; for what the gradients of several inputs have in common */
     /* Optional: edits the arguments of each call in a formula that names a dim, and may add four.
      */
@@ -37,12 +38,12 @@ struct wk_backward {
 #define WK_DERIVATIVE(function) .derivative = (function)
 
 /* Its results never need a gradient, whatever its inputs. */
-#define WK_CONSTANT .derivative = wk_derive_nothing
+#define WK_CONSTANT .derivative = wk_no_derivative
 
-wk_derivative_fn wk_derive_by_formula, wk_derive_nothing;
+wk_derivative_fn wk_derive_by_formula;
 
 /* For a derivative to return where it has none for a parameter. Gives NULL. */
-wick_tensor *wk_no_derivative(const wk_backward *b, int at);
+wk_derivative_fn wk_no_derivative;
 
 /* Evaluates a formula such as "where(input > 0, grad, grad * 0.01)" or
  * "grad - exp(result) * sum(grad, dim=dim, keepdim=true)", as graph/formula/inner.h does. It may

@@ -95,7 +95,7 @@ bool wk_run_recorded(wk_call *call, bool (*run)(wk_call *call)) {
     if (call->out.kind != WICK_VALUE_UNSET) return run_into_out(call, run);
     const wick_op *op = call->op;
     bool looks_inside = op->kind == wk_composite_kind && !op->derivative;
-    bool is_constant = op->derivative == wk_derive_nothing;
+    bool is_constant = op->derivative == wk_no_derivative;
     wk_node *node = is_constant ? NULL : wk_node_of_call(call, true);
     if (!node && !is_constant) return false;
     disabled = !looks_inside;

@@ -61,10 +61,9 @@ typedef struct wk_kernel_op {
     bool (*on_lines)(wk_call *call, struct wk_lines lines);
 } wk_kernel_op;
 
-/* The gradient of parameter `at`, or of that list's tensor number `item`: see graph/derivative.h.
- */
+/* The gradient of one input: see graph/derivative.h. */
 typedef struct wk_backward wk_backward;
-typedef wick_tensor *wk_derivative_fn(wk_backward *b, int at, int item);
+typedef wick_tensor *wk_derivative_fn(wk_backward *b);
 
 /* The dims of one operand that an op treats as a batch, so that it can run on a block of them at a
  * time, with the other operands whole. */

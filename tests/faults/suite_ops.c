@@ -107,7 +107,7 @@ static void sweep_example(const line *call) {
     vary_inputs(call, WICK_FLOAT16);
     vary_inputs(call, WICK_FLOAT64);
     vary_inputs(call, WICK_INT16);
-    if (!seen.derived && call->op->derivative && call->op->derivative != wk_derive_nothing)
+    if (!seen.derived && call->op->derivative && call->op->derivative != wk_no_derivative)
         complain("nothing reaches the derivative of %s", call->op->schema.name);
     if (!call->op->schema.gives_verdict) sweep_way("out", run_to_out, call);
     sweep_way("fused", run_fused, call);

@@ -94,11 +94,10 @@ static const char *terms_of(double p) {
 }
 
 /* That of a norm of the differences, which are [...,N,M,D] and stay pending until summed. */
-static wick_tensor *cdist_derivative(wk_backward *b, int at, int item) {
-    (void)item;
+static wick_tensor *cdist_derivative(wk_backward *b) {
     wick_dtype dtype = wk_dtype(b->results[0]);
     double p = wk_arg_float(&b->call, ORDER);
-    if (p == 0 || wk_count(wk_arg_tensor(&b->call, at)) == 0) return wk_formula(b, "0");
+    if (p == 0 || wk_count(wk_arg_tensor(&b->call, b->at)) == 0) return wk_formula(b, "0");
     if (!b->shared) {
         if (!wk_bind_wide(b, "x", wk_formula(b, "unsqueeze(input, -2)"), dtype) ||
             !wk_bind_wide(b, "y", wk_formula(b, "unsqueeze(other, -3)"), dtype) ||
@@ -109,7 +108,7 @@ static wick_tensor *cdist_derivative(wk_backward *b, int at, int item) {
         b->shared = wk_formula(b, terms_of(p));
     }
     wk_bind(b, "terms", WICK_TENSOR(b->shared));
-    return wk_formula(b, at == INPUT ? "sum(terms, dim=-2)" : "-sum(terms, dim=-3)");
+    return wk_formula(b, b->at == INPUT ? "sum(terms, dim=-2)" : "-sum(terms, dim=-3)");
 }
 
 WK_OP(cdist) = {

@@ -185,9 +185,8 @@ static bool scatter_add_run(wk_call *call, wick_tensor *const *results) {
     "Terms are added in the order of the index at any thread count. Floats are summed in float64 " \
     "and rounded once. An integer sum that leaves int64, or ends outside its dtype, is an error."
 
-static wick_tensor *scatter_add_derivative(wk_backward *b, int at, int item) {
-    (void)item;
-    return at == SRC ? wk_gradient_of_src(b) : b->grads[0];
+static wick_tensor *scatter_add_derivative(wk_backward *b) {
+    return b->at == SRC ? wk_gradient_of_src(b) : b->grads[0];
 }
 
 WK_OP(scatter_add) = {

@@ -170,8 +170,7 @@ static bool select_run(wk_call *call, wick_tensor *const *results) {
     return true;
 }
 
-static wick_tensor *select_derivative(wk_backward *b, int at, int item) {
-    (void)at, (void)item;
+static wick_tensor *select_derivative(wk_backward *b) {
     const wick_tensor *input = wk_arg_tensor(&b->call, INPUT);
     int dim;
     if (!indexed_dim(&b->call, &dim)) return NULL;
@@ -275,9 +274,8 @@ wick_tensor *wk_gradient_of_src(wk_backward *b) {
 }
 
 /* As in PyTorch, an element that a later write replaced gets the gradient too. */
-static wick_tensor *scatter_derivative(wk_backward *b, int at, int item) {
-    (void)item;
-    return at == SRC ? wk_gradient_of_src(b) : wk_formula(b, "scatter(grad, index, 0, dim=dim)");
+static wick_tensor *scatter_derivative(wk_backward *b) {
+    return b->at == SRC ? wk_gradient_of_src(b) : wk_formula(b, "scatter(grad, index, 0, dim=dim)");
 }
 
 WK_OP(scatter) = {

@@ -137,8 +137,8 @@ static bool masked_select_run(wk_call *call, wick_tensor *const *results) {
     return !job.mask_changed || wk_fail(WICK_ERROR_IO, "the mask changed while it was being read");
 }
 
-static wick_tensor *masked_select_derivative(wk_backward *b, int at, int item) {
-    return at == INPUT ? wk_derive_by_positions(b, at, item) : wk_formula(b, "0");
+static wick_tensor *masked_select_derivative(wk_backward *b) {
+    return b->at == INPUT ? wk_derive_by_positions(b) : wk_formula(b, "0");
 }
 
 WK_OP(masked_select) = {

@@ -30,14 +30,13 @@ static bool bind_svd(wk_backward *b, wick_tensor *a) {
 }
 
 /* The matrix of cofactors. Where there is no inverse to give it, the singular values do. */
-wick_tensor *wk_derive_det(wk_backward *b, int at, int item) {
-    (void)item;
+wick_tensor *wk_derive_det(wk_backward *b) {
     wk_bind_formula(b, "scale", "unsqueeze(unsqueeze(grad, -1), -1)");
     wick_tensor *gradient =
         wk_formula(b, "scale * unsqueeze(unsqueeze(result, -1), -1) * inverse(input).mT");
     if (gradient || wick_error_code() != WICK_ERROR_ARGUMENT) return gradient;
 
-    bind_diagonal(b, wk_rows(wk_arg_tensor(&b->call, at)));
+    bind_diagonal(b, wk_rows(wk_arg_tensor(&b->call, b->at)));
     wk_bind_formula(b, "finite",
                     "all(all(isfinite(input), dim=-1, keepdim=true), dim=-2, keepdim=true)");
     if (!bind_svd(b, wk_formula(b, "where(finite, input, 0)"))) return NULL;
@@ -48,8 +47,7 @@ wick_tensor *wk_derive_det(wk_backward *b, int at, int item) {
 }
 
 /* As in PyTorch, the gradient is symmetric, though only one triangle was read. So is eigh's. */
-wick_tensor *wk_derive_cholesky(wk_backward *b, int at, int item) {
-    (void)at, (void)item;
+wick_tensor *wk_derive_cholesky(wk_backward *b) {
     bool upper = wk_arg_bool(&b->call, 1);
     wk_bind_formula(b, "l", upper ? "result.mT" : "result");
     wk_bind_formula(b, "g", upper ? "grad.mT" : "grad");
@@ -57,8 +55,7 @@ wick_tensor *wk_derive_cholesky(wk_backward *b, int at, int item) {
                          "matmul(w.mT, matmul((p + tril(p, diagonal=-1).mT) / 2, w))");
 }
 
-wick_tensor *wk_derive_eigh(wk_backward *b, int at, int item) {
-    (void)at, (void)item;
+wick_tensor *wk_derive_eigh(wk_backward *b) {
     bind_tensor(b, "v", b->results[1]);
     bind_tensor(b, "gw", wk_gradient_or_zeros(b, 0));
     if (!b->grads[1]) return wk_formula(b, "matmul(v * unsqueeze(gw, -2), v.mT)");
@@ -70,9 +67,8 @@ wick_tensor *wk_derive_eigh(wk_backward *b, int at, int item) {
                          "matmul(v, matmul(inner, v.mT))");
 }
 
-wick_tensor *wk_derive_qr(wk_backward *b, int at, int item) {
-    (void)item;
-    const wick_tensor *a = wk_arg_tensor(&b->call, at);
+wick_tensor *wk_derive_qr(wk_backward *b) {
+    const wick_tensor *a = wk_arg_tensor(&b->call, b->at);
     int64_t rows = wk_rows(a), columns = wk_columns(a);
     if (wk_columns(b->results[0]) > columns)
         return wk_fail_null(WICK_ERROR_UNSUPPORTED,
@@ -97,9 +93,8 @@ static wick_tensor *first_columns(wk_backward *b, wick_tensor *matrix, int64_t c
 }
 
 /* As in PyTorch, columns beyond the singular values pass nothing back. */
-wick_tensor *wk_derive_svd(wk_backward *b, int at, int item) {
-    (void)item;
-    const wick_tensor *a = wk_arg_tensor(&b->call, at);
+wick_tensor *wk_derive_svd(wk_backward *b) {
+    const wick_tensor *a = wk_arg_tensor(&b->call, b->at);
     int64_t count = wk_min(wk_rows(a), wk_columns(a));
     bind_tensor(b, "u", first_columns(b, b->results[0], count));
     bind_tensor(b, "v", first_columns(b, b->results[2], count));
@@ -124,14 +119,14 @@ wick_tensor *wk_derive_svd(wk_backward *b, int at, int item) {
     return wk_formula(b, "within");
 }
 
-wick_tensor *wk_gradient_of_solve(wk_backward *b, int at, bool is_vectors) {
+wick_tensor *wk_gradient_of_solve(wk_backward *b, bool is_vectors) {
     if (!b->shared) {
         wk_bind_formula(b, "x", is_vectors ? "unsqueeze(result, -1)" : "result");
         wk_bind_formula(b, "g", is_vectors ? "unsqueeze(grad, -1)" : "grad");
         b->shared = wk_formula(b, "matmul(inverse(input).mT, g)");
         bind_tensor(b, "gb", b->shared);
     }
-    if (at == OTHER) return wk_formula(b, is_vectors ? "select(gb, -1, 0)" : "gb");
+    if (b->at == OTHER) return wk_formula(b, is_vectors ? "select(gb, -1, 0)" : "gb");
     return wk_formula(b, "matmul(-gb, x.mT)");
 }
 
@@ -140,7 +135,7 @@ static wick_tensor *in_float64(wk_backward *b, wick_tensor *x) {
 }
 
 /* The solution is v diag(w) u' times the right side, where w is 1 / s, or 0 below the cut. */
-wick_tensor *wk_gradient_of_lstsq(wk_backward *b, int at, bool is_vectors, double rcond) {
+wick_tensor *wk_gradient_of_lstsq(wk_backward *b, bool is_vectors, double rcond) {
     if (!b->shared) {
         wk_bind(b, "rcond", WICK_FLOAT(rcond));
         if (!bind_svd(b, in_float64(b, wk_arg_tensor(&b->call, INPUT)))) return NULL;
@@ -150,7 +145,7 @@ wick_tensor *wk_gradient_of_lstsq(wk_backward *b, int at, bool is_vectors, doubl
         b->shared = wk_formula(b, "where(s > rcond * slice(s, dim=-1, end=1), 1 / s, 0)");
         bind_tensor(b, "w", b->shared);
     }
-    if (at == OTHER) {
+    if (b->at == OTHER) {
         wick_tensor *sides = wk_formula(b, "matmul(u * w, matmul(v.mT, g))");
         return is_vectors ? wk_temp(&b->call, wick_select(sides, -1, WICK_INT(0), NULL)) : sides;
     }

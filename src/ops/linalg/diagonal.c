@@ -130,8 +130,8 @@ static bool diag_run(wk_call *call, wick_tensor *const *results) {
     return wk_copy_window(spreads ? &slant : &line, spreads ? &line : &slant, &length, 1);
 }
 
-static wick_tensor *diag_derivative(wk_backward *b, int at, int item) {
-    if (wk_ndim(b->results[0]) == 1) return wk_derive_by_positions(b, at, item);
+static wick_tensor *diag_derivative(wk_backward *b) {
+    if (wk_ndim(b->results[0]) == 1) return wk_derive_by_positions(b);
     return wk_formula(b, "diag(grad, diagonal=diagonal)");
 }
 

@@ -210,8 +210,7 @@ static wick_tensor *product_like(wk_call *call, wick_tensor *a, wick_tensor *b,
                       wk_temp(call, wick_matmul(transposed(call, b), transposed(call, a), NULL)));
 }
 
-static wick_tensor *product_derivative(wk_backward *b, int at, int item) {
-    (void)item;
+static wick_tensor *product_derivative(wk_backward *b) {
     wk_call *call = &b->call;
     wick_tensor *left = wk_arg_tensor(call, INPUT), *right = wk_arg_tensor(call, OTHER);
     wick_tensor *grad = b->grads[0];
@@ -225,7 +224,7 @@ static wick_tensor *product_derivative(wk_backward *b, int at, int item) {
         grad = wk_temp(call, wick_unsqueeze(grad, -2, NULL));
     }
     if (!left || !right || !grad) return NULL;
-    if (at == INPUT) return product_like(call, grad, transposed(call, right), left);
+    if (b->at == INPUT) return product_like(call, grad, transposed(call, right), left);
 
     /* A matrix that serves a whole batch gets its sum from one product. */
     if (wk_ndim(right) == 2 && wk_ndim(left) > 2) {

@@ -196,9 +196,8 @@ static bool solves_for_vectors(const wk_call *call) {
     return is_vectors(wk_arg_layout(call, INPUT), wk_arg_layout(call, OTHER));
 }
 
-static wick_tensor *solve_derivative(wk_backward *b, int at, int item) {
-    (void)item;
-    return wk_gradient_of_solve(b, at, solves_for_vectors(&b->call));
+static wick_tensor *solve_derivative(wk_backward *b) {
+    return wk_gradient_of_solve(b, solves_for_vectors(&b->call));
 }
 
 WK_OP(solve) = {
@@ -255,9 +254,8 @@ static bool lstsq_run(wk_call *call, wick_tensor *const *results) {
     return solve_systems(call, &method, results[0]);
 }
 
-static wick_tensor *lstsq_derivative(wk_backward *b, int at, int item) {
-    (void)item;
-    return wk_gradient_of_lstsq(b, at, solves_for_vectors(&b->call), rcond_of(&b->call));
+static wick_tensor *lstsq_derivative(wk_backward *b) {
+    return wk_gradient_of_lstsq(b, solves_for_vectors(&b->call), rcond_of(&b->call));
 }
 
 WK_OP(lstsq) = {

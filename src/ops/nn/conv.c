@@ -165,10 +165,9 @@ static wick_tensor *weight_gradient(wk_backward *b, const char *formula) {
     return wk_formula(b, formula);
 }
 
-static wick_tensor *conv2d_derivative(wk_backward *b, int at, int item) {
-    (void)item;
-    if (at == BIAS) return bias_gradient(b);
-    if (at == WEIGHT)
+static wick_tensor *conv2d_derivative(wk_backward *b) {
+    if (b->at == BIAS) return bias_gradient(b);
+    if (b->at == WEIGHT)
         return weight_gradient(b, "conv2d_weight(input, grad, size, " SAME_WINDOW ")");
 
     const wick_tensor *input = wk_arg_tensor(&b->call, INPUT);
@@ -188,19 +187,18 @@ static wick_tensor *conv2d_derivative(wk_backward *b, int at, int item) {
 
 /* An output_padding of a stride or more makes room for positions that the input has not. They are
  * cut from its gradient, and count as zeros in the weight's. */
-static wick_tensor *transpose_derivative(wk_backward *b, int at, int item) {
-    (void)item;
-    if (at == BIAS) return bias_gradient(b);
+static wick_tensor *transpose_derivative(wk_backward *b) {
+    if (b->at == BIAS) return bias_gradient(b);
     wk_slide slide;
     int64_t extra[2];
     if (!read_slide(&b->call, 2, &slide) || !wk_arg_per_dim(&b->call, OUTPUT_PADDING, 2, 0, extra))
         return NULL;
-    int64_t sign = at == WEIGHT ? 1 : -1;
+    int64_t sign = b->at == WEIGHT ? 1 : -1;
     int64_t margins[] = {0, sign * (extra[1] / slide.stride[1]), 0,
                          sign * (extra[0] / slide.stride[0])};
     bool fits = margins[1] == 0 && margins[3] == 0;
     wk_bind(b, "margins", WICK_INT_ARRAY(margins, 4));
-    if (at == INPUT)
+    if (b->at == INPUT)
         return wk_formula(b, fits ? "conv2d(grad, weight, " SAME_WINDOW ")"
                                   : "pad(conv2d(grad, weight, " SAME_WINDOW "), margins)");
     return weight_gradient(b, fits ? "conv2d_weight(grad, input, size, " SAME_WINDOW ")"

@@ -131,15 +131,15 @@ static void bind_scale(wk_backward *b, const char *of_mean) {
     wk_bind_formula(b, "scale", formulas[wk_loss_reduction_of(&b->call, WEIGHT)]);
 }
 
-static wick_tensor *gradient_with_probabilities(wk_backward *b, int at, int64_t samples) {
+static wick_tensor *gradient_with_probabilities(wk_backward *b, int64_t samples) {
     wk_bind(b, "samples", WICK_INT(samples));
     bind_scale(b, "to(grad, dtype=dtype) / samples");
-    if (at == TARGET) return wk_formula(b, SURPRISAL " * scale * w * (1 - label_smoothing)");
+    if (b->at == TARGET) return wk_formula(b, SURPRISAL " * scale * w * (1 - label_smoothing)");
     wk_bind_formula(b, "smooth",
                     "to(target, dtype=dtype) * (1 - label_smoothing) +"
                     "label_smoothing / classes");
-    return wk_formula(b, at == INPUT ? FOR_LOGITS
-                                     : "movedim(" SURPRISAL " * scale * smooth, dim, -1)");
+    return wk_formula(b, b->at == INPUT ? FOR_LOGITS
+                                        : "movedim(" SURPRISAL " * scale * smooth, dim, -1)");
 }
 
 /* Binds `counts`, which is false for an ignored sample, and `hit`, which is 1 at each label. */
@@ -158,7 +158,7 @@ static void bind_labels(wk_backward *b) {
     wk_bind_formula(b, "hit", "to(hit, dtype=dtype)");
 }
 
-static wick_tensor *gradient_with_classes(wk_backward *b, int at) {
+static wick_tensor *gradient_with_classes(wk_backward *b) {
     bool weighted = wk_given(&b->call, WEIGHT);
     bind_labels(b);
     bind_scale(b, weighted ? "grad / sum(where(counts, hit * w, 0))"
@@ -168,15 +168,14 @@ static wick_tensor *gradient_with_classes(wk_backward *b, int at) {
         return wk_formula(b, "(softmax(input, dim=dim, dtype=dtype) - hit) * scale");
 
     wk_bind_formula(b, "smooth", "hit * (1 - label_smoothing) + label_smoothing / classes");
-    if (at == INPUT) return wk_formula(b, FOR_LOGITS);
+    if (b->at == INPUT) return wk_formula(b, FOR_LOGITS);
     /* A weight is in the mean's divisor too. */
     return wk_formula(b, wk_loss_reduction_of(&b->call, WEIGHT) == WK_LOSS_MEAN
                              ? "movedim((" SURPRISAL " * smooth - hit * result) * scale, dim, -1)"
                              : "movedim(" SURPRISAL " * smooth * scale, dim, -1)");
 }
 
-static wick_tensor *entropy_derivative(wk_backward *b, int at, int item) {
-    (void)item;
+static wick_tensor *entropy_derivative(wk_backward *b) {
     const wick_tensor *input = wk_arg_tensor(&b->call, INPUT);
     if (wk_count(input) == 0) return wk_formula(b, "0");
     int dim = wk_class_dim(&input->layout);
@@ -188,9 +187,8 @@ static wick_tensor *entropy_derivative(wk_backward *b, int at, int item) {
                 WICK_TENSOR(along_classes(&b->call, wk_formula(b, "to(weight, dtype=dtype)"))));
     else
         wk_bind(b, "w", WICK_INT(1));
-    if (!wk_is_floating(wk_arg_layout(&b->call, TARGET)->dtype))
-        return gradient_with_classes(b, at);
-    return gradient_with_probabilities(b, at, wk_count(input) / wk_size(input, dim));
+    if (!wk_is_floating(wk_arg_layout(&b->call, TARGET)->dtype)) return gradient_with_classes(b);
+    return gradient_with_probabilities(b, wk_count(input) / wk_size(input, dim));
 }
 
 WK_OP(cross_entropy) = {

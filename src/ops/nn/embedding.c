@@ -43,8 +43,7 @@ static bool embedding(wk_call *call) {
     return rows && wk_return(call, wk_tensor_view(rows->storage, &result));
 }
 
-static wick_tensor *embedding_derivative(wk_backward *b, int at, int item) {
-    (void)at, (void)item;
+static wick_tensor *embedding_derivative(wk_backward *b) {
     wk_bind(b, "rows", wk_size_value(wk_arg_layout(&b->call, WEIGHT)->size[0]));
     return wk_formula(b, "embedding_backward(grad, indices, rows, padding_idx=padding_idx,"
                          "scale_grad_by_freq=scale_grad_by_freq)");
@@ -161,8 +160,7 @@ static bool backward_run(wk_call *call, wick_tensor *const *results) {
     return wk_parallel(wk_ceil_div(job.rows, job.rows_per_task), sum_rows, &job);
 }
 
-static wick_tensor *backward_derivative(wk_backward *b, int at, int item) {
-    (void)at, (void)item;
+static wick_tensor *backward_derivative(wk_backward *b) {
     const wk_call *call = &b->call;
     wk_bind_formula(b, "table",
                     wk_given(call, GRAD_PADDING)

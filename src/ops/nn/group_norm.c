@@ -277,10 +277,9 @@ static wick_tensor *through_statistics(wk_backward *b) {
                          "reshape(t(flatten(g_mean) - x) / length, sizes)");
 }
 
-static wick_tensor *native_derivative(wk_backward *b, int at, int item) {
-    (void)item;
+static wick_tensor *native_derivative(wk_backward *b) {
     if (!b->shared && !bind_gradients(b)) return NULL;
-    if (at != INPUT) return wk_formula(b, at == WEIGHT ? "for_weight" : "for_bias");
+    if (b->at != INPUT) return wk_formula(b, b->at == WEIGHT ? "for_weight" : "for_bias");
     if ((!b->grads[1] && !b->grads[2]) || wk_count(b->results[1]) == 0) return b->shared;
     return wk_temp(&b->call, wick_add(b->shared, through_statistics(b), NULL));
 }

@@ -89,10 +89,9 @@ static wick_tensor *total_weight_of(wk_call *call) {
     return wk_temp_item(call, results, 1);
 }
 
-static wick_tensor *loss_derivative(wk_backward *b, int at, int item) {
-    (void)item;
+static wick_tensor *loss_derivative(wk_backward *b) {
     wk_call *call = &b->call;
-    if (at != INPUT) return wk_no_derivative(b, at);
+    if (b->at != INPUT) return wk_no_derivative(b);
     if (!b->grads[0]) return wk_formula(b, "0"); /* the total weight does not depend on the input */
     wk_bind(b, "total", WICK_TENSOR(b->result_count > 1 ? b->results[1] : total_weight_of(call)));
     return wk_formula(b, "nll_loss_backward(grad, input, target, total, weight=weight,"
@@ -179,10 +178,9 @@ static bool backward_run(wk_call *call, wick_tensor *const *results) {
            wk_run_class_job(&job.base, NULL, NULL);
 }
 
-static wick_tensor *backward_derivative(wk_backward *b, int at, int item) {
-    (void)item;
-    if (at == SAVED_INPUT) return wk_formula(b, "0");
-    if (at != GRAD) return wk_no_derivative(b, at);
+static wick_tensor *backward_derivative(wk_backward *b) {
+    if (b->at == SAVED_INPUT) return wk_formula(b, "0");
+    if (b->at != GRAD) return wk_no_derivative(b);
     wk_loss_reduction reduction = wk_loss_reduction_of(&b->call, SAVED_WEIGHT);
     wk_bind(b, "reduction", WICK_STRING(reduction == WK_LOSS_EACH ? "none" : "sum"));
     if (reduction != WK_LOSS_MEAN) wk_bind(b, "total_weight", WICK_INT(1));

@@ -70,9 +70,9 @@ static wick_tensor *to_first_dims(wk_backward *b) {
                          "                    flatten(grad, end_dim=own), dim=0), sizes)");
 }
 
-static wick_tensor *choice_derivative(wk_backward *b, int at, int item) {
+static wick_tensor *choice_derivative(wk_backward *b) {
     wk_call *call = &b->call;
-    if (at != INPUT) return wk_no_derivative(b, at);
+    if (b->at != INPUT) return wk_no_derivative(b);
     if (wk_has_slices(call) && b->result_count == 1)
         return wk_fail_null(WICK_ERROR_UNSUPPORTED,
                             "by groups or windows it has a derivative only with dim");
@@ -84,9 +84,8 @@ static wick_tensor *choice_derivative(wk_backward *b, int at, int item) {
     if (b->result_count == 2 && !wk_given(call, DIM) && !wk_has_condition(call, WK_BY))
         call->args[DIM] = WICK_INT(-1);
     b->grads = grads;
-    wick_tensor *gradient = b->result_count == 2 && !wk_given(call, DIM)
-                                ? to_first_dims(b)
-                                : wk_derive_choice(b, at, item);
+    wick_tensor *gradient =
+        b->result_count == 2 && !wk_given(call, DIM) ? to_first_dims(b) : wk_derive_choice(b);
     b->grads = given;
     return gradient;
 }

@@ -191,15 +191,14 @@ static bool bind_ranks(wk_backward *b, wick_tensor *slices) {
             wk_bind_formula(b, "grad", "where(to(last + 1, device=device) < least, 0, grad)"));
 }
 
-static wick_tensor *quantile_derivative(wk_backward *b, int at, int item) {
-    (void)item;
+static wick_tensor *quantile_derivative(wk_backward *b) {
     wk_call *call = &b->call;
-    if (at > Q) return wk_no_derivative(b, at);
+    if (b->at > Q) return wk_no_derivative(b);
     if (wk_has_slices(call))
         return wk_fail_null(WICK_ERROR_UNSUPPORTED, "by groups or windows it has no derivative");
     wick_tensor *input = wk_arg_tensor(call, INPUT);
     wk_dims reduced = wk_line_dims(call);
-    if (wk_count(b->results[0]) == 0 || (at == Q && read_method(call) != WK_PICK_LINEAR))
+    if (wk_count(b->results[0]) == 0 || (b->at == Q && read_method(call) != WK_PICK_LINEAR))
         return wk_formula(b, "0");
 
     /* The kept dims, then the reduced ones. */
@@ -218,7 +217,7 @@ static wick_tensor *quantile_derivative(wk_backward *b, int at, int item) {
         wk_temp_as(call, wk_temp(call, wick_reshape(turned, WICK_INTS(count, -1), NULL)),
                    wk_dtype(b->results[0]));
     if (!slices || !bind_ranks(b, slices)) return NULL;
-    if (at == Q)
+    if (b->at == Q)
         return wk_formula(b, "sorted = sort(input);"
                              "gap = gather(sorted, high, dim=1) - gather(sorted, low, dim=1);"
                              "where(spoilt, 0, grad * last * gap)");

@@ -39,8 +39,7 @@ static bool sort_run(wk_call *call, wk_lines lines) {
     return wk_sort_lines(&lines, wk_arg_bool(call, DESCENDING));
 }
 
-static wick_tensor *sort_derivative(wk_backward *b, int at, int item) {
-    (void)at, (void)item;
+static wick_tensor *sort_derivative(wk_backward *b) {
     return wk_gradient_at_indices(b, b->results[1], wk_arg_int(&b->call, DIM));
 }
 
@@ -92,8 +91,7 @@ static bool msort_run(wk_call *call, wick_tensor *const *results) {
     return wk_sort_lines(&lines, false);
 }
 
-static wick_tensor *msort_derivative(wk_backward *b, int at, int item) {
-    (void)at, (void)item;
+static wick_tensor *msort_derivative(wk_backward *b) {
     wick_tensor *order = wk_formula(b, "argsort(input, dim=0)");
     return order ? wk_gradient_at_indices(b, order, 0) : NULL;
 }

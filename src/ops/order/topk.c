@@ -201,8 +201,7 @@ static bool topk_run(wk_call *call, wk_lines lines) {
     return find_top(call, c, lines);
 }
 
-static wick_tensor *topk_derivative(wk_backward *b, int at, int item) {
-    (void)at, (void)item;
+static wick_tensor *topk_derivative(wk_backward *b) {
     return wk_gradient_at_indices(b, b->results[1], wk_arg_int(&b->call, DIM));
 }
 

@@ -32,9 +32,9 @@ static bool bool_as_integer(const wk_call *call, wick_dtype *common) {
     return true;
 }
 
-static wick_tensor *add_derivative(wk_backward *b, int at, int item) {
-    (void)item;
-    return at == OTHER && wk_given(&b->call, ALPHA) ? wk_formula(b, "grad * alpha") : b->grads[0];
+static wick_tensor *add_derivative(wk_backward *b) {
+    return b->at == OTHER && wk_given(&b->call, ALPHA) ? wk_formula(b, "grad * alpha")
+                                                       : b->grads[0];
 }
 
 WK_EXPRESSION(add, WK_ALL_TYPES);
@@ -51,9 +51,8 @@ WK_OP(add) = {
     WK_DERIVATIVE(add_derivative),
 };
 
-static wick_tensor *sub_derivative(wk_backward *b, int at, int item) {
-    (void)item;
-    if (at == INPUT) return b->grads[0];
+static wick_tensor *sub_derivative(wk_backward *b) {
+    if (b->at == INPUT) return b->grads[0];
     return wk_formula(b, wk_given(&b->call, ALPHA) ? "grad * -alpha" : "-grad");
 }
 

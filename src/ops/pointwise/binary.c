@@ -53,12 +53,11 @@ static bool choose_power(wk_call *call, wk_pointwise_plan *plan) {
 }
 
 /* An exponent that is a number stays one, since the usual ones are quick. */
-static wick_tensor *pow_derivative(wk_backward *b, int at, int item) {
-    (void)item;
+static wick_tensor *pow_derivative(wk_backward *b) {
     if (!wk_arg_tensor(&b->call, EXPONENT)->is_number && !wk_widen_operands(b)) return NULL;
     return wk_formula(
-        b, at == BASE ? "where(exponent, grad * (exponent * pow(input, exponent - 1)), 0)"
-                      : "grad * where((input == 0) & (exponent >= 0), 0, result * log(input))");
+        b, b->at == BASE ? "where(exponent, grad * (exponent * pow(input, exponent - 1)), 0)"
+                         : "grad * where((input == 0) & (exponent >= 0), 0, result * log(input))");
 }
 
 WK_EXPRESSION(pow, WK_ALL_TYPES);

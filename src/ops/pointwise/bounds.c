@@ -69,8 +69,7 @@ static bool choose_bounds(wk_call *call, wk_pointwise_plan *plan) {
 }
 
 /* As in PyTorch, an input on a bound gets nothing if that is a number, and half if a tensor. */
-static wick_tensor *clamp_derivative(wk_backward *b, int at, int item) {
-    (void)item;
+static wick_tensor *clamp_derivative(wk_backward *b) {
     static const char *const between_tensors[] = {
         "tied = ((input == min) | (input == max)) & (min < max);"
         "where((input < min) | (input > max), 0, where(tied, grad / 2, grad))",
@@ -83,14 +82,14 @@ static wick_tensor *clamp_derivative(wk_backward *b, int at, int item) {
     if (wk_given(call, MIN) && wk_given(call, MAX)) {
         bool numbers = wk_arg_tensor(call, MIN)->is_number && wk_arg_tensor(call, MAX)->is_number;
         return wk_formula(b, numbers ? "where((input > min) & (input < max), grad, 0)"
-                                     : between_tensors[at]);
+                                     : between_tensors[b->at]);
     }
     int bound = wk_given(call, MIN) ? MIN : MAX;
     if (wk_arg_tensor(call, bound)->is_number)
         return wk_formula(b, bound == MIN ? "where(input > min, grad, 0)"
                                           : "where(input < max, grad, 0)");
     wk_bind(b, "other", call->args[bound]);
-    return wk_formula(b, (bound == MIN) == (at == bound) ? unless_greater : unless_less);
+    return wk_formula(b, (bound == MIN) == (b->at == bound) ? unless_greater : unless_less);
 }
 
 WK_OP(clamp) = {

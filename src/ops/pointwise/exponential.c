@@ -153,8 +153,7 @@ WK_OP(silu) = {
     WK_WIDENED_GRADIENTS("s = sigmoid(input); grad * s * (1 + input * (1 - s))"),
 };
 
-static wick_tensor *logit_derivative(wk_backward *b, int at, int item) {
-    (void)at, (void)item;
+static wick_tensor *logit_derivative(wk_backward *b) {
     enum { EPS = 1 };
     return wk_formula(
         b, wk_given(&b->call, EPS)

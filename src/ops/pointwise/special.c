@@ -35,8 +35,7 @@ static const wk_expression *choose_gelu(const wk_call *call) {
                                                                  : &gelu_expression;
 }
 
-static wick_tensor *gelu_derivative(wk_backward *b, int at, int item) {
-    (void)at, (void)item;
+static wick_tensor *gelu_derivative(wk_backward *b) {
     static const char exact[] =
         "density = 0.3989422804014327 * exp(-0.5 * square(input));"
         "grad * (0.5 * erfc(-0.7071067811865476 * input) + input * density)";
@@ -81,8 +80,7 @@ WK_OP(lgamma) = {
 
 /* Trigamma. A negative input is reflected, and psi'(x) = psi'(x + 1) + 1 / x^2 brings it to where
  * the asymptotic series, in Bernoulli numbers, is good to float64's precision. */
-static wick_tensor *digamma_derivative(wk_backward *b, int at, int item) {
-    (void)at, (void)item;
+static wick_tensor *digamma_derivative(wk_backward *b) {
     enum { FAR = 12 };
     if (!wk_widen_operands(b) || !wk_bind_formula(b, "x", "where(input < 0, 1 - input, input)"))
         return NULL;
@@ -113,8 +111,7 @@ WK_OP(digamma) = {
 
 /* The Bessel function of order 1: its power series, or far from 0 its asymptotic one. e^a is taken
  * in halves, as it overflows before the result does. */
-static wick_tensor *i0_derivative(wk_backward *b, int at, int item) {
-    (void)at, (void)item;
+static wick_tensor *i0_derivative(wk_backward *b) {
     bool is_wide = wk_dtype(b->results[0]) == WICK_FLOAT64;
     if (!wk_widen_operands(b) || !wk_bind_formula(b, "a", "minimum(abs(input), 1000)") ||
         !wk_bind_formula(b, "a2", "a * a"))

@@ -15,6 +15,6 @@ bool wk_widen_operands(wk_backward *b) {
     return true;
 }
 
-wick_tensor *wk_derive_widened(wk_backward *b, int at, int item) {
-    return wk_widen_operands(b) ? wk_derive_by_formula(b, at, item) : NULL;
+wick_tensor *wk_derive_widened(wk_backward *b) {
+    return wk_widen_operands(b) ? wk_derive_by_formula(b) : NULL;
 }

@@ -62,10 +62,10 @@ static bool bind_operands(wk_backward *b, const wk_reducer_call *p) {
     return true;
 }
 
-wick_tensor *wk_reducer_formula(wk_backward *b, int at, const char *text) {
+wick_tensor *wk_reducer_formula(wk_backward *b, const char *text) {
     wk_reducer_call p;
     const wk_reduction *r = &p.reduction;
-    if (at >= wk_operand_count(b->call.op)) return wk_no_derivative(b, at);
+    if (b->at >= wk_operand_count(b->call.op)) return wk_no_derivative(b);
     if (!wk_prepare_reducer(&b->call, &p)) return NULL;
     bool is_plain = !r->counts && !wk_weights_of(&b->call);
     int64_t dims[WICK_MAX_DIMS];
@@ -80,14 +80,13 @@ wick_tensor *wk_reducer_formula(wk_backward *b, int at, const char *text) {
 
     wick_tensor *gradient = wk_formula(b, text);
     if (!is_plain) gradient = wk_leave_conditions(b, r, gradient);
-    if (!gradient || !p.all_pairs || at == 1) return gradient;
+    if (!gradient || !p.all_pairs || b->at == 1) return gradient;
     /* The walk sums over leading dims, and the first operand was repeated in the middle one. */
     return wk_temp(&b->call, wick_transpose(gradient, 0, 1, NULL));
 }
 
-wick_tensor *wk_derive_reducer(wk_backward *b, int at, int item) {
-    (void)item;
-    return wk_reducer_formula(b, at, b->call.op->formulas[at]);
+wick_tensor *wk_derive_reducer(wk_backward *b) {
+    return wk_reducer_formula(b, b->call.op->formulas[b->at]);
 }
 
 const char *wk_norm_gradient(double p) {
@@ -127,19 +126,17 @@ wick_tensor *wk_gradient_at_indices(wk_backward *b, wick_tensor *indices, int64_
     return to_indices(b, indices, dim, false);
 }
 
-wick_tensor *wk_derive_choice(wk_backward *b, int at, int item) {
-    (void)item;
-    if (at > 0) return wk_no_derivative(b, at);
+wick_tensor *wk_derive_choice(wk_backward *b) {
+    if (b->at > 0) return wk_no_derivative(b);
     bool has_conditions =
         b->call.op->param_count > WK_CONDITION_COUNT && wk_has_conditions(&b->call);
     if (b->result_count == 2)
         return to_indices(b, b->results[1], wk_arg_int(&b->call, WK_REDUCE_DIM), has_conditions);
     if (has_conditions && b->call.op->kind == wk_reducer_kind)
-        return wk_reducer_formula(b, at,
-                                  "tied = (input == result) | isnan(input) & isnan(result);"
-                                  "where(tied, grad / sum(tied, dim=dim, keepdim=true), 0)");
+        return wk_reducer_formula(b, "tied = (input == result) | isnan(input) & isnan(result);"
+                                     "where(tied, grad / sum(tied, dim=dim, keepdim=true), 0)");
     wick_dtype dtype = wk_dtype(b->results[0]);
-    if (!wk_bind_wide(b, "input", wk_arg_tensor(&b->call, at), dtype) ||
+    if (!wk_bind_wide(b, "input", wk_arg_tensor(&b->call, b->at), dtype) ||
         !wk_bind_wide(b, "grad", b->grads[0], dtype))
         return NULL;
     return wk_formula(b, "tied = (input == result) | isnan(input) & isnan(result);"

@@ -12,7 +12,7 @@ wick_tensor *wk_bind_wide(wk_backward *b, const char *name, wick_tensor *tensor,
  *   grad, result    with the reduced dims kept; grad is over n where the reducer takes a mean
  *   grad2, result2  the same for a second floating result; a gradient that did not come is 0
  * `dim` lists the reduced dims, and `n` is how many elements each result covers. */
-wick_tensor *wk_reducer_formula(wk_backward *b, int at, const char *text);
+wick_tensor *wk_reducer_formula(wk_backward *b, const char *text);
 
 /* Such a formula for each operand. */
 wk_derivative_fn wk_derive_reducer;

@@ -169,12 +169,11 @@ WK_OP(binary_cross_entropy_with_logits) = {
 };
 
 /* As in PyTorch, a target of 0 has a gradient of NaN. */
-static wick_tensor *kl_div_derivative(wk_backward *b, int at, int item) {
-    (void)item;
+static wick_tensor *kl_div_derivative(wk_backward *b) {
     static const char *const formulas[2][2] = {
         {"-grad * target", "grad * (log(target) + target / target - input)"},
         {"-grad * exp(target)", "grad * exp(target) * (target - input + 1)"}};
-    return wk_reducer_formula(b, at, formulas[wk_arg_bool(&b->call, OWN)][at > 0]);
+    return wk_reducer_formula(b, formulas[wk_arg_bool(&b->call, OWN)][b->at > 0]);
 }
 
 WK_OP(kl_div) = {

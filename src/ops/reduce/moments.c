@@ -34,15 +34,14 @@ static bool set_up_moments(const wk_call *call, wk_reduction *r) {
 #define OF_STD FREEDOM "where(result == 0, 0, grad / result) / freedom * " CENTRED
 #define OF_MEAN "grad2 / n"
 
-static wick_tensor *var_derivative(wk_backward *b, int at, int item) {
-    (void)item;
+static wick_tensor *var_derivative(wk_backward *b) {
     static const char *const formulas[2][2] = {{OF_VAR, OF_VAR " + " OF_MEAN},
                                                {OF_STD, OF_STD " + " OF_MEAN}};
-    if (!b->grads[0]) return wk_reducer_formula(b, at, OF_MEAN);
+    if (!b->grads[0]) return wk_reducer_formula(b, OF_MEAN);
     wk_bind(b, "correction", WICK_FLOAT(correction_of(&b->call)));
     wk_bind(b, "dtype", WICK_DTYPE(wick_promote_types(wk_dtype(b->results[0]), WICK_FLOAT32)));
     bool is_root = b->call.op->reducer->flags & WK_TAKE_ROOT;
-    return wk_reducer_formula(b, at, formulas[is_root][b->result_count > 1 && b->grads[1]]);
+    return wk_reducer_formula(b, formulas[is_root][b->result_count > 1 && b->grads[1]]);
 }
 
 WK_OP(var) = {

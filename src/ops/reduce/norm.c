@@ -29,9 +29,8 @@ static bool read_order(const wk_call *call, wk_reduction *r) {
     return true;
 }
 
-static wick_tensor *norm_derivative(wk_backward *b, int at, int item) {
-    (void)item;
-    return wk_reducer_formula(b, at, wk_norm_gradient(wk_arg_float(&b->call, WK_REDUCE_OWN)));
+static wick_tensor *norm_derivative(wk_backward *b) {
+    return wk_reducer_formula(b, wk_norm_gradient(wk_arg_float(&b->call, WK_REDUCE_OWN)));
 }
 
 WK_OP(norm) = {
@@ -61,9 +60,8 @@ WK_OP(norm1) = {
     WK_REDUCER_GRADIENTS("grad * sign(input)"),
 };
 
-static wick_tensor *norm2_derivative(wk_backward *b, int at, int item) {
-    (void)item;
-    return wk_reducer_formula(b, at, wk_norm_gradient(2));
+static wick_tensor *norm2_derivative(wk_backward *b) {
+    return wk_reducer_formula(b, wk_norm_gradient(2));
 }
 
 WK_OP(norm2) = {

@@ -12,17 +12,16 @@ WK_DECLARE_REDUCER(hamming, WK_IF_PLAIN_FLOAT);
 WK_DECLARE_REDUCER(jaccard, WK_IF_PLAIN_FLOAT);
 WK_DECLARE_REDUCER(nearly_equal, WK_IF_PLAIN_FLOAT);
 
-static wick_tensor *dot_derivative(wk_backward *b, int at, int item) {
-    (void)item;
+static wick_tensor *dot_derivative(wk_backward *b) {
     enum { ALL_PAIRS = 5 };
     if (!wk_arg_bool(&b->call, ALL_PAIRS) || wk_has_conditions(&b->call))
-        return wk_reducer_formula(b, at, at == 0 ? "grad * other" : "grad * input");
+        return wk_reducer_formula(b, b->at == 0 ? "grad * other" : "grad * input");
     wick_dtype dtype = wk_dtype(b->results[0]);
     if (!wk_bind_wide(b, "grad", b->grads[0], dtype) ||
-        !wk_bind_wide(b, "rows", wk_arg_tensor(&b->call, 1 - at), dtype))
+        !wk_bind_wide(b, "rows", wk_arg_tensor(&b->call, 1 - b->at), dtype))
         return NULL;
-    return wk_formula(b, at == 0 ? "mm(flatten(grad, start_dim=1), rows)"
-                                 : "mm(t(flatten(grad, start_dim=1)), rows)");
+    return wk_formula(b, b->at == 0 ? "mm(flatten(grad, start_dim=1), rows)"
+                                    : "mm(t(flatten(grad, start_dim=1)), rows)");
 }
 
 WK_OP(dot) = {

@@ -120,7 +120,7 @@ static bool products_suit_gpu(const wk_call *call) {
 
 /* The op's formula, in which `input`, `grad`, `result` and any `indices` all run along `dim`. It
  * sees 1 for a NaN that is skipped: only a product's formula reads that for other elements. */
-static wick_tensor *scan_derivative(wk_backward *b, int at, int item) {
+static wick_tensor *scan_derivative(wk_backward *b) {
     wick_tensor *input = wk_arg_tensor(&b->call, INPUT);
     wick_dtype dtype = wk_dtype(b->results[0]);
     bool is_flat = !wk_given(&b->call, DIM);
@@ -134,7 +134,7 @@ static wick_tensor *scan_derivative(wk_backward *b, int at, int item) {
     if (skips(&b->call) && !(wk_bind_formula(b, "absent", "isnan(input)") &&
                              wk_bind_formula(b, "input", "where(absent, 1, input)")))
         return NULL;
-    wick_tensor *gradient = wk_derive_by_formula(b, at, item);
+    wick_tensor *gradient = wk_derive_by_formula(b);
     if (gradient && skips(&b->call)) {
         wk_bind(b, "grad", WICK_TENSOR(gradient));
         gradient = wk_formula(b, "where(absent, 0, grad)");

@@ -96,8 +96,7 @@ static int64_t end_of(const wk_layout *layout) {
 
 /* The gradient is added up in the places of the storage. Elements of the input that lie in one
  * place share its sum equally. */
-static wick_tensor *as_strided_derivative(wk_backward *b, int at, int item) {
-    (void)at, (void)item;
+static wick_tensor *as_strided_derivative(wk_backward *b) {
     const wk_layout *input = wk_arg_layout(&b->call, INPUT), *view = &b->results[0]->layout;
     if (wk_count(b->results[0]) == 0 || sym_value(wk_numel(input)) == 0) return wk_formula(b, "0");
     if (wk_arg_tensor(&b->call, INPUT)->storage != b->results[0]->storage)

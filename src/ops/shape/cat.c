@@ -139,13 +139,13 @@ static wick_tensor *list_starts(wk_call *call, int dim) {
     return starts;
 }
 
-static wick_tensor *cat_derivative(wk_backward *b, int at, int item) {
-    wick_tensor *input = wk_arg_tensors(&b->call, at)[item];
+static wick_tensor *cat_derivative(wk_backward *b) {
+    wick_tensor *input = wk_arg_tensors(&b->call, b->at)[b->item];
     int dim;
     if (wk_count(input) == 0) return wk_temp(&b->call, wick_zeros_like(input, NULL));
     if (!wk_wrap_dim(wk_arg_int(&b->call, DIM), wk_ndim(input), &dim)) return NULL;
     if (!b->shared && !(b->shared = list_starts(&b->call, dim))) return NULL;
-    int64_t start = ((const int64_t *)wk_data(b->shared))[item];
+    int64_t start = ((const int64_t *)wk_data(b->shared))[b->item];
     return wk_temp(&b->call, wick_narrow(b->grads[0], dim, WICK_INT(start),
                                          WICK_INT(wk_size(input, dim)), NULL));
 }

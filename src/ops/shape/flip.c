@@ -131,8 +131,7 @@ static bool roll_run(wk_call *call, wick_tensor *const *results) {
     return copy_pieces(&job);
 }
 
-static wick_tensor *roll_derivative(wk_backward *b, int at, int item) {
-    (void)at, (void)item;
+static wick_tensor *roll_derivative(wk_backward *b) {
     return wk_formula_with_negated(b, SHIFTS, "roll(grad, negated, dims=dims)");
 }
 

@@ -5,8 +5,7 @@
 
 #include <string.h>
 
-wick_tensor *wk_derive_by_positions(wk_backward *b, int at, int item) {
-    (void)at, (void)item;
+wick_tensor *wk_derive_by_positions(wk_backward *b) {
     wick_value args[WK_MAX_PARAMS] = {0};
     memcpy(args, b->call.args, b->call.op->param_count * sizeof *args);
     wk_bind(b, "count", WICK_INT(wk_count(args[0].as.tensor)));
@@ -16,8 +15,7 @@ wick_tensor *wk_derive_by_positions(wk_backward *b, int at, int item) {
                          "reshape(index_add(none, flatten(origins), flatten(grad)), sizes)");
 }
 
-wick_tensor *wk_derive_narrow(wk_backward *b, int at, int item) {
-    (void)at, (void)item;
+wick_tensor *wk_derive_narrow(wk_backward *b) {
     enum { INPUT, DIM, START, LENGTH };
     int64_t start = wk_arg_int(&b->call, START), end = start + wk_arg_int(&b->call, LENGTH);
     wk_bind(b, "end", start < 0 && end == 0 ? WICK_UNSET : WICK_INT(end));
@@ -29,9 +27,8 @@ wick_tensor *wk_gradient_or_zeros(wk_backward *b, int64_t result) {
     return wk_temp(&b->call, wick_zeros_like(b->results[result], NULL));
 }
 
-wick_tensor *wk_derive_split(wk_backward *b, int at, int item) {
-    (void)item;
-    bool drops_dim = wk_ndim(b->results[0]) < wk_ndim(wk_arg_tensor(&b->call, at));
+wick_tensor *wk_derive_split(wk_backward *b) {
+    bool drops_dim = wk_ndim(b->results[0]) < wk_ndim(wk_arg_tensor(&b->call, b->at));
     if (b->result_count == 1) return wk_formula(b, drops_dim ? "unsqueeze(grad, dim)" : "grad");
     wick_tensor **pieces = (wick_tensor **)wk_temp_words(&b->call, b->result_count);
     if (!pieces) return NULL;

@@ -130,8 +130,8 @@ static bool pad_run(wk_call *call, wick_tensor *const *results) {
     return wk_element_from_number(&fill, wk_dtype(input), value) && fill_box(&p, &whole, 0);
 }
 
-static wick_tensor *pad_derivative(wk_backward *b, int at, int item) {
-    if (mode_of(&b->call) != CONSTANT) return wk_derive_by_positions(b, at, item);
+static wick_tensor *pad_derivative(wk_backward *b) {
+    if (mode_of(&b->call) != CONSTANT) return wk_derive_by_positions(b);
     return wk_formula_with_negated(b, PAD, "pad(grad, negated)");
 }
 

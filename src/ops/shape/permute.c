@@ -43,8 +43,7 @@ static wk_view_result permute_view(const wk_call *call, wk_layout *view) {
     return wrap_list(call, 1, view->ndim, order, &set) ? reorder(view, order) : WK_VIEW_FAILED;
 }
 
-static wick_tensor *permute_derivative(wk_backward *b, int at, int item) {
-    (void)at, (void)item;
+static wick_tensor *permute_derivative(wk_backward *b) {
     int ndim = wk_arg_count(&b->call, 1);
     const int64_t *dims = wk_arg_ints(&b->call, 1);
     int64_t back[WICK_MAX_DIMS] = {0};

@@ -61,8 +61,7 @@ static bool repeat_run(wk_call *call, wick_tensor *const *results) {
 }
 
 /* The copies are summed a dim at a time, which stays within the limit on dims. */
-static wick_tensor *repeat_derivative(wk_backward *b, int at, int item) {
-    (void)at, (void)item;
+static wick_tensor *repeat_derivative(wk_backward *b) {
     const wick_tensor *input = wk_arg_tensor(&b->call, INPUT);
     wick_tensor *grad = b->grads[0];
     if (wk_count(grad) == 0) return wk_formula(b, "0");

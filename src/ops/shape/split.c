@@ -210,12 +210,12 @@ static wick_tensor *add_pieces(wk_backward *b) {
     return total;
 }
 
-static wick_tensor *tensor_split_derivative(wk_backward *b, int at, int item) {
+static wick_tensor *tensor_split_derivative(wk_backward *b) {
     int64_t covered = 0;
     for (int64_t i = 0; i < b->result_count; i++) covered += wk_count(b->results[i]);
     if (covered == 0) return wk_formula(b, "0");
     bool overlap = covered > wk_count(wk_arg_tensor(&b->call, INPUT));
-    return overlap ? add_pieces(b) : wk_derive_split(b, at, item);
+    return overlap ? add_pieces(b) : wk_derive_split(b);
 }
 
 WK_OP(tensor_split) = {

@@ -198,3 +198,20 @@ bool wk_parallel_on(int workers, int64_t tasks, wk_task_fn *run, void *context) 
     }
     return true;
 }
+
+typedef struct ranges {
+    int64_t count, grain;
+    wk_range_fn *run;
+    void *context;
+} ranges;
+
+static void run_range(void *context, int64_t task, int worker) {
+    (void)worker;
+    const ranges *all = context;
+    int64_t begin = task * all->grain;
+    all->run(all->context, begin, begin + wk_min(all->grain, all->count - begin));
+}
+
+bool wk_parallel_for(int64_t count, int64_t grain, wk_range_fn *run, void *context) {
+    return wk_parallel(wk_ceil_div(count, grain), run_range, &(ranges){count, grain, run, context});
+}

@@ -23,6 +23,10 @@ static inline bool wk_parallel(int64_t tasks, wk_task_fn *run, void *context) {
     return wk_parallel_on(wk_workers_for(tasks), tasks, run, context);
 }
 
+/* The same for the positions from 0 to `count`, of which a task takes `grain` in a row. */
+typedef void wk_range_fn(void *context, int64_t begin, int64_t end);
+bool wk_parallel_for(int64_t count, int64_t grain, wk_range_fn *run, void *context);
+
 /* Has this thread's loops fail as if cancelled, before their first task. */
 void wk_forbid_loops(bool forbids);
 

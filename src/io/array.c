@@ -137,14 +137,13 @@ static const char *gather(const decoding *job, char *tile, int64_t at, int64_t c
     return tile;
 }
 
-static void decode_task(void *context, int64_t task, int worker) {
+static void decode_range(void *context, int64_t begin, int64_t end) {
     enum { TILE = 1024 };
-    (void)worker;
     decoding *job = context;
     wick_dtype type = job->array->type;
-    int64_t size = wk_itemsize(type), end = wk_min((task + 1) * WK_GRAIN, job->count);
+    int64_t size = wk_itemsize(type);
     int64_t step = job->convert || job->array->pitch ? TILE : WK_GRAIN;
-    for (int64_t at = task * WK_GRAIN; at < end; at += step) {
+    for (int64_t at = begin; at < end; at += step) {
         alignas(WK_CACHE_LINE) char tile[TILE * WK_MAX_ITEMSIZE],
             fields[TILE * sizeof(long double)];
         int64_t count = wk_min(step, end - at);
@@ -183,7 +182,7 @@ static bool decode(const wk_stored_array *array, const char *from, wk_storage *t
     decoding job = {
         array,      from, to->data, count, type == dtype ? NULL : wk_convert()->run[type][dtype],
         wk_decode()};
-    return wk_parallel(wk_ceil_div(count, WK_GRAIN), decode_task, &job) &&
+    return wk_parallel_for(count, WK_GRAIN, decode_range, &job) &&
            (!job.too_large || fail_too_large(&job));
 }
 

@@ -185,13 +185,12 @@ typedef struct ranking {
     wick_tensor *ranks;
 } ranking;
 
-static void rank_task(void *context, int64_t task, int worker) {
-    (void)worker;
+static void rank_range(void *context, int64_t begin, int64_t end) {
     const ranking *job = context;
     const int32_t *codes = (const int32_t *)wk_data(job->codes);
     const void *table = wk_data(job->table);
     void *ranks = wk_data(job->ranks);
-    int64_t i = task * WK_GRAIN, end = wk_min(i + WK_GRAIN, wk_count(job->codes));
+    int64_t i = begin;
     if (wk_dtype(job->ranks) == WICK_INT32)
         for (; i < end; i++) ((int32_t *)ranks)[i] = ((const int32_t *)table)[codes[i]];
     for (; i < end; i++) ((double *)ranks)[i] = ((const double *)table)[codes[i]];
@@ -202,7 +201,7 @@ static wick_tensor *look_up(const wick_tensor *table, const wick_tensor *given) 
     ranking job = {table, codes,
                    codes ? wk_tensor_empty(wk_dtype(table), wick_shape(codes), wk_ndim(codes))
                          : NULL};
-    bool ok = job.ranks && wk_parallel(wk_ceil_div(wk_count(codes), WK_GRAIN), rank_task, &job);
+    bool ok = job.ranks && wk_parallel_for(wk_count(codes), WK_GRAIN, rank_range, &job);
     wick_release(codes);
     if (!ok) wick_release(job.ranks);
     return ok ? job.ranks : NULL;

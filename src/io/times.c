@@ -16,13 +16,11 @@ typedef struct parting {
     atomic_bool has_missing, overflows;
 } parting;
 
-static void part_task(void *context, int64_t task, int worker) {
-    (void)worker;
+static void take_parts(void *context, int64_t begin, int64_t end) {
     parting *job = context;
     void *out = wk_data(job->result);
     bool as_floats = wk_dtype(job->result) == WICK_FLOAT64, has_missing = false, fits = true;
-    int64_t end = wk_min((task + 1) * WK_GRAIN, wk_count(job->result));
-    for (int64_t i = task * WK_GRAIN, value = 0; i < end; i++) {
+    for (int64_t i = begin, value = 0; i < end; i++) {
         bool is_missing = job->times[i].seconds == WK_NO_TIME;
         has_missing |= is_missing;
         fits &= is_missing || wk_part_of_time(job->times[i], job->part, &value);
@@ -38,7 +36,7 @@ static void part_task(void *context, int64_t task, int worker) {
 static bool fill(parting *job, wick_dtype dtype, const int64_t *size, int ndim) {
     wick_release(job->result);
     return (job->result = wk_tensor_empty(dtype, size, ndim)) &&
-           wk_parallel(wk_ceil_div(wk_count(job->result), WK_GRAIN), part_task, job) &&
+           wk_parallel_for(wk_count(job->result), WK_GRAIN, take_parts, job) &&
            (!job->overflows ||
             wk_fail(WICK_ERROR_OVERFLOW, "a time is outside 1677-09-21 to 2262-04-11, which is "
                                          "what int64 nanoseconds hold"));

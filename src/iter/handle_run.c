@@ -57,12 +57,10 @@ static void range_task(void *context, int64_t task, int worker) {
     wk_iter_range(&r->it, begin, begin + wk_min(r->per_task, r->end - begin), r->on_block, r);
 }
 
-static void slab_task(void *context, int64_t task, int worker) {
-    (void)worker;
+static void run_slab(void *context, int64_t begin, int64_t end) {
     run *r = context;
     wick_iter slab = r->it;
-    int64_t start = task * r->per_task;
-    wk_iter_narrow(&slab, r->slab_dim, start, wk_min(r->per_task, slab.size[r->slab_dim] - start));
+    wk_iter_narrow(&slab, r->slab_dim, begin, end - begin);
     wk_iter_range(&slab, 0, slab.numel, r->on_block, r);
 }
 
@@ -95,7 +93,7 @@ static bool walk(run *r) {
 
     int64_t grain = r->loop.grain ? r->loop.grain : WK_GRAIN;
     int64_t slabs = !r->serial && r->reduced ? plan_slabs(r, grain) : 1;
-    if (slabs > 1) return wk_parallel(slabs, slab_task, r);
+    if (slabs > 1) return wk_parallel_for(r->it.size[r->slab_dim], r->per_task, run_slab, r);
     r->per_task = grain;
     int64_t tasks = wk_ceil_div(r->end - r->begin, grain);
     return wk_parallel_on(independent ? wk_workers_for(tasks) : 1, tasks, range_task, r);

@@ -141,21 +141,19 @@ typedef struct merging {
     char *into, *later;
 } merging;
 
-static void merge_task(void *context, int64_t task, int worker) {
-    (void)worker;
+static void merge_range(void *context, int64_t begin, int64_t end) {
     const merging *job = context;
     const member *m = job->member;
     const wk_reduce_kernel *kernel = m->whole->kernel;
-    int64_t first = task * MERGED_AT_ONCE, at = m->at + first * kernel->lane_bytes;
+    int64_t at = m->at + begin * kernel->lane_bytes;
     kernel->merge((wk_states){job->into + at, m->pitch}, (wk_states){job->later + at, m->pitch},
-                  wk_min(MERGED_AT_ONCE, m->width - first), 0, &m->whole->args);
+                  end - begin, 0, &m->whole->args);
 }
 
 static bool merge_states(wk_pass *pass, char *into, char *later) {
     const reducing *self = (reducing *)pass;
     for (const member *m = self->members; m < self->members + self->count; m++) {
-        if (!wk_parallel(wk_ceil_div(m->width, MERGED_AT_ONCE), merge_task,
-                         &(merging){m, into, later}))
+        if (!wk_parallel_for(m->width, MERGED_AT_ONCE, merge_range, &(merging){m, into, later}))
             return false;
     }
     return true;

@@ -39,10 +39,8 @@ typedef struct summing {
     _Atomic uint32_t crc;
 } summing;
 
-static void sum_piece(void *context, int64_t task, int worker) {
-    (void)worker;
+static void sum_piece(void *context, int64_t begin, int64_t end) {
     summing *job = context;
-    int64_t begin = task * PIECE_BYTES, end = wk_min(begin + PIECE_BYTES, job->size);
     uint32_t crc = libdeflate_crc32(0, job->data + begin, (size_t)(end - begin));
     job->crc ^= (uint32_t)crc32_combine(crc, 0, job->size - end);
 }
@@ -50,7 +48,7 @@ static void sum_piece(void *context, int64_t task, int worker) {
 bool wk_checksum_verify(wk_checksum *self, const wk_source *bytes) {
     if (!self || self->verified) return true;
     summing job = {bytes->data, (int64_t)bytes->size};
-    if (!wk_parallel(wk_ceil_div(job.size, PIECE_BYTES), sum_piece, &job)) return false;
+    if (!wk_parallel_for(job.size, PIECE_BYTES, sum_piece, &job)) return false;
     if (job.crc != self->crc)
         return wk_fail(WICK_ERROR_FORMAT, "it is damaged: its checksum does not match");
     self->verified = true;

@@ -103,12 +103,11 @@ typedef struct ramp {
     const wk_ramp_kernels *kernels;
     wk_convert_fn *convert;
     const wick_tensor *result;
-    int64_t begin, end, origin;
+    int64_t first, origin;
     wick_value start, step;
 } ramp;
 
-static void fill_ramp_part(void *context, int64_t task, int worker) {
-    (void)worker;
+static void fill_ramp_part(void *context, int64_t begin, int64_t end) {
     enum { TILE = 512 };
     const ramp *r = context;
     _Alignas(WK_CACHE_LINE) union {
@@ -116,9 +115,9 @@ static void fill_ramp_part(void *context, int64_t task, int worker) {
         double reals[TILE];
     } tile;
     char *data = wk_data(r->result);
-    int64_t begin = r->begin + task * WK_GRAIN, end = wk_min(r->end, begin + WK_GRAIN);
-    for (int64_t first = begin; first < end; first += TILE) {
-        int count = (int)wk_min(TILE, end - first);
+    for (int64_t at = begin; at < end; at += TILE) {
+        int64_t first = r->first + at;
+        int count = (int)wk_min(TILE, end - at);
         if (r->start.kind == WICK_VALUE_FLOAT)
             r->kernels->reals(tile.reals, r->start.as.real, r->step.as.real, first - r->origin,
                               count);
@@ -132,10 +131,9 @@ static void fill_ramp_part(void *context, int64_t task, int worker) {
 bool wk_fill_ramp(wick_tensor *result, int64_t begin, int64_t end, wick_value start,
                   wick_value step, int64_t origin) {
     wick_dtype made = start.kind == WICK_VALUE_FLOAT ? WICK_FLOAT64 : WICK_INT64;
-    ramp r = {
-        wk_ramp(), wk_convert()->run[made][wk_dtype(result)], result, begin, end, origin, start,
-        step};
-    return wk_parallel(wk_ceil_div(end - begin, WK_GRAIN), fill_ramp_part, &r);
+    ramp r = {wk_ramp(), wk_convert()->run[made][wk_dtype(result)], result, begin, origin, start,
+              step};
+    return wk_parallel_for(end - begin, WK_GRAIN, fill_ramp_part, &r);
 }
 
 /* Whether float64 holds every value, and every multiple of the step on the way, exactly. */

@@ -122,20 +122,19 @@ static void fill_few_normals(const drawing *job) {
 typedef struct normal_batch {
     const wk_sampler *sampler;
     char *values;
-    int64_t width, count;
+    int64_t width;
 } normal_batch;
 
-static void transform_part(void *context, int64_t task, int worker) {
-    (void)worker;
+static void transform_part(void *context, int64_t begin, int64_t end) {
     const normal_batch *batch = context;
-    int64_t count = wk_min(TASK, batch->count - task * TASK);
-    batch->sampler->to_normal(batch->values + task * TASK * batch->width, count / WK_NORMAL_GROUP);
+    batch->sampler->to_normal(batch->values + begin * batch->width,
+                              (end - begin) / WK_NORMAL_GROUP);
 }
 
 static bool fill_groups(const drawing *job, int64_t first, int64_t count) {
     normal_batch batch = {job->sampler, draw_batch(job, first, count),
-                          wk_itemsize(job->scratch ? WICK_FLOAT32 : job->dtype), count};
-    if (!wk_parallel(wk_ceil_div(count, TASK), transform_part, &batch)) return false;
+                          wk_itemsize(job->scratch ? WICK_FLOAT32 : job->dtype)};
+    if (!wk_parallel_for(count, TASK, transform_part, &batch)) return false;
     if (job->scratch) round_batch(job, first, count);
     return true;
 }

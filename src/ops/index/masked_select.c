@@ -58,27 +58,19 @@ static void select_block(void *context, const wk_block *block) {
     wk_each_part(block, 2, TILE, wk_max(TILE / block->length, 1), select_tile, context);
 }
 
-static void walk_span(cursor *at, int64_t span) {
-    const selection *job = at->job;
-    int64_t begin = span * job->span_size;
-    wk_iter_range(&job->it, begin, begin + wk_min(job->span_size, job->it.numel - begin),
-                  select_block, at);
-}
-
-static void count_span(void *context, int64_t span, int worker) {
-    (void)worker;
+static void count_span(void *context, int64_t begin, int64_t end) {
     selection *job = context;
     cursor at = {job};
-    walk_span(&at, span);
-    job->ends[span] = at.position;
+    wk_iter_range(&job->it, begin, end, select_block, &at);
+    job->ends[begin / job->span_size] = at.position;
 }
 
-static void pack_span(void *context, int64_t span, int worker) {
-    (void)worker;
+static void pack_span(void *context, int64_t begin, int64_t end) {
     selection *job = context;
+    int64_t span = begin / job->span_size;
     cursor at = {job, span > 0 ? job->ends[span - 1] : 0, job->ends[span]};
     if (at.position == at.end) return;
-    walk_span(&at, span);
+    wk_iter_range(&job->it, begin, end, select_block, &at);
     if (at.position != at.end) job->mask_changed = true;
 }
 
@@ -104,7 +96,8 @@ static bool survey(wk_call *call, selection *job, int64_t *total) {
     job->span_size = wk_max(MIN_SPAN, wk_ceil_div(job->it.numel, MAX_SPANS));
     job->spans = wk_ceil_div(job->it.numel, job->span_size);
     job->ends = wk_temp_words(call, job->spans);
-    if (!job->ends || !wk_parallel(job->spans, count_span, job)) return false;
+    if (!job->ends || !wk_parallel_for(job->it.numel, job->span_size, count_span, job))
+        return false;
     *total = 0;
     for (int64_t span = 0; span < job->spans; span++) {
         *total += job->ends[span];
@@ -132,7 +125,7 @@ static bool masked_select_run(wk_call *call, wick_tensor *const *results) {
     job.result = wk_data(results[0]);
     if (count != wk_count(results[0]))
         job.mask_changed = true;
-    else if (!wk_parallel(job.spans, pack_span, &job))
+    else if (!wk_parallel_for(job.it.numel, job.span_size, pack_span, &job))
         return false;
     return !job.mask_changed || wk_fail(WICK_ERROR_IO, "the mask changed while it was being read");
 }

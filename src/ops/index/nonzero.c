@@ -5,6 +5,7 @@
 #include "kernels/move/lookup.h"
 #include "plan/copy.h"
 
+#include "ops/temporary.h"
 #include <wick/ops.h>
 
 enum { TILE = 1024, SPAN = 2 * WK_GRAIN };
@@ -14,17 +15,13 @@ typedef struct listing {
     const uint8_t *flags; /* a row-major copy, which cannot change between the two passes */
     const int64_t *size;
     int ndim;
-    int64_t count;
     int64_t *starts; /* each span's count, and then its first row of the result */
     int64_t *result;
 } listing;
 
-static void count_span(void *context, int64_t span, int worker) {
-    (void)worker;
+static void count_span(void *context, int64_t begin, int64_t end) {
     const listing *job = context;
-    int64_t first = span * SPAN;
-    job->starts[span] =
-        job->kernels->count_true(job->flags + first, wk_min(SPAN, job->count - first));
+    job->starts[begin / SPAN] = job->kernels->count_true(job->flags + begin, end - begin);
 }
 
 /* Moves a position `distance` elements on, dividing only where a dim runs over. */
@@ -37,14 +34,12 @@ static void advance(int64_t *position, const int64_t *size, int ndim, int64_t di
     }
 }
 
-static void list_span(void *context, int64_t span, int worker) {
-    (void)worker;
+static void list_span(void *context, int64_t begin, int64_t end) {
     const listing *job = context;
     int ndim = job->ndim;
-    int64_t *row = job->result + job->starts[span] * ndim;
+    int64_t *row = job->result + job->starts[begin / SPAN] * ndim;
     int64_t position[WICK_MAX_DIMS] = {0}, previous = 0, found[TILE] = {0};
-    int64_t end = wk_min((span + 1) * SPAN, job->count);
-    for (int64_t first = span * SPAN; first < end; first += TILE) {
+    for (int64_t first = begin; first < end; first += TILE) {
         int64_t count = 0;
         for (int64_t i = first; i < wk_min(first + TILE, end); i++) {
             found[count] = i;
@@ -75,16 +70,15 @@ static bool nonzero_run(wk_call *call, wick_tensor *const *results) {
     if (wk_count(results[0]) == 0) return true;
     int64_t spans = wk_ceil_div(wk_count(input), SPAN), rows = 0;
     const wick_tensor *flags = wk_temp(call, wk_dense_copy(input, WICK_BOOL8));
-    const wick_tensor *starts = wk_temp(call, wk_tensor_empty(WICK_INT64, &spans, 1));
+    int64_t *starts = wk_temp_words(call, spans);
     if (!flags || !starts) return false;
     listing job = {.kernels = wk_lookup(),
                    .flags = (const uint8_t *)wk_data(flags),
                    .size = wick_shape(input),
                    .ndim = wk_ndim(input),
-                   .count = wk_count(input),
-                   .starts = (int64_t *)wk_data(starts),
+                   .starts = starts,
                    .result = (int64_t *)wk_data(results[0])};
-    if (!wk_parallel(spans, count_span, &job)) return false;
+    if (!wk_parallel_for(wk_count(input), SPAN, count_span, &job)) return false;
     for (int64_t span = 0; span < spans; span++) {
         int64_t count = job.starts[span];
         job.starts[span] = rows;
@@ -92,7 +86,7 @@ static bool nonzero_run(wk_call *call, wick_tensor *const *results) {
     }
     if (rows != wk_size(results[0], 0))
         return wk_fail(WICK_ERROR_IO, "the input changed while it was being read");
-    return wk_parallel(spans, list_span, &job);
+    return wk_parallel_for(wk_count(input), SPAN, list_span, &job);
 }
 
 WK_OP(nonzero) = {

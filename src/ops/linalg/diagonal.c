@@ -27,17 +27,14 @@ typedef struct triangle {
     bool lower;
     int64_t rows, columns, width;
     int64_t first_cut; /* row i is cut before column first_cut + i */
-    int64_t all_rows, rows_per_task;
 } triangle;
 
-static void cut_rows(void *context, int64_t task, int worker) {
-    (void)worker;
+static void cut_rows(void *context, int64_t begin, int64_t end) {
     const triangle *t = context;
-    int64_t first = task * t->rows_per_task, pitch = t->columns * t->width;
-    int64_t end = wk_min(first + t->rows_per_task, t->all_rows);
+    int64_t pitch = t->columns * t->width;
     if (t->from != t->to)
-        memcpy(t->to + first * pitch, t->from + first * pitch, (end - first) * pitch);
-    for (int64_t row = first, i = first % t->rows; row < end; row++) {
+        memcpy(t->to + begin * pitch, t->from + begin * pitch, (end - begin) * pitch);
+    for (int64_t row = begin, i = begin % t->rows; row < end; row++) {
         int64_t cut = wk_min(wk_max(t->first_cut + i, 0), t->columns) * t->width;
         memset(t->to + row * pitch + (t->lower ? cut : 0), 0, t->lower ? pitch - cut : cut);
         if (++i == t->rows) i = 0;
@@ -59,9 +56,7 @@ static bool keep_triangle(const wk_call *call, wick_tensor *result, bool lower) 
                   .columns = columns,
                   .width = wk_itemsize(wk_dtype(input)),
                   .first_cut = first_cut};
-    t.all_rows = wk_count(input) / t.columns;
-    t.rows_per_task = wk_ceil_div(WK_GRAIN, t.columns);
-    return wk_parallel(wk_ceil_div(t.all_rows, t.rows_per_task), cut_rows, &t);
+    return wk_parallel_for(wk_count(input) / columns, wk_ceil_div(WK_GRAIN, columns), cut_rows, &t);
 }
 
 static bool tril_run(wk_call *call, wick_tensor *const *results) {

@@ -127,11 +127,8 @@ static void multiply_piece(const plan *p, int64_t piece) {
                           wk_plane_at(c, left, matrix * p->rows + top), .accumulate = p->done > 0});
 }
 
-static void multiply_task(void *context, int64_t task, int worker) {
-    (void)worker;
-    const plan *p = context;
-    int64_t end = wk_min((task + 1) * p->share, p->pieces);
-    for (int64_t piece = task * p->share; piece < end; piece++) multiply_piece(p, piece);
+static void multiply_pieces(void *context, int64_t begin, int64_t end) {
+    for (int64_t piece = begin; piece < end; piece++) multiply_piece(context, piece);
 }
 
 /* As a product too: a row of ones times a matrix whose rows are the partial results. */
@@ -165,7 +162,7 @@ static bool run_plan(plan *p) {
     bool going = bytes == 0 || (p->partials = wk_block_alloc(bytes));
     for (; going && p->done < p->slice_depth; p->done += p->pass_depth) {
         going = (p->done == 0 || wk_checkpoint(p->done, p->slice_depth)) &&
-                wk_parallel(wk_ceil_div(p->pieces, p->share), multiply_task, p);
+                wk_parallel_for(p->pieces, p->share, multiply_pieces, p);
     }
     if (going && p->partials) add_partials(p);
     wk_block_free(p->partials, bytes);

@@ -81,7 +81,7 @@ typedef struct table_job {
     char *grad, *table;
     wk_copier widen;
     wk_convert_fn *narrow;
-    int64_t rows, length, rows_per_task;
+    int64_t rows, length;
     int64_t padding; /* -1 for none */
     bool by_frequency;
     int64_t *start, *uses; /* row r is used at uses[start[r]] up to uses[start[r + 1]] */
@@ -130,12 +130,8 @@ static void sum_row(const table_job *job, int64_t row) {
     }
 }
 
-static void sum_rows(void *context, int64_t task, int worker) {
-    (void)worker;
-    const table_job *job = context;
-    int64_t first = task * job->rows_per_task;
-    for (int64_t row = first; row < wk_min(first + job->rows_per_task, job->rows); row++)
-        sum_row(job, row);
+static void sum_rows(void *context, int64_t begin, int64_t end) {
+    for (int64_t row = begin; row < end; row++) sum_row(context, row);
 }
 
 static bool backward_run(wk_call *call, wick_tensor *const *results) {
@@ -156,8 +152,7 @@ static bool backward_run(wk_call *call, wick_tensor *const *results) {
     if (!job.grad || !list_uses(call, &job)) return false;
     if (job.rows == 0 || job.length == 0) return true;
     int64_t row_work = job.length + wk_count(wk_arg_tensor(call, GRAD)) / job.rows;
-    job.rows_per_task = wk_ceil_div(WK_GRAIN, row_work);
-    return wk_parallel(wk_ceil_div(job.rows, job.rows_per_task), sum_rows, &job);
+    return wk_parallel_for(job.rows, wk_ceil_div(WK_GRAIN, row_work), sum_rows, &job);
 }
 
 static wick_tensor *backward_derivative(wk_backward *b) {

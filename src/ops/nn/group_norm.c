@@ -58,7 +58,7 @@ typedef struct norm_job norm_job;
 struct norm_job {
     void (*run)(const norm_job *job, int64_t group); /* groups are numbered through all samples */
     const wk_span_kernels *spans;
-    int64_t groups, all_groups, groups_per_task;
+    int64_t groups, all_groups;
     int64_t channels, area, length; /* channels in a group; elements in a channel, and in a group */
     char *input, *output;
     wk_copier widen, stage; /* to float64, and to the elements of `moments` */
@@ -93,7 +93,6 @@ static bool begin_job(wk_call *call, int input_at, int groups_at, norm_job *job)
     for (int d = 2; d < wk_ndim(input); d++) job->area *= wk_size(input, d);
     job->length = job->channels * job->area;
     job->all_groups = wk_size(input, 0) * job->groups;
-    job->groups_per_task = wk_ceil_div(WK_GRAIN, job->length);
     job->output = wk_data(call->results[0]);
     job->widen = wk_copier_for(dtype, dtype, WICK_FLOAT64);
     job->narrow = wk_convert()->run[WICK_FLOAT64][dtype];
@@ -132,12 +131,10 @@ static void measure_groups(const norm_job *job, int64_t first, int64_t count) {
     }
 }
 
-static void run_groups(void *context, int64_t task, int worker) {
-    (void)worker;
+static void run_groups(void *context, int64_t begin, int64_t end) {
     const norm_job *job = context;
-    int64_t end = wk_min((task + 1) * job->groups_per_task, job->all_groups);
     int64_t most = wk_min(wk_max(RUN / job->length, 1), MOST_GROUPS);
-    for (int64_t first = task * job->groups_per_task; first < end; first += most) {
+    for (int64_t first = begin; first < end; first += most) {
         int64_t count = wk_min(most, end - first);
         if (job->moments) measure_groups(job, first, count);
         for (int64_t i = 0; i < count; i++) job->run(job, first + i);
@@ -145,7 +142,7 @@ static void run_groups(void *context, int64_t task, int worker) {
 }
 
 static bool run_job(norm_job *job) {
-    return wk_parallel(wk_ceil_div(job->all_groups, job->groups_per_task), run_groups, job);
+    return wk_parallel_for(job->all_groups, wk_ceil_div(WK_GRAIN, job->length), run_groups, job);
 }
 
 /* The part of a span that lies in one channel, which is counted from the start of the group. */

@@ -49,16 +49,12 @@ typedef struct pool_job {
     wk_window window;
     char *image, *grid, *to;
     int64_t image_bytes, grid_bytes, to_bytes; /* of a plane */
-    int64_t planes, planes_per_task;
 } pool_job;
 
-static void pool_planes(void *context, int64_t task, int worker) {
-    (void)worker;
+static void pool_planes(void *context, int64_t begin, int64_t end) {
     const pool_job *job = context;
-    int64_t first = task * job->planes_per_task;
-    job->pool(&job->window, job->to + first * job->to_bytes, job->image + first * job->image_bytes,
-              job->grid + first * job->grid_bytes,
-              wk_min(job->planes_per_task, job->planes - first));
+    job->pool(&job->window, job->to + begin * job->to_bytes, job->image + begin * job->image_bytes,
+              job->grid + begin * job->grid_bytes, end - begin);
 }
 
 static bool run(wk_call *call, wick_tensor *result, int input_at, wk_pooling pooling) {
@@ -85,10 +81,8 @@ static bool run(wk_call *call, wick_tensor *result, int input_at, wk_pooling poo
                     .to = wk_data(to),
                     .image_bytes = area * width,
                     .grid_bytes = wk_count(grid) / planes * width,
-                    .to_bytes = wk_count(to) / planes * width,
-                    .planes = planes,
-                    .planes_per_task = wk_ceil_div(WK_GRAIN, area)};
-    return wk_parallel(wk_ceil_div(planes, job.planes_per_task), pool_planes, &job) &&
+                    .to_bytes = wk_count(to) / planes * width};
+    return wk_parallel_for(planes, wk_ceil_div(WK_GRAIN, area), pool_planes, &job) &&
            wk_close_result(result, to);
 }
 

@@ -96,17 +96,16 @@ static int64_t rank_of_side(const void *context, int64_t which, int64_t count, i
     return wk_ranks_of(&q->choice, which / q->sides, count, nans).of[which % q->sides];
 }
 
-static void blend_task(void *context, int64_t task, int worker) {
-    (void)worker;
+static void blend(void *context, int64_t begin, int64_t end) {
     enum { TILE = 1024 };
     const quantiles *q = context;
-    int64_t lines = q->lines.count, end = wk_min((task + 1) * WK_GRAIN, q->choice.wanted * lines);
+    int64_t lines = q->lines.count;
     int64_t side_size = q->widen.from_size, size = q->narrow.to_size, length = q->lines.length;
     wk_plane sides = {wk_data(q->lines.values), side_size, lines * side_size};
     wk_plane result = {wk_data(q->result), size, 0};
     double wide[2][TILE];
     wk_plane tile = {(char *)wide, sizeof(double), sizeof wide[0]};
-    for (int64_t at = task * WK_GRAIN, count; at < end; at += count) {
+    for (int64_t at = begin, count; at < end; at += count) {
         int64_t which = at / lines, line = at % lines;
         count = wk_min(wk_min(TILE, lines - line), end - at);
         double weight = wk_ranks_of(&q->choice, which, length, 0).weight;
@@ -141,7 +140,7 @@ static bool quantile_run(wk_call *call, wk_lines lines) {
     return q.lines.values &&
            wk_select_lines(call, q.lines,
                            (wk_rank_rule){rank_of_side, &q, choice.wanted * q.sides}) &&
-           wk_parallel(wk_ceil_div(choice.wanted * lines.count, WK_GRAIN), blend_task, &q) &&
+           wk_parallel_for(choice.wanted * lines.count, WK_GRAIN, blend, &q) &&
            wk_apply_min_count(call, &lines, q.counts);
 }
 

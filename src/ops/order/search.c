@@ -55,11 +55,9 @@ WK_INLINE void search_batch(const search *s, int64_t first, int64_t count, int64
     for (int64_t i = 0; i < count; i++) s->places[first + i] = at[i] - row_start[i];
 }
 
-static void search_task(void *context, int64_t task, int worker) {
-    (void)worker;
+static void search_range(void *context, int64_t begin, int64_t end) {
     const search *s = context;
-    int64_t end = wk_min((task + 1) * TASK_VALUES, s->count);
-    for (int64_t first = task * TASK_VALUES; first < end; first += BATCH) {
+    for (int64_t first = begin; first < end; first += BATCH) {
         int64_t count = wk_min(BATCH, end - first);
         switch (wk_itemsize(s->dtype)) {
         case 1: search_batch(s, first, count, 1); break;
@@ -89,7 +87,7 @@ static bool find_places(wk_call *call, wick_tensor *sorted, wick_tensor *values,
                 .dtype = dtype,
                 .right = wk_arg_bool(call, RIGHT),
                 .keys = wk_select()->of[wk_itemsize(dtype)]};
-    return wk_parallel(wk_ceil_div(s.count, TASK_VALUES), search_task, &s);
+    return wk_parallel_for(s.count, TASK_VALUES, search_range, &s);
 }
 
 static int searchsorted_shape(wk_call *call, wk_layout *result) {

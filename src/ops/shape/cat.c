@@ -77,22 +77,18 @@ typedef struct band_job {
     int input_count;
     wk_move_fn *move;
     wk_plane result;
-    int64_t rows, band_rows;
+    int64_t rows;
 } band_job;
 
-static void join_band(void *context, int64_t band, int worker) {
-    (void)worker;
+static void join_band(void *context, int64_t begin, int64_t end) {
     const band_job *job = context;
-    int64_t first = band * job->band_rows;
-    int64_t rows = wk_min(job->band_rows, job->rows - first);
-    wk_plane to = job->result;
-    to.data += first * to.pitch;
+    wk_plane to = wk_plane_at(job->result, 0, begin);
     for (int i = 0; i < job->input_count; i++) {
         int64_t length = wk_count(job->inputs[i]) / job->rows;
         if (length == 0) continue;
         int64_t pitch = length * to.step;
-        job->move(to, (wk_plane){wk_data(job->inputs[i]) + first * pitch, to.step, pitch}, length,
-                  rows);
+        job->move(to, (wk_plane){wk_data(job->inputs[i]) + begin * pitch, to.step, pitch}, length,
+                  end - begin);
         to.data += pitch;
     }
 }
@@ -122,9 +118,8 @@ static bool cat_run(wk_call *call, wick_tensor *const *results) {
                     .input_count = wk_arg_count(call, TENSORS),
                     .move = wk_move()->run[width],
                     .result = {wk_data(result), width, length * width},
-                    .rows = rows,
-                    .band_rows = WK_GRAIN / length};
-    return wk_parallel(wk_ceil_div(rows, job.band_rows), join_band, &job);
+                    .rows = rows};
+    return wk_parallel_for(rows, WK_GRAIN / length, join_band, &job);
 }
 
 /* Where each input begins in the result. */

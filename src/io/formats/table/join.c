@@ -13,7 +13,6 @@ enum { TILE_ROWS = 64 };
 typedef struct joiner {
     wick_tensor **columns; /* in memory, and of the result's dtype or int64 for float64 */
     wick_tensor *result;
-    int64_t task_rows;
 } joiner;
 
 WK_INLINE void spread(char *to, int64_t step, const char *from, int64_t count, size_t size) {
@@ -39,11 +38,9 @@ static void copy_piece(const joiner *job, int64_t index, int64_t row, int64_t co
     }
 }
 
-static void join_rows(void *context, int64_t task, int worker) {
-    (void)worker;
+static void join_rows(void *context, int64_t begin, int64_t end) {
     const joiner *job = context;
-    int64_t end = wk_min((task + 1) * job->task_rows, wk_size(job->result, 0));
-    for (int64_t row = task * job->task_rows; row < end; row += TILE_ROWS) {
+    for (int64_t row = begin; row < end; row += TILE_ROWS) {
         for (int64_t c = 0; c < wk_size(job->result, 1); c++)
             copy_piece(job, c, row, wk_min(TILE_ROWS, end - row));
     }
@@ -69,8 +66,7 @@ bool wk_check_complete(const wick_archive *archive) {
 static wick_tensor *join(wick_tensor *const *columns, int64_t count, wk_range rows,
                          wick_dtype dtype) {
     int64_t size[] = {wk_length_of(rows), count};
-    joiner job = {wk_calloc((size_t)count, sizeof(wick_tensor *)), wk_tensor_empty(dtype, size, 2),
-                  8 * WK_GRAIN / count + 1};
+    joiner job = {wk_calloc((size_t)count, sizeof(wick_tensor *)), wk_tensor_empty(dtype, size, 2)};
     bool ok = job.columns && job.result;
     for (int64_t c = 0; ok && c < count; c++) {
         wick_tensor *part = wk_window_on(columns[c], 0, rows);
@@ -81,7 +77,7 @@ static wick_tensor *join(wick_tensor *const *columns, int64_t count, wk_range ro
             part && (job.columns[c] = is_ready ? wick_retain(part) : wk_verified_copy(part, dtype));
         wick_release(part);
     }
-    ok = ok && wk_parallel(wk_ceil_div(size[0], job.task_rows), join_rows, &job);
+    ok = ok && wk_parallel_for(size[0], 8 * WK_GRAIN / count + 1, join_rows, &job);
     for (int64_t c = 0; job.columns && c < count; c++) wick_release(job.columns[c]);
     free((void *)job.columns);
     if (!ok) wick_release(job.result);

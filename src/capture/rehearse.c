@@ -49,9 +49,7 @@ static wick_tensor *stand_in(const char *name, wk_layout layout, int64_t most,
     }
     if (!ok) wk_thunk_release(thunk);
     wick_tensor *tensor = ok ? wk_pending_tensor(thunk, NULL) : NULL;
-    if (tensor && (tensor->storage->cuts = wk_cuts_new(0))) return tensor;
-    wick_release(tensor);
-    return NULL;
+    return wk_keep_if(tensor, tensor && (tensor->storage->cuts = wk_cuts_new(0)));
 }
 
 static wick_tensor *without_data(wk_call *call, wick_tensor *tensor) {

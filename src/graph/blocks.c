@@ -126,33 +126,23 @@ static wick_tensor *apply(wk_producer *producer, wick_tensor *const *windows, wk
 
 static void destroy(wk_producer *producer) {
     deferred_call *self = (deferred_call *)producer;
-    if (self->node) wk_origin_release(&self->node->origin);
+    wk_origin_release(&self->node->origin);
     free(self);
 }
 
-static wick_tensor *defer(const wk_call *call, const batch *b, const wk_layout *layout,
-                          int result) {
-    wk_thunk *thunk = wk_thunk_new(WK_THUNK_BLOCKS, call->op->schema.name, layout, b->input_count);
-    deferred_call *self = thunk ? wk_malloc(sizeof *self) : NULL;
-    if (self) {
-        *self = (deferred_call){
-            {.destroy = destroy, .apply = apply}, wk_node_of_call(call, false), result};
-        thunk->producer = &self->producer;
-        thunk->weight = 1;
+/* NULL on failure. */
+static wk_producer *call_later(const wk_call *call, int result) {
+    deferred_call *self = wk_malloc(sizeof *self);
+    wk_node *node = self ? wk_node_of_call(call, false) : NULL;
+    if (!node) {
+        free(self);
+        return NULL;
     }
-    bool ok = self && self->node;
-    for (wick_value *arg = ok ? self->node->args : NULL;
-         ok && arg < self->node->args + WK_MAX_PARAMS; arg++) {
+    for (wick_value *arg = node->args; arg < node->args + WK_MAX_PARAMS; arg++) {
         if (arg->kind == WICK_VALUE_TENSOR) wick_release(arg->as.tensor), arg->as.tensor = NULL;
     }
-    for (int k = 0; ok && k < b->input_count; k++) {
-        const wick_tensor *input = b->inputs[k].tensor;
-        ok = wk_thunk_add(thunk, input, wk_dtype(input), &input->layout);
-        thunk->inputs[k].dim = b->inputs[k].dim;
-    }
-    if (ok) return wk_pending_tensor(thunk, NULL);
-    wk_thunk_release(thunk);
-    return NULL;
+    *self = (deferred_call){{.destroy = destroy, .apply = apply}, node, result};
+    return &self->producer;
 }
 
 /* ---- The choice ---- */
@@ -210,7 +200,10 @@ bool wk_run_by_blocks(wk_call *call) {
     for (int i = 0; i < results->count; i++) {
         wk_layout layout = results->items[i]->layout;
         if (!wk_lay_out_rows(&layout, b.result_dim) ||
-            !wk_return(call, defers ? defer(call, &b, &layout, i) : wk_tensor_new(&layout)) ||
+            !wk_return(call,
+                       defers ? wk_applied_tensor(call->op->schema.name, &layout,
+                                                  call_later(call, i), b.inputs, b.input_count, 1)
+                              : wk_tensor_new(&layout)) ||
             !wk_cut_like(call->results[i], b.result_dim, b.pieces) ||
             !wk_bound_depth(call->results[i]))
             return false;

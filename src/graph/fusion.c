@@ -178,11 +178,8 @@ wick_tensor *wk_row_major_copy(const wk_call *call, wick_tensor *tensor) {
     bool streams = wk_streams_copies(call, tensor);
     wick_tensor *copy = streams ? defer(call, &step) : wk_new_result(call, &layout);
     wk_pieces pieces = wk_pieces_of(tensor);
-    if (copy && (streams ? wk_bound_depth(copy) : wk_copy(copy, tensor)) &&
-        wk_cut_like(copy, pieces.dim, pieces))
-        return copy;
-    wick_release(copy);
-    return NULL;
+    return wk_keep_if(copy, copy && (streams ? wk_bound_depth(copy) : wk_copy(copy, tensor)) &&
+                                wk_cut_like(copy, pieces.dim, pieces));
 }
 
 bool wk_device_can_run(const wk_device *device, const wk_step_plan *step) {

@@ -77,9 +77,7 @@ wick_tensor *wk_gather_lines(const wk_lines *lines, wick_dtype dtype) {
         stride *= sym_value(input->size[d]);
     }
     wick_tensor *copy = wk_check_sizes(&layout) ? wk_tensor_new(&layout) : NULL;
-    if (copy && wk_copy(copy, lines->input)) return copy;
-    wick_release(copy);
-    return NULL;
+    return wk_keep_if(copy, copy && wk_copy(copy, lines->input));
 }
 
 enum { INPUT, VALUES, INDICES, ARRAYS };

@@ -12,11 +12,9 @@ static wick_tensor *lasting_result(wk_node *node, int64_t index, const wick_tens
     tensor->origin = &node->origin;
     tensor->result_index = index;
     tensor->requires_grad = result->requires_grad;
-    if (wk_copy_words(layout->size, layout->ndim) && wk_copy_words(layout->stride, layout->ndim) &&
-        wk_copy_words(&layout->offset, 1))
-        return tensor;
-    wick_release(tensor);
-    return NULL;
+    return wk_keep_if(tensor, wk_copy_words(layout->size, layout->ndim) &&
+                                  wk_copy_words(layout->stride, layout->ndim) &&
+                                  wk_copy_words(&layout->offset, 1));
 }
 
 /* Replaces the results, which live in the current context, by ones that hold a node. `call` is NULL
@@ -110,7 +108,5 @@ wick_tensor *wick_meta(wick_value shape, wick_dtype dtype, const wick_meta_opts 
                     read_strides(&layout, &options);
     wick_tensor *tensor = laid_out ? wk_tensor_view(&wk_no_storage, &layout) : NULL;
     bool recorded = tensor && record(NULL, &tensor, 1);
-    if (wk_sym_scratch_end(&scratch) && recorded) return tensor;
-    wick_release(tensor);
-    return NULL;
+    return wk_keep_if(tensor, wk_sym_scratch_end(&scratch) && recorded);
 }

@@ -196,9 +196,7 @@ wick_tensor *wk_cast_later(const wick_tensor *tensor, wick_dtype type) {
     }
     wick_tensor *cast = wk_pending_tensor(thunk, NULL);
     wk_pieces pieces = wk_pieces_of(tensor);
-    if (cast && wk_cut_like(cast, pieces.dim, pieces)) return cast;
-    wick_release(cast);
-    return NULL;
+    return wk_keep_if(cast, cast && wk_cut_like(cast, pieces.dim, pieces));
 }
 
 /* Consumes the bytes, which may be NULL. */
@@ -235,7 +233,5 @@ wick_tensor *wk_read_array(const wk_source *source, const wk_stored_array *array
 
 wick_tensor *wk_verified_copy(const wick_tensor *tensor, wick_dtype dtype) {
     wick_tensor *copy = wk_dense_copy(tensor, dtype);
-    if (wk_storage_verify(tensor->storage)) return copy;
-    wick_release(copy);
-    return NULL;
+    return wk_keep_if(copy, wk_storage_verify(tensor->storage));
 }

@@ -72,8 +72,7 @@ static wick_tensor *cast(wick_tensor *tensor, wick_dtype dtype, const char *labe
     wick_tensor *result = wk_verified_copy(tensor, dtype);
     bool ok = result && check_range(tensor, result, label);
     wick_release(tensor);
-    if (!ok) wick_release(result);
-    return ok ? result : NULL;
+    return wk_keep_if(result, ok);
 }
 
 static bool write_piece(wick_tensor *piece, wick_dtype type, wick_write_fn *write, void *context) {

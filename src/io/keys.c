@@ -203,8 +203,7 @@ static wick_tensor *look_up(const wick_tensor *table, const wick_tensor *given) 
                          : NULL};
     bool ok = job.ranks && wk_parallel_for(wk_count(codes), WK_GRAIN, rank_range, &job);
     wick_release(codes);
-    if (!ok) wick_release(job.ranks);
-    return ok ? job.ranks : NULL;
+    return wk_keep_if(job.ranks, ok);
 }
 
 typedef struct ranker {
@@ -225,20 +224,12 @@ static void destroy_ranker(wk_producer *self) {
 /* For a vector of codes that is made in blocks. */
 static wick_tensor *look_up_later(wick_tensor *table, const wick_tensor *codes) {
     wk_layout layout = {wk_dtype(table), 1, sym_of(0), {codes->layout.size[0]}, {sym_of(1)}};
-    wk_thunk *thunk = wk_thunk_new(WK_THUNK_BLOCKS, "ranks", &layout, 1);
-    ranker *self = thunk ? wk_malloc(sizeof *self) : NULL;
-    if (self)
-        *self = (ranker){{.destroy = destroy_ranker, .apply = rank_block}, wick_retain(table)};
-    if (self) thunk->producer = &self->producer;
-    if (!self || !wk_thunk_add(thunk, codes, WICK_INT32, &layout)) {
-        wk_thunk_release(thunk);
-        return NULL;
-    }
-    thunk->inputs->dim = 0;
-    wick_tensor *ranks = wk_pending_tensor(thunk, NULL);
-    if (ranks && wk_cut_like(ranks, 0, wk_blocks_of(codes, WK_BLOCK))) return ranks;
-    wick_release(ranks);
-    return NULL;
+    ranker *self = wk_malloc(sizeof *self);
+    if (!self) return NULL;
+    *self = (ranker){{.destroy = destroy_ranker, .apply = rank_block}, wick_retain(table)};
+    wick_tensor *ranks =
+        wk_applied_tensor("ranks", &layout, &self->producer, &(wk_cut_tensor){codes, 0}, 1, 0);
+    return wk_keep_if(ranks, ranks && wk_cut_like(ranks, 0, wk_blocks_of(codes, WK_BLOCK)));
 }
 
 static bool rank_codes(wk_keys *keys) {

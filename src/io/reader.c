@@ -90,11 +90,8 @@ static wick_tensor *next_of_tensor(const wick_reader *self, int64_t count) {
     }
     wick_tensor *piece = wk_tensor_empty(wk_dtype(whole), &count, 1);
     if (!piece) return NULL;
-    if (wk_copy_range(wk_data(piece), whole, self->done, self->done + count) &&
-        wk_storage_verify(whole->storage))
-        return piece;
-    wick_release(piece);
-    return NULL;
+    return wk_keep_if(piece, wk_copy_range(wk_data(piece), whole, self->done, self->done + count) &&
+                                 wk_storage_verify(whole->storage));
 }
 
 /* Element by element, since nothing is known of their alignment. */
@@ -121,9 +118,7 @@ static wick_tensor *next_of_stored(wick_reader *self, int64_t count) {
     if (wk_is_contiguous(&self->layout)) {
         wick_tensor *run = wk_read_stored_run(self->entry, self->inflater, self->done, count);
         bool is_last = self->inflater && self->done + count == self->total;
-        if (!run || !is_last || wk_inflater_finish(self->inflater)) return run;
-        wick_release(run);
-        return NULL;
+        return wk_keep_if(run, !run || !is_last || wk_inflater_finish(self->inflater));
     }
     wk_stored_array piece = {array->type, array->big_endian, .ndim = 1, .size = {count},
                              .elements_before = self->done};

@@ -45,11 +45,9 @@ static bool fill(parting *job, wick_dtype dtype, const int64_t *size, int ndim) 
 wick_tensor *wk_tensor_of_times(const wk_time *times, const int64_t *size, int ndim,
                                 wk_time_part part) {
     parting job = {times, part};
-    if (fill(&job, WICK_INT64, size, ndim) &&
-        (!job.has_missing || fill(&job, WICK_FLOAT64, size, ndim)))
-        return job.result;
-    wick_release(job.result);
-    return NULL;
+    bool ok = fill(&job, WICK_INT64, size, ndim) &&
+              (!job.has_missing || fill(&job, WICK_FLOAT64, size, ndim));
+    return wk_keep_if(job.result, ok);
 }
 
 /* A unit is so many months or nanoseconds. NumPy prints it without the last characters of a full

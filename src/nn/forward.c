@@ -126,7 +126,5 @@ wick_tensor *wick_forward(wick_module *module, wick_tensor *input) {
     for (int64_t i = 0; all.items && i < all.count; i++) wick_release(all.items[i].value);
     free(all.items);
     wk_free_state(module, values);
-    if (ok) return result;
-    wick_release(result);
-    return NULL;
+    return wk_keep_if(result, ok);
 }

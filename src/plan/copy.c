@@ -82,9 +82,7 @@ wick_tensor *wk_dense_copy(const wick_tensor *source, wick_dtype dtype) {
     wk_layout layout;
     if (!wk_layout_dense(&layout, dtype, source->layout.size, wk_ndim(source))) return NULL;
     wick_tensor *copy = wk_tensor_new(&layout);
-    if (copy && wk_copy(copy, source)) return copy;
-    wick_release(copy);
-    return NULL;
+    return wk_keep_if(copy, copy && wk_copy(copy, source));
 }
 
 static bool read_out(wick_tensor *tensor, wick_dtype dtype, void *buffer, size_t capacity) {

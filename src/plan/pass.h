@@ -7,12 +7,6 @@
 
 #include "plan/pending.h"
 
-/* A tensor, and its dim that runs along the pieces; -1 for an input that each piece takes whole. */
-typedef struct wk_cut_tensor {
-    const wick_tensor *tensor;
-    int dim;
-} wk_cut_tensor;
-
 enum { WK_PASS_MAX_TENSORS = 2 * WK_MOST_WAITING };
 
 /* A pass with more to it embeds this first. */

@@ -248,7 +248,7 @@ static bool pin(wk_storage *storage) { return wk_storage_claim(((pending *)stora
 wick_tensor *wk_pending_tensor(wk_thunk *thunk, wk_device *device) {
     static const wk_storage_class class = {destroy, .is_moved_out = is_moved_out, .touch = touch,
                                            .compute = compute, .pin = pin};
-    pending *self = wk_calloc(1, sizeof *self);
+    pending *self = thunk ? wk_calloc(1, sizeof *self) : NULL;
     if (!self) {
         wk_thunk_release(thunk);
         return NULL;
@@ -263,20 +263,32 @@ wick_tensor *wk_pending_tensor(wk_thunk *thunk, wk_device *device) {
     return tensor;
 }
 
-wick_tensor *wk_produced_tensor(const char *name, const wk_layout *layout, wk_producer *producer) {
-    wk_thunk *thunk = wk_thunk_new(WK_THUNK_BLOCKS, name, layout, 0);
+wick_tensor *wk_applied_tensor(const char *name, const wk_layout *layout, wk_producer *producer,
+                               const wk_cut_tensor *inputs, int count, int weight) {
+    wk_thunk *thunk = producer ? wk_thunk_new(WK_THUNK_BLOCKS, name, layout, count) : NULL;
     if (!thunk) {
-        producer->destroy(producer);
+        if (producer) producer->destroy(producer);
         return NULL;
     }
     thunk->producer = producer;
     thunk->span = producer->span;
-    wick_tensor *tensor = wk_pending_tensor(thunk, NULL);
+    thunk->weight = weight;
+    for (int k = 0; k < count; k++) {
+        const wick_tensor *input = inputs[k].tensor;
+        if (!wk_thunk_add(thunk, input, wk_dtype(input), &input->layout)) {
+            wk_thunk_release(thunk);
+            return NULL;
+        }
+        thunk->inputs[k].dim = inputs[k].dim;
+    }
+    return wk_pending_tensor(thunk, NULL);
+}
+
+wick_tensor *wk_produced_tensor(const char *name, const wk_layout *layout, wk_producer *producer) {
+    wick_tensor *tensor = wk_applied_tensor(name, layout, producer, NULL, 0, 0);
     wk_cuts *cuts = tensor ? tensor->storage->cuts = wk_cuts_new(0) : NULL;
     if (cuts) cuts->block = WK_BLOCK;
-    if (cuts) return tensor;
-    wick_release(tensor);
-    return NULL;
+    return wk_keep_if(tensor, cuts);
 }
 
 static bool is_shards(wk_storage *storage) {

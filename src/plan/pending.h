@@ -105,11 +105,16 @@ bool wk_thunk_add(wk_thunk *thunk, const wick_tensor *input, wick_dtype via,
 /* Accepts NULL. */
 void wk_thunk_release(wk_thunk *thunk);
 
-/* Takes over the thunk, even on failure. */
+/* Takes over the thunk, even on failure. NULL fails, keeping the error. */
 wick_tensor *wk_pending_tensor(wk_thunk *thunk, wk_device *device);
 
 /* Takes over the producer, even on failure. The layout is dense. */
 wick_tensor *wk_produced_tensor(const char *name, const wk_layout *layout, wk_producer *producer);
+
+/* The same for one that `apply`s itself to rows of some inputs; NULL fails, keeping the error. The
+ * caller gives the result its cuts. `weight` is 1 for work that is worth keeping, and else 0. */
+wick_tensor *wk_applied_tensor(const char *name, const wk_layout *layout, wk_producer *producer,
+                               const wk_cut_tensor *inputs, int count, int weight);
 
 /* A new reference, or NULL if the storage has its data. */
 wk_thunk *wk_hold_thunk(wk_storage *storage);

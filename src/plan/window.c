@@ -170,7 +170,7 @@ static wick_tensor *rows_of_step(const wk_thunk *thunk, wk_range rows, const wk_
         }
         step = with_input(step, input, thunk->inputs[k].via);
     }
-    return step ? wk_pending_tensor(step, NULL) : NULL;
+    return wk_pending_tensor(step, NULL);
 }
 
 static bool lies_as(const wick_tensor *tensor, const wk_layout *layout) {
@@ -185,8 +185,7 @@ static bool lies_as(const wick_tensor *tensor, const wk_layout *layout) {
 /* Takes over some rows of a thunk, or NULL, and gives them its dtype and strides. */
 static wick_tensor *conformed(wick_tensor *part, const wk_thunk *thunk, wk_range rows) {
     if (!part || lies_as(part, &thunk->layout)) return part;
-    wk_thunk *cast = with_input(step_for_rows(thunk, rows), part, wk_dtype(part));
-    return cast ? wk_pending_tensor(cast, NULL) : NULL;
+    return wk_pending_tensor(with_input(step_for_rows(thunk, rows), part, wk_dtype(part)), NULL);
 }
 
 /* One shard that is pending stays so. Beside others it is copied. */

@@ -9,6 +9,12 @@ typedef struct wk_range {
     int64_t begin, end;
 } wk_range;
 
+/* A tensor, and its dim that runs along the pieces; -1 for an input that each piece takes whole. */
+typedef struct wk_cut_tensor {
+    const wick_tensor *tensor;
+    int dim;
+} wk_cut_tensor;
+
 /* In elements. */
 typedef struct wk_cuts {
     int64_t block; /* counted from the start of each shard; 0 for none */

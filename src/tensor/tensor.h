@@ -56,6 +56,12 @@ wick_tensor *wk_tensor_view(wk_storage *storage, const wk_layout *layout);
 /* Another handle for a real tensor's value, which stays so if the first is made writable. */
 wick_tensor *wk_alias(const wick_tensor *tensor);
 
+/* For the end of a function that makes a tensor: gives it if `ok`, and else releases it. */
+static inline wick_tensor *wk_keep_if(wick_tensor *tensor, bool ok) {
+    if (!ok) wick_release(tensor);
+    return ok ? tensor : NULL;
+}
+
 /* Marks the storage writable, first copying it if it is shared or read-only. */
 bool wk_make_writable(wick_tensor *tensor);
 

@@ -37,28 +37,15 @@ static wk_pieces pieces_for(const wick_tensor *model, const wk_layout *result, i
 static wick_tensor *in_blocks(const wk_call *call, wk_producer *producer, wk_layout layout,
                               wk_pieces pieces, const wk_cut_tensor *inputs, int count,
                               bool may_defer) {
-    wk_thunk *thunk = producer && wk_lay_out_rows(&layout, pieces.dim)
-                          ? wk_thunk_new(WK_THUNK_BLOCKS, call->op->schema.name, &layout, count)
-                          : NULL;
-    if (!thunk) {
-        if (producer) producer->destroy(producer);
+    if (producer && !wk_lay_out_rows(&layout, pieces.dim)) {
+        producer->destroy(producer);
         return NULL;
     }
-    thunk->producer = producer;
-    thunk->weight = 1;
-    bool ok = true;
-    for (int k = 0; ok && k < count; k++) {
-        ok = wk_thunk_add(thunk, inputs[k].tensor, wk_dtype(inputs[k].tensor),
-                          &inputs[k].tensor->layout);
-        thunk->inputs[k].dim = inputs[k].dim;
-    }
-    if (!ok) wk_thunk_release(thunk);
-    wick_tensor *result = ok ? wk_pending_tensor(thunk, NULL) : NULL;
-    if (result && wk_cut_like(result, pieces.dim, pieces) && wk_bound_depth(result) &&
-        ((may_defer && wk_defers()) || wk_compute(result)))
-        return result;
-    wick_release(result);
-    return NULL;
+    wick_tensor *result =
+        wk_applied_tensor(call->op->schema.name, &layout, producer, inputs, count, 1);
+    return wk_keep_if(result, result && wk_cut_like(result, pieces.dim, pieces) &&
+                                  wk_bound_depth(result) &&
+                                  ((may_defer && wk_defers()) || wk_compute(result)));
 }
 
 /* ---- Windows ---- */

@@ -48,9 +48,7 @@ static bool prepare(const wick_tensor *tensor) {
 
 static wick_tensor *writable_copy(const wick_tensor *tensor) {
     wick_tensor *copy = wk_verified_copy(tensor, wk_dtype(tensor));
-    if (copy && wk_make_writable(copy)) return copy;
-    wick_release(copy);
-    return NULL;
+    return wk_keep_if(copy, copy && wk_make_writable(copy));
 }
 
 /* The tensor or a copy, with memory that the consumer may write. The caller releases it. */

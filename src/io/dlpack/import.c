@@ -115,9 +115,7 @@ static wick_tensor *copy_of(const foreign *source) {
     wk_iter_init(&it, &copy->layout);
     wk_iter_add(&it, copy);
     add_operand(&it, source);
-    if (wk_iter_copy(&it)) return copy;
-    wick_release(copy);
-    return NULL;
+    return wk_keep_if(copy, wk_iter_copy(&it));
 }
 
 static wick_tensor *view_of(const foreign *source, uint64_t flags, void (*deleter)(void *),

@@ -35,9 +35,7 @@ static wick_tensor *fill_for_block(void *context, wick_tensor *const *block) {
     const binning *b = context;
     const wick_tensor *weights = b->weights < 0 ? NULL : block[b->weights];
     wick_tensor *bins = wk_tensor_empty(weights ? WICK_FLOAT64 : WICK_INT64, &b->bins, 1);
-    if (bins && wk_fill_bins(bins, block[b->input], weights, b->range)) return bins;
-    wick_release(bins);
-    return NULL;
+    return wk_keep_if(bins, bins && wk_fill_bins(bins, block[b->input], weights, b->range));
 }
 
 /* Any weights have the input's shape. Blocks follow the first of the two that streams. */

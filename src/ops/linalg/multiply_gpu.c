@@ -60,9 +60,7 @@ static wick_tensor *dense_copy(wk_storage *storage, const wk_layout *layout) {
     wick_tensor *copy = source ? wk_tensor_new_on(storage->device, &dense) : NULL;
     bool done = copy && wk_copy_pending(copy, source);
     wick_release(source);
-    if (done) return copy;
-    wick_release(copy);
-    return NULL;
+    return wk_keep_if(copy, done);
 }
 
 /* Gives a reference to the tensor that `matrices` are in: the operand if it will do, or a copy. */

@@ -80,8 +80,7 @@ static wick_tensor *join(wick_tensor *const *columns, int64_t count, wk_range ro
     ok = ok && wk_parallel_for(size[0], 8 * WK_GRAIN / count + 1, join_rows, &job);
     for (int64_t c = 0; job.columns && c < count; c++) wick_release(job.columns[c]);
     free((void *)job.columns);
-    if (!ok) wick_release(job.result);
-    return ok ? job.result : NULL;
+    return wk_keep_if(job.result, ok);
 }
 
 typedef struct matrix {

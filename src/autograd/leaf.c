@@ -1,21 +1,14 @@
 /* A leaf's gradient and its latest value. */
 #include "autograd/leaf.h"
 
+#include "base/lock.h"
 #include "graph/history.h"
 
-#include <pthread.h>
 #include <wick/autograd.h>
 #include <wick/ops.h>
 
 /* Held only to read or swap a pointer. */
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-
-static void lock_leaves(void) { pthread_mutex_lock(&lock); }
-static void unlock_leaves(void) { pthread_mutex_unlock(&lock); }
-
-__attribute__((constructor)) static void prepare_for_forks(void) {
-    pthread_atfork(lock_leaves, unlock_leaves, unlock_leaves);
-}
+WK_LOCK(leaves)
 
 static wick_tensor *hold(wick_tensor *const *slot) {
     lock_leaves();

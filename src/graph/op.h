@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "tensor/device.h"
 
+#include <string.h>
 #include <wick/call.h>
 #include <wick/scope.h>
 
@@ -164,6 +165,13 @@ static inline wick_tensor *const *wk_arg_tensors(const wk_call *call, int at) {
     return call->args[at].as.tensors;
 }
 
+/* The place of a STRING argument among its parameter's choices. */
+static inline int wk_arg_choice(const wk_call *call, int at) {
+    int place = 0;
+    while (strcmp(call->op->params[at].choices[place], wk_arg_string(call, at)) != 0) place++;
+    return place;
+}
+
 /* The length of an INTS, SIZES or TENSORS argument. */
 static inline int wk_arg_count(const wk_call *call, int at) {
     return call->args[at].kind == WICK_VALUE_INT ? 1 : call->args[at].count;
@@ -177,6 +185,13 @@ static inline bool wk_arg_is_list(const wk_call *call, int at) {
 static inline const int64_t *wk_arg_ints(const wk_call *call, int at) {
     const wick_value *value = &call->args[at];
     return value->kind == WICK_VALUE_INT ? &value->as.integer : value->as.integers;
+}
+
+/* The dims that an argument names. As in PyTorch, none means all. */
+static inline bool wk_arg_dims(const wk_call *call, int at, int ndim, wk_dims *dims) {
+    *dims = wk_all_dims(ndim);
+    return wk_arg_count(call, at) == 0 ||
+           wk_wrap_dims(wk_arg_ints(call, at), wk_arg_count(call, at), ndim, dims);
 }
 
 static inline const wick_sym *wk_arg_sizes(const wk_call *call, int at) {

@@ -116,11 +116,7 @@ static bool read_options(const wk_call *call, int at, wk_reducer_call *p) {
 
 static bool lay_out_results(const wk_reduction *r, wk_layout *results) {
     wick_sym size[WICK_MAX_DIMS];
-    int ndim = 0;
-    for (int d = 0; d < r->shape->ndim; d++) {
-        bool reduced = wk_has_dim(r->dims, d);
-        if (!reduced || r->keepdim) size[ndim++] = reduced ? sym_of(1) : r->shape->size[d];
-    }
+    int ndim = wk_reduced_sizes(size, r->shape, r->dims, r->keepdim);
     for (int i = 0; i < r->result_count; i++) {
         if (!wk_layout_dense(&results[i], r->result_dtypes[i], size, ndim)) return false;
     }

@@ -69,9 +69,7 @@ static bool keep_args(wick_state *state, const wk_call *call) {
             for (int i = 0; i < value->count; i++) state->dims[i] = value->as.integers[i];
             value->as.integers = state->dims;
         } else if (value->kind == WICK_VALUE_STRING) {
-            const char *const *choice = state->op->params[at].choices;
-            while (strcmp(*choice, value->as.string) != 0) choice++;
-            value->as.string = *choice;
+            value->as.string = state->op->params[at].choices[wk_arg_choice(call, at)];
         }
     }
     return true;
@@ -257,9 +255,7 @@ wick_status wick_state_absorb_pair(wick_state *state, wick_tensor *chunk, wick_t
 }
 
 static int64_t row_bytes(const signature *sig) {
-    int64_t bytes = sig->lane_bytes;
-    for (int d = 0; d < sig->ndim; d++) bytes *= sig->size[d];
-    return bytes;
+    return sig->lane_bytes * wk_product_of(sig->size, sig->ndim);
 }
 
 static void copy_rows(wk_states to, wk_states from, const signature *sig) {

@@ -30,14 +30,9 @@ wick_dtype wk_export_type(const wk_export *export, int64_t index, wk_naming form
                                                  : wk_decoded(array->type);
 }
 
-static int64_t count_of(const wk_entry *entry) {
-    uint64_t count = 1; /* which may wrap on the way to a size of 0 */
-    for (int d = 0; d < entry->array.ndim; d++) count *= (uint64_t)entry->array.size[d];
-    return (int64_t)count;
-}
-
 int64_t wk_export_bytes(const wk_export *export, int64_t index, wick_dtype type) {
-    return wk_bytes_of(type, count_of(export->archive->entries.items[index]));
+    const wk_stored_array *array = &export->archive->entries.items[index]->array;
+    return wk_bytes_of(type, wk_product_of(array->size, array->ndim));
 }
 
 bool wk_count_bytes(void *length, const void *bytes, size_t count) {

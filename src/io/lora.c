@@ -170,9 +170,7 @@ static bool pair(merging *all, const wk_entry *entry) {
 
 /* The size of a tensor as a matrix, past its first dim. */
 static int64_t columns_of(const wick_entry *entry) {
-    uint64_t columns = 1;
-    for (int d = 1; d < entry->ndim; d++) columns *= (uint64_t)entry->shape[d];
-    return (int64_t)columns;
+    return wk_product_of(entry->shape + 1, entry->ndim - 1);
 }
 
 static bool check(const change *c) {

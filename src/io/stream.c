@@ -1,10 +1,10 @@
 #include "io/stream.h"
 
+#include "base/lock.h"
 #include "base/memory.h"
 #include "io/open.h"
 #include "plan/pending.h"
 
-#include <pthread.h>
 #include <stdlib.h>
 
 /* A field's elements are brought together, since its records may be far larger. */
@@ -50,14 +50,7 @@ typedef struct stream {
     unsigned parked;
 } stream;
 
-static pthread_mutex_t places_lock = PTHREAD_MUTEX_INITIALIZER;
-
-static void lock_places(void) { pthread_mutex_lock(&places_lock); }
-static void unlock_places(void) { pthread_mutex_unlock(&places_lock); }
-
-__attribute__((constructor)) static void prepare_for_forks(void) {
-    pthread_atfork(lock_places, unlock_places, unlock_places);
-}
+WK_LOCK(places)
 
 static wk_inflater *resume(stream *self, const wk_member *member, size_t position) {
     wk_inflater *nearest = NULL;

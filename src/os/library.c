@@ -1,9 +1,9 @@
 #include "base/library.h"
 
 #include "base/error.h"
+#include "base/lock.h"
 
 #include <dlfcn.h>
-#include <pthread.h>
 #include <sched.h>
 
 /* As it loads, OpenBLAS starts a spinning thread for each further CPU that the loading thread may
@@ -30,14 +30,7 @@ bool wk_load_functions(const char *library, const char *package, const char *con
                                      library, package, dlerror());
 }
 
-static pthread_mutex_t loading = PTHREAD_MUTEX_INITIALIZER;
-
-static void lock_loading(void) { pthread_mutex_lock(&loading); }
-static void unlock_loading(void) { pthread_mutex_unlock(&loading); }
-
-__attribute__((constructor)) static void prepare_for_forks(void) {
-    pthread_atfork(lock_loading, unlock_loading, unlock_loading);
-}
+WK_LOCK(loading)
 
 bool wk_load_once(atomic_bool *loaded, const char *library, const char *package,
                   const char *const *names, wk_any_fn **functions, int count) {

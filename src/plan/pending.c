@@ -1,11 +1,11 @@
 #include "plan/pending.h"
 
 #include "base/error.h"
+#include "base/lock.h"
 #include "base/memory.h"
 #include "plan/copy.h"
 #include "plan/schedule.h"
 
-#include <pthread.h>
 #include <stdlib.h>
 #include <wick/fusion.h>
 #include <wick/runtime.h>
@@ -16,17 +16,10 @@ typedef struct pending {
 } pending;
 
 /* Over taking hold of a thunk and taking it away, which are a few instructions each. */
-static pthread_mutex_t thunk_lock = PTHREAD_MUTEX_INITIALIZER;
+WK_LOCK(thunks)
 
 static wk_thunk *waiting[WK_MOST_WAITING];
 static atomic_int waiting_count;
-
-static void lock_thunks(void) { pthread_mutex_lock(&thunk_lock); }
-static void unlock_thunks(void) { pthread_mutex_unlock(&thunk_lock); }
-
-__attribute__((constructor)) static void prepare_for_forks(void) {
-    pthread_atfork(lock_thunks, unlock_thunks, unlock_thunks);
-}
 
 wk_thunk *wk_thunk_new(wk_thunk_kind kind, const char *name, const wk_layout *layout,
                        int64_t capacity) {

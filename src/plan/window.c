@@ -173,18 +173,10 @@ static wick_tensor *rows_of_step(const wk_thunk *thunk, wk_range rows, const wk_
     return wk_pending_tensor(step, NULL);
 }
 
-static bool lies_as(const wick_tensor *tensor, const wk_layout *layout) {
-    for (int d = 0; d < layout->ndim; d++) {
-        if (wk_size(tensor, d) > 1 &&
-            !sym_known(sym_eq(tensor->layout.stride[d], layout->stride[d])))
-            return false;
-    }
-    return wk_dtype(tensor) == layout->dtype;
-}
-
 /* Takes over some rows of a thunk, or NULL, and gives them its dtype and strides. */
 static wick_tensor *conformed(wick_tensor *part, const wk_thunk *thunk, wk_range rows) {
-    if (!part || lies_as(part, &thunk->layout)) return part;
+    if (!part || (wk_dtype(part) == thunk->layout.dtype && wk_has_strides(part, &thunk->layout)))
+        return part;
     return wk_pending_tensor(with_input(step_for_rows(thunk, rows), part, wk_dtype(part)), NULL);
 }
 

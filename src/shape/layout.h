@@ -67,6 +67,17 @@ wick_sym wk_extent(const wk_layout *layout);
 bool wk_insert_dim(wk_layout *layout, int dim, wick_sym size, wick_sym stride);
 void wk_remove_dims(wk_layout *layout, wk_dims dims);
 
+/* Writes the sizes that a reduction of `dims` leaves, and gives how many. */
+static inline int wk_reduced_sizes(wick_sym *size, const wk_layout *input, wk_dims dims,
+                                   bool keepdim) {
+    int ndim = 0;
+    for (int d = 0; d < input->ndim; d++) {
+        bool reduced = wk_has_dim(dims, d);
+        if (!reduced || keepdim) size[ndim++] = reduced ? sym_of(1) : input->size[d];
+    }
+    return ndim;
+}
+
 /* Broadcasts the sizes of `shape` with those of `other`, in place. Strides are left unset. */
 bool wk_broadcast(wk_layout *shape, const wk_layout *other);
 

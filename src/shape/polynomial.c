@@ -123,18 +123,9 @@ wick_sym wk_sym_multiply(wick_sym a, wick_sym b) {
     return wk_sym_built(&builder);
 }
 
-static int64_t gcd(int64_t a, int64_t b) {
-    while (b != 0) {
-        int64_t rest = a % b;
-        a = b;
-        b = rest;
-    }
-    return llabs(a);
-}
-
 int64_t wk_sym_content(sym_terms terms, int64_t start) {
     for (int t = 0; t < terms.count && terms.items[t].degree > 0; t++)
-        start = gcd(start, terms.items[t].coefficient);
+        start = wk_gcd(start, terms.items[t].coefficient);
     return start;
 }
 
@@ -170,7 +161,7 @@ sym_term wk_sym_common_factor(sym_terms a, sym_terms b, bool nonzero) {
     }
     for (int t = 0; t < a.count + b.count; t++) {
         sym_term term = t < a.count ? a.items[t] : b.items[t - a.count];
-        common.coefficient = gcd(common.coefficient, term.coefficient);
+        common.coefficient = wk_gcd(common.coefficient, term.coefficient);
         common.degree = sift_factors(factors, common, term, true);
     }
     return common;

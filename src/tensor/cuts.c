@@ -10,12 +10,7 @@ wk_cuts *wk_cuts_new(int64_t capacity) {
 }
 
 int64_t wk_shard_at(const wk_cuts *cuts, int64_t position) {
-    int64_t low = 0;
-    for (int64_t high = cuts->count + 1; high - low > 1;) {
-        int64_t middle = low + (high - low) / 2;
-        *(wk_shard_start(cuts, middle) <= position ? &low : &high) = middle;
-    }
-    return low;
+    return wk_count_up_to(cuts->at, cuts->count, position);
 }
 
 wk_range wk_block_at(const wk_cuts *cuts, int64_t position, int64_t count) {

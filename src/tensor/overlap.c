@@ -20,21 +20,12 @@ static uintptr_t span(const wick_tensor *tensor) {
     return sym_value(wk_extent(&tensor->layout)) * wk_itemsize(wk_dtype(tensor));
 }
 
-static uintptr_t common_divisor(uintptr_t a, uintptr_t b) {
-    while (b != 0) {
-        uintptr_t rest = a % b;
-        a = b;
-        b = rest;
-    }
-    return a;
-}
-
 /* Whether the two keep to different bytes of a period that divides every stride, as two columns of
  * a matrix or two fields of an array of structs do. */
 static bool interleave(const wick_tensor *a, const wick_tensor *b) {
     uintptr_t period = 0;
-    for (int d = 0; d < wk_ndim(a); d++) period = common_divisor(period, wk_step(a, d));
-    for (int d = 0; d < wk_ndim(b); d++) period = common_divisor(period, wk_step(b, d));
+    for (int d = 0; d < wk_ndim(a); d++) period = (uintptr_t)wk_gcd((int64_t)period, wk_step(a, d));
+    for (int d = 0; d < wk_ndim(b); d++) period = (uintptr_t)wk_gcd((int64_t)period, wk_step(b, d));
     if (period == 0) return false;
     uintptr_t phase_a = (uintptr_t)wk_data(a) % period;
     uintptr_t a_to_b = ((uintptr_t)wk_data(b) % period + period - phase_a) % period;

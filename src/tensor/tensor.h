@@ -89,6 +89,15 @@ static inline int64_t wk_step(const wick_tensor *t, int d) {
     return wk_size(t, d) > 1 ? sym_value(t->layout.stride[d]) * wk_itemsize(wk_dtype(t)) : 0;
 }
 
+/* Whether it has the strides of a layout of its rank, in the dims where those matter. */
+static inline bool wk_has_strides(const wick_tensor *t, const wk_layout *layout) {
+    for (int d = 0; d < layout->ndim; d++) {
+        if (wk_size(t, d) > 1 && sym_value(t->layout.stride[d]) != sym_value(layout->stride[d]))
+            return false;
+    }
+    return true;
+}
+
 /* An empty view may point past its storage, so its offset is not applied. */
 static inline char *wk_data(const wick_tensor *t) {
     int64_t offset = sym_value(t->layout.offset);

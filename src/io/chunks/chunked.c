@@ -93,12 +93,7 @@ bool wk_append_chunk(wk_chunked *self, int64_t length) {
 
 static int64_t chunk_at(const wk_chunked *self, int dim, int64_t position) {
     if (!self->starts) return position / wk_max(self->extent[dim], 1);
-    int64_t low = 0;
-    for (int64_t high = self->count; high - low > 1;) {
-        int64_t middle = low + (high - low) / 2;
-        *(self->starts[middle] <= position ? &low : &high) = middle;
-    }
-    return low;
+    return wk_count_up_to(self->starts + 1, self->count - 1, position);
 }
 
 wk_range wk_chunks_over(const wk_chunked *self, int dim, wk_range positions) {

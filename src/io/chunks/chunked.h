@@ -72,9 +72,7 @@ void wk_cut_in_runs(wk_chunked *self, int64_t elements);
 bool wk_append_chunk(wk_chunked *self, int64_t length);
 
 static inline int64_t wk_chunk_elements(const wk_chunked *self) {
-    int64_t count = 1;
-    for (int d = 0; d < self->ndim; d++) count *= self->extent[d];
-    return count;
+    return wk_product_of(self->extent, self->ndim);
 }
 
 static inline wick_dtype wk_chunked_dtype(const wk_chunked *self, bool raw) {

@@ -151,8 +151,7 @@ static bool put_overlap(const decoding *job, const wk_chunked *array, const over
                         const char *from) {
     /* In a transposed chunk no two neighbours merge, and the box's innermost dim is the second. */
     int inner = part->size[0] == 1 && part->ndim > 1 && part->to_step[1] == part->to_step[0];
-    int64_t runs = 1;
-    for (int d = inner + 1; d < part->ndim; d++) runs *= part->size[d];
+    int64_t runs = wk_product_of(part->size + inner + 1, part->ndim - inner - 1);
     for (int64_t run = 0; run < runs; run++) {
         int64_t to_at = 0, from_at = 0, rest = run;
         for (int d = inner + 1; d < part->ndim; rest /= part->size[d++]) {

@@ -14,11 +14,6 @@ static bool matrix_result(wk_layout *result, const wk_layout *a, wick_sym rows, 
     return wk_layout_per_matrix(result, a, (wick_sym[]){rows, columns}, 2);
 }
 
-static bool decompose(const wk_call *call, const wk_method *method) {
-    const wick_tensor *a = wk_arg_tensor(call, INPUT);
-    return wk_factor_each(call, method, a, NULL, a);
-}
-
 static int shorter_side(const wk_factoring *f) { return f->m < f->n ? f->m : f->n; }
 
 static int factor_cholesky(wk_factoring *f) {
@@ -29,15 +24,11 @@ static int factor_cholesky(wk_factoring *f) {
            !(wk_get_real(f, f->a, (int64_t)f->n * f->n - 1) > 0);
 }
 
-static int cholesky_shape(wk_call *call, wk_layout *results) {
-    const wk_layout *a = wk_arg_layout(call, INPUT);
-    return wk_check_matrices(a, true) && wk_layout_dense(results, a->dtype, a->size, a->ndim);
-}
-
 static bool cholesky_run(wk_call *call, wick_tensor *const *results) {
     (void)results;
     wk_part part = wk_arg_bool(call, FORM) ? WK_UPPER : WK_LOWER;
-    return decompose(call, &(wk_method){NULL, factor_cholesky, "is not positive definite", part});
+    return wk_factor_input(call,
+                           &(wk_method){NULL, factor_cholesky, "is not positive definite", part});
 }
 
 WK_OP(cholesky) = {
@@ -50,7 +41,7 @@ WK_OP(cholesky) = {
      .example = "torch cholesky '[[4,2],[2,10]]' --print",
      .example_output = "[[2.0,0.0],[1.0,3.0]]"},
     WK_PARAMS(WK_INPUT, WK_OPTION("upper", BOOL, "read the upper triangle, and give L'")),
-    WK_KERNEL(cholesky_shape, cholesky_run),
+    WK_KERNEL(wk_square_shape, cholesky_run),
     WK_DERIVATIVE(wk_derive_cholesky),
 };
 
@@ -74,17 +65,16 @@ static int factor_eigh(wk_factoring *f) {
 
 static int eigh_shape(wk_call *call, wk_layout *results) {
     const wk_layout *a = wk_arg_layout(call, INPUT);
-    bool valid = wk_check_matrices(a, true) &&
-                 wk_layout_dense(&results[0], a->dtype, a->size, a->ndim - 1) &&
-                 wk_layout_dense(&results[1], a->dtype, a->size, a->ndim);
+    bool valid = wk_square_shape(call, &results[1]) &&
+                 wk_layout_dense(&results[0], a->dtype, a->size, a->ndim - 1);
     return valid ? 2 : 0;
 }
 
 static bool eigh_run(wk_call *call, wick_tensor *const *results) {
     (void)results;
     wk_part part = strcmp(wk_arg_string(call, FORM), "U") == 0 ? WK_UPPER : WK_LOWER;
-    return decompose(call, &(wk_method){prepare_eigh, factor_eigh,
-                                        "has eigenvalues that did not converge", part});
+    return wk_factor_input(call, &(wk_method){prepare_eigh, factor_eigh,
+                                              "has eigenvalues that did not converge", part});
 }
 
 WK_OP(eigh) = {
@@ -145,7 +135,7 @@ static int qr_shape(wk_call *call, wk_layout *results) {
 
 static bool qr_run(wk_call *call, wick_tensor *const *results) {
     (void)results;
-    return decompose(call, &(wk_method){prepare_qr, factor_qr, "could not be factored"});
+    return wk_factor_input(call, &(wk_method){prepare_qr, factor_qr, "could not be factored"});
 }
 
 WK_OP(qr) = {
@@ -210,7 +200,7 @@ static int svd_shape(wk_call *call, wk_layout *results) {
 
 static bool svd_run(wk_call *call, wick_tensor *const *results) {
     (void)results;
-    return decompose(
+    return wk_factor_input(
         call, &(wk_method){prepare_svd, factor_svd, "has singular values that did not converge"});
 }
 

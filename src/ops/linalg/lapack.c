@@ -6,7 +6,6 @@
 
 #include <inttypes.h>
 #include <math.h>
-#include <pthread.h>
 #include <string.h>
 
 /* Within these, the lengths of work arrays that LAPACK computes fit its int. */
@@ -22,13 +21,9 @@ wk_any_fn *wk_lapack_function(int which) { return routines[which]; }
 static bool load_routines(void) {
 #define NAMES(name) "LAPACKE_s" #name "_work", "LAPACKE_d" #name "_work",
     static const char *const names[] = {WK_EACH_ROUTINE(NAMES)};
-    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-    pthread_mutex_lock(&lock);
-    bool loaded =
-        routines[WK_ROUTINE_COUNT - 1] ||
-        wk_load_functions("liblapacke.so.3", "liblapacke", names, routines, WK_ROUTINE_COUNT);
-    pthread_mutex_unlock(&lock);
-    return loaded;
+    static atomic_bool loaded;
+    return wk_load_once(&loaded, "liblapacke.so.3", "liblapacke", names, routines,
+                        WK_ROUTINE_COUNT);
 }
 
 bool wk_check_matrices(const wk_layout *a, bool square) {
@@ -39,6 +34,11 @@ bool wk_check_matrices(const wk_layout *a, bool square) {
         return wk_fail(WICK_ERROR_SHAPE, "the input must be a %smatrix or a batch of them, not %s",
                        square ? "square " : "", wk_shape_text(a).chars);
     return true;
+}
+
+int wk_square_shape(wk_call *call, wk_layout *result) {
+    const wk_layout *a = wk_arg_layout(call, 0);
+    return wk_check_matrices(a, true) && wk_layout_dense(result, a->dtype, a->size, a->ndim);
 }
 
 bool wk_layout_per_matrix(wk_layout *result, const wk_layout *a, const wick_sym *sizes, int count) {
@@ -197,8 +197,7 @@ static bool check_size(int64_t rows, int64_t columns) {
 bool wk_factor_each(const wk_call *call, const wk_method *method, const wick_tensor *a,
                     const wick_tensor *b, const wick_tensor *whole) {
     int64_t m = wk_rows(a), n = wk_columns(a), sides = b ? wk_columns(b) : 0;
-    int64_t matrices = 1, largest = 0;
-    for (int d = 0; d < wk_ndim(whole) - 2; d++) matrices *= wk_size(whole, d);
+    int64_t matrices = wk_product_of(wick_shape(whole), wk_ndim(whole) - 2), largest = 0;
     for (int64_t i = 0; i < call->result_count; i++)
         largest = wk_max(largest, wk_count(call->results[i]));
     if (largest == 0) return true;

@@ -60,6 +60,14 @@ typedef struct wk_method {
 bool wk_factor_each(const wk_call *call, const wk_method *method, const wick_tensor *a,
                     const wick_tensor *b, const wick_tensor *whole);
 
+/* The same for an op whose only matrices are its first operand's. */
+static inline bool wk_factor_input(const wk_call *call, const wk_method *method) {
+    return wk_factor_each(call, method, wk_arg_tensor(call, 0), NULL, wk_arg_tensor(call, 0));
+}
+
+/* The shape rule of an op that gives a square matrix for each. */
+int wk_square_shape(wk_call *call, wk_layout *result);
+
 /* For shape rules: fails unless the layout is of floating matrices. */
 bool wk_check_matrices(const wk_layout *a, bool square);
 

@@ -67,8 +67,7 @@ static int det_shape(wk_call *call, wk_layout *results) {
 static bool det_run(wk_call *call, wick_tensor *const *results) {
     (void)results;
     static const wk_method method = {prepare_lu, determinant, .takes_any = true};
-    const wick_tensor *a = wk_arg_tensor(call, INPUT);
-    return wk_factor_each(call, &method, a, NULL, a);
+    return wk_factor_input(call, &method);
 }
 
 WK_OP(det) = {
@@ -98,16 +97,10 @@ static int invert(wk_factoring *f) {
     return WK_LAPACK(f, getri, f->n, f->a, f->a_leading, f->integers, f->work, f->work_count);
 }
 
-static int inverse_shape(wk_call *call, wk_layout *results) {
-    const wk_layout *a = wk_arg_layout(call, INPUT);
-    return wk_check_matrices(a, true) && wk_layout_dense(results, a->dtype, a->size, a->ndim);
-}
-
 static bool inverse_run(wk_call *call, wick_tensor *const *results) {
     (void)results;
     static const wk_method method = {prepare_inverse, invert, "is singular"};
-    const wick_tensor *a = wk_arg_tensor(call, INPUT);
-    return wk_factor_each(call, &method, a, NULL, a);
+    return wk_factor_input(call, &method);
 }
 
 #define PIVOT_WORDS                                                                             \
@@ -123,7 +116,7 @@ WK_OP(inverse) = {
      .example = "torch inverse '[[2,1],[4,4]]' --print",
      .example_output = "[[1.0,-0.25],[-1.0,0.5]]"},
     WK_PARAMS(WK_INPUT),
-    WK_KERNEL(inverse_shape, inverse_run),
+    WK_KERNEL(wk_square_shape, inverse_run),
     WK_GRADIENTS("r = result.mT; -matmul(r, matmul(grad, r))"),
 };
 

@@ -8,12 +8,6 @@
 
 const char *const wk_class_reductions[] = {"none", "mean", "sum", NULL};
 
-wk_loss_reduction wk_loss_reduction_of(const wk_call *call, int weight_at) {
-    const char *name = wk_arg_string(call, weight_at + 1);
-    if (strcmp(name, "none") == 0) return WK_LOSS_EACH;
-    return strcmp(name, "mean") == 0 ? WK_LOSS_MEAN : WK_LOSS_SUM;
-}
-
 static void shape_of_samples(const wk_layout *input, wk_layout *samples) {
     wk_layout_copy(samples, input);
     wk_remove_dims(samples, 1U << wk_class_dim(input));
@@ -50,8 +44,7 @@ bool wk_begin_class_job(wk_call *call, int input_at, int weight_at, int64_t samp
                         wk_class_job *job) {
     const wick_tensor *input = wk_arg_tensor(call, input_at);
     job->classes = wk_size(input, wk_class_dim(&input->layout));
-    job->area = 1;
-    for (int d = 2; d < wk_ndim(input); d++) job->area *= wk_size(input, d);
+    job->area = wk_product_of(wick_shape(input) + 2, wk_ndim(input) - 2);
     job->samples = wk_ndim(input) > 1 ? wk_size(input, 0) * job->area : 1;
     job->reduction = wk_loss_reduction_of(call, weight_at);
     job->ignored = wk_arg_int(call, weight_at + 2);

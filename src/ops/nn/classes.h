@@ -15,9 +15,12 @@ extern const char *const wk_class_reductions[];
                   WK_DEFAULT_STRING("mean"), .choices = wk_class_reductions), \
         WK_OPTION("ignore_index", SIZE, "a target that counts for nothing", WK_DEFAULT_INT(-100))
 
+/* In the order of wk_class_reductions. */
 typedef enum wk_loss_reduction { WK_LOSS_EACH, WK_LOSS_MEAN, WK_LOSS_SUM } wk_loss_reduction;
 
-wk_loss_reduction wk_loss_reduction_of(const wk_call *call, int weight_at);
+static inline wk_loss_reduction wk_loss_reduction_of(const wk_call *call, int weight_at) {
+    return (wk_loss_reduction)wk_arg_choice(call, weight_at + 1);
+}
 
 static inline int wk_class_dim(const wk_layout *input) { return input->ndim > 1 ? 1 : 0; }
 

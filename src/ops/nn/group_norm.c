@@ -89,8 +89,7 @@ static bool begin_job(wk_call *call, int input_at, int groups_at, norm_job *job)
     job->spans = wk_spans();
     job->groups = wk_arg_int(call, groups_at);
     job->channels = wk_size(input, 1) / job->groups;
-    job->area = 1;
-    for (int d = 2; d < wk_ndim(input); d++) job->area *= wk_size(input, d);
+    job->area = wk_product_of(wick_shape(input) + 2, wk_ndim(input) - 2);
     job->length = job->channels * job->area;
     job->all_groups = wk_size(input, 0) * job->groups;
     job->output = wk_data(call->results[0]);

@@ -29,15 +29,13 @@ bool wk_run_order_op(wk_call *call, wk_order_op op) {
                       .input_count = 1,
                       .inputs = {input},
                       .shape = &input->layout,
-                      .dims = wk_all_dims(wk_ndim(input)),
                       .keepdim = wk_arg_bool(call, op.dim_at + 1),
                       .indexed = true,
                       .read_as = op.read_as,
                       .result_count = 1 + op.has_indices,
                       .result_dtypes = {op.dtype, WICK_INT64}};
-    int named = wk_arg_count(call, op.dim_at);
-    if ((named && !wk_wrap_dims(wk_arg_ints(call, op.dim_at), named, wk_ndim(input), &r.dims)) ||
-        !wk_read_conditions(call, named, 1, &r))
+    if (!wk_arg_dims(call, op.dim_at, wk_ndim(input), &r.dims) ||
+        !wk_read_conditions(call, wk_arg_count(call, op.dim_at) > 0, 1, &r))
         return false;
     if (!wk_has_slices(call)) return wk_kernel_kind(call);
     wick_tensor room[2];

@@ -14,19 +14,15 @@ static wick_dtype dtype_of(const wk_call *call) {
 
 static int choice_shape(wk_call *call, wk_layout *results) {
     const wk_layout *input = wk_arg_layout(call, INPUT);
-    wk_dims reduced = wk_all_dims(input->ndim);
-    if (wk_given(call, DIM) && !wk_wrap_dims(wk_arg_ints(call, DIM), 1, input->ndim, &reduced))
-        return false;
-
-    wick_sym size[WICK_MAX_DIMS];
-    int ndim = 0;
+    wk_dims reduced;
+    if (!wk_arg_dims(call, DIM, input->ndim, &reduced)) return false;
     for (int d = 0; d < input->ndim; d++) {
-        bool kept = !wk_has_dim(reduced, d);
-        if (!kept && !sym_require(sym_gt(input->size[d], sym_of(0))))
+        if (wk_has_dim(reduced, d) && !sym_require(sym_gt(input->size[d], sym_of(0))))
             return wk_fail(WICK_ERROR_SHAPE, "nothing to choose from: dim %d of %s is empty", d,
                            wk_shape_text(input).chars);
-        if (kept || wk_arg_bool(call, KEEPDIM)) size[ndim++] = kept ? input->size[d] : sym_of(1);
     }
+    wick_sym size[WICK_MAX_DIMS];
+    int ndim = wk_reduced_sizes(size, input, reduced, wk_arg_bool(call, KEEPDIM));
     if (!wk_layout_dense(&results[0], dtype_of(call), size, ndim)) return false;
     if (!wk_given(call, DIM)) return 1;
     return wk_layout_dense(&results[1], WICK_INT64, size, ndim) ? 2 : 0;

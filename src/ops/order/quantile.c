@@ -17,13 +17,8 @@ enum { INPUT, Q, DIM, KEEPDIM, INTERPOLATION, DTYPE };
 static const char *const method_names[] = {"linear", "midpoint", "lower",
                                            "higher", "nearest",  NULL};
 
-/* The call has checked that it is one of them. */
 static wk_pick read_method(const wk_call *call) {
-    wk_pick found = WK_PICK_LINEAR;
-    while (found < WK_PICK_NEAREST &&
-           strcmp(wk_arg_string(call, INTERPOLATION), method_names[found]) != 0)
-        found++;
-    return found;
+    return (wk_pick)wk_arg_choice(call, INTERPOLATION);
 }
 
 static bool check_fraction(double q) {
@@ -58,18 +53,13 @@ static int quantile_shape(wk_call *call, wk_layout *result) {
     if (!sym_require(sym_gt(wk_numel(input), sym_of(0))))
         return wk_fail(WICK_ERROR_SHAPE, "nothing to choose from: %s is empty",
                        wk_shape_text(input).chars);
-    wk_dims reduced = wk_all_dims(input->ndim);
-    if (wk_arg_count(call, DIM) > 0 &&
-        !wk_wrap_dims(wk_arg_ints(call, DIM), wk_arg_count(call, DIM), input->ndim, &reduced))
-        return false;
+    wk_dims reduced;
+    if (!wk_arg_dims(call, DIM, input->ndim, &reduced)) return false;
 
     wick_sym size[WICK_MAX_DIMS + 1];
     int ndim = 0;
     if (q->ndim == 1) size[ndim++] = q->size[0];
-    for (int d = 0; d < input->ndim; d++) {
-        bool kept = !wk_has_dim(reduced, d);
-        if (kept || wk_arg_bool(call, KEEPDIM)) size[ndim++] = kept ? input->size[d] : sym_of(1);
-    }
+    ndim += wk_reduced_sizes(size + ndim, input, reduced, wk_arg_bool(call, KEEPDIM));
     return wk_layout_dense(result, wk_floating_or_default(read_as(call)), size, ndim);
 }
 

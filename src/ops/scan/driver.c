@@ -276,15 +276,6 @@ static wick_dtype kernel_dtype(wick_dtype dtype) {
     return dtype == WICK_FLOAT64 ? WICK_FLOAT64 : WICK_FLOAT32;
 }
 
-static bool lies_as(const wick_tensor *input, const wk_layout *order) {
-    for (int d = 0; d < order->ndim; d++) {
-        if (wk_size(input, d) > 1 &&
-            sym_value(input->layout.stride[d]) != sym_value(order->stride[d]))
-            return false;
-    }
-    return true;
-}
-
 bool wk_run_scan(const wk_scan_op op, const wk_lines *lines, bool is_flat) {
     const wick_tensor *input = lines->input;
     wick_tensor *indices = lines->indices;
@@ -294,7 +285,7 @@ bool wk_run_scan(const wk_scan_op op, const wk_lines *lines, bool is_flat) {
     if (is_flat && !wk_layout_dense(&result.layout, to, input->layout.size, wk_ndim(input)))
         return false;
     /* An input that lies otherwise is first cast into the result, to be scanned in place. */
-    if (!lies_as(input, &result.layout)) {
+    if (!wk_has_strides(input, &result.layout)) {
         if (!wk_copy(&result, input)) return false;
         input = &result;
     }

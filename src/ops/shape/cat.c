@@ -107,8 +107,7 @@ static bool cat_run(wk_call *call, wick_tensor *const *results) {
     int dim;
     if (!wk_wrap_dim(wk_arg_int(call, DIM), wk_ndim(result), &dim)) return false;
 
-    int64_t rows = 1;
-    for (int d = 0; d < dim; d++) rows *= wk_size(result, d);
+    int64_t rows = wk_product_of(wick_shape(result), dim);
     int64_t length = wk_count(result) / rows;
     if (call->device || length > BAND || !all_dense_as(call, wk_dtype(result)))
         return join_one_by_one(call, result, dim);

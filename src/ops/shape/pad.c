@@ -11,11 +11,7 @@ enum { INPUT, PAD, MODE, VALUE };
 typedef enum pad_mode { CONSTANT, REFLECT, REPLICATE, CIRCULAR } pad_mode;
 static const char *const mode_names[] = {"constant", "reflect", "replicate", "circular", NULL};
 
-static pad_mode mode_of(const wk_call *call) {
-    int mode = CONSTANT;
-    while (mode < CIRCULAR && strcmp(mode_names[mode], wk_arg_string(call, MODE)) != 0) mode++;
-    return (pad_mode)mode;
-}
+static pad_mode mode_of(const wk_call *call) { return (pad_mode)wk_arg_choice(call, MODE); }
 
 /* What a mode needs and these pads lack; NULL if they are fine. */
 static const char *unmet_need(pad_mode mode, wick_sym size, wick_sym before, wick_sym after) {

@@ -8,14 +8,8 @@
 #include "command/reading.h"
 #include "command/values.h"
 
-argument *columns_argument(command *self, const char *name) {
-    for (argument *each = self->arguments; each < self->arguments + self->own_count; each++)
-        if (strcmp(each->param->name, name) == 0) return each;
-    return NULL;
-}
-
 argument *columns_given(command *self, const char *name) {
-    argument *found = columns_argument(self, name);
+    argument *found = command_argument(self, name);
     return found && found->words.count > 0 ? found : NULL;
 }
 
@@ -42,7 +36,7 @@ static bool load_from(command *self, argument *given, const char *path, const ch
     bool is_keys = strcmp(given->param->name, "by") == 0;
     wick_load_opts opts = {.keys = is_keys ? "" : NULL, .more_paths = more};
     if (more || command_is_pattern(self, path))
-        opts.cat = !is_keys && self->shards.cat.kind ? self->shards.cat : WICK_INT(0);
+        opts.cat = is_keys ? WICK_INT(0) : command_cat(self);
     if (is_keys && command_flag(self, "tsv"))
         return columns_take_keys(self, given, command_load_archive(self, path, opts));
     return columns_set_tensor(given, command_load(self, path, opts));
@@ -113,7 +107,7 @@ static bool resolve_beside(command *self, argument *given, bool is_keys) {
 static bool label_variables(command *self) {
     wick_load_opts opts = {0};
     if (!is_one_file(self)) {
-        opts.cat = self->shards.cat.kind ? self->shards.cat : WICK_INT(0);
+        opts.cat = command_cat(self);
         opts.more_paths = self->shards.more_paths;
         self->shards.more_paths = NULL;
     }

@@ -12,8 +12,7 @@ bool columns_resolve(command *self);
 bool columns_face_labels(command *self, wick_tensor *const *results, size_t count,
                          wick_tensor **turned);
 
-/* For dims.c. The first two give NULL if the verb has no such parameter, or it was not given. */
-argument *columns_argument(command *self, const char *name);
+/* For dims.c. NULL if the verb has no such parameter, or it was not given. */
 argument *columns_given(command *self, const char *name);
 
 /* These resolve an argument. NULL fails, with the problem set already. */

@@ -126,16 +126,20 @@ bool command_fail_as_library(command *self) {
     return false;
 }
 
+argument *command_argument(const command *self, const char *name) {
+    for (argument *each = self->arguments; each < self->arguments + self->argument_count; each++)
+        if (strcmp(each->param->name, name) == 0) return each;
+    return NULL;
+}
+
 wick_value command_value(const command *self, const char *name) {
-    for (size_t i = 0; i < self->argument_count; i++)
-        if (strcmp(self->arguments[i].param->name, name) == 0) return self->arguments[i].value;
-    return WICK_UNSET;
+    const argument *found = command_argument(self, name);
+    return found ? found->value : WICK_UNSET;
 }
 
 word_list command_words(const command *self, const char *name) {
-    for (const argument *each = self->arguments; each < self->arguments + self->own_count; each++)
-        if (strcmp(each->param->name, name) == 0) return each->words;
-    return (word_list){0};
+    const argument *found = command_argument(self, name);
+    return found ? found->words : (word_list){0};
 }
 
 const wick_arg *command_args(command *self, size_t *count) {

@@ -10,6 +10,7 @@
 #include "command/text.h"
 #include "command/verb.h"
 #include "daemon/state.h"
+#include <string.h>
 
 /* The user's process. */
 typedef struct client client;
@@ -134,7 +135,10 @@ static inline bool command_fail_as_abandoned(command *self) {
     return !*self->why.text && problem_set(&self->why, "the client went away");
 }
 
-/* The argument for a parameter or an output flag; unset if it was not given. */
+/* NULL if the verb has no such parameter or output flag. */
+argument *command_argument(const command *self, const char *name);
+
+/* Its value; unset if it was not given. */
 wick_value command_value(const command *self, const char *name);
 
 word_list command_words(const command *self, const char *name);
@@ -163,6 +167,17 @@ static inline const char *command_string(const command *self, const char *name) 
 
 static inline wick_dtype command_dtype(const command *self, const char *name) {
     return (wick_dtype)command_value(self, name).as.integer;
+}
+
+/* The dim along which an operand's shards are joined. */
+static inline wick_value command_cat(const command *self) {
+    return self->shards.cat.kind ? self->shards.cat : WICK_INT(0);
+}
+
+/* The last part of a path. */
+static inline const char *base_name(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
 }
 
 static inline registry *command_handles(const command *self) {

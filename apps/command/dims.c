@@ -100,7 +100,7 @@ static wick_tensor *in_order(command *self, const wick_archive *from, wick_tenso
 static bool take_keys(command *self, argument *by, const wick_archive *archive) {
     if (!columns_take_keys(self, by, archive)) return false;
     const wick_keys *keys = self->keys = wick_archive_keys(archive, 0);
-    argument *dim = columns_argument(self, "dim");
+    argument *dim = command_argument(self, "dim");
     unsigned dims;
     if (!dim || !has_all_names(self, keys->dims, wick_ndim(keys->tensor))) return true;
     int64_t *list = command_allocate(self, WICK_MAX_DIMS, sizeof *list);
@@ -140,8 +140,7 @@ static bool take_weights(command *self, argument *weights, const wick_archive *a
 static const wick_archive *open_gridded(command *self, const char *path, const char *const *more,
                                         const char *keys) {
     wick_load_opts opts = {.keys = keys, .more_paths = more, .only_gridded = true};
-    if (more || command_is_pattern(self, path))
-        opts.cat = self->shards.cat.kind ? self->shards.cat : WICK_INT(0);
+    if (more || command_is_pattern(self, path)) opts.cat = command_cat(self);
     const wick_archive *archive = command_load_archive(self, path, opts);
     if (!archive && strstr(self->why.text, "has no named dims")) *self->why.text = '\0';
     return archive;
@@ -234,7 +233,7 @@ static unsigned worked_dims(command *self) {
 
 /* Windows, scans and softmax do, and a sort does not. */
 static bool keeps_positions(command *self) {
-    return columns_argument(self, "keepdim") || strstr(self->verb.schema.name, "cum") ||
+    return command_argument(self, "keepdim") || strstr(self->verb.schema.name, "cum") ||
            is_of_family(self, "nn");
 }
 
@@ -244,12 +243,12 @@ static void name_dims(command *self, const wick_tensor *result, const char **nam
     unsigned worked = worked_dims(self) & ((1U << input->ndim) - 1);
     int ndim = wick_ndim(result), at = ndim;
     bool groups = columns_given(self, "by") && !command_flag(self, "transform");
-    bool stay = columns_argument(self, "keepdim")
+    bool stay = command_argument(self, "keepdim")
                     ? command_flag(self, "keepdim") || command_flag(self, "transform") ||
                           command_value(self, "window").kind
                     : ndim >= input->ndim;
     bool fits =
-        input->dims && (ndim <= input->ndim || worked == 0 || columns_argument(self, "keepdim"));
+        input->dims && (ndim <= input->ndim || worked == 0 || command_argument(self, "keepdim"));
     for (int d = 0; d < ndim; d++) names[d] = "";
     for (int d = input->ndim; fits && d-- > 0;) {
         bool is_worked = worked >> d & 1,
@@ -281,8 +280,7 @@ static bool add_groups(command *self, wick_archive *archive) {
 wick_archive *dims_describe(command *self, wick_tensor *const *results, size_t count,
                             const wick_list *named) {
     wick_archive *archive = command_own_archive(self, wick_archive_new());
-    const char *slash = strrchr(self->variable->name, '/'),
-               *base = slash ? slash + 1 : self->variable->name;
+    const char *base = base_name(self->variable->name);
     if (!archive || !add_groups(self, archive)) return NULL;
     if (!*base) base = "tensor";
     for (size_t i = 0; i < count; i++) {

@@ -303,12 +303,6 @@ static bool gives_weights(const mapping *all) {
     return false;
 }
 
-static bool takes_keepdim(const command *self) {
-    for (size_t i = 0; i < self->own_count; i++)
-        if (strcmp(self->arguments[i].param->name, "keepdim") == 0) return true;
-    return false;
-}
-
 bool each_run(command *self, each_call_fn *call, const wick_arg *args, size_t count,
               bool is_pointwise) {
     const char *match = command_string(self, "match");
@@ -318,7 +312,7 @@ bool each_run(command *self, each_call_fn *call, const wick_arg *args, size_t co
     if (!first && (match || keeps))
         return problem_set(&self->why, "--%s is for an operand that holds several tensors",
                            match ? "match" : "keep") ||
-               (keeps && takes_keepdim(self) &&
+               (keeps && command_argument(self, "keepdim") &&
                 problem_add(&self->why, " (did you mean --keepdim?)"));
     if (!first) return command_give_list(self, call(self, args, count));
     if (command_makes_handles(self)) {

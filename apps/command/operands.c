@@ -66,7 +66,7 @@ static wick_tensor *resolve(command *self, const char *word, const wick_param *p
         return NULL;
     }
     if (self->shards.more_paths || command_is_pattern(self, word)) {
-        opts.cat = self->shards.cat.kind ? self->shards.cat : WICK_INT(0);
+        opts.cat = command_cat(self);
         opts.more_paths = self->shards.more_paths;
         self->shards.more_paths = NULL;
     }

@@ -182,8 +182,7 @@ bool command_save_bytes(command *self, const void *bytes, size_t count, const ch
     reply answer = {0};
     if (!open_output(self, path, &answer)) return false;
     if (answer.fd < 0) return write_stream(self, STREAM_FILE, bytes, count);
-    const char *slash = strrchr(path, '/');
-    wick_status status = wick_save_bytes(bytes, count, slash ? slash + 1 : path,
+    wick_status status = wick_save_bytes(bytes, count, base_name(path),
                                          WICK_OPTS(wick_save_opts, .directory = WICK_INT(answer.fd),
                                                    .umask = WICK_INT(self->call->around.umask)));
     return finish_file(answer.fd, command_check(self, status));
@@ -215,8 +214,7 @@ static bool save_folder(command *self, content what, const char *path, wick_save
     *self->why.text = '\0';
     if (!exists && !open_output(self, folder, &answer)) return false;
     if (answer.fd < 0) return problem_set(&self->why, WORD " is a stream, and no folder", path);
-    const char *slash = strrchr(folder, '/'),
-               *name = exists ? "./" : command_format(self, "%s/", slash ? slash + 1 : folder);
+    const char *name = exists ? "./" : command_format(self, "%s/", base_name(folder));
     opts.directory = WICK_INT(answer.fd);
     bool may_write =
         name &&
@@ -242,7 +240,7 @@ static bool save(command *self, content what, const char *path, wick_save_opts o
     const char *beside = is_zarr && path ? command_format(self, "%s.json", path) : path;
     reply answer = {0};
     if (!beside || !open_output(self, beside, &answer)) return false;
-    const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
+    const char *name = base_name(path);
     if (answer.fd < 0)
         return command_check(self, save_stream(self, what, name, &opts)) &&
                flush_text(self, &self->unsent, STREAM_FILE);

@@ -26,9 +26,8 @@ void overwrite_note_open(command *self, int fd, bool is_whole) {
 
 /* Clears `is_whole` unless every read of it was. */
 static bool was_read(const command *self, int folder, const char *path, bool *is_whole) {
-    const char *slash = strrchr(path, '/');
     input_file target = {0};
-    if (!self->inputs.size || !identify(folder, slash ? slash + 1 : path, &target)) return false;
+    if (!self->inputs.size || !identify(folder, base_name(path), &target)) return false;
     const input_file *files = (const input_file *)self->inputs.data;
     bool found = false;
     for (size_t i = 0; i < self->inputs.size / sizeof *files; i++) {

@@ -62,8 +62,7 @@ static bool open_from(command *self, const char *path) {
     wick_load_opts opts = command_load_opts(self);
     opts.match = NULL;
     opts.formula = opts.columns ? NULL : command_string(self, "formula");
-    if (command_is_pattern(self, path))
-        opts.cat = self->shards.cat.kind ? self->shards.cat : WICK_INT(0);
+    if (command_is_pattern(self, path)) opts.cat = command_cat(self);
     size_t warned = self->warnings.size;
     self->from = command_load_archive(self, path, opts);
     if (self->from && !wick_archive_is_table(self->from))

@@ -121,8 +121,10 @@ static wick_status name_failure(bool ok, const char *name) {
 static bool names_zarr(const char *path, const wick_save_opts *opts) {
     if (opts->shard) return false;
     if (opts->format) return strcasecmp(opts->format, "zarr") == 0;
-    const char *extension = strrchr(path, '.');
-    return extension && (!strcasecmp(extension, ".zarr") || !strcasecmp(extension, ".zarr/"));
+    const char *ending = strrchr(path, '.');
+    size_t length = strlen(".zarr");
+    return ending && strncasecmp(ending, ".zarr", length) == 0 &&
+           !ending[length + strspn(ending + length, "/")];
 }
 
 static bool save_zarr(const wick_archive *archive, const char *path, const wick_save_opts *opts) {

@@ -503,6 +503,12 @@ def test_a_dataset_is_copied_whole(tmp_path, ending):
         xr.testing.assert_identical(xr.load_dataset(tmp_path / f"y.{ending}"), dataset)
 
 
+@pytest.mark.parametrize("ending", ["zarr/", "zarr//", "ZARR"])
+def test_zarr_is_told_by_its_ending(tmp_path, ending):
+    Archive.of({"a": cwick.from_numpy(sample("int32"))}).save(f"{tmp_path}/x.{ending}")
+    assert_same(zarr.open_group(tmp_path / f"x.{ending}", mode="r")["a"][:], sample("int32"))
+
+
 def test_zarr_replaces_only_a_store(tmp_path):
     (tmp_path / "x.zarr").mkdir()
     (tmp_path / "x.zarr/notes.txt").write_text("mine")

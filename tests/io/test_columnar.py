@@ -12,25 +12,13 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 import pytest
 from numpy.testing import assert_array_equal
+from stored import NUMBERS, WIDENED
 
 import cwick
 from cwick import Archive
 from support.seeds import generator_for
 
 ROWS = 3000
-NUMBERS = [
-    "int8",
-    "uint8",
-    "int16",
-    "uint16",
-    "int32",
-    "uint32",
-    "int64",
-    "uint64",
-    "float32",
-    "float64",
-]
-WIDENED = {"uint16": "int32", "uint32": "int64", "uint64": "int64"}
 
 
 def with_nulls(array, name):

@@ -17,6 +17,7 @@ import pytest
 import xarray as xr
 import zarr
 from numpy.testing import assert_allclose, assert_array_equal
+from stored import INTEGERS, WIDENED
 from weather import weather
 from zarr import codecs
 
@@ -25,21 +26,7 @@ from cwick import Archive
 from cwick import call as op
 from support.seeds import chooser, generator_for
 
-DTYPES = [
-    "bool",
-    "int8",
-    "uint8",
-    "int16",
-    "uint16",
-    "int32",
-    "uint32",
-    "int64",
-    "uint64",
-    "float16",
-    "float32",
-    "float64",
-]
-WIDENED = {"uint16": "int32", "uint32": "int64", "uint64": "int64"}
+DTYPES = ["bool", *INTEGERS, "float16", "float32", "float64"]
 NETCDF = ["NETCDF3_CLASSIC", "NETCDF3_64BIT_OFFSET", "NETCDF3_64BIT_DATA", "NETCDF4"]
 FERRET = sorted(Path("/usr/share/ferret-vis/data").glob("*"))
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning", "ignore::RuntimeWarning")

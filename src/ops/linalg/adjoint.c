@@ -13,9 +13,8 @@ static void bind_tensor(wk_backward *b, const char *name, wick_tensor *tensor) {
 
 /* Binds `diagonal`, a mask of a square matrix's. */
 static void bind_diagonal(wk_backward *b, int64_t side) {
-    const wick_eye_opts *mask = WICK_OPTS(wick_eye_opts, .dtype = WICK_DTYPE(WICK_BOOL8),
-                                          .device = WICK_STRING(wick_device(b->results[0])));
-    bind_tensor(b, "diagonal", wk_temp(&b->call, wick_eye(WICK_INT(side), mask)));
+    wk_bind(b, "side", WICK_INT(side));
+    wk_bind_formula(b, "diagonal", "eye(side, dtype=bool, device=place)");
 }
 
 /* Binds u, s and v to the reduced decomposition of a matrix. */

@@ -1,4 +1,5 @@
 /* Covariance and correlation, in float64 and from centred rows, so that nothing cancels. */
+#include "graph/formula/inner.h"
 #include "ops/require.h"
 #include "ops/temporary.h"
 
@@ -50,16 +51,11 @@ static wick_tensor *weighted(wk_call *call, wick_tensor *x, wick_tensor *weights
     return weights ? wk_temp(call, wick_mul(x, weights, NULL)) : x;
 }
 
-/* Takes over a 0-d float64 tensor. */
-static bool read_real(wk_call *call, wick_tensor *scalar, double *value) {
-    return wick_item_float(wk_temp(call, scalar), value) == WICK_OK;
-}
-
 static bool apply_weights(wk_call *call, int at, observations *o) {
     if (!wk_given(call, at) || wk_count(wk_arg_tensor(call, at)) == 0) return true;
     wick_tensor *weights = wk_temp_as(call, wk_arg_tensor(call, at), WICK_FLOAT64);
     double least;
-    if (!read_real(call, wick_amin(weights, NULL), &least)) return false;
+    if (wick_item_float(wk_temp(call, wick_amin(weights, NULL)), &least) != WICK_OK) return false;
     if (!(least >= 0))
         return wk_fail(WICK_ERROR_ARGUMENT, "%s must be 0 or more, got %g",
                        call->op->params[at].name, least);
@@ -86,14 +82,12 @@ static bool weigh(wk_call *call, observations *o) {
         return o->freedom != NULL;
     }
     /* These stay tensors, so that a gradient reaches the weights through them. */
-    wick_tensor *lost = number(call, correction);
-    if (wk_given(call, AWEIGHTS)) {
-        wick_tensor *importance = wk_temp_as(call, wk_arg_tensor(call, AWEIGHTS), WICK_FLOAT64);
-        wick_tensor *sum = wk_temp(call, wick_sum(weighted(call, importance, o->weights), NULL));
-        lost = wk_temp(call, wick_mul(lost, wk_temp(call, wick_div(sum, o->total, NULL)), NULL));
-    }
-    o->freedom = wk_temp(call, wick_relu(wk_temp(call, wick_sub(o->total, lost, NULL)), NULL));
-    return o->freedom != NULL;
+    const wick_arg names[] = {{"w", WICK_TENSOR(o->weights)}, {"total", WICK_TENSOR(o->total)}};
+    const char *freedom =
+        wk_given(call, AWEIGHTS)
+            ? "relu(total - correction * (sum(to(aweights, float64) * w) / total))"
+            : "relu(total - correction)";
+    return (o->freedom = wk_evaluate_formula(call, freedom, names, WK_COUNT(names)));
 }
 
 static wick_tensor *centred(wk_call *call, wick_tensor *x, const observations *o) {
@@ -169,21 +163,15 @@ WK_OP(cov) = {
     WK_FUSED_COMPOSITE(cov),
 };
 
-/* Rounding can take a correlation just past 1 or -1. NaN stays. */
-static wick_tensor *within_one(wk_call *call, wick_tensor *x) {
-    return wk_temp(
-        call, wick_clamp(x, WICK_OPTS(wick_clamp_opts, .min = WICK_INT(-1), .max = WICK_INT(1))));
-}
-
 static bool corrcoef(wk_call *call) {
     wk_layout result;
     if (!result_layout(call, &result)) return false;
     if (call->meta) return wk_return(call, wk_new_result(call, &result));
     observations o = unweighted(call);
-    wick_tensor *sums = scatter_matrix(call, &o);
-    wick_tensor *norms = wk_temp(call, wick_sqrt(wk_temp(call, wick_diag(sums, NULL)), NULL));
-    wick_tensor *scale = wk_temp(call, wick_outer(norms, norms, NULL));
-    return return_as(call, within_one(call, wk_temp(call, wick_div(sums, scale, NULL))), &result);
+    /* Rounding can take a correlation just past 1 or -1. NaN stays. */
+    static const char formula[] = "n = sqrt(diag(sums)); clamp(sums / outer(n, n), min=-1, max=1)";
+    const wick_arg sums = {"sums", WICK_TENSOR(scatter_matrix(call, &o))};
+    return return_as(call, wk_evaluate_formula(call, formula, &sums, 1), &result);
 }
 
 WK_OP(corrcoef) = {

@@ -154,10 +154,7 @@ static bool bind_ranks(wk_backward *b, wick_tensor *slices) {
                  [WK_PICK_NEAREST] = {"round(place)", "low", "0"}};
     wk_call *call = &b->call;
     wk_pick m = read_method(call);
-    wick_tensor *q =
-        wk_temp(call, wick_to(wk_arg_tensor(call, Q),
-                              WICK_OPTS(wick_to_opts, .dtype = WICK_DTYPE(WICK_FLOAT64),
-                                        .device = WICK_STRING(wick_device(slices)))));
+    wick_tensor *q = wk_formula(b, "to(q, dtype=float64, device=place)");
     if (!q) return false;
     wick_tensor *grad =
         wk_temp(call, wick_reshape(b->grads[0], WICK_INTS(wk_count(q), wk_size(slices, 0)), NULL));

@@ -6,7 +6,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <wick/fusion.h>
-#include <wick/runtime.h>
 
 struct allocation {
     allocation *next;

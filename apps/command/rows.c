@@ -1,7 +1,6 @@
 /* Writing cells in each form of table, and aligning them for a terminal. */
 #include "command/rows.h"
 
-#include <inttypes.h>
 #include <math.h>
 #include <string.h>
 #include <unistd.h>

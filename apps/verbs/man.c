@@ -1,5 +1,4 @@
 /* `torch man-page`: torch(1), with an entry for every op and verb. */
-#include <string.h>
 #include <wick/runtime.h>
 
 #include "command/help.h"

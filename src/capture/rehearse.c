@@ -1,6 +1,5 @@
 #include "capture/rehearse.h"
 
-#include "base/memory.h"
 #include "base/parallel.h"
 #include "graph/args.h"
 #include "graph/call.h"
@@ -8,7 +7,6 @@
 #include "plan/schedule.h"
 #include "tensor/list.h"
 
-#include <stdlib.h>
 #include <string.h>
 #include <wick/fusion.h>
 

@@ -1,7 +1,6 @@
 /* Copies on a device, and to and from one. */
 #include "plan/copy.h"
 #include "gpu/move.h"
-#include "plan/pending.h"
 
 /* Copies `count` elements of the walk. The source's are those from `first` on. */
 static bool launch_copy(const wick_iter *it, wk_storage *target, wk_storage *source, int64_t first,

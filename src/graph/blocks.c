@@ -1,7 +1,6 @@
 #include "graph/blocks.h"
 
 #include "base/memory.h"
-#include "graph/args.h"
 #include "graph/call.h"
 #include "graph/conditions/conditions.h"
 #include "graph/line.h"

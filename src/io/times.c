@@ -1,10 +1,8 @@
 #include "io/times.h"
 
 #include "base/error.h"
-#include "base/memory.h"
 #include "base/parallel.h"
 #include "io/keys.h"
-#include "plan/copy.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,4 +1,3 @@
-#include "base/error.h"
 #include "tensor/cuts.h"
 #include "tensor/list.h"
 

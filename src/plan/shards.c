@@ -1,6 +1,5 @@
 #include "plan/shards.h"
 
-#include "base/error.h"
 #include "plan/pending.h"
 
 #include <stdlib.h>

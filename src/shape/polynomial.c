@@ -1,7 +1,6 @@
 /* Sums, products and exact quotients of polynomials. */
 #include "shape/expression.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 /* Terms before like ones are collected. Past this, the result is all but sure to be too large. */

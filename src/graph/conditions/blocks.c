@@ -1,7 +1,6 @@
 /* Results as large as the data, a block of rows at a time: of windows, and of `transform`. */
 #include "base/memory.h"
 #include "graph/conditions/parts.h"
-#include "plan/pass.h"
 #include "plan/schedule.h"
 #include "plan/shards.h"
 #include "plan/window.h"

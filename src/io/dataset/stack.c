@@ -6,7 +6,6 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "io/keys.h"
-#include "plan/copy.h"
 #include "plan/shards.h"
 #include "text/label.h"
 

@@ -1,6 +1,5 @@
 #include "io/file/sink.h"
 
-#include "base/error.h"
 #include "base/memory.h"
 #include "base/parallel.h"
 #include "io/array.h"

@@ -1,7 +1,5 @@
 /* Histograms. */
 #include "graph/derivative.h"
-#include "graph/fusion.h"
-#include "iter/copy.h"
 #include "ops/count/driver.h"
 #include "ops/require.h"
 #include "plan/pass.h"

@@ -8,8 +8,6 @@
 #include "ops/require.h"
 #include "plan/pass.h"
 
-#include <wick/ops.h>
-
 enum { INPUT, INDEX, SRC, DIM, ALPHA };
 enum { TABLE, POSITIONS, TERMS };
 enum { ROUND = 1 << 22, MIN_STRIP = 64 };

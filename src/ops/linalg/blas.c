@@ -1,7 +1,6 @@
 #include "ops/linalg/blas.h"
 
 #include "base/common.h"
-#include "base/error.h"
 
 #include <cblas.h>
 #include <pthread.h>

@@ -5,7 +5,6 @@
 #include "ops/linalg/batch.h"
 #include "ops/linalg/multiply.h"
 #include "plan/copy.h"
-#include "plan/pending.h"
 
 #include <limits.h>
 

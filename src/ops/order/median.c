@@ -4,8 +4,6 @@
 #include "ops/order/select.h"
 #include "ops/reduce/gradient.h"
 
-#include <wick/ops.h>
-
 enum { INPUT, DIM, KEEPDIM, DTYPE };
 
 static wick_dtype dtype_of(const wk_call *call) {

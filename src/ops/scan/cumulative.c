@@ -5,7 +5,6 @@
 #include "ops/reduce/bound.h"
 #include "ops/reduce/gradient.h"
 #include "ops/scan/driver.h"
-#include "ops/temporary.h"
 
 #include <math.h>
 #include <wick/ops.h>

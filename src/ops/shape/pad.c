@@ -4,8 +4,6 @@
 #include "ops/shape/inverse.h"
 #include "ops/shape/window.h"
 
-#include <string.h>
-
 enum { INPUT, PAD, MODE, VALUE };
 
 typedef enum pad_mode { CONSTANT, REFLECT, REPLICATE, CIRCULAR } pad_mode;

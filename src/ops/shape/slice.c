@@ -2,7 +2,6 @@
 #include "ops/shape/slice.h"
 
 #include "ops/shape/inverse.h"
-#include "ops/shape/view.h"
 
 static const wick_sym zero = {0}, one = {1};
 

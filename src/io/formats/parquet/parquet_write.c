@@ -6,7 +6,6 @@
 #include "base/memory.h"
 #include "io/export.h"
 #include "io/report.h"
-#include "plan/copy.h"
 
 #include <inttypes.h>
 #include <libdeflate.h>

@@ -1,8 +1,6 @@
 /* Whether the first row holds names, from how it compares with the columns under it. */
 #include "io/formats/table/table.h"
 
-#include "io/report.h"
-
 #include <math.h>
 
 #define HEADER_FLAGS "say which with --header or --no-header, or pass over lines with --skip"

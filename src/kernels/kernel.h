@@ -24,10 +24,16 @@
         return copies[wk_current_isa()];                                        \
     }
 
+/* X86(add_epi32) is the intrinsic for this width. */
 #if defined(__AVX512F__)
 #define WK_VECTOR_BYTES 64
+#define X86(name) _mm512_##name
 #elif defined(__AVX2__)
 #define WK_VECTOR_BYTES 32
+#define X86(name) _mm256_##name
+#elif defined(__x86_64__)
+#define WK_VECTOR_BYTES 16
+#define X86(name) _mm_##name
 #else
 #define WK_VECTOR_BYTES 16
 #endif

@@ -4,7 +4,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { SHORT_ROW = 4 }; /* the longest that has loops of its own */
+#if defined(__x86_64__)
+#include <immintrin.h>
+#endif
+
+enum {
+    SHORT_ROW = 4,     /* the longest that has loops of its own */
+    READ_AHEAD = 6144, /* bytes; so that memory still has work when a move has ended */
+};
 
 WK_INLINE char *at(wk_plane plane, int64_t row, int64_t i) {
     return plane.data + row * plane.pitch + i * plane.step;
@@ -96,84 +103,107 @@ static void move_runs(wk_plane to, wk_plane from, int64_t bytes, int64_t rows) {
 
 /* Transposes. In all of them the target's rows and the source's columns are contiguous. */
 
-#define SHUFFLE(type, a, b, ...) (vector) WK_SHUFFLE(type, (type)(a), (type)(b), __VA_ARGS__)
+/* Shuffles are cheap only within groups of 16 bytes. So a square is one group a side, and a vector
+ * holds a line of each of several squares. */
+enum { GROUP = 16, GROUPS = WK_VECTOR_BYTES / GROUP };
+typedef long long group __attribute__((vector_size(GROUP), aligned(1), may_alias));
+typedef long long vector __attribute__((vector_size(WK_VECTOR_BYTES)));
 
-/* 16 bytes on every instruction set: shuffles that cross them cost what wider vectors would save.
- */
-enum { VECTOR = 16 };
-typedef uint8_t vector __attribute__((vector_size(VECTOR)));
-typedef uint16_t vector16 __attribute__((vector_size(VECTOR)));
-typedef uint32_t vector32 __attribute__((vector_size(VECTOR)));
-typedef uint64_t vector64 __attribute__((vector_size(VECTOR)));
-
-/* Elements of `a` and `b` in turn, filling two vectors. */
-WK_INLINE void zip(vector *out, vector a, vector b, int64_t width) {
+/* In each group, the elements of the low or the high halves of `a` and `b` in turn. */
+WK_INLINE vector zip(vector a, vector b, bool high, int64_t width) {
+#if defined(X86)
+#define ZIP(bits, ...) return high ? X86(unpackhi_epi##bits)(a, b) : X86(unpacklo_epi##bits)(a, b)
+#else
+#define ZIP(bits, ...)                                                \
+    typedef uint##bits##_t lanes __attribute__((vector_size(GROUP))); \
+    return (vector)WK_SHUFFLE(lanes, (lanes)a, (lanes)b, __VA_ARGS__)
+    if (high) a = (vector){a[1], a[1]}, b = (vector){b[1], b[1]};
+#endif
     if (width == 1) {
-        out[0] = SHUFFLE(vector, a, b, 0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23);
-        out[1] =
-            SHUFFLE(vector, a, b, 8, 24, 9, 25, 10, 26, 11, 27, 12, 28, 13, 29, 14, 30, 15, 31);
-    } else if (width == 2) {
-        out[0] = SHUFFLE(vector16, a, b, 0, 8, 1, 9, 2, 10, 3, 11);
-        out[1] = SHUFFLE(vector16, a, b, 4, 12, 5, 13, 6, 14, 7, 15);
-    } else if (width == 4) {
-        out[0] = SHUFFLE(vector32, a, b, 0, 4, 1, 5);
-        out[1] = SHUFFLE(vector32, a, b, 2, 6, 3, 7);
-    } else {
-        out[0] = SHUFFLE(vector64, a, b, 0, 2);
-        out[1] = SHUFFLE(vector64, a, b, 1, 3);
+        ZIP(8, 0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23);
     }
+    if (width == 2) {
+        ZIP(16, 0, 8, 1, 9, 2, 10, 3, 11);
+    }
+    if (width == 4) {
+        ZIP(32, 0, 4, 1, 5);
+    }
+    ZIP(64, 0, 2);
 }
 
-/* A square of one vector a side: zipping its halves log2(side) times transposes it. */
-WK_INLINE void transpose_square(wk_plane to, wk_plane from, int64_t width) {
-    const int64_t side = VECTOR / width;
-    vector lines[VECTOR];
+WK_INLINE vector load_groups(const char *from, int64_t apart, int64_t groups) {
+    const group first = *(const group *)from;
+#if defined(__AVX512F__)
+    vector x = _mm512_castsi128_si512(first);
+    if (groups == 1) return x;
+    x = _mm512_inserti32x4(x, *(const group *)(from + apart), 1);
+    x = _mm512_inserti32x4(x, *(const group *)(from + 2 * apart), 2);
+    return _mm512_inserti32x4(x, *(const group *)(from + 3 * apart), 3);
+#elif defined(__AVX2__)
+    vector x = _mm256_castsi128_si256(first);
+    if (groups == 1) return x;
+    return _mm256_inserti128_si256(x, *(const group *)(from + apart), 1);
+#else
+    (void)apart, (void)groups;
+    return first;
+#endif
+}
+
+/* Squares side by side, of which the first `rows` rows are stored. Zipping a square's halves
+ * log2(side) times transposes it. */
+WK_INLINE void transpose_squares(wk_plane to, wk_plane from, int64_t rows, int64_t groups,
+                                 int64_t width) {
+    const int64_t side = GROUP / width;
+    vector lines[GROUP];
 #pragma GCC unroll 16
-    for (int64_t i = 0; i < side; i++) memcpy(&lines[i], at(from, 0, i), VECTOR);
+    for (int64_t i = 0; i < side; i++)
+        lines[i] = load_groups(at(from, 0, i), side * from.step, groups);
 #pragma GCC unroll 4
     for (int round = 0; round < __builtin_ctzll(side); round++) {
-        vector zipped[VECTOR];
-#pragma GCC unroll 8
-        for (int64_t i = 0; i < side / 2; i++)
-            zip(&zipped[2 * i], lines[i], lines[i + side / 2], width);
+        vector zipped[GROUP];
+#pragma GCC unroll 16
+        for (int64_t i = 0; i < side; i++)
+            zipped[i] = zip(lines[i / 2], lines[i / 2 + side / 2], i % 2, width);
 #pragma GCC unroll 16
         for (int64_t i = 0; i < side; i++) lines[i] = zipped[i];
     }
 #pragma GCC unroll 16
-    for (int64_t r = 0; r < side; r++) memcpy(at(to, r, 0), &lines[r], VECTOR);
+    for (int64_t r = 0; r < side; r++) {
+        if (r < rows) memcpy(at(to, r, 0), &lines[r], groups * GROUP);
+    }
 }
 
 enum { MAX_TILE_ROWS = 256 };
 
-/* One square wide, down the source's columns. Those of bytes are more than a set of the cache has
- * ways, so they are first copied side by side. The last square overlaps the one before. */
-WK_INLINE void transpose_strip(wk_plane to, wk_plane from, int64_t rows, int64_t width) {
-    const int64_t side = VECTOR / width;
-    char columns[VECTOR * MAX_TILE_ROWS];
-    if (width == 1 && llabs(from.step) > MAX_TILE_ROWS) {
-        wk_plane nearby = {columns, MAX_TILE_ROWS, 1};
-        move_runs(turned(nearby), turned(from), rows, side);
-        from = nearby;
-    }
-    for (int64_t next = 0; next < rows; next += side) {
-        int64_t r = wk_min(next, rows - side);
-        transpose_square(from_element(to, r, 0), from_element(from, r, 0), width);
+/* The last squares of a row or a column overlap those before. With fewer rows than a square has, it
+ * reads on past each column. */
+WK_INLINE void transpose_strips(wk_plane to, wk_plane from, int64_t length, int64_t rows,
+                                int64_t groups, int64_t width) {
+    const int64_t side = GROUP / width, strip = groups * side, height = wk_min(side, rows);
+    const bool is_scattered = llabs(from.step) > rows * width + WK_CACHE_LINE;
+    for (int64_t next = 0; next < length; next += strip) {
+        int64_t i = wk_min(next, length - strip);
+        for (int64_t k = i + strip; is_scattered && k < wk_min(i + 2 * strip, length); k++)
+            wk_prefetch_run(at(from, 0, k), rows * width);
+        for (int64_t below = 0; below < rows; below += side) {
+            int64_t done = i * from.step + below * strip * width;
+            for (int64_t line = 0; !is_scattered && line < strip * GROUP; line += WK_CACHE_LINE)
+                wk_prefetch(from.data, done + line + READ_AHEAD);
+            int64_t r = wk_min(below, rows - height);
+            transpose_squares(from_element(to, r, i), from_element(from, r, i), height, groups,
+                              width);
+        }
     }
 }
 
-/* The target should be in the cache. Both sizes are at least a square's side. */
+/* The target should be in the cache. The length is at least a square's side. */
 WK_INLINE void transpose_tile(wk_plane to, wk_plane from, int64_t length, int64_t rows,
                               int64_t width) {
-    const int64_t side = VECTOR / width;
-    const int64_t ahead = wk_max(side, 8);
     to.step = from.pitch = width;
-    for (int64_t next = 0; next < length; next += side) {
-        int64_t i = wk_min(next, length - side);
-        if (i + ahead + side <= length)
-            for (int64_t k = 0; k < side; k++)
-                wk_prefetch_run(at(from, 0, i + ahead + k), rows * width);
-        transpose_strip(from_element(to, 0, i), from_element(from, 0, i), rows, width);
-    }
+    if (GROUPS > 1 && length * width >= WK_VECTOR_BYTES)
+        transpose_strips(to, from, length, rows, GROUPS, width);
+    else
+        transpose_strips(to, from, length, rows, 1, width);
 }
 
 /* The next piece of a range, such that what is left is either nothing or at least `least`. */
@@ -186,10 +216,14 @@ WK_INLINE int64_t next_piece(int64_t left, int64_t most, int64_t least) {
 WK_INLINE void transpose(wk_plane to, wk_plane from, int64_t length, int64_t rows, int64_t width) {
     enum { TILE_BYTES = 1 << 16 };
     _Alignas(WK_CACHE_LINE) char buffer[TILE_BYTES + MAX_TILE_ROWS * WK_CACHE_LINE];
-    const int64_t side = VECTOR / width;
+    const int64_t side = GROUP / width;
     const int64_t tile_rows = width == 1 ? MAX_TILE_ROWS : MAX_TILE_ROWS / 2;
     const int64_t row_bytes = TILE_BYTES / tile_rows;
-    bool buffered = rows > 8 && llabs(to.pitch) > row_bytes;
+    bool buffered = rows > 8 && rows * llabs(to.pitch) > TILE_BYTES;
+    if (!buffered && rows <= tile_rows) {
+        transpose_tile(to, from, length, rows, width);
+        return;
+    }
     for (int64_t r = 0, height; r < rows; r += height) {
         height = next_piece(rows - r, tile_rows, side);
         for (int64_t i = 0, run; i < length; i += run) {
@@ -231,14 +265,28 @@ WK_INLINE void interleave(char *restrict to, const char *restrict from, int64_t 
 #define INDEPENDENT _Pragma("GCC ivdep")
 #endif
 
-/* The reverse: deals groups of `rows` elements out to as many rows. */
-WK_INLINE void deinterleave(char *restrict to, int64_t pitch, const char *restrict from,
-                            int64_t length, int64_t rows, int64_t width) {
+WK_INLINE void deal(char *restrict to, int64_t pitch, const char *restrict from, int64_t length,
+                    int64_t rows, int64_t width) {
     INDEPENDENT
     for (int64_t i = 0; i < length; i++) {
 #pragma GCC unroll 4
         for (int64_t r = 0; r < rows; r++)
             memcpy(to + r * pitch + i * width, from + (i * rows + r) * width, width);
+    }
+}
+
+/* The reverse of interleave: deals groups of `rows` elements out to as many rows. */
+WK_INLINE void deinterleave(char *restrict to, int64_t pitch, const char *restrict from,
+                            int64_t length, int64_t rows, int64_t width) {
+    const int64_t stretch = 2 * WK_CACHE_LINE / width;
+    for (int64_t first = 0; first < length; first += stretch) {
+        for (int64_t line = 0; line < 2 * rows; line++)
+            wk_prefetch(from, first * rows * width + line * WK_CACHE_LINE + READ_AHEAD);
+        if (first + stretch <= length)
+            deal(to + first * width, pitch, from + first * rows * width, stretch, rows, width);
+        else
+            deal(to + first * width, pitch, from + first * rows * width, length - first, rows,
+                 width);
     }
 }
 
@@ -256,10 +304,17 @@ WK_INLINE void move_across(wk_plane to, wk_plane from, int64_t length, int64_t r
         deinterleave(to.data, to.pitch, from.data, length, 3, width);
     else if (rows == 4 && from.step == 4 * width)
         deinterleave(to.data, to.pitch, from.data, length, 4, width);
-    else if (wk_min(length, rows) * width >= VECTOR)
-        transpose_any(to, from, length, rows, width);
-    else
-        move_any(to, from, length, rows, width);
+    else {
+        /* Short columns that adjoin can be read past their ends, but for the last few. */
+        int64_t most = rows * width >= GROUP       ? length
+                       : from.step == rows * width ? length - GROUP / width / rows
+                                                   : 0;
+        if (most * width < GROUP) most = 0;
+        if (most) transpose_any(to, from, most, rows, width);
+        if (most < length)
+            move_any(from_element(to, 0, most), from_element(from, 0, most), length - most, rows,
+                     width);
+    }
 }
 
 WK_INLINE void move(wk_plane to, wk_plane from, int64_t length, int64_t rows, int64_t width) {

@@ -74,16 +74,9 @@ typedef lane vec __attribute__((vector_size(WK_VECTOR_BYTES)));
 typedef lane_bits bits __attribute__((vector_size(WK_VECTOR_BYTES)));
 typedef __typeof__((vec){0} < (vec){0}) mask;
 
-/* X86(add) is the intrinsic for this width, X86_FLOAT(add) that for this width and float type. */
-#if defined(__AVX512F__)
-#define X86(name) _mm512_##name
-typedef __m512i x86_bits;
-#elif defined(__AVX2__)
-#define X86(name) _mm256_##name
-typedef __m256i x86_bits;
-#elif defined(__x86_64__)
-#define X86(name) _mm_##name
-typedef __m128i x86_bits;
+/* X86_FLOAT(add) is the intrinsic for this width and float type. */
+#if defined(X86)
+typedef long long x86_bits __attribute__((vector_size(WK_VECTOR_BYTES)));
 #endif
 #if defined(X86) && LANE_IS(f64)
 #define X86_FLOAT(name) X86(name##_pd)
@@ -111,6 +104,8 @@ FN mask v_not(mask m) { return ~m; }
 FN vec v_select(mask m, vec yes, vec no) {
 #if defined(X86_FLOAT) && WK_VECTOR_BYTES == 32
     return X86_FLOAT(blendv)(no, yes, (vec)m);
+#elif defined(__AVX512F__)
+    return (vec)_mm512_ternarylogic_epi32((x86_bits)m, (x86_bits)yes, (x86_bits)no, 0xca);
 #else
     return (vec)((m & (mask)yes) | (~m & (mask)no));
 #endif
@@ -235,6 +230,17 @@ FN vec v_load(const lane *from) {
 
 FN void v_store(lane *to, vec x) { memcpy(to, &x, sizeof x); }
 
+/* The first `count` lanes alone. */
+FN void v_store_first(lane *to, vec x, int count) {
+#if defined(__AVX512F__)
+    _mm512_mask_storeu_epi8(to, _bzhi_u64(~UINT64_C(0), count * sizeof(lane)), (x86_bits)x);
+#else
+    if (count == LANES) v_store(to, x);
+#pragma GCC unroll 1
+    for (int i = 0; i < count % LANES; i++) to[i] = x[i];
+#endif
+}
+
 /* The first lane in which the mask holds; LANES if none. */
 FN int v_first(mask m) {
 #if defined(__AVX512F__)
@@ -260,6 +266,13 @@ FN vec v_iota(void) {
     return x;
 }
 
+/* The same as integers. */
+FN bits v_lane_numbers(void) {
+    bits numbers = {0};
+    for (int i = 0; i < LANES; i++) numbers[i] = (lane_bits)i;
+    return numbers;
+}
+
 /* Lane i takes lane i ^ distance, for a constant power of two. */
 FN vec v_swap_lanes(vec x, int distance) {
 #if defined(__clang__)
@@ -267,8 +280,6 @@ FN vec v_swap_lanes(vec x, int distance) {
     for (int i = 0; i < LANES; i++) swapped[i] = x[i ^ distance];
     return swapped;
 #else
-    bits order = {0};
-    for (int i = 0; i < LANES; i++) order[i] = (lane_bits)(i ^ distance);
-    return __builtin_shuffle(x, order);
+    return __builtin_shuffle(x, v_lane_numbers() ^ (lane_bits)distance);
 #endif
 }

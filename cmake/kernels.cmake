@@ -32,6 +32,9 @@ endif()
 add_compile_definitions(WK_COMPILED_ISAS=${isa_count})
 set(avx2_flags -mavx2 -mfma -mf16c -mbmi -mbmi2)
 set(avx512_flags ${avx2_flags} -mavx512f -mavx512bw -mavx512dq -mavx512vl)
+if(CMAKE_C_COMPILER_ID STREQUAL GNU) # or it keeps a sum in memory while registers lie idle
+  list(APPEND avx512_flags -fira-region=one)
+endif()
 
 # ELEMENT_LANE, as in kernels/pointwise.h and kernels/reduce.h.
 set(pointwise_variants f32_f32 f64_f64 i32_i32 i64_i64 u8_u8)

@@ -16,13 +16,23 @@ FN int chains_of(const reducer *r) {
     return r->slots <= 4 || WK_VECTOR_BYTES == 64 ? MOST_CHAINS : 2;
 }
 
-/* Leaves the merge of all lanes in each lane. */
-FN void fold_lanes(const reducer *r, vec *s, datum in) {
+/* Leaves in lane j of the first state the merge of all lanes of state j. Each merge serves two
+ * states, so many cost about one merge each. The order of a state's merges is always the same. */
+FN void fold_lanes(const reducer *r, vec *states, int count, datum in) {
 #pragma GCC unroll 8
     for (int distance = LANES / 2; distance > 0; distance /= 2) {
-        vec other[WK_MAX_SLOTS];
-        EACH_SLOT(r, i) other[i] = v_swap_lanes(s[i], distance);
-        r->merge(s, other, in);
+        const mask first = (v_lane_numbers() & (lane_bits)distance) == 0;
+#pragma GCC unroll 1
+        for (int j = 0; j < count && j < distance; j++) {
+            vec *a = states + (int64_t)j * r->slots, s[WK_MAX_SLOTS], other[WK_MAX_SLOTS];
+            const vec *b = j + distance < count ? a + (int64_t)distance * r->slots : a;
+            EACH_SLOT(r, i) {
+                s[i] = v_select(first, a[i], v_swap_lanes(b[i], distance));
+                other[i] = v_select(first, v_swap_lanes(a[i], distance), b[i]);
+            }
+            r->merge(s, other, in);
+            EACH_SLOT(r, i) a[i] = s[i];
+        }
     }
 }
 
@@ -108,6 +118,7 @@ FN void absorb_run(const reducer *r, vec *s, const char *x, const char *y, int64
     }
 #pragma GCC unroll 1
     for (; at < bytes; at += LOAD_BYTES) {
+        prefetch(r, x + (at >> shift), y + (at >> shift), ahead[0], ahead[r->pairs], 1);
         in.x = v_load_elements(x + at);
         if (r->pairs) in.y = v_load_elements(y + at);
         r->absorb(s, in);
@@ -116,26 +127,35 @@ FN void absorb_run(const reducer *r, vec *s, const char *x, const char *y, int64
         if (r->index_slot) in.index += vector_step;
     }
     if (length % LANES != 0) absorb_tail(r, s, x, y, length, in, index_step);
-    fold_lanes(r, s, in);
+}
+
+/* Starts a state, and absorbs row `j` into its lanes. */
+FN void absorb_row(const reducer *r, const wk_reduce_job *job, int64_t j, vec *into, datum in) {
+    const char *x = job->input[0].data + j * job->input[0].pitch;
+    const char *y = job->input[r->pairs].data + j * job->input[r->pairs].pitch;
+    in.x = v_splat(lane_of(x));
+    in.y = v_splat(lane_of(y));
+    vec s[WK_MAX_SLOTS];
+    r->start(s, in);
+    if (r->absorb_run && job->length >= r->shortest_run)
+        r->absorb_run(s, x, job->length, in, job->index_step);
+    else
+        absorb_run(r, s, x, y, job->length, in, (lane)job->index_step, job->ahead,
+                   job->ahead_shift);
+    EACH_SLOT(r, i) into[i] = s[i];
 }
 
 FN void along(const reducer *r, const wk_reduce_job *shared) {
     const wk_reduce_job job = *shared; /* a copy that the stores cannot alias */
-    datum in = {.index = v_splat((lane)job.first_index), .args = *job.args};
-    for (int64_t j = 0; j < job.width; j++) {
-        const char *x = job.input[0].data + j * job.input[0].pitch;
-        const char *y = job.input[r->pairs].data + j * job.input[r->pairs].pitch;
-        in.x = v_splat(lane_of(x));
-        in.y = v_splat(lane_of(y));
-        vec s[WK_MAX_SLOTS];
-        r->start(s, in);
-        if (r->absorb_run) {
-            r->absorb_run(s, x, job.length, in, job.index_step);
-        } else {
-            absorb_run(r, s, x, y, job.length, in, (lane)job.index_step, job.ahead,
-                       job.ahead_shift);
-        }
-        EACH_SLOT(r, i) * slot_at(job.states, i, j) = s[i][0];
+    const datum in = {.index = v_splat((lane)job.first_index), .args = *job.args};
+    vec states[LANES * (WIDE ? WK_MAX_SLOTS : 2)];
+    for (int64_t first = 0; first < job.width; first += LANES) {
+        const int count = (int)wk_min(LANES, job.width - first);
+#pragma GCC unroll 1
+        for (int64_t j = 0; j < count; j++)
+            absorb_row(r, &job, first + j, states + j * r->slots, in);
+        fold_lanes(r, states, count, in);
+        EACH_SLOT(r, i) v_store_first(slot_at(job.states, i, first), states[i], count);
     }
 }
 

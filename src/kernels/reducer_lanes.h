@@ -33,7 +33,9 @@ typedef struct reducer {
     bool starts_blank; /* `start` ignores its element, and merging such a state changes nothing */
     bool skips_zero;   /* absorbing 0 changes nothing */
     bool pairs;        /* it reads two operands */
-    /* Optional: a faster way to absorb a contiguous run into every lane of a started state. */
+    /* Optional: a faster way to absorb a contiguous run, of `shortest_run` elements or more, into a
+     * started state. It must give the same result. */
+    int shortest_run;
     void (*absorb_run)(vec *s, const char *run, int64_t length, datum in, int64_t index_step);
 } reducer;
 

@@ -40,6 +40,7 @@ FN int64_t locate(const reducer *extreme, const char *run, int64_t length) {
     vec best[WK_MAX_SLOTS];
     extreme->start(best, in);
     absorb_run(extreme, best, run, run, length, in, 0, (const int64_t[]){WK_RUN_AHEAD}, 0);
+    fold_lanes(extreme, best, 1, in);
     return RARELY(v_isnan(best[0])) ? find_first(run, length, best[0], true)
                                     : find_first(run, length, best[0], false);
 }

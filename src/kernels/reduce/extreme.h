@@ -124,6 +124,6 @@ FN void argmin_absorb_run(vec *s, const char *run, int64_t length, datum in, int
 #endif
 
 REDUCER(argmax, ARG_SLOTS, arg_start, argmax_absorb, argmax_merge, finish_as_is,
-        .index_slot = BEST_INDEX, .absorb_run = argmax_absorb_run);
+        .index_slot = BEST_INDEX, .shortest_run = 32 * LANES, .absorb_run = argmax_absorb_run);
 REDUCER(argmin, ARG_SLOTS, arg_start, argmin_absorb, argmin_merge, finish_as_is,
-        .index_slot = BEST_INDEX, .absorb_run = argmin_absorb_run);
+        .index_slot = BEST_INDEX, .shortest_run = 32 * LANES, .absorb_run = argmin_absorb_run);

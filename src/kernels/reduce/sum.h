@@ -72,9 +72,9 @@ FN void byte_sum_absorb_run(vec *s, const char *run, int64_t length, datum in, i
         total += part;
     }
     for (; at < length; at++) total += x[at];
-    s[TOTAL] += (lane)total;
+    s[TOTAL][0] += (lane)total;
 }
-REDUCER(sum, SUM_SLOTS, sum_start, sum_absorb, sum_merge, sum_finish,
+REDUCER(sum, SUM_SLOTS, sum_start, sum_absorb, sum_merge, sum_finish, .shortest_run = 256,
         .absorb_run = byte_sum_absorb_run);
 #else
 REDUCER(sum, SUM_SLOTS, sum_start, sum_absorb, sum_merge, sum_finish, .starts_blank = true,
@@ -125,7 +125,7 @@ FN void nonzero_absorb_run(vec *s, const char *run, int64_t length, datum in, in
     uint32_t count = 0;
     for (int64_t i = 0; i < length; i++) count += x[i] != 0;
 #endif
-    s[0] += (lane)count;
+    s[0][0] += (lane)count;
 }
 #endif
 
@@ -134,7 +134,7 @@ FN void count_finish(vec *s, datum in) {
 }
 
 REDUCER(count_nonzero, 1, start_at_zero, nonzero_absorb, merge_by_adding, count_finish,
-        .absorb_run = nonzero_absorb_run);
+        .shortest_run = 256, .absorb_run = nonzero_absorb_run);
 
 /* Counts what lies from `p` to `q`, or in integer lanes from `low` to `high`. */
 FN void within_absorb(vec *s, datum in) {

@@ -59,8 +59,12 @@ FN vec v_load_elements(const char *from) {
 
 /* Reads nothing at or past `end`; the lanes from there on are 0. */
 FN vec v_load_before(const char *from, const char *end) {
-    char padded[LOAD_BYTES] = {0};
     if (WK_LIKELY(end - from >= LOAD_BYTES)) return v_load_elements(from);
+#if defined(__AVX512F__)
+    const x86_bits padded = _mm512_maskz_loadu_epi8(_bzhi_u64(~UINT64_C(0), end - from), from);
+#else
+    char padded[LOAD_BYTES] = {0};
     memcpy(padded, from, end - from);
-    return v_load_elements(padded);
+#endif
+    return v_load_elements((const char *)&padded);
 }

@@ -104,7 +104,7 @@ static void share_prefetching(const sweep *s, int64_t index, wk_reduce_job *job)
 WK_INLINE void absorb_rows(const sweep *s, const sink *d, const tile *t, const side *own,
                            int64_t columns, int64_t row, int64_t count, bool more_rows) {
     const wk_reduce_plan *plan = &d->plan;
-    wk_reduce_job job = {.width = plan->along ? count : columns,
+    wk_reduce_job job = {.width = plan->along ? count : columns * plan->inner,
                          .length = plan->along ? columns : count,
                          .first_index = own->first_index,
                          .index_step = own->index_step * t->fold,
@@ -113,12 +113,14 @@ WK_INLINE void absorb_rows(const sweep *s, const sink *d, const tile *t, const s
     for (int k = 0; k < d->reduction->input_count; k++) {
         wk_plane stored = own->input[k];
         stored.step *= t->fold;
-        present(d, k, t->worker,
-                wk_plane_at(plan->along ? stored : wk_plane_transposed(stored), 0, row), columns,
-                count, more_rows, own->buffers + k * d->buffer_bytes, &job);
+        stored = wk_plane_at(plan->along ? stored : wk_plane_transposed(stored), 0, row);
+        if (plan->inner > 1) stored.pitch /= plan->inner;
+        present(d, k, t->worker, stored, columns, count * plan->inner, more_rows,
+                own->buffers + k * d->buffer_bytes, &job);
+        job.input[k].pitch *= plan->inner;
     }
     if (wk_subtracts_first(d->reduction))
-        wk_subtract_exactly(own->buffers, own->buffers + d->buffer_bytes, count * columns);
+        wk_subtract_exactly(own->buffers, own->buffers + d->buffer_bytes, job.width * job.length);
     if (plan->along) {
         if (s->count > 1 && !d->buffer_bytes) share_prefetching(s, d - s->sinks, &job);
         job.states.data += row * plan->kernel->lane_bytes;
@@ -134,7 +136,7 @@ WK_INLINE void absorb_rows(const sweep *s, const sink *d, const tile *t, const s
 static void reduce_tile(const sweep *s, const tile *t) {
     int64_t columns = s->plan->along ? t->length : t->width * t->fold;
     int64_t rows = s->plan->along ? t->width : t->fold == 1 ? t->length : t->length / t->fold;
-    int64_t batch = rows_per_batch(s, columns, rows);
+    int64_t batch = rows_per_batch(s, columns * s->plan->inner, rows);
     for (int64_t row = 0; row < rows; row += batch) {
         int64_t count = wk_min(batch, rows - row);
         for (int i = 0; i < s->count; i++)
@@ -149,7 +151,8 @@ static void reduce_tile(const sweep *s, const tile *t) {
                                states.pitch};
             d->plan.kernel->merge(states, upper, half * t->width, half * own->index_step, &d->args);
         }
-        if (!t->is_first) d->plan.kernel->merge(own->total, states, t->width, 0, &d->args);
+        if (!t->is_first)
+            d->plan.kernel->merge(own->total, states, t->width * d->plan.inner, 0, &d->args);
     }
 }
 
@@ -230,31 +233,35 @@ static void hand_over(const sink *d, int64_t first, int64_t width, wk_states sta
     wk_states unfinished = d->reduction->unfinished;
     int64_t bytes = d->plan.kernel->lane_bytes;
     int64_t step = d->plan.kept.it.operand[d->reduction->input_count].stride[0];
+    int64_t run = step == 1 ? width : 1;
     for (int slot = 0; slot < d->plan.kernel->slots; slot++) {
-        char *to = unfinished.data + slot * unfinished.pitch + first * bytes;
         const char *from = states.data + slot * states.pitch;
-        int64_t run = step == 1 ? width : 1;
-        for (int64_t j = 0; j < width; j += run)
-            memcpy(to + j * step * bytes, from + j * bytes, run * bytes);
+        for (int64_t i = 0; i < d->plan.inner; i++, from += width * bytes) {
+            char *to = unfinished.data + slot * unfinished.pitch +
+                       (first + i * d->plan.inner_step[0]) * bytes;
+            for (int64_t j = 0; j < width; j += run)
+                memcpy(to + j * step * bytes, from + j * bytes, run * bytes);
+        }
     }
 }
 
 static void deliver(sink *d, const int64_t *kept_offset, int64_t width, wk_states states) {
     const wk_reduction *r = d->reduction;
+    const wk_reduce_plan *plan = &d->plan;
     if (r->unfinished.data) {
         hand_over(d, kept_offset[r->input_count], width, states);
         return;
     }
-    d->plan.kernel->finish(states, width, &d->args);
-    wk_flaw flaw = wk_flaw_of(r, d->plan.kernel, states, width);
+    plan->kernel->finish(states, width * plan->inner, &d->args);
+    wk_flaw flaw = wk_flaw_of(r, plan->kernel, states, width * plan->inner);
     if (flaw) d->flaw = flaw;
     for (int i = 0; i < r->result_count; i++) {
         int k = r->input_count + i;
+        int64_t bytes = plan->kernel->lane_bytes;
         wk_plane result = {wk_data(r->results[i]) + kept_offset[k],
-                           d->plan.kept.it.operand[k].stride[0]};
-        wk_plane slot = {states.data + (r->first_slot + i) * states.pitch,
-                         d->plan.kernel->lane_bytes};
-        wk_copy_plane(&d->deliver[i], result, slot, width, 1);
+                           plan->kept.it.operand[k].stride[0], plan->inner_step[i]};
+        wk_plane slot = {states.data + (r->first_slot + i) * states.pitch, bytes, width * bytes};
+        wk_copy_plane(&d->deliver[i], result, slot, width, plan->inner);
     }
 }
 
@@ -293,7 +300,7 @@ static void merge_splits(void *context, int64_t piece, int worker) {
         for (int64_t split = 1; split < d->plan.splits; split++) {
             d->plan.kernel->merge(total,
                                   states_at(d, d->partials, split * d->plan.kept.pieces + piece),
-                                  width, 0, &d->args);
+                                  width * d->plan.inner, 0, &d->args);
         }
         deliver(d, offset, width, total);
     }
@@ -312,15 +319,15 @@ static void prepare(sink *d, const wk_reduction *r, int64_t lane_bytes) {
     for (int k = 0; k < r->input_count; k++) {
         if (!plan->packed[k] && !wk_is_pending(r->inputs[k]->storage)) continue;
         d->unpack[k] = wk_unpacker_for(r, kernel, k);
-        int64_t group = plan->along ? 0 : WK_ROW_GROUP * plan->kept.piece_size * plan->fold;
+        int64_t group = plan->along ? 0 : WK_ROW_GROUP * wk_tile_lanes(plan);
         int64_t elements = wk_min(wk_max(wk_longest_run(kernel), group),
-                                  plan->kept.piece_size * plan->reduced.piece_size);
+                                  plan->kept.piece_size * plan->inner * plan->reduced.piece_size);
         d->buffer_bytes = wk_round_up(elements * wk_itemsize(kernel->element), WK_CACHE_LINE);
     }
     for (int i = 0; i < r->result_count; i++) {
         d->deliver[i] = wk_copier_for(kernel->lane, r->result_dtypes[i], wk_dtype(r->results[i]));
     }
-    d->slot_pitch = wk_states_pitch(kernel, plan->kept.piece_size * plan->fold);
+    d->slot_pitch = wk_states_pitch(kernel, wk_tile_lanes(plan));
     d->states_bytes = kernel->slots * d->slot_pitch;
     d->worker_bytes = 2 * d->states_bytes + r->input_count * d->buffer_bytes;
 }

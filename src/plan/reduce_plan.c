@@ -8,6 +8,8 @@
 enum {
     SHORT_RUN = 64, /* folding the lanes of a shorter run costs more than transposing it */
     SHORT_COUNTED_RUN = 512,
+    TURNED_TILE = 12 << 10, /* bytes: it and its transpose stay in L1 */
+    SMALL_SLAB = 1024,      /* elements */
     SHORT_LINE = 16,        /* a dim too short to be worth a call */
     FOLDED_ROW = 512,       /* elements; narrower rows are folded up to at least this */
     MOST_ROWS = 1024,       /* in a tile, which bounds the rounding error of a column */
@@ -185,7 +187,7 @@ static int64_t fold_for(const wk_reduce_plan *plan, int input_count) {
     return fold;
 }
 
-static void choose_direction(wk_reduce_plan *plan, int input_count) {
+static void choose_direction(wk_reduce_plan *plan, int input_count, int64_t short_run) {
     const wick_iter *kept = &plan->kept.it;
     const wick_iter *reduced = &plan->reduced.it;
     int64_t width = kept->size[0];
@@ -197,16 +199,43 @@ static void choose_direction(wk_reduce_plan *plan, int input_count) {
         element_step = wk_max(element_step, reduced->operand[k].stride[0]);
     }
     plan->fold = width > 1 && plan->kernel->lanes > 1 ? fold_for(plan, input_count) : 1;
-    int64_t short_run =
-        wk_counts(plan->kernel) && plan->kernel->lanes > 1 ? SHORT_COUNTED_RUN : SHORT_RUN;
     bool runs = length >= short_run && (element_step <= result_step || result_step == 0);
     plan->along =
         plan->fold == 1 &&
         (runs || (width < wk_max(plan->kernel->lanes, 4) && length > width) || width == 1);
 }
 
+/* For many small slabs [reduced, kept] that follow each other in memory, as in [N,10,3] over dim 1.
+ * A tile is then several slabs, transposed, and their kept dim leaves the axis. */
+static bool stack_slabs(wk_reduce_plan *plan, const wk_reduction *r, int64_t widest) {
+    wick_iter *kept = &plan->kept.it;
+    const wick_iter *reduced = &plan->reduced.it;
+    int64_t inner = kept->size[0], slab = inner * reduced->numel;
+    bool suits = plan->kernel->lanes > 1 && reduced->size[0] == reduced->numel && slab > 0 &&
+                 slab <= SMALL_SLAB && inner * SHORT_LINE <= widest && kept->size[1] >= SHORT_LINE;
+    for (int k = 0; suits && k < r->input_count; k++) {
+        int64_t step = kept->operand[k].stride[0];
+        suits = step > 0 && reduced->operand[k].stride[0] == inner * step;
+    }
+    if (!suits) return false;
+    plan->inner = inner;
+    for (int i = 0; i < r->result_count; i++)
+        plan->inner_step[i] = kept->operand[r->input_count + i].stride[0];
+    wk_iter_narrow(kept, 0, 0, 1);
+    wk_iter_merge(kept);
+    return true;
+}
+
+/* So many results at most, in whole cache lines of elements, that a tile holds all their rows. */
+static int64_t turned_width(const wk_reduce_plan *plan, const wk_reduction *r, int64_t widest) {
+    int64_t size = wk_itemsize(wk_dtype(r->inputs[0])), line = WK_CACHE_LINE / size;
+    int64_t slab = plan->inner * wk_max(plan->reduced.it.size[0], 1);
+    int64_t width = wk_min(wk_max(TURNED_TILE / size / slab, line), widest / plan->inner);
+    return width < line ? width : width - width % line;
+}
+
 static void share_out(wk_reduce_plan *plan, int64_t task_size) {
-    int64_t piece_elements = plan->kept.piece_size * plan->reduced.it.numel;
+    int64_t piece_elements = plan->kept.piece_size * plan->inner * plan->reduced.it.numel;
     int64_t wanted =
         wk_min(wk_ceil_div(ENOUGH_TASKS, plan->kept.pieces), piece_elements / task_size);
     if (plan->kernel->slots > LARGE_STATE) wanted /= 2;
@@ -225,23 +254,29 @@ void wk_plan_reduction(wk_reduce_plan *plan, const wk_reduction *r, const wk_red
     wk_iter_arrange(&kept->it);
     wk_iter_arrange(&reduced->it);
     kept->inner_lines = reduced->inner_lines = 1;
+    plan->fold = plan->inner = 1;
+    plan->inner_step[0] = plan->inner_step[1] = 0;
+    plan->along = false;
+    int64_t total = kept->it.numel * reduced->it.numel;
+    int64_t widest = wk_max(SHORT_LINE, WK_SLOT_BYTES / lane_bytes);
+    int64_t short_run = wk_counts(kernel) && kernel->lanes > 1 ? SHORT_COUNTED_RUN : SHORT_RUN;
     prefer_long_lines(reduced);
-    if (reduced->it.size[0] < SHORT_RUN) prefer_long_lines(kept);
-    choose_direction(plan, r->input_count);
+    if (!stack_slabs(plan, r, widest)) {
+        if (reduced->it.size[0] < short_run) prefer_long_lines(kept);
+        choose_direction(plan, r->input_count, short_run);
+    }
 
     for (int k = 0; k < r->input_count; k++) {
         const wick_iter *vectors = plan->along ? &reduced->it : &kept->it;
         bool contiguous =
             vectors->size[0] == 1 || vectors->operand[k].stride[0] == wk_itemsize(kernel->element);
-        plan->packed[k] = !contiguous || !wk_reads_as_stored(r, kernel, k);
+        plan->packed[k] = !contiguous || plan->inner > 1 || !wk_reads_as_stored(r, kernel, k);
     }
 
-    int64_t total = kept->it.numel * reduced->it.numel;
     int64_t tile = wk_max(wk_min(total / 4, LARGEST_TILE / 4), wk_min(total / 16, LARGEST_TILE));
     tile = wk_max(tile, WK_GRAIN);
-    int64_t widest = wk_max(SHORT_LINE, WK_SLOT_BYTES / lane_bytes);
     int64_t most_rows = wk_needs_short_sums(kernel) ? MOST_DOUBLE_ROWS : MOST_ROWS;
-    if (total <= wk_longest_run(kernel) && kept->it.size[0] <= widest &&
+    if (total <= wk_longest_run(kernel) && kept->it.size[0] * plan->inner <= widest &&
         (plan->along || reduced->it.size[0] <= most_rows)) {
         cut(kept, INT64_MAX);
         cut(reduced, INT64_MAX);
@@ -249,13 +284,15 @@ void wk_plan_reduction(wk_reduce_plan *plan, const wk_reduction *r, const wk_red
         cut(reduced, wk_longest_run(kernel));
         cut(kept, wk_min(widest, tile / reduced->piece_size));
     } else {
-        cut(kept, widest);
-        cut(reduced,
-            plan->fold * wk_min(most_rows, wk_ceil_div(tile, kept->piece_size * plan->fold)));
+        bool is_turned =
+            plan->inner > 1 || (reduced->it.size[0] < short_run &&
+                                reduced->it.operand[0].stride[0] < kept->it.operand[0].stride[0]);
+        cut(kept, is_turned ? turned_width(plan, r, widest) : widest);
+        cut(reduced, plan->fold * wk_min(most_rows, wk_ceil_div(tile, wk_tile_lanes(plan))));
     }
     plan->splits = 1;
     plan->batch = kept->pieces;
-    if (total > WK_GRAIN || kept->it.numel > WK_GRAIN) share_out(plan, tile);
+    if (total > WK_GRAIN || kept->it.numel * plan->inner > WK_GRAIN) share_out(plan, tile);
 }
 
 static bool are_cut_alike(const wk_reduce_axis *a, const wk_reduce_axis *b) {
@@ -265,8 +302,8 @@ static bool are_cut_alike(const wk_reduce_axis *a, const wk_reduce_axis *b) {
 }
 
 bool wk_have_same_tiles(const wk_reduce_plan *a, const wk_reduce_plan *b) {
-    return a->along == b->along && a->fold == b->fold && a->splits == b->splits &&
-           a->batch == b->batch && are_cut_alike(&a->kept, &b->kept) &&
+    return a->along == b->along && a->fold == b->fold && a->inner == b->inner &&
+           a->splits == b->splits && a->batch == b->batch && are_cut_alike(&a->kept, &b->kept) &&
            are_cut_alike(&a->reduced, &b->reduced);
 }
 

@@ -21,12 +21,19 @@ typedef struct wk_reduce_axis {
 typedef struct wk_reduce_plan {
     const wk_reduce_kernel *kernel;
     wk_reduce_axis kept, reduced;
-    bool along;   /* vectors run along the reduced dim, and not across the results */
-    int64_t fold; /* narrow rows are read this many at a time, as one wide row; a power of two */
-    bool packed[WK_REDUCE_MAX_INPUTS]; /* gathered or converted into a buffer first */
-    int64_t splits;                    /* tasks that share a kept piece */
-    int64_t batch;                     /* kept pieces in a task */
+    bool along;    /* vectors run along the reduced dim, and not across the results */
+    int64_t fold;  /* narrow rows are read this many at a time, as one wide row; a power of two */
+    int64_t inner; /* results that interleave in memory, and so go together at each kept position */
+    int64_t inner_step[WK_REDUCE_MAX_RESULTS]; /* from one of those to the next, in each result */
+    bool packed[WK_REDUCE_MAX_INPUTS];         /* gathered or converted into a buffer first */
+    int64_t splits;                            /* tasks that share a kept piece */
+    int64_t batch;                             /* kept pieces in a task */
 } wk_reduce_plan;
+
+/* The states of a whole tile. */
+static inline int64_t wk_tile_lanes(const wk_reduce_plan *plan) {
+    return plan->kept.piece_size * plan->fold * plan->inner;
+}
 
 /* Builds an axis's iterator, not yet arranged, over the dims that are reduced or are not. */
 void wk_reduce_dims(wick_iter *it, const wk_reduction *reduction, bool reduced);

@@ -1,4 +1,4 @@
-"""knn where its float32 bounds are weakest, against all pairs in long double."""
+"""knn where its bounds are weakest, against all pairs in long double."""
 
 import numpy as np
 import pytest
@@ -24,6 +24,8 @@ DATA = {
     "tiny": lambda x: (x * 1e-30).astype("f4"),
     "mixed scales": lambda x: (x * 10.0 ** np.linspace(-20, 20, len(x))[:, None]).astype("f4"),
     "repeats": lambda x: np.tile(x[:50], (len(x) // 50, 1)).astype("f4"),
+    "far apart": lambda x: (x + 1e4 * (np.arange(len(x))[:, None] % 3)).astype("f4"),
+    "one long axis": lambda x: (x * [1e5, *[1] * 18]).astype("f4"),
     "with NaN": lambda x: np.where(x > 1.2, np.nan, x),
 }
 
@@ -61,3 +63,26 @@ def test_many_queries_and_a_base_past_the_budget(tmp_path):
         np.testing.assert_array_equal(ours.numpy(), theirs.numpy())
     nearest = np.square(queries[-1] - base.reshape(-1, 32)).sum(1).argmin()
     assert right[1].numpy()[-1, 0] == nearest
+
+
+@pytest.mark.parametrize("depth", [0, 1, 2, 511, 1025])
+@pytest.mark.parametrize("count", [1, 2, 3, 37])
+@pytest.mark.parametrize("dtype", ["uint8", "int64"])
+def test_any_depth_and_count_of_queries(dtype, count, depth):
+    rng = generator()
+    queries, base = (rng.integers(0, 256, (n, depth)) for n in (count, 101))
+    squares = np.square(queries[:, None] - base).sum(-1)
+    offset = 1 << 60 if dtype == "int64" else 0
+    _, indices = cwick.call("knn", *((x + offset).astype(dtype) for x in (queries, base)), 5)
+    np.testing.assert_array_equal(indices.numpy(), squares.argsort(kind="stable")[:, :5])
+
+
+def test_roundings_that_all_lean_one_way():
+    """Both rows round to the same integers but for one, which favours the worse of them."""
+    worse, better = np.full(1024, 899.51), np.full(1024, 900.49)
+    for row in worse, better:
+        row[0] = np.sqrt(32000**2 - np.square(row[1:]).sum())
+    base = np.array([*[worse] * 50, (worse + better) / 2, *[worse] * 50, better])
+    with cwick.using(threads=1):
+        _, indices = cwick.call("knn", np.ones(1024), base, 1, metric="dot")
+    assert indices.numpy() == [len(base) - 1]

@@ -1,11 +1,11 @@
-/* The rows of a base that are nearest to each query. A float32 matrix product bounds every pair's
- * score from below, and only a pair that may be among the best so far is measured in float64. So
- * the product's rounding decides the time, and never the result. */
+/* The rows of a base that are nearest to each query. A product of rows rounded to 16 bits bounds
+ * every pair's score from below, and only a pair that may be among the best so far is measured in
+ * float64. So the rounding decides the time, and never the result. */
 #include "base/memory.h"
 #include "base/parallel.h"
+#include "kernels/distance/screen.h"
 #include "kernels/move/convert.h"
 #include "ops/distance/pairs.h"
-#include "ops/linalg/gemm.h"
 #include "ops/require.h"
 #include "plan/pass.h"
 #include "plan/reader.h"
@@ -17,10 +17,11 @@
 enum { QUERIES, BASE, K, METRIC };
 
 enum {
-    MOST_QUERIES = 1024, /* in a pass over the base */
-    MOST_ROWS = 768,     /* of the base, in a task */
-    GROUP = 16,          /* bounds that are tested together */
-    DEEPEST_PRODUCT = 1 << 22,
+    MOST_QUERIES = 4096,     /* in a pass over the base */
+    MOST_ROWS = 768,         /* of the base, in a task */
+    TASK_BYTES = 192 << 10,  /* of those rows when rounded, which stay in L2 */
+    DEEPEST_BOUND = 1 << 26, /* beyond which a product and its slack could overflow */
+    PIECE = 512,             /* elements of a row that are widened at once */
 };
 
 typedef enum metric { EUCLIDEAN, COSINE, DOT } metric;
@@ -32,25 +33,30 @@ typedef struct neighbour {
     int64_t index;
 } neighbour;
 
-/* Some rows as float32, with what the bound needs of each. */
+/* Some rows, less the centre: their norms, and what wk_screen_job wants of them. */
 typedef struct panel {
     const wk_matrix *matrix;
     int64_t first, count;
-    wk_plane floats;
     double *norms;
+    float *scales;
+    int32_t *rounded;
 } panel;
 
 typedef struct search {
     wk_pass pass;
     metric metric;
     int64_t k, rows, first_index;
-    double slack; /* the relative error of a bound */
+    int64_t couples; /* of elements in a rounded row; 0 if every pair is to be measured */
+    int32_t slack;
+    const wk_screen_kernels *kernels;
     wk_pairs pairs;
     wk_ruler ruler;
-    wk_copier narrow[2], widen[2], zeros; /* of the queries and the base; and for a norm */
+    wk_copier widen[2], stage_centre; /* the first two for the queries and the base */
+    wk_plane centre;                  /* of doubles */
     panel queries;
     int workers;
-    char *scratch; /* for each worker its heaps, products and panel; then the queries' panel */
+    char *
+        scratch; /* for each worker its heaps and a panel; then the queries' panel and the centre */
     size_t scratch_bytes;
     int64_t worker_bytes, heap_bytes;
 } search;
@@ -81,30 +87,84 @@ static char *row_of(const panel *p, int64_t row) {
     return wk_plane_at(p->matrix->plane, 0, p->first + row).data;
 }
 
-/* `room` is for the norms, and then the floats. */
-static void fill_panel(const search *s, panel *p, char *room) {
-    static const int64_t zero;
-    const wk_matrix *m = p->matrix;
-    int64_t depth = s->pairs.depth;
-    wk_pairs from_zero = s->pairs;
-    from_zero.a = *m;
-    from_zero.b = (wk_matrix){.dtype = s->pairs.read_as};
+/* With room for one more row, in which a query is rounded before it is spread over its lane. */
+static int64_t panel_bytes(const search *s, int64_t rows) {
+    int64_t row_bytes = (int64_t)(sizeof(double) + sizeof(float) + s->couples * sizeof(int32_t));
+    return wk_round_up((rows + 1) * row_bytes, WK_CACHE_LINE);
+}
+
+static panel panel_in(const search *s, char *room, int64_t rows) {
+    int32_t *rounded = (int32_t *)(room + rows * (sizeof(double) + sizeof(float)));
+    memset(room, 0, panel_bytes(s, rows));
+    return (panel){.norms = (double *)room, (float *)(room + rows * sizeof(double)), rounded};
+}
+
+/* What a row is scaled to WK_SCREEN_LENGTH from. NaN, which rules nothing out, where float32 could
+ * overflow or vanish. A row that short still has a bound, but for its cosine. */
+static double length_of(const search *s, double norm) {
+    if (!s->couples || !(norm < 0x1p60)) return NAN;
+    return norm > 0x1p-40 ? norm : s->metric == COSINE ? NAN : 0x1p-40;
+}
+
+static void round_row(const search *s, const panel *p, int64_t row, int32_t *to) {
+    const bool is_base = p->matrix == &s->pairs.b;
+    wk_pairs from_centre = s->pairs;
+    from_centre.a = *p->matrix;
+    from_centre.b.plane = s->centre;
     wk_ruler ruler = s->ruler;
-    ruler.pairs = &from_zero;
-    ruler.stage_a = m == &s->pairs.a ? s->ruler.stage_a : s->ruler.stage_b;
-    ruler.stage_b = s->zeros;
-    p->norms = (double *)room;
-    for (int64_t i = 0; i < p->count; i++)
-        p->norms[i] = wk_ruler_distance(&ruler, row_of(p, i), (char *)&zero);
-    const wk_copier *narrow = m == &s->pairs.a ? &s->narrow[0] : &s->narrow[1];
-    const void *floats = wk_read_memory(narrow, wk_plane_at(m->plane, 0, p->first), depth, p->count,
-                                        p->norms + p->count);
-    p->floats = (wk_plane){(char *)floats, sizeof(float), depth * (int64_t)sizeof(float)};
+    ruler.pairs = &from_centre;
+    ruler.stage_a = is_base ? s->ruler.stage_b : s->ruler.stage_a;
+    ruler.stage_b = s->stage_centre;
+    if (s->couples || s->metric == COSINE)
+        p->norms[row] = wk_ruler_distance(&ruler, row_of(p, row), s->centre.data);
+    double length = length_of(s, p->norms[row]);
+    p->scales[row] = (float)((s->metric == COSINE ? length / length : length) / WK_SCREEN_LENGTH);
+    if (s->metric == EUCLIDEAN && is_base) p->scales[row] *= 2;
+    for (int64_t first = 0; !isnan(length) && first < s->pairs.depth; first += PIECE) {
+        int64_t count = wk_min(PIECE, s->pairs.depth - first);
+        double room[PIECE];
+        wk_plane from = wk_plane_at(p->matrix->plane, first, p->first + row);
+        s->kernels->round((int16_t *)to + first,
+                          wk_read_memory(&s->widen[is_base], from, count, 1, room),
+                          (double *)s->centre.data + first, WK_SCREEN_LENGTH / length, count);
+    }
+}
+
+/* A bound's slack grows with the norms, so distances are taken about a point among the queries: the
+ * median of three. Past 2^53, int64 has no exact doubles to subtract it from. */
+static void choose_centre(const search *s) {
+    const panel *p = &s->queries;
+    for (int64_t first = 0; s->couples && first < s->pairs.depth; first += PIECE) {
+        int64_t count = wk_min(PIECE, s->pairs.depth - first);
+        double room[3][PIECE], *centre = (double *)s->centre.data + first;
+        const double *x[3];
+        for (int i = 0; i < 3; i++) {
+            wk_plane from = wk_plane_at(p->matrix->plane, first, i * (p->count - 1) / 2);
+            x[i] = wk_read_memory(&s->widen[0], from, count, 1, room[i]);
+        }
+        bool centres = s->metric == EUCLIDEAN && s->pairs.read_as != WICK_INT64;
+        for (int64_t j = 0; j < count; j++) {
+            double median = fmax(fmin(x[0][j], x[1][j]), fmin(fmax(x[0][j], x[1][j]), x[2][j]));
+            centre[j] = centres && isfinite(median) ? median : 0;
+        }
+    }
+}
+
+static void round_queries(const search *s) {
+    const panel *p = &s->queries;
+    int64_t width = s->kernels->width;
+    int32_t *spare = p->rounded + wk_round_up(p->count, width) * s->couples;
+    choose_centre(s);
+    for (int64_t i = 0; i < p->count; i++) {
+        round_row(s, p, i, spare);
+        int32_t *lane = p->rounded + i / width * width * s->couples + i % width;
+        for (int64_t k = 0; k < s->couples; k++) memcpy(lane + k * width, spare + k, sizeof *lane);
+    }
 }
 
 /* In units that are powers of two, so that no cosine overflows on the way. */
 static double similarity(const search *s, const panel *base, int64_t query, int64_t row) {
-    enum { PIECE = 256, CHAINS = 4 };
+    enum { CHAINS = 4 };
     const double norms[] = {s->queries.norms[query], base->norms[row]};
     double unit[] = {1, 1}, sums[CHAINS] = {0};
     for (int i = 0; s->metric == COSINE && i < 2; i++)
@@ -122,75 +182,79 @@ static double similarity(const search *s, const panel *base, int64_t query, int6
     return s->metric == DOT ? dot : dot / (norms[0] * unit[0] * (norms[1] * unit[1]));
 }
 
-/* NaN, which rules nothing out, where float32 could overflow or vanish. */
-static double tame(double norm) { return norm > 0x1p-40 && norm < 0x1p60 ? norm : NAN; }
+/* Well over the relative error of the few float32 operations in a bound. */
+#define MARGIN 0x1p-18
 
-/* A pair cannot beat `worst` if weight * offset + factor * product is above this. */
-static float limit_for(const search *s, double norm, double worst) {
-    double limit = s->metric == EUCLIDEAN
-                       ? worst * worst * (1 + s->slack) - (1 - s->slack) * norm * norm
-                   : s->metric == COSINE ? (worst + s->slack) * norm
-                                         : worst + 0 * norm;
-    return nextafterf((float)limit, INFINITY);
+/* Each element is rounded by half a unit at most. By Cauchy and Schwarz, a product then errs by no
+ * more than this. */
+static int32_t slack_for(int64_t depth) {
+    double error = sqrt((double)depth) / 2, length = WK_SCREEN_LENGTH;
+    return (int32_t)(2 * error * length + error * error + MARGIN * length * length);
 }
 
-typedef float floats __attribute__((vector_size(16), aligned(4), may_alias));
-typedef int32_t truths __attribute__((vector_size(16)));
+/* What a pair's bound must not pass if it is to beat the worst of a heap. */
+static float limit_for(const search *s, int64_t query, double worst) {
+    double norm = s->queries.norms[query];
+    if (s->metric == EUCLIDEAN) worst = worst * worst * (1 + MARGIN) - norm * norm * (1 - MARGIN);
+    return nextafterf((float)worst, INFINITY);
+}
 
-static bool rules_out_group(const float *offsets, const float *factors, const float *products,
-                            float weight, float limit) {
-    truths all = {-1, -1, -1, -1};
-#pragma GCC unroll 4
-    for (int i = 0; i < GROUP; i += 4)
-        all &= weight * *(const floats *)(offsets + i) +
-                   *(const floats *)(factors + i) * *(const floats *)(products + i) >
-               limit;
-    return all[0] & all[1] & all[2] & all[3];
+/* Gives whether the pair is now among the best. */
+static bool offer(const search *s, const panel *base, int64_t query, int64_t row, neighbour *heap) {
+    neighbour found = {
+        s->metric == EUCLIDEAN
+            ? wk_ruler_distance(&s->ruler, row_of(&s->queries, query), row_of(base, row))
+            : -similarity(s, base, query, row),
+        s->first_index + base->first + row};
+    if (!is_better(found, *heap)) return false;
+    sift(heap, s->k, found);
+    return true;
+}
+
+/* For a kernel's width of queries, from `first`. */
+static void screen_rows(const search *s, const panel *base, const float *offsets, int64_t first,
+                        int worker) {
+    int count = (int)wk_min(s->kernels->width, s->queries.count - first);
+    float limits[32];
+    for (int i = 0; i < s->kernels->width; i++)
+        limits[i] =
+            i < count ? limit_for(s, first + i, heap_of(s, worker, first + i)->score) : -INFINITY;
+    const wk_screen_job job = {s->queries.rounded + first * s->couples,
+                               s->queries.scales + first,
+                               limits,
+                               base->rounded,
+                               base->scales,
+                               offsets,
+                               s->couples,
+                               base->count,
+                               s->slack};
+    uint32_t left[WK_SCREEN_ROWS];
+    for (int64_t row = 0; (row = s->kernels->screen(&job, row, left)) < base->count;) {
+        for (int r = 0; r < WK_SCREEN_ROWS; r++, row++) {
+            for (; row < base->count && left[r]; left[r] &= left[r] - 1) {
+                int i = __builtin_ctz(left[r]);
+                neighbour *heap = heap_of(s, worker, first + i);
+                if (i < count && offer(s, base, first + i, row, heap))
+                    limits[i] = limit_for(s, first + i, heap->score);
+            }
+        }
+    }
 }
 
 static void search_rows(void *context, int64_t task, int worker) {
     const search *s = context;
-    panel base = {&s->pairs.b, task * s->rows, wk_min(s->rows, s->pairs.b.rows - task * s->rows)};
-    int64_t pitch = wk_round_up(s->rows, GROUP), depth = s->pairs.depth;
-    float *products = (float *)((char *)heap_of(s, worker, 0) + s->heap_bytes);
-    float offsets[MOST_ROWS] = {0}, factors[MOST_ROWS] = {0};
-    fill_panel(s, &base, (char *)(products + s->queries.count * pitch));
-    bool multiplies = depth > 0 && depth <= DEEPEST_PRODUCT;
+    panel base = panel_in(s, (char *)heap_of(s, worker, 0) + s->heap_bytes, s->rows);
+    base.matrix = &s->pairs.b;
+    base.first = task * s->rows;
+    base.count = wk_min(s->rows, s->pairs.b.rows - base.first);
+    float offsets[MOST_ROWS] = {0};
     for (int64_t j = 0; j < base.count; j++) {
-        double norm = multiplies ? tame(base.norms[j]) : NAN;
-        offsets[j] = (float)(s->metric == EUCLIDEAN ? (1 - s->slack) * norm * norm
-                             : s->metric == DOT     ? -norm
-                                                    : 0);
-        factors[j] = (float)(s->metric == EUCLIDEAN ? -2 : s->metric == DOT ? -1 : -1 / norm);
+        round_row(s, &base, j, base.rounded + j * s->couples);
+        if (s->metric == EUCLIDEAN)
+            offsets[j] = (float)(base.norms[j] * base.norms[j] * (1 - MARGIN));
     }
-    if (multiplies)
-        wk_gemm(&(wk_product){WICK_FLOAT32,
-                              s->queries.count,
-                              base.count,
-                              depth,
-                              s->queries.floats,
-                              wk_plane_transposed(base.floats),
-                              {(char *)products, sizeof(float), pitch * (int64_t)sizeof(float)}});
-    for (int64_t i = 0; i < s->queries.count; i++, products += pitch) {
-        neighbour *heap = heap_of(s, worker, i);
-        double norm = tame(s->queries.norms[i]);
-        float weight = s->metric == DOT ? (float)(s->slack * norm) : 1,
-              limit = limit_for(s, norm, heap->score);
-        for (int64_t j = 0; j < base.count; j++) {
-            while (j % GROUP == 0 && j + GROUP < base.count &&
-                   rules_out_group(offsets + j, factors + j, products + j, weight, limit))
-                j += GROUP;
-            if (weight * offsets[j] + factors[j] * products[j] > limit) continue;
-            neighbour found = {
-                s->metric == EUCLIDEAN
-                    ? wk_ruler_distance(&s->ruler, row_of(&s->queries, i), row_of(&base, j))
-                    : -similarity(s, &base, i, j),
-                s->first_index + base.first + j};
-            if (!is_better(found, *heap)) continue;
-            sift(heap, s->k, found);
-            limit = limit_for(s, norm, heap->score);
-        }
-    }
+    for (int64_t first = 0; first < s->queries.count; first += s->kernels->width)
+        screen_rows(s, &base, offsets, first, worker);
 }
 
 static bool search_among(search *s, const wick_tensor *rows, int64_t first_index) {
@@ -238,8 +302,11 @@ static void deliver(void *context, int64_t query, int worker) {
 static bool search_for(search *s, const wick_tensor *own, wick_tensor *base, int64_t first,
                        wick_tensor *const *results) {
     s->pairs.a = wk_matrix_of(own);
-    s->queries = (panel){&s->pairs.a, 0, s->pairs.a.rows};
-    fill_panel(s, &s->queries, s->scratch + s->workers * s->worker_bytes);
+    s->queries = panel_in(s, s->scratch + s->workers * s->worker_bytes,
+                          wk_round_up(s->pairs.a.rows, s->kernels->width));
+    s->queries.matrix = &s->pairs.a;
+    s->queries.count = s->pairs.a.rows;
+    round_queries(s);
     for (int worker = 0; worker < s->workers; worker++) {
         neighbour *heaps = heap_of(s, worker, 0);
         for (int64_t i = 0; i < s->queries.count * s->k; i++)
@@ -260,36 +327,35 @@ static bool search_for(search *s, const wick_tensor *own, wick_tensor *base, int
     return ok && wk_parallel(s->queries.count, deliver, &to);
 }
 
-/* Sizes the work so that a worker's scratch, beyond one heap and one row, is a few MiB. Gives the
- * queries of a pass. */
+/* Sizes the work so that a worker's scratch, beyond one heap and a few rows, is a few MiB. Gives
+ * the queries of a pass. */
 static int64_t plan(search *s, const wick_tensor *queries, const wick_tensor *base) {
-    int64_t depth = wk_size(base, 1),
-            row_bytes = (int64_t)sizeof(double) +
-                        wk_round_up(depth * (int64_t)sizeof(float), sizeof(double));
-    s->workers = (int)wk_max(wk_workers_for(wk_ceil_div(wk_size(base, 0), GROUP)), 1);
-    int64_t room = wk_min((int64_t)(wick_memory_budget() / 16) / s->workers, 4 << 20);
-    s->rows = wk_max(
-        wk_min(wk_min(MOST_ROWS, room / row_bytes), wk_ceil_div(wk_size(base, 0), s->workers)), 1);
-    int64_t product_bytes = wk_round_up(s->rows, GROUP) * (int64_t)sizeof(float),
-            heap = s->k * (int64_t)sizeof(neighbour);
-    int64_t count = wk_max(wk_min(wk_min(MOST_QUERIES, wk_size(queries, 0)),
-                                  room / wk_max(row_bytes, heap + product_bytes)),
-                           1);
+    int64_t depth = wk_size(base, 1), share = (int64_t)(wick_memory_budget() / 16);
+    int64_t width = (s->kernels = wk_screen())->width, heap = s->k * (int64_t)sizeof(neighbour);
+    s->workers = (int)wk_max(wk_workers_for(wk_ceil_div(wk_size(base, 0), WK_SCREEN_ROWS)), 1);
+    /* Rounding a row costs more than measuring it twice. */
+    bool screens = (s->metric != EUCLIDEAN || wk_size(queries, 0) > 2) && depth <= DEEPEST_BOUND &&
+                   depth * (width + s->workers * WK_SCREEN_ROWS) <= share;
+    s->couples = screens ? wk_ceil_div(depth, 2) : 0;
+    s->slack = screens ? slack_for(depth) : 0;
+    int64_t room = wk_min(share / s->workers, 4 << 20), row_bytes = panel_bytes(s, 63) / 64;
+    s->rows =
+        wk_min(wk_min(room, TASK_BYTES) / row_bytes, wk_ceil_div(wk_size(base, 0), s->workers));
+    s->rows = wk_round_up(wk_max(wk_min(s->rows, MOST_ROWS), 1), WK_SCREEN_ROWS);
+    int64_t copied = depth * wk_itemsize(wk_dtype(queries));
+    int64_t count = wk_min(MOST_QUERIES, room / wk_max(wk_max(row_bytes, copied), heap));
+    count = wk_max(wk_min(count > width ? count - count % width : count, wk_size(queries, 0)), 1);
     s->heap_bytes = wk_round_up(count * heap, WK_CACHE_LINE);
-    s->worker_bytes =
-        wk_round_up(s->heap_bytes + count * product_bytes + s->rows * row_bytes, WK_CACHE_LINE);
-    s->scratch_bytes = (size_t)(s->workers * s->worker_bytes + count * row_bytes);
-    s->slack = (double)(depth + 16) * 0x1p-23;
+    s->worker_bytes = s->heap_bytes + panel_bytes(s, s->rows);
+    s->scratch_bytes = s->workers * s->worker_bytes + panel_bytes(s, wk_round_up(count, width)) +
+                       (2 * s->couples + 1) * sizeof(double);
     wick_dtype dtypes[] = {wk_dtype(queries), wk_dtype(base)},
                read_as = wick_promote_types(dtypes[0], dtypes[1]);
     s->pairs = (wk_pairs){WK_MEASURE_DISTANCE, 2, read_as, depth, {.dtype = dtypes[0]},
                           {.dtype = dtypes[1]}};
     s->ruler = wk_ruler_for(&s->pairs);
-    s->zeros = wk_copier_for(read_as, read_as, s->ruler.staged);
-    for (int i = 0; i < 2; i++) {
-        s->narrow[i] = wk_copier_for(dtypes[i], read_as, WICK_FLOAT32);
-        s->widen[i] = wk_copier_for(dtypes[i], read_as, WICK_FLOAT64);
-    }
+    s->stage_centre = wk_copier_for(WICK_FLOAT64, WICK_FLOAT64, s->ruler.staged);
+    for (int i = 0; i < 2; i++) s->widen[i] = wk_copier_for(dtypes[i], read_as, WICK_FLOAT64);
     return count;
 }
 
@@ -299,12 +365,16 @@ static bool knn_run(wk_call *call, wick_tensor *const *results) {
     if (wk_ndim(queries) == 1) queries = wk_temp(call, wick_unsqueeze(queries, 0, NULL));
     if (!wk_should_stream(base) || wk_outermost_dim(&base->layout) != 0)
         base = wk_temp(call, wk_realize(base));
-    if (!queries || !base || !wk_blas_hold()) return false;
+    if (!queries || !base) return false;
     search s = {.k = wk_arg_int(call, K)};
     while (s.metric < DOT && strcmp(metrics[s.metric], wk_arg_string(call, METRIC)) != 0)
         s.metric++;
     int64_t most = plan(&s, queries, base);
-    bool ok = (s.scratch = wk_block_alloc(s.scratch_bytes));
+    if (!(s.scratch = wk_block_alloc(s.scratch_bytes))) return false;
+    double *centre = (double *)(s.scratch + s.scratch_bytes) - (2 * s.couples + 1);
+    *centre = 0;
+    s.centre = (wk_plane){(char *)centre, s.couples ? sizeof *centre : 0};
+    bool ok = true;
     for (int64_t first = 0; ok && first < wk_size(queries, 0); first += most) {
         wick_tensor *some = wick_narrow(queries, 0, WICK_INT(first),
                                         WICK_INT(wk_min(most, wk_size(queries, 0) - first)), NULL);
@@ -314,7 +384,6 @@ static bool knn_run(wk_call *call, wick_tensor *const *results) {
         wick_release(some);
     }
     wk_block_free(s.scratch, s.scratch_bytes);
-    wk_blas_release();
     return ok;
 }
 

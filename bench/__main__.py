@@ -1,7 +1,7 @@
-"""Times Wick beside PyTorch, NumPy and the floor, and judges the speed targets.
+"""Times Wick beside its peers and the floor, and judges the speed targets.
 
 A case is named by its input, op and dims, as in "square argmax first". WICK_THREADS sets the
-threads of all contenders, and WICK_ISA Wick's instruction set. Times are the best of several,
+threads of all contenders, and WICK_ISA Wick's instruction set. Times are medians of rounds,
 allocation included. The figures also go to bench.json in the build folder.
 """
 
@@ -40,6 +40,7 @@ from bench import (
     shards,
     softmax,
     sorting,
+    sweep,
     targets,
     topk,
     training,
@@ -50,7 +51,7 @@ from bench.statistics_cases import statistics_cases
 from bench.timing import Timing, measure
 from cwick.abi import lib
 
-COLUMNS = ("wick ms", "torch ms", "numpy ms", "floor ms", "torch/wick", "peer/wick", "wick/floor")
+COLUMNS = ("wick ms", "torch ms", "fastest ms", "floor ms", "peer/wick", "wick/floor", "fastest")
 
 
 def row(name: str, cells: tuple[str, ...]) -> str:
@@ -58,9 +59,9 @@ def row(name: str, cells: tuple[str, ...]) -> str:
 
 
 def timing_row(t: Timing) -> str:
-    times = (f"{s * 1e3:.3f}" if s else "-" for s in (t.wick, t.torch, t.numpy, t.floor))
-    ratios = (f"{ratio:.2f}" for ratio in (t.over_torch, t.over_faster_peer, t.of_floor))
-    return row(t.name, (*times, *ratios))
+    times = t.wick, t.peers["PyTorch"], t.peers[t.fastest_peer], t.floor
+    ratios = (f"{ratio:.2f}" for ratio in (t.over_fastest_peer, t.of_floor))
+    return row(t.name, (*(f"{s * 1e3:.3f}" for s in times), *ratios, t.fastest_peer))
 
 
 def setting() -> str:
@@ -93,9 +94,9 @@ def main() -> None:
         "--filter",
         default="",
         metavar="REGEX",
-        help="matching cases; also 'small op', 'command', 'nearest image', 'user loop', "
+        help="matching cases; also 'small op', 'command', 'user loop', "
         "'shape inference', 'big files', 'shards', 'passes in memory', 'passes over files', "
-        "'groups', 'formulas', 'GGUF', 'gridded', 'Parquet', 'clusters', 'training', 'python'",
+        "'groups', 'formulas', 'GGUF', 'gridded', 'Parquet', 'clusters', 'training', 'python', 'sweep'",
     )
     parser.add_argument("--rounds", type=int, default=3, help="turns for each contender")
     parser.add_argument(
@@ -133,9 +134,6 @@ def main() -> None:
     big_files = files.seconds() if wanted("big files") else {}
     for name, seconds in big_files.items():
         print(row(f"big files {name}", (f"{seconds * 1e3:.3f}",)))
-    nearest = pairs.nearest_seconds() if wanted("nearest image") else None
-    if nearest:
-        print(row("nearest image", (f"{nearest * 1e3:.0f}",)))
 
     judged = [*targets.throughput(timings), *targets.latency(small_ops, commands)]
     judged += [*families.targets(timings), *pairs.targets(timings), topk.target(timings)]
@@ -144,6 +142,7 @@ def main() -> None:
     judged += [arithmetic.target(timings)]
     judged += elementary.targets(timings)
     judged += chains.targets(fused)
+    judged += sweep.targets(wanted, options.rounds)
     judged += [linalg.target(wanted, options.rounds)]
     judged += files.targets(big_files)
     judged += shards.targets() if wanted("shards") else []
@@ -159,7 +158,7 @@ def main() -> None:
     judged += [meta_chain.target()] if wanted("shape inference") else []
     judged += package.targets() if wanted("python") else []
     judged = [target for target in judged if target.figures]
-    if not judged and not timings and not fused and not nearest:
+    if not judged and not timings and not fused:
         parser.error(f"no case matches {options.filter!r}")
     print("", *judged, sep="\n")
     report = {
@@ -169,7 +168,6 @@ def main() -> None:
         "small_ops": small_ops,
         "commands": commands,
         "big_files": big_files,
-        "nearest_image": nearest,
         "targets": [{"target": t.text, "figure": t.figure, "met": t.met} for t in judged],
     }
     (cwick.BUILD / "bench.json").write_text(json.dumps(report, indent=1) + "\n")

@@ -1,8 +1,11 @@
-"""The benchmarks' inputs. Every contender reads the same memory, on huge pages."""
+"""The benchmarks' inputs. Every contender reads the same memory, on huge pages
+unless it is a file's."""
 
 import functools
 import math
 import mmap
+import os
+import tempfile
 from dataclasses import dataclass
 from typing import Any
 
@@ -34,6 +37,7 @@ class Array:
     fill: str = "random"
     order: tuple[int, ...] = ()  # a permutation to view it through
     seed: int = 0
+    mapped: bool = False  # from a file in the page cache
 
 
 def _values(array: Array) -> torch.Tensor:
@@ -56,9 +60,16 @@ def _values(array: Array) -> torch.Tensor:
             return torch.randint(-(2**53), 2**53, shape)
         case "counts", _:
             return torch.randint(4, shape)
-        case "random", "bool" | "uint8":
+        case "random", "bool" | "uint8" | "int32" | "int64":
             return torch.randint(2 if array.dtype == "bool" else 256, shape)
     return torch.randn(shape, dtype=torch.float64 if array.dtype == "float64" else torch.float32)
+
+
+def _mapped(tensor: torch.Tensor) -> torch.Tensor:
+    with tempfile.TemporaryFile() as file:
+        tensor.numpy().tofile(file)
+        os.fsync(file.fileno())
+        return torch.from_numpy(np.memmap(file, tensor.numpy().dtype, "c", shape=tensor.shape))
 
 
 @functools.lru_cache(maxsize=6)
@@ -66,6 +77,7 @@ def as_torch(array: Array) -> torch.Tensor:
     dtype = getattr(torch, array.dtype)
     memory = torch.from_numpy(huge_bytes(math.prod(array.shape) * dtype.itemsize))
     tensor = memory.view(dtype).view(array.shape).copy_(_values(array))
+    tensor = _mapped(tensor) if array.mapped else tensor
     return tensor.permute(array.order) if array.order else tensor
 
 

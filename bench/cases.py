@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 import torch
 
+from bench import peers
 from bench.arrays import Array
 
 Peer = Callable[..., Any]
@@ -23,6 +24,7 @@ INPUTS = {
     "uint8": replace(SQUARE, dtype="uint8"),
     "bfloat16": replace(SQUARE, dtype="bfloat16"),
     "float64": replace(SQUARE, dtype="float64"),
+    "mapped": replace(SQUARE, mapped=True),
 }
 
 
@@ -30,13 +32,14 @@ INPUTS = {
 class Case:
     """Each contender gets `args`, with its own kind of tensor for each Array."""
 
-    group: str  # a key of INPUTS, "copy" or "shuffle"
+    group: str  # a key of INPUTS, or the name of a family
     label: str
     op: str
     args: tuple[Any, ...]
     options: dict[str, Any]
     torch: Peer
     numpy: Peer | None
+    others: Callable[[], peers.Calls] = dict
 
     @property
     def name(self) -> str:
@@ -125,7 +128,9 @@ def _reduction(group: str, op: str, label: str, dim: int | None) -> Case:
         x, dim = replace(x, shape=(math.prod(x.shape),), order=()), 0
     in_torch, in_numpy = REDUCTIONS[op]
     numpy = None if x.dtype == "bfloat16" else functools.partial(in_numpy, axis=dim)
-    return Case(group, label, op, (x,), {"dim": dim}, functools.partial(in_torch, dim=dim), numpy)
+    in_torch = functools.partial(in_torch, dim=dim)
+    others = functools.partial(peers.of_reduction, op, x, dim)
+    return Case(group, label, op, (x,), {"dim": dim}, in_torch, numpy, others)
 
 
 def _numpy_scatter(x: Any, index: Any, source: Any, axis: int) -> Any:
@@ -185,12 +190,13 @@ def _other_copies() -> Iterator[Case]:
     views = {
         "transposed": transposed,
         "transposed uint8": replace(transposed, dtype="uint8"),
+        "transposed bfloat16": replace(transposed, dtype="bfloat16"),
         "transposed float64": replace(transposed, dtype="float64"),
         "channels first": Array((100, 224, 224, 3), order=(0, 3, 1, 2)),
     }
     for label, view in views.items():
-        peers = torch.Tensor.contiguous, np.ascontiguousarray
-        yield Case("shuffle", label, "contiguous", (view,), {}, *peers)
+        copies = torch.Tensor.contiguous, np.ascontiguousarray
+        yield Case("transpose", label, "contiguous", (view,), {}, *copies)
 
 
 def all_cases() -> Iterator[Case]:

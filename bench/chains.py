@@ -1,9 +1,7 @@
-"""Chains of basic ops, which Wick fuses, beside eager PyTorch, torch.compile and numexpr."""
+"""Chains of basic ops, which Wick fuses, beside eager PyTorch, torch.compile, JAX and numexpr."""
 
 import functools
 import importlib
-import math
-import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any
@@ -15,10 +13,11 @@ import cwick
 from bench import arrays
 from bench.arrays import Array
 from bench.cases import SQUARE
+from bench.peers import jax, jitted
 from bench.targets import Target
-from bench.timing import PAUSE, floor_turn, turn
+from bench.timing import floor_turn, median_times, turn
 
-COLUMNS = ("wick ms", "eager ms", "compile ms", "numexpr ms", "floor ms", "eager/wick", "extra MB")
+COLUMNS = ("wick ms", "eager ms", "compile ms", "JAX ms", "numexpr ms", "floor ms", "extra MB")
 MB = 1 << 20
 
 
@@ -29,6 +28,19 @@ class WickOps:
         return functools.partial(cwick.call, name)
 
 
+class JaxOps:
+    """jax.numpy, in PyTorch's words."""
+
+    def __getattr__(self, name: str) -> Callable[..., Any]:
+        names = {"sub": "subtract", "mul": "multiply", "div": "divide", "gt": "greater"}
+        function = getattr(jax().numpy, names.get(name, name))
+        words = {"dim": "axis", "keepdim": "keepdims"}
+        fixed = {"ddof": 1} if name == "std" else {}
+        return lambda *args, **options: function(
+            *args, **fixed, **{words[word]: value for word, value in options.items()}
+        )
+
+
 @dataclass(frozen=True)
 class Chain:
     label: str
@@ -36,6 +48,7 @@ class Chain:
     steps: Callable[..., Any]  # of `torch` or WickOps, and the inputs
     numexpr: Callable[..., Any]
     reduces: bool
+    passes: int = 1
 
     @property
     def name(self) -> str:
@@ -44,7 +57,7 @@ class Chain:
 
 @dataclass(frozen=True)
 class ChainTiming:
-    """The best times, in seconds; 0 for a peer that was left out."""
+    """In seconds; 0 for a peer that was left out."""
 
     name: str
     reduces: bool
@@ -53,14 +66,13 @@ class ChainTiming:
     floor: float
     eager: float = 0
     compiled: float = 0
+    jax: float = 0
     numexpr: float = 0
 
     @property
     def cells(self) -> tuple[str, ...]:
-        times = self.wick, self.eager, self.compiled, self.numexpr, self.floor
-        ratio = f"{self.eager / self.wick:.2f}" if self.eager else "-"
-        extra = f"{self.extra_bytes / MB:.2f}"
-        return (*(f"{s * 1e3:.3f}" if s else "-" for s in times), ratio, extra)
+        times = self.wick, self.eager, self.compiled, self.jax, self.numexpr, self.floor
+        return (*(f"{s * 1e3:.3f}" if s else "-" for s in times), f"{self.extra_bytes / MB:.2f}")
 
 
 def _squared_distance(t: Any, a: Any, b: Any) -> Any:
@@ -114,6 +126,7 @@ CHAINS = (
         _standardised,
         lambda x: _evaluate("(x - m) / s", x=x, m=x.mean(0), s=x.std(0, ddof=1)),
         reduces=False,
+        passes=2,
     ),
     Chain(
         "masked mean",
@@ -155,7 +168,7 @@ def _captured(chain: Chain) -> Callable[[], cwick.Tensor]:
 
 def _check(chain: Chain, contender: str, result: Any, tolerance: float) -> None:
     answer = chain.steps(torch, *map(arrays.as_float64, chain.inputs)).double()
-    ours = torch.as_tensor(result).double()
+    ours = torch.from_numpy(np.array(result, float))
     if ours.shape != answer.shape or not torch.allclose(ours, answer, tolerance, 1e-5):
         raise SystemExit(f"{chain.name}: the result of {contender} is wrong")
 
@@ -183,6 +196,7 @@ def _peers(chain: Chain, threads: int) -> dict[str, Callable[[], object]]:
     peers: dict[str, Callable[[], object]] = {
         "eager": functools.partial(chain.steps, torch, *tensors),
         "compiled": functools.partial(torch.compile(chain.steps, fullgraph=True), torch, *tensors),
+        "jax": jitted(functools.partial(chain.steps, JaxOps()), *chain.inputs),
         "numexpr": functools.partial(chain.numexpr, *map(arrays.as_numpy, chain.inputs)),
     }
     for name, call in peers.items():
@@ -195,30 +209,24 @@ def measure(chain: Chain, threads: int, rounds: int, *, peers: bool) -> ChainTim
     result = run().numpy()
     _check(chain, "wick", result, 1e-6)
     extra = _extra_bytes(run, result.nbytes)
-    read = sum(arrays.as_torch(x).nbytes for x in chain.inputs)
+    read = chain.passes * sum(arrays.as_torch(x).nbytes for x in chain.inputs)
 
     calls = {"wick": run, **(_peers(chain, threads) if peers else {})}
     turns = {name: functools.partial(turn, call) for name, call in calls.items()}
     turns["floor"] = functools.partial(floor_turn, read, result.nbytes, threads)
-    best = dict.fromkeys(turns, math.inf)
-    for _ in range(rounds):
-        for name, take_turn in turns.items():
-            time.sleep(PAUSE)
-            best[name] = min(best[name], take_turn())
-    return ChainTiming(chain.name, chain.reduces, extra, **best)
+    return ChainTiming(chain.name, chain.reduces, extra, **median_times(turns, rounds))
 
 
 def targets(timings: list[ChainTiming]) -> Iterator[Target]:
     compared = [t for t in timings if t.eager]
     over_eager = {t.name: t.eager / t.wick for t in compared}
     yield Target("chains, mean speed over eager PyTorch", over_eager, 6, on_average=True)
-    over_compiled = {t.name: t.compiled / t.wick for t in compared}
-    yield Target("chains, least speed over torch.compile", over_compiled, at_least=1)
+    over_compiled = {t.name: min(t.compiled, t.jax) / t.wick for t in compared}
+    yield Target("chains, least speed over torch.compile and JAX", over_compiled, at_least=1)
     over_numexpr = {t.name: t.numexpr / t.wick for t in compared}
     yield Target("chains, least speed over numexpr", over_numexpr, at_least=1)
 
-    reducing = [t for t in timings if t.reduces]
-    of_floor = {t.name: t.wick / t.floor for t in reducing}
-    yield Target("chains that end in a reduction, times the floor", of_floor, at_most=1.5)
-    extra = {t.name: t.extra_bytes / MB for t in reducing}
+    of_floor = {t.name: t.wick / t.floor for t in timings}
+    yield Target("chains, times the floor of their passes", of_floor, at_most=1.25)
+    extra = {t.name: t.extra_bytes / MB for t in timings if t.reduces}
     yield Target("chains that end in a reduction, extra MB", extra, at_most=16)

@@ -17,7 +17,9 @@ def main() -> None:
     plt.rcParams.update({"svg.fonttype": "none", "svg.hashsalt": "wick", "font.size": 9})
     figure, axes = plt.subplots(figsize=(8, 3.6), layout="constrained")
     for row, group in enumerate(INPUTS):
-        speeds = [case["torch"] / case["wick"] for case in cases if case["group"] == group]
+        speeds = [
+            case["peers"]["PyTorch"] / case["wick"] for case in cases if case["group"] == group
+        ]
         if not speeds:
             raise SystemExit(f"chart: the last run of make bench had no case of {group}")
         heights = row + np.random.default_rng(row).uniform(-0.25, 0.25, len(speeds))

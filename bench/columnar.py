@@ -19,7 +19,7 @@ from bench import THREADS
 from bench.gridded import run, seconds, within_budget
 from bench.latency import TORCH
 from bench.targets import Target
-from bench.timing import best_times, show_times
+from bench.timing import median_times, show_times
 
 ROWS, VECTORS, LENGTH = 24_000_000, 650_000, 384
 NUMBERS = ["id", "count", "price", "score", "x", "y"]
@@ -71,10 +71,10 @@ def _race(
     case: str, words: list[str], peers: dict[str, Callable[[], object]], rounds: int
 ) -> float:
     work = {"wick": partial(run, words)} | peers
-    best = best_times({name: partial(seconds, call) for name, call in work.items()}, rounds)
-    show_times(case, best)
-    ours = best.pop("wick")
-    return min(best.values()) / ours
+    times = median_times({name: partial(seconds, call) for name, call in work.items()}, rounds)
+    show_times(case, times)
+    ours = times.pop("wick")
+    return min(times.values()) / ours
 
 
 def targets(rounds: int) -> Iterator[Target]:

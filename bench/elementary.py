@@ -41,8 +41,8 @@ def cases() -> Iterator[Case]:
 def targets(timings: list[Timing]) -> Iterator[Target]:
     ours = [t for t in timings if t.group == TRANSCENDENTAL]
     over_torch = {t.name: t.over_torch for t in ours}
-    over_peer = {t.name: t.over_faster_peer for t in ours}
+    over_peer = {t.name: t.over_fastest_peer for t in ours}
     of_floor = {t.name: t.of_floor for t in timings if t.group == PLAIN and "square" in t.name}
     yield Target("transcendentals, mean speed over PyTorch", over_torch, 2, on_average=True)
-    yield Target("transcendentals, least speed over the faster peer", over_peer, at_least=1)
+    yield Target("transcendentals, least speed over the fastest peer", over_peer, at_least=1)
     yield Target("rounding and signs, times the floor", of_floor, at_most=1.3)

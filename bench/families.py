@@ -9,6 +9,7 @@ from typing import Any
 import torch
 from torch.nn import functional
 
+from bench import peers
 from bench.cases import SQUARE, Case, Peer
 from bench.targets import Target
 from bench.timing import Timing
@@ -54,13 +55,24 @@ def _count_above(x: Any, _condition: str, dim: int | None) -> Any:
     return (x > 1).count_nonzero(dim)
 
 
+def _jax_entropy(op: str, dim: int | None) -> peers.Calls:
+    def entropy(x: Any) -> Any:
+        jnp = peers.jax().numpy
+        nats = -jnp.nansum(x * jnp.log(x), dim)
+        return {"entropy": nats, "shannon_entropy": nats / math.log(2)}.get(op, jnp.log(nats))
+
+    return {"JAX": peers.jitted(entropy, PROBABILITIES)}
+
+
 def cases() -> Iterator[Case]:
-    for group, x, peers in (("family", SQUARE, ONE_PASS), ("entropies", PROBABILITIES, ENTROPIES)):
-        for op, function in peers.items():
-            for label, dim in DIMS:
-                peer = functools.partial(function, dim=dim)
-                yield Case(group, label, op, (x,), {"dim": dim}, peer, None)
     for label, dim in DIMS:
+        for op, function in ONE_PASS.items():
+            peer = functools.partial(function, dim=dim)
+            yield Case("family", label, op, (SQUARE,), {"dim": dim}, peer, None)
+        for op, function in ENTROPIES.items():
+            peer = functools.partial(function, dim=dim)
+            others = functools.partial(_jax_entropy, op, dim)
+            yield Case("entropies", label, op, (PROBABILITIES,), {"dim": dim}, peer, None, others)
         options, peer = {"dim": dim, "value": 1}, functools.partial(_count_above, dim=dim)
         yield Case("family", label, "match_condition", (SQUARE, "gt"), options, peer, None)
 
@@ -75,6 +87,6 @@ def cases() -> Iterator[Case]:
 
 def targets(timings: list[Timing]) -> Iterator[Target]:
     one_pass = {t.name: t.of_floor for t in timings if t.group == "family"}
-    yield Target("one-pass reducer families, times the floor", one_pass, at_most=1.5)
-    entropies = {t.name: t.over_torch for t in timings if t.group == "entropies"}
-    yield Target("entropies, speed over PyTorch", entropies, at_least=3)
+    yield Target("one-pass reducer families, times the floor", one_pass, at_most=1.25)
+    entropies = {t.name: t.over_fastest_peer for t in timings if t.group == "entropies"}
+    yield Target("entropies, speed over the fastest peer", entropies, at_least=2)

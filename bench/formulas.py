@@ -2,6 +2,7 @@
 
 import functools
 import json
+import os
 import re
 import subprocess
 import sys
@@ -9,16 +10,18 @@ import tempfile
 import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import Any
 
 import faiss
 import numpy as np
 import torch
 from safetensors.torch import load_file, save_file
 
+import cwick
 from bench import THREADS, files, shards
 from bench.latency import TORCH
 from bench.targets import Target
-from bench.timing import best_times, show_times, turn
+from bench.timing import median_times, show_times
 
 STANDARDISE = "(x - x.mean(0)) / x.std(0)"
 QUERIES, BASE, WIDTH, K = 1000, 200_000, 384, 10
@@ -31,9 +34,9 @@ COPY_AND_READ = 'cp --reflink=never "$1" "$3" && sync "$3" && cat "$2" >/dev/nul
 
 def race(name: str, commands: dict[str, list[str]], runs: int, rounds: int) -> dict[str, float]:
     turns = {who: functools.partial(files.command_seconds, runs, *c) for who, c in commands.items()}
-    best = best_times({**turns}, rounds)
-    show_times(name, best)
-    return best
+    times = median_times({**turns}, rounds)
+    show_times(name, times)
+    return times
 
 
 def private_megabytes(command: list[str]) -> float:
@@ -59,8 +62,8 @@ def _small(folder: str, rounds: int) -> Iterator[Target]:
     ratio = {}
     for case, action in (("with a daemon", "start"), ("without one", "stop")):
         subprocess.check_output([TORCH, "daemon", action])
-        best = race(f"formulas small, {case}", {"wick": wick, "true": ["/bin/true"]}, 50, rounds)
-        ratio[case] = best["wick"] / best["true"]
+        times = race(f"formulas small, {case}", {"wick": wick, "true": ["/bin/true"]}, 50, rounds)
+        ratio[case] = times["wick"] / times["true"]
     yield Target("a formula on a small file, times /bin/true", ratio, at_most=3)
 
 
@@ -81,8 +84,8 @@ def _big(folder: str, rounds: int) -> Iterator[Target]:
     for who, command in commands.items():
         if not np.allclose(json.loads(subprocess.check_output(command)), right, 1e-5):
             raise SystemExit(f"a big {who}: the result is wrong")
-    best = race("formulas big", commands, 5, rounds)
-    ratio = {"big": best["formula"] / best["function"]}
+    times = race("formulas big", commands, 5, rounds)
+    ratio = {"big": times["formula"] / times["function"]}
     yield Target("a formula on 256 MiB, times the captured function", ratio, at_most=1.05)
 
 
@@ -103,9 +106,9 @@ def _average(folder: str, rounds: int) -> Iterator[Target]:
         subprocess.check_call(wick)
         for name, x in load_file(paths[2]).items():
             torch.testing.assert_close(x, torch.lerp(a[name], b[name], 0.5))
-        best = race(f"formulas average {dtype}", commands, 2, rounds)
-        of_copy[dtype] = best["wick"] / best["cp and read"]
-        over_torch[dtype] = best["PyTorch"] / best["wick"]
+        times = race(f"formulas average {dtype}", commands, 2, rounds)
+        of_copy[dtype] = times["wick"] / times["cp and read"]
+        over_torch[dtype] = times["PyTorch"] / times["wick"]
     text = "the average of two 500 MB checkpoints"
     yield Target(f"{text}, times a copy and a read", of_copy, at_most=1.5)
     yield Target(f"{text}, speed over PyTorch", over_torch, at_least=3)
@@ -122,34 +125,59 @@ def _average(folder: str, rounds: int) -> Iterator[Target]:
     yield Target(f"{text}, and of ten times that: private MB", memory, at_most=100)
 
 
+def _race_faiss(name: str, folder: str, queries: Any, base: Any, k: int, rounds: int) -> float:
+    """Wick's speed over FAISS's. Where the two differ in a neighbour, FAISS's must be no nearer."""
+    np.save(f"{folder}/q.npy", queries)
+    np.save(f"{folder}/b.npy", base)
+    faiss.omp_set_num_threads(THREADS)
+    index, floats = faiss.IndexFlatL2(base.shape[1]), queries.astype(np.float32)
+    index.add(base.astype(np.float32))
+    theirs = {}
+
+    def faiss_seconds() -> float:
+        start = time.perf_counter()
+        theirs["rows"] = index.search(floats, k)[1]
+        return time.perf_counter() - start
+
+    wick = functools.partial(files.command_seconds, 1, *_knn(folder, k))
+    times = median_times({"wick": wick, "FAISS": faiss_seconds}, rounds)
+    show_times(f"formulas {name}", times)
+    found = np.load(f"{folder}/n.npz")
+    own, peer = (
+        np.sort(np.linalg.norm(base[rows] - queries[:, None].astype(float), axis=2))
+        for rows in (found["indices"], theirs["rows"])
+    )
+    if not (own <= peer).all() or not np.allclose([found["values"], peer], own, 1e-5):
+        raise SystemExit(f"{name}: the result is wrong")
+    return times["FAISS"] / times["wick"]
+
+
+def _knn(folder: str, k: int) -> list[str]:
+    return [TORCH, "knn", f"{folder}/q.npy", f"{folder}/b.npy", str(k), "--out", f"{folder}/n.npz"]
+
+
 def _nearest(folder: str, rounds: int) -> Iterator[Target]:
     rng = np.random.default_rng(0)
     queries, base = (rng.standard_normal((n, WIDTH), np.float32) for n in (QUERIES, BASE))
-    np.save(f"{folder}/q.npy", queries)
-    np.save(f"{folder}/b.npy", base)
-    wick = [TORCH, "knn", f"{folder}/q.npy", f"{folder}/b.npy", str(K), "--out", f"{folder}/n.npz"]
-    memory = {"knn": private_megabytes(wick)}
-    faiss.omp_set_num_threads(THREADS)
-    index = faiss.IndexFlatL2(WIDTH)
-    index.add(base)
-    found, (squares, _) = np.load(f"{folder}/n.npz"), index.search(queries, K)
-    own = np.linalg.norm(base[found["indices"]] - queries[:, None], axis=2)
-    if not all(np.allclose(found["values"], right, 1e-5) for right in (own, np.sqrt(squares))):
-        raise SystemExit("knn: the result is wrong")
-    best = best_times(
-        {
-            "wick": functools.partial(files.command_seconds, 2, *wick),
-            "FAISS": functools.partial(turn, lambda: index.search(queries, K)),
-        },
-        rounds,
-    )
-    show_times("formulas knn", best)
-    yield Target("knn, speed over FAISS", {"knn": best["FAISS"] / best["wick"]}, at_least=1)
+    speed = _race_faiss("knn", folder, queries, base, K, rounds)
+    yield Target("knn, speed over FAISS", {"knn": speed}, at_least=1.5)
+    memory = {"knn": private_megabytes(_knn(folder, K))}
     yield Target("knn, MB beyond its operands", memory, at_most=64)
 
 
+def _nearest_image(folder: str, rounds: int) -> Iterator[Target]:
+    data = os.environ.get("FASHION_MNIST", "/usr/share/datasets/fashion-mnist")
+    tests, training = (
+        cwick.load(f"{data}/{name}-images-idx3-ubyte.gz").numpy().reshape(-1, 784)
+        for name in ("t10k", "train")
+    )
+    speed = _race_faiss("nearest image", folder, tests, training, 1, rounds)
+    yield Target("the nearest training image, speed over FAISS", {"knn": speed}, at_least=2)
+
+
 def targets(wanted: Callable[[str], object], rounds: int) -> Iterator[Target]:
-    for name, part in {"small": _small, "big": _big, "average": _average, "knn": _nearest}.items():
+    parts = {"small": _small, "big": _big, "average": _average}
+    for name, part in (parts | {"knn": _nearest, "nearest image": _nearest_image}).items():
         if wanted(f"formulas {name}"):
             with tempfile.TemporaryDirectory() as folder:
                 yield from part(folder, rounds)

@@ -20,7 +20,7 @@ import xarray as xr
 from bench import THREADS
 from bench.latency import TORCH
 from bench.targets import Target
-from bench.timing import best_times, show_times
+from bench.timing import median_times, show_times
 
 GRID, YEARS = (360, 720), 3
 JOBS = {"mean": ["--dim", "time"], "climatology": ["--by", "time.month"]}
@@ -133,19 +133,19 @@ def targets(rounds: int) -> Iterator[Target]:
                 work = {"wick": partial(run, _command(kind, job, folder))} | _peers(
                     kind, job, folder
                 )
-                best = best_times(
+                times = median_times(
                     {name: partial(seconds, call) for name, call in work.items()}, rounds
                 )
-                for name in start_up.keys() & best.keys():
+                for name in start_up.keys() & times.keys():
                     starts = 12 / THREADS if (name, job) == ("nco", "climatology") else 1
-                    best[name] -= starts * start_up[name]
-                show_times(f"{kind} {job}", best)
+                    times[name] -= starts * start_up[name]
+                show_times(f"{kind} {job}", times)
                 right = xr.load_dataset(f"{folder}/peer.nc" + ("" if kind == "zarr" else ".x")).sst
                 xr.testing.assert_allclose(
                     xr.load_dataset(f"{folder}/ours.nc").sst, right, rtol=1e-4
                 )
-                ours = best.pop("wick")
-                figures[job] = min(best.values()) / ours
+                ours = times.pop("wick")
+                figures[job] = min(times.values()) / ours
             small, large = (
                 within_budget(_command(kind, "climatology", folder, n)) for n in (1, 10)
             )

@@ -19,7 +19,7 @@ from bench import THREADS, arrays, files, group_peers, shards
 from bench.group_peers import Contender
 from bench.latency import TORCH
 from bench.targets import Target
-from bench.timing import best_times, floor_turn, show_times, turn
+from bench.timing import median_times, floor_turn, show_times, turn
 
 SHAPES = {
     "series": (10_000_000,),
@@ -146,12 +146,12 @@ def _race(
         check(who, peer.as_array(peer.call()))
     once = {who: timeit.timeit(peer.call, number=1) for who, peer in peers.items()}
     fast = [who for who in peers if once[who] < 2 * min(once.values())]
-    best = best_times(
+    times = median_times(
         turns | {who: functools.partial(turn, peers[who].call) for who in fast}, rounds
     )
-    best |= {who: min(seconds, best.get(who, seconds)) for who, seconds in once.items()}
-    show_times(name, best)
-    return best
+    times |= {who: min(seconds, times.get(who, seconds)) for who, seconds in once.items()}
+    show_times(name, times)
+    return times
 
 
 def _peers(case: Case) -> dict[str, Contender]:
@@ -174,14 +174,14 @@ def _in_memory(cases: list[Case], rounds: int, *, peers: bool) -> Iterator[Targe
         if case.input == "series" and case.window and case.op != "median":
             turns[long], _ = _wick(replace(case, window=LONG_WINDOW))
         others = _peers(case) if peers else {}
-        best = _race(case.name, turns, others, functools.partial(_check, case), rounds)
+        times = _race(case.name, turns, others, functools.partial(_check, case), rounds)
         name = case.name.removeprefix("groups ")
         if others:
-            over_peer[name] = min(best[who] for who in others) / best["wick"]
+            over_peer[name] = min(times[who] for who in others) / times["wick"]
         if case.input == "grid":
-            of_floor[name] = best["wick"] / best["floor"]
-        if long in best:
-            growth[case.op] = best[long] / best["wick"]
+            of_floor[name] = times["wick"] / times["floor"]
+        if long in times:
+            growth[case.op] = times[long] / times["wick"]
     text = "groups and windows"
     yield Target(f"{text}, mean speed over the fastest peer", over_peer, 3, on_average=True)
     yield Target(f"{text}, least speed over the fastest peer", over_peer, at_least=1)
@@ -216,8 +216,8 @@ def _table(rounds: int, *, peers: bool) -> Target:
         check("wick", np.array([[row[k] for k in group_peers.STATS] for row in rows]))
         others = group_peers.of_table(path, "region", names) if peers else {}
         wick = functools.partial(files.command_seconds, 2, *words)
-        best = _race("groups CSV", {"wick": wick}, others, check, rounds)
-    over_peer = {who: best[who] / best["wick"] for who in others}
+        times = _race("groups CSV", {"wick": wick}, others, check, rounds)
+    over_peer = {who: times[who] / times["wick"] for who in others}
     return Target("stats --by of a 100 MB CSV, speed over Polars and DuckDB", over_peer, 1)
 
 

@@ -27,5 +27,7 @@ def targets() -> list[Target]:
     }
     return [
         Target("a small op from Python, us", small, at_most=2),
-        Target("reductions of a NumPy array from Python, speed over the faster peer", over_peer, 1),
+        Target(
+            "reductions of a NumPy array from Python, speed over the fastest peer", over_peer, 1
+        ),
     ]

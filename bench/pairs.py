@@ -1,17 +1,13 @@
 """Pair reducers and distances: their cases and targets."""
 
 import functools
-import os
-import subprocess
-import tempfile
-import time
 from collections.abc import Iterator
 from typing import Any
 
 import torch
 from torch.nn import functional
 
-import cwick
+from bench import peers
 from bench.arrays import Array
 from bench.cases import SQUARE, Case, Peer
 from bench.targets import Target
@@ -44,7 +40,8 @@ def cases() -> Iterator[Case]:
     for op, function in PEERS.items():
         for label, dim in (("all", None), ("first", 0), ("last", -1)):
             peer = functools.partial(function, dim=dim)
-            yield Case("pair", label, op, operands, {"dim": dim}, peer, None)
+            others = functools.partial(peers.of_rows, op, *operands) if dim == -1 else dict
+            yield Case("pair", label, op, operands, {"dim": dim}, peer, None, others)
 
     search = Array((1_000_000, 128)), Array((128,), seed=1)
     peer = functools.partial(_cosine, dim=-1)
@@ -62,26 +59,12 @@ def cases() -> Iterator[Case]:
 
 def targets(timings: list[Timing]) -> Iterator[Target]:
     one_pass = {t.name: t.of_floor for t in timings if t.group == "pair"}
-    yield Target("one-pass pair reducers, times the floor", one_pass, at_most=1.5)
+    yield Target("one-pass pair reducers, times the floor", one_pass, at_most=1.25)
+    figures = {t.name: t.over_fastest_peer for t in timings if t.group == "pair"}
+    yield Target("pair reducers, speed over the fastest peer", figures, at_least=0.95)
     for group, text, bound in (
         ("query", "cosine of one query", 5),
         ("rows", "all-pairs distances", 1),
     ):
         figures = {t.name: t.over_torch for t in timings if t.group == group}
         yield Target(f"{text}, speed over PyTorch", figures, at_least=bound)
-
-
-def nearest_seconds() -> float:
-    """examples/nearest.sh, from starting the daemon to the answer."""
-    with tempfile.TemporaryDirectory() as folder:
-        path = f"{cwick.BUILD}/bin:{os.environ['PATH']}"
-        env = os.environ | {"WICK_SOCKET": f"{folder}/socket", "PATH": path}
-        start = time.perf_counter()
-        try:
-            right = subprocess.check_output([cwick.ROOT / "examples/nearest.sh"], env=env)
-            seconds = time.perf_counter() - start
-        finally:
-            subprocess.check_output([cwick.BUILD / "bin/torch", "daemon", "stop"], env=env)
-    if right != b"8497\n":
-        raise SystemExit("nearest image: the result is wrong")
-    return seconds

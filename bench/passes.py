@@ -2,7 +2,6 @@
 over shards, beside a plain read of them."""
 
 import functools
-import importlib
 import json
 import tempfile
 from collections.abc import Callable, Iterator
@@ -14,24 +13,12 @@ import torch
 import cwick
 from bench import THREADS, arrays, shards
 from bench.cases import SQUARE
-from bench.chains import WickOps
+from bench.chains import JaxOps, WickOps
+from bench.peers import jitted
 from bench.targets import Target
-from bench.timing import best_times, floor_turn, show_times, turn
+from bench.timing import median_times, floor_turn, show_times, turn
 
 ROWS = {"dim": -1, "keepdim": True}
-
-
-class JaxOps:
-    """jax.numpy, in PyTorch's words."""
-
-    def __getattr__(self, name: str) -> Callable[..., Any]:
-        names = {"sub": "subtract", "mul": "multiply", "div": "divide"}
-        function = getattr(importlib.import_module("jax.numpy"), names.get(name, name))
-        words = {"dim": "axis", "keepdim": "keepdims"}
-        fixed = {"ddof": 1} if name == "std" else {}
-        return lambda *args, **options: function(
-            *args, **fixed, **{words[word]: value for word, value in options.items()}
-        )
 
 
 def _four_results(t: Any, x: Any) -> list[Any]:
@@ -72,13 +59,8 @@ def _contenders(steps: Callable[..., Any], *, peers: bool) -> dict[str, Callable
         "wick": functools.partial(function, arrays.as_wick(SQUARE))
     }
     if peers:
-        jax = importlib.import_module("jax")
-        jitted, x = (
-            jax.jit(functools.partial(steps, JaxOps())),
-            jax.numpy.asarray(arrays.as_numpy(SQUARE)),
-        )
         compiled = torch.compile(steps, fullgraph=True)
-        calls["jax"] = lambda: jax.block_until_ready(jitted(x))
+        calls["jax"] = jitted(functools.partial(steps, JaxOps()), SQUARE)
         calls["torch.compile"] = functools.partial(compiled, torch, arrays.as_torch(SQUARE))
     answers = steps(torch, arrays.as_float64(SQUARE))
     for name, call in calls.items():
@@ -99,12 +81,12 @@ def _in_memory(rounds: int, *, peers: bool) -> Iterator[Target]:
         }
         turns["read"] = functools.partial(floor_turn, size, 0, THREADS)
         turns["copy"] = functools.partial(floor_turn, size, size, THREADS)
-        best = best_times(turns, rounds)
-        show_times(f"passes {case}", best)
-        floor = reads * best["read"] + copies * best["copy"]
-        yield Target(f"{case}, times the floor", {case: best["wick"] / floor}, at_most=bound)
+        times = median_times(turns, rounds)
+        show_times(f"passes {case}", times)
+        floor = reads * times["read"] + copies * times["copy"]
+        yield Target(f"{case}, times the floor", {case: times["wick"] / floor}, at_most=bound)
         if peers and not reads:
-            over_peer[case] = min(best["jax"], best["torch.compile"]) / best["wick"]
+            over_peer[case] = min(times["jax"], times["torch.compile"]) / times["wick"]
     yield Target("norms and softmax, over the faster of JAX and torch.compile", over_peer, 1)
 
 
@@ -120,9 +102,9 @@ def _wide_rows(rounds: int) -> Target:
             if not np.allclose(std.results()[0].numpy(), right, 1e-6):
                 raise SystemExit("passes: std of shards is wrong")
             turns[name] = functools.partial(turn, std.run)
-        best = best_times(turns, rounds)
-    show_times("passes std of eight shards", best)
-    ratio = {"std": best["wide"] / best["narrow"]}
+        times = median_times(turns, rounds)
+    show_times("passes std of eight shards", times)
+    ratio = {"std": times["wide"] / times["narrow"]}
     return Target("eight shards of one wide row, over the same in narrow rows", ratio, at_most=2)
 
 
@@ -140,13 +122,13 @@ def _median(rounds: int) -> Target:
             }
             if np.float32(json.loads(calls["median"]())) != np.partition(data, middle)[middle]:
                 raise SystemExit("passes: the median is wrong")
-            best = best_times(
+            times = median_times(
                 {op: functools.partial(turn, call) for op, call in calls.items()}, rounds
             )
         finally:
             shards.run_torch(folder, "daemon", "stop")
-    show_times("passes ten times the budget", best)
-    ratio = {"median": best["median"] / best["sum"]}
+    show_times("passes ten times the budget", times)
+    ratio = {"median": times["median"] / times["sum"]}
     return Target("the median of ten times the budget, over its sum", ratio, at_most=5)
 
 

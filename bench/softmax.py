@@ -6,6 +6,7 @@ from collections.abc import Iterator
 import scipy.special  # type: ignore[import-untyped]
 import torch
 
+from bench import peers
 from bench.arrays import Array
 from bench.cases import SQUARE, Case
 from bench.targets import Target
@@ -20,19 +21,19 @@ FORMS = {
 }
 
 
+def _jax(op: str, x: Array, dim: int) -> peers.Calls:
+    return {"JAX": peers.jitted(functools.partial(getattr(peers.jax().nn, op), axis=dim), x)}
+
+
 def cases() -> Iterator[Case]:
     for op in ("softmax", "log_softmax"):
         for label, (x, dim) in FORMS.items():
             torch_peer = functools.partial(getattr(torch, op), dim=dim)
             numpy_peer = functools.partial(getattr(scipy.special, op), axis=dim)
-            yield Case(GROUP, label, op, (x,), {"dim": dim}, torch_peer, numpy_peer)
+            others = functools.partial(_jax, op, x, dim)
+            yield Case(GROUP, label, op, (x,), {"dim": dim}, torch_peer, numpy_peer, others)
 
 
 def targets(timings: list[Timing]) -> list[Target]:
-    ours = [t for t in timings if t.group == GROUP]
-    over_peers = {t.name: t.over_faster_peer for t in ours}
-    over_torch = {t.name: t.over_torch for t in ours}
-    return [
-        Target("softmax, speed over the faster peer", over_peers, at_least=1),
-        Target("softmax, mean speed over PyTorch", over_torch, at_least=2, on_average=True),
-    ]
+    figures = {t.name: t.over_fastest_peer for t in timings if t.group == GROUP}
+    return [Target("softmax, speed over the fastest peer", figures, at_least=2)]

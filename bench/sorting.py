@@ -41,5 +41,5 @@ def cases() -> Iterator[Case]:
 def targets(timings: list[Timing]) -> Iterator[Target]:
     ours = [t for t in timings if t.group == GROUP]
     yield Target("sorting, speed over PyTorch", {t.name: t.over_torch for t in ours}, at_least=2)
-    figures = {t.name: t.over_faster_peer for t in ours}
-    yield Target("sorting, speed over the faster peer", figures, at_least=1)
+    figures = {t.name: t.over_fastest_peer for t in ours}
+    yield Target("sorting, speed over the fastest peer", figures, at_least=1)

@@ -50,18 +50,26 @@ class Target:
 def throughput(timings: list[Timing]) -> Iterator[Target]:
     reductions = [t for t in timings if t.group in INPUTS]
     over_torch = {t.name: t.over_torch for t in reductions}
-    over_peer = {t.name: t.over_faster_peer for t in reductions}
-    yield Target("reductions, mean speed over PyTorch", over_torch, at_least=3, on_average=True)
-    yield Target("reductions, mean speed over the faster peer", over_peer, 2, on_average=True)
-    yield Target("reductions, least speed over the faster peer", over_peer, at_least=0.9)
+    over_peer = {t.name: t.over_fastest_peer for t in reductions}
+    yield Target("reductions, mean speed over PyTorch", over_torch, at_least=6, on_average=True)
+    yield Target("reductions, mean speed over the fastest peer", over_peer, 3.5, on_average=True)
+    yield Target("reductions, least speed over the fastest peer", over_peer, at_least=0.95)
+    figures = {t.name: t.over_fastest_peer for t in reductions if t.op == "logsumexp"}
+    yield Target("logsumexp, speed over the fastest peer", figures, at_least=2)
 
-    for group, array in INPUTS.items():
-        if array.dtype == "float32":
-            figures = {t.name: t.of_floor for t in timings if t.group == group and t.op in ONE_PASS}
-            yield Target(f"one-pass float32 reductions, {group}, times the floor", figures, 0, 1.5)
+    for group in INPUTS:
+        one_pass = [t for t in timings if t.group == group and t.op in ONE_PASS]
+        text = f"one-pass reductions, {group}"
+        if group == "cached":
+            figures = {t.name: t.over_fastest_peer for t in one_pass}
+            yield Target(f"{text}, mean speed over the fastest peer", figures, 2.5, on_average=True)
+        else:
+            figures = {t.name: t.of_floor for t in one_pass}
+            yield Target(f"{text}, times the floor", figures, at_most=1.25)
     for group, text, bound in (
         ("copy", "copying shape ops", 1.5),
-        ("shuffle", "transposes and element-wise indexing", 2.5),
+        ("transpose", "transposes", 2),
+        ("shuffle", "element-wise indexing", 2.5),
     ):
         figures = {t.name: t.of_floor for t in timings if t.group == group}
         yield Target(f"{text}, times the floor", figures, at_most=bound)

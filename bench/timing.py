@@ -2,9 +2,9 @@
 
 import ctypes
 import functools
-import math
+import statistics
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -16,31 +16,35 @@ import cwick
 from bench import arrays
 from bench.arrays import Array
 from bench.cases import Case
+from bench.peers import Calls
 
 TURN = 0.025  # seconds of calls that a contender gets in each round
 PAUSE = 0.02  # for the last contender's threads to stop spinning
-SLOW = 0.015  # a peer that takes longer, and many times what Wick does, sits out later rounds
+OUTRUN = 2  # a peer that takes so many times as long as another sits out later rounds
 
 
 @dataclass(frozen=True)
 class Timing:
-    """The best times, in seconds."""
+    """In seconds."""
 
     name: str
     group: str
     op: str
     wick: float
     floor: float
-    torch: float
-    numpy: float | None = None
+    peers: dict[str, float]
+
+    @property
+    def fastest_peer(self) -> str:
+        return min(self.peers, key=self.peers.__getitem__)
 
     @property
     def over_torch(self) -> float:
-        return self.torch / self.wick
+        return self.peers["PyTorch"] / self.wick
 
     @property
-    def over_faster_peer(self) -> float:
-        return min(self.torch, self.numpy or math.inf) / self.wick
+    def over_fastest_peer(self) -> float:
+        return self.peers[self.fastest_peer] / self.wick
 
     @property
     def of_floor(self) -> float:
@@ -55,9 +59,10 @@ def _floor_parts() -> tuple[Any, NDArray[np.uint8], NDArray[np.uint8]]:
     return function, arrays.huge_bytes(512 << 20), arrays.huge_bytes(192 << 20)
 
 
-def floor_turn(read: int, written: int, threads: int) -> float:
-    function, source, target = _floor_parts()
-    assert read <= source.size and written <= target.size
+def floor_turn(read: int, written: int, threads: int, source: NDArray[Any] | None = None) -> float:
+    function, huge, target = _floor_parts()
+    source = huge if source is None else source
+    assert read <= source.nbytes and written <= target.size
     return float(function(source.ctypes.data, read, target.ctypes.data, written, threads, TURN))
 
 
@@ -72,18 +77,27 @@ def turn(call: Callable[[], object]) -> float:
     return min(times)
 
 
-def best_times(turns: dict[str, Callable[[], float]], rounds: int) -> dict[str, float]:
-    best = dict.fromkeys(turns, math.inf)
-    for _ in range(rounds):
+def median_times(
+    turns: Mapping[str, Callable[[], float]], rounds: int, rivals: Collection[str] = ()
+) -> dict[str, float]:
+    """The median of interleaved rounds. Of the rivals, only the fastest matters."""
+    times: dict[str, list[float]] = {name: [] for name in turns}
+    for done in range(rounds):
         for name, take_turn in turns.items():
-            time.sleep(PAUSE)
-            best[name] = min(best[name], take_turn())
-    return best
+            is_outrun = (
+                done > 0
+                and name in rivals
+                and min(times[name]) > OUTRUN * min(min(times[other]) for other in rivals)
+            )
+            if not is_outrun:
+                time.sleep(PAUSE)
+                times[name].append(take_turn())
+    return {name: statistics.median(seconds) for name, seconds in times.items()}
 
 
-def show_times(case: str, best: dict[str, float]) -> None:
-    times = ", ".join(f"{name} {seconds * 1e3:.2f}" for name, seconds in best.items())
-    print(f"{case}, ms: {times}", flush=True)
+def show_times(case: str, times: dict[str, float]) -> None:
+    figures = ", ".join(f"{name} {seconds * 1e3:.2f}" for name, seconds in times.items())
+    print(f"{case}, ms: {figures}", flush=True)
 
 
 def _arguments(case: Case, convert: Callable[[Array], Any]) -> list[Any]:
@@ -97,7 +111,8 @@ def _arguments(case: Case, convert: Callable[[Array], Any]) -> list[Any]:
 
 def _check(case: Case, results: tuple[cwick.Tensor, ...]) -> int:
     """Compares the results with PyTorch's in float64, and returns their size in bytes."""
-    convert = arrays.as_torch if case.group in ("copy", "shuffle") else arrays.as_float64
+    moves = case.group in ("copy", "shuffle", "transpose")
+    convert = arrays.as_torch if moves else arrays.as_float64
     answers = case.torch(*_arguments(case, convert))
     answers = answers if isinstance(answers, tuple) else (answers,)
     values = [torch.from_numpy(result.numpy()) for result in results]
@@ -124,17 +139,14 @@ def measure(case: Case, threads: int, rounds: int) -> Timing:
     inputs = [x for arg in case.args for x in (arg if isinstance(arg, list) else [arg])]
     read = sum(arrays.as_torch(x).nbytes for x in inputs if isinstance(x, Array))
 
-    calls: dict[str, Callable[[], object]] = {"wick": call.run}
-    calls["torch"] = functools.partial(case.torch, *_arguments(case, arrays.as_torch))
+    peers: Calls = {"PyTorch": functools.partial(case.torch, *_arguments(case, arrays.as_torch))}
     if case.numpy:
-        calls["numpy"] = functools.partial(case.numpy, *_arguments(case, arrays.as_numpy))
-    turns = {name: functools.partial(turn, call) for name, call in calls.items()}
-    turns["floor"] = functools.partial(floor_turn, read, written, threads)
-
-    best: dict[str, float] = {}
-    for _ in range(rounds):
-        for name, take_turn in turns.items():
-            if name not in best or best[name] < max(SLOW, 5 * best["wick"]):
-                time.sleep(PAUSE)
-                best[name] = min(best.get(name, math.inf), take_turn())
-    return Timing(case.name, case.group, case.op, **best)
+        peers["NumPy"] = functools.partial(case.numpy, *_arguments(case, arrays.as_numpy))
+    peers |= case.others()
+    turns = {
+        name: functools.partial(turn, run) for name, run in {"wick": call.run, **peers}.items()
+    }
+    mapping = arrays.as_numpy(inputs[0]) if case.group == "mapped" else None
+    turns["floor"] = functools.partial(floor_turn, read, written, threads, mapping)
+    times = median_times(turns, rounds, peers)
+    return Timing(case.name, case.group, case.op, times.pop("wick"), times.pop("floor"), times)

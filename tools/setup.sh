@@ -121,12 +121,13 @@ list_needs() {
         wheels+=(numpy pytest gguf onnx xarray netcdf4 h5py zarr pyarrow pillow)
         ;;
     bench)
+        list_needs demo
         need_program datamash
         need time test -x /usr/bin/time
         need_program g++ c++ # these two are for torch.compile
         need_library python3-dev python3
         list_needs formats
-        wheels+=(pandas numexpr jax numbagg bottleneck flox dask faiss_cpu)
+        wheels+=(pandas numexpr jax numbagg bottleneck flox dask faiss_cpu numkong)
         ;;
     coverage)
         wheels+=(gcovr)

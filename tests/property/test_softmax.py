@@ -37,6 +37,13 @@ def test_error_with_terms_of_every_size(form, dtype):
     check_both(operand(np.where(rng.random(shape) < 0.01, -np.inf, values), dtype), dim)
 
 
+@pytest.mark.parametrize("dim", [0, 1])
+def test_error_at_any_height_of_the_peak(dim):
+    heights = np.linspace(-300, 300, 201)[:, None]
+    values = heights - generator().uniform(0, 110, (201, 130))
+    check_both(operand(values if dim else values.T.copy()), dim)
+
+
 @pytest.mark.parametrize("length", [5, 101, 8200])
 @pytest.mark.parametrize("layout", ["dense", "transposed", "stepped"])
 def test_special_values_stay_in_their_line(length, layout):

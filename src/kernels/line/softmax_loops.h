@@ -43,12 +43,68 @@ FN vec narrowed(const sums *s) {
 
 /* e^(x - peak). The rounding of the difference alone could cost 64 ulp, so what it lost is found
  * by Knuth's two-sum and put back. That is NaN for an x of -inf, whose term is 0 anyway. */
-FN vec term_of(vec x, vec peak) {
+FN vec any_term_of(vec x, vec peak) {
     vec gap = x - peak;
     vec taken = x - gap;
     vec lost = (x - (gap + taken)) + (taken - peak);
     vec term = v_fast_exp(gap);
     return v_fma(term, v_lesser(v_greater(lost, v_splat(-1)), v_splat(1)), term);
+}
+
+/* A peak, also in two parts of which the first is a multiple of 2^-15, as LN2_HIGH is. For a small
+ * peak, multiples of that add to it exactly. */
+typedef struct summit {
+    vec peak, high, low;
+    vec least_gap; /* of the elements that can use the parts */
+} summit;
+
+FN summit summit_of(vec peak) {
+    vec high = peak + (lane)0x1.8p8 - (lane)0x1.8p8;
+    return (summit){peak, high, peak - high, v_select(v_abs(peak) < 127, v_splat(-87), v_splat(1))};
+}
+
+/* Taking the peak off with the multiple of ln 2 loses nothing, and needs no two-sum. */
+FN vec usual_term_of(vec x, summit s) {
+#if WIDE_FLOAT
+    return any_term_of(x, s.peak);
+#else
+    vec rounded = v_fma(x - s.peak, v_splat(1.442695F), v_splat(POWER_ROUNDER)),
+        n = rounded - POWER_ROUNDER;
+    vec rest = x - v_fma(n, v_splat(LN2_HIGH), s.high) - v_fma(n, v_splat(LN2_LOW), s.low);
+    return exp_near_zero(rest) * power_from_rounded(rounded);
+#endif
+}
+
+FN mask is_usual(vec x, summit s) { return x - s.peak >= s.least_gap; }
+
+FN vec term_of(vec x, summit s) {
+    mask usual = is_usual(x, s);
+    if (WIDE_FLOAT || !RARELY(v_not(usual))) return usual_term_of(x, s);
+    vec term = v_keep(usual, usual_term_of(v_select(usual, x, s.peak), s));
+    return v_any(v_not(usual | (x - s.peak < -104))) ? v_select(usual, term, any_term_of(x, s.peak))
+                                                     : term;
+}
+
+/* A term is a long chain of steps, so the CPU is kept busy only by several with no branch between.
+ */
+enum { BATCH = 4 };
+
+/* Gives the sum of the terms of vectors `pitch` apart, and with `keep` stores them. */
+FN vec batch_of(lane *to, const lane *from, int64_t pitch, summit s, bool keep) {
+    vec terms[BATCH];
+    mask usual = is_usual(v_load(from), s);
+    for (int k = 1; k < BATCH; k++) usual &= is_usual(v_load(from + k * pitch), s);
+    if (RARELY(v_not(usual))) {
+        vec others[BATCH];
+#pragma GCC unroll 1
+        for (int k = 0; k < BATCH; k++) others[k] = term_of(v_load(from + k * pitch), s);
+        for (int k = 0; k < BATCH; k++) terms[k] = others[k];
+    } else {
+#pragma GCC unroll 4
+        for (int k = 0; k < BATCH; k++) terms[k] = usual_term_of(v_load(from + k * pitch), s);
+    }
+    for (int k = 0; keep && k < BATCH; k++) v_store(to + k * pitch, terms[k]);
+    return (terms[0] + terms[1]) + (terms[2] + terms[3]);
 }
 
 /* Fewer elements than lanes; the rest are -inf, which changes neither a peak nor a sum. */
@@ -77,12 +133,17 @@ static double peak_of(const void *data, int64_t length) {
 
 /* Sums the terms, and with `keep` stores them. Meanwhile it fetches what follows, the next line. */
 FN double sum_terms(lane *to, const lane *from, int64_t length, double largest, bool keep) {
-    vec peak = v_splat((lane)largest);
+    const summit peak = summit_of(v_splat((lane)largest));
     sums s = {{{0}}};
     int64_t i = 0;
+    for (; i + BATCH * LANES <= length; i += BATCH * LANES) {
+        for (int at = 0; at < BATCH * WK_VECTOR_BYTES; at += WK_CACHE_LINE) {
+            wk_prefetch(from + i, length * (int64_t)sizeof(lane) + at);
+            if (keep) wk_prefetch(to + i, WK_SOFTMAX_PANEL_BYTES * 16 + at);
+        }
+        add_to(&s, batch_of(to + i, from + i, LANES, peak, keep));
+    }
     for (; i + LANES <= length; i += LANES) {
-        wk_prefetch(from + i, length * (int64_t)sizeof(lane));
-        wk_prefetch(to + i, keep ? WK_SOFTMAX_PANEL_BYTES * 16 : 0);
         vec term = term_of(v_load(from + i), peak);
         if (keep) v_store(to + i, term);
         add_to(&s, term);
@@ -111,7 +172,8 @@ static void finish(void *result, const void *data, int64_t length, double peak, 
         for (int64_t i = 0; i < length; i++) to[i] = (from[i] - (lane)peak) - shift;
         return;
     }
-    vec peaks = v_splat((lane)peak), scale = v_splat((lane)(1 / total));
+    const summit peaks = summit_of(v_splat((lane)peak));
+    vec scale = v_splat((lane)(1 / total));
     int64_t i = 0;
     for (; i + LANES <= length; i += LANES)
         v_store(to + i, term_of(v_load(from + i), peaks) * scale);
@@ -140,10 +202,20 @@ FN void columns(lane *first, const lane *end, int64_t pitch, bool logarithm) {
     for (int64_t at = 0; at < span; at += pitch)
         for (int64_t w = 0; w < WAYS; w++)
             peak[w] = v_greater(v_load(first + at + w * LANES), peak[w]);
-    for (int64_t at = 0; at < span; at += pitch) {
+    summit summits[WAYS];
+    for (int w = 0; w < WAYS; w++) summits[w] = summit_of(peak[w]);
+    const int64_t batched = span - span % (BATCH * pitch);
+    for (int64_t at = 0; at < batched; at += BATCH * pitch) {
+#pragma GCC unroll 1
+        for (int64_t w = 0; w < WAYS; w++) {
+            lane *x = first + at + w * LANES;
+            add_to(&s[w], batch_of(x, x, pitch, summits[w], !logarithm));
+        }
+    }
+    for (int64_t at = batched; at < span; at += pitch) {
 #pragma GCC unroll 2
         for (int64_t w = 0; w < WAYS; w++) {
-            vec term = term_of(v_load(first + at + w * LANES), peak[w]);
+            vec term = term_of(v_load(first + at + w * LANES), summits[w]);
             if (!logarithm) v_store(first + at + w * LANES, term);
             add_to(&s[w], term);
         }

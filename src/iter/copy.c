@@ -1,5 +1,7 @@
 #include "iter/copy.h"
 
+#include "kernels/move/uncached.h"
+
 #include <stdalign.h>
 
 /* Elements converted at a time; two buffers of them stay in L1. */
@@ -75,9 +77,17 @@ void wk_copy_block(void *copier, const wk_block *block) {
                   block->rows);
 }
 
+static void copy_large_block(void *context, const wk_block *block) {
+    const wk_copier *copier = context;
+    if (!wk_move()->transpose_uncached(wk_block_plane(block, 0), wk_block_plane(block, 1),
+                                       block->length, block->rows, copier->to_size))
+        wk_copy_block(context, block);
+}
+
 bool wk_iter_copy(wick_iter *it) {
     const wk_operand *source = &it->operand[1];
     wk_copier copier = wk_copier_for(source->dtype, source->via, it->operand[0].dtype);
     wk_iter_arrange(it);
-    return wk_iter_blocks(it, wk_copy_block, &copier);
+    bool is_large = !copier.first && it->numel >= WK_LEAST_UNCACHED / copier.to_size;
+    return wk_iter_blocks(it, is_large ? copy_large_block : wk_copy_block, &copier);
 }

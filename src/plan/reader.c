@@ -6,9 +6,6 @@
 
 #include <string.h>
 
-/* A result this big would push itself out of the last cache before it is read. */
-enum { LEAST_UNCACHED = 32 << 20 };
-
 static char *scratch_of(const wk_reader *reader, int worker) {
     return reader->scratch + worker * reader->program->scratch_bytes;
 }
@@ -73,7 +70,7 @@ static bool finish(const wk_program *program, char *scratch, bool is_first_worke
 }
 
 void wk_reader_writes_memory(wk_reader *reader, int64_t bytes) {
-    if (reader->program && bytes >= LEAST_UNCACHED) reader->program->uncached = *wk_uncached();
+    if (reader->program && bytes >= WK_LEAST_UNCACHED) reader->program->uncached = *wk_uncached();
 }
 
 bool wk_reader_close(wk_reader *reader) {

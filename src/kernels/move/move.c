@@ -1,6 +1,8 @@
 /* The loops are inlined with a constant `width`, once for each element size. */
 #include "kernels/move/move.h"
 
+#include "kernels/move/uncached.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -68,9 +70,11 @@ WK_INLINE void move_any(wk_plane to, wk_plane from, int64_t length, int64_t rows
 
 /* For runs of `piece` to twice as many bytes: two moves, which may overlap. */
 WK_INLINE void move_ends(wk_plane to, wk_plane from, int64_t bytes, int64_t rows, int64_t piece) {
+#pragma GCC unroll 2
     for (int64_t r = 0; r < rows; r++) {
         char *target = to.data + r * to.pitch;
         const char *source = from.data + r * from.pitch;
+        wk_prefetch(source, READ_AHEAD);
         memcpy(target, source, piece);
         memcpy(target + bytes - piece, source + bytes - piece, piece);
     }
@@ -83,7 +87,9 @@ static void move_runs(wk_plane to, wk_plane from, int64_t bytes, int64_t rows) {
         memcpy(to.data, from.data, bytes * rows);
     } else if (bytes < 4) {
         move_ends(to, from, bytes, rows, 2);
-    } else if (bytes <= 8) {
+    } else if (bytes == 8) {
+        move_ends(to, from, 8, rows, 8);
+    } else if (bytes < 8) {
         move_ends(to, from, bytes, rows, 4);
     } else if (bytes <= 16) {
         move_ends(to, from, bytes, rows, 8);
@@ -173,7 +179,20 @@ WK_INLINE void transpose_squares(wk_plane to, wk_plane from, int64_t rows, int64
     }
 }
 
-enum { MAX_TILE_ROWS = 256 };
+enum { MAX_TILE_ROWS = 256, MAX_COLUMN_BYTES = 256 /* of elements of one or two bytes */ };
+
+/* Columns a power of two apart compete for one set of the cache, which has fewer ways than a strip
+ * of narrow elements has columns. So those are first copied side by side. */
+WK_INLINE wk_plane gather_strip(char *near, wk_plane from, int64_t strip, int64_t bytes) {
+    for (int64_t k = 0; k < strip; k++) {
+        for (int64_t next = 0; next < bytes; next += WK_CACHE_LINE) {
+            int64_t line = wk_min(next, bytes - WK_CACHE_LINE);
+            wk_prefetch(at(from, 0, k), strip * from.step + line);
+            memcpy(near + k * MAX_COLUMN_BYTES + line, at(from, 0, k) + line, WK_CACHE_LINE);
+        }
+    }
+    return (wk_plane){near, MAX_COLUMN_BYTES, from.pitch};
+}
 
 /* The last squares of a row or a column overlap those before. With fewer rows than a square has, it
  * reads on past each column. */
@@ -181,16 +200,21 @@ WK_INLINE void transpose_strips(wk_plane to, wk_plane from, int64_t length, int6
                                 int64_t groups, int64_t width) {
     const int64_t side = GROUP / width, strip = groups * side, height = wk_min(side, rows);
     const bool is_scattered = llabs(from.step) > rows * width + WK_CACHE_LINE;
+    const bool gathers = is_scattered && width <= 2 && rows * width >= WK_CACHE_LINE;
+    _Alignas(WK_CACHE_LINE) char near[WK_VECTOR_BYTES * MAX_COLUMN_BYTES];
     for (int64_t next = 0; next < length; next += strip) {
         int64_t i = wk_min(next, length - strip);
-        for (int64_t k = i + strip; is_scattered && k < wk_min(i + 2 * strip, length); k++)
+        wk_plane columns = from_element(from, 0, i);
+        if (gathers) columns = gather_strip(near, columns, strip, rows * width);
+        for (int64_t k = i + strip; is_scattered && !gathers && k < wk_min(i + 2 * strip, length);
+             k++)
             wk_prefetch_run(at(from, 0, k), rows * width);
         for (int64_t below = 0; below < rows; below += side) {
             int64_t done = i * from.step + below * strip * width;
             for (int64_t line = 0; !is_scattered && line < strip * GROUP; line += WK_CACHE_LINE)
                 wk_prefetch(from.data, done + line + READ_AHEAD);
             int64_t r = wk_min(below, rows - height);
-            transpose_squares(from_element(to, r, i), from_element(from, r, i), height, groups,
+            transpose_squares(from_element(to, r, i), from_element(columns, r, 0), height, groups,
                               width);
         }
     }
@@ -213,7 +237,8 @@ WK_INLINE int64_t next_piece(int64_t left, int64_t most, int64_t least) {
 
 /* Rows a power of two apart compete for a few sets of the cache, and evict each other half written.
  * So tiles pass through a buffer with an odd pitch, and memory sees only whole runs. */
-WK_INLINE void transpose(wk_plane to, wk_plane from, int64_t length, int64_t rows, int64_t width) {
+WK_INLINE void transpose(wk_plane to, wk_plane from, int64_t length, int64_t rows, int64_t width,
+                         const wk_uncached_kernels *uncached) {
     enum { TILE_BYTES = 1 << 16 };
     _Alignas(WK_CACHE_LINE) char buffer[TILE_BYTES + MAX_TILE_ROWS * WK_CACHE_LINE];
     const int64_t side = GROUP / width;
@@ -232,19 +257,22 @@ WK_INLINE void transpose(wk_plane to, wk_plane from, int64_t length, int64_t row
             wk_plane tile =
                 buffered ? (wk_plane){buffer, width, row_bytes + WK_CACHE_LINE} : target;
             transpose_tile(tile, from_element(from, r, i), run, height, width);
-            if (buffered) move_runs(target, tile, run * width, height);
+            if (buffered && !uncached) move_runs(target, tile, run * width, height);
+            for (int64_t k = 0; buffered && uncached && k < height; k++)
+                uncached->store(at(target, k, 0), at(tile, k, 0), run * width);
         }
     }
 }
 
 /* Out of line, so that other moves do not pay for the buffer's stack. */
 __attribute__((noinline)) static void transpose_any(wk_plane to, wk_plane from, int64_t length,
-                                                    int64_t rows, int64_t width) {
+                                                    int64_t rows, int64_t width,
+                                                    const wk_uncached_kernels *uncached) {
     switch (width) {
-    case 1: transpose(to, from, length, rows, 1); break;
-    case 2: transpose(to, from, length, rows, 2); break;
-    case 4: transpose(to, from, length, rows, 4); break;
-    default: transpose(to, from, length, rows, 8); break;
+    case 1: transpose(to, from, length, rows, 1, uncached); break;
+    case 2: transpose(to, from, length, rows, 2, uncached); break;
+    case 4: transpose(to, from, length, rows, 4, uncached); break;
+    default: transpose(to, from, length, rows, 8, uncached); break;
     }
 }
 
@@ -310,7 +338,7 @@ WK_INLINE void move_across(wk_plane to, wk_plane from, int64_t length, int64_t r
                        : from.step == rows * width ? length - GROUP / width / rows
                                                    : 0;
         if (most * width < GROUP) most = 0;
-        if (most) transpose_any(to, from, most, rows, width);
+        if (most) transpose_any(to, from, most, rows, width, NULL);
         if (most < length)
             move_any(from_element(to, 0, most), from_element(from, 0, most), length - most, rows,
                      width);
@@ -352,4 +380,18 @@ static void move8(wk_plane to, wk_plane from, int64_t length, int64_t rows) {
     move(to, from, length, rows, 8);
 }
 
-const wk_move_kernels WK_FOR_ISA(wk_move) = {{[1] = move1, [2] = move2, [4] = move4, [8] = move8}};
+static bool transpose_uncached(wk_plane to, wk_plane from, int64_t length, int64_t rows,
+                               int64_t width) {
+    const wk_uncached_kernels *uncached = &WK_FOR_ISA(wk_uncached);
+    /* A line that is written in parts would go to memory once for each. */
+    if (!uncached->store || to.step != width || from.pitch != width ||
+        wk_min(length, rows) < GROUP ||
+        ((uintptr_t)to.data | (uintptr_t)to.pitch) % WK_CACHE_LINE != 0)
+        return false;
+    transpose_any(to, from, length, rows, width, uncached);
+    uncached->finish();
+    return true;
+}
+
+const wk_move_kernels WK_FOR_ISA(wk_move) = {{[1] = move1, [2] = move2, [4] = move4, [8] = move8},
+                                             transpose_uncached};

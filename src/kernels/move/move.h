@@ -21,6 +21,10 @@ typedef void wk_move_fn(wk_plane to, wk_plane from, int64_t length, int64_t rows
 
 typedef struct wk_move_kernels {
     wk_move_fn *run[WK_MAX_ITEMSIZE + 1]; /* by element size */
+    /* A transpose, for a target too large for the cache. False, having done nothing, for any other
+     * move. */
+    bool (*transpose_uncached)(wk_plane to, wk_plane from, int64_t length, int64_t rows,
+                               int64_t width);
 } wk_move_kernels;
 
 WK_DECLARE_KERNELS(wk_move_kernels, wk_move)

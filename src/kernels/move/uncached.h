@@ -3,6 +3,9 @@
 
 #include "kernels/kernel.h"
 
+/* Bytes. A result this big would push itself out of the last cache before it is read. */
+enum { WK_LEAST_UNCACHED = 32 << 20 };
+
 typedef struct wk_uncached_kernels {
     void (*store)(char *to, const char *from, int64_t bytes); /* NULL where there are none */
     void (*finish)(void); /* before another thread may read what was stored */

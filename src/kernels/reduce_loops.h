@@ -6,6 +6,8 @@
 #define COUNTED 0
 #include "kernels/reducer_lanes.h"
 
+#include "kernels/reduce_bytes.h"
+
 enum { MOST_CHAINS = 4 };
 
 // NOLINTNEXTLINE(bugprone-macro-parentheses): the argument names a variable
@@ -56,39 +58,67 @@ FN void absorb_tail(const reducer *r, vec *s, const char *x, const char *y, int6
     EACH_SLOT(r, i) s[i] = v_select(fresh, after[i], s[i]);
 }
 
-/* Absorbs a whole number of vectors for each chain, into a started state. */
-FN void absorb_chained(const reducer *r, vec *s, const char *x, const char *y, int64_t steps,
-                       datum *in, lane vector_step, const int64_t *ahead, int shift) {
-    const int64_t chains = chains_of(r), step_bytes = chains * LOAD_BYTES;
-    vec chain[MOST_CHAINS][WK_MAX_SLOTS];
+/* How the chains walk a run, in bytes. They take turns; or in a long run each has a part of its
+ * own, since memory serves several streams a fifth faster than one. */
+typedef struct walk {
+    const char *x, *y;
+    int64_t apart, hop; /* from a chain to the next, and from a step to the next */
+    int64_t ahead[2];
+    int shift;
+    lane index_step;
+} walk;
+
+/* Once the chains have read a line each. At the end of its part, a chain looks into the next run.
+ */
+FN void prefetch_chains(const reducer *r, walk w, int64_t at) {
+    const int64_t chains = chains_of(r), apart = wk_max(w.apart, WK_CACHE_LINE) >> w.shift;
+    if (w.hop == LOAD_BYTES && w.ahead[0] == WK_RUN_AHEAD) {
+        const int64_t near = WK_RUN_AHEAD / chains;
+        w.ahead[0] = w.ahead[1] = at + near < w.apart ? near : near + (chains - 1) * w.apart;
+    }
+    at >>= w.shift;
+    EACH_CHAIN(u, chains)
+    prefetch(r, w.x + at + u * apart, w.y + at + u * apart, w.ahead[0], w.ahead[1], 1);
+}
+
+/* Absorbs steps `first` to `end`, a vector for each chain, into a started state. */
+FN void absorb_chained(const reducer *r, vec *s, walk w, int64_t first, int64_t end, datum in) {
+    const int64_t chains = chains_of(r), size = sizeof(element);
+    const vec apart = v_splat((lane)((lane)(w.apart / size) * w.index_step));
+    const vec hop = v_splat((lane)((lane)(w.hop / size) * w.index_step));
+    vec chain[MOST_CHAINS][WK_MAX_SLOTS], index = in.index;
     EACH_CHAIN(u, chains) EACH_SLOT(r, i) chain[u][i] = s[i];
     int unsettled = 1;
-    for (int64_t at = 0, fetched = 0; at < steps * step_bytes;
-         at += step_bytes, fetched += step_bytes >> shift) {
-        prefetch(r, x + fetched, y + fetched, ahead[0], ahead[r->pairs], step_bytes);
-        EACH_CHAIN(u, chains) {
-            in->x = v_load_elements(x + at + u * LOAD_BYTES);
-            if (r->pairs) in->y = v_load_elements(y + at + u * LOAD_BYTES);
-            r->absorb(chain[u], *in);
-            if (r->index_slot) in->index += vector_step;
-        }
-        if (!r->settle || unsettled++ < WK_ROW_GROUP) continue;
-        EACH_CHAIN(u, chains) settle(r, chain[u]);
-        unsettled = 1;
+    for (int64_t at = first * w.hop; at < end * w.hop;) {
+        const int64_t stop = wk_min(at + WK_CACHE_LINE / LOAD_BYTES * w.hop, end * w.hop);
+        prefetch_chains(r, w, at);
+#pragma GCC unroll 1
+        do {
+            in.index = index;
+            EACH_CHAIN(u, chains) {
+                in.x = v_load_elements(w.x + at + u * w.apart);
+                if (r->pairs) in.y = v_load_elements(w.y + at + u * w.apart);
+                r->absorb(chain[u], in);
+                in.index += apart;
+            }
+            index += hop;
+            if (!r->settle || unsettled++ < WK_ROW_GROUP) continue;
+            EACH_CHAIN(u, chains) settle(r, chain[u]);
+            unsettled = 1;
+        } while ((at += w.hop) < stop);
     }
     EACH_CHAIN(u, chains) settle(r, chain[u]);
-    EACH_CHAIN(u, chains) tally(r, chain[u], steps);
-    EACH_CHAIN(u, chains / 2) r->merge(chain[u], chain[u + chains / 2], *in);
-    if (chains == MOST_CHAINS) r->merge(chain[0], chain[1], *in);
+    EACH_CHAIN(u, chains) tally(r, chain[u], end - first);
+    EACH_CHAIN(u, chains / 2) r->merge(chain[u], chain[u + chains / 2], in);
+    if (chains == MOST_CHAINS) r->merge(chain[0], chain[1], in);
     EACH_SLOT(r, i) s[i] = chain[0][i];
 }
 
 /* A sum of n like doubles can be n/3 ulp out, so their chains are short. Large states cost more to
  * merge. Any other element has digits to spare in its lane. */
-FN void absorb_steps(const reducer *r, vec *s, const char *x, const char *y, int64_t steps,
-                     datum *in, lane vector_step, const int64_t *ahead, int shift) {
+FN void absorb_steps(const reducer *r, vec *s, walk w, int64_t steps, datum in) {
     if (!SHORT_SUMS || r->index_slot) {
-        absorb_chained(r, s, x, y, steps, in, vector_step, ahead, shift);
+        absorb_chained(r, s, w, 0, steps, in);
         return;
     }
     const int64_t longest = r->slots <= 4 ? 128 : 256;
@@ -96,25 +126,27 @@ FN void absorb_steps(const reducer *r, vec *s, const char *x, const char *y, int
     EACH_SLOT(r, i) started[i] = s[i];
 #pragma GCC unroll 1
     for (int64_t done = 0; done < steps; done += longest) {
-        int64_t at = done * chains_of(r) * LOAD_BYTES;
         EACH_SLOT(r, i) part[i] = started[i];
-        int64_t lag = at - (at >> shift);
-        absorb_chained(r, part, x + at, y + at, wk_min(longest, steps - done), in, vector_step,
-                       (const int64_t[]){ahead[0] - lag, ahead[r->pairs] - lag}, shift);
-        if (done > 0) r->merge(part, s, *in);
+        absorb_chained(r, part, w, done, wk_min(done + longest, steps), in);
+        if (done > 0) r->merge(part, s, in);
         EACH_SLOT(r, i) s[i] = part[i];
     }
 }
 
 FN void absorb_run(const reducer *r, vec *s, const char *x, const char *y, int64_t length, datum in,
                    lane index_step, const int64_t *ahead, int shift) {
-    const int64_t bytes = length / LANES * LOAD_BYTES, steps = length / LANES / chains_of(r);
-    const lane vector_step = (lane)(LANES * index_step);
+    enum { LONG_RUN = 12 << 10 }; /* bytes; in a shorter one, parts would share pages */
+    const int64_t chains = chains_of(r);
+    const int64_t bytes = length / LANES * LOAD_BYTES, steps = length / LANES / chains;
     in.index += v_iota() * index_step;
     int64_t at = 0;
     if (steps >= 2) {
-        absorb_steps(r, s, x, y, steps, &in, vector_step, ahead, shift);
-        at = steps * chains_of(r) * LOAD_BYTES;
+        walk w = {x,     y,         LOAD_BYTES, chains * LOAD_BYTES, {ahead[0], ahead[r->pairs]},
+                  shift, index_step};
+        if (bytes >= LONG_RUN) w.apart = steps * LOAD_BYTES, w.hop = LOAD_BYTES;
+        absorb_steps(r, s, w, steps, in);
+        at = steps * chains * LOAD_BYTES;
+        in.index += (lane)((lane)(steps * chains * LANES) * index_step);
     }
 #pragma GCC unroll 1
     for (; at < bytes; at += LOAD_BYTES) {
@@ -124,7 +156,7 @@ FN void absorb_run(const reducer *r, vec *s, const char *x, const char *y, int64
         r->absorb(s, in);
         tally(r, s, 1);
         settle(r, s);
-        if (r->index_slot) in.index += vector_step;
+        if (r->index_slot) in.index += (lane)(LANES * index_step);
     }
     if (length % LANES != 0) absorb_tail(r, s, x, y, length, in, index_step);
 }
@@ -137,9 +169,10 @@ FN void absorb_row(const reducer *r, const wk_reduce_job *job, int64_t j, vec *i
     in.y = v_splat(lane_of(y));
     vec s[WK_MAX_SLOTS];
     r->start(s, in);
-    if (r->absorb_run && job->length >= r->shortest_run)
-        r->absorb_run(s, x, job->length, in, job->index_step);
-    else
+    if (takes_blocks(r) && !r->index_slot && job->length >= BLOCK_COLUMNS)
+        absorb_bytes_along(r, s, x, job->length, in, job->ahead[0]);
+    else if (!r->absorb_run || job->length < r->shortest_run ||
+             !r->absorb_run(s, x, job->length, in, job->index_step))
         absorb_run(r, s, x, y, job->length, in, (lane)job->index_step, job->ahead,
                    job->ahead_shift);
     EACH_SLOT(r, i) into[i] = s[i];
@@ -208,6 +241,7 @@ FN void absorb_columns(const reducer *r, const wk_reduce_job *job, int64_t vecto
 FN void across(const reducer *r, const wk_reduce_job *shared) {
     const wk_reduce_job job = *shared;
     const int64_t chains = chains_of(r);
+    const int64_t first = takes_blocks(r) ? absorb_bytes_across(r, &job) : 0;
     const int64_t whole = job.length > 0 ? job.width - job.width % (chains * LANES) : 0;
     datum in = {.args = *job.args};
     int64_t row = 0;
@@ -215,17 +249,17 @@ FN void across(const reducer *r, const wk_reduce_job *shared) {
         int64_t end_row = wk_min(row + WK_ROW_GROUP, job.length);
         bool fresh = row == 0 && !job.resume;
         in.index = v_splat((lane)(job.first_index + row * job.index_step));
-        for (int64_t at = 0; fresh && at < whole; at += chains * LANES)
+        for (int64_t at = first; fresh && at < whole; at += chains * LANES)
             absorb_columns(r, &job, chains, true, at, row, end_row, in);
-        for (int64_t at = 0; !fresh && at < whole; at += chains * LANES)
+        for (int64_t at = first; !fresh && at < whole; at += chains * LANES)
             absorb_columns(r, &job, chains, false, at, row, end_row, in);
 #pragma GCC unroll 1
-        for (int64_t at = whole; at < job.width; at += LANES)
+        for (int64_t at = wk_max(first, whole); at < job.width; at += LANES)
             absorb_columns(r, &job, 1, fresh, at, row, end_row, in);
         row = end_row;
     } while (row < job.length);
 
-    for (int64_t at = 0; r->count_slot && at < job.width; at += LANES) {
+    for (int64_t at = first; r->count_slot && at < job.width; at += LANES) {
         lane *count = slot_at(job.states, r->count_slot, at);
         v_store(count, (job.resume ? v_load(count) : v_splat(0)) + (lane)job.length);
     }

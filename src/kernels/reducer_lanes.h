@@ -20,6 +20,13 @@
 #define NATIVE (!LANE_IS(f64) || ELEMENT_IS(f64))
 #define ON_CPU 1
 
+/* Bytes in 16-bit lanes, and what a block of them comes to in each of the reducer's own. */
+typedef uint16_t halves __attribute__((vector_size(WK_VECTOR_BYTES)));
+typedef struct gathered {
+    vec total, squares, count;
+    lane index_step;
+} gathered;
+
 typedef struct reducer {
     int slots;
     void (*start)(vec *s, datum in);
@@ -34,10 +41,18 @@ typedef struct reducer {
     bool skips_zero;   /* absorbing 0 changes nothing */
     bool pairs;        /* it reads two operands */
     /* Optional: a faster way to absorb a contiguous run, of `shortest_run` elements or more, into a
-     * started state. It must give the same result. */
+     * started state. It may decline, with false. */
     int shortest_run;
-    void (*absorb_run)(vec *s, const char *run, int64_t length, datum in, int64_t index_step);
+    bool (*absorb_run)(vec *s, const char *run, int64_t length, datum in, int64_t index_step);
+    /* Optional, for bytes: `gather` takes up to 256 of them into a total that starts at 0, and
+     * `absorb_block` then gives the state what absorbing each would. */
+    bool reads_squares;
+    halves (*gather)(halves total, halves x, uint16_t row);
+    void (*absorb_block)(vec *s, gathered b, datum in);
 } reducer;
+
+FN halves gather_sum(halves total, halves x, uint16_t row) { return total + x; }
+FN void absorb_total(vec *s, gathered b, datum in) { s[0] += b.total; }
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the argument names a variable
 #define EACH_SLOT(r, i) _Pragma("GCC unroll 8") for (int i = 0; i < (r)->slots; i++)

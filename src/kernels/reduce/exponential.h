@@ -6,7 +6,7 @@ enum { RELATIVE_SUM, REFERENCE, RELATIVE_SLOTS, PEAK = RELATIVE_SLOTS };
 #if FULL_RANGE
 /* How far an element may rise above the reference before that moves. */
 #define HEADROOM 0
-FN vec exp_term(vec x) { return v_exp(x); }
+FN vec exp_term(vec x) { return v_exp_for_sum(x); }
 #else
 #define HEADROOM 40
 FN vec exp_term(vec x) { return v_exp_for_float(x); }
@@ -27,8 +27,8 @@ FN void logsumexp_absorb(vec *s, datum in) {
         vec reference = v_select(rise > HEADROOM, finite_reference(in.x), s[REFERENCE]);
         s[RELATIVE_SUM] *= exp_term(s[REFERENCE] - reference);
         s[REFERENCE] = reference;
-        /* Only an infinity is still too high. As a float32, DBL_MAX is one already. */
-        rise = FULL_RANGE ? in.x - reference : v_lesser(v_splat(HEADROOM), in.x - reference);
+        /* Only an infinity is still too high, and PEAK will show that. */
+        rise = v_lesser(v_splat(HEADROOM), in.x - reference);
     }
     s[RELATIVE_SUM] += exp_term(rise);
     s[PEAK] = v_greater(in.x, s[PEAK]);
@@ -49,7 +49,23 @@ FN void logsumexp_finish(vec *s, datum in) {
     s[0] = v_greater(s[PEAK], s[REFERENCE] + v_log(s[RELATIVE_SUM]));
 }
 
-REDUCER(logsumexp, PEAK + 1, logsumexp_start, logsumexp_absorb, logsumexp_merge, logsumexp_finish);
+#if ON_CPU
+#include "kernels/line/softmax.h"
+
+/* Softmax's terms are in float32 lanes, whose errors a run of them evens out. */
+FN bool logsumexp_absorb_run(vec *s, const char *run, int64_t length, datum in,
+                             int64_t index_step) {
+    const wk_softmax_kernels *softmax = &WK_FOR_ISA(wk_softmax_float);
+    double peak = FULL_RANGE ? NAN : softmax->peak(run, length);
+    if (!isfinite(peak)) return false;
+    s[REFERENCE] = s[PEAK] = v_splat(peak);
+    s[RELATIVE_SUM][0] = softmax->total(run, length, peak);
+    return true;
+}
+#endif
+
+REDUCER(logsumexp, PEAK + 1, logsumexp_start, logsumexp_absorb, logsumexp_merge, logsumexp_finish,
+        .shortest_run = 256, .absorb_run = logsumexp_absorb_run);
 
 /* The norm of any finite order p but 0. The reference is the size whose power is largest. */
 FN vec relative_power(vec size, vec reference, datum in) {

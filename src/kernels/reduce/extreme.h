@@ -109,21 +109,46 @@ FN void argmax_merge(vec *s, const vec *other, datum in) { arg_merge(s, other, t
 FN void argmin_merge(vec *s, const vec *other, datum in) { arg_merge(s, other, false); }
 
 #if ON_CPU
-FN void arg_take_located(vec *s, const char *run, int64_t at, datum in, int64_t index_step) {
+FN bool arg_take_located(vec *s, const char *run, int64_t at, datum in, int64_t index_step) {
     s[BEST] = v_splat(lane_of(run + at * sizeof(element)));
     s[BEST_INDEX] = in.index + (lane)(at * index_step);
+    return true;
 }
 
-FN void argmax_absorb_run(vec *s, const char *run, int64_t length, datum in, int64_t index_step) {
-    arg_take_located(s, run, locate_max(run, length), in, index_step);
+FN bool argmax_absorb_run(vec *s, const char *run, int64_t length, datum in, int64_t index_step) {
+    return arg_take_located(s, run, locate_max(run, length), in, index_step);
 }
 
-FN void argmin_absorb_run(vec *s, const char *run, int64_t length, datum in, int64_t index_step) {
-    arg_take_located(s, run, locate_min(run, length), in, index_step);
+FN bool argmin_absorb_run(vec *s, const char *run, int64_t length, datum in, int64_t index_step) {
+    return arg_take_located(s, run, locate_min(run, length), in, index_step);
 }
+
+/* A byte, and below it a row that counts down, so that the first of the largest wins. */
+FN halves gather_largest(halves so_far, halves x, uint16_t row) {
+    x = x << 8 | (uint16_t)(255 - row);
+    for (size_t i = 0; i < sizeof x / sizeof x[0]; i++)
+        so_far[i] = x[i] > so_far[i] ? x[i] : so_far[i];
+    return so_far;
+}
+
+FN halves gather_smallest(halves so_far, halves x, uint16_t row) {
+    return gather_largest(so_far, ~x, row);
+}
+
+FN void arg_absorb_block(vec *s, gathered b, datum in, bool largest) {
+    vec byte;
+    for (int i = 0; i < LANES; i++) byte[i] = (lane)((int32_t)b.total[i] >> 8);
+    vec row = byte * 255 + byte + 255 - b.total, x = largest ? byte : 255 - byte;
+    arg_keep(s, holds(s[BEST], x, largest), x, in.index + row * b.index_step);
+}
+
+FN void argmax_absorb_block(vec *s, gathered b, datum in) { arg_absorb_block(s, b, in, true); }
+FN void argmin_absorb_block(vec *s, gathered b, datum in) { arg_absorb_block(s, b, in, false); }
 #endif
 
 REDUCER(argmax, ARG_SLOTS, arg_start, argmax_absorb, argmax_merge, finish_as_is,
-        .index_slot = BEST_INDEX, .shortest_run = 32 * LANES, .absorb_run = argmax_absorb_run);
+        .index_slot = BEST_INDEX, .shortest_run = 32 * LANES, .absorb_run = argmax_absorb_run,
+        .gather = gather_largest, .absorb_block = argmax_absorb_block);
 REDUCER(argmin, ARG_SLOTS, arg_start, argmin_absorb, argmin_merge, finish_as_is,
-        .index_slot = BEST_INDEX, .shortest_run = 32 * LANES, .absorb_run = argmin_absorb_run);
+        .index_slot = BEST_INDEX, .shortest_run = 32 * LANES, .absorb_run = argmin_absorb_run,
+        .gather = gather_smallest, .absorb_block = argmin_absorb_block);

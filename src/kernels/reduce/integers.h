@@ -97,7 +97,12 @@ FN void integer_multiply(vec *s, vec factor, vec excess) {
     s[LOW_WORD] = v_select(far, v_splat(1), low);
 }
 
-FN void integer_product_absorb(vec *s, datum in) { integer_multiply(s, in.x, v_splat(0)); }
+FN void integer_product_absorb(vec *s, datum in) {
+    if (RARELY(((v_bits(s[LOW_WORD]) | v_bits(in.x)) >> 31 | v_bits(s[EXCESS])) != 0))
+        integer_multiply(s, in.x, v_splat(0));
+    else
+        s[LOW_WORD] = v_from_bits(v_bits(s[LOW_WORD]) * v_bits(in.x));
+}
 
 FN void integer_product_merge(vec *s, const vec *other, datum in) {
     integer_multiply(s, other[LOW_WORD], other[EXCESS]);

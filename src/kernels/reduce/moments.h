@@ -61,7 +61,13 @@ FN void squares_finish(vec *s, datum in) {
     s[0] = unscale_square(square, &s[SQUARES_SCALE], in);
 }
 
-REDUCER(squares, SQUARES_SLOTS, squares_start, squares_absorb, squares_merge, squares_finish);
+#if ON_CPU
+FN void squares_absorb_block(vec *s, gathered b, datum in) { s[SQUARES] += b.squares; }
+#endif
+
+#define BY_SQUARES(absorb) .reads_squares = true, .gather = gather_sum, .absorb_block = absorb
+REDUCER(squares, SQUARES_SLOTS, squares_start, squares_absorb, squares_merge, squares_finish,
+        BY_SQUARES(squares_absorb_block));
 
 /* The variance sums distances from a centre, and their squares, which needs no division for each
  * element. The centre starts as the first element and moves to the mean at each merge, so what
@@ -106,6 +112,14 @@ FN void moments_add(vec *s, vec distance) {
 }
 
 FN void moments_absorb(vec *s, datum in) { moments_add(s, moments_distance(s, in.x)); }
+
+#if ON_CPU
+FN void moments_absorb_block(vec *s, gathered b, datum in) {
+    vec distances = b.total - b.count * s[CENTRE];
+    s[DISTANCES] += distances;
+    s[DISTANCES2] += b.squares - s[CENTRE] * (b.total + distances);
+}
+#endif
 
 /* A move of 13 bits is near enough, and leaves the sums of integers exact, and so their mean. */
 FN vec coarse(vec move) { return v_from_bits(v_bits(move) >> 40 << 40); }
@@ -181,7 +195,7 @@ FN void moments_finish(vec *s, datum in) {
 /* The count that a counted state has in its last slot is SEEN already. */
 REDUCER(moments, MOMENTS_SLOTS - (COUNTED && !FULL_RANGE), moments_start, moments_absorb,
         moments_merge, moments_finish, .settle = FULL_RANGE ? moments_settle : 0,
-        .count_slot = FULL_RANGE ? 0 : SEEN);
+        .count_slot = FULL_RANGE ? 0 : SEEN, BY_SQUARES(moments_absorb_block));
 
 #if FULL_RANGE && ON_CPU
 /* Neighbouring int64 values can be one double. So these lanes are given the integers' bits, and

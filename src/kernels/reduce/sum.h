@@ -57,32 +57,12 @@ FN void sum_finish(vec *s, datum in) {
 
 FN void sum_absorb(vec *s, datum in) { sum_add(s, in.x); }
 
-#if ON_CPU && ELEMENT_IS(u8)
-/* Sums of bytes are exact, so integer lanes give the same bits. */
-FN void byte_sum_absorb_run(vec *s, const char *run, int64_t length, datum in, int64_t index_step) {
-    enum { STRETCH = 256 }; /* bytes whose sum fits in 16 bits */
-    const element *x = (const element *)run;
-    uint32_t total = 0;
-    int64_t at = 0;
-    for (; at + STRETCH <= length; at += STRETCH) {
-        uint16_t part = 0;
-        for (int line = 0; line < STRETCH; line += WK_CACHE_LINE)
-            wk_prefetch(x + at, WK_RUN_AHEAD + line);
-        for (int i = 0; i < STRETCH; i++) part += x[at + i];
-        total += part;
-    }
-    for (; at < length; at++) total += x[at];
-    s[TOTAL][0] += (lane)total;
-}
-REDUCER(sum, SUM_SLOTS, sum_start, sum_absorb, sum_merge, sum_finish, .shortest_run = 256,
-        .absorb_run = byte_sum_absorb_run);
-#else
+#define BY_SUMS .gather = gather_sum, .absorb_block = absorb_total
 REDUCER(sum, SUM_SLOTS, sum_start, sum_absorb, sum_merge, sum_finish, .starts_blank = true,
-        .skips_zero = true);
-#endif
+        .skips_zero = true, BY_SUMS);
 
 FN void nansum_absorb(vec *s, datum in) { sum_add(s, v_keep(v_not(v_isnan(in.x)), in.x)); }
-REDUCER(nansum, SUM_SLOTS, sum_start, nansum_absorb, sum_merge, sum_finish);
+REDUCER(nansum, SUM_SLOTS, sum_start, nansum_absorb, sum_merge, sum_finish, BY_SUMS);
 
 #if PLAIN_FLOAT
 enum { NUMBERS = SUM_SLOTS, NANMEAN_SLOTS };
@@ -107,7 +87,7 @@ REDUCER(nanmean, NANMEAN_SLOTS, nanmean_start, nanmean_absorb, nanmean_merge, na
 #endif
 
 FN void abs_sum_absorb(vec *s, datum in) { sum_add(s, v_abs(in.x)); }
-REDUCER(abs_sum, SUM_SLOTS, sum_start, abs_sum_absorb, sum_merge, sum_finish);
+REDUCER(abs_sum, SUM_SLOTS, sum_start, abs_sum_absorb, sum_merge, sum_finish, BY_SUMS);
 #endif
 
 #if WIDE
@@ -116,9 +96,9 @@ FN void nonzero_absorb(vec *s, datum in) { count_where(s, in.x != 0); }
 
 #if ON_CPU
 /* A run is short enough to count in lanes as narrow as its elements, or nearly. */
-FN void nonzero_absorb_run(vec *s, const char *run, int64_t length, datum in, int64_t index_step) {
+FN bool nonzero_absorb_run(vec *s, const char *run, int64_t length, datum in, int64_t index_step) {
     const element *x = (const element *)run;
-#if ELEMENT_IS(u8) || ELEMENT_IS(bf16)
+#if ELEMENT_IS(bf16)
     uint16_t count = 0;
     for (int64_t i = 0; i < length; i++) count += (x[i] & 0x7fff) != 0;
 #else
@@ -126,6 +106,11 @@ FN void nonzero_absorb_run(vec *s, const char *run, int64_t length, datum in, in
     for (int64_t i = 0; i < length; i++) count += x[i] != 0;
 #endif
     s[0][0] += (lane)count;
+    return true;
+}
+
+FN halves gather_nonzero(halves so_far, halves x, uint16_t row) {
+    return so_far - (halves)(x != 0);
 }
 #endif
 
@@ -134,7 +119,8 @@ FN void count_finish(vec *s, datum in) {
 }
 
 REDUCER(count_nonzero, 1, start_at_zero, nonzero_absorb, merge_by_adding, count_finish,
-        .shortest_run = 256, .absorb_run = nonzero_absorb_run);
+        .shortest_run = 256, .absorb_run = nonzero_absorb_run, .gather = gather_nonzero,
+        .absorb_block = absorb_total);
 
 /* Counts what lies from `p` to `q`, or in integer lanes from `low` to `high`. */
 FN void within_absorb(vec *s, datum in) {

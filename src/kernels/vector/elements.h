@@ -25,10 +25,11 @@ FN lane lane_of(const char *from) {
 FN vec v_load_elements(const char *from) {
 #if defined(X86_HALF) && ELEMENT_IS(f32) && LANE_IS(f64)
     return X86(cvtps_pd)(X86_HALF(loadu_ps)((const float *)from));
+#elif defined(__AVX512F__) && ELEMENT_IS(bf16) && LANE_IS(f64)
+    __m256i widened = _mm256_cvtepu16_epi32(_mm_loadu_si128((const void *)from));
+    return _mm512_cvtps_pd((__m256)_mm256_slli_epi32(widened, 16));
 #elif defined(X86_HALF) && ELEMENT_IS(bf16) && LANE_IS(f64)
-    __m128i halves = LANES == 8 ? _mm_loadu_si128((const void *)from) : _mm_loadu_si64(from);
-    typedef float floats __attribute__((vector_size(WK_VECTOR_BYTES / 2)));
-    return X86(cvtps_pd)((floats)X86_HALF(slli_epi32)(X86_HALF(cvtepu16_epi32)(halves), 16));
+    return _mm256_cvtps_pd((__m128)_mm_unpacklo_epi16(_mm_setzero_si128(), _mm_loadu_si64(from)));
 #elif defined(X86_HALF) && ELEMENT_IS(bf16)
     typedef long long halves __attribute__((vector_size(LOAD_BYTES), aligned(1), may_alias));
     return (vec)X86(slli_epi32)(X86(cvtepu16_epi32)(*(const halves *)from), 16);

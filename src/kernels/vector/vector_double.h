@@ -38,6 +38,21 @@ FN vec v_exp_for_float(vec x) {
     return v_fma(r, power, v_splat(1)) * v_from_bits(v_bits(rounded) << 52);
 }
 
+/* e^x within an ulp for x up to 700, by Taylor's series; 0 below e^-700, which no sum near 1 feels.
+ */
+FN vec v_exp_for_sum(vec x) {
+    vec rounded = v_fma(x, v_splat(1.4426950408889634), v_splat(EXPONENT_ROUNDER));
+    vec n = rounded - EXPONENT_ROUNDER;
+    vec r = v_fma(n, v_splat(-0x1.a39ef35793c76p-33), v_fma(n, v_splat(-0x1.62e42feep-1), x));
+    vec square = r * r, fourth = square * square;
+#define TWO_TERMS(factorial, next) v_fma(r, v_splat(1 / (factorial * next)), v_splat(1 / factorial))
+    vec high = v_fma(square, TWO_TERMS(479001600.0, 13), TWO_TERMS(3628800.0, 11));
+    vec middle = v_fma(square, TWO_TERMS(40320.0, 9), TWO_TERMS(720.0, 7));
+    vec low = v_fma(square, TWO_TERMS(24.0, 5), TWO_TERMS(2.0, 3));
+    vec rest = v_fma(square, v_fma(fourth, v_fma(fourth, high, middle), low), r);
+    return v_keep(v_not(x < -700), (1 + rest) * v_from_bits(v_bits(rounded) << 52));
+}
+
 /* factor * ln x for a positive x in the range of a float32, within 1e-9 relatively, at a third of
  * the cost of v_log. The logarithms of 0, infinity and NaN come out finite, near -709 and 710. */
 FN vec v_scaled_log(vec factor, vec x) {

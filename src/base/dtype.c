@@ -82,6 +82,7 @@ int64_t wk_largest_exact_integer(wick_dtype dtype) {
 bool wk_integer_fits(int64_t value, wick_dtype dtype) { return wk_integers_fit(&value, 1, dtype); }
 
 bool wk_integers_fit(const int64_t *values, int64_t count, wick_dtype dtype) {
+    if (dtype == WICK_INT64) return true;
     uint64_t highest = (uint64_t)wk_largest_exact_integer(dtype);
     uint64_t below_zero = wk_types[dtype].range ? highest + 1 : 0;
     uint64_t used_bits = 0;

@@ -104,12 +104,15 @@ static void share_prefetching(const sweep *s, int64_t index, wk_reduce_job *job)
 WK_INLINE void absorb_rows(const sweep *s, const sink *d, const tile *t, const side *own,
                            int64_t columns, int64_t row, int64_t count, bool more_rows) {
     const wk_reduce_plan *plan = &d->plan;
-    wk_reduce_job job = {.width = plan->along ? count : columns * plan->inner,
-                         .length = plan->along ? columns : count,
-                         .first_index = own->first_index,
-                         .index_step = own->index_step * t->fold,
-                         .states = t->is_first ? own->total : own->part,
-                         .args = &d->args};
+    wk_reduce_job job; /* field by field, as clearing it would take longer than a small tile */
+    job.width = plan->along ? count : columns * plan->inner;
+    job.length = plan->along ? columns : count;
+    job.index_step = own->index_step * t->fold;
+    job.first_index = own->first_index + (plan->along ? 0 : row * job.index_step);
+    job.ahead_shift = 0;
+    job.resume = row > 0;
+    job.states = t->is_first ? own->total : own->part;
+    job.args = &d->args;
     for (int k = 0; k < d->reduction->input_count; k++) {
         wk_plane stored = own->input[k];
         stored.step *= t->fold;
@@ -126,8 +129,6 @@ WK_INLINE void absorb_rows(const sweep *s, const sink *d, const tile *t, const s
         job.states.data += row * plan->kernel->lane_bytes;
         plan->kernel->along(&job);
     } else {
-        job.first_index += row * job.index_step;
-        job.resume = row > 0;
         plan->kernel->across(&job);
     }
 }

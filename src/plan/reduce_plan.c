@@ -6,7 +6,7 @@
 #include <string.h>
 
 enum {
-    SHORT_RUN = 64, /* folding the lanes of a shorter run costs more than transposing it */
+    SHORT_RUN = 64, /* the most that shortest_run gives, but for a kernel that counts */
     SHORT_COUNTED_RUN = 512,
     TURNED_TILE = 12 << 10, /* bytes: it and its transpose stay in L1 */
     SMALL_SLAB = 1024,      /* elements */
@@ -183,8 +183,18 @@ static int64_t fold_for(const wk_reduce_plan *plan, int input_count) {
         if (reduced->operand[k].stride[0] != kept->operand[k].stride[0] * kept->size[0]) return 1;
     }
     int64_t fold = 1;
-    while (fold * kept->size[0] < FOLDED_ROW && 8 * fold <= reduced->size[0]) fold *= 2;
+    /* Each copy of the states is merged in the end, so once vectors are full it must have work. */
+    for (int64_t width = kept->size[0]; width < FOLDED_ROW; width *= 2, fold *= 2)
+        if (reduced->size[0] < (width < 2 * SHORT_LINE ? 8 : 64) * fold) break;
     return fold;
+}
+
+/* Below this, folding a run's lanes costs more than transposing it. Large states fold slowly. */
+static int64_t shortest_run(const wk_reduce_kernel *kernel) {
+    if (kernel->lanes == 1) return SHORT_RUN;
+    if (wk_counts(kernel)) return SHORT_COUNTED_RUN;
+    int64_t run = wk_max(4 * (int64_t)kernel->lanes, WK_CACHE_LINE / wk_itemsize(kernel->element));
+    return wk_min(run << (kernel->slots - 1) / 2, SHORT_RUN);
 }
 
 static void choose_direction(wk_reduce_plan *plan, int input_count, int64_t short_run) {
@@ -259,7 +269,7 @@ void wk_plan_reduction(wk_reduce_plan *plan, const wk_reduction *r, const wk_red
     plan->along = false;
     int64_t total = kept->it.numel * reduced->it.numel;
     int64_t widest = wk_max(SHORT_LINE, WK_SLOT_BYTES / lane_bytes);
-    int64_t short_run = wk_counts(kernel) && kernel->lanes > 1 ? SHORT_COUNTED_RUN : SHORT_RUN;
+    int64_t short_run = shortest_run(kernel);
     prefer_long_lines(reduced);
     if (!stack_slabs(plan, r, widest)) {
         if (reduced->it.size[0] < short_run) prefer_long_lines(kept);

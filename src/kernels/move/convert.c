@@ -149,6 +149,28 @@ WK_INLINE bool truncate_small(int64_t *restrict to, const void *restrict from, w
     return !large;
 }
 
+#if defined(__F16C__)
+/* Sixteen at a time, in half the steps that the compiler finds. */
+
+WK_INLINE void widen_bfloat16s(float *to, const uint16_t *from) {
+    __m256i x = _mm256_permute4x64_epi64(_mm256_loadu_si256((const void *)from), 0xd8);
+    _mm256_storeu_si256((void *)to, _mm256_unpacklo_epi16(_mm256_setzero_si256(), x));
+    _mm256_storeu_si256((void *)(to + 8), _mm256_unpackhi_epi16(_mm256_setzero_si256(), x));
+}
+
+/* False, having done nothing, if one is NaN. */
+WK_INLINE bool round_to_bfloat16s(uint16_t *to, const float *from) {
+    typedef uint32_t words __attribute__((vector_size(32)));
+    __m256 a = _mm256_loadu_ps(from), b = _mm256_loadu_ps(from + 8);
+    if (WK_UNLIKELY(_mm256_movemask_ps(_mm256_cmp_ps(a, b, _CMP_UNORD_Q)))) return false;
+    words low = ((words)a + 0x7fff + ((words)a >> 16 & 1)) >> 16;
+    words high = ((words)b + 0x7fff + ((words)b >> 16 & 1)) >> 16;
+    __m256i packed = _mm256_packus_epi32((__m256i)low, (__m256i)high);
+    _mm256_storeu_si256((void *)to, _mm256_permute4x64_epi64(packed, 0xd8));
+    return true;
+}
+#endif
+
 WK_INLINE void convert(void *restrict to, wick_dtype target, const void *restrict from,
                        wick_dtype source, int64_t count) {
     if (source == target) {
@@ -169,6 +191,10 @@ WK_INLINE void convert(void *restrict to, wick_dtype target, const void *restric
             (void *)((uint16_t *)to + i),
             _mm256_cvtps_ph(_mm256_loadu_ps((const float *)from + i), _MM_FROUND_TO_NEAREST_INT));
     }
+    for (; source == WICK_BFLOAT16 && target == WICK_FLOAT32 && i + 16 <= count; i += 16)
+        widen_bfloat16s((float *)to + i, (const uint16_t *)from + i);
+    for (; source == WICK_FLOAT32 && target == WICK_BFLOAT16 && i + 16 <= count; i += 16)
+        if (!round_to_bfloat16s((uint16_t *)to + i, (const float *)from + i)) break;
 #elif defined(__aarch64__)
     for (; source == WICK_FLOAT16 && target == WICK_FLOAT32 && i + 4 <= count; i += 4)
         vst1q_f32((float *)to + i, vcvt_f32_f16((float16x4_t)vld1_u16((const uint16_t *)from + i)));

@@ -44,8 +44,8 @@ endif()
 include(cmake/library.cmake)
 include(cmake/install.cmake)
 
-if(NOT SKBUILD) # a wheel has no command
-  add_subdirectory(apps)
+add_subdirectory(apps)
+if(NOT SKBUILD)
   include(cmake/package.cmake)
 endif()
 if(WICK_PYTHON)

@@ -21,7 +21,7 @@
 #   make lint             formatting, static analysis, layers, stale generated files
 #   make generate         rewrites the files that come from the op table, and lists what is public
 #   make install          into PREFIX
-#   make package          a .deb and a relocatable tarball, in build/packages
+#   make package          a .deb, a relocatable tarball and a wheel, in build/packages
 #   make clean
 
 BUILD ?= build
@@ -98,7 +98,7 @@ package-test:
 	tools/package_test.sh $(VENV)/bin/python $(ARGS)
 
 python-test:
-	$(call build,test pytorch python)
+	$(call build,test pytorch python array-api)
 	tools/install_package.sh $(VENV)/bin/python
 	PYTHONPATH=$(WICK_BUILD)/site $(VENV)/bin/python -m pytest tests/python $(ARGS)
 
@@ -172,6 +172,7 @@ package:
 	@rm -rf $(BUILD)/packages
 	@cd $(BUILD) && cpack -B packages >/dev/null && rm -r packages/_CPack_Packages
 	@tools/tarball.sh $(BUILD) $(BUILD)/packages
+	@tools/wheel.sh $(VENV)/bin/python $(BUILD)/packages
 	@ls $(BUILD)/packages/*
 
 clean:

@@ -1,6 +1,6 @@
 # wick._core, the extension of the Python package. `pip install .` builds it: see pyproject.toml.
 
-set(WICK_PYTHON_BASE "" CACHE FILEPATH "A libwick.a of these sources, to save compiling another")
+set(WICK_PYTHON_BASE "" CACHE PATH "A build of these sources, to save compiling another")
 
 file(GLOB sources CONFIGURE_DEPENDS extension/*.c)
 Python_add_library(wick_python MODULE ${sources})
@@ -11,10 +11,21 @@ target_include_directories(wick_python PRIVATE ${PROJECT_SOURCE_DIR}/include)
 # The library's symbols stay inside, so another libwick in the process is not confused with it.
 target_link_options(wick_python PRIVATE -Wl,--exclude-libs,ALL)
 if(WICK_PYTHON_BASE)
-  target_link_libraries(wick_python PRIVATE ${WICK_PYTHON_BASE}
+  target_link_libraries(wick_python PRIVATE ${WICK_PYTHON_BASE}/lib/libwick.a
                                             $<TARGET_PROPERTY:wick_static,LINK_LIBRARIES>)
+  file(GLOB wickd ${WICK_PYTHON_BASE}/lib*/wick/wickd)
+  set(torch ${WICK_PYTHON_BASE}/bin/torch)
 else()
   target_link_libraries(wick_python PRIVATE wick_static)
+  add_dependencies(wick_python torch)
+  set(wickd $<TARGET_FILE:wickd>)
+  set(torch $<TARGET_FILE:torch>)
 endif()
 
 install(TARGETS wick_python DESTINATION wick COMPONENT python EXCLUDE_FROM_ALL)
+if(SKBUILD)
+  install(PROGRAMS ${wickd} DESTINATION wick COMPONENT python)
+  foreach(name torch wick)
+    install(PROGRAMS ${torch} DESTINATION ${SKBUILD_SCRIPTS_DIR} RENAME ${name} COMPONENT python)
+  endforeach()
+endif()

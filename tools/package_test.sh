@@ -9,7 +9,7 @@ trap 'rm -rf "$folder"' EXIT
 git clone --quiet "file://$PWD" "$folder/source"
 (
     cd "$folder/source"
-    unset MAKEFLAGS
+    unset MAKEFLAGS WICK_BUILD
     CC=clang make install package BUILD=build PREFIX="$folder/installed" \
         CMAKE_FLAGS='-DWICK_WERROR=ON -DWICK_TESTS=ON -DWICK_MPI=ON' >"$folder/log" ||
         { cat "$folder/log" >&2 && exit 1; }
@@ -17,4 +17,4 @@ git clone --quiet "file://$PWD" "$folder/source"
 )
 mv "$folder/source/build/packages" "$folder"
 rm -rf "$folder/source"
-WICK_CLONE=$folder tools/pytest.sh "$1" tests/install/test_install.py "${@:2}"
+WICK_CLONE=$folder tools/pytest.sh "$1" tests/install/{test_install,check_wheel}.py "${@:2}"

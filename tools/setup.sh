@@ -91,6 +91,8 @@ list_needs() {
         need_program dpkg-dev dpkg-shlibdeps
         need_program file
         need_program patchelf
+        list_needs python
+        wheels+=('auditwheel~=6.6.0' wheel) # later ones refuse Debian 12's patchelf
         ;;
     clang)
         need_program clang
@@ -111,6 +113,9 @@ list_needs() {
     python)
         need_library python3-dev python3
         wheels+=(scikit_build_core 'mypy~=2.5.0')
+        ;;
+    array-api)
+        wheels+=(scikit_learn)
         ;;
     gpu)
         wheels+=(nvidia_cuda_nvrtc)
@@ -173,7 +178,8 @@ install_wheels() {
     ((${#missing[@]})) || return 0
     echo "setup: installing with pip into $venv: ${missing[*]}"
     [[ -x $venv/bin/pip ]] || python3 -m venv "$venv"
-    "$venv/bin/pip" install --quiet --disable-pip-version-check "${missing[@]}"
+    # Compiling every module of PyTorch takes minutes, and few are ever imported.
+    "$venv/bin/pip" install --no-compile --quiet --disable-pip-version-check "${missing[@]}"
 }
 
 # Debian has no Nushell.

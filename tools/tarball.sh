@@ -15,17 +15,14 @@ cmake --install "$1" --prefix "$tree" --strip >/dev/null
 
 library=$(find "$tree" -type f -name 'libwick.so.*')
 carried=${library%/*}/wick
-licences=$tree/share/doc/wick/licences
-mkdir -p "$carried" "$licences"
+mkdir -p "$carried"
 mapfile -t for_formats <"$1/format_libraries.txt"
-"$(dirname "$0")/needed_libraries.sh" "$1" "${for_formats[@]}" | while read -r path; do
+needed=$("$(dirname "$0")/needed_libraries.sh" "$1" "${for_formats[@]}")
+while read -r path; do
     cp -L "$path" "$carried"
     patchelf --set-rpath '$ORIGIN' "$carried/${path##*/}"
-    real=$(realpath "$path")
-    package=$(dpkg-query --search "*${real#/usr}") # the package may have it under /lib
-    cp -L "/usr/share/doc/${package%%:*}/copyright" "$licences/${package%%:*}"
-done
-cp -rL /usr/share/common-licenses "$licences" # which those refer to
+done <<<"$needed"
+"$(dirname "$0")/copy_licences.sh" "$tree/share/doc/wick/licences" <<<"$needed"
 
 for program in "$library" "$tree"/lib*/wick/wickd "$tree"/bin/torch-mpi; do
     [[ -e $program ]] || continue

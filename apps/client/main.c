@@ -1,6 +1,7 @@
 /* `torch`. With a daemon running, this small program is the whole cost of a command. Otherwise it
  * becomes wickd, which knows whether the command needs a daemon, and starts one if so. */
 #include <errno.h>
+#include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -39,8 +40,23 @@ static int try_daemon(const invocation *call) {
     return status;
 }
 
+/* pip puts wickd in the Python package, whose folder is named for a version of Python. */
+static void try_python_folders(char *path, char *name, size_t room, char **argv) {
+    static const char *const homes[][2] = {{"lib", "site"}, {"lib", "dist"}, {"lib64", "site"}};
+    for (int minor = 10; minor < 40; minor++) {
+        for (size_t i = 0; i < sizeof homes / sizeof *homes; i++) {
+            (void)snprintf(name, room, "../%s/python3.%d/%s-packages/wick/wickd", homes[i][0],
+                           minor, homes[i][1]);
+            execv(path, argv);
+        }
+    }
+    (void)snprintf(name, room, "../wick/wickd"); /* after pip install --target */
+    execv(path, argv);
+}
+
 static int become_wickd(char **argv) {
-    char path[PATH_MAX + sizeof WICKD_FROM_BIN];
+    enum { ROOM = sizeof WICKD_FROM_BIN + 64 };
+    char path[PATH_MAX + ROOM];
     problem why;
     ssize_t length = readlink("/proc/self/exe", path, PATH_MAX);
     char *slash = length > 0 ? memrchr(path, '/', (size_t)length) : NULL;
@@ -48,7 +64,9 @@ static int become_wickd(char **argv) {
         memcpy(slash + 1, WICKD_FROM_BIN, sizeof WICKD_FROM_BIN);
         execv(path, argv);
     }
-    problem_set(&why, "cannot run " WORD ": %s", slash ? path : "without /proc", strerror(errno));
+    int reason = errno;
+    problem_set(&why, "cannot run " WORD ": %s", slash ? path : "without /proc", strerror(reason));
+    if (slash && reason == ENOENT) try_python_folders(path, slash + 1, ROOM, argv);
     return problem_report(&why, NULL);
 }
 

@@ -96,7 +96,8 @@ def main() -> None:
         metavar="REGEX",
         help="matching cases; also 'small op', 'command', 'user loop', "
         "'shape inference', 'big files', 'shards', 'passes in memory', 'passes over files', "
-        "'groups', 'formulas', 'GGUF', 'gridded', 'Parquet', 'clusters', 'training', 'python', 'sweep'",
+        "'groups', 'formulas', 'GGUF', 'gridded', 'Parquet', 'clusters', 'training', "
+        "'python', 'sweep'",
     )
     parser.add_argument("--rounds", type=int, default=3, help="turns for each contender")
     parser.add_argument(

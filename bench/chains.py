@@ -46,6 +46,7 @@ class Chain:
     label: str
     inputs: tuple[Array, ...]
     steps: Callable[..., Any]  # of `torch` or WickOps, and the inputs
+    formula: str  # the same, of x and y
     numexpr: Callable[..., Any]
     reduces: bool
     passes: int = 1
@@ -100,7 +101,7 @@ def _polynomial(t: Any, x: Any) -> Any:
     return t.add(t.mul(t.add(t.mul(y, x), 2.0), x), 0.75)
 
 
-def _numexpr() -> Any:
+def numexpr() -> Any:
     """Loaded at first use: bench/gpu.py takes the chains to machines that lack it."""
     return importlib.import_module("numexpr")
 
@@ -108,7 +109,7 @@ def _numexpr() -> Any:
 def _evaluate(text: str, **operands: Any) -> Any:
     """Constants go in as float32, or numexpr would compute in float64."""
     named = {k: np.float32(v) if isinstance(v, float) else v for k, v in operands.items()}
-    return _numexpr().evaluate(text, local_dict=named)
+    return numexpr().evaluate(text, local_dict=named)
 
 
 # numexpr reduces on one thread, so its fastest way is to leave the reductions to NumPy.
@@ -117,6 +118,7 @@ CHAINS = (
         "squared distance",
         (SQUARE, replace(SQUARE, seed=1)),
         _squared_distance,
+        "square(x - y).sum()",
         lambda a, b: _evaluate("(a - b)**2", a=a, b=b).sum(),
         reduces=True,
     ),
@@ -124,6 +126,7 @@ CHAINS = (
         "standardise columns",
         (SQUARE,),
         _standardised,
+        "(x - x.mean(0)) / x.std(0)",
         lambda x: _evaluate("(x - m) / s", x=x, m=x.mean(0), s=x.std(0, ddof=1)),
         reduces=False,
         passes=2,
@@ -132,6 +135,7 @@ CHAINS = (
         "masked mean",
         (replace(SQUARE, fill="probabilities"), replace(SQUARE, dtype="bool", seed=1)),
         _masked_mean,
+        "(x * y).sum() / y.sum()",
         lambda x, mask: _evaluate("x * mask", x=x, mask=mask).sum() / np.count_nonzero(mask),
         reduces=True,
     ),
@@ -139,6 +143,7 @@ CHAINS = (
         "threshold count",
         (SQUARE,),
         _threshold_count,
+        "(abs(x) > 1.5).sum()",
         lambda x: np.count_nonzero(_evaluate("abs(x) > t", x=x, t=1.5)),
         reduces=True,
     ),
@@ -146,6 +151,7 @@ CHAINS = (
         "normalise image",
         (replace(SQUARE, dtype="uint8"),),
         _normalised_image,
+        "(x / 255 - 0.45) / 0.225",
         lambda x: _evaluate("(x / top - m) / s", x=x, top=255.0, m=0.45, s=0.225),
         reduces=False,
     ),
@@ -153,20 +159,21 @@ CHAINS = (
         "polynomial",
         (SQUARE,),
         _polynomial,
+        "((x * 0.25 - 1.5) * x + 2.0) * x + 0.75",
         lambda x: _evaluate("((x*a + b)*x + c)*x + d", x=x, a=0.25, b=-1.5, c=2.0, d=0.75),
         reduces=False,
     ),
 )
 
 
-def _captured(chain: Chain) -> Callable[[], cwick.Tensor]:
+def captured(chain: Chain) -> Callable[[], cwick.Tensor]:
     metas = [cwick.meta(x.shape, x.dtype) for x in chain.inputs]
     function = cwick.Function.capture([chain.steps(WickOps(), *metas)], metas)
     inputs = [arrays.as_wick(x) for x in chain.inputs]
     return lambda: cwick.compute(function(*inputs)[0])
 
 
-def _check(chain: Chain, contender: str, result: Any, tolerance: float) -> None:
+def check(chain: Chain, contender: str, result: Any, tolerance: float) -> None:
     answer = chain.steps(torch, *map(arrays.as_float64, chain.inputs)).double()
     ours = torch.from_numpy(np.array(result, float))
     if ours.shape != answer.shape or not torch.allclose(ours, answer, tolerance, 1e-5):
@@ -191,7 +198,7 @@ def _extra_bytes(run: Callable[[], object], result_bytes: int) -> int:
 
 def _peers(chain: Chain, threads: int) -> dict[str, Callable[[], object]]:
     """Each has been called once, which compiles it."""
-    _numexpr().set_num_threads(threads)
+    numexpr().set_num_threads(threads)
     tensors = [arrays.as_torch(x) for x in chain.inputs]
     peers: dict[str, Callable[[], object]] = {
         "eager": functools.partial(chain.steps, torch, *tensors),
@@ -200,14 +207,14 @@ def _peers(chain: Chain, threads: int) -> dict[str, Callable[[], object]]:
         "numexpr": functools.partial(chain.numexpr, *map(arrays.as_numpy, chain.inputs)),
     }
     for name, call in peers.items():
-        _check(chain, name, call(), 1e-3)  # they add in float32
+        check(chain, name, call(), 1e-3)  # they add in float32
     return peers
 
 
 def measure(chain: Chain, threads: int, rounds: int, *, peers: bool) -> ChainTiming:
-    run = _captured(chain)
+    run = captured(chain)
     result = run().numpy()
-    _check(chain, "wick", result, 1e-6)
+    check(chain, "wick", result, 1e-6)
     extra = _extra_bytes(run, result.nbytes)
     read = chain.passes * sum(arrays.as_torch(x).nbytes for x in chain.inputs)
 

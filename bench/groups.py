@@ -19,7 +19,7 @@ from bench import THREADS, arrays, files, group_peers, shards
 from bench.group_peers import Contender
 from bench.latency import TORCH
 from bench.targets import Target
-from bench.timing import median_times, floor_turn, show_times, turn
+from bench.timing import floor_turn, median_times, show_times, turn
 
 SHAPES = {
     "series": (10_000_000,),

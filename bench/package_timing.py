@@ -1,5 +1,6 @@
-"""Prints, as JSON, the best seconds of each contender on each case of bench/package.py."""
+"""Prints, as JSON, the seconds of each contender on each case of bench/package.py."""
 
+import functools
 import json
 import time
 import timeit
@@ -8,8 +9,10 @@ from typing import Any
 import numpy as np
 import torch
 
+import cwick
 import wick
-from bench import THREADS
+from bench import THREADS, arrays, chains
+from bench.timing import median_times, turn
 
 ROUNDS, PAUSE = 3, 0.02
 
@@ -18,12 +21,17 @@ CASES = {
     "small sum": ("wick.sum(ours)", "small.sum()", "torch.sum(theirs)"),
     "small add": ("ours + ours", "small + small", "theirs + theirs"),
     "small sum of an array": ("wick.sum(small)", "small.sum()", "torch.from_numpy(small).sum()"),
-    "std first": (
+    "small add of arrays": (
+        "wick.add(small, small)",
+        "small + small",
+        "torch.from_numpy(small) + torch.from_numpy(small)",
+    ),
+    "big std first": (
         "np.asarray(wick.std(big, dim=0))",
         "big.std(0, ddof=1)",
         "torch.from_numpy(big).std(0).numpy()",
     ),
-    "argmax first": (
+    "big argmax first": (
         "np.asarray(wick.argmax(big, dim=0))",
         "big.argmax(0)",
         "torch.from_numpy(big).argmax(0).numpy()",
@@ -46,13 +54,33 @@ def measure(name: str, names: dict[str, Any]) -> dict[str, float]:
     return best
 
 
+def measure_chain(chain: chains.Chain) -> dict[str, float]:
+    inputs = [arrays.as_numpy(x) for x in chain.inputs]
+    chains.numexpr().set_num_threads(THREADS)
+    calls: dict[str, Any] = {
+        "eval": functools.partial(
+            wick.eval, chain.formula, **dict(zip("xy", inputs, strict=False))
+        ),
+        "fuse": functools.partial(wick.fuse(functools.partial(chain.steps, wick)), *inputs),
+        "C": chains.captured(chain),
+        "numexpr": functools.partial(chain.numexpr, *inputs),
+    }
+    for name in "eval", "fuse":
+        chains.check(chain, name, calls[name](), 1e-6)
+    with cwick.using(threads=THREADS):
+        return median_times(
+            {who: functools.partial(turn, call) for who, call in calls.items()}, 3 * ROUNDS
+        )
+
+
 def main() -> None:
     wick.set_threads(THREADS)
     small = np.arange(8, dtype=np.float32)
     big = np.random.default_rng(0).standard_normal((4096, 4096), dtype=np.float32)
     names = {"wick": wick, "np": np, "torch": torch, "small": small, "big": big}
     names |= {"ours": wick.tensor(small), "theirs": torch.tensor(small)}
-    print(json.dumps({name: measure(name, names) for name in CASES}))
+    seconds = {name: measure(name, names) for name in CASES}
+    print(json.dumps(seconds | {chain.name: measure_chain(chain) for chain in chains.CHAINS}))
 
 
 main()

@@ -16,7 +16,7 @@ from bench.cases import SQUARE
 from bench.chains import JaxOps, WickOps
 from bench.peers import jitted
 from bench.targets import Target
-from bench.timing import median_times, floor_turn, show_times, turn
+from bench.timing import floor_turn, median_times, show_times, turn
 
 ROWS = {"dim": -1, "keepdim": True}
 

@@ -1,5 +1,5 @@
-"""The peers beside PyTorch and NumPy. Each takes the cases that it has a function for, with the data
-already in its own form. They are loaded at first use: bench/gpu.py runs where they are missing."""
+"""The peers beside PyTorch and NumPy. Each takes the cases that it has a function for, with the
+data already in its own form. They are loaded at first use: bench/gpu.py runs without them."""
 
 import functools
 import importlib
@@ -17,7 +17,9 @@ Calls = dict[str, Callable[[], Any]]
 # bottleneck and numbagg skip NaN, of which the inputs have none.
 SKIPPING = {
     **{op: f"nan{op}" for op in ("sum", "mean", "std", "var", "argmax", "argmin")},
-    **{"nansum": "nansum", "amax": "nanmax", "amin": "nanmin"},
+    "nansum": "nansum",
+    "amax": "nanmax",
+    "amin": "nanmin",
 }
 NUMKONG = {"sum": "sum", "amax": "max", "amin": "min", "argmax": "argmax", "argmin": "argmin"}
 NUMKONG |= {"norm": "norm"}

@@ -1,7 +1,8 @@
 """Looks for cliffs: shapes that take much longer than others of the same size.
 
 Each series is named as in "sweep rows float32 sum". A time is held against the floor's for the
-bytes that the case reads and writes. Sizes, which span the caches, are held against their neighbours.
+bytes that the case reads and writes. Sizes, which span the caches, are held against their
+neighbours.
 """
 
 import itertools

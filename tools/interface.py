@@ -130,8 +130,12 @@ def cluster_facts(program: Path) -> Iterator[str]:
 
 
 def _signature_facts(name: str, args: ast.arguments) -> Iterator[str]:
-    yield f"python {name}({', '.join(arg.arg for arg in [*args.posonlyargs, *args.args])})"
-    for arg, default in zip(args.kwonlyargs, args.kw_defaults, strict=True):
+    in_order = [*args.posonlyargs, *args.args]
+    options = list(zip(args.kwonlyargs, args.kw_defaults, strict=True))
+    if args.defaults and in_order[-1].arg == "dim":  # an option that may also go without its name
+        options.append((in_order.pop(), args.defaults[-1]))
+    yield f"python {name}({', '.join(arg.arg for arg in in_order)})"
+    for arg, default in options:
         yield f"python {name} {arg.arg}={ast.unparse(default) if default else ''}"
 
 

@@ -29,17 +29,27 @@ START = """\
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Literal, overload
+from typing import TYPE_CHECKING, Literal, overload
 
-from wick._core import call as _call
-from wick._tensor import Tensor
-from wick._types import DType, TensorLike
+from wick._core import Direct, Handle
+from wick._core import call_into as _call
+from wick._types import DType, Out, TensorLike
+
+if TYPE_CHECKING:
+    from wick._tensor import Tensor
 """
 
 
+# In PyTorch and NumPy something else follows their operand.
+DIM_BY_KEYWORD = {"diff", "norm", "unique"}
+# The class has its own of three, which take sizes one by one. In PyTorch's methods of the rest, the
+# tensor is not the first operand.
+NO_METHOD = {"expand", "permute", "reshape", "where"}
+
+
 def is_offered(param: Param) -> bool:
-    """The package has no backward pass and no generator objects."""
-    return param.type is not ParamType.GENERATOR and param.name != "requires_grad"
+    """The package has no generator objects."""
+    return param.type is not ParamType.GENERATOR
 
 
 def literal(value: object) -> str:
@@ -74,13 +84,21 @@ def enclosed(start: str, items: list[str], end: str, indent: str = "") -> str:
     return "\n".join([indent + start, *lines, indent + end])
 
 
+def most_in_order(op: Op) -> int:
+    """Options go by keyword, since their order is not always PyTorch's; a leading dim need not."""
+    options = [param.name for param in op.params if param.role is Role.OPTION]
+    return (
+        len(op.params) - len(options) + (options[:1] == ["dim"] and op.name not in DIM_BY_KEYWORD)
+    )
+
+
 def signature(op: Op, result: str, **replaced: str) -> str:
-    """Options go by keyword, since their order is not always PyTorch's."""
     params = [param for param in op.params if is_offered(param)]
     items = [replaced.get(param.name) or declared(param) for param in params]
-    required = sum(param.role is not Role.OPTION for param in params)
-    if required < len(items):
-        items.insert(required, "*")
+    in_order = most_in_order(op)
+    items += [] if op.gives_verdict else ["out: Out = None"]
+    if in_order < len(items):
+        items.insert(in_order, "*")
     return enclosed(f"def {op.name}(", items, f") -> {result}:")
 
 
@@ -123,9 +141,8 @@ def switches_that_add_results(op: Op) -> list[str]:
 
 
 def function(op: Op) -> str:
-    arguments = [literal(op.name), *(p.name if is_offered(p) else "None" for p in op.params)]
-    while arguments[-1] == "None":
-        arguments.pop()
+    arguments = [literal(op.name), "None" if op.gives_verdict else "out"]
+    arguments += [param.name if is_offered(param) else "None" for param in op.params]
     overloads = []
     if op.gives_verdict:
         result, body = "bool", enclosed("return bool(_call(", arguments, "))", "    ")
@@ -147,10 +164,30 @@ def function(op: Op) -> str:
     else:
         result = TENSORS if op.returns_list else TENSOR
         body = enclosed("return _call(", arguments, ")", "    ")
-    return "\n".join([*overloads, signature(op, result), docstring(op), body])
+    text = "\n".join([*overloads, signature(op, result), docstring(op), body])
+    if overloads or op.gives_verdict:
+        return text
+    direct = enclosed(
+        f"{op.name} = Direct(", [op.name, literal(op.name), str(most_in_order(op))], ")"
+    )
+    return f"{text}\n\n\n{direct}"
+
+
+def methods(ops: list[Op]) -> str:
+    names = [
+        op.name for op in ops if op.params[0].type is ParamType.TENSOR and op.name not in NO_METHOD
+    ]
+    lines = [
+        "class Methods(Handle):",
+        '    """The ops that start with a tensor."""',
+        "",
+        "    __slots__ = ()",
+        "",
+    ]
+    return "\n".join([*lines, *(f"    {name} = {name}" for name in names)])
 
 
 def module(ops: list[Op], notice: str) -> str:
     names = enclosed("__all__ = [", [literal(op.name) for op in ops], "]")
     head = f"# {notice}\n# fmt: off\n# ruff: noqa: RUF022\n# mypy: no-warn-return-any\n"
-    return "\n\n\n".join([f"{head}{START}\n{names}", *map(function, ops)]) + "\n"
+    return "\n\n\n".join([f"{head}{START}\n{names}", *map(function, ops), methods(ops)]) + "\n"

@@ -7,8 +7,9 @@ enum { MOST_ARGUMENTS = 32 };
 
 /* The parameter that is being read. */
 typedef struct slot {
-    const wick_op *op;
+    const char *function;
     const wick_param *param;
+    loans *lent;
     wick_dtype floats; /* for a list of them, if another argument has settled that */
 } slot;
 
@@ -18,8 +19,8 @@ static bool refuse(const slot *at, PyObject *object, const char *wanted) {
     PyErr_Clear();
     PyObject *name = PyObject_GetAttrString((PyObject *)Py_TYPE(object), "__name__");
     if (name) {
-        PyErr_Format(PyExc_TypeError, "%s: %s takes %s, not %S", wick_op_schema(at->op)->name,
-                     at->param->name, wanted, name);
+        PyErr_Format(PyExc_TypeError, "%s: %s takes %s, not %S", at->function, at->param->name,
+                     wanted, name);
     }
     Py_XDECREF(name);
     return false;
@@ -30,7 +31,7 @@ static bool read_integer(const slot *at, PyObject *object, int64_t *integer) {
     *integer = PyLong_AsLongLong(object);
     if (*integer != -1 || !PyErr_Occurred()) return true;
     if (!PyErr_ExceptionMatches(PyExc_OverflowError)) return refuse(at, object, "an integer");
-    PyErr_Format(PyExc_OverflowError, "%s: %s does not fit in int64", wick_op_schema(at->op)->name,
+    PyErr_Format(PyExc_OverflowError, "%s: %s does not fit in int64", at->function,
                  at->param->name);
     return false;
 }
@@ -60,28 +61,39 @@ static bool is_plain_number(PyObject *object) {
     return PyFloat_CheckExact(object) || PyLong_CheckExact(object) || PyBool_Check(object);
 }
 
-static wick_tensor *read_tensor(const slot *at, PyObject *object) {
-    if (is_handle(object)) return hold(object);
-    if (is_plain_number(object)) {
-        wick_value number;
-        if (!read_number(at, object, &number)) return NULL;
-        wick_tensor *tensor = wick_number(number);
-        if (!tensor) raise_error();
-        return tensor;
-    }
+static wick_tensor *converted(const slot *at, PyObject *object) {
     wick_param_type type = at->param->type;
     wick_dtype floats = type == WICK_PARAM_REALS ? WICK_FLOAT64 : at->floats;
-    PyObject *converted = PyObject_CallFunction(package.convert, "OOs", object,
-                                                type == WICK_PARAM_INDEX ? Py_True : Py_False,
-                                                floats ? wick_dtype_name(floats) : NULL);
-    wick_tensor *tensor = converted && converted != Py_None ? hold(converted) : NULL;
-    if (converted == Py_None) refuse(at, object, "a tensor, an array, a number or a list");
-    Py_XDECREF(converted);
+    PyObject *made = PyObject_CallFunction(package.convert, "OOs", object,
+                                           type == WICK_PARAM_INDEX ? Py_True : Py_False,
+                                           floats ? wick_dtype_name(floats) : NULL);
+    wick_tensor *tensor = made && made != Py_None ? hold(made) : NULL;
+    if (made == Py_None) refuse(at, object, "a tensor, an array, a number or a list");
+    Py_XDECREF(made);
     return tensor;
 }
 
+/* What it puts in `to` is the caller's, even after a failure. */
+static bool read_tensor(const slot *at, PyObject *object, wick_tensor **to) {
+    *to = NULL;
+    if (is_handle(object)) return (*to = hold(object));
+    if (is_plain_number(object)) {
+        wick_value number;
+        return read_number(at, object, &number) && ((*to = wick_number(number)) || raise_error());
+    }
+    if (PyList_Check(object) || PyTuple_Check(object)) return (*to = converted(at, object));
+    return ((*to = borrow_array(object)) || (*to = converted(at, object))) &&
+           add_loan(at->lent, to);
+}
+
+bool read_operand(const char *function, const char *name, PyObject *object, wick_tensor **to,
+                  loans *lent) {
+    return read_tensor(&(slot){function, &(wick_param){name}, lent}, object, to);
+}
+
 static bool is_list(PyObject *object) {
-    return PySequence_Check(object) && !PyUnicode_Check(object) && !PyBytes_Check(object);
+    return PySequence_Check(object) && !is_handle(object) && !PyUnicode_Check(object) &&
+           !PyBytes_Check(object);
 }
 
 /* `value` counts the items that have been read, so it can be freed after a failure. */
@@ -92,11 +104,12 @@ static bool read_items(const slot *at, PyObject *tuple, wick_value *value) {
     void *items = count <= INT32_MAX ? PyMem_Malloc((size_t)count * item_size) : NULL;
     if (!items) return PyErr_NoMemory() != NULL;
     *value = of_tensors ? WICK_TENSOR_ARRAY(items, 0) : WICK_INT_ARRAY(items, 0);
-    for (int32_t i = 0; i < count; value->count = ++i) {
+    while (value->count < count) {
+        int32_t i = value->count++;
         PyObject *item = PyTuple_GetItem(tuple, i);
-        bool ok = of_tensors ? (((wick_tensor **)items)[i] = read_tensor(at, item)) != NULL
-                             : read_integer(at, item, (int64_t *)items + i);
-        if (!ok) return false;
+        if (of_tensors ? !read_tensor(at, item, (wick_tensor **)items + i)
+                       : !read_integer(at, item, (int64_t *)items + i))
+            return false;
     }
     return true;
 }
@@ -141,8 +154,8 @@ static bool read_value(const slot *at, PyObject *object, wick_value *value) {
     case WICK_PARAM_TENSOR:
     case WICK_PARAM_INDEX:
     case WICK_PARAM_REALS:
-        *value = WICK_TENSOR(read_tensor(at, object));
-        return value->as.tensor != NULL;
+        *value = WICK_TENSOR(NULL);
+        return read_tensor(at, object, &value->as.tensor);
     case WICK_PARAM_TENSORS: return read_list(at, object, "a list of tensors", value);
     case WICK_PARAM_INTS:
     case WICK_PARAM_SIZES:
@@ -170,25 +183,47 @@ static void free_value(const wick_value *value) {
     PyMem_Free((void *)value->as.tensors);
 }
 
-static PyObject *wrap_results(const wick_op *op, const wick_list *results) {
-    int64_t count = wick_list_count(results);
-    if (!wick_op_schema(op)->returns_list && count == 1)
-        return wrap(wick_retain(wick_list_get(results, 0)));
-    PyObject *tuple = PyTuple_New(count);
-    for (int64_t i = 0; tuple && i < count; i++) {
-        PyObject *item = wrap(wick_retain(wick_list_get(results, i)));
-        if (!item || PyTuple_SetItem(tuple, i, item) < 0) Py_CLEAR(tuple);
+/* It would be recorded as a constant, and get no gradient. */
+static bool is_leaf_while_tracing(const wick_arg *args, size_t count) {
+    for (size_t i = 0; is_tracing && i < count; i++) {
+        const wick_value *value = &args[i].value;
+        bool is_one = value->kind == WICK_VALUE_TENSOR;
+        for (int k = 0; k < (value->kind == WICK_VALUE_TENSORS ? value->count : is_one); k++) {
+            const wick_tensor *tensor = is_one ? value->as.tensor : value->as.tensors[k];
+            if (wick_is_meta(tensor) || !wick_requires_grad(tensor)) continue;
+            PyErr_SetString(
+                PyExc_ValueError,
+                "a fused function must take a tensor that requires a gradient as an argument");
+            return true;
+        }
     }
-    return tuple;
+    return false;
 }
 
-static PyObject *run(const wick_op *op, const wick_arg *args, size_t count) {
-    unlocked work;
-    unlock(&work);
-    wick_list *results = wick_call(op, args, count);
-    PyObject *answer = relock(&work, results != NULL) ? wrap_results(op, results) : NULL;
+PyObject *run_work(work_fn *work, const void *subject, const wick_arg *args, size_t count,
+                   loans *lent, bool freeze) {
+    if (is_leaf_while_tracing(args, count)) return NULL;
+    unlocked stretch;
+    unlock(&stretch);
+    bool is_lazy = lazy_bytes_of(args, count) > 0;
+    wick_scope *scope = is_lazy ? wick_scope_new_fusing() : NULL;
+    bool is_ready = (scope || !is_lazy) && prepare_loans(lent, args, count, freeze);
+    wick_list *results = is_ready ? work(subject, args, count) : NULL;
+    wick_scope_free(scope);
+    PyObject *tuple = relock(&stretch, results) ? PyTuple_New(wick_list_count(results)) : NULL;
+    for (Py_ssize_t i = 0; tuple && i < wick_list_count(results); i++) {
+        wick_tensor *result = wick_list_get(results, i);
+        PyObject *item = NULL;
+        if (owes_to(lent, result)) {
+            unlock(&stretch);
+            item = relock_with(&stretch, independent(lent, result));
+        } else {
+            item = wrap(wick_retain(result));
+        }
+        if (!item || PyTuple_SetItem(tuple, i, item) < 0) Py_CLEAR(tuple);
+    }
     wick_list_free(results);
-    return answer;
+    return tuple;
 }
 
 /* What an argument makes of the floats in a list beside it. */
@@ -202,12 +237,12 @@ static wick_dtype floats_beside(const wick_param *param, wick_value value) {
 
 /* Lists come last, to suit the other arguments. `values` starts unset. */
 static bool read_arguments(const wick_op *op, PyObject *const *args, Py_ssize_t count,
-                           wick_arg *values) {
+                           wick_arg *values, loans *lent) {
     wick_dtype floats = WICK_NO_DTYPE;
     for (int lists = 0; lists <= 1; lists++) {
         for (Py_ssize_t i = 0; i < count; i++) {
             if ((PyList_Check(args[i]) || PyTuple_Check(args[i])) != lists) continue;
-            slot at = {op, wick_op_param(op, i), floats};
+            slot at = {wick_op_schema(op)->name, wick_op_param(op, i), lent, floats};
             if (!read_value(&at, args[i], &values[i].value)) return false;
             if (!lists && floats != WICK_FLOAT64 && !is_plain_number(args[i])) {
                 wick_dtype suited = floats_beside(at.param, values[i].value);
@@ -218,20 +253,68 @@ static bool read_arguments(const wick_op *op, PyObject *const *args, Py_ssize_t 
     return true;
 }
 
-PyObject *core_call(PyObject *Py_UNUSED(module), PyObject *const *args, Py_ssize_t count) {
-    if (count < 1 || count > 1 + MOST_ARGUMENTS)
-        return PyErr_Format(PyExc_TypeError, "call takes a name and up to %d more", MOST_ARGUMENTS);
-    const char *name = PyUnicode_AsUTF8AndSize(args[0], NULL);
-    if (!name) return NULL;
-    const wick_op *op = wick_op_find(name);
-    if (!op) return raise_error();
-    if (count > 1 && !wick_op_param(op, count - 2))
-        return PyErr_Format(PyExc_TypeError, "%s: too many arguments", name);
+/* Its result would be recorded as a constant, and come again in each call. */
+static bool draws_while_tracing(const wick_op *op, const wick_arg *args) {
+    bool draws = false;
+    for (size_t i = 0; is_tracing && wick_op_param(op, i); i++)
+        draws |= wick_op_param(op, i)->type == WICK_PARAM_GENERATOR;
+    if (!draws || (args->value.kind == WICK_VALUE_TENSOR && wick_is_meta(args->value.as.tensor)))
+        return false;
+    PyErr_Format(PyExc_ValueError,
+                 "%s: a fused function can draw only in the shape of a tensor that comes of its "
+                 "arguments, as rand_like does",
+                 wick_op_schema(op)->name);
+    return true;
+}
 
-    wick_arg values[MOST_ARGUMENTS];
-    Py_ssize_t used = count - 1;
-    memset(values, 0, (size_t)used * sizeof *values);
-    PyObject *answer = read_arguments(op, args + 1, used, values) ? run(op, values, used) : NULL;
-    while (used-- > 0) free_value(&values[used].value);
-    return answer;
+static bool read_out(const wick_op *op, PyObject *out, wick_arg *arg, loans *lent) {
+    static const wick_param param = {"out", WICK_OPTION, WICK_PARAM_TENSORS};
+    PyObject *tensors = PyObject_CallFunctionObjArgs(package.convert_out, out, NULL);
+    arg->name = param.name;
+    bool ok = tensors &&
+              read_value(&(slot){wick_op_schema(op)->name, &param, lent}, tensors, &arg->value);
+    Py_XDECREF(tensors);
+    lent->count = 0; /* the results are then the caller's own memory, and nothing is deferred */
+    return ok;
+}
+
+static wick_list *run_op(const void *op, const wick_arg *args, size_t count) {
+    return wick_call(op, args, count);
+}
+
+PyObject *call_op(const wick_op *op, PyObject *out, PyObject *const *args, Py_ssize_t count) {
+    if (count > MOST_ARGUMENTS || (count > 0 && !wick_op_param(op, count - 1)))
+        return PyErr_Format(PyExc_TypeError, "%s: too many arguments", wick_op_schema(op)->name);
+    while (count > 0 && args[count - 1] == Py_None &&
+           wick_op_param(op, count - 1)->role == WICK_OPTION)
+        count--;
+
+    wick_arg values[MOST_ARGUMENTS + 1];
+    memset(values, 0, ((size_t)count + 1) * sizeof *values);
+    loans lent = {0};
+    bool ok = read_arguments(op, args, count, values, &lent) && !draws_while_tracing(op, values) &&
+              (out == Py_None || read_out(op, out, &values[count++], &lent));
+    PyObject *answer = ok ? run_work(run_op, op, values, count, &lent, false) : NULL;
+    while (count-- > 0) free_value(&values[count].value);
+    PyMem_Free((void *)lent.slots);
+    if (!answer || wick_op_schema(op)->returns_list || PyTuple_Size(answer) != 1) return answer;
+    PyObject *only = Py_NewRef(PyTuple_GetItem(answer, 0));
+    Py_DECREF(answer);
+    return only;
+}
+
+static PyObject *call(PyObject *op_name, PyObject *out, PyObject *const *args, Py_ssize_t count) {
+    const char *name = PyUnicode_AsUTF8AndSize(op_name, NULL);
+    const wick_op *op = name ? wick_op_find(name) : NULL;
+    return op ? call_op(op, out, args, count) : name ? raise_error() : NULL;
+}
+
+PyObject *core_call(PyObject *Py_UNUSED(module), PyObject *const *args, Py_ssize_t count) {
+    return count < 1 ? PyErr_Format(PyExc_TypeError, "call takes a name")
+                     : call(args[0], Py_None, args + 1, count - 1);
+}
+
+PyObject *core_call_into(PyObject *Py_UNUSED(module), PyObject *const *args, Py_ssize_t count) {
+    return count < 2 ? PyErr_Format(PyExc_TypeError, "call_into takes a name and out")
+                     : call(args[0], args[1], args + 2, count - 2);
 }

@@ -9,10 +9,14 @@
 
 /* What the package's Python code hands to `bind` when it is imported. */
 typedef struct package_parts {
-    PyObject *tensor_type, *error_type, *convert;
+    PyObject *tensor_type, *make_error, *convert, *convert_out;
 } package_parts;
 
 extern package_parts package;
+
+/* The macro of 3.12's headers takes no reference, which older interpreters need. */
+#undef Py_RETURN_NONE
+#define Py_RETURN_NONE return Py_NewRef(Py_None)
 
 /* handle.c */
 
@@ -32,6 +36,71 @@ void let_go(wick_tensor *tensor);
 /* Takes over the reference. */
 PyObject *wrap(wick_tensor *tensor);
 
+/* loans.c */
+
+/* The operands of a call whose memory is somebody else's, and may change once it has returned. */
+typedef struct loans {
+    wick_tensor ***slots;
+    int count;
+    bool are_frozen;
+} loans;
+
+/* A tensor over a NumPy array that needs no copy and no checks. Else NULL, with no exception. */
+wick_tensor *borrow_array(PyObject *object);
+
+/* The size of the largest operand on which work is put off until its result is read; or 0. */
+int64_t lazy_bytes_of(const wick_arg *args, size_t count);
+
+bool add_loan(loans *all, wick_tensor **slot);
+
+/* These need no GIL, and leave a failure in the library. The first lets the library defer work
+ * on the loans: on copies of those that are small beside a lazy operand, and with `freeze` on the
+ * others too. The second gives a result that owes nothing to them. */
+bool prepare_loans(loans *all, const wick_arg *args, size_t count, bool freeze);
+wick_tensor *independent(const loans *all, wick_tensor *result);
+bool owes_to(const loans *all, wick_tensor *result);
+
+/* call.c */
+
+/* Reads an operand as `name` of `function`. What it puts in `to` is the caller's, even on failure.
+ */
+bool read_operand(const char *function, const char *name, PyObject *object, wick_tensor **to,
+                  loans *lent);
+
+/* Runs work without the GIL, and gives a tuple of its results. */
+typedef wick_list *work_fn(const void *subject, const wick_arg *args, size_t count);
+PyObject *run_work(work_fn *work, const void *subject, const wick_arg *args, size_t count,
+                   loans *lent, bool freeze);
+
+/* Takes the arguments in the op table's order. `out` may be None. */
+PyObject *call_op(const wick_op *op, PyObject *out, PyObject *const *args, Py_ssize_t count);
+
+/* direct.c */
+
+PyObject *make_direct_type(void);
+
+/* plans.c */
+
+/* Whether this thread runs a function for `fuse` to record. */
+extern _Thread_local bool is_tracing;
+
+/* data.c */
+
+/* Text that the library writes while the GIL is released. */
+typedef struct written_text {
+    FILE *stream;
+    char *chars;
+    size_t length;
+} written_text;
+
+bool open_text(written_text *self);
+
+/* Gives a str if it is `wanted`. */
+PyObject *close_text(written_text *self, bool wanted);
+
+/* For "O&": a name, or None. */
+int parse_dtype(PyObject *object, void *dtype);
+
 /* unlocked.c */
 
 /* A stretch of work without the GIL, which Ctrl-C cancels. */
@@ -50,18 +119,34 @@ bool relock(unlocked *work, bool done);
 /* The same for work that made a tensor, which it wraps. */
 PyObject *relock_with(unlocked *work, wick_tensor *result);
 
-/* Raises the library's latest error as wick.Error, and gives NULL. */
+/* Raises the library's latest error as a wick.Error, and gives NULL. */
 PyObject *raise_error(void);
 
 /* The module's functions. */
 
 PyObject *core_call(PyObject *module, PyObject *const *args, Py_ssize_t count);
+PyObject *core_call_into(PyObject *module, PyObject *const *args, Py_ssize_t count);
+PyObject *core_eval(PyObject *module, PyObject *args);
+PyObject *core_meta(PyObject *module, PyObject *args);
+PyObject *core_set_tracing(PyObject *module, PyObject *flag);
+PyObject *core_capture(PyObject *module, PyObject *args);
+PyObject *core_replay(PyObject *module, PyObject *args);
+PyObject *core_set_requires_grad(PyObject *module, PyObject *args);
+PyObject *core_backward(PyObject *module, PyObject *args);
+PyObject *core_grad(PyObject *module, PyObject *leaf);
+PyObject *core_zero_grad(PyObject *module, PyObject *leaf);
+PyObject *core_set_grad_enabled(PyObject *module, PyObject *flag);
+PyObject *core_address(PyObject *module, PyObject *tensor);
+PyObject *core_make_writable(PyObject *module, PyObject *tensor);
 PyObject *core_from_capsule(PyObject *module, PyObject *const *args, Py_ssize_t count);
 PyObject *core_to_capsule(PyObject *module, PyObject *args);
 PyObject *core_from_bytes(PyObject *module, PyObject *args);
 PyObject *core_to_bytes(PyObject *module, PyObject *args);
 PyObject *core_preview(PyObject *module, PyObject *object);
-PyObject *core_load(PyObject *module, PyObject *args);
+PyObject *core_load(PyObject *module, PyObject *args, PyObject *options);
+PyObject *core_open(PyObject *module, PyObject *args, PyObject *options);
+PyObject *core_load_entry(PyObject *module, PyObject *args);
+PyObject *core_save_all(PyObject *module, PyObject *args);
 PyObject *core_load_keys(PyObject *module, PyObject *args);
 PyObject *core_save(PyObject *module, PyObject *args);
 PyObject *core_set_threads(PyObject *module, PyObject *args);

@@ -65,9 +65,32 @@ static PyObject *get_device(PyObject *self, void *Py_UNUSED(closure)) {
     return PyUnicode_FromString(wick_device(tensor_of(self)));
 }
 
+static PyObject *get_ndim(PyObject *self, void *Py_UNUSED(closure)) {
+    return PyLong_FromLong(wick_ndim(tensor_of(self)));
+}
+
+static PyObject *get_requires_grad(PyObject *self, void *Py_UNUSED(closure)) {
+    return PyBool_FromLong(wick_requires_grad(tensor_of(self)));
+}
+
+/* With the GIL, so that no thread starts on the tensor meanwhile. */
+PyObject *core_make_writable(PyObject *Py_UNUSED(module), PyObject *tensor) {
+    if (!is_handle(tensor)) return PyErr_Format(PyExc_TypeError, "expected a wick.Tensor");
+    if (wick_numel(tensor_of(tensor)) > 0 && !wick_mutable_data(tensor_of(tensor)))
+        return raise_error();
+    Py_RETURN_NONE;
+}
+
+PyObject *core_address(PyObject *Py_UNUSED(module), PyObject *tensor) {
+    if (!is_handle(tensor)) return PyErr_Format(PyExc_TypeError, "expected a wick.Tensor");
+    return PyLong_FromVoidPtr((void *)wick_data(tensor_of(tensor)));
+}
+
 PyObject *make_handle_type(void) {
     static PyGetSetDef properties[] = {
         {"shape", get_shape, NULL, "The size of each dim."},
+        {"ndim", get_ndim, NULL, "The number of dims."},
+        {"requires_grad", get_requires_grad, NULL, "Whether a backward pass goes through it."},
         {"dtype", get_dtype, NULL, "The name of the elements' type, such as \"float32\"."},
         {"device", get_device, NULL, "\"cpu\", \"cuda:N\" or \"opencl:N\"."},
         {NULL},

@@ -64,7 +64,13 @@ void unlock(unlocked *work) {
     wick_set_progress(may_go_on, work);
 }
 
-PyObject *raise_error(void) { return PyErr_Format(package.error_type, "%s", wick_error_message()); }
+PyObject *raise_error(void) {
+    PyObject *error =
+        PyObject_CallFunction(package.make_error, "iy", wick_error_code(), wick_error_message());
+    if (error) PyErr_SetObject((PyObject *)Py_TYPE(error), error);
+    Py_XDECREF(error);
+    return NULL;
+}
 
 bool relock(unlocked *work, bool done) {
     wick_set_progress(NULL, NULL);

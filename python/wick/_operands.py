@@ -4,8 +4,9 @@ import sys
 from typing import Any
 
 from wick import _core
+from wick._errors import Error
 from wick._tensor import Tensor
-from wick._types import DType, Error, SupportsDLPack, TensorLike
+from wick._types import DType, SupportsDLPack, TensorLike
 
 MAX_DIMS = 16
 
@@ -55,7 +56,7 @@ def _from_array(array: Any) -> Tensor:
     return from_dlpack(array.astype(WIDER.get(array.dtype.name, array.dtype.name)))
 
 
-def _flatten(nested: Any) -> tuple[list[int], list[Any]]:
+def flatten(nested: Any) -> tuple[list[int], list[Any]]:
     """The shape and the leaves."""
     shape: list[int] = []
     first = nested
@@ -101,7 +102,7 @@ def _from_lists(nested: Any, dtype: DType | None, floats: DType | None, empty: D
     import array
     import numbers
 
-    shape, items = _flatten(nested)
+    shape, items = flatten(nested)
     types = set(map(type, items))
     for odd in types:
         if issubclass(odd, list | tuple):
@@ -124,6 +125,7 @@ def _from_lists(nested: Any, dtype: DType | None, floats: DType | None, empty: D
 
 def convert(value: Any, positions: bool = False, floats: DType | None = None) -> Tensor | None:
     """None for what is no operand. A list may stand for `positions`, as the op table says."""
+    value = getattr(value, "_wick_tensor", value)
     if hasattr(value, "__dlpack__"):
         return value if isinstance(value, Tensor) else _from_array(value)
     if hasattr(value, "__array__"):
@@ -133,6 +135,20 @@ def convert(value: Any, positions: bool = False, floats: DType | None = None) ->
     return _from_lists(value, None, floats, "int64" if positions else floats or "float32")
 
 
+def convert_out(out: Any) -> list[Tensor]:
+    """Tensors over the very memory that is to be written."""
+    if isinstance(out, list | tuple):
+        return [tensor for item in out for tensor in convert_out(item)]
+    if not hasattr(out, "__dlpack__"):
+        raise TypeError(f"out takes a tensor or an array, not {type(out).__name__}")
+    if not getattr(getattr(out, "flags", None), "writeable", True):
+        raise ValueError("out is a read-only array")
+    try:
+        return [out if isinstance(out, Tensor) else from_dlpack(out, copy=False)]
+    except (Error, BufferError) as error:
+        raise ValueError(f"out cannot be written in place: {error}") from None
+
+
 def required(value: TensorLike) -> Tensor:
     converted = convert(value)
     if converted is None:
@@ -140,17 +156,23 @@ def required(value: TensorLike) -> Tensor:
     return converted
 
 
-def tensor(data: TensorLike, *, dtype: DType | None = None) -> Tensor:
+def _copied(data: TensorLike, dtype: DType | None) -> Tensor:
+    if isinstance(data, list | tuple | int | float) and not hasattr(data, "__array__"):
+        return _from_lists(data, dtype, None, "float32")
+    source = required(data).detach()
+    converted = source.to(dtype=dtype, device="cpu")
+    if (converted.dtype, converted.device) != (source.dtype, source.device):
+        return converted
+    return _core.from_capsule(_core.to_capsule(source, True, True), None)
+
+
+def tensor(data: TensorLike, *, dtype: DType | None = None, requires_grad: bool = False) -> Tensor:
     """A new tensor with a copy of the data.
 
     Args:
         dtype: by default that of an array; for numbers and lists, bool, int64 or float32,
             or float64 where float32 would change a number
+        requires_grad: make it a leaf, which a backward pass gives a gradient
     """
-    if isinstance(data, list | tuple | int | float) and not hasattr(data, "__array__"):
-        return _from_lists(data, dtype, None, "float32")
-    source = required(data)
-    converted: Tensor = _core.call("to", source, dtype, "cpu")
-    if (converted.dtype, converted.device) != (source.dtype, source.device):
-        return converted
-    return _core.from_capsule(_core.to_capsule(source, True, True), None)
+    copy = _copied(data, dtype)
+    return copy.requires_grad_() if requires_grad else copy

@@ -5,11 +5,14 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Literal, overload
+from typing import TYPE_CHECKING, Literal, overload
 
-from wick._core import call as _call
-from wick._tensor import Tensor
-from wick._types import DType, TensorLike
+from wick._core import Direct, Handle
+from wick._core import call_into as _call
+from wick._types import DType, Out, TensorLike
+
+if TYPE_CHECKING:
+    from wick._tensor import Tensor
 
 __all__ = [
     "abs",
@@ -290,7 +293,7 @@ __all__ = [
 ]
 
 
-def abs(input: TensorLike) -> Tensor:
+def abs(input: TensorLike, *, out: Out = None) -> Tensor:
     """Absolute value.
 
     Args:
@@ -298,13 +301,16 @@ def abs(input: TensorLike) -> Tensor:
 
     Result dtype: the input's.
     """
-    return _call("abs", input)
+    return _call("abs", out, input)
+
+
+abs = Direct(abs, "abs", 1)
 
 
 def abs_max(
     input: TensorLike,
-    *,
     dim: int | Sequence[int] | None = None,
+    *,
     keepdim: bool = False,
     dtype: DType | None = None,
     skipna: bool = False,
@@ -315,6 +321,7 @@ def abs_max(
     step: int | None = None,
     partial: bool = False,
     center: bool = False,
+    out: Out = None,
 ) -> Tensor:
     """Largest absolute value.
 
@@ -340,6 +347,7 @@ def abs_max(
     """
     return _call(
         "abs_max",
+        out,
         input,
         dim,
         keepdim,
@@ -355,10 +363,13 @@ def abs_max(
     )
 
 
+abs_max = Direct(abs_max, "abs_max", 2)
+
+
 def abs_mean(
     input: TensorLike,
-    *,
     dim: int | Sequence[int] | None = None,
+    *,
     keepdim: bool = False,
     dtype: DType | None = None,
     skipna: bool = False,
@@ -369,6 +380,7 @@ def abs_mean(
     step: int | None = None,
     partial: bool = False,
     center: bool = False,
+    out: Out = None,
 ) -> Tensor:
     """Mean of absolute values.
 
@@ -392,6 +404,7 @@ def abs_mean(
     """
     return _call(
         "abs_mean",
+        out,
         input,
         dim,
         keepdim,
@@ -407,10 +420,13 @@ def abs_mean(
     )
 
 
+abs_mean = Direct(abs_mean, "abs_mean", 2)
+
+
 def abs_min(
     input: TensorLike,
-    *,
     dim: int | Sequence[int] | None = None,
+    *,
     keepdim: bool = False,
     dtype: DType | None = None,
     skipna: bool = False,
@@ -421,6 +437,7 @@ def abs_min(
     step: int | None = None,
     partial: bool = False,
     center: bool = False,
+    out: Out = None,
 ) -> Tensor:
     """Smallest absolute value.
 
@@ -446,6 +463,7 @@ def abs_min(
     """
     return _call(
         "abs_min",
+        out,
         input,
         dim,
         keepdim,
@@ -461,10 +479,13 @@ def abs_min(
     )
 
 
+abs_min = Direct(abs_min, "abs_min", 2)
+
+
 def abs_sum(
     input: TensorLike,
-    *,
     dim: int | Sequence[int] | None = None,
+    *,
     keepdim: bool = False,
     dtype: DType | None = None,
     skipna: bool = False,
@@ -475,6 +496,7 @@ def abs_sum(
     step: int | None = None,
     partial: bool = False,
     center: bool = False,
+    out: Out = None,
 ) -> Tensor:
     """Sum of absolute values.
 
@@ -498,6 +520,7 @@ def abs_sum(
     """
     return _call(
         "abs_sum",
+        out,
         input,
         dim,
         keepdim,
@@ -513,7 +536,10 @@ def abs_sum(
     )
 
 
-def acos(input: TensorLike) -> Tensor:
+abs_sum = Direct(abs_sum, "abs_sum", 2)
+
+
+def acos(input: TensorLike, *, out: Out = None) -> Tensor:
     """Inverse cosine, in radians.
 
     The error is at most 2 ulp in float32 and 1 in float64.
@@ -523,10 +549,13 @@ def acos(input: TensorLike) -> Tensor:
 
     Result dtype: the input's if floating; float64 for int32 and int64; else float32.
     """
-    return _call("acos", input)
+    return _call("acos", out, input)
 
 
-def acosh(input: TensorLike) -> Tensor:
+acos = Direct(acos, "acos", 1)
+
+
+def acosh(input: TensorLike, *, out: Out = None) -> Tensor:
     """Inverse hyperbolic cosine.
 
     The error is at most 3.5 ulp in float32 and 3 in float64.
@@ -536,10 +565,19 @@ def acosh(input: TensorLike) -> Tensor:
 
     Result dtype: the input's if floating; float64 for int32 and int64; else float32.
     """
-    return _call("acosh", input)
+    return _call("acosh", out, input)
 
 
-def add(input: TensorLike, other: TensorLike, *, alpha: float | None = None) -> Tensor:
+acosh = Direct(acosh, "acosh", 1)
+
+
+def add(
+    input: TensorLike,
+    other: TensorLike,
+    *,
+    alpha: float | None = None,
+    out: Out = None,
+) -> Tensor:
     """Add: input + alpha * other.
 
     Args:
@@ -549,7 +587,10 @@ def add(input: TensorLike, other: TensorLike, *, alpha: float | None = None) -> 
 
     Result dtype: the operands' promoted dtype.
     """
-    return _call("add", input, other, alpha)
+    return _call("add", out, input, other, alpha)
+
+
+add = Direct(add, "add", 2)
 
 
 def addcdiv(
@@ -558,6 +599,7 @@ def addcdiv(
     tensor2: TensorLike,
     *,
     value: float = 1,
+    out: Out = None,
 ) -> Tensor:
     """input + value * tensor1 / tensor2.
 
@@ -572,7 +614,10 @@ def addcdiv(
     Result dtype: the operands' promoted dtype if floating; float64 for int32 and int64; else
     float32.
     """
-    return _call("addcdiv", input, tensor1, tensor2, value)
+    return _call("addcdiv", out, input, tensor1, tensor2, value)
+
+
+addcdiv = Direct(addcdiv, "addcdiv", 3)
 
 
 def addcmul(
@@ -581,6 +626,7 @@ def addcmul(
     tensor2: TensorLike,
     *,
     value: float = 1,
+    out: Out = None,
 ) -> Tensor:
     """input + value * tensor1 * tensor2.
 
@@ -594,13 +640,16 @@ def addcmul(
 
     Result dtype: the operands' promoted dtype.
     """
-    return _call("addcmul", input, tensor1, tensor2, value)
+    return _call("addcmul", out, input, tensor1, tensor2, value)
+
+
+addcmul = Direct(addcmul, "addcmul", 3)
 
 
 def all(
     input: TensorLike,
-    *,
     dim: int | Sequence[int] | None = None,
+    *,
     keepdim: bool = False,
     skipna: bool = False,
     min_count: int | None = None,
@@ -610,6 +659,7 @@ def all(
     step: int | None = None,
     partial: bool = False,
     center: bool = False,
+    out: Out = None,
 ) -> Tensor:
     """Whether no element is zero.
 
@@ -632,6 +682,7 @@ def all(
     """
     return _call(
         "all",
+        out,
         input,
         dim,
         keepdim,
@@ -644,6 +695,9 @@ def all(
         partial,
         center,
     )
+
+
+all = Direct(all, "all", 2)
 
 
 def allclose(
@@ -667,13 +721,13 @@ def allclose(
 
     Result dtype: bool.
     """
-    return bool(_call("allclose", input, other, rtol, atol, equal_nan))
+    return bool(_call("allclose", None, input, other, rtol, atol, equal_nan))
 
 
 def amax(
     input: TensorLike,
-    *,
     dim: int | Sequence[int] | None = None,
+    *,
     keepdim: bool = False,
     dtype: DType | None = None,
     skipna: bool = False,
@@ -684,6 +738,7 @@ def amax(
     step: int | None = None,
     partial: bool = False,
     center: bool = False,
+    out: Out = None,
 ) -> Tensor:
     """Largest element.
 
@@ -709,6 +764,7 @@ def amax(
     """
     return _call(
         "amax",
+        out,
         input,
         dim,
         keepdim,
@@ -724,10 +780,13 @@ def amax(
     )
 
 
+amax = Direct(amax, "amax", 2)
+
+
 def amin(
     input: TensorLike,
-    *,
     dim: int | Sequence[int] | None = None,
+    *,
     keepdim: bool = False,
     dtype: DType | None = None,
     skipna: bool = False,
@@ -738,6 +797,7 @@ def amin(
     step: int | None = None,
     partial: bool = False,
     center: bool = False,
+    out: Out = None,
 ) -> Tensor:
     """Smallest element.
 
@@ -763,6 +823,7 @@ def amin(
     """
     return _call(
         "amin",
+        out,
         input,
         dim,
         keepdim,
@@ -778,10 +839,13 @@ def amin(
     )
 
 
+amin = Direct(amin, "amin", 2)
+
+
 def aminmax(
     input: TensorLike,
-    *,
     dim: int | Sequence[int] | None = None,
+    *,
     keepdim: bool = False,
     dtype: DType | None = None,
     skipna: bool = False,
@@ -792,6 +856,7 @@ def aminmax(
     step: int | None = None,
     partial: bool = False,
     center: bool = False,
+    out: Out = None,
 ) -> tuple[Tensor, ...]:
     """Smallest and largest element, in one pass.
 
@@ -817,6 +882,7 @@ def aminmax(
     """
     return _call(
         "aminmax",
+        out,
         input,
         dim,
         keepdim,
@@ -832,10 +898,13 @@ def aminmax(
     )
 
 
+aminmax = Direct(aminmax, "aminmax", 2)
+
+
 def any(
     input: TensorLike,
-    *,
     dim: int | Sequence[int] | None = None,
+    *,
     keepdim: bool = False,
     skipna: bool = False,
     min_count: int | None = None,
@@ -845,6 +914,7 @@ def any(
     step: int | None = None,
     partial: bool = False,
     center: bool = False,
+    out: Out = None,
 ) -> Tensor:
     """Whether any element is not zero.
 
@@ -867,6 +937,7 @@ def any(
     """
     return _call(
         "any",
+        out,
         input,
         dim,
         keepdim,
@@ -881,10 +952,13 @@ def any(
     )
 
 
+any = Direct(any, "any", 2)
+
+
 def any_inf(
     input: TensorLike,
-    *,
     dim: int | Sequence[int] | None = None,
+    *,
     keepdim: bool = False,
     skipna: bool = False,
     min_count: int | None = None,
@@ -894,6 +968,7 @@ def any_inf(
     step: int | None = None,
     partial: bool = False,
     center: bool = False,
+    out: Out = None,
 ) -> Tensor:
     """Whether any element is infinite.
 
@@ -916,6 +991,7 @@ def any_inf(
     """
     return _call(
         "any_inf",
+        out,
         input,
         dim,
         keepdim,
@@ -930,10 +1006,13 @@ def any_inf(
     )
 
 
+any_inf = Direct(any_inf, "any_inf", 2)
+
+
 def any_nan(
     input: TensorLike,
-    *,
     dim: int | Sequence[int] | None = None,
+    *,
     keepdim: bool = False,
     skipna: bool = False,
     min_count: int | None = None,
@@ -943,6 +1022,7 @@ def any_nan(
     step: int | None = None,
     partial: bool = False,
     center: bool = False,
+    out: Out = None,
 ) -> Tensor:
     """Whether any element is NaN.
 
@@ -965,6 +1045,7 @@ def any_nan(
     """
     return _call(
         "any_nan",
+        out,
         input,
         dim,
         keepdim,
@@ -979,6 +1060,9 @@ def any_nan(
     )
 
 
+any_nan = Direct(any_nan, "any_nan", 2)
+
+
 def arange(
     end: float,
     *,
@@ -986,6 +1070,8 @@ def arange(
     step: float = 1,
     dtype: DType | None = None,
     device: str = "cpu",
+    requires_grad: bool = False,
+    out: Out = None,
 ) -> Tensor:
     """Evenly spaced values from start up to, but not including, end.
 
@@ -998,16 +1084,20 @@ def arange(
         step: the distance from a value to the next
         dtype: the result's dtype
         device: where the result lives
+        requires_grad: mark the result as needing a gradient; floating dtypes only
 
     Result dtype: float32, or wider where that would round an integer or repeat a value.
     """
-    return _call("arange", end, start, step, dtype, device)
+    return _call("arange", out, end, start, step, dtype, device, requires_grad)
+
+
+arange = Direct(arange, "arange", 1)
 
 
 def argmax(
     input: TensorLike,
-    *,
     dim: int | None = None,
+    *,
     keepdim: bool = False,
     dtype: DType | None = None,
     skipna: bool = False,
@@ -1018,6 +1108,7 @@ def argmax(
     step: int | None = None,
     partial: bool = False,
     center: bool = False,
+    out: Out = None,
 ) -> Tensor:
     """Index of the largest element.
 
@@ -1044,6 +1135,7 @@ def argmax(
     """
     return _call(
         "argmax",
+        out,
         input,
         dim,
         keepdim,
@@ -1059,10 +1151,13 @@ def argmax(
     )
 
 
+argmax = Direct(argmax, "argmax", 2)
+
+
 def argmin(
     input: TensorLike,
-    *,
     dim: int | None = None,
+    *,
     keepdim: bool = False,
     dtype: DType | None = None,
     skipna: bool = False,
@@ -1073,6 +1168,7 @@ def argmin(
     step: int | None = None,
     partial: bool = False,
     center: bool = False,
+    out: Out = None,
 ) -> Tensor:
     """Index of the smallest element.
 
@@ -1099,6 +1195,7 @@ def argmin(
     """
     return _call(
         "argmin",
+        out,
         input,
         dim,
         keepdim,
@@ -1114,7 +1211,16 @@ def argmin(
     )
 
 
-def argsort(input: TensorLike, *, dim: int = -1, descending: bool = False) -> Tensor:
+argmin = Direct(argmin, "argmin", 2)
+
+
+def argsort(
+    input: TensorLike,
+    dim: int = -1,
+    *,
+    descending: bool = False,
+    out: Out = None,
+) -> Tensor:
     """The indices that put the values in order along a dim.
 
     Equal values keep their order, and -0 equals 0. NaN is larger than any number. The dim can have
@@ -1127,7 +1233,10 @@ def argsort(input: TensorLike, *, dim: int = -1, descending: bool = False) -> Te
 
     Result dtype: int64.
     """
-    return _call("argsort", input, dim, descending)
+    return _call("argsort", out, input, dim, descending)
+
+
+argsort = Direct(argsort, "argsort", 2)
 
 
 def as_strided(
@@ -1136,6 +1245,7 @@ def as_strided(
     stride: int | Sequence[int],
     *,
     storage_offset: int | None = None,
+    out: Out = None,
 ) -> Tensor:
     """A view of the input's storage with any sizes and strides.
 
@@ -1150,10 +1260,13 @@ def as_strided(
 
     Result dtype: the input's.
     """
-    return _call("as_strided", input, size, stride, storage_offset)
+    return _call("as_strided", out, input, size, stride, storage_offset)
 
 
-def asin(input: TensorLike) -> Tensor:
+as_strided = Direct(as_strided, "as_strided", 3)
+
+
+def asin(input: TensorLike, *, out: Out = None) -> Tensor:
     """Inverse sine, in radians.
 
     The error is at most 3 ulp in float32 and 1 in float64.
@@ -1163,10 +1276,13 @@ def asin(input: TensorLike) -> Tensor:
 
     Result dtype: the input's if floating; float64 for int32 and int64; else float32.
     """
-    return _call("asin", input)
+    return _call("asin", out, input)
 
 
-def asinh(input: TensorLike) -> Tensor:
+asin = Direct(asin, "asin", 1)
+
+
+def asinh(input: TensorLike, *, out: Out = None) -> Tensor:
     """Inverse hyperbolic sine.
 
     The error is at most 3 ulp in float32 and 3 in float64.
@@ -1176,10 +1292,13 @@ def asinh(input: TensorLike) -> Tensor:
 
     Result dtype: the input's if floating; float64 for int32 and int64; else float32.
     """
-    return _call("asinh", input)
+    return _call("asinh", out, input)
 
 
-def atan(input: TensorLike) -> Tensor:
+asinh = Direct(asinh, "asinh", 1)
+
+
+def atan(input: TensorLike, *, out: Out = None) -> Tensor:
     """Inverse tangent, in radians.
 
     The error is at most 2.5 ulp in float32 and 1 in float64.
@@ -1189,10 +1308,13 @@ def atan(input: TensorLike) -> Tensor:
 
     Result dtype: the input's if floating; float64 for int32 and int64; else float32.
     """
-    return _call("atan", input)
+    return _call("atan", out, input)
 
 
-def atan2(input: TensorLike, other: TensorLike) -> Tensor:
+atan = Direct(atan, "atan", 1)
+
+
+def atan2(input: TensorLike, other: TensorLike, *, out: Out = None) -> Tensor:
     """The angle of the point (other, input), from -pi to pi.
 
     Within 1 ulp.
@@ -1204,10 +1326,13 @@ def atan2(input: TensorLike, other: TensorLike) -> Tensor:
     Result dtype: the operands' promoted dtype if floating; float64 for int32 and int64; else
     float32.
     """
-    return _call("atan2", input, other)
+    return _call("atan2", out, input, other)
 
 
-def atanh(input: TensorLike) -> Tensor:
+atan2 = Direct(atan2, "atan2", 2)
+
+
+def atanh(input: TensorLike, *, out: Out = None) -> Tensor:
     """Inverse hyperbolic tangent.
 
     The error is at most 3 ulp in float32 and 3 in float64.
@@ -1217,7 +1342,10 @@ def atanh(input: TensorLike) -> Tensor:
 
     Result dtype: the input's if floating; float64 for int32 and int64; else float32.
     """
-    return _call("atanh", input)
+    return _call("atanh", out, input)
+
+
+atanh = Direct(atanh, "atanh", 1)
 
 
 def avg_pool2d(
@@ -1226,6 +1354,7 @@ def avg_pool2d(
     *,
     stride: int | Sequence[int] | None = None,
     padding: int | Sequence[int] = 0,
+    out: Out = None,
 ) -> Tensor:
     """The mean of each window of an image.
 
@@ -1239,7 +1368,10 @@ def avg_pool2d(
 
     Result dtype: the input's, which must be floating.
     """
-    return _call("avg_pool2d", input, kernel_size, stride, padding)
+    return _call("avg_pool2d", out, input, kernel_size, stride, padding)
+
+
+avg_pool2d = Direct(avg_pool2d, "avg_pool2d", 2)
 
 
 def avg_pool2d_backward(
@@ -1249,6 +1381,7 @@ def avg_pool2d_backward(
     *,
     stride: int | Sequence[int] | None = None,
     padding: int | Sequence[int] = 0,
+    out: Out = None,
 ) -> Tensor:
     """The gradient of avg_pool2d's input.
 
@@ -1261,7 +1394,10 @@ def avg_pool2d_backward(
 
     Result dtype: the input's, which must be floating.
     """
-    return _call("avg_pool2d_backward", grad, input, kernel_size, stride, padding)
+    return _call("avg_pool2d_backward", out, grad, input, kernel_size, stride, padding)
+
+
+avg_pool2d_backward = Direct(avg_pool2d_backward, "avg_pool2d_backward", 3)
 
 
 def binary_cross_entropy(
@@ -1277,6 +1413,7 @@ def binary_cross_entropy(
     step: int | None = None,
     partial: bool = False,
     center: bool = False,
+    out: Out = None,
 ) -> Tensor:
     """Cross entropy of predicted probabilities.
 
@@ -1302,6 +1439,7 @@ def binary_cross_entropy(
     """
     return _call(
         "binary_cross_entropy",
+        out,
         input,
         target,
         reduction,
@@ -1314,6 +1452,9 @@ def binary_cross_entropy(
         partial,
         center,
     )
+
+
+binary_cross_entropy = Direct(binary_cross_entropy, "binary_cross_entropy", 2)
 
 
 def binary_cross_entropy_with_logits(
@@ -1329,6 +1470,7 @@ def binary_cross_entropy_with_logits(
     step: int | None = None,
     partial: bool = False,
     center: bool = False,
+    out: Out = None,
 ) -> Tensor:
     """Cross entropy of predicted logits.
 
@@ -1352,6 +1494,7 @@ def binary_cross_entropy_with_logits(
     """
     return _call(
         "binary_cross_entropy_with_logits",
+        out,
         input,
         target,
         reduction,
@@ -1366,7 +1509,20 @@ def binary_cross_entropy_with_logits(
     )
 
 
-def bincount(input: TensorLike, *, weights: TensorLike | None = None, minlength: int = 0) -> Tensor:
+binary_cross_entropy_with_logits = Direct(
+    binary_cross_entropy_with_logits,
+    "binary_cross_entropy_with_logits",
+    2,
+)
+
+
+def bincount(
+    input: TensorLike,
+    *,
+    weights: TensorLike | None = None,
+    minlength: int = 0,
+    out: Out = None,
+) -> Tensor:
     """How often each integer from 0 to the largest occurs.
 
     The input is a vector of integers, none negative. With weights, a bin holds the sum of its
@@ -1379,10 +1535,13 @@ def bincount(input: TensorLike, *, weights: TensorLike | None = None, minlength:
 
     Result dtype: int64; float32 with float32 weights, and float64 with any others.
     """
-    return _call("bincount", input, weights, minlength)
+    return _call("bincount", out, input, weights, minlength)
 
 
-def bitwise_and(input: TensorLike, other: TensorLike) -> Tensor:
+bincount = Direct(bincount, "bincount", 1)
+
+
+def bitwise_and(input: TensorLike, other: TensorLike, *, out: Out = None) -> Tensor:
     """The bits that are set in both.
 
     Args:
@@ -1391,10 +1550,13 @@ def bitwise_and(input: TensorLike, other: TensorLike) -> Tensor:
 
     Result dtype: the operands' promoted dtype.
     """
-    return _call("bitwise_and", input, other)
+    return _call("bitwise_and", out, input, other)
 
 
-def bitwise_left_shift(input: TensorLike, other: TensorLike) -> Tensor:
+bitwise_and = Direct(bitwise_and, "bitwise_and", 2)
+
+
+def bitwise_left_shift(input: TensorLike, other: TensorLike, *, out: Out = None) -> Tensor:
     """Shift left by other bits.
 
     A count that is negative, or the dtype's width or more, gives 0.
@@ -1405,10 +1567,13 @@ def bitwise_left_shift(input: TensorLike, other: TensorLike) -> Tensor:
 
     Result dtype: the operands' promoted dtype.
     """
-    return _call("bitwise_left_shift", input, other)
+    return _call("bitwise_left_shift", out, input, other)
 
 
-def bitwise_not(input: TensorLike) -> Tensor:
+bitwise_left_shift = Direct(bitwise_left_shift, "bitwise_left_shift", 2)
+
+
+def bitwise_not(input: TensorLike, *, out: Out = None) -> Tensor:
     """Invert each bit; for bool, negate.
 
     Args:
@@ -1416,10 +1581,13 @@ def bitwise_not(input: TensorLike) -> Tensor:
 
     Result dtype: the input's.
     """
-    return _call("bitwise_not", input)
+    return _call("bitwise_not", out, input)
 
 
-def bitwise_or(input: TensorLike, other: TensorLike) -> Tensor:
+bitwise_not = Direct(bitwise_not, "bitwise_not", 1)
+
+
+def bitwise_or(input: TensorLike, other: TensorLike, *, out: Out = None) -> Tensor:
     """The bits that are set in either.
 
     Args:
@@ -1428,10 +1596,13 @@ def bitwise_or(input: TensorLike, other: TensorLike) -> Tensor:
 
     Result dtype: the operands' promoted dtype.
     """
-    return _call("bitwise_or", input, other)
+    return _call("bitwise_or", out, input, other)
 
 
-def bitwise_right_shift(input: TensorLike, other: TensorLike) -> Tensor:
+bitwise_or = Direct(bitwise_or, "bitwise_or", 2)
+
+
+def bitwise_right_shift(input: TensorLike, other: TensorLike, *, out: Out = None) -> Tensor:
     """Shift right by other bits, keeping the sign.
 
     A count that is negative, or the dtype's width or more, gives -1 for a negative input and
@@ -1443,10 +1614,13 @@ def bitwise_right_shift(input: TensorLike, other: TensorLike) -> Tensor:
 
     Result dtype: the operands' promoted dtype.
     """
-    return _call("bitwise_right_shift", input, other)
+    return _call("bitwise_right_shift", out, input, other)
 
 
-def bitwise_xor(input: TensorLike, other: TensorLike) -> Tensor:
+bitwise_right_shift = Direct(bitwise_right_shift, "bitwise_right_shift", 2)
+
+
+def bitwise_xor(input: TensorLike, other: TensorLike, *, out: Out = None) -> Tensor:
     """The bits that are set in just one.
 
     Args:
@@ -1455,10 +1629,13 @@ def bitwise_xor(input: TensorLike, other: TensorLike) -> Tensor:
 
     Result dtype: the operands' promoted dtype.
     """
-    return _call("bitwise_xor", input, other)
+    return _call("bitwise_xor", out, input, other)
 
 
-def bmm(input: TensorLike, other: TensorLike) -> Tensor:
+bitwise_xor = Direct(bitwise_xor, "bitwise_xor", 2)
+
+
+def bmm(input: TensorLike, other: TensorLike, *, out: Out = None) -> Tensor:
     """The products of two batches of matrices.
 
     [B,N,K] and [B,K,M] give [B,N,M]. The operands share a dtype, not bool. Halves are summed in
@@ -1470,10 +1647,19 @@ def bmm(input: TensorLike, other: TensorLike) -> Tensor:
 
     Result dtype: the operands'.
     """
-    return _call("bmm", input, other)
+    return _call("bmm", out, input, other)
 
 
-def bucketize(values: TensorLike, boundaries: TensorLike, *, right: bool = False) -> Tensor:
+bmm = Direct(bmm, "bmm", 2)
+
+
+def bucketize(
+    values: TensorLike,
+    boundaries: TensorLike,
+    *,
+    right: bool = False,
+    out: Out = None,
+) -> Tensor:
     """The bucket of each value: how many boundaries are below it.
 
     The order is that of sort, with NaN last. It is not checked.
@@ -1485,10 +1671,13 @@ def bucketize(values: TensorLike, boundaries: TensorLike, *, right: bool = False
 
     Result dtype: int64.
     """
-    return _call("bucketize", values, boundaries, right)
+    return _call("bucketize", out, values, boundaries, right)
 
 
-def cat(tensors: Sequence[TensorLike], *, dim: int = 0) -> Tensor:
+bucketize = Direct(bucketize, "bucketize", 2)
+
+
+def cat(tensors: Sequence[TensorLike], dim: int = 0, *, out: Out = None) -> Tensor:
     """Joins tensors along one of their dims.
 
     Their sizes must agree in every other dim. A tensor of shape [0] is skipped.
@@ -1499,10 +1688,13 @@ def cat(tensors: Sequence[TensorLike], *, dim: int = 0) -> Tensor:
 
     Result dtype: the inputs', promoted.
     """
-    return _call("cat", tensors, dim)
+    return _call("cat", out, tensors, dim)
 
 
-def cdist(input: TensorLike, other: TensorLike, *, p: float = 2.0) -> Tensor:
+cat = Direct(cat, "cat", 2)
+
+
+def cdist(input: TensorLike, other: TensorLike, *, p: float = 2.0, out: Out = None) -> Tensor:
     """The distance of order p from each row of one matrix to each row of another.
 
     [...,N,D] and [...,M,D] give [...,N,M], and the leading dims broadcast. Order 0 counts the
@@ -1518,10 +1710,13 @@ def cdist(input: TensorLike, other: TensorLike, *, p: float = 2.0) -> Tensor:
 
     Result dtype: the promoted dtype if floating; float64 for int32 and int64; else float32.
     """
-    return _call("cdist", input, other, p)
+    return _call("cdist", out, input, other, p)
 
 
-def ceil(input: TensorLike) -> Tensor:
+cdist = Direct(cdist, "cdist", 2)
+
+
+def ceil(input: TensorLike, *, out: Out = None) -> Tensor:
     """Round up.
 
     The result is exact.
@@ -1531,10 +1726,13 @@ def ceil(input: TensorLike) -> Tensor:
 
     Result dtype: the input's.
     """
-    return _call("ceil", input)
+    return _call("ceil", out, input)
 
 
-def cholesky(input: TensorLike, *, upper: bool = False) -> Tensor:
+ceil = Direct(ceil, "ceil", 1)
+
+
+def cholesky(input: TensorLike, *, upper: bool = False, out: Out = None) -> Tensor:
     """The lower triangular L for which L L' is a symmetric, positive definite matrix.
 
     Only the lower triangle is read. Leading dims are a batch. NaN or infinity is an error. So is a
@@ -1546,10 +1744,13 @@ def cholesky(input: TensorLike, *, upper: bool = False) -> Tensor:
 
     Result dtype: the input's, which is floating; halves are computed in float32.
     """
-    return _call("cholesky", input, upper)
+    return _call("cholesky", out, input, upper)
 
 
-def chunk(input: TensorLike, chunks: int, *, dim: int = 0) -> tuple[Tensor, ...]:
+cholesky = Direct(cholesky, "cholesky", 1)
+
+
+def chunk(input: TensorLike, chunks: int, dim: int = 0, *, out: Out = None) -> tuple[Tensor, ...]:
     """Cuts a dim into at most a given number of views.
 
     The size of a piece is that of the dim divided by chunks, rounded up, so the last may be shorter
@@ -1562,7 +1763,10 @@ def chunk(input: TensorLike, chunks: int, *, dim: int = 0) -> tuple[Tensor, ...]
 
     Result dtype: the input's.
     """
-    return _call("chunk", input, chunks, dim)
+    return _call("chunk", out, input, chunks, dim)
+
+
+chunk = Direct(chunk, "chunk", 3)
 
 
 def clamp(
@@ -1570,6 +1774,7 @@ def clamp(
     *,
     min: TensorLike | None = None,
     max: TensorLike | None = None,
+    out: Out = None,
 ) -> Tensor:
     """Limit to a range.
 
@@ -1583,10 +1788,13 @@ def clamp(
 
     Result dtype: the promoted dtype of the input and the bounds.
     """
-    return _call("clamp", input, min, max)
+    return _call("clamp", out, input, min, max)
 
 
-def contiguous(input: TensorLike) -> Tensor:
+clamp = Direct(clamp, "clamp", 1)
+
+
+def contiguous(input: TensorLike, *, out: Out = None) -> Tensor:
     """The same values in dense row-major memory.
 
     A tensor that is already so is not copied. A pending one is computed, unless it is shards too
@@ -1597,7 +1805,10 @@ def contiguous(input: TensorLike) -> Tensor:
 
     Result dtype: the input's.
     """
-    return _call("contiguous", input)
+    return _call("contiguous", out, input)
+
+
+contiguous = Direct(contiguous, "contiguous", 1)
 
 
 def conv1d(
@@ -1609,6 +1820,7 @@ def conv1d(
     padding: int | Sequence[int] = 0,
     dilation: int | Sequence[int] = 1,
     groups: int = 1,
+    out: Out = None,
 ) -> Tensor:
     """Slides filters along a signal, without flipping them.
 
@@ -1623,7 +1835,10 @@ def conv1d(
 
     Result dtype: that of the operands, which must be one floating dtype.
     """
-    return _call("conv1d", input, weight, bias, stride, padding, dilation, groups)
+    return _call("conv1d", out, input, weight, bias, stride, padding, dilation, groups)
+
+
+conv1d = Direct(conv1d, "conv1d", 2)
 
 
 def conv2d(
@@ -1635,6 +1850,7 @@ def conv2d(
     padding: int | Sequence[int] = 0,
     dilation: int | Sequence[int] = 1,
     groups: int = 1,
+    out: Out = None,
 ) -> Tensor:
     """Slides filters over an image, without flipping them.
 
@@ -1649,7 +1865,10 @@ def conv2d(
 
     Result dtype: that of the operands, which must be one floating dtype.
     """
-    return _call("conv2d", input, weight, bias, stride, padding, dilation, groups)
+    return _call("conv2d", out, input, weight, bias, stride, padding, dilation, groups)
+
+
+conv2d = Direct(conv2d, "conv2d", 2)
 
 
 def conv2d_weight(
@@ -1661,6 +1880,7 @@ def conv2d_weight(
     padding: int | Sequence[int] = 0,
     dilation: int | Sequence[int] = 1,
     groups: int = 1,
+    out: Out = None,
 ) -> Tensor:
     """The gradient of conv2d's weight.
 
@@ -1675,7 +1895,10 @@ def conv2d_weight(
 
     Result dtype: that of the operands, which must be one floating dtype.
     """
-    return _call("conv2d_weight", input, grad, weight_size, stride, padding, dilation, groups)
+    return _call("conv2d_weight", out, input, grad, weight_size, stride, padding, dilation, groups)
+
+
+conv2d_weight = Direct(conv2d_weight, "conv2d_weight", 3)
 
 
 def conv_transpose2d(
@@ -1688,6 +1911,7 @@ def conv_transpose2d(
     dilation: int | Sequence[int] = 1,
     groups: int = 1,
     output_padding: int | Sequence[int] = 0,
+    out: Out = None,
 ) -> Tensor:
     """Adds up a copy of the filters for each element of an image, scaled by it.
 
@@ -1707,6 +1931,7 @@ def conv_transpose2d(
     """
     return _call(
         "conv_transpose2d",
+        out,
         input,
         weight,
         bias,
@@ -1718,7 +1943,10 @@ def conv_transpose2d(
     )
 
 
-def copysign(input: TensorLike, other: TensorLike) -> Tensor:
+conv_transpose2d = Direct(conv_transpose2d, "conv_transpose2d", 2)
+
+
+def copysign(input: TensorLike, other: TensorLike, *, out: Out = None) -> Tensor:
     """The input's size with the other's sign.
 
     Args:
@@ -1728,10 +1956,13 @@ def copysign(input: TensorLike, other: TensorLike) -> Tensor:
     Result dtype: the operands' promoted dtype if floating; float64 for int32 and int64; else
     float32.
     """
-    return _call("copysign", input, other)
+    return _call("copysign", out, input, other)
 
 
-def corrcoef(input: TensorLike, *, columns: bool = False) -> Tensor:
+copysign = Direct(copysign, "copysign", 2)
+
+
+def corrcoef(input: TensorLike, *, columns: bool = False, out: Out = None) -> Tensor:
     """Pearson's correlation of each pair of rows.
 
     Computed as cov is, and kept in [-1,1]. A constant row gives NaN.
@@ -1742,10 +1973,13 @@ def corrcoef(input: TensorLike, *, columns: bool = False) -> Tensor:
 
     Result dtype: the input's if floating; float64 for int32 and int64; else float32.
     """
-    return _call("corrcoef", input, columns)
+    return _call("corrcoef", out, input, columns)
 
 
-def cos(input: TensorLike) -> Tensor:
+corrcoef = Direct(corrcoef, "corrcoef", 1)
+
+
+def cos(input: TensorLike, *, out: Out = None) -> Tensor:
     """Cosine of an angle in radians.
 
     The error is at most 2.5 ulp in float32 and 1 in float64.
@@ -1755,10 +1989,13 @@ def cos(input: TensorLike) -> Tensor:
 
     Result dtype: the input's if floating; float64 for int32 and int64; else float32.
     """
-    return _call("cos", input)
+    return _call("cos", out, input)
 
 
-def cosh(input: TensorLike) -> Tensor:
+cos = Direct(cos, "cos", 1)
+
+
+def cosh(input: TensorLike, *, out: Out = None) -> Tensor:
     """Hyperbolic cosine.
 
     The error is at most 3 ulp in float32 and 3 in float64.
@@ -1768,14 +2005,17 @@ def cosh(input: TensorLike) -> Tensor:
 
     Result dtype: the input's if floating; float64 for int32 and int64; else float32.
     """
-    return _call("cosh", input)
+    return _call("cosh", out, input)
+
+
+cosh = Direct(cosh, "cosh", 1)
 
 
 def cosine_distance(
     input: TensorLike,
     other: TensorLike,
-    *,
     dim: int | Sequence[int] | None = None,
+    *,
     keepdim: bool = False,
     dtype: DType | None = None,
     all_pairs: bool = False,
@@ -1787,6 +2027,7 @@ def cosine_distance(
     step: int | None = None,
     partial: bool = False,
     center: bool = False,
+    out: Out = None,
 ) -> Tensor:
     """1 less the cosine similarity.
 
@@ -1813,6 +2054,7 @@ def cosine_distance(
     """
     return _call(
         "cosine_distance",
+        out,
         input,
         other,
         dim,
@@ -1830,11 +2072,14 @@ def cosine_distance(
     )
 
 
+cosine_distance = Direct(cosine_distance, "cosine_distance", 3)
+
+
 def cosine_similarity(
     input: TensorLike,
     other: TensorLike,
-    *,
     dim: int | Sequence[int] | None = None,
+    *,
     keepdim: bool = False,
     dtype: DType | None = None,
     all_pairs: bool = False,
@@ -1846,6 +2091,7 @@ def cosine_similarity(
     step: int | None = None,
     partial: bool = False,
     center: bool = False,
+    out: Out = None,
 ) -> Tensor:
     """Cosine of the angle between two vectors.
 
@@ -1874,6 +2120,7 @@ def cosine_similarity(
     """
     return _call(
         "cosine_similarity",
+        out,
         input,
         other,
         dim,
@@ -1891,10 +2138,13 @@ def cosine_similarity(
     )
 
 
+cosine_similarity = Direct(cosine_similarity, "cosine_similarity", 3)
+
+
 def count(
     input: TensorLike,
-    *,
     dim: int | Sequence[int] | None = None,
+    *,
     keepdim: bool = False,
     dtype: DType | None = None,
     skipna: bool = False,
@@ -1905,6 +2155,7 @@ def count(
     step: int | None = None,
     partial: bool = False,
     center: bool = False,
+    out: Out = None,
 ) -> Tensor:
     """How many elements are not NaN.
 
@@ -1928,6 +2179,7 @@ def count(
     """
     return _call(
         "count",
+        out,
         input,
         dim,
         keepdim,
@@ -1943,10 +2195,13 @@ def count(
     )
 
 
+count = Direct(count, "count", 2)
+
+
 def count_nonzero(
     input: TensorLike,
-    *,
     dim: int | Sequence[int] | None = None,
+    *,
     keepdim: bool = False,
     dtype: DType | None = None,
     skipna: bool = False,
@@ -1957,6 +2212,7 @@ def count_nonzero(
     step: int | None = None,
     partial: bool = False,
     center: bool = False,
+    out: Out = None,
 ) -> Tensor:
     """How many elements are not zero.
 
@@ -1980,6 +2236,7 @@ def count_nonzero(
     """
     return _call(
         "count_nonzero",
+        out,
         input,
         dim,
         keepdim,
@@ -1995,10 +2252,13 @@ def count_nonzero(
     )
 
 
+count_nonzero = Direct(count_nonzero, "count_nonzero", 2)
+
+
 def count_zero(
     input: TensorLike,
-    *,
     dim: int | Sequence[int] | None = None,
+    *,
     keepdim: bool = False,
     dtype: DType | None = None,
     skipna: bool = False,
@@ -2009,6 +2269,7 @@ def count_zero(
     step: int | None = None,
     partial: bool = False,
     center: bool = False,
+    out: Out = None,
 ) -> Tensor:
     """How many elements are zero.
 
@@ -2032,6 +2293,7 @@ def count_zero(
     """
     return _call(
         "count_zero",
+        out,
         input,
         dim,
         keepdim,
@@ -2047,6 +2309,9 @@ def count_zero(
     )
 
 
+count_zero = Direct(count_zero, "count_zero", 2)
+
+
 def cov(
     input: TensorLike,
     *,
@@ -2054,6 +2319,7 @@ def cov(
     fweights: TensorLike | None = None,
     aweights: TensorLike | None = None,
     columns: bool = False,
+    out: Out = None,
 ) -> Tensor:
     """The covariance of each pair of rows.
 
@@ -2068,10 +2334,19 @@ def cov(
 
     Result dtype: the input's if floating; float64 for int32 and int64; else float32.
     """
-    return _call("cov", input, correction, fweights, aweights, columns)
+    return _call("cov", out, input, correction, fweights, aweights, columns)
 
 
-def cross(input: TensorLike, other: TensorLike, *, dim: int | None = None) -> Tensor:
+cov = Direct(cov, "cov", 1)
+
+
+def cross(
+    input: TensorLike,
+    other: TensorLike,
+    dim: int | None = None,
+    *,
+    out: Out = None,
+) -> Tensor:
     """The cross product of vectors of 3 elements.
 
     Args:
@@ -2081,7 +2356,10 @@ def cross(input: TensorLike, other: TensorLike, *, dim: int | None = None) -> Te
 
     Result dtype: the operands', which must be the same.
     """
-    return _call("cross", input, other, dim)
+    return _call("cross", out, input, other, dim)
+
+
+cross = Direct(cross, "cross", 3)
 
 
 def cross_entropy(
@@ -2092,6 +2370,7 @@ def cross_entropy(
     reduction: Literal["none", "mean", "sum"] = "mean",
     ignore_index: int = -100,
     label_smoothing: float = 0.0,
+    out: Out = None,
 ) -> Tensor:
     """Cross entropy of logits with classes, or with their probabilities.
 
@@ -2110,15 +2389,28 @@ def cross_entropy(
 
     Result dtype: the input's, which is floating; with probabilities, the promoted dtype.
     """
-    return _call("cross_entropy", input, target, weight, reduction, ignore_index, label_smoothing)
+    return _call(
+        "cross_entropy",
+        out,
+        input,
+        target,
+        weight,
+        reduction,
+        ignore_index,
+        label_smoothing,
+    )
+
+
+cross_entropy = Direct(cross_entropy, "cross_entropy", 2)
 
 
 def cummax(
     input: TensorLike,
-    *,
     dim: int | None = None,
+    *,
     dtype: DType | None = None,
     skipna: bool = False,
+    out: Out = None,
 ) -> tuple[Tensor, ...]:
     """The largest value so far along a dim, and its index.
 
@@ -2133,15 +2425,19 @@ def cummax(
 
     Result dtype: the input's; int64 for the indices.
     """
-    return _call("cummax", input, dim, dtype, skipna)
+    return _call("cummax", out, input, dim, dtype, skipna)
+
+
+cummax = Direct(cummax, "cummax", 2)
 
 
 def cummin(
     input: TensorLike,
-    *,
     dim: int | None = None,
+    *,
     dtype: DType | None = None,
     skipna: bool = False,
+    out: Out = None,
 ) -> tuple[Tensor, ...]:
     """The smallest value so far along a dim, and its index.
 
@@ -2156,15 +2452,19 @@ def cummin(
 
     Result dtype: the input's; int64 for the indices.
     """
-    return _call("cummin", input, dim, dtype, skipna)
+    return _call("cummin", out, input, dim, dtype, skipna)
+
+
+cummin = Direct(cummin, "cummin", 2)
 
 
 def cumprod(
     input: TensorLike,
-    *,
     dim: int | None = None,
+    *,
     dtype: DType | None = None,
     skipna: bool = False,
+    out: Out = None,
 ) -> Tensor:
     """The running product along a dim.
 
@@ -2180,15 +2480,19 @@ def cumprod(
 
     Result dtype: the input's if floating, else int64.
     """
-    return _call("cumprod", input, dim, dtype, skipna)
+    return _call("cumprod", out, input, dim, dtype, skipna)
+
+
+cumprod = Direct(cumprod, "cumprod", 2)
 
 
 def cumsum(
     input: TensorLike,
-    *,
     dim: int | None = None,
+    *,
     dtype: DType | None = None,
     skipna: bool = False,
+    out: Out = None,
 ) -> Tensor:
     """The running sum along a dim.
 
@@ -2203,10 +2507,13 @@ def cumsum(
 
     Result dtype: the input's if floating, else int64.
     """
-    return _call("cumsum", input, dim, dtype, skipna)
+    return _call("cumsum", out, input, dim, dtype, skipna)
 
 
-def deg2rad(input: TensorLike) -> Tensor:
+cumsum = Direct(cumsum, "cumsum", 2)
+
+
+def deg2rad(input: TensorLike, *, out: Out = None) -> Tensor:
     """Degrees to radians.
 
     The error is at most 1 ulp in float32 and 1 in float64.
@@ -2216,10 +2523,13 @@ def deg2rad(input: TensorLike) -> Tensor:
 
     Result dtype: the input's if floating; float64 for int32 and int64; else float32.
     """
-    return _call("deg2rad", input)
+    return _call("deg2rad", out, input)
 
 
-def det(input: TensorLike) -> Tensor:
+deg2rad = Direct(deg2rad, "deg2rad", 1)
+
+
+def det(input: TensorLike, *, out: Out = None) -> Tensor:
     """The determinant of a square matrix.
 
     Leading dims are a batch. A matrix with NaN gives NaN, and one with an infinity gives an
@@ -2230,10 +2540,13 @@ def det(input: TensorLike) -> Tensor:
 
     Result dtype: the input's, which is floating; halves are computed in float32.
     """
-    return _call("det", input)
+    return _call("det", out, input)
 
 
-def detach(input: TensorLike) -> Tensor:
+det = Direct(det, "det", 1)
+
+
+def detach(input: TensorLike, *, out: Out = None) -> Tensor:
     """The same values, through which no gradient goes back.
 
     Args:
@@ -2241,10 +2554,13 @@ def detach(input: TensorLike) -> Tensor:
 
     Result dtype: the input's.
     """
-    return _call("detach", input)
+    return _call("detach", out, input)
 
 
-def diag(input: TensorLike, *, diagonal: int = 0) -> Tensor:
+detach = Direct(detach, "detach", 1)
+
+
+def diag(input: TensorLike, *, diagonal: int = 0, out: Out = None) -> Tensor:
     """A diagonal of a matrix, or a matrix with a vector on a diagonal.
 
     Args:
@@ -2253,10 +2569,20 @@ def diag(input: TensorLike, *, diagonal: int = 0) -> Tensor:
 
     Result dtype: the input's.
     """
-    return _call("diag", input, diagonal)
+    return _call("diag", out, input, diagonal)
 
 
-def diff(input: TensorLike, *, dim: int = -1, n: int = 1, dtype: DType | None = None) -> Tensor:
+diag = Direct(diag, "diag", 1)
+
+
+def diff(
+    input: TensorLike,
+    *,
+    dim: int = -1,
+    n: int = 1,
+    dtype: DType | None = None,
+    out: Out = None,
+) -> Tensor:
     """Each element less the one before it along a dim.
 
     Each of the n times makes the dim shorter by one, until it is empty. Integers wrap. For bool the
@@ -2270,10 +2596,13 @@ def diff(input: TensorLike, *, dim: int = -1, n: int = 1, dtype: DType | None = 
 
     Result dtype: the input's.
     """
-    return _call("diff", input, dim, n, dtype)
+    return _call("diff", out, input, dim, n, dtype)
 
 
-def digamma(input: TensorLike) -> Tensor:
+diff = Direct(diff, "diff", 1)
+
+
+def digamma(input: TensorLike, *, out: Out = None) -> Tensor:
     """The derivative of lgamma.
 
     The error is at most 10 ulp in float32 and 10 in float64. The ulp is at least that of 1, and for
@@ -2284,10 +2613,13 @@ def digamma(input: TensorLike) -> Tensor:
 
     Result dtype: the input's if floating; float64 for int32 and int64; else float32.
     """
-    return _call("digamma", input)
+    return _call("digamma", out, input)
 
 
-def div(input: TensorLike, other: TensorLike) -> Tensor:
+digamma = Direct(digamma, "digamma", 1)
+
+
+def div(input: TensorLike, other: TensorLike, *, out: Out = None) -> Tensor:
     """Divide, without rounding to an integer.
 
     Args:
@@ -2297,14 +2629,17 @@ def div(input: TensorLike, other: TensorLike) -> Tensor:
     Result dtype: the operands' promoted dtype if floating; float64 for int32 and int64; else
     float32.
     """
-    return _call("div", input, other)
+    return _call("div", out, input, other)
+
+
+div = Direct(div, "div", 2)
 
 
 def dot(
     input: TensorLike,
     other: TensorLike,
-    *,
     dim: int | Sequence[int] | None = None,
+    *,
     keepdim: bool = False,
     dtype: DType | None = None,
     all_pairs: bool = False,
@@ -2316,6 +2651,7 @@ def dot(
     step: int | None = None,
     partial: bool = False,
     center: bool = False,
+    out: Out = None,
 ) -> Tensor:
     """Sum of products.
 
@@ -2343,6 +2679,7 @@ def dot(
     """
     return _call(
         "dot",
+        out,
         input,
         other,
         dim,
@@ -2360,7 +2697,15 @@ def dot(
     )
 
 
-def eigh(input: TensorLike, *, UPLO: Literal["L", "U"] = "L") -> tuple[Tensor, ...]:
+dot = Direct(dot, "dot", 3)
+
+
+def eigh(
+    input: TensorLike,
+    *,
+    UPLO: Literal["L", "U"] = "L",
+    out: Out = None,
+) -> tuple[Tensor, ...]:
     """The eigenvalues and eigenvectors of a symmetric matrix.
 
     The values ascend. The vectors are the columns, of length 1 and either sign. Leading dims are a
@@ -2372,10 +2717,18 @@ def eigh(input: TensorLike, *, UPLO: Literal["L", "U"] = "L") -> tuple[Tensor, .
 
     Result dtype: the input's, which is floating; halves are computed in float32.
     """
-    return _call("eigh", input, UPLO)
+    return _call("eigh", out, input, UPLO)
 
 
-def einsum(tensors: Sequence[TensorLike], *, equation: str | None = None) -> Tensor:
+eigh = Direct(eigh, "eigh", 1)
+
+
+def einsum(
+    tensors: Sequence[TensorLike],
+    *,
+    equation: str | None = None,
+    out: Out = None,
+) -> Tensor:
     """Sums of products, written in Einstein's notation.
 
     The equation gives each operand a letter for each dim, and '...' for any others. Letters that
@@ -2389,7 +2742,10 @@ def einsum(tensors: Sequence[TensorLike], *, equation: str | None = None) -> Ten
 
     Result dtype: the operands', promoted; the sums of a single operand are as for sum.
     """
-    return _call("einsum", tensors, equation)
+    return _call("einsum", out, tensors, equation)
+
+
+einsum = Direct(einsum, "einsum", 1)
 
 
 def embedding(
@@ -2398,6 +2754,7 @@ def embedding(
     *,
     padding_idx: int | None = None,
     scale_grad_by_freq: bool = False,
+    out: Out = None,
 ) -> Tensor:
     """The rows of a table that indices pick.
 
@@ -2412,7 +2769,10 @@ def embedding(
 
     Result dtype: the weight's.
     """
-    return _call("embedding", weight, indices, padding_idx, scale_grad_by_freq)
+    return _call("embedding", out, weight, indices, padding_idx, scale_grad_by_freq)
+
+
+embedding = Direct(embedding, "embedding", 2)
 
 
 def embedding_backward(
@@ -2422,6 +2782,7 @@ def embedding_backward(
     *,
     padding_idx: int | None = None,
     scale_grad_by_freq: bool = False,
+    out: Out = None,
 ) -> Tensor:
     """The dense gradient of embedding's table.
 
@@ -2434,13 +2795,24 @@ def embedding_backward(
 
     Result dtype: the gradient's, which is floating.
     """
-    return _call("embedding_backward", grad, indices, num_weights, padding_idx, scale_grad_by_freq)
+    return _call(
+        "embedding_backward",
+        out,
+        grad,
+        indices,
+        num_weights,
+        padding_idx,
+        scale_grad_by_freq,
+    )
+
+
+embedding_backward = Direct(embedding_backward, "embedding_backward", 3)
 
 
 def entropy(
     input: TensorLike,
-    *,
     dim: int | Sequence[int] | None = None,
+    *,
     keepdim: bool = False,
     dtype: DType | None = None,
     skipna: bool = False,
@@ -2451,6 +2823,7 @@ def entropy(
     step: int | None = None,
     partial: bool = False,
     center: bool = False,
+    out: Out = None,
 ) -> Tensor:
     """Entropy in nats: -sum(x ln x).
 
@@ -2476,6 +2849,7 @@ def entropy(
     """
     return _call(
         "entropy",
+        out,
         input,
         dim,
         keepdim,
@@ -2491,7 +2865,10 @@ def entropy(
     )
 
 
-def eq(input: TensorLike, other: TensorLike) -> Tensor:
+entropy = Direct(entropy, "entropy", 2)
+
+
+def eq(input: TensorLike, other: TensorLike, *, out: Out = None) -> Tensor:
     """Where input == other.
 
     Args:
@@ -2500,7 +2877,10 @@ def eq(input: TensorLike, other: TensorLike) -> Tensor:
 
     Result dtype: bool.
     """
-    return _call("eq", input, other)
+    return _call("eq", out, input, other)
+
+
+eq = Direct(eq, "eq", 2)
 
 
 def equal(input: TensorLike, other: TensorLike) -> bool:
@@ -2514,14 +2894,14 @@ def equal(input: TensorLike, other: TensorLike) -> bool:
 
     Result dtype: bool.
     """
-    return bool(_call("equal", input, other))
+    return bool(_call("equal", None, input, other))
 
 
 def equals_with_eps(
     input: TensorLike,
     other: TensorLike,
-    *,
     dim: int | Sequence[int] | None = None,
+    *,
     keepdim: bool = False,
     all_pairs: bool = False,
     eps: float = 1e-05,
@@ -2533,6 +2913,7 @@ def equals_with_eps(
     step: int | None = None,
     partial: bool = False,
     center: bool = False,
+    out: Out = None,
 ) -> Tensor:
     """Whether every pair of elements is within eps.
 
@@ -2561,6 +2942,7 @@ def equals_with_eps(
     """
     return _call(
         "equals_with_eps",
+        out,
         input,
         other,
         dim,
@@ -2578,7 +2960,10 @@ def equals_with_eps(
     )
 
 
-def erf(input: TensorLike) -> Tensor:
+equals_with_eps = Direct(equals_with_eps, "equals_with_eps", 3)
+
+
+def erf(input: TensorLike, *, out: Out = None) -> Tensor:
     """The error function.
 
     The error is at most 2.5 ulp in float32 and 1 in float64.
@@ -2588,10 +2973,13 @@ def erf(input: TensorLike) -> Tensor:
 
     Result dtype: the input's if floating; float64 for int32 and int64; else float32.
     """
-    return _call("erf", input)
+    return _call("erf", out, input)
 
 
-def erfc(input: TensorLike) -> Tensor:
+erf = Direct(erf, "erf", 1)
+
+
+def erfc(input: TensorLike, *, out: Out = None) -> Tensor:
     """1 - erf(input), accurate for large inputs.
 
     The error is at most 5 ulp in float32 and 1.5 in float64.
@@ -2601,14 +2989,17 @@ def erfc(input: TensorLike) -> Tensor:
 
     Result dtype: the input's if floating; float64 for int32 and int64; else float32.
     """
-    return _call("erfc", input)
+    return _call("erfc", out, input)
+
+
+erfc = Direct(erfc, "erfc", 1)
 
 
 def euclidean_distance(
     input: TensorLike,
     other: TensorLike,
-    *,
     dim: int | Sequence[int] | None = None,
+    *,
     keepdim: bool = False,
     dtype: DType | None = None,
     all_pairs: bool = False,
@@ -2620,6 +3011,7 @@ def euclidean_distance(
     step: int | None = None,
     partial: bool = False,
     center: bool = False,
+    out: Out = None,
 ) -> Tensor:
     """Root of the sum of squared differences.
 
@@ -2650,6 +3042,7 @@ def euclidean_distance(
     """
     return _call(
         "euclidean_distance",
+        out,
         input,
         other,
         dim,
@@ -2667,7 +3060,10 @@ def euclidean_distance(
     )
 
 
-def exp(input: TensorLike) -> Tensor:
+euclidean_distance = Direct(euclidean_distance, "euclidean_distance", 3)
+
+
+def exp(input: TensorLike, *, out: Out = None) -> Tensor:
     """e to the power of the input.
 
     The error is at most 1 ulp in float32 and 1 in float64.
@@ -2677,10 +3073,13 @@ def exp(input: TensorLike) -> Tensor:
 
     Result dtype: the input's if floating; float64 for int32 and int64; else float32.
     """
-    return _call("exp", input)
+    return _call("exp", out, input)
 
 
-def exp2(input: TensorLike) -> Tensor:
+exp = Direct(exp, "exp", 1)
+
+
+def exp2(input: TensorLike, *, out: Out = None) -> Tensor:
     """2 to the power of the input.
 
     The error is at most 2.5 ulp in float32 and 1 in float64.
@@ -2690,10 +3089,13 @@ def exp2(input: TensorLike) -> Tensor:
 
     Result dtype: the input's if floating; float64 for int32 and int64; else float32.
     """
-    return _call("exp2", input)
+    return _call("exp2", out, input)
 
 
-def expand(input: TensorLike, shape: int | Sequence[int]) -> Tensor:
+exp2 = Direct(exp2, "exp2", 1)
+
+
+def expand(input: TensorLike, shape: int | Sequence[int], *, out: Out = None) -> Tensor:
     """A view that repeats dims of size 1, and adds leading dims, without a copy.
 
     Args:
@@ -2702,10 +3104,13 @@ def expand(input: TensorLike, shape: int | Sequence[int]) -> Tensor:
 
     Result dtype: the input's.
     """
-    return _call("expand", input, shape)
+    return _call("expand", out, input, shape)
 
 
-def expm1(input: TensorLike) -> Tensor:
+expand = Direct(expand, "expand", 2)
+
+
+def expm1(input: TensorLike, *, out: Out = None) -> Tensor:
     """exp(input) - 1, accurate near 0.
 
     The error is at most 2 ulp in float32 and 1 in float64.
@@ -2715,10 +3120,21 @@ def expm1(input: TensorLike) -> Tensor:
 
     Result dtype: the input's if floating; float64 for int32 and int64; else float32.
     """
-    return _call("expm1", input)
+    return _call("expm1", out, input)
 
 
-def eye(n: int, *, m: int | None = None, dtype: DType = "float32", device: str = "cpu") -> Tensor:
+expm1 = Direct(expm1, "expm1", 1)
+
+
+def eye(
+    n: int,
+    *,
+    m: int | None = None,
+    dtype: DType = "float32",
+    device: str = "cpu",
+    requires_grad: bool = False,
+    out: Out = None,
+) -> Tensor:
     """A matrix with ones on its diagonal and zeros elsewhere.
 
     Args:
@@ -2726,13 +3142,17 @@ def eye(n: int, *, m: int | None = None, dtype: DType = "float32", device: str =
         m: the number of columns; without it, n
         dtype: the result's dtype
         device: where the result lives
+        requires_grad: mark the result as needing a gradient; floating dtypes only
 
     Result dtype: float32, unless dtype is given.
     """
-    return _call("eye", n, m, dtype, device)
+    return _call("eye", out, n, m, dtype, device, requires_grad)
 
 
-def flatten(input: TensorLike, *, start_dim: int = 0, end_dim: int = -1) -> Tensor:
+eye = Direct(eye, "eye", 1)
+
+
+def flatten(input: TensorLike, *, start_dim: int = 0, end_dim: int = -1, out: Out = None) -> Tensor:
     """Merges a range of dims into one.
 
     The result is a view where the strides allow one, and otherwise a copy.
@@ -2744,10 +3164,13 @@ def flatten(input: TensorLike, *, start_dim: int = 0, end_dim: int = -1) -> Tens
 
     Result dtype: the input's.
     """
-    return _call("flatten", input, start_dim, end_dim)
+    return _call("flatten", out, input, start_dim, end_dim)
 
 
-def flip(input: TensorLike, dims: int | Sequence[int]) -> Tensor:
+flatten = Direct(flatten, "flatten", 1)
+
+
+def flip(input: TensorLike, dims: int | Sequence[int], *, out: Out = None) -> Tensor:
     """A copy with dims reversed.
 
     Args:
@@ -2756,10 +3179,13 @@ def flip(input: TensorLike, dims: int | Sequence[int]) -> Tensor:
 
     Result dtype: the input's.
     """
-    return _call("flip", input, dims)
+    return _call("flip", out, input, dims)
 
 
-def floor(input: TensorLike) -> Tensor:
+flip = Direct(flip, "flip", 2)
+
+
+def floor(input: TensorLike, *, out: Out = None) -> Tensor:
     """Round down.
 
     The result is exact.
@@ -2769,10 +3195,13 @@ def floor(input: TensorLike) -> Tensor:
 
     Result dtype: the input's.
     """
-    return _call("floor", input)
+    return _call("floor", out, input)
 
 
-def floor_divide(input: TensorLike, other: TensorLike) -> Tensor:
+floor = Direct(floor, "floor", 1)
+
+
+def floor_divide(input: TensorLike, other: TensorLike, *, out: Out = None) -> Tensor:
     """Divide and round down.
 
     An integer divisor of 0 is an error. The lowest integer divided by -1 wraps to itself. A
@@ -2785,10 +3214,13 @@ def floor_divide(input: TensorLike, other: TensorLike) -> Tensor:
 
     Result dtype: the operands' promoted dtype.
     """
-    return _call("floor_divide", input, other)
+    return _call("floor_divide", out, input, other)
 
 
-def fmod(input: TensorLike, other: TensorLike) -> Tensor:
+floor_divide = Direct(floor_divide, "floor_divide", 2)
+
+
+def fmod(input: TensorLike, other: TensorLike, *, out: Out = None) -> Tensor:
     """The remainder with the input's sign, as in C.
 
     It is exact. An integer divisor of 0 is an error.
@@ -2799,10 +3231,13 @@ def fmod(input: TensorLike, other: TensorLike) -> Tensor:
 
     Result dtype: the operands' promoted dtype.
     """
-    return _call("fmod", input, other)
+    return _call("fmod", out, input, other)
 
 
-def frac(input: TensorLike) -> Tensor:
+fmod = Direct(fmod, "fmod", 2)
+
+
+def frac(input: TensorLike, *, out: Out = None) -> Tensor:
     """The fractional part: input - trunc(input).
 
     The result is exact.
@@ -2812,7 +3247,10 @@ def frac(input: TensorLike) -> Tensor:
 
     Result dtype: the input's.
     """
-    return _call("frac", input)
+    return _call("frac", out, input)
+
+
+frac = Direct(frac, "frac", 1)
 
 
 def full(
@@ -2821,6 +3259,8 @@ def full(
     *,
     dtype: DType | None = None,
     device: str = "cpu",
+    requires_grad: bool = False,
+    out: Out = None,
 ) -> Tensor:
     """A tensor of one value.
 
@@ -2831,10 +3271,14 @@ def full(
         value: the value of every element
         dtype: the result's dtype
         device: where the result lives
+        requires_grad: mark the result as needing a gradient; floating dtypes only
 
     Result dtype: float32, or wider where that would round an integer.
     """
-    return _call("full", shape, value, dtype, device)
+    return _call("full", out, shape, value, dtype, device, requires_grad)
+
+
+full = Direct(full, "full", 2)
 
 
 def full_like(
@@ -2843,6 +3287,8 @@ def full_like(
     *,
     dtype: DType | None = None,
     device: str | None = None,
+    requires_grad: bool = False,
+    out: Out = None,
 ) -> Tensor:
     """One value in the shape of a tensor.
 
@@ -2853,13 +3299,17 @@ def full_like(
         value: the value of every element
         dtype: the result's dtype; the input's if not given
         device: where the result lives; where the input does if not given
+        requires_grad: mark the result as needing a gradient; floating dtypes only
 
     Result dtype: the input's, unless dtype is given.
     """
-    return _call("full_like", input, value, dtype, device)
+    return _call("full_like", out, input, value, dtype, device, requires_grad)
 
 
-def gather(input: TensorLike, index: TensorLike, *, dim: int = 0) -> Tensor:
+full_like = Direct(full_like, "full_like", 2)
+
+
+def gather(input: TensorLike, index: TensorLike, dim: int = 0, *, out: Out = None) -> Tensor:
     """Picks an element along a dim for each element of an index.
 
     Along dim 0 of a matrix, result[i][j] is input[index[i][j]][j]. The result has the shape of the
@@ -2872,10 +3322,13 @@ def gather(input: TensorLike, index: TensorLike, *, dim: int = 0) -> Tensor:
 
     Result dtype: the input's.
     """
-    return _call("gather", input, index, dim)
+    return _call("gather", out, input, index, dim)
 
 
-def ge(input: TensorLike, other: TensorLike) -> Tensor:
+gather = Direct(gather, "gather", 3)
+
+
+def ge(input: TensorLike, other: TensorLike, *, out: Out = None) -> Tensor:
     """Where input >= other.
 
     Args:
@@ -2884,10 +3337,18 @@ def ge(input: TensorLike, other: TensorLike) -> Tensor:
 
     Result dtype: bool.
     """
-    return _call("ge", input, other)
+    return _call("ge", out, input, other)
 
 
-def gelu(input: TensorLike, *, approximate: Literal["none", "tanh"] = "none") -> Tensor:
+ge = Direct(ge, "ge", 2)
+
+
+def gelu(
+    input: TensorLike,
+    *,
+    approximate: Literal["none", "tanh"] = "none",
+    out: Out = None,
+) -> Tensor:
     """input times the normal distribution function of it.
 
     The error is at most 3 ulp in float32 and 3 in float64. The ulp is that of the input.
@@ -2898,7 +3359,10 @@ def gelu(input: TensorLike, *, approximate: Literal["none", "tanh"] = "none") ->
 
     Result dtype: the input's.
     """
-    return _call("gelu", input, approximate)
+    return _call("gelu", out, input, approximate)
+
+
+gelu = Direct(gelu, "gelu", 1)
 
 
 def group_norm(
@@ -2908,6 +3372,7 @@ def group_norm(
     weight: TensorLike | None = None,
     bias: TensorLike | None = None,
     eps: float = 1e-05,
+    out: Out = None,
 ) -> Tensor:
     """Gives each group of channels of each sample mean 0 and variance 1.
 
@@ -2922,10 +3387,13 @@ def group_norm(
 
     Result dtype: the input's.
     """
-    return _call("group_norm", input, groups, weight, bias, eps)
+    return _call("group_norm", out, input, groups, weight, bias, eps)
 
 
-def gt(input: TensorLike, other: TensorLike) -> Tensor:
+group_norm = Direct(group_norm, "group_norm", 2)
+
+
+def gt(input: TensorLike, other: TensorLike, *, out: Out = None) -> Tensor:
     """Where input > other.
 
     Args:
@@ -2934,14 +3402,17 @@ def gt(input: TensorLike, other: TensorLike) -> Tensor:
 
     Result dtype: bool.
     """
-    return _call("gt", input, other)
+    return _call("gt", out, input, other)
+
+
+gt = Direct(gt, "gt", 2)
 
 
 def hamming_distance(
     input: TensorLike,
     other: TensorLike,
-    *,
     dim: int | Sequence[int] | None = None,
+    *,
     keepdim: bool = False,
     dtype: DType | None = None,
     all_pairs: bool = False,
@@ -2953,6 +3424,7 @@ def hamming_distance(
     step: int | None = None,
     partial: bool = False,
     center: bool = False,
+    out: Out = None,
 ) -> Tensor:
     """The fraction of elements that differ.
 
@@ -2979,6 +3451,7 @@ def hamming_distance(
     """
     return _call(
         "hamming_distance",
+        out,
         input,
         other,
         dim,
@@ -2996,6 +3469,9 @@ def hamming_distance(
     )
 
 
+hamming_distance = Direct(hamming_distance, "hamming_distance", 3)
+
+
 def histc(
     input: TensorLike,
     *,
@@ -3003,6 +3479,7 @@ def histc(
     min: float = 0.0,
     max: float = 0.0,
     weights: TensorLike | None = None,
+    out: Out = None,
 ) -> Tensor:
     """How many elements fall in each of some equal bins.
 
@@ -3020,7 +3497,10 @@ def histc(
 
     Result dtype: int64; float32 with float32 weights, and float64 with any others.
     """
-    return _call("histc", input, bins, min, max, weights)
+    return _call("histc", out, input, bins, min, max, weights)
+
+
+histc = Direct(histc, "histc", 1)
 
 
 def huber_loss(
@@ -3037,6 +3517,7 @@ def huber_loss(
     step: int | None = None,
     partial: bool = False,
     center: bool = False,
+    out: Out = None,
 ) -> Tensor:
     """Half the squared error, continued as a straight line.
 
@@ -3061,6 +3542,7 @@ def huber_loss(
     """
     return _call(
         "huber_loss",
+        out,
         input,
         target,
         reduction,
@@ -3076,7 +3558,10 @@ def huber_loss(
     )
 
 
-def hypot(input: TensorLike, other: TensorLike) -> Tensor:
+huber_loss = Direct(huber_loss, "huber_loss", 2)
+
+
+def hypot(input: TensorLike, other: TensorLike, *, out: Out = None) -> Tensor:
     """The root of the sum of two squares.
 
     Within 1 ulp. The squares neither overflow nor underflow.
@@ -3088,10 +3573,13 @@ def hypot(input: TensorLike, other: TensorLike) -> Tensor:
     Result dtype: the operands' promoted dtype if floating; float64 for int32 and int64; else
     float32.
     """
-    return _call("hypot", input, other)
+    return _call("hypot", out, input, other)
 
 
-def i0(input: TensorLike) -> Tensor:
+hypot = Direct(hypot, "hypot", 2)
+
+
+def i0(input: TensorLike, *, out: Out = None) -> Tensor:
     """Modified Bessel function of the first kind and order 0.
 
     The error is at most 10 ulp in float32 and 12 in float64.
@@ -3101,10 +3589,13 @@ def i0(input: TensorLike) -> Tensor:
 
     Result dtype: the input's if floating; float64 for int32 and int64; else float32.
     """
-    return _call("i0", input)
+    return _call("i0", out, input)
 
 
-def index(input: TensorLike, subscript: str) -> Tensor:
+i0 = Direct(i0, "i0", 1)
+
+
+def index(input: TensorLike, subscript: str, *, out: Out = None) -> Tensor:
     """A view by a subscript as Python writes it.
 
     Items are separated by commas. An integer picks a position and drops the dim, start:end:step
@@ -3117,16 +3608,20 @@ def index(input: TensorLike, subscript: str) -> Tensor:
 
     Result dtype: the input's.
     """
-    return _call("index", input, subscript)
+    return _call("index", out, input, subscript)
+
+
+index = Direct(index, "index", 2)
 
 
 def index_add(
     input: TensorLike,
     index: TensorLike,
     source: TensorLike,
-    *,
     dim: int = 0,
+    *,
     alpha: float = 1,
+    out: Out = None,
 ) -> Tensor:
     """A copy with slices of source added to the slices that an index picks.
 
@@ -3142,10 +3637,13 @@ def index_add(
 
     Result dtype: the input's.
     """
-    return _call("index_add", input, index, source, dim, alpha)
+    return _call("index_add", out, input, index, source, dim, alpha)
 
 
-def index_select(input: TensorLike, index: TensorLike, *, dim: int = 0) -> Tensor:
+index_add = Direct(index_add, "index_add", 4)
+
+
+def index_select(input: TensorLike, index: TensorLike, dim: int = 0, *, out: Out = None) -> Tensor:
     """Picks whole slices of a dim, in the order of an index.
 
     Args:
@@ -3155,10 +3653,13 @@ def index_select(input: TensorLike, index: TensorLike, *, dim: int = 0) -> Tenso
 
     Result dtype: the input's.
     """
-    return _call("index_select", input, index, dim)
+    return _call("index_select", out, input, index, dim)
 
 
-def inverse(input: TensorLike) -> Tensor:
+index_select = Direct(index_select, "index_select", 3)
+
+
+def inverse(input: TensorLike, *, out: Out = None) -> Tensor:
     """The inverse of a square matrix.
 
     Leading dims are a batch. NaN or infinity is an error. So is a singular matrix, which has a
@@ -3169,7 +3670,10 @@ def inverse(input: TensorLike) -> Tensor:
 
     Result dtype: the input's, which is floating; halves are computed in float32.
     """
-    return _call("inverse", input)
+    return _call("inverse", out, input)
+
+
+inverse = Direct(inverse, "inverse", 1)
 
 
 def isclose(
@@ -3179,6 +3683,7 @@ def isclose(
     rtol: float = 1e-05,
     atol: float = 1e-08,
     equal_nan: bool = False,
+    out: Out = None,
 ) -> Tensor:
     """Where |input - other| <= atol + rtol * |other|.
 
@@ -3193,10 +3698,13 @@ def isclose(
 
     Result dtype: bool.
     """
-    return _call("isclose", input, other, rtol, atol, equal_nan)
+    return _call("isclose", out, input, other, rtol, atol, equal_nan)
 
 
-def isfinite(input: TensorLike) -> Tensor:
+isclose = Direct(isclose, "isclose", 2)
+
+
+def isfinite(input: TensorLike, *, out: Out = None) -> Tensor:
     """Where the input is neither NaN nor infinite.
 
     Args:
@@ -3204,10 +3712,13 @@ def isfinite(input: TensorLike) -> Tensor:
 
     Result dtype: bool.
     """
-    return _call("isfinite", input)
+    return _call("isfinite", out, input)
 
 
-def isinf(input: TensorLike) -> Tensor:
+isfinite = Direct(isfinite, "isfinite", 1)
+
+
+def isinf(input: TensorLike, *, out: Out = None) -> Tensor:
     """Where the input is infinite.
 
     Args:
@@ -3215,10 +3726,13 @@ def isinf(input: TensorLike) -> Tensor:
 
     Result dtype: bool.
     """
-    return _call("isinf", input)
+    return _call("isinf", out, input)
 
 
-def isnan(input: TensorLike) -> Tensor:
+isinf = Direct(isinf, "isinf", 1)
+
+
+def isnan(input: TensorLike, *, out: Out = None) -> Tensor:
     """Where the input is NaN.
 
     Args:
@@ -3226,10 +3740,13 @@ def isnan(input: TensorLike) -> Tensor:
 
     Result dtype: bool.
     """
-    return _call("isnan", input)
+    return _call("isnan", out, input)
 
 
-def isneginf(input: TensorLike) -> Tensor:
+isnan = Direct(isnan, "isnan", 1)
+
+
+def isneginf(input: TensorLike, *, out: Out = None) -> Tensor:
     """Where the input is negative infinity.
 
     Args:
@@ -3237,10 +3754,13 @@ def isneginf(input: TensorLike) -> Tensor:
 
     Result dtype: bool.
     """
-    return _call("isneginf", input)
+    return _call("isneginf", out, input)
 
 
-def isposinf(input: TensorLike) -> Tensor:
+isneginf = Direct(isneginf, "isneginf", 1)
+
+
+def isposinf(input: TensorLike, *, out: Out = None) -> Tensor:
     """Where the input is positive infinity.
 
     Args:
@@ -3248,14 +3768,17 @@ def isposinf(input: TensorLike) -> Tensor:
 
     Result dtype: bool.
     """
-    return _call("isposinf", input)
+    return _call("isposinf", out, input)
+
+
+isposinf = Direct(isposinf, "isposinf", 1)
 
 
 def jaccard_distance(
     input: TensorLike,
     other: TensorLike,
-    *,
     dim: int | Sequence[int] | None = None,
+    *,
     keepdim: bool = False,
     dtype: DType | None = None,
     all_pairs: bool = False,
@@ -3267,6 +3790,7 @@ def jaccard_distance(
     step: int | None = None,
     partial: bool = False,
     center: bool = False,
+    out: Out = None,
 ) -> Tensor:
     """1 - sum(min) / sum(max).
 
@@ -3295,6 +3819,7 @@ def jaccard_distance(
     """
     return _call(
         "jaccard_distance",
+        out,
         input,
         other,
         dim,
@@ -3312,6 +3837,9 @@ def jaccard_distance(
     )
 
 
+jaccard_distance = Direct(jaccard_distance, "jaccard_distance", 3)
+
+
 def kl_div(
     input: TensorLike,
     target: TensorLike,
@@ -3326,6 +3854,7 @@ def kl_div(
     step: int | None = None,
     partial: bool = False,
     center: bool = False,
+    out: Out = None,
 ) -> Tensor:
     """Kullback-Leibler divergence: target * (ln target - input).
 
@@ -3352,6 +3881,7 @@ def kl_div(
     """
     return _call(
         "kl_div",
+        out,
         input,
         target,
         reduction,
@@ -3367,12 +3897,16 @@ def kl_div(
     )
 
 
+kl_div = Direct(kl_div, "kl_div", 2)
+
+
 def knn(
     queries: TensorLike,
     base: TensorLike,
     k: int,
     *,
     metric: Literal["euclidean", "cosine", "dot"] = "euclidean",
+    out: Out = None,
 ) -> tuple[Tensor, ...]:
     """The k nearest rows of a base for each query: their distances and their indices.
 
@@ -3389,10 +3923,13 @@ def knn(
     Result dtype: the operands', promoted, if floating; float64 for int32 and int64; else float32;
     int64 for the indices.
     """
-    return _call("knn", queries, base, k, metric)
+    return _call("knn", out, queries, base, k, metric)
 
 
-def kron(input: TensorLike, other: TensorLike) -> Tensor:
+knn = Direct(knn, "knn", 3)
+
+
+def kron(input: TensorLike, other: TensorLike, *, out: Out = None) -> Tensor:
     """The Kronecker product: a scaled copy of other for each element of the input.
 
     Between them the operands can have 16 dims of a size other than 1.
@@ -3403,13 +3940,16 @@ def kron(input: TensorLike, other: TensorLike) -> Tensor:
 
     Result dtype: the operands' common dtype.
     """
-    return _call("kron", input, other)
+    return _call("kron", out, input, other)
+
+
+kron = Direct(kron, "kron", 2)
 
 
 def kurtosis(
     input: TensorLike,
-    *,
     dim: int | Sequence[int] | None = None,
+    *,
     keepdim: bool = False,
     dtype: DType | None = None,
     skipna: bool = False,
@@ -3420,6 +3960,7 @@ def kurtosis(
     step: int | None = None,
     partial: bool = False,
     center: bool = False,
+    out: Out = None,
 ) -> Tensor:
     """Excess kurtosis.
 
@@ -3446,6 +3987,7 @@ def kurtosis(
     """
     return _call(
         "kurtosis",
+        out,
         input,
         dim,
         keepdim,
@@ -3461,6 +4003,9 @@ def kurtosis(
     )
 
 
+kurtosis = Direct(kurtosis, "kurtosis", 2)
+
+
 def l1_loss(
     input: TensorLike,
     target: TensorLike,
@@ -3474,6 +4019,7 @@ def l1_loss(
     step: int | None = None,
     partial: bool = False,
     center: bool = False,
+    out: Out = None,
 ) -> Tensor:
     """Absolute error.
 
@@ -3497,6 +4043,7 @@ def l1_loss(
     """
     return _call(
         "l1_loss",
+        out,
         input,
         target,
         reduction,
@@ -3511,6 +4058,9 @@ def l1_loss(
     )
 
 
+l1_loss = Direct(l1_loss, "l1_loss", 2)
+
+
 def layer_norm(
     input: TensorLike,
     normalized_shape: int | Sequence[int],
@@ -3518,6 +4068,7 @@ def layer_norm(
     weight: TensorLike | None = None,
     bias: TensorLike | None = None,
     eps: float = 1e-05,
+    out: Out = None,
 ) -> Tensor:
     """Standardise over the last dims, then scale and shift.
 
@@ -3532,10 +4083,13 @@ def layer_norm(
 
     Result dtype: the input's, which is floating.
     """
-    return _call("layer_norm", input, normalized_shape, weight, bias, eps)
+    return _call("layer_norm", out, input, normalized_shape, weight, bias, eps)
 
 
-def le(input: TensorLike, other: TensorLike) -> Tensor:
+layer_norm = Direct(layer_norm, "layer_norm", 2)
+
+
+def le(input: TensorLike, other: TensorLike, *, out: Out = None) -> Tensor:
     """Where input <= other.
 
     Args:
@@ -3544,10 +4098,13 @@ def le(input: TensorLike, other: TensorLike) -> Tensor:
 
     Result dtype: bool.
     """
-    return _call("le", input, other)
+    return _call("le", out, input, other)
 
 
-def lerp(input: TensorLike, end: TensorLike, weight: TensorLike) -> Tensor:
+le = Direct(le, "le", 2)
+
+
+def lerp(input: TensorLike, end: TensorLike, weight: TensorLike, *, out: Out = None) -> Tensor:
     """Interpolate: input + weight * (end - input).
 
     It is exact at weights 0 and 1, and between them within 2 ulp of the end that is larger in size.
@@ -3560,10 +4117,13 @@ def lerp(input: TensorLike, end: TensorLike, weight: TensorLike) -> Tensor:
     Result dtype: the operands' promoted dtype if floating; float64 for int32 and int64; else
     float32.
     """
-    return _call("lerp", input, end, weight)
+    return _call("lerp", out, input, end, weight)
 
 
-def lgamma(input: TensorLike) -> Tensor:
+lerp = Direct(lerp, "lerp", 3)
+
+
+def lgamma(input: TensorLike, *, out: Out = None) -> Tensor:
     """Logarithm of the size of the gamma function.
 
     The error is at most 6 ulp in float32 and 4 in float64. For a negative input, the ulp is at
@@ -3574,10 +4134,19 @@ def lgamma(input: TensorLike) -> Tensor:
 
     Result dtype: the input's if floating; float64 for int32 and int64; else float32.
     """
-    return _call("lgamma", input)
+    return _call("lgamma", out, input)
 
 
-def linear(input: TensorLike, weight: TensorLike, *, bias: TensorLike | None = None) -> Tensor:
+lgamma = Direct(lgamma, "lgamma", 1)
+
+
+def linear(
+    input: TensorLike,
+    weight: TensorLike,
+    *,
+    bias: TensorLike | None = None,
+    out: Out = None,
+) -> Tensor:
     """The input times the weight's transpose, plus a bias.
 
     Args:
@@ -3587,7 +4156,10 @@ def linear(input: TensorLike, weight: TensorLike, *, bias: TensorLike | None = N
 
     Result dtype: the operands', which must be the same.
     """
-    return _call("linear", input, weight, bias)
+    return _call("linear", out, input, weight, bias)
+
+
+linear = Direct(linear, "linear", 2)
 
 
 def linspace(
@@ -3597,6 +4169,8 @@ def linspace(
     *,
     dtype: DType | None = None,
     device: str = "cpu",
+    requires_grad: bool = False,
+    out: Out = None,
 ) -> Tensor:
     """Evenly spaced values from start to end, both included.
 
@@ -3609,13 +4183,17 @@ def linspace(
         steps: how many values
         dtype: the result's dtype
         device: where the result lives
+        requires_grad: mark the result as needing a gradient; floating dtypes only
 
     Result dtype: float32, or wider where that would round an integer or repeat a value.
     """
-    return _call("linspace", start, end, steps, dtype, device)
+    return _call("linspace", out, start, end, steps, dtype, device, requires_grad)
 
 
-def log(input: TensorLike) -> Tensor:
+linspace = Direct(linspace, "linspace", 3)
+
+
+def log(input: TensorLike, *, out: Out = None) -> Tensor:
     """Natural logarithm.
 
     The error is at most 1 ulp in float32 and 1 in float64.
@@ -3625,10 +4203,13 @@ def log(input: TensorLike) -> Tensor:
 
     Result dtype: the input's if floating; float64 for int32 and int64; else float32.
     """
-    return _call("log", input)
+    return _call("log", out, input)
 
 
-def log10(input: TensorLike) -> Tensor:
+log = Direct(log, "log", 1)
+
+
+def log10(input: TensorLike, *, out: Out = None) -> Tensor:
     """Logarithm to base 10.
 
     The error is at most 3 ulp in float32 and 1 in float64.
@@ -3638,10 +4219,13 @@ def log10(input: TensorLike) -> Tensor:
 
     Result dtype: the input's if floating; float64 for int32 and int64; else float32.
     """
-    return _call("log10", input)
+    return _call("log10", out, input)
 
 
-def log1p(input: TensorLike) -> Tensor:
+log10 = Direct(log10, "log10", 1)
+
+
+def log1p(input: TensorLike, *, out: Out = None) -> Tensor:
     """log(1 + input), accurate near 0.
 
     The error is at most 2 ulp in float32 and 1 in float64.
@@ -3651,10 +4235,13 @@ def log1p(input: TensorLike) -> Tensor:
 
     Result dtype: the input's if floating; float64 for int32 and int64; else float32.
     """
-    return _call("log1p", input)
+    return _call("log1p", out, input)
 
 
-def log2(input: TensorLike) -> Tensor:
+log1p = Direct(log1p, "log1p", 1)
+
+
+def log2(input: TensorLike, *, out: Out = None) -> Tensor:
     """Logarithm to base 2.
 
     The error is at most 2.5 ulp in float32 and 1 in float64.
@@ -3664,13 +4251,16 @@ def log2(input: TensorLike) -> Tensor:
 
     Result dtype: the input's if floating; float64 for int32 and int64; else float32.
     """
-    return _call("log2", input)
+    return _call("log2", out, input)
+
+
+log2 = Direct(log2, "log2", 1)
 
 
 def log_entropy(
     input: TensorLike,
-    *,
     dim: int | Sequence[int] | None = None,
+    *,
     keepdim: bool = False,
     dtype: DType | None = None,
     skipna: bool = False,
@@ -3681,6 +4271,7 @@ def log_entropy(
     step: int | None = None,
     partial: bool = False,
     center: bool = False,
+    out: Out = None,
 ) -> Tensor:
     """Natural logarithm of the entropy in nats.
 
@@ -3706,6 +4297,7 @@ def log_entropy(
     """
     return _call(
         "log_entropy",
+        out,
         input,
         dim,
         keepdim,
@@ -3721,7 +4313,16 @@ def log_entropy(
     )
 
 
-def log_softmax(input: TensorLike, *, dim: int = -1, dtype: DType | None = None) -> Tensor:
+log_entropy = Direct(log_entropy, "log_entropy", 2)
+
+
+def log_softmax(
+    input: TensorLike,
+    dim: int = -1,
+    *,
+    dtype: DType | None = None,
+    out: Out = None,
+) -> Tensor:
     """The logarithm of softmax, finite even where that is too small to hold.
 
     Within 3 ulp in float32 at any length, and 1 in 16-bit floats: of the result, or of 1 where that
@@ -3734,10 +4335,13 @@ def log_softmax(input: TensorLike, *, dim: int = -1, dtype: DType | None = None)
 
     Result dtype: the input's, which must be floating.
     """
-    return _call("log_softmax", input, dim, dtype)
+    return _call("log_softmax", out, input, dim, dtype)
 
 
-def logaddexp(input: TensorLike, other: TensorLike) -> Tensor:
+log_softmax = Direct(log_softmax, "log_softmax", 2)
+
+
+def logaddexp(input: TensorLike, other: TensorLike, *, out: Out = None) -> Tensor:
     """log(exp(input) + exp(other)), without overflow.
 
     Within 2 ulp of the result or of 1, whichever is larger in size.
@@ -3749,15 +4353,19 @@ def logaddexp(input: TensorLike, other: TensorLike) -> Tensor:
     Result dtype: the operands' promoted dtype if floating; float64 for int32 and int64; else
     float32.
     """
-    return _call("logaddexp", input, other)
+    return _call("logaddexp", out, input, other)
+
+
+logaddexp = Direct(logaddexp, "logaddexp", 2)
 
 
 def logcumsumexp(
     input: TensorLike,
-    *,
     dim: int | None = None,
+    *,
     dtype: DType | None = None,
     skipna: bool = False,
+    out: Out = None,
 ) -> Tensor:
     """The logarithm of the running sum of exponentials along a dim.
 
@@ -3772,10 +4380,13 @@ def logcumsumexp(
 
     Result dtype: the input's if floating; float64 for int32 and int64; else float32.
     """
-    return _call("logcumsumexp", input, dim, dtype, skipna)
+    return _call("logcumsumexp", out, input, dim, dtype, skipna)
 
 
-def logical_and(input: TensorLike, other: TensorLike) -> Tensor:
+logcumsumexp = Direct(logcumsumexp, "logcumsumexp", 2)
+
+
+def logical_and(input: TensorLike, other: TensorLike, *, out: Out = None) -> Tensor:
     """Where neither is 0.
 
     Args:
@@ -3784,10 +4395,13 @@ def logical_and(input: TensorLike, other: TensorLike) -> Tensor:
 
     Result dtype: bool.
     """
-    return _call("logical_and", input, other)
+    return _call("logical_and", out, input, other)
 
 
-def logical_not(input: TensorLike) -> Tensor:
+logical_and = Direct(logical_and, "logical_and", 2)
+
+
+def logical_not(input: TensorLike, *, out: Out = None) -> Tensor:
     """Where the input is 0.
 
     Args:
@@ -3795,10 +4409,13 @@ def logical_not(input: TensorLike) -> Tensor:
 
     Result dtype: bool.
     """
-    return _call("logical_not", input)
+    return _call("logical_not", out, input)
 
 
-def logical_or(input: TensorLike, other: TensorLike) -> Tensor:
+logical_not = Direct(logical_not, "logical_not", 1)
+
+
+def logical_or(input: TensorLike, other: TensorLike, *, out: Out = None) -> Tensor:
     """Where either is not 0.
 
     Args:
@@ -3807,10 +4424,13 @@ def logical_or(input: TensorLike, other: TensorLike) -> Tensor:
 
     Result dtype: bool.
     """
-    return _call("logical_or", input, other)
+    return _call("logical_or", out, input, other)
 
 
-def logical_xor(input: TensorLike, other: TensorLike) -> Tensor:
+logical_or = Direct(logical_or, "logical_or", 2)
+
+
+def logical_xor(input: TensorLike, other: TensorLike, *, out: Out = None) -> Tensor:
     """Where just one is not 0.
 
     Args:
@@ -3819,10 +4439,13 @@ def logical_xor(input: TensorLike, other: TensorLike) -> Tensor:
 
     Result dtype: bool.
     """
-    return _call("logical_xor", input, other)
+    return _call("logical_xor", out, input, other)
 
 
-def logit(input: TensorLike, *, eps: float | None = None) -> Tensor:
+logical_xor = Direct(logical_xor, "logical_xor", 2)
+
+
+def logit(input: TensorLike, *, eps: float | None = None, out: Out = None) -> Tensor:
     """The inverse of sigmoid: log(input / (1 - input)).
 
     The error is at most 3 ulp in float32 and 3 in float64.
@@ -3833,13 +4456,16 @@ def logit(input: TensorLike, *, eps: float | None = None) -> Tensor:
 
     Result dtype: the input's if floating; float64 for int32 and int64; else float32.
     """
-    return _call("logit", input, eps)
+    return _call("logit", out, input, eps)
+
+
+logit = Direct(logit, "logit", 1)
 
 
 def logsumexp(
     input: TensorLike,
-    *,
     dim: int | Sequence[int] | None = None,
+    *,
     keepdim: bool = False,
     dtype: DType | None = None,
     skipna: bool = False,
@@ -3850,6 +4476,7 @@ def logsumexp(
     step: int | None = None,
     partial: bool = False,
     center: bool = False,
+    out: Out = None,
 ) -> Tensor:
     """Logarithm of the sum of exponentials, without overflow.
 
@@ -3873,6 +4500,7 @@ def logsumexp(
     """
     return _call(
         "logsumexp",
+        out,
         input,
         dim,
         keepdim,
@@ -3888,7 +4516,16 @@ def logsumexp(
     )
 
 
-def lstsq(input: TensorLike, other: TensorLike, *, rcond: float | None = None) -> Tensor:
+logsumexp = Direct(logsumexp, "logsumexp", 2)
+
+
+def lstsq(
+    input: TensorLike,
+    other: TensorLike,
+    *,
+    rcond: float | None = None,
+    out: Out = None,
+) -> Tensor:
     """The X that brings A X nearest to B, by least squares.
 
     A may have any shape and rank; of equally good solutions it gives the one of least norm. It is
@@ -3902,10 +4539,13 @@ def lstsq(input: TensorLike, other: TensorLike, *, rcond: float | None = None) -
 
     Result dtype: the operands' if floating; float64 for int32 and int64; else float32.
     """
-    return _call("lstsq", input, other, rcond)
+    return _call("lstsq", out, input, other, rcond)
 
 
-def lt(input: TensorLike, other: TensorLike) -> Tensor:
+lstsq = Direct(lstsq, "lstsq", 2)
+
+
+def lt(input: TensorLike, other: TensorLike, *, out: Out = None) -> Tensor:
     """Where input < other.
 
     Args:
@@ -3914,14 +4554,17 @@ def lt(input: TensorLike, other: TensorLike) -> Tensor:
 
     Result dtype: bool.
     """
-    return _call("lt", input, other)
+    return _call("lt", out, input, other)
+
+
+lt = Direct(lt, "lt", 2)
 
 
 def manhattan_distance(
     input: TensorLike,
     other: TensorLike,
-    *,
     dim: int | Sequence[int] | None = None,
+    *,
     keepdim: bool = False,
     dtype: DType | None = None,
     all_pairs: bool = False,
@@ -3933,6 +4576,7 @@ def manhattan_distance(
     step: int | None = None,
     partial: bool = False,
     center: bool = False,
+    out: Out = None,
 ) -> Tensor:
     """Sum of absolute differences.
 
@@ -3959,6 +4603,7 @@ def manhattan_distance(
     """
     return _call(
         "manhattan_distance",
+        out,
         input,
         other,
         dim,
@@ -3976,7 +4621,16 @@ def manhattan_distance(
     )
 
 
-def masked_fill(input: TensorLike, mask: TensorLike, value: TensorLike) -> Tensor:
+manhattan_distance = Direct(manhattan_distance, "manhattan_distance", 3)
+
+
+def masked_fill(
+    input: TensorLike,
+    mask: TensorLike,
+    value: TensorLike,
+    *,
+    out: Out = None,
+) -> Tensor:
     """Put a value where a mask holds.
 
     A number outside the range of the input's dtype is an error. A tensor is converted as by `to`.
@@ -3988,10 +4642,13 @@ def masked_fill(input: TensorLike, mask: TensorLike, value: TensorLike) -> Tenso
 
     Result dtype: the input's.
     """
-    return _call("masked_fill", input, mask, value)
+    return _call("masked_fill", out, input, mask, value)
 
 
-def masked_select(input: TensorLike, mask: TensorLike) -> Tensor:
+masked_fill = Direct(masked_fill, "masked_fill", 3)
+
+
+def masked_select(input: TensorLike, mask: TensorLike, *, out: Out = None) -> Tensor:
     """A vector of the elements where a mask is true, in row-major order.
 
     Args:
@@ -4000,15 +4657,18 @@ def masked_select(input: TensorLike, mask: TensorLike) -> Tensor:
 
     Result dtype: the input's.
     """
-    return _call("masked_select", input, mask)
+    return _call("masked_select", out, input, mask)
+
+
+masked_select = Direct(masked_select, "masked_select", 2)
 
 
 def match_condition(
     input: TensorLike,
     condition: Literal["eq", "ne", "lt", "le", "gt", "ge", "eps_eq", "eps_ne", "abs_lt", "abs_le",
         "abs_gt", "abs_ge", "isnan", "isinf", "isfinite", "not_finite"],
-    *,
     dim: int | Sequence[int] | None = None,
+    *,
     keepdim: bool = False,
     dtype: DType | None = None,
     value: float = 0,
@@ -4021,6 +4681,7 @@ def match_condition(
     step: int | None = None,
     partial: bool = False,
     center: bool = False,
+    out: Out = None,
 ) -> Tensor:
     """How many elements meet a condition.
 
@@ -4050,6 +4711,7 @@ def match_condition(
     """
     return _call(
         "match_condition",
+        out,
         input,
         condition,
         dim,
@@ -4068,7 +4730,10 @@ def match_condition(
     )
 
 
-def matmul(input: TensorLike, other: TensorLike) -> Tensor:
+match_condition = Direct(match_condition, "match_condition", 3)
+
+
+def matmul(input: TensorLike, other: TensorLike, *, out: Out = None) -> Tensor:
     """The matrix product of vectors, matrices or batches of them.
 
     [...,N,K] and [...,K,M] give [...,N,M], and the leading dims broadcast. A vector is a row on the
@@ -4082,14 +4747,17 @@ def matmul(input: TensorLike, other: TensorLike) -> Tensor:
 
     Result dtype: the operands'.
     """
-    return _call("matmul", input, other)
+    return _call("matmul", out, input, other)
+
+
+matmul = Direct(matmul, "matmul", 2)
 
 
 @overload
 def max(
     input: TensorLike,
-    *,
     dim: None = None,
+    *,
     keepdim: bool = False,
     dtype: DType | None = None,
     skipna: bool = False,
@@ -4100,12 +4768,13 @@ def max(
     step: int | None = None,
     partial: bool = False,
     center: bool = False,
+    out: Out = None,
 ) -> Tensor: ...
 @overload
 def max(
     input: TensorLike,
-    *,
     dim: int,
+    *,
     keepdim: bool = False,
     dtype: DType | None = None,
     skipna: bool = False,
@@ -4116,11 +4785,12 @@ def max(
     step: int | None = None,
     partial: bool = False,
     center: bool = False,
+    out: Out = None,
 ) -> tuple[Tensor, ...]: ...
 def max(
     input: TensorLike,
-    *,
     dim: int | None = None,
+    *,
     keepdim: bool = False,
     dtype: DType | None = None,
     skipna: bool = False,
@@ -4131,6 +4801,7 @@ def max(
     step: int | None = None,
     partial: bool = False,
     center: bool = False,
+    out: Out = None,
 ) -> Tensor | tuple[Tensor, ...]:
     """Largest element; along a dim, its index too.
 
@@ -4156,6 +4827,7 @@ def max(
     """
     results = _call(
         "max",
+        out,
         input,
         dim,
         keepdim,
@@ -4178,6 +4850,7 @@ def max_pool2d(
     *,
     stride: int | Sequence[int] | None = None,
     padding: int | Sequence[int] = 0,
+    out: Out = None,
 ) -> Tensor:
     """The largest element of each window of an image.
 
@@ -4191,7 +4864,10 @@ def max_pool2d(
 
     Result dtype: the input's, which must be floating.
     """
-    return _call("max_pool2d", input, kernel_size, stride, padding)
+    return _call("max_pool2d", out, input, kernel_size, stride, padding)
+
+
+max_pool2d = Direct(max_pool2d, "max_pool2d", 2)
 
 
 def max_pool2d_backward(
@@ -4201,6 +4877,7 @@ def max_pool2d_backward(
     *,
     stride: int | Sequence[int] | None = None,
     padding: int | Sequence[int] = 0,
+    out: Out = None,
 ) -> Tensor:
     """The gradient of max_pool2d's input.
 
@@ -4215,10 +4892,13 @@ def max_pool2d_backward(
 
     Result dtype: the input's, which must be floating.
     """
-    return _call("max_pool2d_backward", grad, input, kernel_size, stride, padding)
+    return _call("max_pool2d_backward", out, grad, input, kernel_size, stride, padding)
 
 
-def maximum(input: TensorLike, other: TensorLike) -> Tensor:
+max_pool2d_backward = Direct(max_pool2d_backward, "max_pool2d_backward", 3)
+
+
+def maximum(input: TensorLike, other: TensorLike, *, out: Out = None) -> Tensor:
     """The larger of two; NaN if either is.
 
     Args:
@@ -4227,13 +4907,16 @@ def maximum(input: TensorLike, other: TensorLike) -> Tensor:
 
     Result dtype: the operands' promoted dtype.
     """
-    return _call("maximum", input, other)
+    return _call("maximum", out, input, other)
+
+
+maximum = Direct(maximum, "maximum", 2)
 
 
 def mean(
     input: TensorLike,
-    *,
     dim: int | Sequence[int] | None = None,
+    *,
     keepdim: bool = False,
     dtype: DType | None = None,
     weights: TensorLike | None = None,
@@ -4245,6 +4928,7 @@ def mean(
     step: int | None = None,
     partial: bool = False,
     center: bool = False,
+    out: Out = None,
 ) -> Tensor:
     """Mean.
 
@@ -4272,6 +4956,7 @@ def mean(
     """
     return _call(
         "mean",
+        out,
         input,
         dim,
         keepdim,
@@ -4288,11 +4973,14 @@ def mean(
     )
 
 
+mean = Direct(mean, "mean", 2)
+
+
 @overload
 def median(
     input: TensorLike,
-    *,
     dim: None = None,
+    *,
     keepdim: bool = False,
     dtype: DType | None = None,
     skipna: bool = False,
@@ -4303,12 +4991,13 @@ def median(
     step: int | None = None,
     partial: bool = False,
     center: bool = False,
+    out: Out = None,
 ) -> Tensor: ...
 @overload
 def median(
     input: TensorLike,
-    *,
     dim: int,
+    *,
     keepdim: bool = False,
     dtype: DType | None = None,
     skipna: bool = False,
@@ -4319,11 +5008,12 @@ def median(
     step: int | None = None,
     partial: bool = False,
     center: bool = False,
+    out: Out = None,
 ) -> tuple[Tensor, ...]: ...
 def median(
     input: TensorLike,
-    *,
     dim: int | None = None,
+    *,
     keepdim: bool = False,
     dtype: DType | None = None,
     skipna: bool = False,
@@ -4334,6 +5024,7 @@ def median(
     step: int | None = None,
     partial: bool = False,
     center: bool = False,
+    out: Out = None,
 ) -> Tensor | tuple[Tensor, ...]:
     """The middle value; with a dim, the values and their indices.
 
@@ -4361,6 +5052,7 @@ def median(
     """
     results = _call(
         "median",
+        out,
         input,
         dim,
         keepdim,
@@ -4380,8 +5072,8 @@ def median(
 @overload
 def min(
     input: TensorLike,
-    *,
     dim: None = None,
+    *,
     keepdim: bool = False,
     dtype: DType | None = None,
     skipna: bool = False,
@@ -4392,12 +5084,13 @@ def min(
     step: int | None = None,
     partial: bool = False,
     center: bool = False,
+    out: Out = None,
 ) -> Tensor: ...
 @overload
 def min(
     input: TensorLike,
-    *,
     dim: int,
+    *,
     keepdim: bool = False,
     dtype: DType | None = None,
     skipna: bool = False,
@@ -4408,11 +5101,12 @@ def min(
     step: int | None = None,
     partial: bool = False,
     center: bool = False,
+    out: Out = None,
 ) -> tuple[Tensor, ...]: ...
 def min(
     input: TensorLike,
-    *,
     dim: int | None = None,
+    *,
     keepdim: bool = False,
     dtype: DType | None = None,
     skipna: bool = False,
@@ -4423,6 +5117,7 @@ def min(
     step: int | None = None,
     partial: bool = False,
     center: bool = False,
+    out: Out = None,
 ) -> Tensor | tuple[Tensor, ...]:
     """Smallest element; along a dim, its index too.
 
@@ -4448,6 +5143,7 @@ def min(
     """
     results = _call(
         "min",
+        out,
         input,
         dim,
         keepdim,
@@ -4464,7 +5160,7 @@ def min(
     return results[0] if dim is None else results
 
 
-def minimum(input: TensorLike, other: TensorLike) -> Tensor:
+def minimum(input: TensorLike, other: TensorLike, *, out: Out = None) -> Tensor:
     """The smaller of two; NaN if either is.
 
     Args:
@@ -4473,10 +5169,13 @@ def minimum(input: TensorLike, other: TensorLike) -> Tensor:
 
     Result dtype: the operands' promoted dtype.
     """
-    return _call("minimum", input, other)
+    return _call("minimum", out, input, other)
 
 
-def mm(input: TensorLike, other: TensorLike) -> Tensor:
+minimum = Direct(minimum, "minimum", 2)
+
+
+def mm(input: TensorLike, other: TensorLike, *, out: Out = None) -> Tensor:
     """The product of two matrices.
 
     [N,K] and [K,M] give [N,M]. The operands share a dtype, not bool. Halves are summed in float32.
@@ -4488,13 +5187,16 @@ def mm(input: TensorLike, other: TensorLike) -> Tensor:
 
     Result dtype: the operands'.
     """
-    return _call("mm", input, other)
+    return _call("mm", out, input, other)
+
+
+mm = Direct(mm, "mm", 2)
 
 
 def mode(
     input: TensorLike,
-    *,
     dim: int | None = None,
+    *,
     keepdim: bool = False,
     dtype: DType | None = None,
     skipna: bool = False,
@@ -4505,6 +5207,7 @@ def mode(
     step: int | None = None,
     partial: bool = False,
     center: bool = False,
+    out: Out = None,
 ) -> tuple[Tensor, ...]:
     """The most frequent values along a dim, and their indices.
 
@@ -4532,6 +5235,7 @@ def mode(
     """
     return _call(
         "mode",
+        out,
         input,
         dim,
         keepdim,
@@ -4547,10 +5251,15 @@ def mode(
     )
 
 
+mode = Direct(mode, "mode", 2)
+
+
 def movedim(
     input: TensorLike,
     source: int | Sequence[int],
     destination: int | Sequence[int],
+    *,
+    out: Out = None,
 ) -> Tensor:
     """A view with dims moved to new places, and the others kept in order.
 
@@ -4561,7 +5270,10 @@ def movedim(
 
     Result dtype: the input's.
     """
-    return _call("movedim", input, source, destination)
+    return _call("movedim", out, input, source, destination)
+
+
+movedim = Direct(movedim, "movedim", 3)
 
 
 def mse_loss(
@@ -4577,6 +5289,7 @@ def mse_loss(
     step: int | None = None,
     partial: bool = False,
     center: bool = False,
+    out: Out = None,
 ) -> Tensor:
     """Squared error.
 
@@ -4600,6 +5313,7 @@ def mse_loss(
     """
     return _call(
         "mse_loss",
+        out,
         input,
         target,
         reduction,
@@ -4614,7 +5328,10 @@ def mse_loss(
     )
 
 
-def msort(input: TensorLike) -> Tensor:
+mse_loss = Direct(mse_loss, "mse_loss", 2)
+
+
+def msort(input: TensorLike, *, out: Out = None) -> Tensor:
     """The values in ascending order along the first dim, without indices.
 
     Equal values keep their order, and -0 equals 0. NaN is larger than any number. The dim can have
@@ -4625,10 +5342,13 @@ def msort(input: TensorLike) -> Tensor:
 
     Result dtype: the input's.
     """
-    return _call("msort", input)
+    return _call("msort", out, input)
 
 
-def mul(input: TensorLike, other: TensorLike) -> Tensor:
+msort = Direct(msort, "msort", 1)
+
+
+def mul(input: TensorLike, other: TensorLike, *, out: Out = None) -> Tensor:
     """Multiply.
 
     Args:
@@ -4637,7 +5357,10 @@ def mul(input: TensorLike, other: TensorLike) -> Tensor:
 
     Result dtype: the operands' promoted dtype.
     """
-    return _call("mul", input, other)
+    return _call("mul", out, input, other)
+
+
+mul = Direct(mul, "mul", 2)
 
 
 def nan_to_num(
@@ -4646,6 +5369,7 @@ def nan_to_num(
     nan: float = 0.0,
     posinf: float | None = None,
     neginf: float | None = None,
+    out: Out = None,
 ) -> Tensor:
     """Replace NaN and the infinities.
 
@@ -4657,13 +5381,16 @@ def nan_to_num(
 
     Result dtype: the input's.
     """
-    return _call("nan_to_num", input, nan, posinf, neginf)
+    return _call("nan_to_num", out, input, nan, posinf, neginf)
+
+
+nan_to_num = Direct(nan_to_num, "nan_to_num", 1)
 
 
 def nanmean(
     input: TensorLike,
-    *,
     dim: int | Sequence[int] | None = None,
+    *,
     keepdim: bool = False,
     dtype: DType | None = None,
     skipna: bool = False,
@@ -4674,6 +5401,7 @@ def nanmean(
     step: int | None = None,
     partial: bool = False,
     center: bool = False,
+    out: Out = None,
 ) -> Tensor:
     """Mean, leaving NaN out.
 
@@ -4697,6 +5425,7 @@ def nanmean(
     """
     return _call(
         "nanmean",
+        out,
         input,
         dim,
         keepdim,
@@ -4712,11 +5441,14 @@ def nanmean(
     )
 
 
+nanmean = Direct(nanmean, "nanmean", 2)
+
+
 @overload
 def nanmedian(
     input: TensorLike,
-    *,
     dim: None = None,
+    *,
     keepdim: bool = False,
     dtype: DType | None = None,
     skipna: bool = False,
@@ -4727,12 +5459,13 @@ def nanmedian(
     step: int | None = None,
     partial: bool = False,
     center: bool = False,
+    out: Out = None,
 ) -> Tensor: ...
 @overload
 def nanmedian(
     input: TensorLike,
-    *,
     dim: int,
+    *,
     keepdim: bool = False,
     dtype: DType | None = None,
     skipna: bool = False,
@@ -4743,11 +5476,12 @@ def nanmedian(
     step: int | None = None,
     partial: bool = False,
     center: bool = False,
+    out: Out = None,
 ) -> tuple[Tensor, ...]: ...
 def nanmedian(
     input: TensorLike,
-    *,
     dim: int | None = None,
+    *,
     keepdim: bool = False,
     dtype: DType | None = None,
     skipna: bool = False,
@@ -4758,6 +5492,7 @@ def nanmedian(
     step: int | None = None,
     partial: bool = False,
     center: bool = False,
+    out: Out = None,
 ) -> Tensor | tuple[Tensor, ...]:
     """The middle value, leaving out NaNs; with a dim, the values and their indices.
 
@@ -4784,6 +5519,7 @@ def nanmedian(
     """
     results = _call(
         "nanmedian",
+        out,
         input,
         dim,
         keepdim,
@@ -4802,8 +5538,8 @@ def nanmedian(
 
 def nansum(
     input: TensorLike,
-    *,
     dim: int | Sequence[int] | None = None,
+    *,
     keepdim: bool = False,
     dtype: DType | None = None,
     skipna: bool = False,
@@ -4814,6 +5550,7 @@ def nansum(
     step: int | None = None,
     partial: bool = False,
     center: bool = False,
+    out: Out = None,
 ) -> Tensor:
     """Sum, leaving NaN out.
 
@@ -4837,6 +5574,7 @@ def nansum(
     """
     return _call(
         "nansum",
+        out,
         input,
         dim,
         keepdim,
@@ -4852,7 +5590,10 @@ def nansum(
     )
 
 
-def narrow(input: TensorLike, dim: int, start: int, length: int) -> Tensor:
+nansum = Direct(nansum, "nansum", 2)
+
+
+def narrow(input: TensorLike, dim: int, start: int, length: int, *, out: Out = None) -> Tensor:
     """A view of a range of one dim.
 
     Args:
@@ -4863,10 +5604,13 @@ def narrow(input: TensorLike, dim: int, start: int, length: int) -> Tensor:
 
     Result dtype: the input's.
     """
-    return _call("narrow", input, dim, start, length)
+    return _call("narrow", out, input, dim, start, length)
 
 
-def narrow_copy(input: TensorLike, dim: int, start: int, length: int) -> Tensor:
+narrow = Direct(narrow, "narrow", 4)
+
+
+def narrow_copy(input: TensorLike, dim: int, start: int, length: int, *, out: Out = None) -> Tensor:
     """A copy of what narrow views.
 
     Args:
@@ -4877,7 +5621,10 @@ def narrow_copy(input: TensorLike, dim: int, start: int, length: int) -> Tensor:
 
     Result dtype: the input's.
     """
-    return _call("narrow_copy", input, dim, start, length)
+    return _call("narrow_copy", out, input, dim, start, length)
+
+
+narrow_copy = Direct(narrow_copy, "narrow_copy", 4)
 
 
 def native_group_norm(
@@ -4887,6 +5634,7 @@ def native_group_norm(
     weight: TensorLike | None = None,
     bias: TensorLike | None = None,
     eps: float = 1e-05,
+    out: Out = None,
 ) -> tuple[Tensor, ...]:
     """group_norm, with each group's mean and reciprocal standard deviation.
 
@@ -4901,7 +5649,10 @@ def native_group_norm(
 
     Result dtype: the input's; for mean and rstd that of the weight or bias, if given.
     """
-    return _call("native_group_norm", input, groups, weight, bias, eps)
+    return _call("native_group_norm", out, input, groups, weight, bias, eps)
+
+
+native_group_norm = Direct(native_group_norm, "native_group_norm", 2)
 
 
 def native_group_norm_backward(
@@ -4914,6 +5665,7 @@ def native_group_norm_backward(
     weight: TensorLike | None = None,
     bias: TensorLike | None = None,
     eps: float = 1e-05,
+    out: Out = None,
 ) -> tuple[Tensor, ...]:
     """The gradients of group_norm's input, weight and bias.
 
@@ -4931,10 +5683,24 @@ def native_group_norm_backward(
 
     Result dtype: the input's; for the weight and bias that of the mean.
     """
-    return _call("native_group_norm_backward", grad, input, mean, rstd, groups, weight, bias, eps)
+    return _call(
+        "native_group_norm_backward",
+        out,
+        grad,
+        input,
+        mean,
+        rstd,
+        groups,
+        weight,
+        bias,
+        eps,
+    )
 
 
-def ne(input: TensorLike, other: TensorLike) -> Tensor:
+native_group_norm_backward = Direct(native_group_norm_backward, "native_group_norm_backward", 5)
+
+
+def ne(input: TensorLike, other: TensorLike, *, out: Out = None) -> Tensor:
     """Where input != other.
 
     Args:
@@ -4943,10 +5709,13 @@ def ne(input: TensorLike, other: TensorLike) -> Tensor:
 
     Result dtype: bool.
     """
-    return _call("ne", input, other)
+    return _call("ne", out, input, other)
 
 
-def neg(input: TensorLike) -> Tensor:
+ne = Direct(ne, "ne", 2)
+
+
+def neg(input: TensorLike, *, out: Out = None) -> Tensor:
     """Negate.
 
     Args:
@@ -4954,7 +5723,10 @@ def neg(input: TensorLike) -> Tensor:
 
     Result dtype: the input's.
     """
-    return _call("neg", input)
+    return _call("neg", out, input)
+
+
+neg = Direct(neg, "neg", 1)
 
 
 def nll_loss(
@@ -4964,6 +5736,7 @@ def nll_loss(
     weight: TensorLike | None = None,
     reduction: Literal["none", "mean", "sum"] = "mean",
     ignore_index: int = -100,
+    out: Out = None,
 ) -> Tensor:
     """Negative log likelihood: minus the input at each sample's class.
 
@@ -4978,7 +5751,10 @@ def nll_loss(
 
     Result dtype: the input's, which is floating.
     """
-    return _call("nll_loss", input, target, weight, reduction, ignore_index)
+    return _call("nll_loss", out, input, target, weight, reduction, ignore_index)
+
+
+nll_loss = Direct(nll_loss, "nll_loss", 2)
 
 
 def nll_loss_backward(
@@ -4990,6 +5766,7 @@ def nll_loss_backward(
     weight: TensorLike | None = None,
     reduction: Literal["none", "mean", "sum"] = "mean",
     ignore_index: int = -100,
+    out: Out = None,
 ) -> Tensor:
     """The gradient of nll_loss's input.
 
@@ -5006,6 +5783,7 @@ def nll_loss_backward(
     """
     return _call(
         "nll_loss_backward",
+        out,
         grad,
         input,
         target,
@@ -5016,6 +5794,9 @@ def nll_loss_backward(
     )
 
 
+nll_loss_backward = Direct(nll_loss_backward, "nll_loss_backward", 4)
+
+
 def nll_loss_forward(
     input: TensorLike,
     target: TensorLike,
@@ -5023,6 +5804,7 @@ def nll_loss_forward(
     weight: TensorLike | None = None,
     reduction: Literal["none", "mean", "sum"] = "mean",
     ignore_index: int = -100,
+    out: Out = None,
 ) -> tuple[Tensor, ...]:
     """nll_loss, with the total weight of the targets.
 
@@ -5037,10 +5819,13 @@ def nll_loss_forward(
 
     Result dtype: the input's, which is floating.
     """
-    return _call("nll_loss_forward", input, target, weight, reduction, ignore_index)
+    return _call("nll_loss_forward", out, input, target, weight, reduction, ignore_index)
 
 
-def nonzero(input: TensorLike) -> Tensor:
+nll_loss_forward = Direct(nll_loss_forward, "nll_loss_forward", 2)
+
+
+def nonzero(input: TensorLike, *, out: Out = None) -> Tensor:
     """The position of each element that is not 0, a row each, in row-major order.
 
     Args:
@@ -5048,7 +5833,10 @@ def nonzero(input: TensorLike) -> Tensor:
 
     Result dtype: int64.
     """
-    return _call("nonzero", input)
+    return _call("nonzero", out, input)
+
+
+nonzero = Direct(nonzero, "nonzero", 1)
 
 
 def norm(
@@ -5066,6 +5854,7 @@ def norm(
     step: int | None = None,
     partial: bool = False,
     center: bool = False,
+    out: Out = None,
 ) -> Tensor:
     """Vector norm of order p.
 
@@ -5093,6 +5882,7 @@ def norm(
     """
     return _call(
         "norm",
+        out,
         input,
         dim,
         keepdim,
@@ -5109,10 +5899,13 @@ def norm(
     )
 
 
+norm = Direct(norm, "norm", 1)
+
+
 def norm1(
     input: TensorLike,
-    *,
     dim: int | Sequence[int] | None = None,
+    *,
     keepdim: bool = False,
     dtype: DType | None = None,
     skipna: bool = False,
@@ -5123,6 +5916,7 @@ def norm1(
     step: int | None = None,
     partial: bool = False,
     center: bool = False,
+    out: Out = None,
 ) -> Tensor:
     """Sum of absolute values, as a float.
 
@@ -5146,6 +5940,7 @@ def norm1(
     """
     return _call(
         "norm1",
+        out,
         input,
         dim,
         keepdim,
@@ -5161,10 +5956,13 @@ def norm1(
     )
 
 
+norm1 = Direct(norm1, "norm1", 2)
+
+
 def norm2(
     input: TensorLike,
-    *,
     dim: int | Sequence[int] | None = None,
+    *,
     keepdim: bool = False,
     dtype: DType | None = None,
     skipna: bool = False,
@@ -5175,6 +5973,7 @@ def norm2(
     step: int | None = None,
     partial: bool = False,
     center: bool = False,
+    out: Out = None,
 ) -> Tensor:
     """Euclidean norm.
 
@@ -5198,6 +5997,7 @@ def norm2(
     """
     return _call(
         "norm2",
+        out,
         input,
         dim,
         keepdim,
@@ -5213,10 +6013,13 @@ def norm2(
     )
 
 
+norm2 = Direct(norm2, "norm2", 2)
+
+
 def norm_max(
     input: TensorLike,
-    *,
     dim: int | Sequence[int] | None = None,
+    *,
     keepdim: bool = False,
     dtype: DType | None = None,
     skipna: bool = False,
@@ -5227,6 +6030,7 @@ def norm_max(
     step: int | None = None,
     partial: bool = False,
     center: bool = False,
+    out: Out = None,
 ) -> Tensor:
     """Largest absolute value, as a float.
 
@@ -5252,6 +6056,7 @@ def norm_max(
     """
     return _call(
         "norm_max",
+        out,
         input,
         dim,
         keepdim,
@@ -5267,12 +6072,16 @@ def norm_max(
     )
 
 
+norm_max = Direct(norm_max, "norm_max", 2)
+
+
 def normalize(
     input: TensorLike,
     *,
     p: float = 2.0,
     dim: int | Sequence[int] = 1,
     eps: float = 1e-12,
+    out: Out = None,
 ) -> Tensor:
     """Divide by the norm along a dim, to make unit vectors.
 
@@ -5284,10 +6093,13 @@ def normalize(
 
     Result dtype: the input's, which is floating.
     """
-    return _call("normalize", input, p, dim, eps)
+    return _call("normalize", out, input, p, dim, eps)
 
 
-def one_hot(input: TensorLike, *, num_classes: int = -1) -> Tensor:
+normalize = Direct(normalize, "normalize", 1)
+
+
+def one_hot(input: TensorLike, *, num_classes: int = -1, out: Out = None) -> Tensor:
     """A new last dim that is 1 at each element's class and 0 elsewhere.
 
     Args:
@@ -5296,20 +6108,34 @@ def one_hot(input: TensorLike, *, num_classes: int = -1) -> Tensor:
 
     Result dtype: int64.
     """
-    return _call("one_hot", input, num_classes)
+    return _call("one_hot", out, input, num_classes)
 
 
-def ones(shape: int | Sequence[int], *, dtype: DType = "float32", device: str = "cpu") -> Tensor:
+one_hot = Direct(one_hot, "one_hot", 1)
+
+
+def ones(
+    shape: int | Sequence[int],
+    *,
+    dtype: DType = "float32",
+    device: str = "cpu",
+    requires_grad: bool = False,
+    out: Out = None,
+) -> Tensor:
     """A tensor of ones.
 
     Args:
         shape: the result's sizes
         dtype: the result's dtype
         device: where the result lives
+        requires_grad: mark the result as needing a gradient; floating dtypes only
 
     Result dtype: float32, unless dtype is given.
     """
-    return _call("ones", shape, dtype, device)
+    return _call("ones", out, shape, dtype, device, requires_grad)
+
+
+ones = Direct(ones, "ones", 1)
 
 
 def ones_like(
@@ -5317,6 +6143,8 @@ def ones_like(
     *,
     dtype: DType | None = None,
     device: str | None = None,
+    requires_grad: bool = False,
+    out: Out = None,
 ) -> Tensor:
     """Ones in the shape of a tensor.
 
@@ -5324,13 +6152,17 @@ def ones_like(
         input: the tensor to take the shape of
         dtype: the result's dtype; the input's if not given
         device: where the result lives; where the input does if not given
+        requires_grad: mark the result as needing a gradient; floating dtypes only
 
     Result dtype: the input's, unless dtype is given.
     """
-    return _call("ones_like", input, dtype, device)
+    return _call("ones_like", out, input, dtype, device, requires_grad)
 
 
-def outer(input: TensorLike, other: TensorLike) -> Tensor:
+ones_like = Direct(ones_like, "ones_like", 1)
+
+
+def outer(input: TensorLike, other: TensorLike, *, out: Out = None) -> Tensor:
     """The matrix of each element of a vector times each of another.
 
     Args:
@@ -5339,7 +6171,10 @@ def outer(input: TensorLike, other: TensorLike) -> Tensor:
 
     Result dtype: the operands' common dtype.
     """
-    return _call("outer", input, other)
+    return _call("outer", out, input, other)
+
+
+outer = Direct(outer, "outer", 2)
 
 
 def pad(
@@ -5348,6 +6183,7 @@ def pad(
     *,
     mode: Literal["constant", "reflect", "replicate", "circular"] = "constant",
     value: float | None = None,
+    out: Out = None,
 ) -> Tensor:
     """A copy with elements added or cut at both ends of the last dims.
 
@@ -5362,10 +6198,13 @@ def pad(
 
     Result dtype: the input's.
     """
-    return _call("pad", input, pad, mode, value)
+    return _call("pad", out, input, pad, mode, value)
 
 
-def permute(input: TensorLike, dims: int | Sequence[int]) -> Tensor:
+pad = Direct(pad, "pad", 2)
+
+
+def permute(input: TensorLike, dims: int | Sequence[int], *, out: Out = None) -> Tensor:
     """A view with the dims in another order.
 
     Args:
@@ -5374,10 +6213,13 @@ def permute(input: TensorLike, dims: int | Sequence[int]) -> Tensor:
 
     Result dtype: the input's.
     """
-    return _call("permute", input, dims)
+    return _call("permute", out, input, dims)
 
 
-def pow(input: TensorLike, exponent: TensorLike) -> Tensor:
+permute = Direct(permute, "permute", 2)
+
+
+def pow(input: TensorLike, exponent: TensorLike, *, out: Out = None) -> Tensor:
     """Raise to a power.
 
     Within 1 ulp. Some numbers as exponents are as quick as arithmetic: 1, 2, 0.5 (which is sqrt)
@@ -5391,13 +6233,16 @@ def pow(input: TensorLike, exponent: TensorLike) -> Tensor:
 
     Result dtype: the operands' promoted dtype.
     """
-    return _call("pow", input, exponent)
+    return _call("pow", out, input, exponent)
+
+
+pow = Direct(pow, "pow", 2)
 
 
 def prod(
     input: TensorLike,
-    *,
     dim: int | Sequence[int] | None = None,
+    *,
     keepdim: bool = False,
     dtype: DType | None = None,
     skipna: bool = False,
@@ -5408,6 +6253,7 @@ def prod(
     step: int | None = None,
     partial: bool = False,
     center: bool = False,
+    out: Out = None,
 ) -> Tensor:
     """Product.
 
@@ -5434,6 +6280,7 @@ def prod(
     """
     return _call(
         "prod",
+        out,
         input,
         dim,
         keepdim,
@@ -5449,10 +6296,14 @@ def prod(
     )
 
 
+prod = Direct(prod, "prod", 2)
+
+
 def qr(
     input: TensorLike,
     *,
     mode: Literal["reduced", "complete"] = "reduced",
+    out: Out = None,
 ) -> tuple[Tensor, ...]:
     """A matrix as Q R: orthonormal columns times an upper triangle.
 
@@ -5465,14 +6316,17 @@ def qr(
 
     Result dtype: the input's, which is floating; halves are computed in float32.
     """
-    return _call("qr", input, mode)
+    return _call("qr", out, input, mode)
+
+
+qr = Direct(qr, "qr", 1)
 
 
 def quantile(
     input: TensorLike,
     q: TensorLike,
-    *,
     dim: int | Sequence[int] | None = None,
+    *,
     keepdim: bool = False,
     interpolation: Literal["linear", "midpoint", "lower", "higher", "nearest"] = "linear",
     dtype: DType | None = None,
@@ -5484,6 +6338,7 @@ def quantile(
     step: int | None = None,
     partial: bool = False,
     center: bool = False,
+    out: Out = None,
 ) -> Tensor:
     """The value that a fraction q of the elements lie below.
 
@@ -5512,6 +6367,7 @@ def quantile(
     """
     return _call(
         "quantile",
+        out,
         input,
         q,
         dim,
@@ -5529,7 +6385,10 @@ def quantile(
     )
 
 
-def rad2deg(input: TensorLike) -> Tensor:
+quantile = Direct(quantile, "quantile", 3)
+
+
+def rad2deg(input: TensorLike, *, out: Out = None) -> Tensor:
     """Radians to degrees.
 
     The error is at most 1 ulp in float32 and 1 in float64.
@@ -5539,10 +6398,20 @@ def rad2deg(input: TensorLike) -> Tensor:
 
     Result dtype: the input's if floating; float64 for int32 and int64; else float32.
     """
-    return _call("rad2deg", input)
+    return _call("rad2deg", out, input)
 
 
-def rand(shape: int | Sequence[int], *, dtype: DType = "float32", device: str = "cpu") -> Tensor:
+rad2deg = Direct(rad2deg, "rad2deg", 1)
+
+
+def rand(
+    shape: int | Sequence[int],
+    *,
+    dtype: DType = "float32",
+    device: str = "cpu",
+    requires_grad: bool = False,
+    out: Out = None,
+) -> Tensor:
     """Random values, uniform in [0, 1).
 
     For a given seed they are exactly those of PyTorch on the CPU.
@@ -5551,10 +6420,14 @@ def rand(shape: int | Sequence[int], *, dtype: DType = "float32", device: str = 
         shape: the result's sizes
         dtype: the result's dtype
         device: where the result lives
+        requires_grad: mark the result as needing a gradient; floating dtypes only
 
     Result dtype: float32, unless dtype is given.
     """
-    return _call("rand", shape, dtype, device)
+    return _call("rand", out, shape, dtype, device, requires_grad, None)
+
+
+rand = Direct(rand, "rand", 1)
 
 
 def rand_like(
@@ -5562,6 +6435,8 @@ def rand_like(
     *,
     dtype: DType | None = None,
     device: str | None = None,
+    requires_grad: bool = False,
+    out: Out = None,
 ) -> Tensor:
     """Random values, uniform in [0, 1), in the shape of a tensor.
 
@@ -5571,10 +6446,14 @@ def rand_like(
         input: the tensor to take the shape of
         dtype: the result's dtype; the input's if not given
         device: where the result lives; where the input does if not given
+        requires_grad: mark the result as needing a gradient; floating dtypes only
 
     Result dtype: the input's, unless dtype is given.
     """
-    return _call("rand_like", input, dtype, device)
+    return _call("rand_like", out, input, dtype, device, requires_grad, None)
+
+
+rand_like = Direct(rand_like, "rand_like", 1)
 
 
 def randint(
@@ -5584,6 +6463,8 @@ def randint(
     low: int = 0,
     dtype: DType = "int64",
     device: str = "cpu",
+    requires_grad: bool = False,
+    out: Out = None,
 ) -> Tensor:
     """Random integers, uniform in [low, high).
 
@@ -5596,10 +6477,14 @@ def randint(
         low: the smallest value
         dtype: the result's dtype
         device: where the result lives
+        requires_grad: mark the result as needing a gradient; floating dtypes only
 
     Result dtype: int64, unless dtype is given.
     """
-    return _call("randint", high, shape, low, dtype, device)
+    return _call("randint", out, high, shape, low, dtype, device, requires_grad, None)
+
+
+randint = Direct(randint, "randint", 2)
 
 
 def randint_like(
@@ -5609,6 +6494,8 @@ def randint_like(
     low: int = 0,
     dtype: DType | None = None,
     device: str | None = None,
+    requires_grad: bool = False,
+    out: Out = None,
 ) -> Tensor:
     """Random integers, uniform in [low, high), in the input's shape.
 
@@ -5621,13 +6508,24 @@ def randint_like(
         low: the smallest value
         dtype: the result's dtype; without it, the input's
         device: where the result lives; where the input does if not given
+        requires_grad: mark the result as needing a gradient; floating dtypes only
 
     Result dtype: the input's, unless dtype is given.
     """
-    return _call("randint_like", input, high, low, dtype, device)
+    return _call("randint_like", out, input, high, low, dtype, device, requires_grad, None)
 
 
-def randn(shape: int | Sequence[int], *, dtype: DType = "float32", device: str = "cpu") -> Tensor:
+randint_like = Direct(randint_like, "randint_like", 2)
+
+
+def randn(
+    shape: int | Sequence[int],
+    *,
+    dtype: DType = "float32",
+    device: str = "cpu",
+    requires_grad: bool = False,
+    out: Out = None,
+) -> Tensor:
     """Random values, normal with mean 0 and variance 1.
 
     For a given seed they are those of PyTorch on the CPU, within rounding.
@@ -5636,10 +6534,14 @@ def randn(shape: int | Sequence[int], *, dtype: DType = "float32", device: str =
         shape: the result's sizes
         dtype: the result's dtype
         device: where the result lives
+        requires_grad: mark the result as needing a gradient; floating dtypes only
 
     Result dtype: float32, unless dtype is given.
     """
-    return _call("randn", shape, dtype, device)
+    return _call("randn", out, shape, dtype, device, requires_grad, None)
+
+
+randn = Direct(randn, "randn", 1)
 
 
 def randn_like(
@@ -5647,6 +6549,8 @@ def randn_like(
     *,
     dtype: DType | None = None,
     device: str | None = None,
+    requires_grad: bool = False,
+    out: Out = None,
 ) -> Tensor:
     """Standard normal random values, in the shape of a tensor.
 
@@ -5656,13 +6560,24 @@ def randn_like(
         input: the tensor to take the shape of
         dtype: the result's dtype; the input's if not given
         device: where the result lives; where the input does if not given
+        requires_grad: mark the result as needing a gradient; floating dtypes only
 
     Result dtype: the input's, unless dtype is given.
     """
-    return _call("randn_like", input, dtype, device)
+    return _call("randn_like", out, input, dtype, device, requires_grad, None)
 
 
-def randperm(n: int, *, dtype: DType = "int64", device: str = "cpu") -> Tensor:
+randn_like = Direct(randn_like, "randn_like", 1)
+
+
+def randperm(
+    n: int,
+    *,
+    dtype: DType = "int64",
+    device: str = "cpu",
+    requires_grad: bool = False,
+    out: Out = None,
+) -> Tensor:
     """The integers from 0 to n - 1 in a random order.
 
     For a given seed they are exactly those of PyTorch on the CPU. The dtype must hold every integer
@@ -5672,13 +6587,17 @@ def randperm(n: int, *, dtype: DType = "int64", device: str = "cpu") -> Tensor:
         n: how many integers
         dtype: the result's dtype
         device: where the result lives
+        requires_grad: mark the result as needing a gradient; floating dtypes only
 
     Result dtype: int64, unless dtype is given.
     """
-    return _call("randperm", n, dtype, device)
+    return _call("randperm", out, n, dtype, device, requires_grad, None)
 
 
-def reciprocal(input: TensorLike) -> Tensor:
+randperm = Direct(randperm, "randperm", 1)
+
+
+def reciprocal(input: TensorLike, *, out: Out = None) -> Tensor:
     """1 / input.
 
     The error is at most 0.5 ulp in float32 and 0.5 in float64.
@@ -5688,10 +6607,13 @@ def reciprocal(input: TensorLike) -> Tensor:
 
     Result dtype: the input's if floating; float64 for int32 and int64; else float32.
     """
-    return _call("reciprocal", input)
+    return _call("reciprocal", out, input)
 
 
-def relu(input: TensorLike) -> Tensor:
+reciprocal = Direct(reciprocal, "reciprocal", 1)
+
+
+def relu(input: TensorLike, *, out: Out = None) -> Tensor:
     """0 in place of negative numbers.
 
     The result is exact.
@@ -5701,10 +6623,13 @@ def relu(input: TensorLike) -> Tensor:
 
     Result dtype: the input's.
     """
-    return _call("relu", input)
+    return _call("relu", out, input)
 
 
-def remainder(input: TensorLike, other: TensorLike) -> Tensor:
+relu = Direct(relu, "relu", 1)
+
+
+def remainder(input: TensorLike, other: TensorLike, *, out: Out = None) -> Tensor:
     """The remainder with the divisor's sign, as in Python.
 
     It is correctly rounded. An integer divisor of 0 is an error.
@@ -5715,10 +6640,13 @@ def remainder(input: TensorLike, other: TensorLike) -> Tensor:
 
     Result dtype: the operands' promoted dtype.
     """
-    return _call("remainder", input, other)
+    return _call("remainder", out, input, other)
 
 
-def repeat(input: TensorLike, repeats: int | Sequence[int]) -> Tensor:
+remainder = Direct(remainder, "remainder", 2)
+
+
+def repeat(input: TensorLike, repeats: int | Sequence[int], *, out: Out = None) -> Tensor:
     """Tiles copies of the whole tensor.
 
     Args:
@@ -5727,15 +6655,19 @@ def repeat(input: TensorLike, repeats: int | Sequence[int]) -> Tensor:
 
     Result dtype: the input's.
     """
-    return _call("repeat", input, repeats)
+    return _call("repeat", out, input, repeats)
+
+
+repeat = Direct(repeat, "repeat", 2)
 
 
 def repeat_interleave(
     input: TensorLike,
     repeats: TensorLike,
-    *,
     dim: int | None = None,
+    *,
     output_size: int | None = None,
+    out: Out = None,
 ) -> Tensor:
     """Repeats each slice of a dim in place.
 
@@ -5747,10 +6679,13 @@ def repeat_interleave(
 
     Result dtype: the input's.
     """
-    return _call("repeat_interleave", input, repeats, dim, output_size)
+    return _call("repeat_interleave", out, input, repeats, dim, output_size)
 
 
-def reshape(input: TensorLike, shape: int | Sequence[int]) -> Tensor:
+repeat_interleave = Direct(repeat_interleave, "repeat_interleave", 3)
+
+
+def reshape(input: TensorLike, shape: int | Sequence[int], *, out: Out = None) -> Tensor:
     """The same elements, in row-major order, under another shape.
 
     The result is a view where the strides allow one, and otherwise a copy.
@@ -5761,7 +6696,10 @@ def reshape(input: TensorLike, shape: int | Sequence[int]) -> Tensor:
 
     Result dtype: the input's.
     """
-    return _call("reshape", input, shape)
+    return _call("reshape", out, input, shape)
+
+
+reshape = Direct(reshape, "reshape", 2)
 
 
 def rms_norm(
@@ -5770,6 +6708,7 @@ def rms_norm(
     *,
     weight: TensorLike | None = None,
     eps: float | None = None,
+    out: Out = None,
 ) -> Tensor:
     """Divide by the root mean square over the last dims, then scale.
 
@@ -5781,7 +6720,10 @@ def rms_norm(
 
     Result dtype: the input's, which is floating.
     """
-    return _call("rms_norm", input, normalized_shape, weight, eps)
+    return _call("rms_norm", out, input, normalized_shape, weight, eps)
+
+
+rms_norm = Direct(rms_norm, "rms_norm", 2)
 
 
 def roll(
@@ -5789,6 +6731,7 @@ def roll(
     shifts: int | Sequence[int],
     *,
     dims: int | Sequence[int] | None = None,
+    out: Out = None,
 ) -> Tensor:
     """Shifts elements along dims; those that pass the end come round to the start.
 
@@ -5799,10 +6742,13 @@ def roll(
 
     Result dtype: the input's.
     """
-    return _call("roll", input, shifts, dims)
+    return _call("roll", out, input, shifts, dims)
 
 
-def round(input: TensorLike) -> Tensor:
+roll = Direct(roll, "roll", 2)
+
+
+def round(input: TensorLike, *, out: Out = None) -> Tensor:
     """Round to the nearest integer, the even one in a tie.
 
     The result is exact.
@@ -5812,10 +6758,13 @@ def round(input: TensorLike) -> Tensor:
 
     Result dtype: the input's.
     """
-    return _call("round", input)
+    return _call("round", out, input)
 
 
-def rsqrt(input: TensorLike) -> Tensor:
+round = Direct(round, "round", 1)
+
+
+def rsqrt(input: TensorLike, *, out: Out = None) -> Tensor:
     """1 / sqrt(input).
 
     The error is at most 1.5 ulp in float32 and 1.5 in float64.
@@ -5825,7 +6774,10 @@ def rsqrt(input: TensorLike) -> Tensor:
 
     Result dtype: the input's if floating; float64 for int32 and int64; else float32.
     """
-    return _call("rsqrt", input)
+    return _call("rsqrt", out, input)
+
+
+rsqrt = Direct(rsqrt, "rsqrt", 1)
 
 
 def scaled_dot_product_attention(
@@ -5837,6 +6789,7 @@ def scaled_dot_product_attention(
     is_causal: bool = False,
     scale: float | None = None,
     enable_gqa: bool = False,
+    out: Out = None,
 ) -> Tensor:
     """softmax(query key' scale) value.
 
@@ -5856,6 +6809,7 @@ def scaled_dot_product_attention(
     """
     return _call(
         "scaled_dot_product_attention",
+        out,
         query,
         key,
         value,
@@ -5866,7 +6820,21 @@ def scaled_dot_product_attention(
     )
 
 
-def scatter(input: TensorLike, index: TensorLike, src: TensorLike, *, dim: int = 0) -> Tensor:
+scaled_dot_product_attention = Direct(
+    scaled_dot_product_attention,
+    "scaled_dot_product_attention",
+    3,
+)
+
+
+def scatter(
+    input: TensorLike,
+    index: TensorLike,
+    src: TensorLike,
+    dim: int = 0,
+    *,
+    out: Out = None,
+) -> Tensor:
     """A copy with elements of src written where an index says.
 
     Along dim 0 of a matrix, result[index[i][j]][j] becomes src[i][j]. Where a position comes up
@@ -5880,10 +6848,20 @@ def scatter(input: TensorLike, index: TensorLike, src: TensorLike, *, dim: int =
 
     Result dtype: the input's.
     """
-    return _call("scatter", input, index, src, dim)
+    return _call("scatter", out, input, index, src, dim)
 
 
-def scatter_add(input: TensorLike, index: TensorLike, src: TensorLike, *, dim: int = 0) -> Tensor:
+scatter = Direct(scatter, "scatter", 4)
+
+
+def scatter_add(
+    input: TensorLike,
+    index: TensorLike,
+    src: TensorLike,
+    dim: int = 0,
+    *,
+    out: Out = None,
+) -> Tensor:
     """A copy with elements of src added where an index says.
 
     Along dim 0 of a matrix, src[i][j] is added to result[index[i][j]][j]. Terms are added in the
@@ -5898,10 +6876,19 @@ def scatter_add(input: TensorLike, index: TensorLike, src: TensorLike, *, dim: i
 
     Result dtype: the input's.
     """
-    return _call("scatter_add", input, index, src, dim)
+    return _call("scatter_add", out, input, index, src, dim)
 
 
-def searchsorted(sorted: TensorLike, values: TensorLike, *, right: bool = False) -> Tensor:
+scatter_add = Direct(scatter_add, "scatter_add", 4)
+
+
+def searchsorted(
+    sorted: TensorLike,
+    values: TensorLike,
+    *,
+    right: bool = False,
+    out: Out = None,
+) -> Tensor:
     """The index at which each value would go into a sorted row.
 
     The order is that of sort, with NaN last. It is not checked.
@@ -5913,10 +6900,13 @@ def searchsorted(sorted: TensorLike, values: TensorLike, *, right: bool = False)
 
     Result dtype: int64.
     """
-    return _call("searchsorted", sorted, values, right)
+    return _call("searchsorted", out, sorted, values, right)
 
 
-def select(input: TensorLike, dim: int, index: int) -> Tensor:
+searchsorted = Direct(searchsorted, "searchsorted", 2)
+
+
+def select(input: TensorLike, dim: int, index: int, *, out: Out = None) -> Tensor:
     """A view of one position of a dim, without that dim.
 
     Args:
@@ -5926,7 +6916,10 @@ def select(input: TensorLike, dim: int, index: int) -> Tensor:
 
     Result dtype: the input's.
     """
-    return _call("select", input, dim, index)
+    return _call("select", out, input, dim, index)
+
+
+select = Direct(select, "select", 3)
 
 
 def select_backward(
@@ -5934,6 +6927,8 @@ def select_backward(
     input_sizes: int | Sequence[int],
     dim: int,
     index: int,
+    *,
+    out: Out = None,
 ) -> Tensor:
     """The gradient of select's input: zeros, but for the part selected.
 
@@ -5945,10 +6940,13 @@ def select_backward(
 
     Result dtype: that of grad_output.
     """
-    return _call("select_backward", grad_output, input_sizes, dim, index)
+    return _call("select_backward", out, grad_output, input_sizes, dim, index)
 
 
-def select_copy(input: TensorLike, dim: int, index: int) -> Tensor:
+select_backward = Direct(select_backward, "select_backward", 4)
+
+
+def select_copy(input: TensorLike, dim: int, index: int, *, out: Out = None) -> Tensor:
     """A copy of what select views.
 
     Args:
@@ -5958,10 +6956,20 @@ def select_copy(input: TensorLike, dim: int, index: int) -> Tensor:
 
     Result dtype: the input's.
     """
-    return _call("select_copy", input, dim, index)
+    return _call("select_copy", out, input, dim, index)
 
 
-def select_scatter(input: TensorLike, src: TensorLike, dim: int, index: int) -> Tensor:
+select_copy = Direct(select_copy, "select_copy", 3)
+
+
+def select_scatter(
+    input: TensorLike,
+    src: TensorLike,
+    dim: int,
+    index: int,
+    *,
+    out: Out = None,
+) -> Tensor:
     """A copy with src in place of what select views.
 
     Args:
@@ -5972,10 +6980,13 @@ def select_scatter(input: TensorLike, src: TensorLike, dim: int, index: int) -> 
 
     Result dtype: the input's.
     """
-    return _call("select_scatter", input, src, dim, index)
+    return _call("select_scatter", out, input, src, dim, index)
 
 
-def sgn(input: TensorLike) -> Tensor:
+select_scatter = Direct(select_scatter, "select_scatter", 4)
+
+
+def sgn(input: TensorLike, *, out: Out = None) -> Tensor:
     """The same as sign.
 
     The result is exact.
@@ -5985,13 +6996,16 @@ def sgn(input: TensorLike) -> Tensor:
 
     Result dtype: the input's.
     """
-    return _call("sgn", input)
+    return _call("sgn", out, input)
+
+
+sgn = Direct(sgn, "sgn", 1)
 
 
 def shannon_entropy(
     input: TensorLike,
-    *,
     dim: int | Sequence[int] | None = None,
+    *,
     keepdim: bool = False,
     dtype: DType | None = None,
     skipna: bool = False,
@@ -6002,6 +7016,7 @@ def shannon_entropy(
     step: int | None = None,
     partial: bool = False,
     center: bool = False,
+    out: Out = None,
 ) -> Tensor:
     """Entropy in bits: -sum(x log2 x).
 
@@ -6027,6 +7042,7 @@ def shannon_entropy(
     """
     return _call(
         "shannon_entropy",
+        out,
         input,
         dim,
         keepdim,
@@ -6042,7 +7058,10 @@ def shannon_entropy(
     )
 
 
-def sigmoid(input: TensorLike) -> Tensor:
+shannon_entropy = Direct(shannon_entropy, "shannon_entropy", 2)
+
+
+def sigmoid(input: TensorLike, *, out: Out = None) -> Tensor:
     """The logistic function: 1 / (1 + exp(-input)).
 
     The error is at most 3 ulp in float32 and 3 in float64.
@@ -6052,10 +7071,13 @@ def sigmoid(input: TensorLike) -> Tensor:
 
     Result dtype: the input's if floating; float64 for int32 and int64; else float32.
     """
-    return _call("sigmoid", input)
+    return _call("sigmoid", out, input)
 
 
-def sign(input: TensorLike) -> Tensor:
+sigmoid = Direct(sigmoid, "sigmoid", 1)
+
+
+def sign(input: TensorLike, *, out: Out = None) -> Tensor:
     """-1, 0 or 1 by the sign; 0 for NaN.
 
     The result is exact.
@@ -6065,10 +7087,13 @@ def sign(input: TensorLike) -> Tensor:
 
     Result dtype: the input's.
     """
-    return _call("sign", input)
+    return _call("sign", out, input)
 
 
-def silu(input: TensorLike) -> Tensor:
+sign = Direct(sign, "sign", 1)
+
+
+def silu(input: TensorLike, *, out: Out = None) -> Tensor:
     """input * sigmoid(input).
 
     The error is at most 4 ulp in float32 and 4 in float64.
@@ -6078,10 +7103,13 @@ def silu(input: TensorLike) -> Tensor:
 
     Result dtype: the input's.
     """
-    return _call("silu", input)
+    return _call("silu", out, input)
 
 
-def sin(input: TensorLike) -> Tensor:
+silu = Direct(silu, "silu", 1)
+
+
+def sin(input: TensorLike, *, out: Out = None) -> Tensor:
     """Sine of an angle in radians.
 
     The error is at most 2.5 ulp in float32 and 1 in float64.
@@ -6091,10 +7119,13 @@ def sin(input: TensorLike) -> Tensor:
 
     Result dtype: the input's if floating; float64 for int32 and int64; else float32.
     """
-    return _call("sin", input)
+    return _call("sin", out, input)
 
 
-def sinc(input: TensorLike) -> Tensor:
+sin = Direct(sin, "sin", 1)
+
+
+def sinc(input: TensorLike, *, out: Out = None) -> Tensor:
     """sin(pi * input) / (pi * input), and 1 at 0.
 
     The error is at most 4 ulp in float32 and 4 in float64.
@@ -6104,10 +7135,13 @@ def sinc(input: TensorLike) -> Tensor:
 
     Result dtype: the input's if floating; float64 for int32 and int64; else float32.
     """
-    return _call("sinc", input)
+    return _call("sinc", out, input)
 
 
-def sinh(input: TensorLike) -> Tensor:
+sinc = Direct(sinc, "sinc", 1)
+
+
+def sinh(input: TensorLike, *, out: Out = None) -> Tensor:
     """Hyperbolic sine.
 
     The error is at most 3 ulp in float32 and 3 in float64.
@@ -6117,13 +7151,16 @@ def sinh(input: TensorLike) -> Tensor:
 
     Result dtype: the input's if floating; float64 for int32 and int64; else float32.
     """
-    return _call("sinh", input)
+    return _call("sinh", out, input)
+
+
+sinh = Direct(sinh, "sinh", 1)
 
 
 def skew(
     input: TensorLike,
-    *,
     dim: int | Sequence[int] | None = None,
+    *,
     keepdim: bool = False,
     dtype: DType | None = None,
     skipna: bool = False,
@@ -6134,6 +7171,7 @@ def skew(
     step: int | None = None,
     partial: bool = False,
     center: bool = False,
+    out: Out = None,
 ) -> Tensor:
     """Skewness.
 
@@ -6160,6 +7198,7 @@ def skew(
     """
     return _call(
         "skew",
+        out,
         input,
         dim,
         keepdim,
@@ -6175,13 +7214,17 @@ def skew(
     )
 
 
+skew = Direct(skew, "skew", 2)
+
+
 def slice(
     input: TensorLike,
-    *,
     dim: int = 0,
+    *,
     start: int = 0,
     end: int | None = None,
     step: int = 1,
+    out: Out = None,
 ) -> Tensor:
     """A view of start:end:step along a dim.
 
@@ -6196,17 +7239,21 @@ def slice(
 
     Result dtype: the input's.
     """
-    return _call("slice", input, dim, start, end, step)
+    return _call("slice", out, input, dim, start, end, step)
+
+
+slice = Direct(slice, "slice", 2)
 
 
 def slice_backward(
     grad_output: TensorLike,
     input_sizes: int | Sequence[int],
-    *,
     dim: int = 0,
+    *,
     start: int = 0,
     end: int | None = None,
     step: int = 1,
+    out: Out = None,
 ) -> Tensor:
     """The gradient of slice's input: zeros, but for the part sliced.
 
@@ -6220,16 +7267,20 @@ def slice_backward(
 
     Result dtype: that of grad_output.
     """
-    return _call("slice_backward", grad_output, input_sizes, dim, start, end, step)
+    return _call("slice_backward", out, grad_output, input_sizes, dim, start, end, step)
+
+
+slice_backward = Direct(slice_backward, "slice_backward", 3)
 
 
 def slice_copy(
     input: TensorLike,
-    *,
     dim: int = 0,
+    *,
     start: int = 0,
     end: int | None = None,
     step: int = 1,
+    out: Out = None,
 ) -> Tensor:
     """A copy of what slice views.
 
@@ -6242,17 +7293,21 @@ def slice_copy(
 
     Result dtype: the input's.
     """
-    return _call("slice_copy", input, dim, start, end, step)
+    return _call("slice_copy", out, input, dim, start, end, step)
+
+
+slice_copy = Direct(slice_copy, "slice_copy", 2)
 
 
 def slice_scatter(
     input: TensorLike,
     src: TensorLike,
-    *,
     dim: int = 0,
+    *,
     start: int = 0,
     end: int | None = None,
     step: int = 1,
+    out: Out = None,
 ) -> Tensor:
     """A copy with src in place of what slice views.
 
@@ -6266,7 +7321,10 @@ def slice_scatter(
 
     Result dtype: the input's.
     """
-    return _call("slice_scatter", input, src, dim, start, end, step)
+    return _call("slice_scatter", out, input, src, dim, start, end, step)
+
+
+slice_scatter = Direct(slice_scatter, "slice_scatter", 3)
 
 
 def smooth_l1_loss(
@@ -6283,6 +7341,7 @@ def smooth_l1_loss(
     step: int | None = None,
     partial: bool = False,
     center: bool = False,
+    out: Out = None,
 ) -> Tensor:
     """Absolute error, rounded into a parabola near 0.
 
@@ -6307,6 +7366,7 @@ def smooth_l1_loss(
     """
     return _call(
         "smooth_l1_loss",
+        out,
         input,
         target,
         reduction,
@@ -6322,7 +7382,16 @@ def smooth_l1_loss(
     )
 
 
-def softmax(input: TensorLike, *, dim: int = -1, dtype: DType | None = None) -> Tensor:
+smooth_l1_loss = Direct(smooth_l1_loss, "smooth_l1_loss", 2)
+
+
+def softmax(
+    input: TensorLike,
+    dim: int = -1,
+    *,
+    dtype: DType | None = None,
+    out: Out = None,
+) -> Tensor:
     """Exponentials, scaled so that each line along a dim adds up to 1.
 
     Within 8 ulp in float32 at any length, and 1 in 16-bit floats. A line that holds NaN or inf, or
@@ -6335,10 +7404,13 @@ def softmax(input: TensorLike, *, dim: int = -1, dtype: DType | None = None) -> 
 
     Result dtype: the input's, which must be floating.
     """
-    return _call("softmax", input, dim, dtype)
+    return _call("softmax", out, input, dim, dtype)
 
 
-def solve(input: TensorLike, other: TensorLike) -> Tensor:
+softmax = Direct(softmax, "softmax", 2)
+
+
+def solve(input: TensorLike, other: TensorLike, *, out: Out = None) -> Tensor:
     """Solves A X = B for a square A.
 
     Leading dims are a batch. NaN or infinity is an error. So is a singular matrix, which has a
@@ -6350,10 +7422,19 @@ def solve(input: TensorLike, other: TensorLike) -> Tensor:
 
     Result dtype: the input's, which is floating; halves are computed in float32.
     """
-    return _call("solve", input, other)
+    return _call("solve", out, input, other)
 
 
-def sort(input: TensorLike, *, dim: int = -1, descending: bool = False) -> tuple[Tensor, ...]:
+solve = Direct(solve, "solve", 2)
+
+
+def sort(
+    input: TensorLike,
+    dim: int = -1,
+    *,
+    descending: bool = False,
+    out: Out = None,
+) -> tuple[Tensor, ...]:
     """The values in order along a dim, and the indices that they had.
 
     Equal values keep their order, and -0 equals 0. NaN is larger than any number. The dim can have
@@ -6366,14 +7447,18 @@ def sort(input: TensorLike, *, dim: int = -1, descending: bool = False) -> tuple
 
     Result dtype: the input's; int64 for the indices.
     """
-    return _call("sort", input, dim, descending)
+    return _call("sort", out, input, dim, descending)
+
+
+sort = Direct(sort, "sort", 2)
 
 
 def split(
     input: TensorLike,
     split_size: int | Sequence[int],
-    *,
     dim: int = 0,
+    *,
+    out: Out = None,
 ) -> tuple[Tensor, ...]:
     """Cuts a dim into views of a given size.
 
@@ -6387,14 +7472,18 @@ def split(
 
     Result dtype: the input's.
     """
-    return _call("split", input, split_size, dim)
+    return _call("split", out, input, split_size, dim)
+
+
+split = Direct(split, "split", 3)
 
 
 def split_copy(
     input: TensorLike,
     split_size: int | Sequence[int],
-    *,
     dim: int = 0,
+    *,
+    out: Out = None,
 ) -> tuple[Tensor, ...]:
     """Copies of what split views.
 
@@ -6405,10 +7494,13 @@ def split_copy(
 
     Result dtype: the input's.
     """
-    return _call("split_copy", input, split_size, dim)
+    return _call("split_copy", out, input, split_size, dim)
 
 
-def sqrt(input: TensorLike) -> Tensor:
+split_copy = Direct(split_copy, "split_copy", 3)
+
+
+def sqrt(input: TensorLike, *, out: Out = None) -> Tensor:
     """Square root.
 
     Args:
@@ -6416,10 +7508,13 @@ def sqrt(input: TensorLike) -> Tensor:
 
     Result dtype: the input's if floating; float64 for int32 and int64; else float32.
     """
-    return _call("sqrt", input)
+    return _call("sqrt", out, input)
 
 
-def square(input: TensorLike) -> Tensor:
+sqrt = Direct(sqrt, "sqrt", 1)
+
+
+def square(input: TensorLike, *, out: Out = None) -> Tensor:
     """Square.
 
     Args:
@@ -6427,13 +7522,16 @@ def square(input: TensorLike) -> Tensor:
 
     Result dtype: the input's; int64 for bool.
     """
-    return _call("square", input)
+    return _call("square", out, input)
+
+
+square = Direct(square, "square", 1)
 
 
 def squared_norm(
     input: TensorLike,
-    *,
     dim: int | Sequence[int] | None = None,
+    *,
     keepdim: bool = False,
     dtype: DType | None = None,
     skipna: bool = False,
@@ -6444,6 +7542,7 @@ def squared_norm(
     step: int | None = None,
     partial: bool = False,
     center: bool = False,
+    out: Out = None,
 ) -> Tensor:
     """Sum of squares.
 
@@ -6467,6 +7566,7 @@ def squared_norm(
     """
     return _call(
         "squared_norm",
+        out,
         input,
         dim,
         keepdim,
@@ -6482,7 +7582,15 @@ def squared_norm(
     )
 
 
-def squeeze(input: TensorLike, *, dim: int | Sequence[int] | None = None) -> Tensor:
+squared_norm = Direct(squared_norm, "squared_norm", 2)
+
+
+def squeeze(
+    input: TensorLike,
+    dim: int | Sequence[int] | None = None,
+    *,
+    out: Out = None,
+) -> Tensor:
     """A view without dims of size 1.
 
     Args:
@@ -6491,10 +7599,13 @@ def squeeze(input: TensorLike, *, dim: int | Sequence[int] | None = None) -> Ten
 
     Result dtype: the input's.
     """
-    return _call("squeeze", input, dim)
+    return _call("squeeze", out, input, dim)
 
 
-def stack(tensors: Sequence[TensorLike], *, dim: int = 0) -> Tensor:
+squeeze = Direct(squeeze, "squeeze", 2)
+
+
+def stack(tensors: Sequence[TensorLike], dim: int = 0, *, out: Out = None) -> Tensor:
     """Joins tensors of one shape along a new dim.
 
     Args:
@@ -6503,13 +7614,16 @@ def stack(tensors: Sequence[TensorLike], *, dim: int = 0) -> Tensor:
 
     Result dtype: the inputs', promoted.
     """
-    return _call("stack", tensors, dim)
+    return _call("stack", out, tensors, dim)
+
+
+stack = Direct(stack, "stack", 2)
 
 
 def std(
     input: TensorLike,
-    *,
     dim: int | Sequence[int] | None = None,
+    *,
     keepdim: bool = False,
     dtype: DType | None = None,
     correction: float | None = None,
@@ -6522,6 +7636,7 @@ def std(
     step: int | None = None,
     partial: bool = False,
     center: bool = False,
+    out: Out = None,
 ) -> Tensor:
     """Standard deviation.
 
@@ -6549,6 +7664,7 @@ def std(
     """
     return _call(
         "std",
+        out,
         input,
         dim,
         keepdim,
@@ -6566,10 +7682,13 @@ def std(
     )
 
 
+std = Direct(std, "std", 2)
+
+
 def std_mean(
     input: TensorLike,
-    *,
     dim: int | Sequence[int] | None = None,
+    *,
     keepdim: bool = False,
     dtype: DType | None = None,
     correction: float | None = None,
@@ -6582,6 +7701,7 @@ def std_mean(
     step: int | None = None,
     partial: bool = False,
     center: bool = False,
+    out: Out = None,
 ) -> tuple[Tensor, ...]:
     """Standard deviation and mean, in one pass.
 
@@ -6609,6 +7729,7 @@ def std_mean(
     """
     return _call(
         "std_mean",
+        out,
         input,
         dim,
         keepdim,
@@ -6626,7 +7747,16 @@ def std_mean(
     )
 
 
-def sub(input: TensorLike, other: TensorLike, *, alpha: float | None = None) -> Tensor:
+std_mean = Direct(std_mean, "std_mean", 2)
+
+
+def sub(
+    input: TensorLike,
+    other: TensorLike,
+    *,
+    alpha: float | None = None,
+    out: Out = None,
+) -> Tensor:
     """Subtract: input - alpha * other.
 
     Args:
@@ -6636,13 +7766,16 @@ def sub(input: TensorLike, other: TensorLike, *, alpha: float | None = None) -> 
 
     Result dtype: the operands' promoted dtype.
     """
-    return _call("sub", input, other, alpha)
+    return _call("sub", out, input, other, alpha)
+
+
+sub = Direct(sub, "sub", 2)
 
 
 def sum(
     input: TensorLike,
-    *,
     dim: int | Sequence[int] | None = None,
+    *,
     keepdim: bool = False,
     dtype: DType | None = None,
     weights: TensorLike | None = None,
@@ -6654,6 +7787,7 @@ def sum(
     step: int | None = None,
     partial: bool = False,
     center: bool = False,
+    out: Out = None,
 ) -> Tensor:
     """Sum.
 
@@ -6682,6 +7816,7 @@ def sum(
     """
     return _call(
         "sum",
+        out,
         input,
         dim,
         keepdim,
@@ -6698,7 +7833,10 @@ def sum(
     )
 
 
-def svd(input: TensorLike, *, some: bool = False) -> tuple[Tensor, ...]:
+sum = Direct(sum, "sum", 2)
+
+
+def svd(input: TensorLike, *, some: bool = False, out: Out = None) -> tuple[Tensor, ...]:
     """The singular value decomposition: U, S and V, for a matrix U diag(S) V'.
 
     [M,N] gives [M,M], [K] and [N,N], where K is the lesser of M and N. The values descend, and a
@@ -6710,10 +7848,13 @@ def svd(input: TensorLike, *, some: bool = False) -> tuple[Tensor, ...]:
 
     Result dtype: the input's, which is floating; halves are computed in float32.
     """
-    return _call("svd", input, some)
+    return _call("svd", out, input, some)
 
 
-def svdvals(input: TensorLike) -> Tensor:
+svd = Direct(svd, "svd", 1)
+
+
+def svdvals(input: TensorLike, *, out: Out = None) -> Tensor:
     """The singular values, descending.
 
     Leading dims are a batch. NaN or infinity is an error.
@@ -6723,10 +7864,13 @@ def svdvals(input: TensorLike) -> Tensor:
 
     Result dtype: the input's, which is floating; halves are computed in float32.
     """
-    return _call("svdvals", input)
+    return _call("svdvals", out, input)
 
 
-def t(input: TensorLike) -> Tensor:
+svdvals = Direct(svdvals, "svdvals", 1)
+
+
+def t(input: TensorLike, *, out: Out = None) -> Tensor:
     """A transposed view of a matrix.
 
     A vector or a 0-d tensor stays as it is.
@@ -6736,10 +7880,19 @@ def t(input: TensorLike) -> Tensor:
 
     Result dtype: the input's.
     """
-    return _call("t", input)
+    return _call("t", out, input)
 
 
-def take_along_dim(input: TensorLike, index: TensorLike, *, dim: int | None = None) -> Tensor:
+t = Direct(t, "t", 1)
+
+
+def take_along_dim(
+    input: TensorLike,
+    index: TensorLike,
+    dim: int | None = None,
+    *,
+    out: Out = None,
+) -> Tensor:
     """Picks elements along a dim, by an index that broadcasts with the input.
 
     Args:
@@ -6749,10 +7902,13 @@ def take_along_dim(input: TensorLike, index: TensorLike, *, dim: int | None = No
 
     Result dtype: the input's.
     """
-    return _call("take_along_dim", input, index, dim)
+    return _call("take_along_dim", out, input, index, dim)
 
 
-def tan(input: TensorLike) -> Tensor:
+take_along_dim = Direct(take_along_dim, "take_along_dim", 3)
+
+
+def tan(input: TensorLike, *, out: Out = None) -> Tensor:
     """Tangent of an angle in radians.
 
     The error is at most 3.5 ulp in float32 and 1 in float64.
@@ -6762,10 +7918,13 @@ def tan(input: TensorLike) -> Tensor:
 
     Result dtype: the input's if floating; float64 for int32 and int64; else float32.
     """
-    return _call("tan", input)
+    return _call("tan", out, input)
 
 
-def tanh(input: TensorLike) -> Tensor:
+tan = Direct(tan, "tan", 1)
+
+
+def tanh(input: TensorLike, *, out: Out = None) -> Tensor:
     """Hyperbolic tangent.
 
     The error is at most 3 ulp in float32 and 3 in float64.
@@ -6775,14 +7934,18 @@ def tanh(input: TensorLike) -> Tensor:
 
     Result dtype: the input's if floating; float64 for int32 and int64; else float32.
     """
-    return _call("tanh", input)
+    return _call("tanh", out, input)
+
+
+tanh = Direct(tanh, "tanh", 1)
 
 
 def tensor_split(
     input: TensorLike,
     sections: int | Sequence[int],
-    *,
     dim: int = 0,
+    *,
+    out: Out = None,
 ) -> tuple[Tensor, ...]:
     """Cuts a dim into exactly a given number of views, or at given positions.
 
@@ -6796,10 +7959,13 @@ def tensor_split(
 
     Result dtype: the input's.
     """
-    return _call("tensor_split", input, sections, dim)
+    return _call("tensor_split", out, input, sections, dim)
 
 
-def tensordot(input: TensorLike, other: TensorLike, *, dims: int = 2) -> Tensor:
+tensor_split = Direct(tensor_split, "tensor_split", 3)
+
+
+def tensordot(input: TensorLike, other: TensorLike, *, dims: int = 2, out: Out = None) -> Tensor:
     """Sums products over the last dims of one tensor and the first dims of another.
 
     Args:
@@ -6809,10 +7975,19 @@ def tensordot(input: TensorLike, other: TensorLike, *, dims: int = 2) -> Tensor:
 
     Result dtype: the operands', promoted; not bool.
     """
-    return _call("tensordot", input, other, dims)
+    return _call("tensordot", out, input, other, dims)
 
 
-def to(input: TensorLike, *, dtype: DType | None = None, device: str | None = None) -> Tensor:
+tensordot = Direct(tensordot, "tensordot", 2)
+
+
+def to(
+    input: TensorLike,
+    *,
+    dtype: DType | None = None,
+    device: str | None = None,
+    out: Out = None,
+) -> Tensor:
     """Convert to another dtype or device.
 
     Floats round to nearest, and integers wrap. A float becomes an integer by truncation: NaN gives
@@ -6826,16 +8001,20 @@ def to(input: TensorLike, *, dtype: DType | None = None, device: str | None = No
 
     Result dtype: the one asked for.
     """
-    return _call("to", input, dtype, device)
+    return _call("to", out, input, dtype, device)
+
+
+to = Direct(to, "to", 1)
 
 
 def topk(
     input: TensorLike,
     k: int,
-    *,
     dim: int = -1,
+    *,
     smallest: bool = False,
     unsorted: bool = False,
+    out: Out = None,
 ) -> tuple[Tensor, ...]:
     """The k largest values along a dim, largest first, and their indices.
 
@@ -6851,10 +8030,13 @@ def topk(
 
     Result dtype: the input's; int64 for the indices.
     """
-    return _call("topk", input, k, dim, smallest, unsorted)
+    return _call("topk", out, input, k, dim, smallest, unsorted)
 
 
-def trace(input: TensorLike) -> Tensor:
+topk = Direct(topk, "topk", 3)
+
+
+def trace(input: TensorLike, *, out: Out = None) -> Tensor:
     """The sum of a matrix's main diagonal.
 
     Args:
@@ -6862,10 +8044,13 @@ def trace(input: TensorLike) -> Tensor:
 
     Result dtype: the input's if floating, else int64.
     """
-    return _call("trace", input)
+    return _call("trace", out, input)
 
 
-def transpose(input: TensorLike, dim0: int, dim1: int) -> Tensor:
+trace = Direct(trace, "trace", 1)
+
+
+def transpose(input: TensorLike, dim0: int, dim1: int, *, out: Out = None) -> Tensor:
     """A view with two dims swapped.
 
     Args:
@@ -6875,10 +8060,13 @@ def transpose(input: TensorLike, dim0: int, dim1: int) -> Tensor:
 
     Result dtype: the input's.
     """
-    return _call("transpose", input, dim0, dim1)
+    return _call("transpose", out, input, dim0, dim1)
 
 
-def tril(input: TensorLike, *, diagonal: int = 0) -> Tensor:
+transpose = Direct(transpose, "transpose", 3)
+
+
+def tril(input: TensorLike, *, diagonal: int = 0, out: Out = None) -> Tensor:
     """The lower triangle of each matrix, with zeros above a diagonal.
 
     Args:
@@ -6887,10 +8075,13 @@ def tril(input: TensorLike, *, diagonal: int = 0) -> Tensor:
 
     Result dtype: the input's.
     """
-    return _call("tril", input, diagonal)
+    return _call("tril", out, input, diagonal)
 
 
-def triu(input: TensorLike, *, diagonal: int = 0) -> Tensor:
+tril = Direct(tril, "tril", 1)
+
+
+def triu(input: TensorLike, *, diagonal: int = 0, out: Out = None) -> Tensor:
     """The upper triangle of each matrix, with zeros below a diagonal.
 
     Args:
@@ -6899,10 +8090,13 @@ def triu(input: TensorLike, *, diagonal: int = 0) -> Tensor:
 
     Result dtype: the input's.
     """
-    return _call("triu", input, diagonal)
+    return _call("triu", out, input, diagonal)
 
 
-def trunc(input: TensorLike) -> Tensor:
+triu = Direct(triu, "triu", 1)
+
+
+def trunc(input: TensorLike, *, out: Out = None) -> Tensor:
     """Round towards zero.
 
     The result is exact.
@@ -6912,10 +8106,13 @@ def trunc(input: TensorLike) -> Tensor:
 
     Result dtype: the input's.
     """
-    return _call("trunc", input)
+    return _call("trunc", out, input)
 
 
-def unbind(input: TensorLike, *, dim: int = 0) -> tuple[Tensor, ...]:
+trunc = Direct(trunc, "trunc", 1)
+
+
+def unbind(input: TensorLike, dim: int = 0, *, out: Out = None) -> tuple[Tensor, ...]:
     """A view of each position of a dim, without that dim.
 
     There can be at most 1048576 pieces.
@@ -6926,7 +8123,10 @@ def unbind(input: TensorLike, *, dim: int = 0) -> tuple[Tensor, ...]:
 
     Result dtype: the input's.
     """
-    return _call("unbind", input, dim)
+    return _call("unbind", out, input, dim)
+
+
+unbind = Direct(unbind, "unbind", 2)
 
 
 @overload
@@ -6936,6 +8136,7 @@ def unique(
     dim: int | None = None,
     inverse: Literal[False] = False,
     counts: Literal[False] = False,
+    out: Out = None,
 ) -> Tensor: ...
 @overload
 def unique(
@@ -6944,6 +8145,7 @@ def unique(
     dim: int | None = None,
     inverse: Literal[True],
     counts: bool = False,
+    out: Out = None,
 ) -> tuple[Tensor, ...]: ...
 @overload
 def unique(
@@ -6952,6 +8154,7 @@ def unique(
     dim: int | None = None,
     inverse: bool = False,
     counts: Literal[True],
+    out: Out = None,
 ) -> tuple[Tensor, ...]: ...
 def unique(
     input: TensorLike,
@@ -6959,6 +8162,7 @@ def unique(
     dim: int | None = None,
     inverse: bool = False,
     counts: bool = False,
+    out: Out = None,
 ) -> Tensor | tuple[Tensor, ...]:
     """The distinct values, or the distinct slices along a dim, in ascending order.
 
@@ -6974,14 +8178,15 @@ def unique(
 
     Result dtype: the input's; int64 for the inverse and the counts.
     """
-    return _call("unique", input, dim, inverse, counts)
+    return _call("unique", out, input, dim, inverse, counts)
 
 
 def unsafe_split(
     input: TensorLike,
     split_size: int | Sequence[int],
-    *,
     dim: int = 0,
+    *,
+    out: Out = None,
 ) -> tuple[Tensor, ...]:
     """The same as split.
 
@@ -6994,10 +8199,13 @@ def unsafe_split(
 
     Result dtype: the input's.
     """
-    return _call("unsafe_split", input, split_size, dim)
+    return _call("unsafe_split", out, input, split_size, dim)
 
 
-def unsqueeze(input: TensorLike, dim: int) -> Tensor:
+unsafe_split = Direct(unsafe_split, "unsafe_split", 3)
+
+
+def unsqueeze(input: TensorLike, dim: int, *, out: Out = None) -> Tensor:
     """A view with a new dim of size 1.
 
     Args:
@@ -7006,13 +8214,16 @@ def unsqueeze(input: TensorLike, dim: int) -> Tensor:
 
     Result dtype: the input's.
     """
-    return _call("unsqueeze", input, dim)
+    return _call("unsqueeze", out, input, dim)
+
+
+unsqueeze = Direct(unsqueeze, "unsqueeze", 2)
 
 
 def var(
     input: TensorLike,
-    *,
     dim: int | Sequence[int] | None = None,
+    *,
     keepdim: bool = False,
     dtype: DType | None = None,
     correction: float | None = None,
@@ -7025,6 +8236,7 @@ def var(
     step: int | None = None,
     partial: bool = False,
     center: bool = False,
+    out: Out = None,
 ) -> Tensor:
     """Variance.
 
@@ -7052,6 +8264,7 @@ def var(
     """
     return _call(
         "var",
+        out,
         input,
         dim,
         keepdim,
@@ -7069,10 +8282,13 @@ def var(
     )
 
 
+var = Direct(var, "var", 2)
+
+
 def var_mean(
     input: TensorLike,
-    *,
     dim: int | Sequence[int] | None = None,
+    *,
     keepdim: bool = False,
     dtype: DType | None = None,
     correction: float | None = None,
@@ -7085,6 +8301,7 @@ def var_mean(
     step: int | None = None,
     partial: bool = False,
     center: bool = False,
+    out: Out = None,
 ) -> tuple[Tensor, ...]:
     """Variance and mean, in one pass.
 
@@ -7112,6 +8329,7 @@ def var_mean(
     """
     return _call(
         "var_mean",
+        out,
         input,
         dim,
         keepdim,
@@ -7129,7 +8347,16 @@ def var_mean(
     )
 
 
-def where(condition: TensorLike, input: TensorLike, other: TensorLike) -> Tensor:
+var_mean = Direct(var_mean, "var_mean", 2)
+
+
+def where(
+    condition: TensorLike,
+    input: TensorLike,
+    other: TensorLike,
+    *,
+    out: Out = None,
+) -> Tensor:
     """Take from one operand where a condition holds, and from the other elsewhere.
 
     Args:
@@ -7139,10 +8366,13 @@ def where(condition: TensorLike, input: TensorLike, other: TensorLike) -> Tensor
 
     Result dtype: the promoted dtype of input and other.
     """
-    return _call("where", condition, input, other)
+    return _call("where", out, condition, input, other)
 
 
-def xlogy(input: TensorLike, other: TensorLike) -> Tensor:
+where = Direct(where, "where", 3)
+
+
+def xlogy(input: TensorLike, other: TensorLike, *, out: Out = None) -> Tensor:
     """input * log(other), and 0 where input is 0.
 
     Within 3 ulp. NaN in other gives NaN.
@@ -7154,20 +8384,34 @@ def xlogy(input: TensorLike, other: TensorLike) -> Tensor:
     Result dtype: the operands' promoted dtype if floating; float64 for int32 and int64; else
     float32.
     """
-    return _call("xlogy", input, other)
+    return _call("xlogy", out, input, other)
 
 
-def zeros(shape: int | Sequence[int], *, dtype: DType = "float32", device: str = "cpu") -> Tensor:
+xlogy = Direct(xlogy, "xlogy", 2)
+
+
+def zeros(
+    shape: int | Sequence[int],
+    *,
+    dtype: DType = "float32",
+    device: str = "cpu",
+    requires_grad: bool = False,
+    out: Out = None,
+) -> Tensor:
     """A tensor of zeros.
 
     Args:
         shape: the result's sizes
         dtype: the result's dtype
         device: where the result lives
+        requires_grad: mark the result as needing a gradient; floating dtypes only
 
     Result dtype: float32, unless dtype is given.
     """
-    return _call("zeros", shape, dtype, device)
+    return _call("zeros", out, shape, dtype, device, requires_grad)
+
+
+zeros = Direct(zeros, "zeros", 1)
 
 
 def zeros_like(
@@ -7175,6 +8419,8 @@ def zeros_like(
     *,
     dtype: DType | None = None,
     device: str | None = None,
+    requires_grad: bool = False,
+    out: Out = None,
 ) -> Tensor:
     """Zeros in the shape of a tensor.
 
@@ -7182,7 +8428,274 @@ def zeros_like(
         input: the tensor to take the shape of
         dtype: the result's dtype; the input's if not given
         device: where the result lives; where the input does if not given
+        requires_grad: mark the result as needing a gradient; floating dtypes only
 
     Result dtype: the input's, unless dtype is given.
     """
-    return _call("zeros_like", input, dtype, device)
+    return _call("zeros_like", out, input, dtype, device, requires_grad)
+
+
+zeros_like = Direct(zeros_like, "zeros_like", 1)
+
+
+class Methods(Handle):
+    """The ops that start with a tensor."""
+
+    __slots__ = ()
+
+    abs = abs
+    abs_max = abs_max
+    abs_mean = abs_mean
+    abs_min = abs_min
+    abs_sum = abs_sum
+    acos = acos
+    acosh = acosh
+    add = add
+    addcdiv = addcdiv
+    addcmul = addcmul
+    all = all
+    allclose = allclose
+    amax = amax
+    amin = amin
+    aminmax = aminmax
+    any = any
+    any_inf = any_inf
+    any_nan = any_nan
+    argmax = argmax
+    argmin = argmin
+    argsort = argsort
+    as_strided = as_strided
+    asin = asin
+    asinh = asinh
+    atan = atan
+    atan2 = atan2
+    atanh = atanh
+    avg_pool2d = avg_pool2d
+    avg_pool2d_backward = avg_pool2d_backward
+    binary_cross_entropy = binary_cross_entropy
+    binary_cross_entropy_with_logits = binary_cross_entropy_with_logits
+    bitwise_and = bitwise_and
+    bitwise_left_shift = bitwise_left_shift
+    bitwise_not = bitwise_not
+    bitwise_or = bitwise_or
+    bitwise_right_shift = bitwise_right_shift
+    bitwise_xor = bitwise_xor
+    bmm = bmm
+    bucketize = bucketize
+    cdist = cdist
+    ceil = ceil
+    cholesky = cholesky
+    chunk = chunk
+    clamp = clamp
+    contiguous = contiguous
+    conv1d = conv1d
+    conv2d = conv2d
+    conv2d_weight = conv2d_weight
+    conv_transpose2d = conv_transpose2d
+    copysign = copysign
+    corrcoef = corrcoef
+    cos = cos
+    cosh = cosh
+    cosine_distance = cosine_distance
+    cosine_similarity = cosine_similarity
+    count = count
+    count_nonzero = count_nonzero
+    count_zero = count_zero
+    cov = cov
+    cross = cross
+    cross_entropy = cross_entropy
+    cummax = cummax
+    cummin = cummin
+    cumprod = cumprod
+    cumsum = cumsum
+    deg2rad = deg2rad
+    det = det
+    detach = detach
+    diag = diag
+    diff = diff
+    digamma = digamma
+    div = div
+    dot = dot
+    eigh = eigh
+    embedding = embedding
+    embedding_backward = embedding_backward
+    entropy = entropy
+    eq = eq
+    equal = equal
+    equals_with_eps = equals_with_eps
+    erf = erf
+    erfc = erfc
+    euclidean_distance = euclidean_distance
+    exp = exp
+    exp2 = exp2
+    expm1 = expm1
+    flatten = flatten
+    flip = flip
+    floor = floor
+    floor_divide = floor_divide
+    fmod = fmod
+    frac = frac
+    full_like = full_like
+    gather = gather
+    ge = ge
+    gelu = gelu
+    group_norm = group_norm
+    gt = gt
+    hamming_distance = hamming_distance
+    histc = histc
+    huber_loss = huber_loss
+    hypot = hypot
+    i0 = i0
+    index = index
+    index_add = index_add
+    index_select = index_select
+    inverse = inverse
+    isclose = isclose
+    isfinite = isfinite
+    isinf = isinf
+    isnan = isnan
+    isneginf = isneginf
+    isposinf = isposinf
+    jaccard_distance = jaccard_distance
+    kl_div = kl_div
+    knn = knn
+    kron = kron
+    kurtosis = kurtosis
+    l1_loss = l1_loss
+    layer_norm = layer_norm
+    le = le
+    lerp = lerp
+    lgamma = lgamma
+    linear = linear
+    log = log
+    log10 = log10
+    log1p = log1p
+    log2 = log2
+    log_entropy = log_entropy
+    log_softmax = log_softmax
+    logaddexp = logaddexp
+    logcumsumexp = logcumsumexp
+    logical_and = logical_and
+    logical_not = logical_not
+    logical_or = logical_or
+    logical_xor = logical_xor
+    logit = logit
+    logsumexp = logsumexp
+    lstsq = lstsq
+    lt = lt
+    manhattan_distance = manhattan_distance
+    masked_fill = masked_fill
+    masked_select = masked_select
+    match_condition = match_condition
+    matmul = matmul
+    max = max
+    max_pool2d = max_pool2d
+    max_pool2d_backward = max_pool2d_backward
+    maximum = maximum
+    mean = mean
+    median = median
+    min = min
+    minimum = minimum
+    mm = mm
+    mode = mode
+    movedim = movedim
+    mse_loss = mse_loss
+    msort = msort
+    mul = mul
+    nan_to_num = nan_to_num
+    nanmean = nanmean
+    nanmedian = nanmedian
+    nansum = nansum
+    narrow = narrow
+    narrow_copy = narrow_copy
+    native_group_norm = native_group_norm
+    native_group_norm_backward = native_group_norm_backward
+    ne = ne
+    neg = neg
+    nll_loss = nll_loss
+    nll_loss_backward = nll_loss_backward
+    nll_loss_forward = nll_loss_forward
+    nonzero = nonzero
+    norm = norm
+    norm1 = norm1
+    norm2 = norm2
+    norm_max = norm_max
+    normalize = normalize
+    ones_like = ones_like
+    outer = outer
+    pad = pad
+    pow = pow
+    prod = prod
+    qr = qr
+    quantile = quantile
+    rad2deg = rad2deg
+    rand_like = rand_like
+    randint_like = randint_like
+    randn_like = randn_like
+    reciprocal = reciprocal
+    relu = relu
+    remainder = remainder
+    repeat = repeat
+    repeat_interleave = repeat_interleave
+    rms_norm = rms_norm
+    roll = roll
+    round = round
+    rsqrt = rsqrt
+    scaled_dot_product_attention = scaled_dot_product_attention
+    scatter = scatter
+    scatter_add = scatter_add
+    searchsorted = searchsorted
+    select = select
+    select_backward = select_backward
+    select_copy = select_copy
+    select_scatter = select_scatter
+    sgn = sgn
+    shannon_entropy = shannon_entropy
+    sigmoid = sigmoid
+    sign = sign
+    silu = silu
+    sin = sin
+    sinc = sinc
+    sinh = sinh
+    skew = skew
+    slice = slice
+    slice_backward = slice_backward
+    slice_copy = slice_copy
+    slice_scatter = slice_scatter
+    smooth_l1_loss = smooth_l1_loss
+    softmax = softmax
+    solve = solve
+    sort = sort
+    split = split
+    split_copy = split_copy
+    sqrt = sqrt
+    square = square
+    squared_norm = squared_norm
+    squeeze = squeeze
+    std = std
+    std_mean = std_mean
+    sub = sub
+    sum = sum
+    svd = svd
+    svdvals = svdvals
+    t = t
+    take_along_dim = take_along_dim
+    tan = tan
+    tanh = tanh
+    tensor_split = tensor_split
+    tensordot = tensordot
+    to = to
+    topk = topk
+    trace = trace
+    transpose = transpose
+    tril = tril
+    triu = triu
+    trunc = trunc
+    unbind = unbind
+    unique = unique
+    unsafe_split = unsafe_split
+    unsqueeze = unsqueeze
+    var = var
+    var_mean = var_mean
+    xlogy = xlogy
+    zeros_like = zeros_like

@@ -1,4 +1,4 @@
-"""Settings of the process."""
+"""Settings of the process and of a thread."""
 
 import operator
 
@@ -16,3 +16,15 @@ def set_threads(count: int) -> None:
     0 restores the default: WICK_THREADS, else the CPUs that the process may use.
     """
     _core.set_threads(count)
+
+
+class no_grad:
+    """Inside this `with` block, the thread's ops record no steps for a backward pass."""
+
+    __module__ = "wick"
+
+    def __enter__(self) -> None:
+        self._was_enabled = _core.set_grad_enabled(False)
+
+    def __exit__(self, *_: object) -> None:
+        _core.set_grad_enabled(self._was_enabled)

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, final
 
-from wick import _core
+from wick import _core, _ops
+from wick._subscripts import read_subscript, subscript
 from wick._types import TensorLike
 
 DLPACK_DEVICES = {"cpu": 1, "cuda": 2, "opencl": 4}
@@ -34,6 +35,16 @@ def _nested_empty(shape: tuple[int, ...]) -> list[Any]:
     return [_nested_empty(shape[1:]) for _ in range(shape[0])]
 
 
+def _as_numpy(value: Any) -> Any:
+    if type(value) in (list, tuple):
+        return type(value)(map(_as_numpy, value))
+    return value.__array__() if isinstance(value, Tensor) else value
+
+
+def _sizes(given: tuple[Any, ...]) -> Any:
+    return given[0] if len(given) == 1 else given
+
+
 class _Export:
     """Carries `copy` past numpy.from_dlpack, which takes it only from NumPy 2.1."""
 
@@ -46,11 +57,64 @@ class _Export:
 
 
 @final
-class Tensor(_core.Handle):
-    """The result of an op, or of `tensor`, `from_dlpack` or `load`. No op changes it."""
+class Tensor(_ops.Methods):
+    """The result of an op, or of `tensor`, `from_dlpack` or `load`. Only `out` changes it."""
 
     __module__ = "wick"
     __slots__ = ()
+
+    def reshape(self, *shape: int | Sequence[int]) -> Tensor:
+        return _ops.reshape(self, _sizes(shape))
+
+    def permute(self, *dims: int | Sequence[int]) -> Tensor:
+        return _ops.permute(self, _sizes(dims))
+
+    def expand(self, *shape: int | Sequence[int]) -> Tensor:
+        return _ops.expand(self, _sizes(shape))
+
+    @property
+    def T(self) -> Tensor:
+        """With the dims in reverse order."""
+        return self.permute(range(self.ndim)[::-1])
+
+    @property
+    def mT(self) -> Tensor:
+        """With the last two dims swapped."""
+        return self.transpose(-2, -1)
+
+    def numel(self) -> int:
+        return math.prod(self.shape)
+
+    def __len__(self) -> int:
+        if not self.ndim:
+            raise TypeError("a 0-d tensor has no length")
+        return self.shape[0]
+
+    def __iter__(self) -> Iterator[Tensor]:
+        return (self.select(0, i) for i in range(len(self)))
+
+    def __getitem__(self, key: Any) -> Tensor:
+        return subscript(self, read_subscript(key, self.ndim))
+
+    def __contains__(self, value: TensorLike) -> bool:
+        return bool(self.eq(value).any())
+
+    def requires_grad_(self, requires_grad: bool = True) -> Tensor:
+        """Makes it a leaf, or makes it forget its history. No other thread may be using it."""
+        _core.set_requires_grad(self, requires_grad)
+        return self
+
+    def backward(self, gradient: TensorLike | None = None) -> None:
+        """Adds to the `grad` of each leaf that it comes of. One number needs no `gradient`."""
+        _core.backward(self, *(() if gradient is None else (_ops.to(gradient, dtype=self.dtype),)))
+
+    @property
+    def grad(self) -> Tensor | None:
+        """A leaf's gradient, once a backward pass has reached it."""
+        return _core.grad(self)
+
+    def zero_grad(self) -> None:
+        _core.zero_grad(self)
 
     def _elements(self, shape: tuple[int, ...]) -> Any:
         if "float" in self.dtype:
@@ -121,6 +185,21 @@ class Tensor(_core.Handle):
             return numpy.array(array, dtype)
         return numpy.asarray(array, dtype)
 
+    def numpy(self) -> Any:
+        return self.__array__()
+
+    def __array_function__(
+        self, function: Callable[..., Any], _types: object, args: Any, options: dict[str, Any]
+    ) -> Any:
+        """Or numpy.std would call the method, whose arguments and defaults are PyTorch's."""
+        implementation = getattr(function, "_implementation", function)
+        return implementation(
+            *_as_numpy(args), **{name: _as_numpy(x) for name, x in options.items()}
+        )
+
+    def __pos__(self) -> Tensor:
+        return self
+
     __neg__ = _unary("neg")
     __abs__ = _unary("abs")
     __invert__ = _unary("bitwise_not")
@@ -136,6 +215,8 @@ class Tensor(_core.Handle):
     __and__ = _operator("bitwise_and")
     __or__ = _operator("bitwise_or")
     __xor__ = _operator("bitwise_xor")
+    __lshift__ = _operator("bitwise_left_shift")
+    __rshift__ = _operator("bitwise_right_shift")
 
     __radd__ = _operator("add", reflected=True)
     __rsub__ = _operator("sub", reflected=True)
@@ -148,6 +229,8 @@ class Tensor(_core.Handle):
     __rand__ = _operator("bitwise_and", reflected=True)
     __ror__ = _operator("bitwise_or", reflected=True)
     __rxor__ = _operator("bitwise_xor", reflected=True)
+    __rlshift__ = _operator("bitwise_left_shift", reflected=True)
+    __rrshift__ = _operator("bitwise_right_shift", reflected=True)
 
     __lt__ = _operator("lt")
     __le__ = _operator("le")
@@ -156,3 +239,6 @@ class Tensor(_core.Handle):
     __eq__ = _operator("eq")  # type: ignore[assignment]
     __ne__ = _operator("ne")  # type: ignore[assignment]
     __hash__ = None  # type: ignore[assignment]
+
+
+vars(_ops)["Tensor"] = Tensor  # for typing.get_type_hints

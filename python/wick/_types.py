@@ -1,12 +1,6 @@
-"""The exception, and the types that signatures use."""
+"""The types that signatures use."""
 
 from typing import Any, Literal, Protocol, TypeAlias
-
-
-class Error(RuntimeError):
-    """The library refused or failed. The message names the cause."""
-
-    __module__ = "wick"
 
 
 class SupportsDLPack(Protocol):
@@ -18,6 +12,8 @@ class SupportsArray(Protocol):
 
 
 TensorLike: TypeAlias = SupportsDLPack | SupportsArray | float | list[Any] | tuple[Any, ...]
+
+Out: TypeAlias = SupportsDLPack | list[Any] | tuple[Any, ...] | None
 
 DType: TypeAlias = Literal[
     "bool", "uint8", "int8", "int16", "int32", "int64", "float16", "bfloat16", "float32", "float64"

@@ -2,6 +2,8 @@
 
 import inspect
 import itertools
+import pickle
+import pydoc
 import typing
 from collections.abc import Sequence
 
@@ -38,7 +40,7 @@ def first_success(name):
     function = getattr(wick, name)
     hints = typing.get_type_hints(function)
     params = inspect.signature(function).parameters.values()
-    required = [hints[p.name] for p in params if p.kind is not p.KEYWORD_ONLY]
+    required = [hints[p.name] for p in params if p.default is p.empty]
     choices = [SAMPLES.get(hint) or typing.get_args(hint) for hint in required]
     errors = set()
     for args in [ARGUMENTS[name]] if name in ARGUMENTS else itertools.product(*choices):
@@ -63,6 +65,14 @@ def test_a_function_gives_what_it_declares_and_that_exports_in_place(name):
         assert isinstance(last, wick.Tensor)
         if not tensors or not ("split" in name or name in ("chunk", "unbind")):
             assert np.from_dlpack(last, copy=False).shape == last.shape
+
+
+def test_a_function_behaves_as_one():
+    assert pickle.loads(pickle.dumps(wick.sum)) is wick.sum and wick.sum.__name__ == "sum"
+    assert "keepdim" in pydoc.render_doc(wick.sum) and "Args:" in pydoc.render_doc(wick.sum)
+    for args in (), ([1], 0, True):
+        with pytest.raises(TypeError, match=r"sum\(\) .* positional"):
+            wick.sum(*args)
 
 
 def test_each_kind_of_argument_reaches_the_op():

@@ -9,22 +9,33 @@ import sys
 from pathlib import Path
 
 import wick
+import wick.array_api
 from wick import _ops
 
 
-def test_the_wheel_holds_the_package_alone(root):
+def test_the_wheel_holds_the_package_and_the_command(root):
     wheel = importlib.metadata.distribution("wick")
     names = {str(path) for path in wheel.files if "dist-info" not in str(path)}
-    assert all(re.fullmatch(r"wick/[\w/.-]+\.(pyi?|pyc|typed|abi3\.so)", name) for name in names)
+    assert all(
+        re.fullmatch(
+            r"wick/[\w/.-]+\.(pyi?|pyc|typed|abi3\.so)|wick/wickd|.*bin/(torch|wick)", name
+        )
+        for name in names
+    )
     assert {"wick/py.typed", "wick/_core.pyi", "wick/_core.abi3.so"} <= names
     assert "Tag: cp310-abi3-" in wheel.read_text("WHEEL")
     assert wheel.version == wick.__version__ and not wheel.requires
 
 
+def test_the_command_runs():
+    command = [Path(wick.__file__).parents[1] / "bin/torch", "sum", "[1,2]", "--print"]
+    assert subprocess.check_output(command, stdin=subprocess.DEVNULL) == b"3.0\n"
+
+
 def test_the_public_names(root):
-    public = {name for name in dir(wick) if not name.startswith("_")}
+    public = {name for name in dir(wick) if not name.startswith("_")} - {"array_api"}
     others = "DType Error Tensor TensorLike from_dlpack load load_keys manual_seed save"
-    others += " set_threads tensor"
+    others += " set_threads tensor Archive eval fuse load_all no_grad"
     assert sorted(public) == sorted([*_ops.__all__, *others.split()])
     typed = (root / "include/wick/ops.h").read_text()
     assert set(_ops.__all__) == set(re.findall(r"typedef struct wick_(\w+)_opts", typed))
@@ -62,6 +73,7 @@ def test_mypy_accepts_the_right_lines_and_no_others(tmp_path):
 
 def test_the_manuals_examples(root, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    text = (root / "docs/python.md").read_text().replace("```", "") + wick.__doc__
+    text = "".join((root / f"docs/{page}.md").read_text() for page in ("python", "array-api"))
+    text = text.replace("```", "") + wick.__doc__ + wick.array_api.__doc__
     results = doctest.DocTestRunner().run(doctest.DocTestParser().get_doctest(text, {}, "", "", 0))
     assert results.attempted > 5 and not results.failed

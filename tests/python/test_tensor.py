@@ -51,6 +51,96 @@ def test_one_number():
         operator.index(wick.tensor(1.0))
 
 
+S = np.s_
+ROWS, MASK = np.array([[2, -3], [0, 1]]), np.array([True, False, True])
+
+
+@pytest.mark.parametrize(
+    "key",
+    [
+        *(1, -1, np.int8(2), (), ..., None, True, False, [], [2, 0], ROWS, MASK, ROWS.astype("i1")),
+        *(S[1:], S[::2, None, -1], S[..., 1], S[::-1], S[:, 9:0:-2, ::-3], S[0:0:-1], S[: 10**30]),
+        *(S[MASK, 1:], S[:, ROWS, ::-1], S[ROWS, ROWS], S[ROWS, :, ROWS], S[None, ..., ROWS]),
+        np.eye(3, 4) > 0,
+    ],
+    ids=repr,
+)
+def test_subscripts(key):
+    array = np.arange(60).reshape(3, 4, 5)
+    np.testing.assert_array_equal(wick.tensor(array)[key], array[key], strict=True)
+
+
+@pytest.mark.parametrize(
+    "key",
+    [3, -4, [3], 0.5, "a", S[0, 0, 0], S[..., ...], np.ones(2, bool), [0.5], S[[0, 1], [0, 1, 2]]],
+    ids=repr,
+)
+def test_bad_subscripts(key):
+    with pytest.raises(IndexError):
+        wick.ones((3, 4))[key]
+
+
+def test_methods_length_and_iteration():
+    x = wick.arange(6).reshape(2, 3)
+    assert (len(x), x.ndim, x.numel(), x.T.shape, 5 in x, 6 in x) == (2, 2, 6, (3, 2), True, False)
+    assert [row.tolist() for row in x] == [[0, 1, 2], [3, 4, 5]]
+    assert x.sum(0).tolist() == [3, 5, 7] and x.max(1)[1].tolist() == [2, 2]
+    with pytest.raises(TypeError, match="0-d"):
+        len(x.sum())
+
+
+def test_numpys_functions_keep_their_meaning():
+    x = wick.tensor([[1.0, 3.0]])
+    assert (np.std(x), np.max(x, axis=1).tolist(), np.reshape(x, -1).shape) == (1, [3], (2,))
+    assert np.concatenate([x, x]).shape == (2, 2)
+
+
+def test_out():
+    array, tensor = np.zeros((2, 3)), wick.zeros(3)
+    wick.add([1, 2, 3], 1, out=array[1])
+    assert array.tolist() == [[0, 0, 0], [2, 3, 4]]
+    wick.sum(array, 0, out=tensor)
+    wick.mul(array, array, out=array)
+    assert (tensor.tolist(), array[1].tolist()) == ([2, 3, 4], [4, 9, 16])
+    places = np.zeros(2, np.int64)
+    wick.max(array, 1, out=(array[0, :2], places))
+    assert (array[0].tolist(), places.tolist()) == ([0, 16, 0], [0, 2])
+    for out in np.zeros(2), np.broadcast_to(0.0, 3), np.zeros(3)[::-1], np.zeros(3, int), "x":
+        with pytest.raises((ValueError, TypeError)):
+            wick.neg(tensor, out=out)
+
+
+@pytest.mark.parametrize(
+    ("call", "kind"),
+    [
+        (lambda: wick.ones(2) + wick.ones(3), ValueError),
+        (lambda: wick.sum([1], 1), IndexError),
+        (lambda: wick.sum([1], 1), ValueError),
+        (lambda: ~wick.ones(2), TypeError),
+        (lambda: wick.ones((2**30, 2**20)), MemoryError),
+        (lambda: wick.sum([2**62, 2**62]), OverflowError),
+        (lambda: wick.load("/no/such.npy"), FileNotFoundError),
+    ],
+)
+def test_an_error_is_also_of_numpys_kind(call, kind):
+    with pytest.raises(kind) as raised:
+        call()
+    assert isinstance(raised.value, wick.Error)
+
+
+def test_named_tensors(tmp_path):
+    path = tmp_path / "model.safetensors"
+    wick.save({"fc.weight": np.eye(2), "fc.bias": [1, 2], "zoë": wick.ones(1)}, path)
+    model = wick.load_all(path)
+    assert sorted(model) == ["fc.bias", "fc.weight", "zoë"] and "other" not in model
+    assert model["fc.bias"].tolist() == [1, 2] and len(wick.load_all(path, match="fc.*")) == 2
+    (tmp_path / "x.csv").write_text("a|b\n1|?\n")
+    table = wick.load_all(tmp_path / "x.csv", separator="|", na="?", header=True)
+    assert repr({name: x.tolist() for name, x in table.items()}) == "{'a': [1], 'b': [nan]}"
+    with pytest.raises(TypeError, match="sep"):
+        wick.load(tmp_path / "x.csv", sep="|")
+
+
 def test_repr():
     assert repr(wick.tensor([1, 2])) == "int64 [2]  [1, 2]"
     assert repr(wick.expand(1.5, (10**6, 10**6))).count("\n") < 10

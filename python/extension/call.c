@@ -63,7 +63,8 @@ static bool is_plain_number(PyObject *object) {
 
 static wick_tensor *converted(const slot *at, PyObject *object) {
     wick_param_type type = at->param->type;
-    wick_dtype floats = type == WICK_PARAM_REALS ? WICK_FLOAT64 : at->floats;
+    wick_dtype floats =
+        type == WICK_PARAM_REALS || at->lent->wants_float64 ? WICK_FLOAT64 : at->floats;
     PyObject *made = PyObject_CallFunction(package.convert, "OOs", object,
                                            type == WICK_PARAM_INDEX ? Py_True : Py_False,
                                            floats ? wick_dtype_name(floats) : NULL);
@@ -76,14 +77,21 @@ static wick_tensor *converted(const slot *at, PyObject *object) {
 /* What it puts in `to` is the caller's, even after a failure. */
 static bool read_tensor(const slot *at, PyObject *object, wick_tensor **to) {
     *to = NULL;
-    if (is_handle(object)) return (*to = hold(object));
     if (is_plain_number(object)) {
         wick_value number;
         return read_number(at, object, &number) && ((*to = wick_number(number)) || raise_error());
     }
-    if (PyList_Check(object) || PyTuple_Check(object)) return (*to = converted(at, object));
-    return ((*to = borrow_array(object)) || (*to = converted(at, object))) &&
-           add_loan(at->lent, to);
+    const bool is_own = is_handle(object),
+               is_nested = !is_own && (PyList_Check(object) || PyTuple_Check(object));
+    *to = is_own ? hold(object) : is_nested ? NULL : borrow_array(object);
+    if (!*to && !(*to = converted(at, object))) return false;
+    const wick_dtype dtype = wick_dtype_of(*to);
+    const bool is_wide =
+        dtype == WICK_FLOAT64 || (!is_nested && (dtype == WICK_INT64 || dtype == WICK_INT32));
+    at->lent->has_narrow_list |= is_nested && dtype == WICK_FLOAT32;
+    at->lent->wants_float64 |=
+        is_wide && (at->param->type == WICK_PARAM_TENSOR || at->param->type == WICK_PARAM_TENSORS);
+    return is_own || is_nested || add_loan(at->lent, to);
 }
 
 bool read_operand(const char *function, const char *name, PyObject *object, wick_tensor **to,
@@ -292,8 +300,15 @@ PyObject *call_op(const wick_op *op, PyObject *out, PyObject *const *args, Py_ss
     wick_arg values[MOST_ARGUMENTS + 1];
     memset(values, 0, ((size_t)count + 1) * sizeof *values);
     loans lent = {0};
-    bool ok = read_arguments(op, args, count, values, &lent) && !draws_while_tracing(op, values) &&
-              (out == Py_None || read_out(op, out, &values[count++], &lent));
+    bool ok = read_arguments(op, args, count, values, &lent);
+    if (ok && lent.has_narrow_list && lent.wants_float64) {
+        for (Py_ssize_t i = 0; i < count; values[i++].value = WICK_UNSET)
+            free_value(&values[i].value);
+        lent.count = 0;
+        ok = read_arguments(op, args, count, values, &lent);
+    }
+    ok = ok && !draws_while_tracing(op, values) &&
+         (out == Py_None || read_out(op, out, &values[count++], &lent));
     PyObject *answer = ok ? run_work(run_op, op, values, count, &lent, false) : NULL;
     while (count-- > 0) free_value(&values[count].value);
     PyMem_Free((void *)lent.slots);

@@ -43,6 +43,8 @@ typedef struct loans {
     wick_tensor ***slots;
     int count;
     bool are_frozen;
+    /* A list was read as float32; and some operand calls for float64, so they are read again. */
+    bool has_narrow_list, wants_float64;
 } loans;
 
 /* A tensor over a NumPy array that needs no copy and no checks. Else NULL, with no exception. */
@@ -129,6 +131,7 @@ PyObject *core_call_into(PyObject *module, PyObject *const *args, Py_ssize_t cou
 PyObject *core_eval(PyObject *module, PyObject *args);
 PyObject *core_meta(PyObject *module, PyObject *args);
 PyObject *core_set_tracing(PyObject *module, PyObject *flag);
+PyObject *core_is_tracing(PyObject *module, PyObject *unused);
 PyObject *core_capture(PyObject *module, PyObject *args);
 PyObject *core_replay(PyObject *module, PyObject *args);
 PyObject *core_set_requires_grad(PyObject *module, PyObject *args);

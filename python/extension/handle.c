@@ -73,6 +73,10 @@ static PyObject *get_requires_grad(PyObject *self, void *Py_UNUSED(closure)) {
     return PyBool_FromLong(wick_requires_grad(tensor_of(self)));
 }
 
+static PyObject *get_is_meta(PyObject *self, void *Py_UNUSED(closure)) {
+    return PyBool_FromLong(wick_is_meta(tensor_of(self)));
+}
+
 /* With the GIL, so that no thread starts on the tensor meanwhile. */
 PyObject *core_make_writable(PyObject *Py_UNUSED(module), PyObject *tensor) {
     if (!is_handle(tensor)) return PyErr_Format(PyExc_TypeError, "expected a wick.Tensor");
@@ -91,6 +95,7 @@ PyObject *make_handle_type(void) {
         {"shape", get_shape, NULL, "The size of each dim."},
         {"ndim", get_ndim, NULL, "The number of dims."},
         {"requires_grad", get_requires_grad, NULL, "Whether a backward pass goes through it."},
+        {"_is_meta", get_is_meta},
         {"dtype", get_dtype, NULL, "The name of the elements' type, such as \"float32\"."},
         {"device", get_device, NULL, "\"cpu\", \"cuda:N\" or \"opencl:N\"."},
         {NULL},

@@ -38,6 +38,7 @@ static PyMethodDef functions[] = {
     {"from_bytes", core_from_bytes, METH_VARARGS},
     {"from_capsule", FAST(core_from_capsule)},
     {"grad", core_grad, METH_O},
+    {"is_tracing", core_is_tracing, METH_NOARGS},
     {"load", KEYWORDS(core_load)},
     {"load_entry", core_load_entry, METH_VARARGS},
     {"load_keys", core_load_keys, METH_VARARGS},

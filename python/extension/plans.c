@@ -6,9 +6,12 @@ static const char FUNCTION[] = "wick function";
 _Thread_local bool is_tracing;
 
 PyObject *core_set_tracing(PyObject *Py_UNUSED(module), PyObject *flag) {
-    bool was_tracing = is_tracing;
     is_tracing = flag == Py_True;
-    return PyBool_FromLong(was_tracing);
+    Py_RETURN_NONE;
+}
+
+PyObject *core_is_tracing(PyObject *Py_UNUSED(module), PyObject *Py_UNUSED(unused)) {
+    return PyBool_FromLong(is_tracing);
 }
 
 /* A tensor's own memory may be an array's too. Beside a lazy operand it is left as it is, so that
@@ -37,6 +40,12 @@ static bool read_inputs(const char *function, PyObject *objects, wick_arg *args,
     return true;
 }
 
+static void drop_inputs(wick_arg *args, Py_ssize_t count, loans *lent) {
+    for (Py_ssize_t i = 0; i < count; args[i++].value = WICK_UNSET)
+        if (args[i].value.kind == WICK_VALUE_TENSOR) let_go(args[i].value.as.tensor);
+    lent->count = 0;
+}
+
 static PyObject *run_plan(const char *function, work_fn *work, const void *subject, PyObject *names,
                           PyObject *objects) {
     Py_ssize_t count = PyTuple_Size(objects);
@@ -49,9 +58,12 @@ static PyObject *run_plan(const char *function, work_fn *work, const void *subje
     }
     loans lent = {0};
     ok = ok && read_inputs(function, objects, args, &lent);
+    if (ok && lent.has_narrow_list && lent.wants_float64) {
+        drop_inputs(args, count, &lent);
+        ok = read_inputs(function, objects, args, &lent);
+    }
     PyObject *results = ok ? run_work(work, subject, args, (size_t)count, &lent, true) : NULL;
-    for (Py_ssize_t i = 0; i < count; i++)
-        if (args[i].value.kind == WICK_VALUE_TENSOR) let_go(args[i].value.as.tensor);
+    drop_inputs(args, count, &lent);
     PyMem_Free((void *)lent.slots);
     PyMem_Free(args);
     return results;

@@ -104,6 +104,9 @@ def _from_lists(nested: Any, dtype: DType | None, floats: DType | None, empty: D
 
     shape, items = flatten(nested)
     types = set(map(type, items))
+    if numpy_bool := types & {getattr(sys.modules.get("numpy"), "bool_", None)}:
+        types = types - numpy_bool | {bool}
+        items = [bool(item) if type(item) in numpy_bool else item for item in items]
     for odd in types:
         if issubclass(odd, list | tuple):
             raise ValueError("the lists are ragged: some are nested deeper than others")
@@ -143,10 +146,23 @@ def convert_out(out: Any) -> list[Tensor]:
         raise TypeError(f"out takes a tensor or an array, not {type(out).__name__}")
     if not getattr(getattr(out, "flags", None), "writeable", True):
         raise ValueError("out is a read-only array")
+    if isinstance(out, Tensor):
+        return [_alone(out)]
     try:
-        return [out if isinstance(out, Tensor) else from_dlpack(out, copy=False)]
+        return [from_dlpack(out, copy=False)]
     except (Error, BufferError) as error:
         raise ValueError(f"out cannot be written in place: {error}") from None
+
+
+def _alone(out: Tensor) -> Tensor:
+    """The library would write a copy of shared memory. That suits only a leaf, which is itself what
+    is meant, whatever steps have kept its old value."""
+    if out.device == "cpu" and out.grad is None:
+        try:
+            _core.to_capsule(out, True, False)
+        except BufferError as error:
+            raise ValueError(f"out cannot be written in place: {error}") from None
+    return out
 
 
 def required(value: TensorLike) -> Tensor:

@@ -1,6 +1,7 @@
 """Several ops as one plan, which reads memory as few times as it can."""
 
 import functools
+import re
 from collections.abc import Callable, Hashable
 from typing import Any, ParamSpec, TypeVar
 
@@ -21,12 +22,22 @@ def eval(formula: str, /, **variables: TensorLike | str) -> Any:
 
     No text is run as Python code.
     """
+    if _core.is_tracing() and re.search(r"\brand(n|int|perm)?\s*\(", formula):
+        raise ValueError("eval: a fused function can draw only as rand_like does")
     results = _core.eval(formula, tuple(variables), tuple(variables.values()))
     return results[0] if len(results) == 1 else results
 
 
 def _is_array(value: object) -> bool:
-    return hasattr(value, "__dlpack__") or hasattr(value, "__array__")
+    return hasattr(value, "__dlpack__")
+
+
+def _unwrapped(value: Any) -> Any:
+    """A table or the like as its array. A NumPy scalar stays a number."""
+    is_wrapper = (
+        not _is_array(value) and hasattr(value, "__array__") and getattr(value, "ndim", 1) != 0
+    )
+    return value.__array__() if is_wrapper else value
 
 
 def _kind_of(value: Any) -> tuple[Any, ...]:
@@ -55,11 +66,11 @@ def _trace(
 ) -> tuple[object, bool]:
     """The steps, and whether they give a tuple."""
     metas = {i: _stand_in(i, x, symbolic=symbolic) for i, x in enumerate(values) if _is_array(x)}
-    was_tracing = _core.set_tracing(True)
+    _core.set_tracing(True)
     try:
         result = call([metas.get(i, x) for i, x in enumerate(values)])
     finally:
-        _core.set_tracing(was_tracing)
+        _core.set_tracing(False)
     several = isinstance(result, tuple)
     return _core.capture(result if several else (result,), tuple(metas.values())), several
 
@@ -77,11 +88,10 @@ def fuse(function: Callable[Params, Result]) -> Callable[Params, Result]:
 
     @functools.wraps(function)
     def fused(*args: Any, **named: Any) -> Any:
-        values = [*args, *named.values()]
-        inputs = tuple(filter(_is_array, values))
-        if _core.set_tracing(False):  # a fused function has called this one
-            _core.set_tracing(True)
+        if _core.is_tracing():  # a fused function has called this one
             return function(*args, **named)
+        values = [_unwrapped(value) for value in (*args, *named.values())]
+        inputs = tuple(filter(_is_array, values))
         traces = traces_for((*named, *map(_kind_of, values)))
         for steps, several in traces.copy():
             try:

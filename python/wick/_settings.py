@@ -24,6 +24,8 @@ class no_grad:
     __module__ = "wick"
 
     def __enter__(self) -> None:
+        if _core.is_tracing():
+            raise ValueError("a fused function cannot record no_grad; use detach() there")
         self._was_enabled = _core.set_grad_enabled(False)
 
     def __exit__(self, *_: object) -> None:

@@ -48,7 +48,7 @@ def _text_of(item: Any) -> str:
 
 
 def read_subscript(key: Any, ndim: int) -> list[Any]:
-    """Its items, with the ellipsis written out."""
+    """Its items, with the ellipsis written out unless it stands for nothing."""
     items = [_read_item(item) for item in (key if isinstance(key, tuple) else (key,))]
     unnamed = ndim - sum(map(_dims_of, items))
     dots = [at for at, item in enumerate(items) if item is ...]
@@ -56,7 +56,7 @@ def read_subscript(key: Any, ndim: int) -> list[Any]:
         raise IndexError(
             f"the subscript has too many {'items' if unnamed < 0 else 'of ...'} for {ndim} dims"
         )
-    if dots:
+    if dots and unnamed:
         items[dots[0] : dots[0] + 1] = [slice(None)] * unnamed
     return items
 

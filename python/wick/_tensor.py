@@ -8,7 +8,7 @@ from typing import Any, final
 
 from wick import _core, _ops
 from wick._subscripts import read_subscript, subscript
-from wick._types import TensorLike
+from wick._types import DType, TensorLike
 
 DLPACK_DEVICES = {"cpu": 1, "cuda": 2, "opencl": 4}
 PLAIN_OPERANDS = (_core.Handle, int, float, list, tuple)
@@ -43,6 +43,13 @@ def _as_numpy(value: Any) -> Any:
 
 def _sizes(given: tuple[Any, ...]) -> Any:
     return given[0] if len(given) == 1 else given
+
+
+def _unpickled(
+    elements: bytes, dtype: DType, shape: tuple[int, ...], requires_grad: bool
+) -> Tensor:
+    tensor = _core.from_bytes(elements, dtype).reshape(shape)
+    return tensor.requires_grad_() if requires_grad else tensor
 
 
 class _Export:
@@ -176,6 +183,8 @@ class Tensor(_ops.Methods):
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> Any:
         import numpy
 
+        if self.requires_grad:
+            raise TypeError("NumPy would drop this tensor's gradient; give it .detach()")
         if self.dtype == "bfloat16":
             raise TypeError('NumPy has no bfloat16; convert with wick.to(t, dtype="float32")')
         array = numpy.from_dlpack(_Export(self, copy))
@@ -184,6 +193,15 @@ class Tensor(_ops.Methods):
         if copy and not array.flags.writeable:  # as an older NumPy marks all that DLPack gives it
             return numpy.array(array, dtype)
         return numpy.asarray(array, dtype)
+
+    @property
+    def __array_priority__(self) -> float:
+        """`array * tensor` is NumPy's to compute, unless the step must be recorded."""
+        return math.inf if self.requires_grad or self._is_meta else -math.inf
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        elements = _core.to_bytes(self, self.dtype)
+        return _unpickled, (elements, self.dtype, self.shape, self.requires_grad)
 
     def numpy(self) -> Any:
         return self.__array__()

@@ -4,6 +4,7 @@ The standard's own suite is run from outside: see docs/testing.md.
 """
 
 import pickle
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -48,7 +49,11 @@ def assert_same(ours, theirs):
     xp.linalg.matrix_rank(x[:, :1] * x[:, :, :1]); xp.linalg.trace(x, offset=1)
     xp.linalg.cross(x, x[0, 0]); xp.linalg.matrix_norm(x, ord=-1)
     xp.linalg.matrix_norm(x, ord="nuc"); xp.linalg.eigvalsh(x @ x.mT); x[0, :, [1, 2]]; x[x > 0]
-    x[::-1, 1]""".replace("\n", ";").split(";"),
+    x[::-1, 1]
+    xp.linalg.slogdet(x * 0 + 1); xp.linalg.slogdet(x * 1e200); xp.pad(n, [(1, 2)])
+    xp.linspace(-10, 0, 4, dtype=xp.int64); xp.take(n, n[0] > 0); xp.clip(n, -70000, 2)""".replace(
+        "\n", ";"
+    ).split(";"),
 )
 def test_it_gives_what_numpy_does(text):
     ours, theirs = (
@@ -95,14 +100,40 @@ def test_views_see_assignments_and_other_results_do_not():
     row += 1
     turned[0, 0] = 5
     x[:, 1:] = x[:, :1]
-    assert_same(x, np.array([[5.0, 5], [1, 1]]))
+    x[1, 1, ...][...] += 1
+    x[xp.asarray(0)][0] = 9
+    assert_same(x, np.array([[5.0, 5], [1, 2]]))
     assert not any(xp.any(copy) for copy in copies)
     with pytest.raises(TypeError, match="cannot take"):
         xp.arange(2).__iadd__(0.5)
 
 
+def test_threads_assign_to_rows_of_their_own():
+    def count(row):
+        for _ in range(100):
+            x[row, [0, 1]] += 1
+
+    x = xp.zeros((4, 20_000))
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(count, range(4)))
+    assert_same(x[:, 0], np.full(4, 100.0))
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda: xp.take_along_axis(xp.arange(4), xp.asarray([-5])),
+        lambda: xp.ones((2, 3, 4))[:, [0, 1], ..., [1, 2]],
+        lambda: xp.pad(xp.arange(3), [(-1, 1)]),
+    ],
+)
+def test_what_would_differ_from_numpy_is_refused(call):
+    with pytest.raises((IndexError, ValueError)):
+        call()
+
+
 def test_memory_is_shared_with_numpy_and_not_with_a_tensor():
-    array, tensor = np.zeros(2), wick.zeros(2)
+    array, tensor = np.zeros(2), wick.from_dlpack(np.zeros(2))
     for source in array, tensor, np.broadcast_to(array, (1, 2))[0]:
         xp.asarray(source)[0] += 1
     assert (array.tolist(), tensor.tolist()) == ([1, 0], [0, 0])

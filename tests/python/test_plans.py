@@ -1,6 +1,7 @@
 """Formulas and fused functions, and that no result depends on an array once its call is over."""
 
 import numpy as np
+import pandas
 import pytest
 import torch
 
@@ -78,6 +79,8 @@ def test_what_cannot_be_traced_is_refused(x):
     for function, message in (
         (lambda a: a if a.sum() > 0 else -a, "meta"),
         (lambda a: a + wick.rand(40), "rand_like"),
+        (lambda a: a + wick.eval("rand([40])"), "rand_like"),
+        (lambda a: wick.no_grad().__enter__(), "detach"),
         (lambda a: [a], "gives a tensor or a tuple"),
         (lambda a: a * weight, "as an argument"),
     ):
@@ -135,16 +138,29 @@ def test_gradients(x, how):
     w = wick.tensor(theirs, requires_grad=True)
     assert w.requires_grad and w.grad is None
     total = {
-        "ops": lambda: wick.matmul(x, w).tanh().square().mean(),
+        "ops": lambda: np.float64(1) * (x @ w).tanh().square().mean(),
         "eval": lambda: wick.eval("(x @ w).tanh().square().mean()", x=x, w=w),
         "fuse": lambda: wick.fuse(loss)(w, x),
     }[how]()
     x[...] = 0
     total.backward()
     np.testing.assert_allclose(w.grad, theirs.grad)
+    with pytest.raises(TypeError, match="detach"):
+        np.sin(w)
     w.zero_grad()
     w[:2].backward([1, 2])
     assert w.grad[:3].tolist() == [1, 2, 0]
     with wick.no_grad():
         assert not (w * 2).requires_grad
     assert (w * 2).requires_grad and not w.detach().requires_grad
+
+
+def test_numpy_scalars_and_tables_are_arguments(x):
+    total = wick.fuse(lambda a, dim: (np.float64(2) * a).sum(dim))
+    np.testing.assert_allclose(total(pandas.DataFrame(x), np.int64(1)), 2 * x.sum(1))
+
+
+def test_lists_keep_their_digits_beside_float64():
+    assert wick.eval("x == y", y=[0.1], x=np.array([0.1])).item()
+    assert wick.cat([[0.1], np.ones(1)]).tolist() == [0.1, 1]
+    assert wick.add([0.1], [0.123456789012]).item() == 0.1 + 0.123456789012

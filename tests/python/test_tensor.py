@@ -1,6 +1,8 @@
 """The Tensor class, lists, files and seeds."""
 
+import copy
 import operator
+import pickle
 
 import numpy as np
 import pytest
@@ -95,6 +97,19 @@ def test_numpys_functions_keep_their_meaning():
     assert np.concatenate([x, x]).shape == (2, 2)
 
 
+def test_an_array_on_the_left_stays_one():
+    array = same = np.zeros(2)
+    array += wick.ones(2)
+    assert array is same and same.tolist() == [1, 1] and type(array * wick.ones(2)) is np.ndarray
+
+
+def test_pickles_and_copies():
+    x = wick.tensor([[1.5, 2]], dtype="bfloat16", requires_grad=True)
+    for y in pickle.loads(pickle.dumps(x)), copy.deepcopy(x):
+        assert (y.tolist(), y.dtype, y.requires_grad) == ([[1.5, 2]], "bfloat16", True)
+    assert wick.tensor([np.True_, False]).dtype == "bool"
+
+
 def test_out():
     array, tensor = np.zeros((2, 3)), wick.zeros(3)
     wick.add([1, 2, 3], 1, out=array[1])
@@ -105,7 +120,15 @@ def test_out():
     places = np.zeros(2, np.int64)
     wick.max(array, 1, out=(array[0, :2], places))
     assert (array[0].tolist(), places.tolist()) == ([0, 16, 0], [0, 2])
-    for out in np.zeros(2), np.broadcast_to(0.0, 3), np.zeros(3)[::-1], np.zeros(3, int), "x":
+    whole = wick.zeros((2, 3))
+    for out in (
+        np.zeros(2),
+        np.broadcast_to(0.0, 3),
+        np.zeros(3)[::-1],
+        np.zeros(3, int),
+        "x",
+        whole[0],
+    ):
         with pytest.raises((ValueError, TypeError)):
             wick.neg(tensor, out=out)
 

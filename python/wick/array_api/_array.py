@@ -7,6 +7,7 @@ is made from `shared()`.
 from __future__ import annotations
 
 import math
+import threading
 from collections.abc import Callable, Iterator
 from typing import Any, final
 
@@ -17,6 +18,9 @@ from wick._subscripts import gives_view, read_subscript, subscript
 from wick.array_api._dtypes import BY_NAME, OF_SCALARS, DType
 
 VERSIONS = ("2021.12", "2022.12", "2023.12", "2024.12", "2025.12")
+
+# Assigning by indices or a mask rewrites the whole array, and must not undo another thread's work.
+_assigning = threading.RLock()
 
 
 def check_device(device: object) -> None:
@@ -66,7 +70,7 @@ def _method(name: str) -> Callable[..., Array]:
 class Array:
     __module__ = "wick.array_api"
     __slots__ = ("__weakref__", "_wick_tensor")
-    __array_priority__ = 100  # so that NumPy's operators give way
+    __array_priority__ = -1  # NumPy's scalars give way to it, and its arrays do not
 
     def __init__(self, tensor: wick.Tensor) -> None:
         self._wick_tensor = tensor
@@ -113,30 +117,32 @@ class Array:
         return xp
 
     def __getitem__(self, key: Any, /) -> Array:
-        items = read_subscript(key, self.ndim)
-        if gives_view(items) and not (
-            len(items) == self.ndim and all(type(n) is int for n in items)
-        ):
-            return Array(subscript(self.shared(), items))
-        picked = subscript(self._wick_tensor, _joined(items))
-        return xp.asarray(Array(picked), copy=True) if gives_view(items) else Array(picked)
+        """As in NumPy, one element is a copy, and so is what a 0-d array picks."""
+        items, given = read_subscript(key, self.ndim), key if isinstance(key, tuple) else (key,)
+        if not gives_view(items):
+            return Array(subscript(self._wick_tensor, _joined(items)))
+        is_element = len(items) == self.ndim and all(type(item) is int for item in items)
+        if is_element or any(hasattr(item, "__dlpack__") for item in given):
+            return xp.asarray(subscript(self._wick_tensor, items))
+        return Array(subscript(self.shared(), items))
 
     def __setitem__(self, key: Any, value: Any, /) -> None:
         items, whole = read_subscript(key, self.ndim), self.shared()
         source = xp.asarray(value, dtype=self.dtype)._wick_tensor
-        if gives_view(items):
-            target = subscript(whole, items)
-            _spread(source, target.shape).to(out=target)
-        elif len(items) == 1 and not source.ndim and _is_mask_of(items[0], whole):
-            wick.where(items[0], source, whole, out=whole)
-        else:
-            places = subscript(
-                wick.arange(self.size, dtype="int64").reshape(self.shape), _joined(items)
-            )
-            updated = whole.flatten().scatter(
-                places.flatten(), _spread(source, places.shape).flatten()
-            )
-            updated.reshape(self.shape).to(out=whole)
+        with _assigning:
+            if gives_view(items):
+                target = subscript(whole, items)
+                _spread(source, target.shape).to(out=target)
+            elif len(items) == 1 and not source.ndim and _is_mask_of(items[0], whole):
+                wick.where(items[0], source, whole, out=whole)
+            else:
+                places = subscript(
+                    wick.arange(self.size, dtype="int64").reshape(self.shape), _joined(items)
+                )
+                updated = whole.flatten().scatter(
+                    places.flatten(), _spread(source, places.shape).flatten()
+                )
+                updated.reshape(self.shape).to(out=whole)
 
     def __len__(self) -> int:
         return len(self._wick_tensor)
@@ -191,8 +197,7 @@ class Array:
         return self.__copy__()
 
     def __reduce__(self) -> tuple[Any, ...]:
-        name = self.dtype.name
-        return _unpickled, (_core.to_bytes(self._wick_tensor, name), name, self.shape)
+        return Array, (self._wick_tensor,)
 
     __abs__ = _method("abs")
     __neg__ = _method("negative")
@@ -222,10 +227,6 @@ class Array:
     __hash__ = None  # type: ignore[assignment]
 
 
-def _unpickled(elements: bytes, dtype: wick.DType, shape: tuple[int, ...]) -> Array:
-    return Array(_core.from_bytes(elements, dtype).reshape(shape))
-
-
 def _is_mask_of(item: Any, whole: wick.Tensor) -> bool:
     return isinstance(item, wick.Tensor) and (item.dtype, item.shape) == ("bool", whole.shape)
 
@@ -240,4 +241,7 @@ def _joined(items: list[Any]) -> list[Any]:
     """Beside an array of indices NumPy takes an integer as one too; PyTorch applies it first."""
     if not any(isinstance(item, wick.Tensor) for item in items):
         return items
+    picks = [at for at, item in enumerate(items) if isinstance(item, int | wick.Tensor)]
+    if any(item is ... for item in items[picks[0] : picks[-1]]):
+        raise IndexError("between arrays of indices, ... must stand for some dim")
     return [wick.tensor([item]) if type(item) is int else item for item in items]

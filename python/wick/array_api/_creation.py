@@ -44,9 +44,9 @@ def asarray(
     check_device(device)
     if isinstance(obj, Array):
         array = obj
-    elif isinstance(obj, wick.Tensor):  # which must not change
-        array = Array(obj.detach().to(device="cpu")[...])
-    elif hasattr(obj, "__dlpack__") and copy is False:
+    elif isinstance(obj, wick.Tensor) and copy is not False:  # it must not change
+        array, copy = Array(wick.tensor(obj)), None
+    elif hasattr(obj, "__dlpack__") and copy is False and not isinstance(obj, wick.Tensor):
         array = Array(wick.from_dlpack(obj, copy=False))
     elif copy is False:
         raise ValueError(f"an array cannot be made of {type(obj).__name__} without a copy")
@@ -67,7 +67,7 @@ def astype(x: Array, dtype: DType, /, *, copy: bool = True, device: str | None =
 
 def from_dlpack(x: Any, /, *, device: str | None = None, copy: bool | None = None) -> Array:
     check_device(device)
-    return asarray(wick.from_dlpack(x, copy=copy))
+    return asarray(Array(wick.from_dlpack(x, copy=copy)))
 
 
 def promoted(*operands: Any, least: Any = None) -> list[Array]:
@@ -150,7 +150,8 @@ def linspace(
     endpoint: bool = True,
 ) -> Array:
     values = wick.linspace(float(start), float(stop), num + (not endpoint), dtype="float64")
-    return Array(values[:num].to(dtype=_name(dtype, float64, device)))
+    name = _name(dtype, float64, device)
+    return Array((values if "float" in name else values.floor())[:num].to(dtype=name))
 
 
 def eye(

@@ -213,17 +213,13 @@ def where(condition: Array, x1: Array | float, x2: Array | float, /) -> Array:
 
 
 def clip(x: Array, /, min: Array | float | None = None, max: Array | float | None = None) -> Array:
-    result = positive(x)
-    for bound, keep in (min, maximum), (max, minimum):
-        if isinstance(bound, int) and x.dtype.kind in "iu":
-            bound = sorted([iinfo(x).min, bound, iinfo(x).max])[1]  # noqa: PLW2901
-        if bound is not None:
-            result = keep(result, bound)
-    return (
-        asarray(result, dtype=x.dtype)
-        if (x.dtype.kind == "f") == (result.dtype.kind == "f")
-        else result
-    )
+    """An integer beyond the dtype on its own side binds nothing."""
+    limits = iinfo(x) if x.dtype.kind in "iu" else None
+    if min is not None and not (limits and isinstance(min, int) and min < limits.min):
+        x = maximum(x, min)
+    if max is not None and not (limits and isinstance(max, int) and max > limits.max):
+        return minimum(x, max)
+    return positive(x)
 
 
 def _same_bits(x: Any, dtype: wick.DType) -> wick.Tensor:

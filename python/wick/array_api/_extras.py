@@ -7,6 +7,8 @@ from collections.abc import Callable, Sequence
 from types import SimpleNamespace
 from typing import Any
 
+import numpy
+
 import wick
 from wick.array_api._array import Array
 from wick.array_api._creation import asarray
@@ -49,15 +51,17 @@ def transpose(x: Array, /, axes: Sequence[int] | None = None) -> Array:
 
 def pad(
     x: Array,
-    pad_width: Sequence[Sequence[int]],
+    pad_width: Any,
     mode: str = "constant",
     *,
     constant_values: Any = 0,
 ) -> Array:
-    """`pad_width` has a pair for each dim."""
+    pairs = numpy.broadcast_to(pad_width, (x.ndim, 2))
+    if (pairs < 0).any():
+        raise ValueError(f"pad takes no negative width, as in {pad_width}")
     modes: dict[str, Any] = {"edge": "replicate", "wrap": "circular"}
     value = asarray(constant_values)._wick_tensor.item() if mode == "constant" else None
-    widths = [n for pair in reversed(pad_width) for n in pair]
+    widths = pairs[::-1].ravel().tolist()
     return Array(wick.pad(x, widths, mode=modes.get(mode, mode), value=value))
 
 

@@ -124,14 +124,9 @@ def tile(x: Array, repetitions: Sequence[int], /) -> Array:
 def take(x: Array, indices: Array, /, *, axis: int | None = None) -> Array:
     if axis is None:
         x, axis = reshape(x, -1), 0
-    return asarray(
-        x[(*[slice(None)] * axes_of(axis, x.ndim)[0], indices)],
-        copy=not asarray(indices).ndim or None,
-    )
+    return x[(*[slice(None)] * axes_of(axis, x.ndim)[0], asarray(indices, dtype=int64))]
 
 
 def take_along_axis(x: Array, indices: Array, /, *, axis: int = -1) -> Array:
-    places = wick.to(indices, dtype="int64")
-    return Array(
-        wick.take_along_dim(x, places + (places < 0) * x.shape[axes_of(axis, x.ndim)[0]], axis)
-    )
+    places, size = wick.to(indices, dtype="int64"), x.shape[axes_of(axis, x.ndim)[0]]
+    return Array(wick.take_along_dim(x, places + ((places < 0) & (places >= -size)) * size, axis))

@@ -93,14 +93,15 @@ def det(x: Array, /) -> Array:
 
 
 def slogdet(x: Array, /) -> Slogdet:
-    """The size is that of R in x = QR, whose diagonal is summed as logarithms."""
+    """The diagonal of R in x = QR says what power of two to take out of each column, for a
+    determinant near 1."""
     real = _real(x)
-    q, r = wick.to(real, dtype="float64").qr()
-    pivots = diagonal(Array(r))._wick_tensor
-    sign = q.det().sign() * pivots.sign().prod(-1)
-    return Slogdet(
-        *(Array(y.to(dtype=real.dtype.name)) for y in (sign, pivots.abs().log().sum(-1)))
-    )
+    wide = wick.to(real, dtype="float64")
+    sizes = diagonal(Array(wide.qr()[1]))._wick_tensor.abs().log2().clamp(min=-1000, max=1000)
+    powers = sizes.cumsum(-1).round().pad([1, 0]).diff()
+    rest = (wide * (-powers).exp2().unsqueeze(-2)).det()
+    results = rest.sign(), rest.abs().log() + powers.sum(-1) * math.log(2)
+    return Slogdet(*(Array(y.to(dtype=real.dtype.name)) for y in results))
 
 
 def inv(x: Array, /) -> Array:

@@ -19,8 +19,11 @@ void wk_end_deferring(wk_deferral what) { requests[what] -= requests[what] > 0; 
 bool wk_defers_reductions(void) { return !requests[WK_DEFER_STEPS] && wk_defers(); }
 
 bool wk_defers(void) {
-    if (!(requests[WK_DEFER_STEPS] || requests[WK_DEFER_ALL]) || requests[WK_DEFER_NOTHING])
-        return false;
+    return (requests[WK_DEFER_STEPS] || requests[WK_DEFER_ALL]) && !requests[WK_DEFER_NOTHING] &&
+           wk_fusion_is_on();
+}
+
+bool wk_fusion_is_on(void) {
     if (thread_setting != UNSET) return thread_setting == ON;
     if (process_setting == UNSET) {
         const char *word = getenv("WICK_FUSE");

@@ -13,6 +13,7 @@ typedef enum wk_deferral {
 void wk_begin_deferring(wk_deferral what);
 void wk_end_deferring(wk_deferral what);
 
+bool wk_fusion_is_on(void);
 bool wk_defers(void);
 bool wk_defers_reductions(void);
 

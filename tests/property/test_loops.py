@@ -56,6 +56,12 @@ def test_logsumexp_of_long_rows_with_special_values():
         assert_values(result, right, ulps=2)
 
 
+def test_a_step_too_large_for_the_cache():
+    x = generator().standard_normal((2049, 4099), "f4")
+    total = cwick.call("add", x, x[0])
+    assert cwick.residence(total) == "resident" and np.array_equal(total.numpy(), x + x[0])
+
+
 @pytest.mark.parametrize("dtype", ["uint8", "int16", "float32", "float64"])
 @pytest.mark.parametrize("width", [4096, 4099])
 def test_a_transpose_too_large_for_the_cache(width, dtype):

@@ -84,8 +84,9 @@ FN void prefetch_chains(const reducer *r, walk w, int64_t at) {
 /* Absorbs steps `first` to `end`, a vector for each chain, into a started state. */
 FN void absorb_chained(const reducer *r, vec *s, walk w, int64_t first, int64_t end, datum in) {
     const int64_t chains = chains_of(r), size = sizeof(element);
-    const vec apart = v_splat((lane)((lane)(w.apart / size) * w.index_step));
-    const vec hop = v_splat((lane)((lane)(w.hop / size) * w.index_step));
+    const int64_t elements[] = {w.apart / size, w.hop / size};
+    const vec apart = v_splat((lane)((lane)elements[0] * w.index_step));
+    const vec hop = v_splat((lane)((lane)elements[1] * w.index_step));
     vec chain[MOST_CHAINS][WK_MAX_SLOTS], index = in.index;
     EACH_CHAIN(u, chains) EACH_SLOT(r, i) chain[u][i] = s[i];
     int unsettled = 1;

@@ -78,8 +78,8 @@ FN vec usual_term_of(vec x, summit s) {
 FN mask is_usual(vec x, summit s) { return x - s.peak >= s.least_gap; }
 
 FN vec term_of(vec x, summit s) {
+    if (WIDE_FLOAT || !RARELY(v_not(is_usual(x, s)))) return usual_term_of(x, s);
     mask usual = is_usual(x, s);
-    if (WIDE_FLOAT || !RARELY(v_not(usual))) return usual_term_of(x, s);
     vec term = v_keep(usual, usual_term_of(v_select(usual, x, s.peak), s));
     return v_any(v_not(usual | (x - s.peak < -104))) ? v_select(usual, term, any_term_of(x, s.peak))
                                                      : term;

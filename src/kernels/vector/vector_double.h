@@ -38,6 +38,11 @@ FN vec v_exp_for_float(vec x) {
     return v_fma(r, power, v_splat(1)) * v_from_bits(v_bits(rounded) << 52);
 }
 
+/* (1 + r / next) / factorial */
+FN vec two_terms(vec r, double factorial, double next) {
+    return v_fma(r, v_splat(1 / (factorial * next)), v_splat(1 / factorial));
+}
+
 /* e^x within an ulp for x up to 700, by Taylor's series; 0 below e^-700, which no sum near 1 feels.
  */
 FN vec v_exp_for_sum(vec x) {
@@ -45,10 +50,9 @@ FN vec v_exp_for_sum(vec x) {
     vec n = rounded - EXPONENT_ROUNDER;
     vec r = v_fma(n, v_splat(-0x1.a39ef35793c76p-33), v_fma(n, v_splat(-0x1.62e42feep-1), x));
     vec square = r * r, fourth = square * square;
-#define TWO_TERMS(factorial, next) v_fma(r, v_splat(1 / (factorial * next)), v_splat(1 / factorial))
-    vec high = v_fma(square, TWO_TERMS(479001600.0, 13), TWO_TERMS(3628800.0, 11));
-    vec middle = v_fma(square, TWO_TERMS(40320.0, 9), TWO_TERMS(720.0, 7));
-    vec low = v_fma(square, TWO_TERMS(24.0, 5), TWO_TERMS(2.0, 3));
+    vec high = v_fma(square, two_terms(r, 479001600.0, 13), two_terms(r, 3628800.0, 11));
+    vec middle = v_fma(square, two_terms(r, 40320.0, 9), two_terms(r, 720.0, 7));
+    vec low = v_fma(square, two_terms(r, 24.0, 5), two_terms(r, 2.0, 3));
     vec rest = v_fma(square, v_fma(fourth, v_fma(fourth, high, middle), low), r);
     return v_keep(v_not(x < -700), (1 + rest) * v_from_bits(v_bits(rounded) << 52));
 }

@@ -19,7 +19,7 @@ import cwick
 from bench import THREADS, arrays
 from bench.arrays import Array
 from bench.targets import Target
-from bench.timing import floor_turn
+from bench.timing import PAUSE, floor_turn
 
 Form = tuple[tuple[int, ...], int]  # a shape, and the dim to reduce
 
@@ -78,13 +78,29 @@ def _seconds(op: str, data: Array, form: Form, rounds: int) -> tuple[float, int]
     return statistics.median(times), written
 
 
+def _slowest(ratios: dict[Form, float]) -> list[Form]:
+    return sorted(ratios, key=ratios.__getitem__, reverse=True)[:4]
+
+
 def _over_floor(op: str, data: Array, forms: Iterator[Form], rounds: int) -> dict[Form, float]:
+    """Of hundreds of shapes some are unlucky, so the slowest are timed again, each beside a fresh
+    floor, until those that lead have been."""
     read = floor_turn(BYTES, 0, THREADS)
     write = floor_turn(BYTES, BYTES, THREADS) - read
+
+    def again(form: Form) -> float:
+        seconds, written = _seconds(op, data, form, rounds)
+        time.sleep(PAUSE)
+        return seconds / floor_turn(BYTES, written, THREADS)
+
     ratios = {}
     for form in forms:
         seconds, written = _seconds(op, data, form, rounds)
         ratios[form] = seconds / (read + write * written / BYTES)
+    confirmed: set[Form] = set()
+    while doubtful := set(_slowest(ratios)) - confirmed:
+        ratios |= {form: statistics.median(again(form) for _ in range(3)) for form in doubtful}
+        confirmed |= doubtful
     return ratios
 
 
@@ -100,6 +116,7 @@ def _steps(op: str, data: Array, rounds: int) -> dict[Form, float]:
 def targets(wanted: Callable[[str], object], rounds: int) -> Iterator[Target]:
     worst: dict[str, float] = {}
     steps: dict[str, float] = {}
+    torch.set_num_threads(1)  # or its threads would spin after each check, while Wick is timed
     with cwick.using(threads=THREADS):
         for dtype, series, op in itertools.product(DTYPES, (*SERIES, "sizes"), OPS):
             name = f"sweep {series} {dtype} {op}"
@@ -111,9 +128,10 @@ def targets(wanted: Callable[[str], object], rounds: int) -> Iterator[Target]:
             else:
                 ratios = _over_floor(op, data, SERIES[series](data.shape[0]), rounds)
             middle = statistics.median(ratios.values())
-            slowest = sorted(ratios, key=ratios.__getitem__, reverse=True)[:4]
+            slowest = _slowest(ratios)
             places = "; ".join(f"{list(s)} dim {d} {ratios[s, d]:.2f}" for s, d in slowest)
             print(f"{name}: median {middle:.2f}; {places}", flush=True)
             (steps if series == "sizes" else worst)[name] = ratios[slowest[0]]
+    torch.set_num_threads(THREADS)
     yield Target("the slowest shape of each sweep, times the floor", worst, at_most=2)
     yield Target("the largest step in time across a power of two", steps, at_most=1.5)

@@ -56,7 +56,7 @@ def _floor_parts() -> tuple[Any, NDArray[np.uint8], NDArray[np.uint8]]:
     function = ctypes.CDLL(str(cwick.BUILD / "bench/libfloor.so")).floor_seconds
     function.restype = ctypes.c_double
     function.argtypes = [*(ctypes.c_void_p, ctypes.c_size_t) * 2, ctypes.c_int, ctypes.c_double]
-    return function, arrays.huge_bytes(512 << 20), arrays.huge_bytes(192 << 20)
+    return function, arrays.huge_bytes(512 << 20), arrays.huge_bytes(256 << 20)
 
 
 def floor_turn(read: int, written: int, threads: int, source: NDArray[Any] | None = None) -> float:

@@ -9,7 +9,7 @@ enum {
     SHORT_RUN = 64, /* the most that shortest_run gives, but for a kernel that counts */
     SHORT_COUNTED_RUN = 512,
     TURNED_TILE = 12 << 10, /* bytes: it and its transpose stay in L1 */
-    SMALL_SLAB = 1024,      /* elements */
+    SMALL_SLAB = 2047,      /* bytes; a larger one is worth a tile of its own */
     SHORT_LINE = 16,        /* a dim too short to be worth a call */
     FOLDED_ROW = 512,       /* elements; narrower rows are folded up to at least this */
     MOST_ROWS = 1024,       /* in a tile, which bounds the rounding error of a column */
@@ -222,7 +222,8 @@ static bool stack_slabs(wk_reduce_plan *plan, const wk_reduction *r, int64_t wid
     const wick_iter *reduced = &plan->reduced.it;
     int64_t inner = kept->size[0], slab = inner * reduced->numel;
     bool suits = plan->kernel->lanes > 1 && reduced->size[0] == reduced->numel && slab > 0 &&
-                 slab <= SMALL_SLAB && inner * SHORT_LINE <= widest && kept->size[1] >= SHORT_LINE;
+                 slab <= SMALL_SLAB / wk_max(wk_itemsize(plan->kernel->element), 2) &&
+                 inner * SHORT_LINE <= widest && kept->size[1] >= SHORT_LINE;
     for (int k = 0; suits && k < r->input_count; k++) {
         int64_t step = kept->operand[k].stride[0];
         suits = step > 0 && reduced->operand[k].stride[0] == inner * step;

@@ -157,7 +157,7 @@ def convert_out(out: Any) -> list[Tensor]:
 def _alone(out: Tensor) -> Tensor:
     """The library would write a copy of shared memory. That suits only a leaf, which is itself what
     is meant, whatever steps have kept its old value."""
-    if out.device == "cpu" and out.grad is None:
+    if out.device == "cpu" and out.numel() and out.grad is None:
         try:
             _core.to_capsule(out, True, False)
         except BufferError as error:

@@ -67,6 +67,7 @@ def test_it_gives_what_numpy_does(text):
     "key",
     [
         0,
+        S[:0],
         S[..., 1],
         S[:, ::-2],
         MATRICES > 0,
@@ -104,6 +105,7 @@ def test_views_see_assignments_and_other_results_do_not():
     x[xp.asarray(0)][0] = 9
     assert_same(x, np.array([[5.0, 5], [1, 2]]))
     assert not any(xp.any(copy) for copy in copies)
+    assert xp.zeros(0).__iadd__(1).shape == (0,)
     with pytest.raises(TypeError, match="cannot take"):
         xp.arange(2).__iadd__(0.5)
 

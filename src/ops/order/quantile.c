@@ -153,14 +153,14 @@ static bool bind_ranks(wk_backward *b, wick_tensor *slices) {
                  [WK_PICK_NEAREST] = {"round(place)", "low", "0"}};
     wk_call *call = &b->call;
     wk_pick m = read_method(call);
-    wick_tensor *q = wk_formula(b, "to(q, dtype=float64, device=place)");
+    wk_bind(b, "device", WICK_STRING(wick_device(slices)));
+    wick_tensor *q = wk_formula(b, "to(q, dtype=float64, device=device)");
     if (!q) return false;
     wick_tensor *grad =
         wk_temp(call, wick_reshape(b->grads[0], WICK_INTS(wk_count(q), wk_size(slices, 0)), NULL));
     wk_bind(b, "input", WICK_TENSOR(wk_temp_as(call, slices, WICK_FLOAT64)));
     wk_bind(b, "q", WICK_TENSOR(q));
     wk_bind(b, "last", WICK_INT(wk_size(slices, 1) - 1));
-    wk_bind(b, "device", WICK_STRING(wick_device(slices)));
     wk_bind(b, "least", WICK_INT(wk_max(wk_min_count(call), 1)));
     bool skips = wk_has_condition(call, WK_SKIPNA);
     if ((skips && !wk_bind_formula(b, "last", "count(input, dim=1, keepdim=true) - 1")) ||

@@ -126,9 +126,9 @@ static wick_tensor *along_classes(wk_call *call, wick_tensor *vector) {
 }
 
 static void bind_scale(wk_backward *b, const char *of_mean) {
-    const char *const formulas[] = {
-        [WK_LOSS_EACH] = "unsqueeze(grad, dim)", [WK_LOSS_MEAN] = of_mean, [WK_LOSS_SUM] = "grad"};
-    wk_bind_formula(b, "scale", formulas[wk_loss_reduction_of(&b->call, WEIGHT)]);
+    wk_loss_reduction reduction = wk_loss_reduction_of(&b->call, WEIGHT);
+    const char *of_all = reduction == WK_LOSS_MEAN ? of_mean : "grad";
+    wk_bind_formula(b, "scale", reduction == WK_LOSS_EACH ? "unsqueeze(grad, dim)" : of_all);
 }
 
 static wick_tensor *gradient_with_probabilities(wk_backward *b, int64_t samples) {

@@ -146,15 +146,14 @@ static bool quantile_kind(wk_call *call) {
 static bool bind_ranks(wk_backward *b, wick_tensor *slices) {
     static const struct {
         const char *low, *high, *weight;
-    } rules[] = {[WK_PICK_LINEAR] = {"floor(place)", "ceil(place)", "frac(place)"},
-                 [WK_PICK_MIDPOINT] = {"floor(place)", "ceil(place)", "0.5"},
-                 [WK_PICK_LOWER] = {"floor(place)", "low", "0"},
-                 [WK_PICK_HIGHER] = {"ceil(place)", "low", "0"},
-                 [WK_PICK_NEAREST] = {"round(place)", "low", "0"}};
+    } rules[] = {[WK_PICK_LINEAR] = {"floor(rank)", "ceil(rank)", "frac(rank)"},
+                 [WK_PICK_MIDPOINT] = {"floor(rank)", "ceil(rank)", "0.5"},
+                 [WK_PICK_LOWER] = {"floor(rank)", "low", "0"},
+                 [WK_PICK_HIGHER] = {"ceil(rank)", "low", "0"},
+                 [WK_PICK_NEAREST] = {"round(rank)", "low", "0"}};
     wk_call *call = &b->call;
     wk_pick m = read_method(call);
-    wk_bind(b, "device", WICK_STRING(wick_device(slices)));
-    wick_tensor *q = wk_formula(b, "to(q, dtype=float64, device=device)");
+    wick_tensor *q = wk_formula(b, "to(q, dtype=float64, device=place)");
     if (!q) return false;
     wick_tensor *grad =
         wk_temp(call, wick_reshape(b->grads[0], WICK_INTS(wk_count(q), wk_size(slices, 0)), NULL));
@@ -165,7 +164,7 @@ static bool bind_ranks(wk_backward *b, wick_tensor *slices) {
     bool skips = wk_has_condition(call, WK_SKIPNA);
     if ((skips && !wk_bind_formula(b, "last", "count(input, dim=1, keepdim=true) - 1")) ||
         !wk_bind_formula(b, "spoilt", skips ? "last < 0" : "any_nan(input, dim=1, keepdim=true)") ||
-        !wk_bind_formula(b, "place", "clamp(where(spoilt, last, flatten(q) * last), min=0)"))
+        !wk_bind_formula(b, "rank", "clamp(where(spoilt, last, flatten(q) * last), min=0)"))
         return false;
     wk_bind(b, "low", WICK_TENSOR(wk_temp_as(call, wk_formula(b, rules[m].low), WICK_INT64)));
     wk_bind(b, "high", WICK_TENSOR(wk_temp_as(call, wk_formula(b, rules[m].high), WICK_INT64)));
@@ -173,7 +172,7 @@ static bool bind_ranks(wk_backward *b, wick_tensor *slices) {
     wk_bind(b, "weight", WICK_TENSOR(weight));
     return weight && wk_bind_wide(b, "grad", wk_temp(call, wick_t(grad, NULL)), WICK_FLOAT64) &&
            (!wk_has_conditions(call) ||
-            wk_bind_formula(b, "grad", "where(to(last + 1, device=device) < least, 0, grad)"));
+            wk_bind_formula(b, "grad", "where(to(last + 1, device=place) < least, 0, grad)"));
 }
 
 static wick_tensor *quantile_derivative(wk_backward *b) {

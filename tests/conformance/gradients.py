@@ -22,7 +22,7 @@ TOLERANCES = {
     "float64": (1e-8, 1e-11),
 }
 STEP = 1e-6
-POINTS_PER_OPERAND = 1
+POINTS_TO_TRY = 16  # of an operand, until one has a slope: many lie outside an op's domain
 
 # These read one triangle, and their gradient is that for a matrix that stays symmetric.
 OF_SYMMETRIC_MATRICES = {"cholesky", "eigh"}
@@ -191,7 +191,7 @@ def compare_with_differences(op, case, leaves, weights, results, rng):
     for (x, name), ours in zip(
         leaves.items(), our_gradients(op, case, leaves, weights), strict=True
     ):
-        for value in rng.permutation(x.stored[np.isfinite(x.stored)])[:POINTS_PER_OPERAND]:
+        for value in rng.permutation(x.stored[np.isfinite(x.stored)])[:POINTS_TO_TRY]:
             # Equal elements move together, so how a gradient is shared among ties does not matter.
             direction = x.stored == value
             if op in OF_SYMMETRIC_MATRICES:
@@ -203,4 +203,5 @@ def compare_with_differences(op, case, leaves, weights, results, rng):
                     f"{name} at {value} has the gradient {slope}, and by differences {found[0]}"
                 )
                 compared = True
+                break
     return compared

@@ -36,9 +36,11 @@ CTEST = cd $(BUILD) && ctest --output-on-failure --no-tests=error
 
 export CMAKE_GENERATOR ?= Ninja
 export WICK_BUILD := $(abspath $(BUILD))
-export PYTHONPATH := $(CURDIR)/python
+export PYTHONPATH := $(WICK_BUILD)/python:$(CURDIR)/tests
 export JOBS
 export WICK_SEED ?= $(shell git rev-parse --short=8 HEAD 2>/dev/null || echo 0)
+
+PACKAGE := -DWICK_PYTHON=ON
 
 # $(call build,SETUP_GROUPS,CMAKE_OPTIONS)
 define build
@@ -61,21 +63,21 @@ demo:
 
 INTEROP := tests/cli/test_nushell.py tests/property/test_openmp.py
 test:
-	$(call build,test,-DWICK_TESTS=ON)
+	$(call build,test,$(PACKAGE) -DWICK_TESTS=ON)
 	$(CTEST)
 	tools/pytest.sh $(VENV)/bin/python tests \
 	    $(addprefix --ignore ,tests/conformance tests/models tests/gpu $(INTEROP)) $(ARGS)
 
 interop-test:
-	$(call build,test nushell openmp)
+	$(call build,test nushell openmp,$(PACKAGE))
 	tools/pytest.sh $(VENV)/bin/python $(INTEROP) $(ARGS)
 
 conformance:
-	$(call build,test pytorch)
+	$(call build,test pytorch,$(PACKAGE))
 	tools/pytest.sh $(VENV)/bin/python tests/conformance $(ARGS)
 
 model-test:
-	$(call build,test pytorch models)
+	$(call build,test pytorch models,$(PACKAGE))
 	$(VENV)/bin/python -m pytest tests/models $(ARGS)
 
 THREADED := test_threads test_runtime test_moving test_nn test_random
@@ -94,7 +96,7 @@ aarch64-test:
 	$(CTEST)
 
 package-test:
-	$(call build,test clang package)
+	$(call build,test clang package,$(PACKAGE))
 	tools/package_test.sh $(VENV)/bin/python $(ARGS)
 
 python-test:
@@ -103,7 +105,7 @@ python-test:
 	PYTHONPATH=$(WICK_BUILD)/site $(VENV)/bin/python -m pytest tests/python $(ARGS)
 
 gpu-test:
-	$(call build,test pytorch gpu,-DWICK_TESTS=ON)
+	$(call build,test pytorch gpu,$(PACKAGE) -DWICK_TESTS=ON)
 	@rm -rf $(BUILD)/kernels && mkdir $(BUILD)/kernels
 	WICK_DUMP_KERNELS=$(WICK_BUILD)/kernels tools/pytest.sh $(VENV)/bin/python tests/gpu $(ARGS)
 	$(BUILD)/tests/whole_texts $(BUILD)/kernels
@@ -113,14 +115,14 @@ gpu-check:
 	@tools/gpu_check.sh $(KIT) $(ARGS)
 
 gpu-kit:
-	$(call build,test)
+	$(call build,test,$(PACKAGE))
 	@tools/gpu_kit.sh $(VENV)/bin/python $(KIT)
 
 SEEDED := tests/conformance tests/property tests/io tests/gpu --ignore tests/property/test_openmp.py
 soak: export WICK_CASES := all
 soak: export WICK_EXAMPLES ?= 300
 soak:
-	$(call build,test pytorch,-DWICK_TESTS=ON)
+	$(call build,test pytorch,$(PACKAGE) -DWICK_TESTS=ON)
 	@for round in $$(seq $(ROUNDS)); do \
 	    WICK_SEED=$$(od -An -N4 -tx4 /dev/urandom | tr -d ' ') && ($(CTEST)) && \
 	    tools/pytest.sh $(VENV)/bin/python $(SEEDED) $(ARGS) || \
@@ -128,15 +130,15 @@ soak:
 	done
 
 bench:
-	$(call build,pytorch python mpi bench,-DWICK_BENCH=ON)
+	$(call build,pytorch python mpi bench,$(PACKAGE) -DWICK_BENCH=ON)
 	$(VENV)/bin/python -m bench $(ARGS)
 
 chart:
-	$(call build,pytorch chart)
+	$(call build,pytorch chart,$(PACKAGE))
 	$(VENV)/bin/python -m bench.chart
 
 fuzz:
-	$(call build,fuzz)
+	$(call build,fuzz,$(PACKAGE))
 	@cmake -S . -B $(BUILD)/fuzz --log-level=WARNING -DCMAKE_C_COMPILER=clang \
 	    -DWICK_FUZZ_BASE=$(WICK_BUILD)/lib/libwick.a >/dev/null
 	@tools/build.sh $(BUILD)/fuzz --parallel $(JOBS) --target fuzzers
@@ -154,11 +156,11 @@ coverage:
 	$(VENV)/bin/gcovr $(COVERED) -j $(JOBS) --txt $(COVERED)/lines.txt --print-summary
 
 lint:
-	$(call build,test pytorch python chart lint,-DWICK_PYTHON=ON -DWICK_TESTS=ON -DWICK_BENCH=ON)
+	$(call build,test pytorch python chart lint,$(PACKAGE) -DWICK_TESTS=ON -DWICK_BENCH=ON)
 	@PATH="$(VENV)/bin:$$PATH" tools/lint.sh $(ARGS)
 
 generate:
-	$(call build,generate)
+	$(call build,generate,$(PACKAGE))
 	python3 tools/generate.py
 	@tools/build.sh $(BUILD) --parallel $(JOBS)
 	$(VENV)/bin/python tools/interface.py

@@ -16,7 +16,7 @@ from pathlib import Path
 import numpy as np
 import torch
 
-import cwick
+import c_api
 from bench import (
     THREADS,
     arithmetic,
@@ -49,7 +49,8 @@ from bench import (
 from bench.cases import INPUTS, all_cases
 from bench.statistics_cases import statistics_cases
 from bench.timing import Timing, measure
-from cwick.abi import lib
+from c_api.abi import lib
+from support import BUILD
 
 COLUMNS = ("wick ms", "torch ms", "fastest ms", "floor ms", "peer/wick", "wick/floor", "fastest")
 
@@ -76,7 +77,7 @@ def time_chains(
     wanted: Callable[[str], object], rounds: int, *, peers: bool
 ) -> list[chains.ChainTiming]:
     timings: list[chains.ChainTiming] = []
-    with cwick.using(threads=THREADS):
+    with c_api.using(threads=THREADS):
         for chain in chains.CHAINS:
             if wanted(chain.name):
                 if not timings:
@@ -111,7 +112,7 @@ def main() -> None:
     print("; ".join(f"{name}: {x.dtype} {list(x.shape)}" for name, x in INPUTS.items()))
     print(row("", COLUMNS))
     timings = []
-    with cwick.using(threads=THREADS):
+    with c_api.using(threads=THREADS):
         for case in (
             *all_cases(),
             *statistics_cases(),
@@ -171,7 +172,7 @@ def main() -> None:
         "big_files": big_files,
         "targets": [{"target": t.text, "figure": t.figure, "met": t.met} for t in judged],
     }
-    (cwick.BUILD / "bench.json").write_text(json.dumps(report, indent=1) + "\n")
+    (BUILD / "bench.json").write_text(json.dumps(report, indent=1) + "\n")
 
 
 main()

@@ -13,7 +13,8 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
-import cwick
+import wick
+from c_api import from_numpy
 
 HUGE_PAGE = 2 << 20
 
@@ -94,5 +95,5 @@ def as_numpy(array: Array) -> NDArray[Any]:
     return (tensor.view(torch.uint16) if array.dtype == "bfloat16" else tensor).numpy()
 
 
-def as_wick(array: Array) -> cwick.Tensor:
-    return cwick.from_numpy(as_numpy(array), bfloat16=array.dtype == "bfloat16")
+def as_wick(array: Array) -> wick.Tensor:
+    return from_numpy(as_numpy(array), bfloat16=array.dtype == "bfloat16")

@@ -9,23 +9,18 @@ from typing import Any
 import numpy as np
 import torch
 
-import cwick
+import c_api
+import wick
 from bench import arrays
 from bench.arrays import Array
 from bench.cases import SQUARE
 from bench.peers import jax, jitted
 from bench.targets import Target
 from bench.timing import floor_turn, median_times, turn
+from c_api import to_numpy
 
 COLUMNS = ("wick ms", "eager ms", "compile ms", "JAX ms", "numexpr ms", "floor ms", "extra MB")
 MB = 1 << 20
-
-
-class WickOps:
-    """Stands in for the module `torch`, so that a chain is written once."""
-
-    def __getattr__(self, name: str) -> Callable[..., Any]:
-        return functools.partial(cwick.call, name)
 
 
 class JaxOps:
@@ -45,7 +40,7 @@ class JaxOps:
 class Chain:
     label: str
     inputs: tuple[Array, ...]
-    steps: Callable[..., Any]  # of `torch` or WickOps, and the inputs
+    steps: Callable[..., Any]  # of `torch` or and the inputs
     formula: str  # the same, of x and y
     numexpr: Callable[..., Any]
     reduces: bool
@@ -166,11 +161,11 @@ CHAINS = (
 )
 
 
-def captured(chain: Chain) -> Callable[[], cwick.Tensor]:
-    metas = [cwick.meta(x.shape, x.dtype) for x in chain.inputs]
-    function = cwick.Function.capture([chain.steps(WickOps(), *metas)], metas)
+def captured(chain: Chain) -> Callable[[], wick.Tensor]:
+    metas = [c_api.meta(x.shape, x.dtype) for x in chain.inputs]
+    function = c_api.Function.capture([chain.steps(wick, *metas)], metas)
     inputs = [arrays.as_wick(x) for x in chain.inputs]
-    return lambda: cwick.compute(function(*inputs)[0])
+    return lambda: c_api.compute(function(*inputs)[0])
 
 
 def check(chain: Chain, contender: str, result: Any, tolerance: float) -> None:
@@ -184,12 +179,12 @@ def _extra_bytes(run: Callable[[], object], result_bytes: int) -> int:
     """The least power of two which, as room in the budget beside the result, lets it run."""
     extra = 1 << 16
     while True:
-        cwick.trim_memory()
+        c_api.trim_memory()
         try:
-            with cwick.using(budget=cwick.memory_used() + result_bytes + extra):
+            with c_api.using(budget=c_api.memory_used() + result_bytes + extra):
                 run()
-        except cwick.Error as error:
-            if error.status != cwick.Status.MEMORY or extra > cwick.memory_budget():
+        except wick.Error:
+            if c_api.last_status() != c_api.Status.MEMORY or extra > c_api.memory_budget():
                 raise
             extra *= 2
         else:
@@ -213,7 +208,7 @@ def _peers(chain: Chain, threads: int) -> dict[str, Callable[[], object]]:
 
 def measure(chain: Chain, threads: int, rounds: int, *, peers: bool) -> ChainTiming:
     run = captured(chain)
-    result = run().numpy()
+    result = to_numpy(run())
     check(chain, "wick", result, 1e-6)
     extra = _extra_bytes(run, result.nbytes)
     read = chain.passes * sum(arrays.as_torch(x).nbytes for x in chain.inputs)

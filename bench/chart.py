@@ -7,7 +7,7 @@ import matplotlib.pyplot as plt
 import numpy as np
 
 from bench.cases import INPUTS
-from cwick import BUILD, ROOT
+from support import BUILD, ROOT
 
 WINS, LOSES = "#2a6fb0", "#c8401f"
 

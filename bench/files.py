@@ -11,9 +11,9 @@ import numpy as np
 import torch
 from safetensors.torch import save_file
 
-import cwick
 from bench.latency import TORCH
 from bench.targets import Target
+from support import BUILD
 
 CHECKPOINT_BYTES, CSV_ROWS, CSV_COLUMNS = 500_000_000, 1_052_000, 10
 DTYPES = ("float32", "bfloat16", "float16")
@@ -30,9 +30,7 @@ def command_seconds(runs: int, *command: str, stdin: Path = Path("/dev/null")) -
     times = []
     for _ in range(runs):
         with stdin.open() as source:
-            printed = subprocess.check_output(
-                [cwick.BUILD / "bench/launch", *command], stdin=source
-            )
+            printed = subprocess.check_output([BUILD / "bench/launch", *command], stdin=source)
         times.append(float(printed.splitlines()[-1]))
     return min(times)
 

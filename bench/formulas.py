@@ -17,11 +17,12 @@ import numpy as np
 import torch
 from safetensors.torch import load_file, save_file
 
-import cwick
+import wick
 from bench import THREADS, files, shards
 from bench.latency import TORCH
 from bench.targets import Target
 from bench.timing import median_times, show_times
+from c_api import to_numpy
 
 STANDARDISE = "(x - x.mean(0)) / x.std(0)"
 QUERIES, BASE, WIDTH, K = 1000, 200_000, 384, 10
@@ -168,7 +169,7 @@ def _nearest(folder: str, rounds: int) -> Iterator[Target]:
 def _nearest_image(folder: str, rounds: int) -> Iterator[Target]:
     data = os.environ.get("FASHION_MNIST", "/usr/share/datasets/fashion-mnist")
     tests, training = (
-        cwick.load(f"{data}/{name}-images-idx3-ubyte.gz").numpy().reshape(-1, 784)
+        to_numpy(wick.load(f"{data}/{name}-images-idx3-ubyte.gz")).reshape(-1, 784)
         for name in ("t10k", "train")
     )
     speed = _race_faiss("nearest image", folder, tests, training, 1, rounds)

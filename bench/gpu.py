@@ -14,10 +14,12 @@ from typing import Any
 
 import torch
 
-import cwick
-from bench.chains import CHAINS, Chain, WickOps
+import c_api
+import wick
+from bench.chains import CHAINS, Chain
 from bench.targets import Target
-from cwick.abi import lib
+from c_api import to_numpy
+from c_api.abi import lib
 
 REDUCTIONS = ("sum", "mean", "prod", "amax", "argmax", "var", "std", "norm", "count_nonzero")
 TWO_PASS = ("logsumexp",)  # in PyTorch: held to its speed, and not to the bandwidth
@@ -50,9 +52,9 @@ def seconds(call: Callable[[], Any], wait: Callable[[Any], object], calls: int) 
     return best
 
 
-def wait_for_wick(result: cwick.Tensor) -> None:
+def wait_for_wick(result: wick.Tensor) -> None:
     if lib.wick_device_wait(result.device.encode()):
-        raise cwick.Error
+        raise c_api.last_error()
 
 
 def wait_for_torch(result: torch.Tensor) -> None:
@@ -60,8 +62,8 @@ def wait_for_torch(result: torch.Tensor) -> None:
         torch.cuda.synchronize(result.device)
 
 
-def check(name: str, result: cwick.Tensor, right: torch.Tensor, slack: float = 0) -> None:
-    ours = torch.from_numpy(cwick.call("to", result, device="cpu").numpy()).to(right.device)
+def check(name: str, result: wick.Tensor, right: torch.Tensor, slack: float = 0) -> None:
+    ours = torch.from_numpy(to_numpy(wick.to(result, device="cpu"))).to(right.device)
     same = ours.shape == right.shape and (
         torch.allclose(ours.double(), right.double(), 1e-5, slack)
         if ours.is_floating_point()
@@ -82,8 +84,8 @@ class Bench:
     def torch_device(self) -> str:
         return self.device if self.device.startswith("cuda") else "cpu"
 
-    def for_wick(self, x: torch.Tensor) -> cwick.Tensor:
-        return cwick.compute(cwick.call("to", x.cpu().numpy(), device=self.device))
+    def for_wick(self, x: torch.Tensor) -> wick.Tensor:
+        return c_api.compute(wick.to(x.cpu().numpy(), device=self.device))
 
     def bandwidth(self) -> float:
         """Bytes read and written in a second by PyTorch's copy."""
@@ -115,11 +117,11 @@ class Bench:
             ("tall first", [n * n // 64, 64], 0),
             ("tall last", [n * n // 64, 64], 1),
         ):
-            x = cwick.call("reshape", uploaded, shape)
+            x = wick.reshape(uploaded, shape)
             for op in ops:
                 if self.wanted not in (name := f"{op} {label}"):
                     continue
-                ours = functools.partial(first_result, cwick.Call(op, x, dim=dim))
+                ours = functools.partial(getattr(wick, op), x, dim=dim)
                 check(name, ours(), getattr(torch, op)(wide.view(shape), dim=dim))
                 theirs = functools.partial(getattr(torch, op), flat.view(shape), dim=dim)
                 yield self.race(name, flat.nbytes, ours, theirs)
@@ -134,21 +136,17 @@ class Bench:
             )
             for x in chain.inputs
         ]
-        metas = [cwick.meta(shape, x.dtype) for x in chain.inputs]
-        function = cwick.Function.capture([chain.steps(WickOps(), *metas)], metas)
+        metas = [c_api.meta(shape, x.dtype) for x in chain.inputs]
+        function = c_api.Function.capture([chain.steps(wick, *metas)], metas)
         uploaded = [self.for_wick(x) for x in inputs]
 
-        def ours() -> cwick.Tensor:
-            return cwick.compute(function(*uploaded)[0])
+        def ours() -> wick.Tensor:
+            return c_api.compute(function(*uploaded)[0])
 
         right = chain.steps(torch, *(x.double() for x in inputs))
         check(chain.name, ours(), right, slack=1e-5)  # some terms cancel
         theirs = functools.partial(chain.steps, torch, *inputs)
         return self.race(chain.name, sum(x.nbytes for x in inputs), ours, theirs)
-
-
-def first_result(call: cwick.Call) -> cwick.Tensor:
-    return call.results()[0]
 
 
 def over_torch(timings: list[Timing]) -> dict[str, float]:

@@ -14,12 +14,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-import cwick
+import c_api
+import wick
 from bench import THREADS, arrays, files, group_peers, shards
 from bench.group_peers import Contender
 from bench.latency import TORCH
 from bench.targets import Target
-from bench.timing import floor_turn, median_times, show_times, turn
+from bench.timing import as_tuple, floor_turn, median_times, show_times, turn
+from c_api import to_numpy
 
 SHAPES = {
     "series": (10_000_000,),
@@ -128,10 +130,10 @@ def _check(case: Case, who: str, found: NDArray[Any]) -> None:
 
 def _wick(case: Case) -> tuple[Callable[[], float], int]:
     """Its turn, and the bytes that it writes."""
-    call = cwick.Call(case.wick_op, _input(case.input), **case.options)
-    result = call.results()[0].numpy()
+    call = functools.partial(getattr(wick, case.wick_op), _input(case.input), **case.options)
+    result = to_numpy(as_tuple(call())[0])
     _check(case, "wick", result)
-    return functools.partial(turn, lambda: cwick.compute(call.results()[0])), result.nbytes
+    return functools.partial(turn, lambda: c_api.compute(as_tuple(call())[0])), result.nbytes
 
 
 def _race(
@@ -249,7 +251,7 @@ def _over_budget(cases: list[Case]) -> Target:
 
 
 def targets(wanted: Callable[[str], object], rounds: int, *, peers: bool) -> Iterator[Target]:
-    with cwick.using(threads=THREADS):
+    with c_api.using(threads=THREADS):
         yield from _in_memory([case for case in CASES if wanted(case.name)], rounds, peers=peers)
     if wanted("groups CSV"):
         yield _table(rounds, peers=peers)

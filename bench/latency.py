@@ -4,13 +4,13 @@ import os
 import subprocess
 import tempfile
 
-import cwick
+from support import BUILD
 
-TORCH = str(cwick.BUILD / "bin/torch")
+TORCH = str(BUILD / "bin/torch")
 
 
 def small_ops() -> dict[str, float]:
-    lines = subprocess.check_output([cwick.BUILD / "bench/small_op"], text=True).splitlines()
+    lines = subprocess.check_output([BUILD / "bench/small_op"], text=True).splitlines()
     return {name: float(seconds) for name, seconds in (line.split("\t") for line in lines)}
 
 
@@ -21,7 +21,7 @@ def commands() -> dict[str, float]:
         env = os.environ | {"WICK_SOCKET": f"{folder}/socket"}
 
         def timed(name: str, *command: str) -> str:
-            launch = [f"{cwick.BUILD}/bench/launch", *command]
+            launch = [f"{BUILD}/bench/launch", *command]
             *printed, seconds = subprocess.check_output(launch, env=env, text=True).splitlines()
             times[name].append(float(seconds))
             return "".join(printed)

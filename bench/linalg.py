@@ -11,10 +11,12 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
-import cwick
+import c_api
+import wick
 from bench import THREADS
 from bench.targets import Target
 from bench.timing import turn
+from c_api import to_numpy
 
 ROW_MAJOR, AS_IS, TRANSPOSED = 101, 111, 112
 PAUSE = 0.15  # OpenBLAS's threads spin for about a tenth of a second after a call
@@ -58,15 +60,15 @@ def _direct(a: NDArray[Any], b: NDArray[Any], c: NDArray[Any]) -> Callable[[], o
 def _seconds(a: NDArray[Any], b: NDArray[Any], rounds: int) -> list[float]:
     """The best times of Wick, OpenBLAS and PyTorch."""
     c = np.empty((a.shape[0], b.shape[1]), a.dtype)
-    call = cwick.Call("mm", cwick.from_numpy(a), cwick.from_numpy(b))
+    call = functools.partial(wick.mm, a, b)
     peer = functools.partial(torch.mm, torch.from_numpy(a), torch.from_numpy(b))
-    contenders: list[Callable[[], object]] = [call.run, _direct(a, b, c), peer]
+    contenders: list[Callable[[], object]] = [call, _direct(a, b, c), peer]
     best = [math.inf] * len(contenders)
     for _ in range(rounds):
         for at, contender in enumerate(contenders):
             time.sleep(PAUSE)
             best[at] = min(best[at], turn(contender))
-    if not np.allclose(call.results()[0].numpy(), c, rtol=1e-4):
+    if not np.allclose(to_numpy(call()), c, rtol=1e-4):
         raise SystemExit(f"mm of {a.shape} and {b.shape}: the result is wrong")
     return best
 
@@ -78,7 +80,7 @@ def target(wanted: Callable[[str], object], rounds: int) -> Target:
         if not wanted(name):
             continue
         a, b = _matrix(rows, depth, form[0], dtype), _matrix(depth, columns, form[1], dtype)
-        with cwick.using(threads=THREADS):
+        with c_api.using(threads=THREADS):
             ours, blas, peer = _seconds(a, b, rounds)
         figures[name] = ours / blas
         times = f"wick {ours * 1e3:.3f} ms, OpenBLAS {blas * 1e3:.3f}, PyTorch {peer * 1e3:.3f}"

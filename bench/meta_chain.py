@@ -7,8 +7,9 @@ import torch
 from torch._subclasses.fake_tensor import FakeTensorMode
 from torch.fx.experimental.symbolic_shapes import DimDynamic, ShapeEnv, StatelessSymbolicContext
 
-import cwick
+import c_api
 from bench.targets import Target
+from support import BUILD
 
 
 def chain(x: torch.Tensor) -> torch.Tensor:
@@ -19,7 +20,7 @@ def chain(x: torch.Tensor) -> torch.Tensor:
 
 
 def target() -> Target:
-    shape, ours = subprocess.check_output([cwick.BUILD / "bench/meta_chain"], text=True).split("\t")
+    shape, ours = subprocess.check_output([BUILD / "bench/meta_chain"], text=True).split("\t")
     mode = FakeTensorMode(shape_env=ShapeEnv())
     dims = [DimDynamic.DYNAMIC, DimDynamic.DYNAMIC, DimDynamic.STATIC]
     x = mode.from_tensor(
@@ -29,7 +30,7 @@ def target() -> Target:
         names = str(list(chain(x).shape))
         theirs = min(timeit.repeat(lambda: chain(x), number=1, repeat=50))
     names = names.replace(str(x.shape[0]), "B").replace(str(x.shape[1]), "T")
-    if cwick.sym(names) != cwick.sym(shape):
+    if c_api.sym(names) != c_api.sym(shape):
         raise SystemExit(f"shape inference: the shape is {shape}, and PyTorch's {names}")
     figures = {"chain": theirs / float(ours)}
     times = f"{float(ours) * 1e6:.1f} us against {theirs * 1e6:.0f}"

@@ -1,18 +1,22 @@
-"""The Python package as `pip install .` gives it, called on NumPy arrays."""
+"""The Python package, called on NumPy arrays."""
 
 import json
 import os
 import subprocess
 import sys
 
-import cwick
 from bench.targets import Target
 from bench.timing import median_times
+from support import BUILD, ROOT
 
 IMPORT = "import time; start = time.perf_counter(); import {}; print(time.perf_counter() - start)"
 
 
-def _import_target(env: dict[str, str]) -> Target:
+def _import_target() -> Target:
+    """Of the package as `pip install .` gives it."""
+    subprocess.run([ROOT / "tools/install_package.sh", sys.executable], check=True)
+    env = os.environ | {"PYTHONPATH": f"{BUILD}/site"}
+
     def seconds(name: str) -> float:
         return float(subprocess.check_output([sys.executable, "-c", IMPORT.format(name)], env=env))
 
@@ -24,12 +28,8 @@ def _import_target(env: dict[str, str]) -> Target:
 
 
 def targets() -> list[Target]:
-    """In a process of its own, which sees the installed package before its source folder."""
-    path = f"{cwick.BUILD}/site:{cwick.ROOT}/python"
-    env = os.environ | {"WICK_BUILD": str(cwick.BUILD), "PYTHONPATH": path}
-    subprocess.run([cwick.ROOT / "tools/install_package.sh", sys.executable], env=env, check=True)
     command = [sys.executable, "-m", "bench.package_timing"]
-    seconds = json.loads(subprocess.check_output(command, env=env, cwd=cwick.ROOT))
+    seconds = json.loads(subprocess.check_output(command, cwd=ROOT))
     for name, times in seconds.items():
         cells = "".join(f"{who:>8} {time * 1e6:9.2f} us" for who, time in times.items())
         print(f"{'python ' + name:<40}{cells}")
@@ -46,7 +46,7 @@ def targets() -> list[Target]:
     over_c = {name: own / t["C"] for name, (own, t) in plans.items()}
     over_numexpr = {name: t["numexpr"] / own for name, (own, t) in plans.items()}
     return [
-        _import_target(env),
+        _import_target(),
         Target(
             "a small op from Python, us",
             {name: t["wick"] * 1e6 for name, t in small.items()},

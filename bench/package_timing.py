@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import torch
 
-import cwick
+import c_api
 import wick
 from bench import THREADS, arrays, chains
 from bench.timing import median_times, turn
@@ -67,7 +67,7 @@ def measure_chain(chain: chains.Chain) -> dict[str, float]:
     }
     for name in "eval", "fuse":
         chains.check(chain, name, calls[name](), 1e-6)
-    with cwick.using(threads=THREADS):
+    with c_api.using(threads=THREADS):
         return median_times(
             {who: functools.partial(turn, call) for who, call in calls.items()}, 3 * ROUNDS
         )

@@ -10,13 +10,15 @@ from typing import Any
 import numpy as np
 import torch
 
-import cwick
+import c_api
+import wick
 from bench import THREADS, arrays, shards
 from bench.cases import SQUARE
-from bench.chains import JaxOps, WickOps
+from bench.chains import JaxOps
 from bench.peers import jitted
 from bench.targets import Target
 from bench.timing import floor_turn, median_times, show_times, turn
+from c_api import to_numpy
 
 ROWS = {"dim": -1, "keepdim": True}
 
@@ -53,8 +55,8 @@ CASES = {
 
 
 def _contenders(steps: Callable[..., Any], *, peers: bool) -> dict[str, Callable[[], Any]]:
-    meta = cwick.meta(SQUARE.shape, SQUARE.dtype)
-    function = cwick.Function.capture(steps(WickOps(), meta), [meta])
+    meta = c_api.meta(SQUARE.shape, SQUARE.dtype)
+    function = c_api.Function.capture(steps(wick, meta), [meta])
     calls: dict[str, Callable[[], Any]] = {
         "wick": functools.partial(function, arrays.as_wick(SQUARE))
     }
@@ -65,7 +67,7 @@ def _contenders(steps: Callable[..., Any], *, peers: bool) -> dict[str, Callable
     answers = steps(torch, arrays.as_float64(SQUARE))
     for name, call in calls.items():
         for found, answer in zip(call(), answers, strict=True):
-            values = found.numpy() if name == "wick" else np.asarray(found)
+            values = to_numpy(found) if name == "wick" else np.asarray(found)
             if not np.allclose(values, answer, 1e-5 if name == "wick" else 1e-3, 1e-6):
                 raise SystemExit(f"passes: the result of {name} is wrong")
     return calls
@@ -97,11 +99,11 @@ def _wide_rows(rounds: int) -> Target:
         for name, width in ("wide", data.shape[1]), ("narrow", 16):
             for i, row in enumerate(data):
                 np.save(f"{folder}/{name}{i}.npy", row.reshape(-1, width))
-            std = cwick.Call("std", cwick.load(f"{folder}/{name}*.npy", cat=0), dim=0)
+            std = functools.partial(wick.std, wick.load(f"{folder}/{name}*.npy", cat=0), dim=0)
             right = data.reshape(-1, width).std(0, dtype=float, ddof=1)
-            if not np.allclose(std.results()[0].numpy(), right, 1e-6):
+            if not np.allclose(to_numpy(std()), right, 1e-6):
                 raise SystemExit("passes: std of shards is wrong")
-            turns[name] = functools.partial(turn, std.run)
+            turns[name] = functools.partial(turn, std)
         times = median_times(turns, rounds)
     show_times("passes std of eight shards", times)
     ratio = {"std": times["wide"] / times["narrow"]}
@@ -133,7 +135,7 @@ def _median(rounds: int) -> Target:
 
 
 def targets(wanted: Callable[[str], object], rounds: int, *, peers: bool) -> Iterator[Target]:
-    with cwick.using(threads=THREADS):
+    with c_api.using(threads=THREADS):
         if wanted("passes in memory"):
             yield from _in_memory(rounds, peers=peers)
         if wanted("passes over files"):

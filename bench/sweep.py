@@ -5,6 +5,7 @@ bytes that the case reads and writes. Sizes, which span the caches, are held aga
 neighbours.
 """
 
+import functools
 import itertools
 import math
 import statistics
@@ -15,11 +16,13 @@ from typing import Any
 import numpy as np
 import torch
 
-import cwick
+import c_api
+import wick
 from bench import THREADS, arrays
 from bench.arrays import Array
 from bench.targets import Target
 from bench.timing import PAUSE, floor_turn
+from c_api import from_numpy, to_numpy
 
 Form = tuple[tuple[int, ...], int]  # a shape, and the dim to reduce
 
@@ -57,23 +60,25 @@ def _seconds(op: str, data: Array, form: Form, rounds: int) -> tuple[float, int]
     shape, dim = form
     count = math.prod(shape)
     stored = arrays.as_numpy(data)[:count].reshape(shape)
-    call = cwick.Call(op, cwick.from_numpy(stored, bfloat16=data.dtype == "bfloat16"), dim=dim)
-    (result,) = call.results()
+    call = functools.partial(
+        getattr(wick, op), from_numpy(stored, bfloat16=data.dtype == "bfloat16"), dim=dim
+    )
+    result = call()
     lines = arrays.as_torch(data)[:count].view(shape).movedim(dim, -1)
     for end in 0, -1:
         at = (end,) * (len(shape) - 1)
         found: Any = result
         for _ in at:
-            found = cwick.call("select", found, 0, end)
+            found = wick.select(found, 0, end)
         answer = getattr(torch, op)(lines[at].double()).to(getattr(torch, result.dtype))
-        if not np.allclose(found.numpy(), answer.double(), 1e-2 if "16" in data.dtype else 1e-6):
+        if not np.allclose(to_numpy(found), answer.double(), 1e-2 if "16" in data.dtype else 1e-6):
             raise SystemExit(f"sweep: {op} of {data.dtype} {shape} over dim {dim} is wrong")
     written = count // shape[dim] * getattr(torch, result.dtype).itemsize
     del result, found
     times = []
     for _ in range(rounds):
         start = time.perf_counter()
-        call.run()
+        call()
         times.append(time.perf_counter() - start)
     return statistics.median(times), written
 
@@ -117,7 +122,7 @@ def targets(wanted: Callable[[str], object], rounds: int) -> Iterator[Target]:
     worst: dict[str, float] = {}
     steps: dict[str, float] = {}
     torch.set_num_threads(1)  # or its threads would spin after each check, while Wick is timed
-    with cwick.using(threads=THREADS):
+    with c_api.using(threads=THREADS):
         for dtype, series, op in itertools.product(DTYPES, (*SERIES, "sizes"), OPS):
             name = f"sweep {series} {dtype} {op}"
             if not wanted(name):

@@ -12,11 +12,13 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
-import cwick
+import wick
 from bench import arrays
 from bench.arrays import Array
 from bench.cases import Case
 from bench.peers import Calls
+from c_api import to_numpy
+from support import BUILD
 
 TURN = 0.025  # seconds of calls that a contender gets in each round
 PAUSE = 0.02  # for the last contender's threads to stop spinning
@@ -53,7 +55,7 @@ class Timing:
 
 @functools.cache
 def _floor_parts() -> tuple[Any, NDArray[np.uint8], NDArray[np.uint8]]:
-    function = ctypes.CDLL(str(cwick.BUILD / "bench/libfloor.so")).floor_seconds
+    function = ctypes.CDLL(str(BUILD / "bench/libfloor.so")).floor_seconds
     function.restype = ctypes.c_double
     function.argtypes = [*(ctypes.c_void_p, ctypes.c_size_t) * 2, ctypes.c_int, ctypes.c_double]
     return function, arrays.huge_bytes(512 << 20), arrays.huge_bytes(256 << 20)
@@ -109,13 +111,16 @@ def _arguments(case: Case, convert: Callable[[Array], Any]) -> list[Any]:
     return [converted(arg) for arg in case.args]
 
 
-def _check(case: Case, results: tuple[cwick.Tensor, ...]) -> int:
+def as_tuple(found: Any) -> tuple[Any, ...]:
+    return found if isinstance(found, tuple) else (found,)
+
+
+def _check(case: Case, results: tuple[wick.Tensor, ...]) -> int:
     """Compares the results with PyTorch's in float64, and returns their size in bytes."""
     moves = case.group in ("copy", "shuffle", "transpose")
     convert = arrays.as_torch if moves else arrays.as_float64
-    answers = case.torch(*_arguments(case, convert))
-    answers = answers if isinstance(answers, tuple) else (answers,)
-    values = [torch.from_numpy(result.numpy()) for result in results]
+    answers = as_tuple(case.torch(*_arguments(case, convert)))
+    values = [torch.from_numpy(to_numpy(result)) for result in results]
     size = sum(
         v.numel() * getattr(torch, r.dtype).itemsize for r, v in zip(results, values, strict=True)
     )
@@ -134,8 +139,10 @@ def _check(case: Case, results: tuple[cwick.Tensor, ...]) -> int:
 
 
 def measure(case: Case, threads: int, rounds: int) -> Timing:
-    call = cwick.Call(case.op, *_arguments(case, arrays.as_wick), **case.options)
-    written = _check(case, call.results())
+    call: Callable[[], Any] = functools.partial(
+        getattr(wick, case.op), *_arguments(case, arrays.as_wick), **case.options
+    )
+    written = _check(case, as_tuple(call()))
     inputs = [x for arg in case.args for x in (arg if isinstance(arg, list) else [arg])]
     read = sum(arrays.as_torch(x).nbytes for x in inputs if isinstance(x, Array))
 
@@ -143,9 +150,7 @@ def measure(case: Case, threads: int, rounds: int) -> Timing:
     if case.numpy:
         peers["NumPy"] = functools.partial(case.numpy, *_arguments(case, arrays.as_numpy))
     peers |= case.others()
-    turns = {
-        name: functools.partial(turn, run) for name, run in {"wick": call.run, **peers}.items()
-    }
+    turns = {name: functools.partial(turn, run) for name, run in {"wick": call, **peers}.items()}
     mapping = arrays.as_numpy(inputs[0]) if case.group == "mapped" else None
     turns["floor"] = functools.partial(floor_turn, read, written, threads, mapping)
     times = median_times(turns, rounds, peers)

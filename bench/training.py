@@ -14,9 +14,9 @@ import numpy as np
 import torch
 from torch import nn
 
-import cwick
 from bench import THREADS
 from bench.targets import Target
+from support import BUILD, ROOT
 
 DATA = Path(os.environ.get("FASHION_MNIST", "/usr/share/datasets/fashion-mnist"))
 BATCH = 128
@@ -103,7 +103,7 @@ def _torch_run(case: Case, paths: list[str]) -> Run:
 def _wick_run(case: Case, paths: list[str]) -> Run:
     words = [*paths, case.network, case.optimizer, str(case.lr), str(case.images)]
     env = os.environ | {"WICK_THREADS": str(THREADS)}
-    printed = subprocess.check_output([cwick.BUILD / "bench/training", *words], env=env)
+    printed = subprocess.check_output([BUILD / "bench/training", *words], env=env)
     *losses, seconds = map(float, printed.split())
     return losses, seconds
 
@@ -129,7 +129,7 @@ def _network_speed(case: Case, paths: list[str], rounds: int) -> float:
 
 def _regression_speed(folder: str, rounds: int) -> float:
     """From start to finish: the daemon's start counts, as does Python's."""
-    path = f"{cwick.BUILD}/bin:{os.environ['PATH']}"
+    path = f"{BUILD}/bin:{os.environ['PATH']}"
     env = os.environ | {"WICK_SOCKET": f"{folder}/socket", "PATH": path}
 
     def run(*command: str) -> Run:
@@ -140,9 +140,9 @@ def _regression_speed(folder: str, rounds: int) -> float:
     ours, theirs = [], []
     for _ in range(rounds):
         try:
-            ours.append(run(str(cwick.ROOT / "examples/training/regression.sh")))
+            ours.append(run(str(ROOT / "examples/training/regression.sh")))
         finally:
-            subprocess.check_output([cwick.BUILD / "bin/torch", "daemon", "stop"], env=env)
+            subprocess.check_output([BUILD / "bin/torch", "daemon", "stop"], env=env)
         theirs.append(run(sys.executable, "-c", REGRESSION))
     if not np.allclose(ours[0][0], theirs[0][0], rtol=1e-5, atol=1e-8):
         raise SystemExit("training regression: the losses are wrong")

@@ -2,12 +2,12 @@
 
 import subprocess
 
-import cwick
 from bench.targets import Target
+from support import BUILD
 
 
 def target() -> Target:
-    lines = subprocess.check_output([cwick.BUILD / "bench/user_loop"], text=True).splitlines()
+    lines = subprocess.check_output([BUILD / "bench/user_loop"], text=True).splitlines()
     rows = (line.split("\t") for line in lines)
     figures = {name: float(users) / float(ours) for name, users, ours in rows}
     return Target("a user's loop through the iterator, times add", figures, at_most=1.2)

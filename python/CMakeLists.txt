@@ -4,8 +4,7 @@ set(WICK_PYTHON_BASE "" CACHE PATH "A build of these sources, to save compiling 
 
 file(GLOB sources CONFIGURE_DEPENDS extension/*.c)
 Python_add_library(wick_python MODULE ${sources})
-set_target_properties(wick_python PROPERTIES OUTPUT_NAME _core SUFFIX .abi3.so
-                                             LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+set_target_properties(wick_python PROPERTIES OUTPUT_NAME _core SUFFIX .abi3.so)
 target_compile_definitions(wick_python PRIVATE Py_LIMITED_API=0x030A0000)
 target_include_directories(wick_python PRIVATE ${PROJECT_SOURCE_DIR}/include)
 # The library's symbols stay inside, so another libwick in the process is not confused with it.
@@ -15,6 +14,17 @@ if(WICK_PYTHON_BASE)
                                             $<TARGET_PROPERTY:wick_static,LINK_LIBRARIES>)
   file(GLOB wickd ${WICK_PYTHON_BASE}/lib*/wick/wickd)
   set(torch ${WICK_PYTHON_BASE}/bin/torch)
+elseif(NOT SKBUILD)
+  # The package for tests, benchmarks and generators, on the library that they also call from C.
+  target_link_libraries(wick_python PRIVATE wick)
+  set_target_properties(wick_python PROPERTIES LIBRARY_OUTPUT_DIRECTORY
+                                               ${CMAKE_CURRENT_BINARY_DIR}/wick)
+  file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/wick)
+  file(GLOB modules CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} wick/*.py wick/array_api)
+  foreach(module ${modules})
+    file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/${module} ${CMAKE_CURRENT_BINARY_DIR}/${module}
+         SYMBOLIC)
+  endforeach()
 else()
   target_link_libraries(wick_python PRIVATE wick_static)
   add_dependencies(wick_python torch)

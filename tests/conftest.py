@@ -9,11 +9,11 @@ import hypothesis
 import pytest
 from workplace import Workplace
 
-import cwick
-
 pytest.register_assert_rewrite("support")
 
-from support.seeds import SEED  # noqa: E402 (only later imports have their asserts rewritten)
+# Only later imports have their asserts rewritten.
+from support import BUILD, ROOT  # noqa: E402
+from support.seeds import SEED  # noqa: E402
 
 # WICK_EXAMPLES=2000 searches harder.
 hypothesis.settings.register_profile(
@@ -31,7 +31,7 @@ if "asan" in os.environ.get("LD_PRELOAD", "") and "PYTEST_XDIST_WORKER" in os.en
     os.environ["SANITIZER_RUNTIME"] = os.environ.pop("LD_PRELOAD")
     # GCC 12's leak checker can misjudge the thread-local blocks of a loaded library, and crash.
     os.environ["ASAN_OPTIONS"] = "allocator_may_return_null=1:intercept_tls_get_addr=0"
-    os.environ["LSAN_OPTIONS"] = f"print_suppressions=0:suppressions={cwick.ROOT}/tests/leaks.supp"
+    os.environ["LSAN_OPTIONS"] = f"print_suppressions=0:suppressions={ROOT}/tests/leaks.supp"
     os.environ["HWLOC_PLUGINS_PATH"] = os.devnull  # MPI loads them, and they leak
 
 
@@ -58,7 +58,7 @@ def private_socket():
         env.setenv("WICK_CACHE_DIR", "none")
         yield
         if os.path.exists(socket):
-            subprocess.run([cwick.BUILD / "bin/torch", "daemon", "stop"], check=True)
+            subprocess.run([BUILD / "bin/torch", "daemon", "stop"], check=True)
 
 
 def workplace():

@@ -8,15 +8,15 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-import cwick
+from support import BUILD, ROOT
 
 DATA = Path(os.environ.get("FASHION_MNIST", "/usr/share/datasets/fashion-mnist"))
-SANITIZED = "WICK_SANITIZE:STRING=\n" not in (cwick.BUILD / "CMakeCache.txt").read_text()
+SANITIZED = "WICK_SANITIZE:STRING=\n" not in (BUILD / "CMakeCache.txt").read_text()
 
 
 def right_answers(*counts):
-    env = os.environ | {"PATH": f"{cwick.BUILD}/bin:{os.environ['PATH']}"}
-    script = cwick.ROOT / "examples/nearest.sh"
+    env = os.environ | {"PATH": f"{BUILD}/bin:{os.environ['PATH']}"}
+    script = ROOT / "examples/nearest.sh"
     return int(subprocess.check_output([script, *map(str, counts)], env=env))
 
 

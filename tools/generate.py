@@ -8,7 +8,9 @@
 With --check it writes nothing, and fails if a file is stale or the library exports other symbols.
 """
 
+# ruff: noqa: E402
 import argparse
+import os
 import re
 import subprocess
 import sys
@@ -17,11 +19,16 @@ import textwrap
 from collections.abc import Iterable
 from pathlib import Path
 
+# The library's composites may call typed functions that are yet to be written.
+sys.setdlopenflags(os.RTLD_LAZY)
+
 import python_functions
 
-import cwick
-from cwick import BUILD, ROOT, Op, Param, ParamType, Role
+from wick import _table
+from wick._table import Op, Param, ParamType, Role
 
+ROOT = Path(__file__).resolve().parents[1]
+BUILD = ROOT / os.environ.get("WICK_BUILD", "build")
 NOTICE = "Generated from the op table by `make generate`. Do not edit."
 HEADER = ROOT / "include/wick/ops.h"
 SOURCE = ROOT / "src/ops/typed.c"
@@ -178,7 +185,7 @@ def reference_pages() -> dict[Path, str]:
 
 def wanted_files() -> dict[Path, str | None]:
     """None for a file that should not exist."""
-    ops = list(cwick.ops().values())
+    ops = list(_table.ops().values())
     symbols = declared_symbols(header(ops))
     files: dict[Path, str | None] = {
         HEADER: header(ops),

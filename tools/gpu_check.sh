@@ -15,20 +15,20 @@ add_libraries() { export LD_LIBRARY_PATH=${LD_LIBRARY_PATH:+$LD_LIBRARY_PATH:}$1
 
 # What the machine has is preferred, since PyTorch may depend on it.
 unpack_kit() {
-    export WICK_BUILD=$scratch
+    export WICK_BUILD=$scratch PYTHONPATH=$scratch/package:$PYTHONPATH
     tar --extract --file "$archive" --directory "$scratch"
     { PATH=$PATH:/sbin ldconfig -p || true; } | awk -v folder="$scratch/system/" \
         '/=>/ { print folder $1 }' | xargs -d '\n' rm -f
-    add_libraries "$scratch/system"
+    add_libraries "$scratch/lib:$scratch/system"
     python3 -c 'import mpmath, pytest, xdist' 2>/dev/null ||
         export PYTHONPATH=$PYTHONPATH:$scratch/python
 }
 
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
-if [[ ! -e $WICK_BUILD/lib/libwick.so ]]; then
+if [[ ! -e $WICK_BUILD/python/wick/_core.abi3.so ]]; then
     if [[ ! -e $archive ]]; then
-        echo "gpu-check: run make here, or make gpu-kit elsewhere and bring $archive" >&2
+        echo "gpu-check: run make gpu-kit here, or elsewhere and bring $archive" >&2
         exit 1
     fi
     unpack_kit

@@ -6,8 +6,9 @@ set -euo pipefail
 
 kit=$(mktemp -d)
 trap 'rm -rf "$kit"' EXIT
-mkdir -p "$kit"/{bin,lib,system,python} "$(dirname "$2")"
-cp -L "$WICK_BUILD/lib/libwick.so" "$kit/lib"
+mkdir -p "$kit"/{bin,lib,system,package,python} "$(dirname "$2")"
+cp -P "$WICK_BUILD"/lib/libwick.so* "$kit/lib"
+cp -rL "$WICK_BUILD/python/wick" "$kit/package"
 cp "$WICK_BUILD/bin/torch" "$kit/bin"
 find "$WICK_BUILD" -maxdepth 3 -path '*/libexec/*' -type f -printf '%P\0' |
     (cd "$WICK_BUILD" && xargs -0 -r cp --parents -t "$kit")

@@ -3,8 +3,8 @@
 import json
 import textwrap
 
-import cwick
-from cwick import Op, Param, ParamType, Role
+import wick
+from wick._table import Op, Param, ParamType, Role
 
 WIDTH = 100
 TENSOR, TENSORS = "Tensor", "tuple[Tensor, ...]"
@@ -23,6 +23,7 @@ TYPES = {
     ParamType.NUMBER: "float",
     ParamType.DTYPE: "DType",
     ParamType.STRING: "str",
+    ParamType.GENERATOR: "Generator",
 }
 
 START = """\
@@ -31,7 +32,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Literal, overload
 
-from wick._core import Direct, Handle
+from wick._core import Direct, Generator, Handle
 from wick._core import call_into as _call
 from wick._types import DType, Out, TensorLike
 
@@ -45,11 +46,6 @@ DIM_BY_KEYWORD = {"diff", "norm", "unique"}
 # The class has its own of three, which take sizes one by one. In PyTorch's methods of the rest, the
 # tensor is not the first operand.
 NO_METHOD = {"expand", "permute", "reshape", "where"}
-
-
-def is_offered(param: Param) -> bool:
-    """The package has no generator objects."""
-    return param.type is not ParamType.GENERATOR
 
 
 def literal(value: object) -> str:
@@ -93,8 +89,7 @@ def most_in_order(op: Op) -> int:
 
 
 def signature(op: Op, result: str, **replaced: str) -> str:
-    params = [param for param in op.params if is_offered(param)]
-    items = [replaced.get(param.name) or declared(param) for param in params]
+    items = [replaced.get(param.name) or declared(param) for param in op.params]
     in_order = most_in_order(op)
     items += [] if op.gives_verdict else ["out: Out = None"]
     if in_order < len(items):
@@ -107,7 +102,7 @@ def docstring(op: Op) -> str:
         escaped = text.replace("\\", "\\\\").replace('"""', r"\"\"\"")
         return textwrap.fill(escaped, WIDTH, initial_indent=first, subsequent_indent=rest)
 
-    args = [paragraph(f"{p.name}: {p.help}", " " * 8, " " * 12) for p in op.params if is_offered(p)]
+    args = [paragraph(f"{p.name}: {p.help}", " " * 8, " " * 12) for p in op.params]
     parts = [
         paragraph(f"{op.summary.rstrip('.')}.", '    """'),
         paragraph(f"{op.details.rstrip('.')}.") if op.details else "",
@@ -122,10 +117,12 @@ def result_count(op: Op, **options: bool) -> int:
     required = [param for param in op.params if param.role is not Role.OPTION]
     if [param.type for param in required] != [ParamType.TENSOR]:
         return 0
+    arguments = [options.get(param.name) for param in op.params[1:]]
     try:
-        return len(cwick.Call(op, cwick.call("ones", [2, 2]), **options).results())
-    except cwick.Error:
+        results = wick._core.call(op.name, wick._core.call("ones", [2, 2]), *arguments)
+    except wick.Error:
         return 0
+    return len(results) if isinstance(results, tuple) else 1
 
 
 def is_single_without_dim(op: Op) -> bool:
@@ -142,7 +139,7 @@ def switches_that_add_results(op: Op) -> list[str]:
 
 def function(op: Op) -> str:
     arguments = [literal(op.name), "None" if op.gives_verdict else "out"]
-    arguments += [param.name if is_offered(param) else "None" for param in op.params]
+    arguments += [param.name for param in op.params]
     overloads = []
     if op.gives_verdict:
         result, body = "bool", enclosed("return bool(_call(", arguments, "))", "    ")

@@ -53,11 +53,13 @@ list_needs() {
         ;;
     generate)
         need_program python3
+        need_library python3-dev python3
         list_needs mpi
         wheels+=(pyelftools)
         ;;
     test)
         list_needs demo
+        need_library python3-dev python3
         wheels+=(pytest_xdist)
         need_program g++ c++
         need_library libcmocka-dev cmocka
@@ -123,6 +125,7 @@ list_needs() {
     fuzz)
         need_program clang
         need libclang-rt-dev has_libfuzzer
+        need_library python3-dev python3
         wheels+=(numpy pytest gguf onnx xarray netcdf4 h5py zarr pyarrow pillow)
         ;;
     bench)

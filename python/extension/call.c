@@ -180,7 +180,10 @@ static bool read_value(const slot *at, PyObject *object, wick_value *value) {
         return value->as.string != NULL;
     case WICK_PARAM_GENERATOR: break;
     }
-    return refuse(at, object, "None");
+    *value = WICK_GENERATOR(generator_of(object));
+    if (!is_tracing) return value->as.generator || refuse(at, object, "a wick.Generator");
+    return PyErr_Format(PyExc_ValueError, "%s: a fused function draws from the default generator",
+                        at->function);
 }
 
 static void free_value(const wick_value *value) {

@@ -5,7 +5,7 @@
 typedef struct direct {
     PyObject base;
     PyObject *function;
-    const wick_op *op;
+    const wick_op *op; /* NULL if the library has lost it, as it has until `make generate` ends */
     Py_ssize_t least, most; /* arguments that go without a name */
 } direct;
 
@@ -17,12 +17,12 @@ static PyObject *create(PyTypeObject *type, PyObject *args, PyObject *Py_UNUSED(
     Py_ssize_t most;
     if (!PyArg_ParseTuple(args, "Osn", &function, &name, &most)) return NULL;
     const wick_op *op = wick_op_find(name);
-    direct *self = (direct *)(op ? PyType_GenericAlloc(type, 0) : raise_error());
+    direct *self = (direct *)PyType_GenericAlloc(type, 0);
     if (!self) return NULL;
     self->function = Py_NewRef(function);
     self->op = op;
     self->most = most < MOST_IN_ORDER ? most : MOST_IN_ORDER;
-    while (self->least < most && wick_op_param(op, self->least) &&
+    while (op && self->least < most && wick_op_param(op, self->least) &&
            wick_op_param(op, self->least)->role != WICK_OPTION)
         self->least++;
     return (PyObject *)self;
@@ -38,7 +38,7 @@ static void deallocate(PyObject *self) {
 static PyObject *call(PyObject *object, PyObject *args, PyObject *options) {
     const direct *self = (direct *)object;
     Py_ssize_t count = PyTuple_Size(args);
-    if (options || count < self->least || count > self->most)
+    if (options || !self->op || count < self->least || count > self->most)
         return PyObject_Call(self->function, args, options);
     PyObject *items[MOST_IN_ORDER];
     for (Py_ssize_t i = 0; i < count; i++) items[i] = PyTuple_GetItem(args, i);

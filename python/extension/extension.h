@@ -36,6 +36,15 @@ void let_go(wick_tensor *tensor);
 /* Takes over the reference. */
 PyObject *wrap(wick_tensor *tensor);
 
+PyObject *tuple_of(const int64_t *integers, int count);
+
+/* generator.c */
+
+PyObject *make_generator_type(void);
+
+/* NULL, with no exception, for any other object. */
+wick_generator *generator_of(PyObject *object);
+
 /* loans.c */
 
 /* The operands of a call whose memory is somebody else's, and may change once it has returned. */
@@ -139,7 +148,8 @@ PyObject *core_backward(PyObject *module, PyObject *args);
 PyObject *core_grad(PyObject *module, PyObject *leaf);
 PyObject *core_zero_grad(PyObject *module, PyObject *leaf);
 PyObject *core_set_grad_enabled(PyObject *module, PyObject *flag);
-PyObject *core_address(PyObject *module, PyObject *tensor);
+PyObject *core_op_table(PyObject *module, PyObject *unused);
+PyObject *core_manual_seed(PyObject *module, PyObject *number);
 PyObject *core_make_writable(PyObject *module, PyObject *tensor);
 PyObject *core_from_capsule(PyObject *module, PyObject *const *args, Py_ssize_t count);
 PyObject *core_to_capsule(PyObject *module, PyObject *args);

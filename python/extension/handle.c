@@ -45,16 +45,38 @@ static void deallocate(PyObject *self) {
     Py_DECREF(type);
 }
 
+PyObject *tuple_of(const int64_t *integers, int count) {
+    PyObject *tuple = PyTuple_New(count);
+    for (int i = 0; tuple && i < count; i++) {
+        PyObject *item = PyLong_FromLongLong(integers[i]);
+        if (!item || PyTuple_SetItem(tuple, i, item) < 0) Py_CLEAR(tuple);
+    }
+    return tuple;
+}
+
 static PyObject *get_shape(PyObject *self, void *Py_UNUSED(closure)) {
     const int64_t *sizes = wick_shape(tensor_of(self));
-    if (!sizes) return raise_error();
-    int ndim = wick_ndim(tensor_of(self));
-    PyObject *shape = PyTuple_New(ndim);
-    for (int d = 0; shape && d < ndim; d++) {
-        PyObject *size = PyLong_FromLongLong(sizes[d]);
-        if (!size || PyTuple_SetItem(shape, d, size) < 0) Py_CLEAR(shape);
-    }
-    return shape;
+    return sizes ? tuple_of(sizes, wick_ndim(tensor_of(self))) : raise_error();
+}
+
+static PyObject *get_strides(PyObject *self, void *Py_UNUSED(closure)) {
+    const int64_t *strides = wick_strides(tensor_of(self));
+    return strides ? tuple_of(strides, wick_ndim(tensor_of(self))) : raise_error();
+}
+
+static PyObject *storage_offset(PyObject *self, PyObject *Py_UNUSED(unused)) {
+    int64_t offset = wick_storage_offset(tensor_of(self));
+    return offset < 0 ? raise_error() : PyLong_FromLongLong(offset);
+}
+
+static PyObject *data_ptr(PyObject *self, PyObject *Py_UNUSED(unused)) {
+    wick_tensor *tensor = hold(self);
+    unlocked work;
+    unlock(&work);
+    const void *data = wick_data(tensor);
+    bool found = relock(&work, data || wick_numel(tensor) == 0);
+    let_go(tensor);
+    return found ? PyLong_FromVoidPtr((void *)data) : NULL;
 }
 
 static PyObject *get_dtype(PyObject *self, void *Py_UNUSED(closure)) {
@@ -85,22 +107,24 @@ PyObject *core_make_writable(PyObject *Py_UNUSED(module), PyObject *tensor) {
     Py_RETURN_NONE;
 }
 
-PyObject *core_address(PyObject *Py_UNUSED(module), PyObject *tensor) {
-    if (!is_handle(tensor)) return PyErr_Format(PyExc_TypeError, "expected a wick.Tensor");
-    return PyLong_FromVoidPtr((void *)wick_data(tensor_of(tensor)));
-}
-
 PyObject *make_handle_type(void) {
     static PyGetSetDef properties[] = {
         {"shape", get_shape, NULL, "The size of each dim."},
         {"ndim", get_ndim, NULL, "The number of dims."},
         {"requires_grad", get_requires_grad, NULL, "Whether a backward pass goes through it."},
+        {"_strides", get_strides},
         {"_is_meta", get_is_meta},
         {"dtype", get_dtype, NULL, "The name of the elements' type, such as \"float32\"."},
         {"device", get_device, NULL, "\"cpu\", \"cuda:N\" or \"opencl:N\"."},
         {NULL},
     };
-    PyType_Slot slots[] = {{Py_tp_dealloc, deallocate}, {Py_tp_getset, properties}, {0}};
+    static PyMethodDef methods[] = {
+        {"storage_offset", storage_offset, METH_NOARGS, "The elements before its first."},
+        {"data_ptr", data_ptr, METH_NOARGS, "The address of its first element, for reading."},
+        {NULL},
+    };
+    PyType_Slot slots[] = {
+        {Py_tp_dealloc, deallocate}, {Py_tp_getset, properties}, {Py_tp_methods, methods}, {0}};
     PyType_Spec spec = {
         .name = "wick._core.Handle",
         .basicsize = sizeof(handle),

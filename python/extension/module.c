@@ -14,21 +14,10 @@ static PyObject *core_bind(PyObject *Py_UNUSED(module), PyObject *args) {
     Py_RETURN_NONE;
 }
 
-/* A thread in a random op holds the generator, and may ask for the GIL before it lets go. */
-static PyObject *core_manual_seed(PyObject *Py_UNUSED(module), PyObject *number) {
-    uint64_t seed = PyLong_AsUnsignedLongLong(number);
-    if (PyErr_Occurred()) return NULL;
-    unlocked work;
-    unlock(&work);
-    wick_manual_seed(seed);
-    return relock(&work, true) ? Py_NewRef(Py_None) : NULL;
-}
-
 #define FAST(function) (PyCFunction)(void (*)(void))(function), METH_FASTCALL
 #define KEYWORDS(function) (PyCFunction)(void (*)(void))(function), METH_VARARGS | METH_KEYWORDS
 
 static PyMethodDef functions[] = {
-    {"address", core_address, METH_O},
     {"backward", core_backward, METH_VARARGS},
     {"bind", core_bind, METH_VARARGS},
     {"call", FAST(core_call)},
@@ -45,6 +34,7 @@ static PyMethodDef functions[] = {
     {"make_writable", core_make_writable, METH_O},
     {"manual_seed", core_manual_seed, METH_O},
     {"meta", core_meta, METH_VARARGS},
+    {"op_table", core_op_table, METH_NOARGS},
     {"open", KEYWORDS(core_open)},
     {"preview", core_preview, METH_O},
     {"replay", core_replay, METH_VARARGS},
@@ -60,16 +50,20 @@ static PyMethodDef functions[] = {
     {NULL},
 };
 
+/* Takes over the type, which may be NULL. */
+static bool add_type(PyObject *module, const char *name, PyObject *type) {
+    bool added = PyModule_AddObjectRef(module, name, type) == 0;
+    Py_XDECREF(type);
+    return added;
+}
+
 PyMODINIT_FUNC PyInit__core(void) {
     static PyModuleDef definition = {PyModuleDef_HEAD_INIT, "wick._core", NULL, -1, functions};
-    PyObject *handle_type = prepare_for_interrupts() ? make_handle_type() : NULL;
-    PyObject *direct_type = handle_type ? make_direct_type() : NULL;
-    PyObject *module = direct_type ? PyModule_Create(&definition) : NULL;
-    if (module && (PyModule_AddObjectRef(module, "Handle", handle_type) < 0 ||
-                   PyModule_AddObjectRef(module, "Direct", direct_type) < 0 ||
-                   PyModule_AddStringConstant(module, "VERSION", wick_version()) < 0))
+    PyObject *module = prepare_for_interrupts() ? PyModule_Create(&definition) : NULL;
+    if (module && !(add_type(module, "Handle", make_handle_type()) &&
+                    add_type(module, "Direct", make_direct_type()) &&
+                    add_type(module, "Generator", make_generator_type()) &&
+                    PyModule_AddStringConstant(module, "VERSION", wick_version()) == 0))
         Py_CLEAR(module);
-    Py_XDECREF(handle_type);
-    Py_XDECREF(direct_type);
     return module;
 }

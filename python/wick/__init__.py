@@ -8,6 +8,7 @@ Arrays go in and come out without a copy, and ops release the GIL.
 """
 
 from wick import _core
+from wick._core import Generator as Generator
 from wick._errors import Error as Error
 from wick._errors import make_error as _make_error
 from wick._files import Archive as Archive

@@ -7,7 +7,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Literal, overload
 
-from wick._core import Direct, Handle
+from wick._core import Direct, Generator, Handle
 from wick._core import call_into as _call
 from wick._types import DType, Out, TensorLike
 
@@ -6410,6 +6410,7 @@ def rand(
     dtype: DType = "float32",
     device: str = "cpu",
     requires_grad: bool = False,
+    generator: Generator | None = None,
     out: Out = None,
 ) -> Tensor:
     """Random values, uniform in [0, 1).
@@ -6421,10 +6422,11 @@ def rand(
         dtype: the result's dtype
         device: where the result lives
         requires_grad: mark the result as needing a gradient; floating dtypes only
+        generator: the source of values; when not given, the one that manual_seed seeds
 
     Result dtype: float32, unless dtype is given.
     """
-    return _call("rand", out, shape, dtype, device, requires_grad, None)
+    return _call("rand", out, shape, dtype, device, requires_grad, generator)
 
 
 rand = Direct(rand, "rand", 1)
@@ -6436,6 +6438,7 @@ def rand_like(
     dtype: DType | None = None,
     device: str | None = None,
     requires_grad: bool = False,
+    generator: Generator | None = None,
     out: Out = None,
 ) -> Tensor:
     """Random values, uniform in [0, 1), in the shape of a tensor.
@@ -6447,10 +6450,11 @@ def rand_like(
         dtype: the result's dtype; the input's if not given
         device: where the result lives; where the input does if not given
         requires_grad: mark the result as needing a gradient; floating dtypes only
+        generator: the source of values; when not given, the one that manual_seed seeds
 
     Result dtype: the input's, unless dtype is given.
     """
-    return _call("rand_like", out, input, dtype, device, requires_grad, None)
+    return _call("rand_like", out, input, dtype, device, requires_grad, generator)
 
 
 rand_like = Direct(rand_like, "rand_like", 1)
@@ -6464,6 +6468,7 @@ def randint(
     dtype: DType = "int64",
     device: str = "cpu",
     requires_grad: bool = False,
+    generator: Generator | None = None,
     out: Out = None,
 ) -> Tensor:
     """Random integers, uniform in [low, high).
@@ -6478,10 +6483,11 @@ def randint(
         dtype: the result's dtype
         device: where the result lives
         requires_grad: mark the result as needing a gradient; floating dtypes only
+        generator: the source of values; when not given, the one that manual_seed seeds
 
     Result dtype: int64, unless dtype is given.
     """
-    return _call("randint", out, high, shape, low, dtype, device, requires_grad, None)
+    return _call("randint", out, high, shape, low, dtype, device, requires_grad, generator)
 
 
 randint = Direct(randint, "randint", 2)
@@ -6495,6 +6501,7 @@ def randint_like(
     dtype: DType | None = None,
     device: str | None = None,
     requires_grad: bool = False,
+    generator: Generator | None = None,
     out: Out = None,
 ) -> Tensor:
     """Random integers, uniform in [low, high), in the input's shape.
@@ -6509,10 +6516,11 @@ def randint_like(
         dtype: the result's dtype; without it, the input's
         device: where the result lives; where the input does if not given
         requires_grad: mark the result as needing a gradient; floating dtypes only
+        generator: the source of values; when not given, the one that manual_seed seeds
 
     Result dtype: the input's, unless dtype is given.
     """
-    return _call("randint_like", out, input, high, low, dtype, device, requires_grad, None)
+    return _call("randint_like", out, input, high, low, dtype, device, requires_grad, generator)
 
 
 randint_like = Direct(randint_like, "randint_like", 2)
@@ -6524,6 +6532,7 @@ def randn(
     dtype: DType = "float32",
     device: str = "cpu",
     requires_grad: bool = False,
+    generator: Generator | None = None,
     out: Out = None,
 ) -> Tensor:
     """Random values, normal with mean 0 and variance 1.
@@ -6535,10 +6544,11 @@ def randn(
         dtype: the result's dtype
         device: where the result lives
         requires_grad: mark the result as needing a gradient; floating dtypes only
+        generator: the source of values; when not given, the one that manual_seed seeds
 
     Result dtype: float32, unless dtype is given.
     """
-    return _call("randn", out, shape, dtype, device, requires_grad, None)
+    return _call("randn", out, shape, dtype, device, requires_grad, generator)
 
 
 randn = Direct(randn, "randn", 1)
@@ -6550,6 +6560,7 @@ def randn_like(
     dtype: DType | None = None,
     device: str | None = None,
     requires_grad: bool = False,
+    generator: Generator | None = None,
     out: Out = None,
 ) -> Tensor:
     """Standard normal random values, in the shape of a tensor.
@@ -6561,10 +6572,11 @@ def randn_like(
         dtype: the result's dtype; the input's if not given
         device: where the result lives; where the input does if not given
         requires_grad: mark the result as needing a gradient; floating dtypes only
+        generator: the source of values; when not given, the one that manual_seed seeds
 
     Result dtype: the input's, unless dtype is given.
     """
-    return _call("randn_like", out, input, dtype, device, requires_grad, None)
+    return _call("randn_like", out, input, dtype, device, requires_grad, generator)
 
 
 randn_like = Direct(randn_like, "randn_like", 1)
@@ -6576,6 +6588,7 @@ def randperm(
     dtype: DType = "int64",
     device: str = "cpu",
     requires_grad: bool = False,
+    generator: Generator | None = None,
     out: Out = None,
 ) -> Tensor:
     """The integers from 0 to n - 1 in a random order.
@@ -6588,10 +6601,11 @@ def randperm(
         dtype: the result's dtype
         device: where the result lives
         requires_grad: mark the result as needing a gradient; floating dtypes only
+        generator: the source of values; when not given, the one that manual_seed seeds
 
     Result dtype: int64, unless dtype is given.
     """
-    return _call("randperm", out, n, dtype, device, requires_grad, None)
+    return _call("randperm", out, n, dtype, device, requires_grad, generator)
 
 
 randperm = Direct(randperm, "randperm", 1)

@@ -1,13 +1,11 @@
 """Settings of the process and of a thread."""
 
-import operator
-
 from wick import _core
 
 
 def manual_seed(seed: int) -> None:
     """Seeds the random ops, which then give PyTorch's CPU sequence. From 0 to 2**64 - 1."""
-    _core.manual_seed(operator.index(seed))
+    _core.manual_seed(seed)
 
 
 def set_threads(count: int) -> None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any, final
+from typing import Any, final, overload
 
 from wick import _core, _ops
 from wick._subscripts import read_subscript, subscript
@@ -91,6 +91,14 @@ class Tensor(_ops.Methods):
 
     def numel(self) -> int:
         return math.prod(self.shape)
+
+    @overload
+    def stride(self, dim: None = None) -> tuple[int, ...]: ...
+    @overload
+    def stride(self, dim: int) -> int: ...
+    def stride(self, dim: int | None = None) -> int | tuple[int, ...]:
+        """In elements."""
+        return self._strides if dim is None else self._strides[dim]
 
     def __len__(self) -> int:
         if not self.ndim:

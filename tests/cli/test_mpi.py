@@ -12,13 +12,15 @@ import numpy as np
 import pytest
 import safetensors.numpy
 
-import cwick
+import c_api
+from c_api.abi import lib, untyped
 from support import graphs
 from support.seeds import chooser, generator
+from wick._table import Role, ops
 
 LENGTHS = (3, 0, 1, 700, 2, 5, 1, 1, 64, 9, 330, 4)
-family_of = ctypes.CDLL(cwick.BUILD / "lib/libwick.so").wick_reducer_family
-REDUCERS = [name for name, op in cwick.ops().items() if family_of(ctypes.c_void_p(op.handle))]
+family_of = untyped.wick_reducer_family
+REDUCERS = [name for name in ops() if family_of(ctypes.c_void_p(lib.wick_op_find(name.encode())))]
 REQUIRED = {"match_condition": "gt --value 0.5"}
 
 
@@ -61,8 +63,8 @@ def data(shared):
 
 @pytest.mark.parametrize("name", REDUCERS)
 def test_every_reducer(shared, data, name):
-    params = {param.name: param for param in cwick.ops()[name].params}
-    pair = sum(param.role is cwick.Role.OPERAND for param in params.values()) == 2
+    params = {param.name: param for param in ops()[name].params}
+    pair = sum(param.role is Role.OPERAND for param in params.values()) == 2
     words = f"{name} 'x/*.npy' " + ("'y/*.npy'" if pair else REQUIRED.get(name, ""))
     at = REDUCERS.index(name)
     dims = ("", "--dim 0", "--dim 0 --keepdim") if "dim" in params else ("", "--reduction sum") * 2
@@ -342,10 +344,10 @@ def test_a_random_graph(sh, seed):
     rng = chooser(seed)
     shape = rng.choice([(70, 100), (33, 4, 96), (3100, 256), (140_000, 4), (9, 70_000)])
     graph = graphs.draw(rng, shape, "float64", 14)
-    meta = cwick.meta(shape, "float64")
+    meta = c_api.meta(shape, "float64")
     values = graphs.run(graph, meta)
     result = rng.choice([values[-1], max(reversed(values), key=lambda x: np.prod(x.shape))])
-    cwick.Function.capture([result], [meta]).save(sh.folder / "f.wick")
+    c_api.Function.capture([result], [meta]).save(sh.folder / "f.wick")
     dim = rng.choice([0, 0, 0, 1])
     graphs.save_shards(rng, generator(seed).normal(size=shape), sh.folder / "x", dim)
     words = "call f.wick 'x/*.npy'"

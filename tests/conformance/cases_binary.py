@@ -6,7 +6,7 @@ import math
 import torch
 from framework import Case, cases
 
-from cwick import DTYPES
+from c_api.abi import DTYPES
 from support.operands import FLOATS, INTEGERS, LAYOUTS, operand, sample
 
 SHAPE_PAIRS = [((), ()), ((2, 0), (1,)), ((3, 1), (4,)), ((2, 3), (2, 4))]
@@ -165,7 +165,10 @@ def scaled(op):
 def closeness(op):
     def reference(x, y, **options):
         dtype = torch.result_type(x, y)
-        return torch.as_tensor(getattr(torch, op)(x.to(dtype), y.to(dtype), **options))
+        x, y = x.to(dtype), y.to(dtype)
+        if dtype in (torch.float16, torch.bfloat16):  # it would round the gap and the bound
+            x, y = x.float(), y.float()
+        return torch.as_tensor(getattr(torch, op)(x, y, **options))
 
     near = operand([1, 1.000001, 1.01, 0, 1e-9]), operand([1, 1, 1, 1e-9, 1e-7])
     for x, y in (*pairs(), *((x, x) for x in singles()), near):

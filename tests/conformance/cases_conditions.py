@@ -7,10 +7,10 @@ import framework
 import torch
 from framework import Case, cases
 
-import cwick
 from support.operands import operand
+from wick._table import ops
 
-NAMES = {name: [param.name for param in op.params] for name, op in cwick.ops().items()}
+NAMES = {name: [param.name for param in op.params] for name, op in ops().items()}
 BY_RANK = ("median", "nanmedian", "mode", "quantile")  # which cases_order.py has
 REDUCERS = [op for op, names in NAMES.items() if "window" in names and op not in BY_RANK]
 KEYS, EVEN, ODD = operand([7, 2, 7, 2, 7, 2, 2, 7], "int64"), [0, 2, 4, 7], [1, 3, 5, 6]

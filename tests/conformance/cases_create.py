@@ -6,7 +6,7 @@ import math
 import torch
 from framework import Case, cases
 
-from cwick import DTYPES
+from c_api.abi import DTYPES
 from support.operands import FLOATS
 
 SHAPES = ([], [0], [5], [2, 0, 3], [3, 4], [1] * 16, [-1], [2, -3], [2**62, 4])

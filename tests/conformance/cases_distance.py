@@ -6,7 +6,7 @@ import math
 import torch
 from framework import Case, cases
 
-from cwick import DTYPES
+from c_api.abi import DTYPES
 from support.operands import LAYOUTS, sample
 
 ORDERS = (0, 0.5, 1, 2, 3, math.inf)

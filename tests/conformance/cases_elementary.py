@@ -6,14 +6,15 @@ import re
 import torch
 from framework import Case, cases
 
-import cwick
+from c_api.abi import DTYPES
 from support.operands import FLOATS, operand, sample
+from wick._table import ops
 
 ORDINARY = [0.0, -0.0, 0.25, 0.5, -0.75, 1, -1, 1.5, 2.5, -2.5, 3, 7.25, 30, math.nan]
 
 
 def operands():
-    for dtype in cwick.DTYPES:
+    for dtype in DTYPES:
         yield sample((11,), dtype)
     for dtype in FLOATS:
         yield operand([*ORDINARY, math.inf, -math.inf], dtype)
@@ -21,7 +22,7 @@ def operands():
 
 
 def stated_ulps(op):
-    return float(re.search(r"([\d.]+) ulp", cwick.ops()[op].details)[1])
+    return float(re.search(r"([\d.]+) ulp", ops()[op].details)[1])
 
 
 @cases("round", "floor", "ceil", "trunc", "frac", "sign", "sgn", "relu")

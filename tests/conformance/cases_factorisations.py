@@ -6,7 +6,8 @@ import numpy as np
 import torch
 from framework import Case, cases
 
-from cwick import DTYPES
+from c_api import to_numpy
+from c_api.abi import DTYPES
 from support.operands import FLOATS, LAYOUTS, operand, run, sample
 from support.seeds import generator
 
@@ -99,7 +100,7 @@ def signed_like_ours(op, x, options, function):
         given = x
         if tensor.requires_grad:  # the test of gradients may have widened it, and so turned a sign
             given = operand(tensor.double().numpy(force=True), str(tensor.dtype).split(".")[1])
-        ours = [torch.from_numpy(r.numpy()).double() for r in run(op, given, **options)]
+        ours = [torch.from_numpy(to_numpy(r)).double() for r in run(op, given, **options)]
         for at in {"eigh": [1], "svd": [0, 2], "qr": [0]}[op]:
             signs = (theirs[at].double() * ours[at]).sum(-2, keepdim=True).sign().to(tensor.dtype)
             theirs[at] = theirs[at] * signs

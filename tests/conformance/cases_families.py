@@ -10,7 +10,7 @@ from cases_reduce import all_dims_by_default, floating, inputs, many_dims, norm
 from framework import Case, cases
 from torch.nn import functional
 
-from cwick import DTYPES
+from c_api.abi import DTYPES
 from support.judge import FLOAT64_SLACK
 from support.operands import FLOATS, LAYOUTS, operand, sample
 from support.seeds import generator

@@ -6,7 +6,7 @@ import torch
 from cases_shape import RANK_16, dims_around, inputs, integers
 from framework import Case, cases
 
-from cwick import DTYPES
+from c_api.abi import DTYPES
 from support.operands import LAYOUTS, assorted, sample
 from support.seeds import generator
 

@@ -7,7 +7,7 @@ import torch
 from framework import Case, cases
 from torch.nn import functional
 
-from cwick import DTYPES
+from c_api.abi import DTYPES
 from support.operands import FLOATS, LAYOUTS, operand, sample
 
 

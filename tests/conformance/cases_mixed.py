@@ -8,7 +8,7 @@ from cases_shape import HUGE, RANK_16, integers
 from framework import Case, cases
 from torch.nn import functional
 
-from cwick import DTYPES
+from c_api.abi import DTYPES
 from support.operands import LAYOUTS, operand, rounded, sample
 
 

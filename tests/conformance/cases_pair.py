@@ -9,7 +9,7 @@ import torch
 from framework import Case, cases
 from scipy.spatial import distance
 
-from cwick import DTYPES
+from c_api.abi import DTYPES
 from support.operands import FLOATS, INTEGERS, LAYOUTS, operand, sample
 from support.pairs import FORMULAS, formula, result_dtype
 

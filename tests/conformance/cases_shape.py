@@ -6,7 +6,7 @@ import numpy as np
 import torch
 from framework import Case, cases
 
-from cwick import DTYPES
+from c_api.abi import DTYPES
 from support.operands import LAYOUTS, assorted, operand, sample
 
 HUGE = 2**62

@@ -5,7 +5,7 @@ import itertools
 import torch
 from framework import Case, cases
 
-from cwick import DTYPES
+from c_api.abi import DTYPES
 from support.operands import LAYOUTS, assorted, sample
 
 aten = torch.ops.aten

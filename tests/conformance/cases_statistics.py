@@ -6,7 +6,7 @@ import math
 import torch
 from framework import Case, cases
 
-from cwick import DTYPES
+from c_api.abi import DTYPES
 from support.operands import FLOATS, INTEGERS, LAYOUTS, assorted, operand, sample
 
 FILLS = ("normal", "ties", "extreme")

@@ -25,7 +25,7 @@ import numpy as np
 import pytest
 import torch
 
-import cwick
+import wick
 from support.judge import assert_values, run_into
 from support.operands import FLOATS, WRITABLE_LAYOUTS, Operand, operand, rounded, run
 
@@ -193,15 +193,17 @@ def _check_view(case, result, expected):
     storage = expected.untyped_storage().data_ptr()
     if expected.numel() == 0 or all(x.stored.ctypes.data != storage for x in case.operands):
         return
-    assert result.address == expected.data_ptr(), "PyTorch gives a view; this is not the same one"
-    for size, ours, theirs in zip(result.shape, result.strides, expected.stride(), strict=True):
-        assert size == 1 or ours == theirs, f"strides {result.strides}, not {expected.stride()}"
+    assert result.data_ptr() == expected.data_ptr(), (
+        "PyTorch gives a view; this is not the same one"
+    )
+    for size, ours, theirs in zip(result.shape, result.stride(), expected.stride(), strict=True):
+        assert size == 1 or ours == theirs, f"strides {result.stride()}, not {expected.stride()}"
 
 
 def _check_failure(op, case, reason):
     try:
         results = run(op, *case.args, **case.options)
-    except cwick.Error as error:
+    except (wick.Error, TypeError) as error:
         message = str(error)
         assert message.startswith(f"{op}: ") and "\n" not in message, f"bad message: {message!r}"
     else:
@@ -220,7 +222,7 @@ def check(op, case, number):
 
     def seeded(function, *args):
         if case.seed is not None:
-            cwick.manual_seed(case.seed)
+            wick.manual_seed(case.seed)
         return function(*args, *case.args, **case.options)
 
     results = seeded(run, op)

@@ -11,8 +11,10 @@ import numpy as np
 import torch
 from numpy.lib.stride_tricks import as_strided
 
-import cwick
+import wick
+from c_api import to_numpy
 from support.operands import FLOATS, Operand, operand, rounded, run
+from wick._table import ops
 
 # The error allowed: a share of the element, and one of the largest element or of 1.
 TOLERANCES = {
@@ -73,7 +75,7 @@ def coarsest(case, results):
 
 def floating_operands(op, case):
     """Each with the name of its parameter."""
-    names = [param.name for param in cwick.ops()[op].params]
+    names = [param.name for param in ops()[op].params]
     return {
         x: name
         for name, arg in (*zip(names, case.args, strict=False), *case.options.items())
@@ -84,30 +86,27 @@ def floating_operands(op, case):
 
 def forward(op, case):
     if case.seed is not None:
-        cwick.manual_seed(case.seed)
+        wick.manual_seed(case.seed)
     return run(op, *case.args, **case.options)
 
 
 def _gradient_or_zeros(leaf):
-    try:
-        gradient = cwick.grad(leaf)
-    except cwick.Error as error:
-        assert "no gradient yet" in str(error), error  # nothing reached it
+    if (gradient := leaf.grad) is None:
         return np.zeros(leaf.shape)
     assert (gradient.dtype, gradient.shape) == (leaf.dtype, leaf.shape), f"{gradient} for {leaf}"
-    return gradient.numpy()
+    return to_numpy(gradient)
 
 
 def our_gradients(op, case, leaves, weights):
     """`weights` has an array for the number of each result that counts."""
-    tensors = {x: cwick.requiring_grad(x.tensor()) for x in leaves}
+    tensors = {x: x.tensor().requires_grad_() for x in leaves}
     results = forward(op, substituted(case, tensors))
     pairs = [(results[k], operand(w, results[k].dtype).tensor()) for k, w in weights.items()]
     if len(pairs) == 1:
-        cwick.backward(*pairs[0])
+        wick.Tensor.backward(*pairs[0])
     else:
-        terms = (cwick.call("sum", cwick.call("mul", *pair)) for pair in pairs)
-        cwick.backward(functools.reduce(functools.partial(cwick.call, "add"), terms))
+        terms = (wick.sum(wick.mul(*pair)) for pair in pairs)
+        functools.reduce(wick.add, terms).backward()
     return [_gradient_or_zeros(tensor) for tensor in tensors.values()]
 
 
@@ -164,8 +163,8 @@ def _slope(op, case, x, direction, step, weights, centre):
         moved = float64_copy(x)
         moved.stored[...] = x.stored + steps * step * direction
         try:
-            results = [r.numpy() for r in forward(op, substituted(case, {x: moved}))]
-        except cwick.Error:
+            results = [to_numpy(r) for r in forward(op, substituted(case, {x: moved}))]
+        except wick.Error:
             return None
         if [r.shape for r in results] != [r.shape for r in centre]:
             return None
@@ -184,7 +183,7 @@ def _slope(op, case, x, direction, step, weights, centre):
 @np.errstate(all="ignore")
 def compare_with_differences(op, case, leaves, weights, results, rng):
     """For a case in float64. Says whether there was anything to compare."""
-    centre = [result.numpy() for result in results]
+    centre = [to_numpy(result) for result in results]
     weights = {k: np.where(np.isfinite(centre[k]), w, 0) for k, w in weights.items()}
     all_finite = all(np.isfinite(a).all() for a in (*centre, *(x.stored for x in case.operands)))
     compared = False

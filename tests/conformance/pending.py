@@ -2,7 +2,8 @@
 
 from numpy.lib.stride_tricks import as_strided
 
-import cwick
+import c_api
+import wick
 from support.operands import Operand, run
 from support.outcomes import attempt, described
 from support.seeds import some
@@ -15,14 +16,14 @@ def pending(x):
     if 0 in x.shape:
         return x.tensor()
     dims = list(zip(x.shape, x.strides, strict=True))
-    with cwick.fusing():
-        result = cwick.call("mul", x.tensor(), True)
-        if result.strides != x.strides:
+    with c_api.fusing():
+        result = wick.mul(x.tensor(), True)
+        if result.stride() != x.strides:
             span = 1 + sum((n - 1) * stride for n, stride in dims)
             flat = Operand(as_strided(x.stored, [span], [x.stored.itemsize]), x.dtype)
-            whole = cwick.call("mul", flat.tensor(), True)
-            result = cwick.call("as_strided", whole, x.shape, x.strides)
-    assert cwick.residence(result) == "pending" or not any(n > 1 and s for n, s in dims)
+            whole = wick.mul(flat.tensor(), True)
+            result = wick.as_strided(whole, x.shape, x.strides)
+    assert c_api.residence(result) == "pending" or not any(n > 1 and s for n, s in dims)
     return result
 
 
@@ -33,7 +34,7 @@ def with_pending(arg):
 
 
 def outcome(op, args, options):
-    cwick.manual_seed(1)
+    wick.manual_seed(1)
     results, error = attempt(run, op, *args, **options)
     return error or [described(result) for result in results]
 
@@ -41,15 +42,15 @@ def outcome(op, args, options):
 def check_sample(op, cases):
     cases = [case for case in cases if case.operands] or cases
     for number, case in enumerate(some(cases, CASES_PER_OP, op)):
-        cwick.set_fusion(False)
+        c_api.set_fusion(False)
         try:
             expected = outcome(op, case.args, case.options)
         finally:
-            cwick.set_fusion(None)
+            c_api.set_fusion(None)
         args = with_pending(case.args)
         options = {name: with_pending(value) for name, value in case.options.items()}
         if number % 2:
-            with cwick.fusing():
+            with c_api.fusing():
                 actual = outcome(op, args, options)
         else:
             actual = outcome(op, args, options)

@@ -12,7 +12,7 @@ import torch
 from io_binding import assert_same, load, load_bytes, refusal, sample
 from zip_files import entries
 
-from cwick.archives import Archive
+from c_api.archives import Archive
 
 WIDENED = {
     torch.uint16: torch.int32,

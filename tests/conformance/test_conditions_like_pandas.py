@@ -5,7 +5,8 @@ import pandas as pd
 import pytest
 import xarray as xr
 
-import cwick
+import wick
+from c_api import to_numpy
 from support.seeds import generator
 
 # Of an even count pandas takes the mean of the middle two, as `quantile` does.
@@ -21,11 +22,11 @@ def with_gaps(*shape):
 
 
 def call(op, x, **options):
-    return cwick.call(op, x, *[0.5] * (op == "quantile"), **options)
+    return getattr(wick, op)(x, *[0.5] * (op == "quantile"), **options)
 
 
 def check(found, expected):
-    np.testing.assert_allclose(found.numpy(), expected, rtol=1e-9, atol=1e-9)
+    np.testing.assert_allclose(to_numpy(found), expected, rtol=1e-9, atol=1e-9)
 
 
 @pytest.mark.parametrize("op", [*USUAL, "count"])
@@ -52,4 +53,4 @@ def test_weights(op):
     x, keys = with_gaps(30, 4, 5)
     weights = keys + 3.5
     weighted = xr.DataArray(x).weighted(xr.DataArray(weights))
-    check(cwick.call(op, x, dim=0, weights=weights, skipna=True), getattr(weighted, op)("dim_0"))
+    check(getattr(wick, op)(x, dim=0, weights=weights, skipna=True), getattr(weighted, op)("dim_0"))

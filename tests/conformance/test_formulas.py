@@ -7,7 +7,8 @@ import numpy as np
 import pytest
 import torch
 
-import cwick
+import wick
+from c_api import to_numpy
 from support.seeds import generator
 
 EXAMPLES = 10 * int(os.environ.get("WICK_EXAMPLES", "60"))
@@ -39,7 +40,8 @@ def by_pytorch(text, given):
 
 
 def assert_agrees(text, given, right):
-    found = [x.numpy() for x in cwick.evaluate(text, **given).values()]
+    results = wick.eval(text, **given)
+    found = [to_numpy(x) for x in (results if isinstance(results, tuple) else [results])]
     assert [(x.dtype, x.shape) for x in found] == [(x.dtype, x.shape) for x in right], text
     for ours, theirs in zip(found, right, strict=True):
         np.testing.assert_allclose(ours, theirs, rtol=1e-9, atol=1e-11, err_msg=text)
@@ -142,8 +144,8 @@ def test_generated_formulas():
         try:
             right = by_pytorch(text, given)
         except (RuntimeError, IndexError, TypeError):
-            with pytest.raises(cwick.Error, match=r"^column \d+: "):
-                cwick.evaluate(text, **given)
+            with pytest.raises(wick.Error, match=r"^column \d+: "):
+                wick.eval(text, **given)
             continue
         valid += 1
         assert_agrees(text, given, right)
@@ -157,18 +159,18 @@ def test_16_bit_floats_are_rounded_once(dtype):
         for i in (0, 1)
     )
     given = {
-        "a": cwick.call("to", a.float().numpy(), dtype=dtype),
-        "b": cwick.call("to", b.float().numpy(), dtype=dtype),
+        "a": wick.to(a.float().numpy(), dtype=dtype),
+        "b": wick.to(b.float().numpy(), dtype=dtype),
     }
     for text in ("a + 0.7 * (b - a)", "((a * b).T[1:] * 3 - 1).abs()"):
-        (found,) = cwick.evaluate(text, **given).values()
+        found = wick.eval(text, **given)
         right = eval(text, {"a": a.float(), "b": b.float()}).to(a.dtype)
         assert found.dtype == dtype
-        np.testing.assert_array_equal(found.numpy(), right.float().numpy())
+        np.testing.assert_array_equal(to_numpy(found), right.float().numpy())
 
 
 def test_a_formula_has_a_gradient():
-    x = cwick.call("ones", [3], requires_grad=True)
-    (loss,) = cwick.evaluate("(x[[0, 0, 2]] ** 2).sum()", x=x).values()
-    cwick.backward(loss)
-    assert cwick.grad(x).numpy().tolist() == [4, 0, 2]
+    x = wick.ones([3], requires_grad=True)
+    loss = wick.eval("(x[[0, 0, 2]] ** 2).sum()", x=x)
+    loss.backward()
+    assert to_numpy(x.grad).tolist() == [4, 0, 2]

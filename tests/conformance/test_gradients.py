@@ -15,10 +15,11 @@ import gradients
 import numpy as np
 import pytest
 
-import cwick
+import wick
 from support.operands import FLOATS, Operand, operand, rounded
 from support.outcomes import attempt
 from support.seeds import ALL_CASES, chooser, generator
+from wick._table import Role, ops
 
 for path in sorted(Path(__file__).parent.glob("cases_*.py")):
     importlib.import_module(path.stem)
@@ -71,14 +72,14 @@ NOT_IN_PYTORCH = {
 }
 
 # They take no floats.
-OF_INTEGERS = {"one_hot", *(op for op in cwick.ops() if op.startswith("bitwise_"))}
+OF_INTEGERS = {"one_hot", *(op for op in ops() if op.startswith("bitwise_"))}
 
 TAKING_FLOATS = [
     name
-    for name, op in cwick.ops().items()
-    if any(p.role is cwick.Role.OPERAND for p in op.params) and name not in OF_INTEGERS
+    for name, op in ops().items()
+    if any(p.role is Role.OPERAND for p in op.params) and name not in OF_INTEGERS
 ]
-POINTWISE = [op for op in TAKING_FLOATS if cwick.ops()[op].family == "pointwise"]
+POINTWISE = [op for op in TAKING_FLOATS if ops()[op].family == "pointwise"]
 
 
 def kind_of(case):
@@ -111,9 +112,9 @@ def random_weights(results, rng):
 
 
 def check_constant(op, case, operands):
-    tracked = {x: cwick.requiring_grad(x.tensor()) for x in operands}
+    tracked = {x: x.tensor().requires_grad_() for x in operands}
     for result in gradients.forward(op, gradients.substituted(case, tracked)):
-        assert not cwick.requires_grad(result), f"{result} requires a gradient"
+        assert not result.requires_grad, f"{result} requires a gradient"
 
 
 def is_the_slope(op, case):
@@ -183,7 +184,7 @@ def check(op, case, rng):
         leaves = {}
     for x in operands.keys() - leaves.keys():
         if x.stored.size and all(w.size for w in weights.values()):
-            with pytest.raises(cwick.Error, match="no derivative"):
+            with pytest.raises(wick.Error, match="no derivative"):
                 gradients.our_gradients(op, case, [x], weights)
             yield "refusal"
     if not any(x.stored.size for x in leaves):
@@ -229,7 +230,7 @@ def check_all(op, cases, smooth=True):
             break
         try:
             checks.update(check(op, case, rng))
-        except (AssertionError, cwick.Error, pytest.fail.Exception) as problem:
+        except (AssertionError, wick.Error, pytest.fail.Exception) as problem:
             disagreements.append(f"{op}{case}: {str(problem).splitlines()[0]}")
     if disagreements:
         some = disagreements[:: 1 + len(disagreements) // 5]
@@ -269,5 +270,5 @@ def test_an_op_of_integers_takes_no_floats(op):
 
 
 def test_listed_ops_exist():
-    params = {f"{name}.{param.name}" for name, op in cwick.ops().items() for param in op.params}
+    params = {f"{name}.{param.name}" for name, op in ops().items() for param in op.params}
     assert not (NO_DERIVATIVE | CONSTANT | NOT_IN_PYTORCH) - params - set(TAKING_FLOATS)

@@ -13,10 +13,12 @@ from pathlib import Path
 import framework
 import pytest
 
-import cwick
+import c_api
+import wick
 from support.layouts import MAY_COPY, is_row_major_copy, significant
-from support.operands import Operand, operand, run
+from support.operands import Operand, for_wick, operand
 from support.seeds import some
+from wick._table import ParamType, ops
 
 for path in sorted(Path(__file__).parent.glob("cases_*.py")):
     importlib.import_module(path.stem)
@@ -57,7 +59,7 @@ class Replay:
             strides[d] = spelled[stride] if stride in spelled else self.symbol(stride)
             if stride and x.shape[d]:
                 spelled[stride * x.shape[d]] = f"{strides[d]}*{sizes[d]}"
-        return cwick.meta(sizes, x.dtype, strides=strides, offset=self.symbol(OFFSET))
+        return c_api.meta(sizes, x.dtype, strides=strides, offset=self.symbol(OFFSET))
 
     def argument(self, arg, param):
         if isinstance(arg, list | tuple):
@@ -69,7 +71,7 @@ class Replay:
         return self.symbol(arg) if param and param.symbolic and self.integers else arg
 
     def call(self, op, case):
-        params = cwick.ops()[op].params
+        params = ops()[op].params
         # A range of floats has a size that no integer expression gives.
         self.integers = case.operands or float not in map(
             type, [*case.args, *case.options.values()]
@@ -78,23 +80,23 @@ class Replay:
         in_order = itertools.chain(params, itertools.repeat(None))
         args = [self.argument(arg, next(in_order)) for arg in case.args]
         options = {k: self.argument(arg, named.get(k)) for k, arg in case.options.items()}
-        return cwick.Call(op, *args, **options)
+        return c_api.Call(op, *args, **options)
 
 
 def evaluated(result, real, bindings):
     """A size that depends on data is a fresh symbol, which gets a value that gives the real one."""
-    fresh = set(re.findall(r"\bu\d+", str(cwick.layout(result).shape)))
+    fresh = set(re.findall(r"\bu\d+", str(c_api.layout(result).shape)))
     if not fresh:
-        return cwick.layout(result, bindings)
+        return c_api.layout(result, bindings)
     (name,) = fresh
     for value in range(max(real.shape), -1, -1):
         try:
-            layout = cwick.layout(result, bindings | {name: value})
-        except cwick.Error:
+            layout = c_api.layout(result, bindings | {name: value})
+        except wick.Error:
             continue
         if layout.shape == real.shape:
             return layout
-    raise AssertionError(f"{cwick.layout(result).shape} cannot be {real.shape}")
+    raise AssertionError(f"{c_api.layout(result).shape} cannot be {real.shape}")
 
 
 def check_result(op, case, replay, result, real):
@@ -102,29 +104,31 @@ def check_result(op, case, replay, result, real):
     assert (layout.dtype, layout.shape) == (real.dtype, real.shape), f"{layout}, not {real}"
     if 0 in real.shape:
         return
-    start = real.address - real.storage_offset * operand(0, real.dtype).stored.itemsize
+    start = real.data_ptr() - real.storage_offset() * operand(0, real.dtype).stored.itemsize
     is_view = any(x.stored.ctypes.data == start for x in case.operands)
     # That a view exists may hang on the values of symbols, and a choice of layout never guards.
     if is_view and replay.symbolic and op in MAY_COPY and is_row_major_copy(layout):
         return
-    assert significant(layout) == significant(real), f"{layout}, not {real}"
-    assert layout.offset == real.storage_offset + OFFSET * is_view, f"offset {layout.offset}"
+    assert significant(layout) == significant(c_api.layout(real)), f"{layout}, not {real}"
+    assert layout.offset == real.storage_offset() + OFFSET * is_view, f"offset {layout.offset}"
 
 
 def checks_values(op):
     types = {param.type for param in op.params}
-    return op.family == "loss" or types & {cwick.ParamType.INDEX, cwick.ParamType.REALS}
+    return op.family == "loss" or types & {ParamType.INDEX, ParamType.REALS}
 
 
 def check_refusal(call, bindings, refusal):
-    if refusal.status in (cwick.Status.ARGUMENT, cwick.Status.INDEX) and checks_values(call.op):
+    if c_api.last_status() in (c_api.Status.ARGUMENT, c_api.Status.INDEX) and checks_values(
+        call.op
+    ):
         return
-    if refusal.status == cwick.Status.OVERFLOW and bindings:
+    if c_api.last_status() == c_api.Status.OVERFLOW and bindings:
         return  # what a symbol multiplies is checked when it has a value
     try:
         for result in call.results():
-            cwick.check_guards(result, bindings)
-    except cwick.Error:
+            c_api.check_guards(result, bindings)
+    except wick.Error:
         return
     assert OF_THE_DATA.search(str(refusal)), f"nothing stands for the error '{refusal}'"
 
@@ -134,8 +138,9 @@ def check(op, case, symbolic):
     replay = Replay(symbolic)
     call = replay.call(op, case)
     try:
-        expected = run(op, *case.args, **case.options)
-    except cwick.Error as refusal:
+        options = {name: for_wick(value) for name, value in case.options.items()}
+        expected = c_api.Call(op, *for_wick(case.args), **options).results()
+    except wick.Error as refusal:
         check_refusal(call, replay.bindings, refusal)
         return False
     if not case.operands and not replay.bindings:
@@ -143,12 +148,12 @@ def check(op, case, symbolic):
     results = call.results()
     assert len(results) == len(expected), f"{len(results)} results, not {len(expected)}"
     for result, real in zip(results, expected, strict=True):
-        assert result.is_meta
+        assert c_api.residence(result) == "meta"
         check_result(op, case, replay, result, real)
     return True
 
 
-@pytest.mark.parametrize("op", cwick.ops())
+@pytest.mark.parametrize("op", ops())
 def test_op_on_meta_tensors(op):
     cases = [case for source in framework.SOURCES[op] for case in source()]
     cases = some(cases, CASES_PER_OP, op)
@@ -156,7 +161,7 @@ def test_op_on_meta_tensors(op):
     for case, symbolic in itertools.product(cases, (False, True)):
         try:
             compared |= check(op, case, symbolic) and symbolic
-        except (AssertionError, cwick.Error) as problem:
+        except (AssertionError, wick.Error) as problem:
             sizes = "symbolic" if symbolic else "plain"
             disagreements.append(f"{op}{case}, {sizes}: {str(problem).splitlines()[0]}")
     if disagreements:

@@ -5,8 +5,9 @@ import pytest
 import safetensors.torch
 import torch
 
-import cwick
-from cwick import nn
+import c_api
+import wick
+from c_api import from_numpy, nn, to_numpy
 from support.seeds import SEED
 
 T = torch.nn
@@ -65,17 +66,17 @@ OPTIMIZERS = [
 
 
 def seed(number):
-    cwick.manual_seed(SEED + number)
+    wick.manual_seed(SEED + number)
     torch.manual_seed(SEED + number)
 
 
 def ours_of(tensor):
-    return cwick.from_numpy(tensor.detach().numpy().copy())
+    return from_numpy(tensor.detach().numpy().copy())
 
 
 def assert_close(ours, theirs, tolerance=1e-11):
     expected = theirs.detach().numpy()
-    np.testing.assert_allclose(ours.numpy(), expected, tolerance, tolerance, strict=True)
+    np.testing.assert_allclose(to_numpy(ours), expected, tolerance, tolerance, strict=True)
 
 
 def assert_same_state(ours, theirs, tolerance=1e-11):
@@ -89,7 +90,7 @@ def make(layer, dtype="float32"):
     kind, their_class, args, options, _ = layer
     theirs = {k: v for k, v in options.items() if k != "no_bias"}
     theirs |= {"bias": False} if "no_bias" in options else {}
-    if any(param.name == "dtype" for param in nn.kinds()[kind].params):
+    if "dtype" in nn.kinds()[kind]:
         options, theirs = options | {"dtype": dtype}, theirs | {"dtype": getattr(torch, dtype)}
     return nn.module(kind, *args, **options), their_class(*args, **theirs)
 
@@ -105,7 +106,7 @@ def randomize(ours, theirs):
     with torch.no_grad():
         for parameter in theirs.parameters():
             parameter.normal_()
-    ours.load_state(cwick.Archive.of({k: ours_of(v) for k, v in theirs.state_dict().items()}))
+    ours.load_state(c_api.Archive.of({k: ours_of(v) for k, v in theirs.state_dict().items()}))
 
 
 def network():
@@ -127,7 +128,7 @@ def test_seeded_weights(layer, dtype):
     ours, theirs = make(layer, dtype)
     # Normal values go through log and cos, whose last bit differs between libraries.
     assert_same_state(ours, theirs, 4 * np.finfo(dtype).eps if layer[0] == "embedding" else 0)
-    assert_close(cwick.call("rand", [3]), torch.rand(3), 0)
+    assert_close(wick.rand([3]), torch.rand(3), 0)
 
 
 @layers
@@ -139,18 +140,18 @@ def test_forward_and_backward(layer):
         ours.train(training)
         theirs.train(training)
         x = input_for(layer)
-        our_x = cwick.requiring_grad(ours_of(x)) if x.requires_grad else ours_of(x)
+        our_x = ours_of(x).requires_grad_() if x.requires_grad else ours_of(x)
         y, our_y = theirs(x), ours(our_x)
         assert_close(our_y, y)
         assert_same_state(ours, theirs)
         gradient = torch.randn_like(y)
         y.backward(gradient)
-        cwick.backward(our_y, ours_of(gradient))
+        our_y.backward(ours_of(gradient))
         if x.requires_grad:
-            assert_close(cwick.grad(our_x), x.grad)
+            assert_close(our_x.grad, x.grad)
         assert list(ours.parameters()) == list(dict(theirs.named_parameters()))
         for name, leaf in ours.parameters().items():
-            assert_close(cwick.grad(leaf), theirs.get_parameter(name).grad)
+            assert_close(leaf.grad, theirs.get_parameter(name).grad)
 
 
 @layers
@@ -158,11 +159,11 @@ def test_a_meta_input_gives_the_shape_and_changes_nothing(layer):
     seed(7)
     ours, theirs = make(layer)
     shape = layer[-1]
-    result = ours(cwick.meta(["B", *shape[1:]], "int64" if layer[0] == "embedding" else "float32"))
+    result = ours(c_api.meta(["B", *shape[1:]], "int64" if layer[0] == "embedding" else "float32"))
     assert_same_state(ours, theirs, 1e-6)
-    assert_close(cwick.call("rand", [3]), torch.rand(3), 0)
+    assert_close(wick.rand([3]), torch.rand(3), 0)
     expected = theirs(input_for(layer, torch.float32)).shape
-    assert tuple(cwick.layout(result, {"B": shape[0]}).shape) == expected
+    assert tuple(c_api.layout(result, {"B": shape[0]}).shape) == expected
 
 
 @pytest.mark.parametrize("kind", ["layer_norm", "batch_norm"])
@@ -176,12 +177,12 @@ def test_norms_of_16_bit_floats_work_in_float32(kind, weights):
 
 def test_leaky_relu_at_zero_and_nan():
     x = torch.tensor([0, -0.0, np.nan, np.inf, -np.inf], requires_grad=True)
-    our_x = cwick.requiring_grad(ours_of(x))
+    our_x = ours_of(x).requires_grad_()
     y, our_y = T.LeakyReLU()(x), nn.module("leaky_relu")(our_x)
     y.backward(torch.ones(5))
-    cwick.backward(our_y, ours_of(torch.ones(5)))
+    our_y.backward(ours_of(torch.ones(5)))
     assert_close(our_y, y, 0)
-    assert_close(cwick.grad(our_x), x.grad, 0)
+    assert_close(our_x.grad, x.grad, 0)
 
 
 def test_an_empty_batch_is_only_counted():
@@ -194,15 +195,15 @@ def test_dropout_keeps_where_rand_reaches_p():
     seed(9)
     dropout = nn.module("dropout", p=0.75)
     expected = (torch.rand(500) >= 0.75) * 4.0
-    x = cwick.requiring_grad(ours_of(torch.ones(500)))
+    x = ours_of(torch.ones(500)).requires_grad_()
     y = dropout(x)
-    cwick.backward(y, ours_of(torch.ones(500)))
+    y.backward(ours_of(torch.ones(500)))
     assert_close(y, expected, 0)
-    assert_close(cwick.grad(x), expected, 0)
-    dropout(cwick.meta(["B"], "float32"))
+    assert_close(x.grad, expected, 0)
+    dropout(c_api.meta(["B"], "float32"))
     dropout.train(False)
     assert_close(dropout(x), torch.ones(500), 0)
-    assert_close(cwick.call("rand", [3]), torch.rand(3), 0)
+    assert_close(wick.rand([3]), torch.rand(3), 0)
 
 
 @pytest.mark.parametrize(("kind", "options"), OPTIMIZERS)
@@ -225,7 +226,7 @@ def test_first_steps(kind, options, dtype, tolerance):
                 continue
             gradient = torch.randn_like(theirs.get_parameter(name))
             theirs.get_parameter(name).grad = gradient
-            cwick.backward(cwick.call("mul", leaf, 1), ours_of(gradient))
+            wick.mul(leaf, 1).backward(ours_of(gradient))
         if step == 4:
             optimizer.set_lr(0.3)
             reference.param_groups[0]["lr"] = 0.3
@@ -235,17 +236,17 @@ def test_first_steps(kind, options, dtype, tolerance):
 
 
 def test_the_regression():
-    cwick.manual_seed(42)
+    wick.manual_seed(42)
     model = nn.module("linear", 1, 1)
     sgd = nn.optimizer("sgd", model, lr=0.05)
     x = np.arange(4, dtype="float32").reshape(4, 1)
     losses = []
     for _ in range(200):
         model.zero_grad()
-        loss = cwick.call("mse_loss", model(cwick.from_numpy(x)), 2 * x + 1)
-        cwick.backward(loss)
+        loss = wick.mse_loss(model(from_numpy(x)), 2 * x + 1)
+        loss.backward()
         sgd.step()
-        losses.append(float(loss.numpy()))
+        losses.append(float(to_numpy(loss)))
     assert losses[0] == pytest.approx(6.0012, abs=5e-5)
     assert losses[-1] == pytest.approx(2.5e-7, rel=0.05)
 
@@ -256,7 +257,7 @@ def test_pytorch_opens_our_checkpoint(tmp_path):
     _, theirs = network()
     x = torch.randn(IMAGES)
     adam = nn.optimizer("adam", ours, lr=0.1)
-    cwick.backward(cwick.call("sum", ours(ours_of(x))))
+    wick.sum(ours(ours_of(x))).backward()
     adam.step()
     ours.state().save(tmp_path / "net.safetensors")
     theirs.load_state_dict(safetensors.torch.load_file(tmp_path / "net.safetensors"))
@@ -275,7 +276,7 @@ def test_we_open_its_checkpoint(tmp_path, name, save):
     _, theirs = network()
     theirs(torch.randn(IMAGES))
     save(theirs.state_dict(), tmp_path / name)
-    ours.load_state(cwick.Archive.open(tmp_path / name))
+    ours.load_state(c_api.Archive.open(tmp_path / name))
     (tmp_path / name).write_bytes(b"")  # the module has copies
     assert_same_state(ours, theirs, 0)
 
@@ -293,8 +294,8 @@ def test_a_wrong_checkpoint_changes_nothing(name, value, words):
     seed(13)
     ours, theirs = network()
     state = {k: v + 1 for k, v in theirs.state_dict().items()} | {name: value}
-    archive = cwick.Archive.of({k: ours_of(v) for k, v in state.items() if v is not None})
-    with pytest.raises(cwick.Error) as error:
+    archive = c_api.Archive.of({k: ours_of(v) for k, v in state.items() if v is not None})
+    with pytest.raises(wick.Error) as error:
         ours.load_state(archive)
     assert str(error.value) == words
     assert_same_state(ours, theirs, 0)
@@ -322,7 +323,7 @@ def test_a_wrong_checkpoint_changes_nothing(name, value, words):
     ],
 )
 def test_bad_arguments(kind, args, options, words):
-    with pytest.raises(cwick.Error, match=f"^{kind}: .*({words})"):
+    with pytest.raises(wick.Error, match=f"^{kind}: .*({words})"):
         nn.module(kind, *args, **options)
 
 
@@ -338,5 +339,5 @@ def test_bad_arguments(kind, args, options, words):
     ],
 )
 def test_bad_inputs(kind, args, shape, words):
-    with pytest.raises(cwick.Error, match=f"^{kind}: .*{words}"):
+    with pytest.raises(wick.Error, match=f"^{kind}: .*{words}"):
         nn.module(kind, *args)(ours_of(torch.ones(shape)))

@@ -8,7 +8,8 @@ import pytest
 import torch
 import torch.nn.functional as F
 
-import cwick
+import wick
+from c_api import from_numpy, to_numpy
 from support.operands import FLOATS, operand, run
 
 ROWS = [[2, 0, 3, 3], [0, 5, 0, -5], [0, 0, 0, 0], [1, math.nan, 4, math.nan], [-1, 2, -1, 0.5]]
@@ -17,16 +18,16 @@ ORDERS = (0, 0.5, 1, 1.5, 2, 3, math.inf)
 
 
 def compare(op, reference, *values, dtype="float64", tolerance=1e-12, **options):
-    ours = [cwick.requiring_grad(operand(x, dtype).tensor()) for x in values]
+    ours = [operand(x, dtype).tensor().requires_grad_() for x in values]
     theirs = [torch.tensor(x, dtype=torch.float64, requires_grad=True) for x in values]
     result, expected = run(op, *ours, **options)[0], reference(*theirs, **options)
     expected = expected[0] if isinstance(expected, tuple) else expected
     weights = np.arange(expected.numel()).reshape(expected.shape) % 5 - 1.5
-    cwick.backward(result, operand(weights, result.dtype).tensor())
+    result.backward(operand(weights, result.dtype).tensor())
     gradients = torch.autograd.grad(expected, theirs, torch.tensor(weights), materialize_grads=True)
     for leaf, gradient in zip(ours, gradients, strict=True):
-        assert cwick.grad(leaf).dtype == dtype
-        actual = cwick.call("to", cwick.grad(leaf), dtype="float64").numpy()
+        assert leaf.grad.dtype == dtype
+        actual = to_numpy(wick.to(leaf.grad, dtype="float64"))
         np.testing.assert_allclose(actual, gradient, tolerance, tolerance)
 
 
@@ -38,9 +39,9 @@ def test_reductions_of_ties_zeros_and_nan(op, options):
 
 
 def gradients_of_sum(op, *values, dtype="float64", **options):
-    leaves = [cwick.requiring_grad(operand(x, dtype).tensor()) for x in values]
-    cwick.backward(cwick.call("sum", cwick.call(op, *leaves, **options)))
-    return [cwick.grad(leaf).numpy() for leaf in leaves]
+    leaves = [operand(x, dtype).tensor().requires_grad_() for x in values]
+    wick.sum(getattr(wick, op)(*leaves, **options)).backward()
+    return [to_numpy(leaf.grad) for leaf in leaves]
 
 
 @pytest.mark.parametrize("dtype", FLOATS)
@@ -131,13 +132,13 @@ def test_half_types(dtype):
 
 
 def test_a_number_as_the_target():
-    x = cwick.requiring_grad(operand([1, 4], "float64").tensor())
-    cwick.backward(cwick.call("mse_loss", x, 0.1))
-    assert cwick.grad(x).numpy().tolist() == [0.9, 3.9]
+    x = operand([1, 4], "float64").tensor().requires_grad_()
+    wick.mse_loss(x, 0.1).backward()
+    assert to_numpy(x.grad).tolist() == [0.9, 3.9]
 
 
 @pytest.mark.parametrize("op", ["nanmean", "amax"])
 def test_a_share_of_a_gradient_has_the_digits_of_float64(op):
-    x = cwick.requiring_grad(cwick.from_numpy(np.array([1.0] * 7 + [np.nan])))
-    cwick.backward(cwick.call(op, x, skipna=True, min_count=2))
-    assert cwick.grad(x).numpy().tolist() == [1 / 7] * 7 + [0]
+    x = from_numpy(np.array([1.0] * 7 + [np.nan])).requires_grad_()
+    getattr(wick, op)(x, skipna=True, min_count=2).backward()
+    assert to_numpy(x.grad).tolist() == [1 / 7] * 7 + [0]

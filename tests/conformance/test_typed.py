@@ -8,12 +8,16 @@ import pytest
 import test_conformance  # noqa: F401 (it gathers the cases)
 from generate import C_TYPES
 
-import cwick
-from cwick.abi import Kind, Value
-from cwick.tensors import take_list
+import c_api
+import wick
+from c_api import to_numpy
+from c_api.abi import Kind, Value
+from c_api.tensors import take, take_list
+from support import BUILD
 from support.operands import for_wick
+from wick._table import Role, ops
 
-library = ctypes.CDLL(cwick.BUILD / "lib/libwick.so")
+library = ctypes.CDLL(BUILD / "lib/libwick.so")
 
 # How a plain C parameter is got from a wick_value.
 PLAIN = {
@@ -29,13 +33,13 @@ PLAIN = {
 
 
 def typed_results(call):
-    op, args = call.op, call.arguments[0]
+    op, args = call.op, call.array
     names = [param.name for param in op.params]
     given = {arg.name.decode() if arg.name else names[at]: arg.value for at, arg in enumerate(args)}
     required, options = [], [Value()]  # the first is `out`
     for param in op.params:
         value = given.get(param.name, Value())
-        if param.role is cwick.Role.OPTION:
+        if param.role is Role.OPTION:
             options.append(value)
         else:
             required.append(
@@ -49,25 +53,25 @@ def typed_results(call):
     function.restype = ctypes.c_void_p
     result = function(*required, ctypes.byref(Opts(ctypes.sizeof(Opts), tuple(options))))
     assert result
-    return take_list(result) if op.returns_list else (cwick.Tensor(result),)
+    return take_list(result) if op.returns_list else (take(result),)
 
 
 def seeded_values(run):
-    cwick.manual_seed(0)
-    return [(result.dtype, result.shape, result.numpy().tobytes()) for result in run()]
+    wick.manual_seed(0)
+    return [(result.dtype, result.shape, to_numpy(result).tobytes()) for result in run()]
 
 
 def calls_that_work(op):
     for case in (case for source in framework.SOURCES[op] for case in source()):
         options = {name: for_wick(value) for name, value in case.options.items()}
         try:
-            call = cwick.Call(op, *for_wick(case.args), **options)
+            call = c_api.Call(op, *for_wick(case.args), **options)
             yield call, seeded_values(call.results)
-        except cwick.Error:  # test_conformance.py judges the errors
+        except wick.Error:  # test_conformance.py judges the errors
             continue
 
 
-@pytest.mark.parametrize("op", cwick.ops())
+@pytest.mark.parametrize("op", ops())
 def test_typed(op):
     sample = list(itertools.islice(calls_that_work(op), 0, 60, 6))
     assert sample

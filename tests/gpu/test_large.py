@@ -3,7 +3,9 @@
 import numpy as np
 import pytest
 
-import cwick
+import c_api
+import wick
+from c_api import to_numpy
 from support.devices import on_device, on_host, run_on_device
 from support.judge import assert_values, bits
 from support.operands import operand, run, sample
@@ -15,7 +17,7 @@ def assert_like_cpu(op, *args, ulps=0, scale=0.0, **options):
     results = [on_host(result) for result in run_on_device(op, *args, **options)]
     for result, right in zip(results, run(op, *args, **options), strict=True):
         assert result.dtype == right.dtype
-        assert_values(result, right.numpy(), ulps, scale)
+        assert_values(result, to_numpy(right), ulps, scale)
     assert bits(map(on_host, run_on_device(op, *args, **options))) == bits(results)
 
 
@@ -61,12 +63,12 @@ def test_first_of_ties_and_of_nans_wins(layout):
 
 def test_chain_through_broadcasts_and_views():
     def chain(x, row, column):
-        with cwick.fusing():
-            scaled = cwick.call("mul", cwick.call("sub", x, row), column)
-            part = cwick.call("narrow", cwick.call("t", scaled), 0, 4, 256)
-            y = cwick.call("where", cwick.call("gt", part, 0.5), part, cwick.call("abs", part))
-        assert cwick.residence(y) == "pending"
-        return on_host(cwick.call("amax", y, dim=1)), on_host(y)
+        with c_api.fusing():
+            scaled = wick.mul(wick.sub(x, row), column)
+            part = wick.narrow(wick.t(scaled), 0, 4, 256)
+            y = wick.where(wick.gt(part, 0.5), part, wick.abs(part))
+        assert c_api.residence(y) == "pending"
+        return on_host(wick.amax(y, dim=1)), on_host(y)
 
     inputs = [sample((300, 264)), sample((264,), "int16"), sample((300, 1), "float16")]
     assert bits(chain(*on_device(inputs))) == bits(chain(*(x.tensor() for x in inputs)))

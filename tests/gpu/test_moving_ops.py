@@ -3,7 +3,9 @@
 import numpy as np
 import pytest
 
-import cwick
+import c_api
+import wick
+from c_api import to_numpy
 from support.devices import on_device, on_host, run_on_device
 from support.operands import operand, run, sample
 from support.seeds import generator
@@ -13,7 +15,7 @@ def agrees(op, *args, **options):
     (expected,) = run(op, *args, **options)
     (found,) = run_on_device(op, *args, **options)
     assert found.device != "cpu"
-    np.testing.assert_array_equal(on_host(found).numpy(), expected.numpy(), strict=True)
+    np.testing.assert_array_equal(to_numpy(on_host(found)), to_numpy(expected), strict=True)
 
 
 def indices(shape, high, low=0):
@@ -52,9 +54,9 @@ def test_diagonals():
 def test_constants(device):
     agrees("full_like", sample((30, 21), layout="transposed"), -2.5)
     for shape in ([], [0, 3], [257]):
-        made = cwick.call("full", shape, 7, device=device)
+        made = wick.full(shape, 7, device=device)
         assert made.device != "cpu"
-        np.testing.assert_array_equal(on_host(made).numpy(), np.full(shape, 7))
+        np.testing.assert_array_equal(to_numpy(on_host(made)), np.full(shape, 7))
 
 
 @pytest.mark.parametrize("layout", ["dense", "transposed", "sliced"])
@@ -83,10 +85,10 @@ def test_large_tensors_move_in_runs():
 
 def test_pending_inputs():
     x, index = sample((40, 9)), indices((60, 9), 40)
-    with cwick.fusing():
-        found = cwick.call("gather", cwick.call("neg", on_device(x)), on_device(index))
+    with c_api.fusing():
+        found = wick.gather(wick.neg(on_device(x)), on_device(index))
     expected = np.take_along_axis(-x.values, index.values, 0)
-    np.testing.assert_array_equal(on_host(found).numpy(), expected)
+    np.testing.assert_array_equal(to_numpy(on_host(found)), expected)
 
 
 @pytest.mark.parametrize("bad", [5, -6, 2**32, -(2**63)])
@@ -95,9 +97,9 @@ def test_an_index_out_of_range(op, bad):
     x = sample((5,))
     rest = [sample((601,))] if op == "scatter" else []
     index = operand([1] * 300 + [bad] + [2] * 299 + [77], "int64")
-    with pytest.raises(cwick.Error) as expected:
+    with pytest.raises(wick.Error) as expected:
         run(op, x, index, *rest)
-    with pytest.raises(cwick.Error) as found:
+    with pytest.raises(wick.Error) as found:
         run_on_device(op, x, index, *rest)
     assert str(found.value) == str(expected.value)
     agrees(op, x, indices(601, 5), *rest)

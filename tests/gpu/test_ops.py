@@ -13,15 +13,19 @@ import framework
 import numpy as np
 import pytest
 
-import cwick
+import c_api
+import wick
+from c_api import to_numpy
+from support import ROOT
 from support.devices import DEVICE, on_host, run_on_device
 from support.judge import assert_values
 from support.layouts import significant
 from support.operands import FLOATS, WRITABLE_LAYOUTS, Operand, operand, run
 from support.outcomes import attempt
 from support.seeds import chooser
+from wick._table import ops
 
-for path in sorted(cwick.ROOT.glob("tests/conformance/cases_*.py")):
+for path in sorted(ROOT.glob("tests/conformance/cases_*.py")):
     importlib.import_module(path.stem)
 
 ALL_CASES = os.environ.get("WICK_GPU_CASES") == "all"
@@ -42,7 +46,7 @@ def signature(arg):
 
 
 def seeded_attempt(function, op, case, **extra):
-    cwick.manual_seed(case.seed or 0)
+    wick.manual_seed(case.seed or 0)
     results, error = attempt(function, op, *case.args, **case.options, **extra)
     return results, error and (error[0], re.sub(r"\d+ in use", "some in use", error[1]))
 
@@ -66,7 +70,7 @@ def chosen(op, cases):
 
 def assert_same_values(op, result, expected, case):
     ulps, scale = case.tolerance
-    values = expected.numpy()
+    values = to_numpy(expected)
     if expected.dtype in FLOATS:
         values = values.astype(np.float64)
     if (op, expected.dtype) == ("cumsum", "float64"):
@@ -85,7 +89,7 @@ def check_out(op, case, expected, layout, extra):
 
 
 def check(op, case, number):
-    takes_device = any(param.name == "device" for param in cwick.ops()[op].params)
+    takes_device = any(param.name == "device" for param in ops()[op].params)
     extra = {"device": DEVICE} if takes_device and not case.operands else {}
     expected, their_error = seeded_attempt(run, op, case)
     results, error = seeded_attempt(run_on_device, op, case, **extra)
@@ -96,7 +100,9 @@ def check(op, case, number):
     for result, right in zip(results, expected, strict=True):
         assert (result.dtype, result.shape) == (right.dtype, right.shape), f"{result}, not {right}"
         if 0 not in right.shape:
-            assert significant(result) == significant(right), f"{result}, not {right}"
+            assert significant(c_api.layout(result)) == significant(c_api.layout(right)), (
+                f"{result}, not {right}"
+            )
         if case.operands or extra:
             assert result.device.startswith(DEVICE), f"the result is on {result.device}"
         assert_same_values(op, result, right, case)
@@ -104,7 +110,7 @@ def check(op, case, number):
         check_out(op, case, expected, WRITABLE_LAYOUTS[number % len(WRITABLE_LAYOUTS)], extra)
 
 
-@pytest.mark.parametrize("op", cwick.ops())
+@pytest.mark.parametrize("op", ops())
 def test_op(op):
     cases = [case for source in framework.SOURCES[op] for case in source()]
     cases = chosen(op, [case for case in cases if "device" not in case.options])
@@ -113,7 +119,7 @@ def test_op(op):
     for number, case in enumerate(cases):
         try:
             check(op, case, number)
-        except (AssertionError, cwick.Error) as problem:
+        except (AssertionError, wick.Error) as problem:
             disagreements.append(f"{op}{case}: {str(problem).splitlines()[0]}")
     if disagreements:
         summary = f"{len(disagreements)} of {len(cases)} cases disagree, among them:"

@@ -7,10 +7,14 @@ import sys
 
 import pytest
 
-import cwick
+import c_api
+import wick
+from c_api import to_numpy
+from support import ROOT
 from support.devices import on_device, on_host, run_on_device
 from support.judge import assert_values
 from support.operands import run, sample
+from wick._table import ops
 
 
 def run_alone(function, kernels, **settings):
@@ -24,10 +28,10 @@ def run_alone(function, kernels, **settings):
 def one_chain_and_one_sort():
     for length, factor in ((5, 2.0), (900, 3.5)):
         x = on_device(sample((length,)))
-        with cwick.fusing():
-            y = cwick.call("exp", cwick.call("mul", x, factor))
-        on_host(cwick.call("sum", y))
-        on_host(cwick.call("sort", x)[0])
+        with c_api.fusing():
+            y = wick.exp(wick.mul(x, factor))
+        on_host(wick.sum(y))
+        on_host(wick.sort(x)[0])
 
 
 def test_a_chain_is_one_kernel_for_any_size_and_scalar(tmp_path):
@@ -36,9 +40,9 @@ def test_a_chain_is_one_kernel_for_any_size_and_scalar(tmp_path):
 
 
 def test_the_reference_says_where():
-    pages = "".join(path.read_text() for path in cwick.ROOT.glob("docs/reference/*.md"))
+    pages = "".join(path.read_text() for path in ROOT.glob("docs/reference/*.md"))
     said = dict(re.findall(r"^## (\w+)\n(?:(?!^## ).)*?On a GPU[^:]*: (.*?)\.", pages, re.M | re.S))
-    assert set(said) == set(cwick.ops())
+    assert set(said) == set(ops())
     assert said["exp"] == said["sum"] == "has a kernel"
     assert said["sort"] == "goes through the host"
 
@@ -59,7 +63,7 @@ def ops_that_want_float64():
     ):
         (result,), (right,) = run_on_device(op, *args, **options), run(op, *args, **options)
         assert (result.dtype, result.device) == (right.dtype, "opencl:0"), op
-        assert_values(on_host(result), right.numpy(), 8 if op == "gelu" else 0)
+        assert_values(on_host(result), to_numpy(right), 8 if op == "gelu" else 0)
 
 
 def test_a_device_without_float64(tmp_path, device):
@@ -75,6 +79,6 @@ def test_a_device_without_float64(tmp_path, device):
 
 def test_out_cannot_be_on_a_device():
     x, out = on_device([sample((3,)), sample((3,), seed=1)])
-    with pytest.raises(cwick.Error, match="move it to the cpu"):
-        cwick.call("neg", x, out=out)
+    with pytest.raises(wick.Error, match="move it to the cpu"):
+        wick.neg(x, out=out)
     assert_values(on_host(out), sample((3,), seed=1).values)

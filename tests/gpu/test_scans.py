@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from c_api import to_numpy
 from support.devices import on_host, run_on_device
 from support.operands import operand, run, sample
 
@@ -25,7 +26,7 @@ def agrees(op, x, tolerance=0.0, **options):
     pairs = zip(run_on_device(op, x, **options), run(op, x, **options), strict=True)
     for result, right in pairs:
         assert result.device != "cpu"
-        found, expected = on_host(result).numpy(), right.numpy()
+        found, expected = to_numpy(on_host(result)), to_numpy(right)
         if tolerance:
             np.testing.assert_allclose(found, expected, rtol=tolerance, strict=True)
         else:

@@ -7,8 +7,8 @@ from pathlib import Path
 import numpy as np
 from chunked_files import chunked_files
 
-import cwick
 from install.test_install import output, package
+from support import ROOT
 
 # What the manylinux standard lets a wheel count on.
 ON_EVERY_MACHINE = ("libgcc_s.", "libstdc++.", "libresolv.", "libz.", "libm.")
@@ -33,7 +33,7 @@ def test_the_wheel_needs_only_glibc(tmp_path):
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).write_bytes(content)
     np.save(tmp_path / "embeddings.npy", [[1.0, 2], [3, 6], [5, 10]])
-    job = re.search(r"(?m)^torch eval .*", (cwick.ROOT / "README.md").read_text())[0]
+    job = re.search(r"(?m)^torch eval .*", (ROOT / "README.md").read_text())[0]
     others = "torch det '[[2,0],[0,4]]' --print && torch amax new.nc:x --skipna --print"
     printed = output(
         "bash", "-c", f"cd {tmp_path} && {job} && {others}", PATH=f"{tmp_path}/v/bin:/bin"

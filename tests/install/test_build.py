@@ -4,7 +4,7 @@ import subprocess
 
 import pytest
 
-import cwick
+from support import ROOT
 
 PROJECT = """
 cmake_minimum_required(VERSION 3.18)
@@ -23,7 +23,7 @@ def build(tmp_path):
     (tmp_path / "CMakeLists.txt").write_text(PROJECT)
     subprocess.run(["cmake", "-G", "Ninja", "."], cwd=tmp_path, check=True, capture_output=True)
     return lambda *words: subprocess.run(
-        [cwick.ROOT / "tools/build.sh", tmp_path, *words],
+        [ROOT / "tools/build.sh", tmp_path, *words],
         capture_output=True,
         text=True,
         check=False,

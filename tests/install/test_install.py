@@ -14,7 +14,7 @@ import numpy as np
 import pytest
 from chunked_files import chunked_files
 
-import cwick
+from support import BUILD, ROOT
 from test_links import broken_links
 
 HERE = Path(__file__).parent
@@ -36,7 +36,7 @@ def package(pattern):
 
 
 def from_this_build(folder):
-    output("cmake", "--install", cwick.BUILD, "--prefix", folder / "first")
+    output("cmake", "--install", BUILD, "--prefix", folder / "first")
     return folder / "first"
 
 
@@ -80,7 +80,7 @@ def libdir(prefix):
 @pytest.fixture(scope="module")
 def flags():
     """A library built with sanitizers or counters needs their runtimes."""
-    cache = (cwick.BUILD / "CMakeCache.txt").read_text()
+    cache = (BUILD / "CMakeCache.txt").read_text()
     if "CMAKE_BUILD_TYPE:STRING=Coverage" in cache:
         return [*STRICT, "--coverage"]
     sanitizers = re.search(r"^WICK_SANITIZE:STRING=(.*)$", cache, re.MULTILINE)[1]
@@ -111,7 +111,7 @@ def link_as_documented(libdir, flags, source, program):
 
 def test_the_readme_s_program(prefix, libdir, flags, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    body = re.search(r"(?s)```c\n(.*?)```", (cwick.ROOT / "README.md").read_text())[1]
+    body = re.search(r"(?s)```c\n(.*?)```", (ROOT / "README.md").read_text())[1]
     source = f"#include <stdio.h>\n#include <wick/wick.h>\nint main(void) {{\n{body}}}\n"
     Path("mean.c").write_text(source)
     link_as_documented(libdir, flags, "mean.c", "mean")
@@ -124,7 +124,7 @@ def test_the_readme_s_covariance_is_of_columns(prefix, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     samples = np.random.default_rng(0).normal(size=(50, 3))
     np.save("samples.npy", samples)
-    line = re.search(r"(?m)^torch.* cov .*", (cwick.ROOT / "README.md").read_text())[0]
+    line = re.search(r"(?m)^torch.* cov .*", (ROOT / "README.md").read_text())[0]
     printed = output("bash", "-c", line, PATH=f"{prefix}/bin:/usr/bin:/bin")
     values = json.loads(printed.splitlines()[0])
     np.testing.assert_allclose(values, np.linalg.eigvalsh(np.cov(samples, rowvar=False)))
@@ -155,11 +155,11 @@ def test_the_installed_docs_have_no_broken_link(prefix):
 
 def test_the_training_example_links(libdir, flags, tmp_path):
     """tests/cli/test_training.py runs it."""
-    (source,) = cwick.ROOT.glob("examples/*/*.c")
+    (source,) = ROOT.glob("examples/*/*.c")
     link_as_documented(libdir, flags, source, tmp_path / "example")
 
 
-@pytest.mark.parametrize("source", sorted(cwick.ROOT.glob("examples/*.c")), ids=lambda p: p.stem)
+@pytest.mark.parametrize("source", sorted(ROOT.glob("examples/*.c")), ids=lambda p: p.stem)
 def test_an_example_prints_what_it_says(libdir, flags, tmp_path, source):
     promise = re.search(r"^ \* Prints:\n((?: \* {5}.*\n)+)", source.read_text(), re.MULTILINE)
     assert promise, f"{source.name} has no 'Prints:' block"
@@ -218,5 +218,5 @@ def test_the_demo_prints_the_figures_that_pytorch_gives(prefix, tmp_path):
 
 
 def test_a_prefix_in_the_home_folder():
-    plan = output("make", "--dry-run", "-C", cwick.ROOT, "install", "PREFIX=~/a b", HOME="/home/u")
+    plan = output("make", "--dry-run", "-C", ROOT, "install", "PREFIX=~/a b", HOME="/home/u")
     assert '--prefix "/home/u/a b"' in plan

@@ -4,11 +4,11 @@ import subprocess
 
 import pytest
 
-import cwick
+from support import ROOT
 
 # As a system folder, where an installed header lies and a compiler keeps quiet about its macros.
-INCLUDE = ["-isystem", cwick.ROOT / "include"]
-STRICT = ["-Wall", "-Wextra", "-Werror", "-I", cwick.ROOT / "include"]
+INCLUDE = ["-isystem", ROOT / "include"]
+STRICT = ["-Wall", "-Wextra", "-Werror", "-I", ROOT / "include"]
 
 
 def errors(body, *flags, compiler=("cc", "-xc")):

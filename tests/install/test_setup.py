@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-import cwick
+from support import ROOT
 
 NOBODY = 65534
 APT_GET = 'echo "apt-get $*" >&2; [ "$2" != update ]'  # one of its sources is broken
@@ -26,7 +26,7 @@ def set_up():
             for program, text in programs.items():
                 (folder / program).write_text(f"#!/bin/sh\n{text}\n")
                 (folder / program).chmod(0o755)
-            script = (cwick.ROOT / "tools/setup.sh").read_text()
+            script = (ROOT / "tools/setup.sh").read_text()
             return subprocess.run(
                 [shutil.which("bash"), "-c", script, "setup", *groups],
                 env={"PATH": name, "HOME": name},

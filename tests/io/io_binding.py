@@ -9,15 +9,17 @@ from ctypes import c_bool, c_int, c_size_t, c_void_p
 import numpy as np
 import pytest
 
-import cwick
-from cwick.abi import Kind, Payload, Value, checked
-from cwick.abi import load as library
-from cwick.archives import LoadOpts, Warn
+import c_api
+import wick
+from c_api import from_numpy, to_numpy
+from c_api.abi import DTYPES, Value, untyped
+from c_api.archives import LoadOpts, options_of
+from c_api.tensors import take, tensors_value
 from support.seeds import generator
 
 Write = ctypes.CFUNCTYPE(c_bool, c_void_p, c_void_p, c_size_t)
 
-NUMPY_DTYPES = [dtype for dtype in cwick.DTYPES if dtype != "bfloat16"]
+NUMPY_DTYPES = [dtype for dtype in DTYPES if dtype != "bfloat16"]
 FORMS = ("json", "meta", "tsv", "preview")
 MAPPED_BYTES = 4 << 20
 
@@ -26,14 +28,12 @@ class TextOpts(ctypes.Structure):
     _fields_ = (("size", c_size_t), ("form", c_int), ("width", Value), ("height", Value))
 
 
-def _read(name, *args, dtype=None, default_dtype=None, copy=False, warnings=None):
-    codes = [cwick.DTYPES.index(d) + 1 if d else 0 for d in (dtype, default_dtype)]
+def _read(name, /, *args, warnings=None, **options):
+    """A warning that nobody expects fails the test."""
     heard = [] if warnings is None else warnings
-    warn = Warn(lambda _, message: heard.append(message.decode()))
-    opts = LoadOpts(ctypes.sizeof(LoadOpts), *codes, copy, warn)
-    function = library()[name]
+    function = untyped[name]
     function.restype = c_void_p
-    tensor = cwick.Tensor(checked(function(*args, ctypes.byref(opts))))
+    tensor = take(function(*args, options_of(LoadOpts, options | {"warn": heard.append})))
     assert warnings is not None or not heard
     return tensor
 
@@ -46,11 +46,16 @@ def load_fd(fd, **options):
     return _read("wick_load_fd", fd, None, **options)
 
 
-def load_bytes(data, name=None, **options):
+def load_bytes(data, name=None, /, **options):
     # A copy with no terminator after it, so that a sanitizer sees any read past the end.
     exact = np.frombuffer(data, np.uint8).copy()
     address, count = c_void_p(exact.ctypes.data), c_size_t(len(data))
     return _read("wick_load_bytes", address, count, name and name.encode(), **options)
+
+
+def read_table(text, warnings=None, skip=None, **options):
+    data = text.encode() if isinstance(text, str) else text
+    return to_numpy(load_bytes(data, warnings=warnings, skip_rows=skip, **options))
 
 
 def from_json(text, **options):
@@ -59,42 +64,34 @@ def from_json(text, **options):
 
 
 def _tensor(x):
-    return x if isinstance(x, cwick.Tensor) else cwick.from_numpy(np.asarray(x))
-
-
-def save(x, path):
-    tensor = _tensor(x)
-    if library().wick_save(c_void_p(tensor.handle), os.fsencode(path), None):
-        raise cwick.Error
+    return x if isinstance(x, wick.Tensor) else from_numpy(np.asarray(x))
 
 
 def text(*xs, form="json"):
     tensors = [_tensor(x) for x in xs]
-    handles = (c_void_p * len(xs))(*(tensor.handle for tensor in tensors))
     out = io.BytesIO()
     write = Write(lambda _, data, count: out.write(ctypes.string_at(data, count)) == count)
     opts = TextOpts(ctypes.sizeof(TextOpts), FORMS.index(form))
-    value = Value(Kind.TENSORS, len(xs), Payload(handles=handles))
-    if library().wick_to_text(value, write, None, ctypes.byref(opts)):
+    if untyped.wick_to_text(tensors_value(tensors), write, None, ctypes.byref(opts)):
         assert out.getvalue() == b""
-        raise cwick.Error
+        raise c_api.last_error()
     return out.getvalue().decode()
 
 
 def guard_mapped_files():
-    assert library().wick_guard_mapped_files() == 0
+    assert untyped.wick_guard_mapped_files() == 0
 
 
 def refusal(function, *args, **options):
     """The message of a call that must fail."""
-    with pytest.raises(cwick.Error) as caught:
+    with pytest.raises(wick.Error) as caught:
         function(*args, **options)
     return str(caught.value)
 
 
 def assert_same(tensor, expected):
     """The same dtype, shape and bits."""
-    got = tensor.numpy() if isinstance(tensor, cwick.Tensor) else tensor
+    got = to_numpy(tensor) if isinstance(tensor, wick.Tensor) else tensor
     assert (got.dtype, got.shape) == (expected.dtype, expected.shape)
     assert got.tobytes() == expected.tobytes()
 

@@ -6,8 +6,8 @@ import struct
 import numpy as np
 import pytest
 
-import cwick
-from cwick.archives import Archive
+import wick
+from c_api.archives import Archive
 
 ENCODED = {"U16": 2, "U32": 4, "U64": 8, "F8_E4M3": 1, "F8_E5M2": 1}
 
@@ -57,5 +57,5 @@ def test_a_kept_type_is_written_little_endian_and_row_major(tmp_path):
 
 def test_a_reader_counts_a_bad_element_from_the_start(tmp_path):
     np.save(tmp_path / "in.npy", np.array([0] * 9 + [2**63], np.uint64))
-    with pytest.raises(cwick.Error, match="element 9 is"):
+    with pytest.raises(wick.Error, match="element 9 is"):
         list(Archive.open(tmp_path / "in.npy").pieces("", 4))

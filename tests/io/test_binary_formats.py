@@ -20,11 +20,13 @@ from io_binding import (
     npy_with_header,
     refusal,
     sample,
-    save,
 )
 from zip_files import zipped
 
-import cwick
+import c_api
+import wick
+from c_api import to_numpy
+from wick import save
 
 SHAPES = [(), (0,), (0, 3), (2, 0, 3), (5,), (2, 3), (3, 1, 4), (1,) * 15 + (2,), (70_001,)]
 
@@ -51,13 +53,13 @@ def test_npy_in_every_shape_order_and_byte_order(read, dtype):
         for stored in (array, swapped, array.copy("F"), swapped.copy("F")):
             tensor = read(npy(stored))
             assert_same(tensor, array)
-            assert tensor.storage_offset == 0
+            assert tensor.storage_offset() == 0
 
 
 def test_fortran_order_keeps_rows(read):
     data = npy(np.array([[1, 2, 3], [4, 5, 6]], order="F"))
     assert b"'fortran_order': True" in data
-    assert read(data).numpy().tolist() == [[1, 2, 3], [4, 5, 6]]
+    assert to_numpy(read(data)).tolist() == [[1, 2, 3], [4, 5, 6]]
 
 
 @pytest.mark.parametrize("version", [(1, 0), (2, 0), (3, 0)])
@@ -158,7 +160,7 @@ def test_types_in_any_of_numpys_spellings(descr):
     header = f"{{'descr': '{descr}', 'fortran_order': False, 'shape': (3,)}}"
     data = npy_with_header(header, values.tobytes())
     assert np.load(io.BytesIO(data)).dtype == values.dtype
-    assert_same(load_bytes(data), load_bytes(npy(values)).numpy())
+    assert_same(load_bytes(data), to_numpy(load_bytes(npy(values))))
 
 
 def test_zeros_between_gzip_members():
@@ -190,13 +192,13 @@ VALID |= {f"{name}.gz": gzip.compress(data, mtime=0) for name, data in VALID.ite
 
 @pytest.mark.parametrize("name", VALID)
 def test_every_proper_prefix_fails(name):
-    data, used = VALID[name], cwick.memory_used()
-    assert load_bytes(data).numpy().tolist() == SMALL.tolist()
+    data, used = VALID[name], c_api.memory_used()
+    assert to_numpy(load_bytes(data)).tolist() == SMALL.tolist()
     for length in range(len(data)):
         message = refusal(load_bytes, data[:length])
         if length >= 4 and (name.endswith("gz") or name.startswith(("npy", "idx"))):
             assert "cut short" in message
-    assert cwick.memory_used() <= used
+    assert c_api.memory_used() <= used
 
 
 @pytest.mark.parametrize("name", VALID)
@@ -206,10 +208,10 @@ def test_a_changed_byte_gives_a_tensor_or_one_printable_line(name):
         for byte in b"\x00\xff[,9'":
             try:
                 tensor = load_bytes(data[:at] + bytes([byte]) + data[at + 1 :], warnings=[])
-            except cwick.Error as error:
+            except wick.Error as error:
                 assert str(error).isprintable()
             else:
-                assert not name.endswith("gz") or tensor.numpy().tolist() == SMALL.tolist()
+                assert not name.endswith("gz") or to_numpy(tensor).tolist() == SMALL.tolist()
 
 
 def test_gzip_in_members_padded_or_doubled():

@@ -14,8 +14,9 @@ import pytest
 from numpy.testing import assert_array_equal
 from stored import NUMBERS, WIDENED
 
-import cwick
-from cwick import Archive
+import c_api
+import wick
+from c_api import Archive, to_numpy
 from support.seeds import generator_for
 
 ROWS = 3000
@@ -76,11 +77,11 @@ def expected(column):
 
 
 def load(path, **options):
-    return cwick.load(path, **options).numpy()
+    return to_numpy(c_api.load(path, **options))
 
 
 def refusal(path, **options):
-    with pytest.raises(cwick.Error) as caught:
+    with pytest.raises(wick.Error) as caught:
         load(path, **options)
     return str(caught.value)
 
@@ -266,7 +267,7 @@ def test_what_cannot_be_read_is_named(tmp_path, writer):
     reasons = dict.fromkeys(["ragged", "even_on_average", "one_empty"], "ragged")
     for name, reason in (reasons | {"nested": "lists in lists", "word": "text"}).items():
         assert re.search(f"/x: '?{name}.*{reason}", refusal(f"{tmp_path}/x:{name}"))
-    with pytest.raises(cwick.Error, match="cannot be read"):
+    with pytest.raises(wick.Error, match="cannot be read"):
         Archive.open(tmp_path / "x", strict=True)
 
 
@@ -326,9 +327,9 @@ def test_a_table_is_a_matrix_of_its_numbers(tmp_path, writer, rows):
 def test_large_batches_are_mapped(tmp_path):
     values = generator_for("mapped").random((3, 400_000), "f4")
     write_arrow(tmp_path / "x", pa.table({"v": values.ravel()}), rows=400_000)
-    with cwick.using(budget=1 << 20):
-        top = cwick.call("amax", cwick.load(f"{tmp_path}/x:v"))
-    assert top.numpy() == values.max()
+    with c_api.using(budget=1 << 20):
+        top = wick.amax(wick.load(f"{tmp_path}/x:v"))
+    assert to_numpy(top) == values.max()
 
 
 @pytest.mark.parametrize("rows", [0, 1, 9, 300_000])

@@ -21,9 +21,9 @@ from stored import INTEGERS, WIDENED
 from weather import weather
 from zarr import codecs
 
-import cwick
-from cwick import Archive
-from cwick import call as op
+import c_api
+import wick
+from c_api import Archive, from_numpy, to_numpy
 from support.seeds import chooser, generator_for
 
 DTYPES = ["bool", *INTEGERS, "float16", "float32", "float64"]
@@ -33,7 +33,7 @@ pytestmark = pytest.mark.filterwarnings("ignore::UserWarning", "ignore::RuntimeW
 
 
 def load(path, **options):
-    return cwick.load(path, **options).numpy()
+    return to_numpy(wick.load(path, **options))
 
 
 def sample(dtype, shape=(7, 5, 6)):
@@ -49,7 +49,7 @@ def assert_same(found, expected):
 
 
 def refusal(path, **options):
-    with pytest.raises(cwick.Error) as caught:
+    with pytest.raises(wick.Error) as caught:
         load(path, **options)
     return str(caught.value)
 
@@ -83,7 +83,7 @@ def test_hdf5_types_and_storage(tmp_path, libver, order):
     archive = Archive.open(tmp_path / "x.h5")
     assert len(archive) == len(cases)
     for dtype, (i, _) in cases:
-        assert_same(archive[f"{dtype}/way{i}"].numpy(), sample(dtype))
+        assert_same(to_numpy(archive[f"{dtype}/way{i}"]), sample(dtype))
     assert {entry.stored_as for entry in archive.entries} == set(DTYPES)
 
 
@@ -123,7 +123,7 @@ def test_hdf5_names_what_it_cannot_read_and_lists_the_rest(tmp_path):
     reasons |= {"link": "out of the file", "through": "out of the file", "virtual": "other files"}
     for name, reason in reasons.items():
         assert re.search(f"x.h5: '{name}'.*{reason}", refusal(f"{tmp_path}/x.h5:{name}"))
-    with pytest.raises(cwick.Error, match="cannot be read"):
+    with pytest.raises(wick.Error, match="cannot be read"):
         Archive.open(tmp_path / "x.h5", strict=True)
 
 
@@ -136,10 +136,10 @@ def test_a_damaged_chunk_is_an_error_only_where_it_is_read(tmp_path, storage):
     flip(tmp_path / "x.h5", place + 99)
     assert re.search("x.h5: v: a chunk is damaged", refusal(tmp_path / "x.h5"))
     for dim, start, length in [(0, 0, 4), (0, 6, 2), (1, 3, 17), (2, 19, 1)]:
-        part = op("narrow", cwick.load(tmp_path / "x.h5"), dim, start, length)
+        part = wick.narrow(wick.load(tmp_path / "x.h5"), dim, start, length)
         right = values.take(range(start, start + length), dim)
-        assert_array_equal(op("mul", part, 1).numpy(), right)
-        assert_array_equal(op("amax", op("neg", part), dim=0).numpy(), (-right).max(0))
+        assert_array_equal(to_numpy(wick.mul(part, 1)), right)
+        assert_array_equal(to_numpy(wick.amax(wick.neg(part), dim=0)), (-right).max(0))
 
 
 def test_no_damage_to_hdf5_is_worse_than_an_error(tmp_path):
@@ -154,8 +154,8 @@ def test_no_damage_to_hdf5_is_worse_than_an_error(tmp_path):
         (tmp_path / "x").write_bytes(data[: choose.choice([len(data), len(data), 2000])])
         try:
             for tensor in Archive.open(tmp_path / "x", strict=True).values():
-                op("narrow", op("flatten", tensor), 0, 0, min(np.prod(tensor.shape, dtype=int), 9))
-        except cwick.Error as error:
+                wick.narrow(wick.flatten(tensor), 0, 0, min(np.prod(tensor.shape, dtype=int), 9))
+        except wick.Error as error:
             refused += f"{tmp_path}/x: " in str(error)
     assert refused > 0
     assert_same(load(tmp_path / "whole.h5"), sample("int16"))
@@ -172,7 +172,7 @@ def assert_like_xarray(path, **options):
             values = variable.values
             is_time = values.dtype.kind == "M"
             assert_same(
-                archive[name].numpy(), values.astype("M8[ns]").view("i8") if is_time else values
+                to_numpy(archive[name]), values.astype("M8[ns]").view("i8") if is_time else values
             )
 
 
@@ -227,7 +227,7 @@ def test_packing_and_what_convert_keeps_of_it(tmp_path, version):
         xr.testing.assert_identical(xr.load_dataset(tmp_path / "copy.nc", decode_cf=False), right)
         xr.testing.assert_equal(xr.load_dataset(tmp_path / "copy.zarr", decode_cf=False), right)
     for name, tensor in Archive.open(tmp_path / "copy.zarr").items():
-        assert_allclose(tensor.numpy(), archive[name].numpy(), rtol=1e-6)
+        assert_allclose(to_numpy(tensor), to_numpy(archive[name]), rtol=1e-6)
 
 
 def test_a_missing_value_of_another_type_still_matches(tmp_path):
@@ -290,7 +290,7 @@ def test_real_files(path):
         assert set(archive) == set(dataset.variables)
         for entry in archive.entries:
             if entry.stored_as != "time":
-                assert_same(archive[entry.name].numpy(), dataset[entry.name].values)
+                assert_same(to_numpy(archive[entry.name]), dataset[entry.name].values)
 
 
 def test_a_real_climatology_counts_from_the_year_0():
@@ -452,11 +452,11 @@ def test_zarr_names_what_is_wrong(tmp_path):
 
 def test_a_store_that_changes_is_noticed(tmp_path):
     zarr.create_array(tmp_path / "x", data=np.arange(8), chunks=(4,))
-    pending, snapshot = cwick.load(tmp_path / "x"), cwick.load(tmp_path / "x", copy=True)
+    pending, snapshot = wick.load(tmp_path / "x"), wick.load(tmp_path / "x", copy=True)
     subprocess.run(["rm", "-r", tmp_path / "x"], check=True)
-    assert_array_equal(snapshot.numpy(), range(8))
-    with pytest.raises(cwick.Error, match="file changed"):
-        pending.numpy()
+    assert_array_equal(to_numpy(snapshot), range(8))
+    with pytest.raises(wick.Error, match="file changed"):
+        to_numpy(pending)
 
 
 # ---- Writing ----
@@ -467,7 +467,7 @@ def test_every_dtype_is_written(tmp_path, ending):
     arrays = {dtype: sample(dtype) for dtype in DTYPES if dtype not in WIDENED}
     arrays |= {"scalar": np.array(2.5), "long": sample("float64", (3, 300_001))}
     for _ in range(2):
-        tensors = {name: cwick.from_numpy(array) for name, array in arrays.items()}
+        tensors = {name: from_numpy(array) for name, array in arrays.items()}
         Archive.of(tensors).save(tmp_path / f"x.{ending}")
     assert os.listdir(tmp_path) == [f"x.{ending}"]
     with warnings.catch_warnings():
@@ -492,17 +492,17 @@ def test_a_dataset_is_copied_whole(tmp_path, ending):
 
 @pytest.mark.parametrize("ending", ["zarr/", "zarr//", "ZARR"])
 def test_zarr_is_told_by_its_ending(tmp_path, ending):
-    Archive.of({"a": cwick.from_numpy(sample("int32"))}).save(f"{tmp_path}/x.{ending}")
+    Archive.of({"a": from_numpy(sample("int32"))}).save(f"{tmp_path}/x.{ending}")
     assert_same(zarr.open_group(tmp_path / f"x.{ending}", mode="r")["a"][:], sample("int32"))
 
 
 def test_zarr_replaces_only_a_store(tmp_path):
     (tmp_path / "x.zarr").mkdir()
     (tmp_path / "x.zarr/notes.txt").write_text("mine")
-    one = cwick.from_numpy(np.ones(2))
-    with pytest.raises(cwick.Error, match="not empty"):
+    one = from_numpy(np.ones(2))
+    with pytest.raises(wick.Error, match="not empty"):
         Archive.of({"a": one}).save(tmp_path / "x.zarr")
-    with pytest.raises(cwick.Error, match="cannot name a folder"):
+    with pytest.raises(wick.Error, match="cannot name a folder"):
         Archive.of({"../a": one}).save(tmp_path / "y.zarr")
     assert [path.name for path in tmp_path.rglob("*")] == ["x.zarr", "notes.txt"]
     Archive.of({"a/b/c": one, "a/d": one}).save(tmp_path / "y.zarr")
@@ -521,22 +521,22 @@ def test_views_and_reductions_of_chunks(tmp_path, case):
     compressors = choose.choice([None, codecs.ZstdCodec()])
     zarr.create_array(tmp_path / "x", data=values, chunks=chunks, compressors=compressors)
     for _ in range(6):
-        x, right = cwick.load(tmp_path / "x"), values
-        with cwick.using(budget=choose.choice([64 << 20, 1 << 30]), threads=choose.randint(1, 3)):
+        x, right = wick.load(tmp_path / "x"), values
+        with c_api.using(budget=choose.choice([64 << 20, 1 << 30]), threads=choose.randint(1, 3)):
             for dim in choose.sample(range(len(shape)), choose.randint(0, 2)):
                 start = choose.randrange(shape[dim] // 4 + 1)
                 length = choose.choice([shape[dim] - start, 1])
                 x, right = (
-                    op("narrow", x, dim, start, length),
+                    wick.narrow(x, dim, start, length),
                     right.take(range(start, start + length), dim),
                 )
             if choose.random() < 0.3:
-                x, right = op("transpose", x, 0, -1), right.swapaxes(0, -1)
+                x, right = wick.transpose(x, 0, -1), right.swapaxes(0, -1)
             dim = choose.choice([0, 0, shape.index(max(shape[:2])), -1])
             keys = generator_for("keys").integers(0, 3, right.shape[dim])
-            assert_array_equal(op("sum", x, dim=dim).numpy(), right.sum(dim, dtype="f8"))
-            assert_array_equal(op("argmax", x, dim=dim).numpy(), right.argmax(dim))
+            assert_array_equal(to_numpy(wick.sum(x, dim=dim)), right.sum(dim, dtype="f8"))
+            assert_array_equal(to_numpy(wick.argmax(x, dim=dim)), right.argmax(dim))
             tops = [right.compress(keys == key, dim).max(dim) for key in np.unique(keys)]
-            found = op("amax", x, dim=dim, by=cwick.from_numpy(keys))
-            assert_array_equal(found.numpy(), np.stack(tops, dim))
-            assert_array_equal(x.numpy(), right)
+            found = wick.amax(x, dim=dim, by=from_numpy(keys))
+            assert_array_equal(to_numpy(found), np.stack(tops, dim))
+            assert_array_equal(to_numpy(x), right)

@@ -17,11 +17,12 @@ from io_binding import (
     load_fd,
     npy,
     refusal,
-    save,
     text,
 )
 
-import cwick
+import c_api
+import wick
+from wick import save
 
 BIG = np.arange(MAPPED_BYTES // 4, dtype=np.int32)
 SMALL = np.arange(6).reshape(2, 3)
@@ -60,9 +61,9 @@ CHANGES = [cut, rewrite, rewrite_keeping_times]
 
 def test_a_big_file_is_mapped_until_released(big):
     load(big)  # the first opens the process's one inotify descriptor
-    used, descriptors = cwick.memory_used(), len(os.listdir("/proc/self/fd"))
+    used, descriptors = c_api.memory_used(), len(os.listdir("/proc/self/fd"))
     tensor = load(big)
-    assert is_mapped(big) and cwick.memory_used() <= used
+    assert is_mapped(big) and c_api.memory_used() <= used
     assert_same(tensor, BIG)
     del tensor
     assert not is_mapped(big) and len(os.listdir("/proc/self/fd")) == descriptors
@@ -71,7 +72,7 @@ def test_a_big_file_is_mapped_until_released(big):
 @pytest.mark.parametrize("change", CHANGES)
 def test_every_reader_notices_a_change(big, change):
     readers = [
-        lambda t: cwick.call("neg", t),
+        wick.neg,
         text,
         lambda t: text(t, form="preview"),
         lambda t: save(t, big.with_name("out.npy")),
@@ -90,8 +91,8 @@ def test_copies_and_small_files_are_snapshots(big, change):
     np.save(big, SMALL)
     small = load(big)
     change(big)
-    assert_same(cwick.call("neg", copied), -BIG)
-    assert_same(cwick.call("neg", small), -SMALL)
+    assert_same(wick.neg(copied), -BIG)
+    assert_same(wick.neg(small), -SMALL)
 
 
 def test_a_file_that_somebody_has_mapped_for_writing_is_copied(big):
@@ -99,19 +100,19 @@ def test_a_file_that_somebody_has_mapped_for_writing_is_copied(big):
     live[0] = 0  # later writes to this page move no timestamp
     tensor = load(big)
     live[0] = 7
-    assert_same(cwick.call("neg", tensor), -BIG)
+    assert_same(wick.neg(tensor), -BIG)
 
 
 def test_a_mapping_outlives_its_name(big):
     tensor = load(big)
-    save(cwick.call("neg", tensor), big)
+    save(wick.neg(tensor), big)
     assert_same(np.load(big), -BIG)
     save(tensor, big)
     assert_same(np.load(big), BIG)
     again = load(big)
     save(again, big)
     big.unlink()
-    assert_same(cwick.call("neg", again), -BIG)
+    assert_same(wick.neg(again), -BIG)
 
 
 def test_a_forked_child_leaves_the_news_of_a_write_to_its_parent(big):
@@ -129,7 +130,7 @@ def test_a_forked_child_leaves_the_news_of_a_write_to_its_parent(big):
 
 def test_more_loads_than_mappings(big):
     held = [load(big) for _ in range(514)]
-    assert_same(cwick.call("neg", held[-1]), -BIG)
+    assert_same(wick.neg(held[-1]), -BIG)
 
 
 @pytest.mark.parametrize("array", [SMALL, BIG])
@@ -156,7 +157,7 @@ def test_what_cannot_be_opened(tmp_path):
 
 def test_the_memory_budget_bounds_inflating():
     bomb = gzip.compress(bytes(1 << 20)) * 1000
-    with cwick.using(budget=cwick.memory_used() + (8 << 20)):
+    with c_api.using(budget=c_api.memory_used() + (8 << 20)):
         assert "memory budget" in refusal(load_bytes, bomb)
 
 

@@ -14,11 +14,13 @@ from io_binding import (
     npy,
     refusal,
     sample,
-    save,
 )
-from zip_files import entries, npz, save_named, zipped
+from zip_files import entries, npz, zipped
 
-import cwick
+import c_api
+import wick
+from c_api import from_numpy
+from wick import save
 
 X = np.arange(6.0).reshape(2, 3)
 ARRAYS = {dtype: sample(np.dtype(dtype.replace("bool8", "bool")), (3, 5)) for dtype in NUMPY_DTYPES}
@@ -41,9 +43,7 @@ def test_reads_what_numpy_writes(tmp_path, saver):
 
 
 def test_numpy_reads_what_is_written(tmp_path):
-    save_named(
-        {name: cwick.from_numpy(array) for name, array in ARRAYS.items()}, tmp_path / "a.npz"
-    )
+    wick.save({name: from_numpy(array) for name, array in ARRAYS.items()}, tmp_path / "a.npz")
     with np.load(tmp_path / "a.npz") as found:
         assert_all_same(found, ARRAYS)
     assert_all_same(entries(tmp_path / "a.npz"), ARRAYS)
@@ -55,7 +55,7 @@ def test_a_lone_tensor_is_arr_0_and_is_mapped_in_place(tmp_path):
     with np.load(tmp_path / "a.npz") as found:
         assert_all_same(found, {"arr_0": big})
     assert (tmp_path / "a.npz").read_bytes().index(big[:4].tobytes()) % 64 == 0
-    used = cwick.abi.load().wick_memory_used
+    used = c_api.memory_used
     before = used()
     tensor = load(tmp_path / "a.npz")
     assert used() <= before
@@ -63,14 +63,14 @@ def test_a_lone_tensor_is_arr_0_and_is_mapped_in_place(tmp_path):
 
 
 def test_what_npz_cannot_hold_leaves_no_file(tmp_path):
-    x = cwick.from_numpy(X)
+    x = from_numpy(X)
     half = load_bytes(b"[1]", dtype="bfloat16")
     for tensors, cause in [
         ({"x": x, "h": half}, "h: .npy has no bfloat16"),
         ({"\udcff": x}, "printable UTF-8"),
         ({"": x, "arr_0": x}, "second arr_0"),
     ]:
-        assert cause in refusal(save_named, tensors, tmp_path / "a.npz")
+        assert cause in refusal(wick.save, tensors, tmp_path / "a.npz")
     assert not list(tmp_path.iterdir())
 
 
@@ -106,7 +106,7 @@ def test_a_damaged_byte_never_gives_other_numbers(saver):
     for at in range(len(data)):
         try:
             tensor = load_bytes(data[:at] + bytes([data[at] ^ 0x10]) + data[at + 1 :])
-        except cwick.Error:
+        except wick.Error:
             continue
         assert_same(tensor, X)
 

@@ -18,8 +18,9 @@ from zip_files import (
     zipped,
 )
 
-import cwick
-from cwick.archives import Archive
+import wick
+from c_api import to_numpy
+from c_api.archives import Archive
 
 
 class Opener:
@@ -130,16 +131,16 @@ def test_a_damaged_array_or_object_is_read_or_refused(protocol):
         damaged = data[:at] + bytes([data[at] ^ 1]) + data[at + 1 :]
         try:
             tensor = load_bytes(checkpoint(damaged), warnings=[])
-        except cwick.Error:
+        except wick.Error:
             continue
-        assert tensor.numpy().nbytes == 32
+        assert to_numpy(tensor).nbytes == 32
 
 
 def test_torchscript_gives_its_attributes_and_constants(tmp_path):
     root = scripted(fc=scripted(weight=Tensor(), bias=None), act=scripted())
     others = {"constants.pkl": pickled((Tensor(),)), "constants/0": (STORAGE + 1).tobytes()}
     (tmp_path / "m.pt").write_bytes(checkpoint(root, **others))
-    warnings, right = [], load_bytes(checkpoint(Tensor())).numpy()
+    warnings, right = [], to_numpy(load_bytes(checkpoint(Tensor())))
     found = entries(tmp_path / "m.pt", warnings)
     assert (list(found), warnings) == (["fc.weight", "CONSTANTS.0"], [])
     assert_same(found["fc.weight"], right)

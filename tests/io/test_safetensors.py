@@ -7,14 +7,13 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from io_binding import NUMPY_DTYPES
 from safetensors import safe_open
 from safetensors.numpy import load_file, save_file
 
-import cwick
-from cwick import Archive
+import wick
+from c_api import Archive, from_numpy, to_numpy
 from support.seeds import generator
-
-DTYPES = [dtype for dtype in cwick.DTYPES if dtype != "bfloat16"]
 
 
 def sample():
@@ -24,7 +23,7 @@ def sample():
         dtype: rng.integers(0, 2 if dtype == "bool" else 256, 15 * np.dtype(dtype).itemsize, "u1")
         .view(dtype)
         .reshape(3, 5)
-        for dtype in DTYPES
+        for dtype in NUMPY_DTYPES
     }
     return arrays | {
         'a "quote", a \\, é😀\n:0': np.array(2.5, "f4"),
@@ -40,15 +39,15 @@ def assert_same(got, expected):
 
 
 def read(path, **options):
-    return {name: tensor.numpy() for name, tensor in Archive.open(path, **options).items()}
+    return {name: to_numpy(tensor) for name, tensor in Archive.open(path, **options).items()}
 
 
 def write(arrays, path, **options):
-    Archive.of({name: cwick.from_numpy(a) for name, a in arrays.items()}).save(path, **options)
+    Archive.of({name: from_numpy(a) for name, a in arrays.items()}).save(path, **options)
 
 
 def refusal(path):
-    with pytest.raises(cwick.Error) as caught:
+    with pytest.raises(wick.Error) as caught:
         Archive.open(path)
     return str(caught.value)
 
@@ -94,7 +93,7 @@ def test_no_tensors(path):
 
 @pytest.mark.parametrize("name", ["__metadata__", "\udcff"])
 def test_names_that_it_cannot_hold(path, name):
-    with pytest.raises(cwick.Error, match="must be UTF-8, and not __metadata__"):
+    with pytest.raises(wick.Error, match="must be UTF-8, and not __metadata__"):
         write({name: np.ones(1)}, path)
     assert not path.exists()
 
@@ -105,7 +104,7 @@ def test_a_cast_keeps_metadata_and_integers_and_makes_no_infinities(path):
     save_file(
         {"big": big, "fine": np.array([np.inf, 0.1]), "step": np.array([10**9])}, path, metadata
     )
-    with pytest.raises(cwick.Error, match="big has a value too large for float16"):
+    with pytest.raises(wick.Error, match="big has a value too large for float16"):
         Archive.open(path).save(path, dtype="float16")
     Archive.open(path, match="!(big)").save(path, dtype="float16")
     assert_same(load_file(path), {"fine": np.array([np.inf, 0.1], "f2"), "step": np.array([10**9])})
@@ -213,7 +212,7 @@ def model(tmp_path):
 def test_shards_through_links(model, path, monkeypatch):
     assert_same(read(model / INDEX), WEIGHTS)
     assert_same(read(f"{model}/"), WEIGHTS)
-    assert cwick.load(f"{model}:b").shape == (4,)
+    assert wick.load(f"{model}:b").shape == (4,)
     monkeypatch.chdir(model)
     Archive.open(INDEX).save(path)
     assert_same(load_file(path), WEIGHTS)

@@ -5,8 +5,13 @@ import random
 import numpy as np
 import pandas as pd
 import pytest
-from io_binding import assert_same, load, refusal, sample, save
-from table_binding import names, read, save_named
+from io_binding import assert_same, load, refusal, sample
+from io_binding import read_table as read
+
+import c_api
+import wick
+from c_api import to_numpy
+from wick import save
 
 NAN, INF = float("nan"), float("inf")
 
@@ -22,20 +27,20 @@ def test_writes_read_back(tmp_path, ending, separator, dtype):
     save(array, path)
     frame = pd.read_csv(path, sep=separator, header=None, float_precision="round_trip")
     plain = np.loadtxt(path, delimiter=separator, dtype="int64" if dtype == "bool" else dtype)
-    for got in frame.to_numpy(), plain, load(path, dtype=dtype).numpy():
+    for got in frame.to_numpy(), plain, to_numpy(load(path, dtype=dtype)):
         assert_same(np.ascontiguousarray(got, dtype), array)
 
 
 def test_written_names_stay_text(tmp_path):
     path = tmp_path / "t.csv"
     given = ["#a", "=1+1", " @x", "-2", 'b,"c"', "7", "nan", "\x1b[2J\n"]
-    save_named({name: [i, i + 0.5] for i, name in enumerate(given)}, path)
+    wick.save({name: np.array([i, i + 0.5]) for i, name in enumerate(given)}, path)
     frame = pd.read_csv(path)
     written = ["#a", "'=1+1", "' @x", "'-2", 'b,"c"', "7", "nan", "\\x1b[2J\\x0a"]
     assert list(frame.columns) == written
-    assert names(path) == [*given[:-1], written[-1]]
+    assert list(wick.load_all(path)) == [*given[:-1], written[-1]]
     assert_same(load(path), np.ascontiguousarray(frame.to_numpy()))
-    assert "one length" in refusal(save_named, {"a": [1], "b": [1, 2]}, path)
+    assert "one length" in refusal(wick.save, {"a": [1], "b": [1, 2]}, path)
     assert "2 dims" in refusal(save, np.zeros((1, 1, 1)), path)
 
 
@@ -81,9 +86,9 @@ def test_any_names_read_back(tmp_path, ending):
         rows = rng.choice([0, 1, 2, 12])
         given = rng.sample(kept, rng.randint(1, 3))
         arrays = {name: lookalike(rng, (rows,)) for name in given}
-        save_named(arrays, path)
+        wick.save(arrays, path)
         expected = ["'" if name == " " else name for name in given]
-        assert names(path) == expected, path.read_text()
+        assert list(c_api.Archive.open(path)) == expected, path.read_text()
         for name, array in zip(expected, arrays.values(), strict=True):
             got = read(path.read_bytes(), name=name, dtype=str(array.dtype))
             np.testing.assert_array_equal(got, array, path.read_text(), strict=True)

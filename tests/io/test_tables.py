@@ -8,7 +8,9 @@ import numpy as np
 import pandas as pd
 import pytest
 from io_binding import assert_same, load, refusal
-from table_binding import names, read
+from io_binding import read_table as read
+
+import wick
 
 NAN, INF = float("nan"), float("inf")
 INTS = [[1, 2], [3, 4]]
@@ -271,19 +273,19 @@ def test_what_is_left_out_is_told(text, expected, note):
 def test_names(tmp_path):
     path = tmp_path / "t.csv"
     path.write_text(',x,x,x.1,"a ""b""",x\n0,1,2,3,4,5\n')
-    assert names(path) == list(pd.read_csv(path).columns)
+    assert list(wick.load_all(path)) == list(pd.read_csv(path).columns)
     path.write_text(",Unnamed: 0\n0,10\n")
-    assert names(path) == list(pd.read_csv(path).columns)
+    assert list(wick.load_all(path)) == list(pd.read_csv(path).columns)
     path.write_text("par1,matlab\n1,2\n")
-    assert names(path) == ["par1", "matlab"]
+    assert list(wick.load_all(path)) == ["par1", "matlab"]
     path.write_bytes("gr\u00f6\u00dfe,\u20ac\n1,2\n".encode("cp1252"))
-    assert names(path) == ["gr\u00f6\u00dfe", "\u20ac"]
+    assert list(wick.load_all(path)) == ["gr\u00f6\u00dfe", "\u20ac"]
     path.write_bytes("a,b\n1,2\n".encode("utf-16-le"))
     assert "--encoding" in refusal(load, path)
     np.savetxt(path, HALVES)
-    assert names(path) == ["0", "1"]
+    assert list(wick.load_all(path)) == ["0", "1"]
     np.savetxt(path, HALVES, header="u v")
-    assert names(path) == ["u", "v"]
+    assert list(wick.load_all(path)) == ["u", "v"]
     assert_same(load(f"{path}:v"), np.array([2.0, 4.5]))
 
 

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from io_binding import NUMPY_DTYPES, assert_same, from_json, load_bytes, refusal, sample, text
 
-import cwick
+from c_api import from_numpy, to_numpy
 from support.seeds import generator
 
 
@@ -59,8 +59,8 @@ def test_narrow_floats_have_numpys_digits(values):
 
 def test_every_bfloat16_has_the_fewest_digits_that_read_back():
     bits = np.arange(1, 0x7F80, dtype=np.uint16)
-    tensor = cwick.from_numpy(bits, bfloat16=True)
-    values = [0.0, *tensor.numpy().tolist(), 2.0**128]
+    tensor = from_numpy(bits, bfloat16=True)
+    values = [0.0, *to_numpy(tensor).tolist(), 2.0**128]
     for i, token in enumerate(printed(tensor), 1):
         low, high = (Decimal((values[i] + values[j]) / 2) for j in (i - 1, i + 1))
         number = Decimal(token).normalize()
@@ -72,7 +72,7 @@ def test_every_bfloat16_has_the_fewest_digits_that_read_back():
         ]
         fits = [low < x < high or (i % 2 == 0 and x in (low, high)) for x in (number, *shorter)]
         assert fits[0] and (len(digits) == 1 or not any(fits[1:])), token
-    assert_same(from_json(text(tensor), dtype="bfloat16"), tensor.numpy())
+    assert_same(from_json(text(tensor), dtype="bfloat16"), to_numpy(tensor))
 
 
 def test_float64_parses_as_python_does():
@@ -99,7 +99,7 @@ def test_numbers_at_and_beside_a_tie_round_once(dtype):
     bits = np.append(generator(3).integers(0, top, 400), [0, 1, top - 1]).astype(width)
 
     def floats(b):
-        return cwick.from_numpy(b, bfloat16=True).numpy() if dtype == "bfloat16" else b.view(dtype)
+        return to_numpy(from_numpy(b, bfloat16=True)) if dtype == "bfloat16" else b.view(dtype)
 
     with localcontext() as exact:
         exact.prec = 2000
@@ -167,7 +167,7 @@ def test_json_forms(source, options, dtype, line):
     assert (typed.dtype, text(typed)) == (dtype, line + "\n")
     is_data = dtype == "float32"  # a file's numbers are int64 or float64
     assert stored.dtype in (("int64", "float64") if is_data else (dtype,))
-    np.testing.assert_array_equal(stored.numpy().astype(typed.numpy().dtype), typed.numpy())
+    np.testing.assert_array_equal(to_numpy(stored).astype(to_numpy(typed).dtype), to_numpy(typed))
 
 
 def test_an_index_is_not_rounded():
@@ -180,12 +180,12 @@ def test_an_index_is_not_rounded():
 )
 def test_a_literal_widens_where_float32_would_change_a_number(number, dtype):
     tensor = from_json(f"[1,{number},16777219]")
-    assert (tensor.dtype, tensor.numpy().tolist()) == (dtype, [1, number, 16777219])
+    assert (tensor.dtype, to_numpy(tensor).tolist()) == (dtype, [1, number, 16777219])
 
 
 def test_a_literal_is_float32_when_nothing_is_lost_or_that_is_named():
     assert from_json(f"[{2**24},{2**24 + 2},{2**63},{2**100},0.1]").dtype == "float32"
-    assert from_json("16777217", dtype="float32").numpy() == 2**24
+    assert to_numpy(from_json("16777217", dtype="float32")) == 2**24
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"])

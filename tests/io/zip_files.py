@@ -1,23 +1,17 @@
-"""Makers of zip files and of PyTorch's pickles, without PyTorch, and archives through ctypes."""
+"""Makers of zip files and of PyTorch's pickles, without PyTorch."""
 
-import ctypes
 import io
-import os
 import pickle
 import sys
 import types
 import zipfile
 from collections import OrderedDict
-from ctypes import c_char_p, c_int64, c_void_p
 from dataclasses import dataclass
 from unittest import mock
 
 import numpy as np
 
-import cwick
-from cwick.abi import checked
-from cwick.abi import load as library
-from cwick.archives import LoadOpts, Warn
+import c_api
 
 STORAGE = np.arange(24, dtype="<f4")
 
@@ -112,37 +106,9 @@ def scripted(**attributes):
     return module
 
 
-def _call(name, restype, *args):
-    function = library()[name]
-    function.restype = restype
-    return function(*args)
-
-
 def entries(path, warnings=None):
     """Every tensor of a file, by name and in order."""
     heard = [] if warnings is None else warnings
-    opts = LoadOpts(ctypes.sizeof(LoadOpts), warn=Warn(lambda _, text: heard.append(text.decode())))
-    opened = _call("wick_archive_open", c_void_p, os.fsencode(path), ctypes.byref(opts))
-    archive = c_void_p(checked(opened))
-    try:
-        assert warnings is not None or not heard
-        found = {}
-        for index in map(c_int64, range(_call("wick_archive_count", c_int64, archive))):
-            name = _call("wick_archive_entry", ctypes.POINTER(c_char_p), archive, index)[0]
-            tensor = checked(_call("wick_archive_load", c_void_p, archive, index))
-            found[os.fsdecode(name)] = cwick.Tensor(tensor)
-        return found
-    finally:
-        _call("wick_archive_free", None, archive)
-
-
-def save_named(tensors, path):
-    archive = c_void_p(_call("wick_archive_new", c_void_p))
-    try:
-        for name, tensor in tensors.items():
-            if library().wick_archive_add(archive, os.fsencode(name), c_void_p(tensor.handle)):
-                raise cwick.Error
-        if library().wick_archive_save(archive, os.fsencode(path), None):
-            raise cwick.Error
-    finally:
-        _call("wick_archive_free", None, archive)
+    archive = c_api.Archive.open(path, warn=heard.append)
+    assert warnings is not None or not heard
+    return dict(archive)

@@ -5,7 +5,8 @@ import math
 import numpy as np
 import pytest
 
-import cwick
+import wick
+from c_api import to_numpy
 from support.judge import assert_values, check, everywhere
 from support.operands import operand, run
 from support.seeds import generator
@@ -101,21 +102,21 @@ def test_a_tie_goes_to_the_lowest_index():
 
 
 def test_empty_tensors():
-    with pytest.raises(cwick.Error, match=r"^median: "):
+    with pytest.raises(wick.Error, match=r"^median: "):
         run("median", operand([], "int32"))
     check("roll", operand(np.zeros((2, 0))), 1, expect=np.zeros((2, 0)))
 
 
 def test_an_index_or_dim_out_of_range_is_refused():
-    with pytest.raises(cwick.Error, match=r"^take_along_dim: .*6"):
+    with pytest.raises(wick.Error, match=r"^take_along_dim: .*6"):
         run("take_along_dim", operand([5, 6, 7, 8]), operand([6], "int64"))
-    with pytest.raises(cwick.Error, match=r"^flatten: .*-3"):
+    with pytest.raises(wick.Error, match=r"^flatten: .*-3"):
         run("flatten", operand(np.zeros((2, 3))), start_dim=-3)
 
 
 def test_the_strides_of_a_view_are_followed():
     x = operand(np.arange(12).reshape(2, 3, 2)).tensor()
-    view = cwick.call("permute", cwick.call("narrow", x, 1, 1, 2), [2, 0, 1])
+    view = wick.permute(wick.narrow(x, 1, 1, 2), [2, 0, 1])
     check("sum", view, dim=[0, 2], expect=[14, 38])
 
 
@@ -129,13 +130,13 @@ def test_a_leading_outlier_costs_a_float64_variance_no_digits(shape):
 
 def test_logsumexp_is_never_below_the_largest_element():
     rows = np.stack([np.linspace(-39, -20, 2000), np.zeros(2000)], axis=1)
-    assert run("logsumexp", operand(rows, "float32"), dim=1)[0].numpy().min() >= 0
+    assert to_numpy(run("logsumexp", operand(rows, "float32"), dim=1)[0]).min() >= 0
 
 
 def test_a_norm_of_small_order_stays_in_range():
     check("norm", operand(np.zeros(2000), "float32"), p=0.01, expect=0.0)
     (norm,) = run("norm", operand(np.full(3, 1e-200), "float64"), p=0.001)
-    assert norm.numpy() == pytest.approx(float(np.longdouble(3) ** 1000 * 1e-200), rel=1e-12)
+    assert to_numpy(norm) == pytest.approx(float(np.longdouble(3) ** 1000 * 1e-200), rel=1e-12)
 
 
 @pytest.mark.parametrize("dtype", ["float32", "float64"])
@@ -151,7 +152,7 @@ def test_a_product_comes_back_from_beyond_the_range(dtype):
 def test_an_index_is_exact_at_the_limit_of_narrow_lanes(length, dtype):
     values = np.zeros(length, np.uint8)
     values[-1] = 1
-    assert run("argmax", operand(values, dtype))[0].numpy() == length - 1
+    assert to_numpy(run("argmax", operand(values, dtype))[0]) == length - 1
 
 
 def test_a_number_or_an_index_that_does_not_fit_is_refused():
@@ -163,5 +164,5 @@ def test_a_number_or_an_index_that_does_not_fit_is_refused():
         ("where", [operand([False], "bool"), byte, 300], {}),
         ("add", [byte, byte], {"alpha": 300}),
     ]:
-        with pytest.raises(cwick.Error, match=r"cannot hold|does not fit"):
+        with pytest.raises(wick.Error, match=r"cannot hold|does not fit"):
             run(op, *args, **options)

@@ -5,7 +5,9 @@ import itertools
 import numpy as np
 import pytest
 
-import cwick
+import c_api
+import wick
+from c_api import to_numpy
 from support.judge import ulp
 from support.operands import INTEGERS, operand, run
 from support.seeds import generator
@@ -15,9 +17,9 @@ REALS = ("float32", "float64")
 
 
 def on_each_isa(op, *args, **options):
-    for isa in cwick.available_isas():
-        with cwick.using(isa=isa):
-            yield run(op, *args, **options)[0].numpy()
+    for isa in c_api.available_isas():
+        with c_api.using(isa=isa):
+            yield to_numpy(run(op, *args, **options)[0])
 
 
 def assert_within(ulps, op, args, expected, scale=0, **options):
@@ -139,13 +141,13 @@ def test_integer_edges(op, dtype):
 @pytest.mark.parametrize("op", DIVISIONS)
 def test_a_deferred_division_by_zero_fails_at_once(op):
     x = operand(np.arange(1, 100), "int32").tensor()
-    with cwick.fusing():
-        divisor = cwick.call("sub", x, 50)
-        assert cwick.residence(cwick.call(op, divisor, x)) == "pending"
-        with pytest.raises(cwick.Error, match=f"^{op}: integer division by zero"):
-            cwick.call(op, x, divisor)
+    with c_api.fusing():
+        divisor = wick.sub(x, 50)
+        assert c_api.residence(getattr(wick, op)(divisor, x)) == "pending"
+        with pytest.raises(wick.Error, match=f"^{op}: integer division by zero"):
+            getattr(wick, op)(x, divisor)
 
 
 def test_a_tolerance_is_not_rounded_to_the_operands():
     x, y = operand([0, 0], "float16"), operand([2**-24, 0], "float16")
-    assert run("isclose", x, y, atol=0.9 * 2**-24)[0].numpy().tolist() == [False, True]
+    assert to_numpy(run("isclose", x, y, atol=0.9 * 2**-24)[0]).tolist() == [False, True]

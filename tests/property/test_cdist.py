@@ -5,12 +5,15 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-import cwick
+import c_api
+import wick
+from c_api import to_numpy
 from support.judge import check, everywhere
 from support.operands import operand, sample
 from support.pairs import distances, result_dtype
 from support.seeds import generator
 from support.strategies import operands
+from wick._table import ops
 
 # On both sides of the least work for tiles, and of the widths of panels and stretches.
 ROWS = st.sampled_from([0, 1, 5, 6, 13, 23, 24, 25, 47, 49, 101])
@@ -55,8 +58,8 @@ def test_the_stated_error_holds(rows):
     with np.errstate(all="ignore"):
         expect = np.array([np.linalg.norm(x.exact - row, axis=1) for row in x.exact], np.float32)
     for (result,) in everywhere("cdist", x, x):
-        np.testing.assert_allclose(result.numpy(), expect, rtol=WORST_ERROR, atol=0)
-    assert "5e-5" in cwick.ops()["cdist"].details
+        np.testing.assert_allclose(to_numpy(result), expect, rtol=WORST_ERROR, atol=0)
+    assert "5e-5" in ops()["cdist"].details
 
 
 @pytest.mark.parametrize("depth", [1, 40])
@@ -98,6 +101,6 @@ def test_operands_of_several_slabs(dtype):
     x, y = sample((rows, 9000), dtype), sample((rows + 1, 9000), dtype)
     a, b = x.exact, y.exact
     expect = np.sqrt((a * a).sum(1)[:, None] + (b * b).sum(1) - 2 * a @ b.T)
-    with cwick.using(budget=cwick.memory_used() + (20 << 20)):
-        result = cwick.call("cdist", x.tensor(), y.tensor()).numpy()
+    with c_api.using(budget=c_api.memory_used() + (20 << 20)):
+        result = to_numpy(wick.cdist(x.tensor(), y.tensor()))
     np.testing.assert_allclose(result, expect, rtol=1e-6 if dtype == "float32" else 1e-13)

@@ -7,11 +7,14 @@ import os
 import numpy as np
 import pytest
 
-import cwick
+import c_api
+import wick
+from c_api import from_numpy, to_numpy
 from support import graphs, slices
 from support.judge import assert_values, bits, everywhere
 from support.operands import FLOATS, LAYOUTS, operand, run, sample
 from support.seeds import chooser, generator
+from wick._table import ops
 
 EXAMPLES = int(os.environ.get("WICK_EXAMPLES", "60"))
 SHAPES = [(1,), (40,), (2600,), (5, 3), (3, 300), (290, 3), (13, 21), (4, 7, 9), (2, 140, 2)]
@@ -21,10 +24,10 @@ NAN, INF, MIB = np.nan, np.inf, 1 << 20
 
 
 def names_of(op):
-    return [param.name for param in cwick.ops()[op].params]
+    return [param.name for param in ops()[op].params]
 
 
-REDUCERS = [op for op in cwick.ops() if "window" in names_of(op) and op not in ORDER]
+REDUCERS = [op for op in ops() if "window" in names_of(op) and op not in ORDER]
 BLANKS = {"prod": 1, "all": True, "equals_with_eps": True, "any": False}
 BLANKS |= dict.fromkeys(("sum", "nansum", "abs_sum", "dot", "any_nan", "any_inf"), 0)
 BLANKS |= dict.fromkeys(("count", "count_zero", "count_nonzero", "match_condition"), 0)
@@ -53,7 +56,7 @@ def alone(op, lines, dtype, places, options):
         return None
     tensors = [operand(line[places], dtype) for line in lines]
     dim = {"dim": 0} if op in ("max", "min") else {}
-    results = [result.numpy() for result in run(op, *tensors, *EXTRAS.get(op, ()), **dim)]
+    results = [to_numpy(result) for result in run(op, *tensors, *EXTRAS.get(op, ()), **dim)]
     if op in ("max", "min", "argmax", "argmin"):
         results[-1] = places[results[-1]]
     return results
@@ -92,10 +95,10 @@ def check_case(op, rng):
     lacks_key = options.get("transform") and sum(map(len, slicing.slices)) < lines[0].shape[-1]
     arguments = [*operands, *EXTRAS.get(op, ())]
     if (lacks_key or None in found) and any(result.dtype not in FLOATS for result in plain):
-        with pytest.raises(cwick.Error, match=r"no NaN|no index"):
+        with pytest.raises(wick.Error, match=r"no NaN|no index"):
             run(op, *arguments, **options)
         return
-    with cwick.using(isa=rng.choice(cwick.available_isas())):
+    with c_api.using(isa=rng.choice(c_api.available_isas())):
         results = run(op, *arguments, **options)
     for i, result in enumerate(results):
         expected = np.array([NAN if each is None else each[i] for each in found])
@@ -182,26 +185,26 @@ def test_a_spike_leaves_no_trace(op, spike):
     spiked = x.copy()
     spiked[2500] = spike
     for window in 10, 300:
-        calm, found = (cwick.call(op, each, window=window).numpy() for each in (x, spiked))
+        calm, found = (to_numpy(getattr(wick, op)(each, window=window)) for each in (x, spiked))
         outside = np.r_[: 2501 - window, 2501 : len(calm)]
         assert calm[outside].tobytes() == found[outside].tobytes()
 
 
 def test_long_sums_do_not_drift():
     x = np.full(3_000_000, 0.1)
-    assert_values(cwick.call("mean", x, by=np.zeros(x.size, np.uint8)), [0.1], ulps=1)
-    assert_values(cwick.call("mean", x[:99_999], window=50_000), x[:50_000], ulps=1)
-    assert_values(cwick.call("mean", x, skipna=True), 0.1, ulps=1)
+    assert_values(wick.mean(x, by=np.zeros(x.size, np.uint8)), [0.1], ulps=1)
+    assert_values(wick.mean(x[:99_999], window=50_000), x[:50_000], ulps=1)
+    assert_values(wick.mean(x, skipna=True), 0.1, ulps=1)
 
 
 def test_int64_keeps_its_digits():
     x, keys = 2**62 + np.array([1, 5, 3, 9]), np.array([0, 1, 0, 1])
-    assert cwick.call("var", x, by=keys).numpy().tolist() == [2, 8]
-    assert cwick.call("var", x, window=2).numpy().tolist() == [8, 2, 18]
-    assert cwick.call("l1_loss", x, x[::-1].copy(), by=keys).numpy().tolist() == [5, 5]
+    assert to_numpy(wick.var(x, by=keys)).tolist() == [2, 8]
+    assert to_numpy(wick.var(x, window=2)).tolist() == [8, 2, 18]
+    assert to_numpy(wick.l1_loss(x, x[::-1].copy(), by=keys)).tolist() == [5, 5]
     for options in {"by": keys}, {"window": 2}:
-        with pytest.raises(cwick.Error, match="does not fit"):
-            cwick.call("sum", x, **options)
+        with pytest.raises(wick.Error, match="does not fit"):
+            wick.sum(x, **options)
 
 
 def weighted(op, x, w, correction):
@@ -251,36 +254,34 @@ def test_a_light_outlier_costs_no_digits():
     for outlier, weight in (1e300, 0), (1e9, 1e-30):
         x, w = np.array([outlier, 1, 2, 3, 6] * 40), np.array([weight, 1, 1, 1, 1] * 40)
         expected = 3.5 + weight * outlier * outlier / 4
-        assert_values(cwick.call("var", x, weights=w), expected, ulps=1)
-        assert_values(cwick.call("var", x, weights=w, window=5), np.full(196, expected), ulps=1)
+        assert_values(wick.var(x, weights=w), expected, ulps=1)
+        assert_values(wick.var(x, weights=w, window=5), np.full(196, expected), ulps=1)
 
 
 @pytest.mark.parametrize("scale", [1e308, 1e-308])
 def test_a_weighted_variance_at_any_scale_of_weights(scale):
     x = np.tile([1.0, 2.0, 4.0, 4.0], 100)
     for size in 1e100, 1e-100:
-        found = cwick.call("std", x * size, weights=np.full(400, scale)).numpy()
+        found = to_numpy(wick.std(x * size, weights=np.full(400, scale)))
         assert found == pytest.approx(x.std() * size, rel=1e-14, abs=0)
 
 
 def test_a_weighted_mean_does_not_overflow_on_the_way():
     small, huge = np.array([1.0, 2, 3]), np.full(3, 1e308)
-    assert_values(cwick.call("mean", small, weights=huge), 2, ulps=1)
-    assert_values(cwick.call("mean", huge, weights=small), 1e308, ulps=1)
+    assert_values(wick.mean(small, weights=huge), 2, ulps=1)
+    assert_values(wick.mean(huge, weights=small), 1e308, ulps=1)
 
 
 @pytest.mark.parametrize("op", ["sum", "amax", "argmax"])
 def test_no_elements_make_no_slices(op):
     for options in {"by": np.zeros(0)}, {"window": 2, "partial": True}:
-        assert cwick.call(op, np.zeros(0), **options).shape == (0,)
+        assert getattr(wick, op)(np.zeros(0), **options).shape == (0,)
 
 
 def test_weights_do_not_round_the_input():
     stamps = np.array([1_700_000_001, 1_700_000_005])
-    assert cwick.call("mean", stamps, weights=np.float32([3, 1])).numpy() == 1_700_000_002
-    assert (
-        cwick.call("sum", stamps * 2**20, weights=np.uint8([3, 1])).numpy() == 6_800_000_008 * 2**20
-    )
+    assert to_numpy(wick.mean(stamps, weights=np.float32([3, 1]))) == 1_700_000_002
+    assert to_numpy(wick.sum(stamps * 2**20, weights=np.uint8([3, 1]))) == 6_800_000_008 * 2**20
 
 
 @pytest.mark.parametrize("scale", [1e-200, 1, 1e200])
@@ -291,9 +292,9 @@ def test_skew_and_kurtosis_at_any_scale_and_offset(scale):
     z = (wide - wide.mean()) / wide.std()
     for offset in 0, 2.0**40:
         moved = np.ldexp(x + offset, int(math.log2(scale)))
-        assert_values(cwick.call("skew", moved), (z**3).mean(), ulps=2)
-        assert_values(cwick.call("kurtosis", moved), (z**4).mean() - 3, ulps=2)
-    assert np.isnan(cwick.call("skew", np.full(99, scale)).numpy())
+        assert_values(wick.skew(moved), (z**3).mean(), ulps=2)
+        assert_values(wick.kurtosis(moved), (z**4).mean() - 3, ulps=2)
+    assert np.isnan(to_numpy(wick.skew(np.full(99, scale))))
 
 
 @pytest.mark.parametrize(
@@ -317,13 +318,13 @@ def test_skew_and_kurtosis_at_any_scale_and_offset(scale):
     ],
 )
 def test_bad_conditions(options, cause):
-    with pytest.raises(cwick.Error, match=cause):
-        cwick.call("mean", np.ones((3, 4)), **options)
+    with pytest.raises(wick.Error, match=cause):
+        wick.mean(np.ones((3, 4)), **options)
 
 
 def test_edges():
     def call(op, x, **options):
-        return cwick.call(op, np.array(x, float), **options).numpy()
+        return to_numpy(getattr(wick, op)(np.array(x, float), **options))
 
     assert call("sum", [1, 2], window=2**62, partial=True).tolist() == [1, 3]
     assert call("sum", [1, 2], window=1, step=2**62).tolist() == [1]
@@ -333,32 +334,30 @@ def test_edges():
     assert np.isnan(call("sum", [1, 2], by=np.full(2, NAN), transform=True)).all()
     assert call("sum", np.ones((2, 0)), by=np.arange(2)).shape == (2, 0)
     assert call("sum", np.ones((2, 3, 4)), by=np.ones((2, 3)), keepdim=True).shape == (1, 1, 4)
-    assert np.isnan(cwick.call("count", np.arange(2), min_count=3, dtype="float32").numpy())
+    assert np.isnan(to_numpy(wick.count(np.arange(2), min_count=3, dtype="float32")))
 
 
 def test_groups_cost_their_count_and_not_their_range():
     x, few = np.ones(200_000), np.arange(200_000) % 3 * 2**60
-    with cwick.using(budget=cwick.memory_used() + 8 * MIB):
-        assert cwick.call("sum", x, by=few).numpy().tolist() == [66_667, 66_667, 66_666]
+    with c_api.using(budget=c_api.memory_used() + 8 * MIB):
+        assert to_numpy(wick.sum(x, by=few)).tolist() == [66_667, 66_667, 66_666]
         for step in 1, 2**40:
-            with pytest.raises(cwick.Error, match=r"\d+ groups are too many"):
-                cwick.call("var", x, by=np.arange(200_000) * step)
+            with pytest.raises(wick.Error, match=r"\d+ groups are too many"):
+                wick.var(x, by=np.arange(200_000) * step)
 
 
 def test_symbolic_shapes():
-    x, keys = cwick.meta(["N", 4], "float32"), cwick.meta(["N"], "int64")
-    rolled = cwick.call("mean", x, dim=0, window=3, step=2, weights=keys)
-    anomaly = cwick.call("sub", x, cwick.call("mean", x, by=keys, transform=True))
-    totals = cwick.call("cumsum", cwick.call("sum", x, by=keys), dim=0)
-    function = cwick.Function.capture([rolled, anomaly, totals], [x, keys])
+    x, keys = c_api.meta(["N", 4], "float32"), c_api.meta(["N"], "int64")
+    rolled = wick.mean(x, dim=0, window=3, step=2, weights=keys)
+    anomaly = wick.sub(x, wick.mean(x, by=keys, transform=True))
+    totals = wick.cumsum(wick.sum(x, by=keys), dim=0)
+    function = c_api.Function.capture([rolled, anomaly, totals], [x, keys])
     data, labels = np.arange(28, dtype=np.float32).reshape(7, 4), np.array([1, 2, 1, 2, 5, 5, 1])
-    found = [
-        result.numpy() for result in function(cwick.from_numpy(data), cwick.from_numpy(labels))
-    ]
+    found = [to_numpy(result) for result in function(from_numpy(data), from_numpy(labels))]
     assert [each.shape for each in found] == [(3, 4), (7, 4), (3, 4)]
     assert found[0][0, 0] == 4 and found[1][4, 0] == -2 and found[2][2, 0] == 84
-    with pytest.raises(cwick.Error):
-        function(cwick.from_numpy(data[:2]), cwick.from_numpy(labels[:2]))
+    with pytest.raises(wick.Error):
+        function(from_numpy(data[:2]), from_numpy(labels[:2]))
 
 
 @pytest.mark.parametrize("shape", [(400_000,), (2500, 300), (30, 20_000), (90, 70, 80)])
@@ -374,8 +373,8 @@ def test_shards_and_chains_give_what_memory_does(tmp_path, shape):
         options = slicing.options | {"dim": list(slicing.dims), "skipna": True}
         options |= {"dtype": "float64"} if op == "count" else {}
         expected = bits(run(op, -data, **options))
-        with cwick.fusing():
-            chain = cwick.call("neg", cwick.load(pattern, cat=joined))
+        with c_api.fusing():
+            chain = wick.neg(wick.load(pattern, cat=joined))
             assert bits(run(op, chain, **options)) == expected, f"{op} {options}"
 
 
@@ -387,9 +386,9 @@ def test_ten_times_the_budget(tmp_path):
         np.save(tmp_path / f"k{i}.npy", keys[i])
     means = np.bincount(keys.reshape(-1), data.reshape(-1)) / np.bincount(keys.reshape(-1))
     rolling = in_windows(data.reshape(-1), 3, 0).mean(-1)
-    with cwick.using(budget=cwick.memory_used() + 4 * MIB, threads=2), cwick.fusing():
-        x, by = (cwick.load(str(tmp_path / f"{name}*.npy"), cat=0) for name in "xk")
-        assert_values(cwick.call("mean", x, by=by), means, ulps=1, scale=1.0)
-        anomaly = cwick.call("sub", x, cwick.call("mean", x, by=by, transform=True))
-        assert_values(cwick.call("amax", anomaly), (data - means[keys]).max(), ulps=1)
-        assert_values(cwick.call("amax", cwick.call("mean", x, window=3)), rolling.max(), ulps=1)
+    with c_api.using(budget=c_api.memory_used() + 4 * MIB, threads=2), c_api.fusing():
+        x, by = (wick.load(str(tmp_path / f"{name}*.npy"), cat=0) for name in "xk")
+        assert_values(wick.mean(x, by=by), means, ulps=1, scale=1.0)
+        anomaly = wick.sub(x, wick.mean(x, by=by, transform=True))
+        assert_values(wick.amax(anomaly), (data - means[keys]).max(), ulps=1)
+        assert_values(wick.amax(wick.mean(x, window=3)), rolling.max(), ulps=1)

@@ -7,10 +7,12 @@ import numpy as np
 import pytest
 from scipy import special
 
-import cwick
+import c_api
+from c_api import to_numpy
 from support.judge import ulp
 from support.operands import operand, run
 from support.seeds import generator
+from wick._table import ops
 
 pytestmark = pytest.mark.filterwarnings("ignore::RuntimeWarning")
 
@@ -133,10 +135,10 @@ def results(name, x):
     op, *approximate = name.split()
     options = {"approximate": approximate[0]} if approximate else {}
     order = generator(1).permutation(x.size)
-    for isa in cwick.available_isas():
-        with cwick.using(isa=isa):
+    for isa in c_api.available_isas():
+        with c_api.using(isa=isa):
             y, shuffled = (
-                run(op, operand(z, x.dtype.name), **options)[0].numpy() for z in (x, x[order])
+                to_numpy(run(op, operand(z, x.dtype.name), **options)[0]) for z in (x, x[order])
             )
         np.testing.assert_array_equal(y[order], shuffled)
         yield y
@@ -155,7 +157,7 @@ def errors(name, x, y, expected):
 @pytest.mark.parametrize("dtype", ["float32", "float64"])
 @pytest.mark.parametrize("name", [*WIDER, *SPECIAL])
 def test_stated_error(name, dtype):
-    details = cwick.ops()[name.split()[0]].details
+    details = ops()[name.split()[0]].details
     stated = float(re.search(rf"([\d.]+) (ulp )?in {dtype}", details)[1])
     x = arguments(dtype, 20 if name in SPECIAL and dtype == "float64" else 1000)
     expected = reference(name, x)

@@ -8,7 +8,9 @@ import sys
 import numpy as np
 import pytest
 
-import cwick
+import c_api
+import wick
+from c_api import from_numpy, to_numpy
 from support.judge import bits
 from support.operands import operand, run, sample
 
@@ -21,10 +23,10 @@ def factors(op, *args, **options):
     """As float64, once 1 and 3 threads gave equal bits."""
     runs = []
     for threads in (1, 3):
-        with cwick.using(threads=threads):
+        with c_api.using(threads=threads):
             runs.append(run(op, *args, **options))
     assert bits(runs[0]) == bits(runs[1])
-    return [result.numpy().astype(np.float64) for result in runs[0]]
+    return [to_numpy(result).astype(np.float64) for result in runs[0]]
 
 
 def assert_near(actual, expected, dtype):
@@ -88,7 +90,7 @@ def test_a_determinant_survives_pivots_whose_product_overflows_on_the_way():
 def test_the_first_bad_matrix_of_a_batch_is_named(op, cause):
     batch = np.tile(np.eye(3), (2000, 1, 1))
     batch[[700, 1001, 1999], 2, 2] = 0
-    with pytest.raises(cwick.Error, match=f"^{op}: matrix 700 of the batch is {cause}$"):
+    with pytest.raises(wick.Error, match=f"^{op}: matrix 700 of the batch is {cause}$"):
         run(op, operand(batch))
 
 
@@ -98,9 +100,9 @@ def test_det_takes_a_subnormal_pivot(dtype, size):
     limits = np.finfo(dtype)
     a = np.eye(size, dtype=dtype)
     a[0, 0], a[1, 1] = limits.smallest_subnormal, 2.0 ** (limits.maxexp - 1)
-    (found,) = run("det", cwick.from_numpy(np.stack([a, np.eye(size, dtype=dtype), a])))
+    (found,) = run("det", from_numpy(np.stack([a, np.eye(size, dtype=dtype), a])))
     product = float(a[0, 0]) * float(a[1, 1])
-    assert found.numpy().tolist() == [product, 1, product]
+    assert to_numpy(found).tolist() == [product, 1, product]
 
 
 @pytest.mark.parametrize("op", ["inverse", "solve"])
@@ -108,8 +110,8 @@ def test_det_takes_a_subnormal_pivot(dtype, size):
 def test_a_pivot_out_of_range_is_refused(op, dtype):
     limits = np.finfo(dtype)
     for scale in (limits.max, limits.smallest_subnormal):
-        a = cwick.from_numpy(np.array([[1, 1], [1, -1]], dtype) * scale)
-        with pytest.raises(cwick.Error, match="a pivot that overflows or is subnormal"):
+        a = from_numpy(np.array([[1, 1], [1, -1]], dtype) * scale)
+        with pytest.raises(wick.Error, match="a pivot that overflows or is subnormal"):
             run(op, *[a] * (1 + (op in OF_TWO)))
 
 
@@ -120,7 +122,7 @@ def test_awkward_values_give_a_result_or_an_error_and_print_nothing(op, capfd):
             a = operand(sample((size, size), fill="unit").exact.clip(-1, 1) * scale)
             try:
                 run(op, *[a] * (1 + (op in OF_TWO)))
-            except cwick.Error as error:
+            except wick.Error as error:
                 assert ("is not finite" in str(error)) != np.isfinite(scale)
             else:
                 assert op == "det" or np.isfinite(scale)
@@ -130,19 +132,18 @@ def test_awkward_values_give_a_result_or_an_error_and_print_nothing(op, capfd):
 
 @pytest.mark.parametrize("op", OF_ONE[:1] + OF_TWO)
 def test_a_matrix_past_the_int_of_lapack_is_refused(op):
-    a = cwick.from_numpy(np.broadcast_to(np.float32(1), (50000, 50000)))
-    b = cwick.from_numpy(np.ones(50000, np.float32))
-    with pytest.raises(cwick.Error, match="past the limit"):
+    a = from_numpy(np.broadcast_to(np.float32(1), (50000, 50000)))
+    b = from_numpy(np.ones(50000, np.float32))
+    with pytest.raises(wick.Error, match="past the limit"):
         run(op, *([a, b] if op in OF_TWO else [a]))
 
 
 HOST = """
-import ctypes, os, numpy as np, cwick
+import ctypes, os, numpy as np, wick
 def threads(): return len(os.listdir("/proc/self/task"))
-x = cwick.from_numpy(np.random.default_rng(0).normal(size=(300, 300)))
-calls = cwick.Call("mm", x, x), cwick.Call("qr", x)
-def compute(): return [call.results()[0].numpy().tobytes() for call in calls]
-cwick.Call("neg", x).results()  # freeing a big block starts a thread of Wick's own
+x = np.random.default_rng(0).normal(size=(300, 300))
+def compute(): return [y.numpy().tobytes() for y in (wick.mm(x, x), *wick.qr(x))]
+wick.neg(x)  # freeing a big block starts a thread of Wick's own
 before, cpus = threads(), os.sched_getaffinity(0)
 alone = compute()
 assert (threads(), os.sched_getaffinity(0)) == (before, cpus)

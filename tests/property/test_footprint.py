@@ -1,22 +1,27 @@
 """Huge tensors, and what ops allocate."""
 
+import functools
+
 import numpy as np
 import pytest
 
-import cwick
-from support.operands import sample
+import c_api
+import wick
+from c_api import to_numpy
+from support.operands import run, sample
+from wick._table import ops
 
-REDUCTIONS = [name for name, op in cwick.ops().items() if op.family == "reduction"]
+REDUCTIONS = [name for name, op in ops().items() if op.family == "reduction"]
 
 
 def required(op, x):
     others = {"other": x, "condition": "gt", "k": 2, "q": 0.5}
-    return [x, *(others[param.name] for param in cwick.ops()[op].params if param.name in others)]
+    return [x, *(others[param.name] for param in ops()[op].params if param.name in others)]
 
 
 def spare(size):
     """A budget with room for `size` more bytes."""
-    return cwick.using(budget=cwick.memory_used() + size, threads=2)
+    return c_api.using(budget=c_api.memory_used() + size, threads=2)
 
 
 def test_more_than_2_to_the_31_elements():
@@ -26,14 +31,14 @@ def test_more_than_2_to_the_31_elements():
     data[[2**31 + 5, count - 1]] = 250, 0
     total = 3 * (count - 2) + 250
 
-    assert cwick.call("sum", data).numpy() == total
-    assert cwick.call("count_nonzero", data).numpy() == count - 1
-    assert cwick.call("argmax", data).numpy() == 2**31 + 5
-    assert cwick.call("argmin", data).numpy() == count - 1
+    assert to_numpy(wick.sum(data)) == total
+    assert to_numpy(wick.count_nonzero(data)) == count - 1
+    assert to_numpy(wick.argmax(data)) == 2**31 + 5
+    assert to_numpy(wick.argmin(data)) == count - 1
     matrix = data.reshape(rows, columns)
     down = 3 * (rows - 1) + matrix[-1].astype(np.int64)
-    assert np.array_equal(cwick.call("sum", matrix, dim=0).numpy(), down)
-    assert cwick.call("amax", matrix, dim=1).numpy().tolist() == [3] * (rows - 1) + [250]
+    assert np.array_equal(to_numpy(wick.sum(matrix, dim=0)), down)
+    assert to_numpy(wick.amax(matrix, dim=1)).tolist() == [3] * (rows - 1) + [250]
 
 
 @pytest.fixture(
@@ -58,18 +63,18 @@ MAY_COPY = ("median", "nanmedian", "quantile", "mode", "topk")
 def test_a_reduction_allocates_no_copy_of_its_input(op, big):
     x = big.tensor()
     if op in ("prod", "cumprod") and big.dtype == "uint8":
-        x = cwick.call("sign", x)  # so that the product fits
+        x = wick.sign(x)  # so that the product fits
     for options in ({}, {"dim": 0}, {"dim": 1}) if op != "histc" else ({},):
-        call = cwick.Call(op, *required(op, x), **options)
-        results = sum(result.numpy().nbytes for result in call.results())
+        call = functools.partial(run, op, *required(op, x), **options)
+        results = sum(to_numpy(result).nbytes for result in call())
         with spare(results + big.stored.nbytes // 4):
-            call.run()
+            call()
 
 
 def test_the_budget_would_notice_a_copy(big):
-    with spare(big.stored.nbytes // 4), pytest.raises(cwick.Error) as refusal:
-        cwick.call("contiguous", big.tensor() if big.strides[0] != 2048 else big.stored.T)
-    assert refusal.value.status is cwick.Status.MEMORY
+    with spare(big.stored.nbytes // 4), pytest.raises(wick.Error):
+        wick.contiguous(big.tensor() if big.strides[0] != 2048 else big.stored.T)
+    assert c_api.last_status() is c_api.Status.MEMORY
 
 
 @pytest.mark.parametrize(
@@ -90,20 +95,20 @@ def test_the_budget_would_notice_a_copy(big):
     ],
 )
 def test_a_view_copies_nothing(op, args):
-    x = cwick.call("ones", [300, 400])
-    before = cwick.memory_used()
-    views = cwick.Call(op, x, *args).results()
-    assert cwick.memory_used() == before
-    assert {view.address - 4 * view.storage_offset for view in views} == {x.address}
+    x = wick.ones([300, 400])
+    before = c_api.memory_used()
+    views = run(op, x, *args)
+    assert c_api.memory_used() == before
+    assert {view.data_ptr() - 4 * view.storage_offset() for view in views} == {x.data_ptr()}
 
 
 def test_memory_comes_back():
-    before = cwick.memory_used()
-    x = cwick.call("ones", [1000, 1000])
-    assert cwick.memory_used() >= before + 4_000_000
+    before = c_api.memory_used()
+    x = wick.ones([1000, 1000])
+    assert c_api.memory_used() >= before + 4_000_000
     for op in (op for op in REDUCTIONS if op not in ("bincount", "histc")):
-        cwick.Call(op, *required(op, x), dim=0).run()
-        with pytest.raises(cwick.Error):
-            cwick.Call(op, *required(op, x), dim=2).run()
+        run(op, *required(op, x), dim=0)
+        with pytest.raises(wick.Error):
+            run(op, *required(op, x), dim=2)
     del x
-    assert cwick.memory_used() == before
+    assert c_api.memory_used() == before

@@ -16,12 +16,15 @@ import io_binding
 import numpy as np
 import pytest
 
-import cwick
-from cwick.abi import Writer
-from cwick.abi import load as library
-from support.operands import FILLS, FLOATS, LAYOUTS, WRITABLE_LAYOUTS, operand, sample
+import c_api
+import wick
+from c_api import from_numpy, to_numpy
+from c_api.abi import DTYPES, Writer, untyped
+from c_api.tensors import pointer
+from support.operands import FILLS, FLOATS, LAYOUTS, WRITABLE_LAYOUTS, operand, run, sample
 from support.outcomes import attempt, described
 from support.seeds import chooser, generator
+from wick._table import ParamType, ops
 
 EXAMPLES = int(os.environ.get("WICK_EXAMPLES", "60"))
 
@@ -33,7 +36,7 @@ MAX_ELEMENTS = 320_000
 UNARY = ("neg", "abs", "square", "sqrt", "exp", "log")
 BINARY = ("add", "sub", "mul", "div") * 3 + ("eq", "ne", "lt", "le", "gt", "ge")
 NUMBERS = (True, 0, 2, -3, 300, 0.5, -1.25, 0.1, 1e10)
-REDUCTIONS = [op for op in cwick.ops().values() if op.family == "reduction"]
+REDUCTIONS = [op for op in ops().values() if op.family == "reduction"]
 REQUIRED = {"q": 0.3, "k": 1, "condition": "gt"}
 
 
@@ -53,7 +56,7 @@ class Step:
 
 
 def _cast(rng):
-    return rng.choice([*cwick.DTYPES, *FLOATS, "float32"])
+    return rng.choice([*DTYPES, *FLOATS, "float32"])
 
 
 def _pointwise(rng, x, shape, other):
@@ -99,14 +102,14 @@ def _view(rng, x, shape, other):
 
 
 def _reduction(rng, x, shape, other):
-    op = rng.choice([cwick.ops()[rng.choice(["sum", "std", "amax"])], *rng.sample(REDUCTIONS, 3)])
+    op = rng.choice([ops()[rng.choice(["sum", "std", "amax"])], *rng.sample(REDUCTIONS, 3)])
     params = {param.name: param for param in op.params}
     args = rng.sample([x, other], 2) if "other" in params else [x]
     args += [REQUIRED[name] for name in params if name in REQUIRED]
     options = {}
     if "dim" in params and shape and rng.random() < 0.8:
         dims = rng.sample(range(len(shape)), rng.choice([1, rng.randint(1, len(shape))]))
-        options["dim"] = dims if params["dim"].type is cwick.ParamType.INTS else dims[0]
+        options["dim"] = dims if params["dim"].type is ParamType.INTS else dims[0]
     if "keepdim" in params:
         options["keepdim"] = rng.random() < 0.6
     if "dtype" in params and rng.random() < 0.15:
@@ -140,8 +143,8 @@ def _action(rng, x, shape, other):
 def _saved(x):
     file = io.BytesIO()
     write = Writer(lambda _, data, count: file.write(ctypes.string_at(data, count)) == count)
-    if library().wick_save_stream(ctypes.c_void_p(x.handle), b"x.npy", write, None, None):
-        raise cwick.Error
+    if untyped.wick_save_stream(pointer(x), b"x.npy", write, None, None):
+        raise c_api.last_error()
     return described(io_binding.load_bytes(file.getvalue()))
 
 
@@ -173,18 +176,18 @@ class Machine:
             dtype, shape, layout = step.out
             buffer = operand(np.full(shape, 77), dtype, layout)
             options["out"] = buffer.tensor(writable=True)
-        results = cwick.Call(step.op, *args, **options).results()
+        results = run(step.op, *args, **options)
         if step.out:
             return described(buffer.tensor())
         for result in results:
             if math.prod(result.shape) <= MAX_ELEMENTS:
                 self.values[self.count] = result
                 self.count += 1
-        is_pointwise = cwick.ops()[step.op].family in ("pointwise", "comparison")
+        is_pointwise = ops()[step.op].family in ("pointwise", "comparison")
         if is_pointwise and math.prod(results[0].shape) > 1:  # a lone number is never deferred
             self.tally["pointwise"] += 1
-            self.tally["deferred"] += cwick.residence(results[0]) == "pending"
-        return [(x.dtype, x.shape, x.strides, x.storage_offset) for x in results]
+            self.tally["deferred"] += c_api.residence(results[0]) == "pending"
+        return [(x.dtype, x.shape, x.stride(), x.storage_offset()) for x in results]
 
     def run(self, step):
         args = self._filled(step.args)
@@ -194,10 +197,10 @@ class Machine:
         elif step.op in ACTIONS:
             self.log.append(attempt(ACTIONS[step.op], *args))
         else:
-            if cwick.ops()[step.op].family == "reduction":
-                tensors = [x for x in args if isinstance(x, cwick.Tensor)]
+            if ops()[step.op].family == "reduction":
+                tensors = [x for x in args if isinstance(x, wick.Tensor)]
                 self.tally["reductions"] += 1
-                self.tally["fused"] += "pending" in map(cwick.residence, tensors)
+                self.tally["fused"] += "pending" in map(c_api.residence, tensors)
             self.log.append(attempt(self._call, step, args))
 
 
@@ -244,7 +247,7 @@ class Sharded:
     dim: int
 
     def tensor(self):
-        return cwick.load(self.pattern, cat=self.dim)
+        return wick.load(self.pattern, cat=self.dim)
 
 
 def _sharded(rng, x, stem):
@@ -278,16 +281,16 @@ def check_program(seed, shapes, length, pointwise_weight, shard_folder=None):
     if shard_folder:
         inputs = [_sharded(rng, x, shard_folder / f"{seed}-{i}") for i, x in enumerate(inputs)]
     plain, fused = Machine(inputs), Machine(inputs)
-    with cwick.using(isa=rng.choice(cwick.available_isas()), threads=1):
-        cwick.set_fusion(False)
+    with c_api.using(isa=rng.choice(c_api.available_isas()), threads=1):
+        c_api.set_fusion(False)
         try:
             steps = _run_unfused(rng, plain, length, pointwise_weight)
         finally:
-            cwick.set_fusion(None)
+            c_api.set_fusion(None)
         assert not plain.tally["deferred"]
 
         story = [f"seed {seed}", *map(repr, inputs)]
-        with cwick.using(threads=rng.choice([1, 2, 3, 5])), cwick.fusing():
+        with c_api.using(threads=rng.choice([1, 2, 3, 5])), c_api.fusing():
             for step, expected in zip(steps, plain.log, strict=True):
                 story.append(f"{fused.count}: {step}")
                 fused.run(step)
@@ -310,13 +313,13 @@ def check_program(seed, shapes, length, pointwise_weight, shard_folder=None):
     ],
 )
 def test_programs(shapes, length, pointwise_weight, programs):
-    before = cwick.memory_used()
+    before = c_api.memory_used()
     tally = collections.Counter()
     for seed in range(programs):
         tally += check_program(seed, shapes, length, pointwise_weight)
     assert tally["deferred"] > 0.9 * tally["pointwise"], tally
     assert tally["fused"] > 0.3 * tally["reductions"], tally
-    assert cwick.memory_used() <= before
+    assert c_api.memory_used() <= before
 
 
 def test_programs_on_shards(tmp_path):
@@ -328,34 +331,34 @@ def test_programs_on_shards(tmp_path):
 @pytest.mark.parametrize("op", ["var", "prod", "logsumexp"])
 def test_columns_are_rounded_alike_through_a_buffer(op, columns):
     x = sample((250, columns), "float64").tensor()
-    with cwick.fusing():
-        pending = cwick.call("neg", x)
-    expected = cwick.call(op, cwick.call("neg", x), dim=0)
-    assert described(cwick.call(op, pending, dim=0)) == described(expected)
+    with c_api.fusing():
+        pending = wick.neg(x)
+    expected = getattr(wick, op)(wick.neg(x), dim=0)
+    assert described(getattr(wick, op)(pending, dim=0)) == described(expected)
 
 
 @pytest.mark.parametrize("source", ["uint8", "int8"])
-@pytest.mark.parametrize("dtype", cwick.DTYPES)
+@pytest.mark.parametrize("dtype", DTYPES)
 def test_a_chain_on_bytes_that_is_looked_up(source, dtype):
     """The random programs seldom keep to one input for long enough."""
     x = sample((71, 131), source, fill="extreme").tensor()
 
     def results():
-        rows = cwick.call("slice", x, start=3)
-        y = cwick.call("mul", cwick.call("exp", cwick.call("div", rows, 37)), rows)
-        y = cwick.call("to", cwick.call("sub", y, 0.45), dtype=dtype)
-        view = cwick.call("slice", cwick.call("t", y), start=5, step=2)
-        return cwick.call("sum", view, dim=1), y
+        rows = wick.slice(x, start=3)
+        y = wick.mul(wick.exp(wick.div(rows, 37)), rows)
+        y = wick.to(wick.sub(y, 0.45), dtype=dtype)
+        view = wick.slice(wick.t(y), start=5, step=2)
+        return wick.sum(view, dim=1), y
 
     expected = [*map(described, results())]
-    with cwick.fusing():
+    with c_api.fusing():
         assert [*map(described, results())] == expected
 
 
 def test_a_result_too_big_for_the_cache():
     """From 32 MiB on it is written by other instructions."""
     x = generator().standard_normal((9 << 20) + 5, np.float32)
-    with cwick.fusing():
-        result = cwick.call("add", cwick.call("mul", x, 3), 1)
-    assert cwick.residence(result) == "pending"
-    assert np.array_equal(result.numpy(), x * 3 + 1)
+    with c_api.fusing():
+        result = from_numpy(x) * 3 + 1
+    assert c_api.residence(result) == "pending"
+    assert np.array_equal(to_numpy(result), x * 3 + 1)

@@ -10,6 +10,7 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
+from c_api import to_numpy
 from support.judge import check_integers, everywhere
 from support.operands import operand, run
 
@@ -77,8 +78,8 @@ def test_long_runs_whose_parts_overflow(last):
 def test_variance_far_from_zero(base, offsets):
     values = [min(base, HIGHEST - 2**20) + offset for offset in offsets]
     for variance, mean in everywhere("var_mean", longs(values)):
-        assert variance.numpy() == pytest.approx(statistics.variance(values), rel=1e-13, abs=0)
-        assert mean.numpy() == pytest.approx(statistics.mean(values), rel=1e-15, abs=1e-9)
+        assert to_numpy(variance) == pytest.approx(statistics.variance(values), rel=1e-13, abs=0)
+        assert to_numpy(mean) == pytest.approx(statistics.mean(values), rel=1e-15, abs=1e-9)
 
 
 @given(st.lists(st.integers(-1000, 1000), min_size=1, max_size=300), st.integers(-9, 9))
@@ -86,7 +87,7 @@ def test_a_whole_mean_is_exact(values, mean):
     values = [*values, mean * (len(values) + 1) - sum(values)]
     for dtype in ("int32", "int64", "float32"):
         for _, found in everywhere("var_mean", operand(values, dtype)):
-            assert found.numpy() == mean
+            assert to_numpy(found) == mean
 
 
 @given(lists, st.sampled_from(["float16", "float32", "float64"]), st.integers(-1, 1))
@@ -98,9 +99,9 @@ def test_comparisons_with_floats(values, dtype, nudge):
     for op in ("eq", "ne", "lt", "le", "gt", "ge"):
         for x, y in ((a, b), (b, a)):
             answer = list(map(getattr(operator, op), x.values.tolist(), y.values.tolist()))
-            assert run(op, x, y)[0].numpy().tolist() == answer
+            assert to_numpy(run(op, x, y)[0]).tolist() == answer
         answer = [getattr(operator, op)(n, number) for n in a.values.tolist()]
-        assert run(op, a, number)[0].numpy().tolist() == answer
+        assert to_numpy(run(op, a, number)[0]).tolist() == answer
 
 
 def test_einsum_narrows_only_its_result():

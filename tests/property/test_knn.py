@@ -3,7 +3,9 @@
 import numpy as np
 import pytest
 
-import cwick
+import c_api
+import wick
+from c_api import to_numpy
 from support.seeds import generator
 
 
@@ -38,8 +40,8 @@ def test_the_neighbours_are_exact(kind, metric):
     right = scores(queries, base, metric)
     found = []
     for threads in (1, 3):
-        with cwick.using(threads=threads):
-            found.append([y.numpy() for y in cwick.call("knn", queries, base, 30, metric=metric)])
+        with c_api.using(threads=threads):
+            found.append([to_numpy(y) for y in wick.knn(queries, base, 30, metric=metric)])
     np.testing.assert_array_equal(found[0][1], found[1][1])
     values, indices = found[0]
     own, best = np.take_along_axis(right, indices, 1), np.sort(right)[:, :30]
@@ -56,13 +58,13 @@ def test_many_queries_and_a_base_past_the_budget(tmp_path):
     base, queries = rng.standard_normal((40, 4000, 32), "f4"), rng.standard_normal((300, 32), "f4")
     for i, shard in enumerate(base):
         np.save(tmp_path / f"{i}.npy", shard)
-    right = cwick.call("knn", queries, base.reshape(-1, 32), 3)
-    with cwick.using(budget=4 << 20):
-        found = cwick.call("knn", queries, cwick.load(tmp_path / "*.npy", cat=0), 3)
+    right = wick.knn(queries, base.reshape(-1, 32), 3)
+    with c_api.using(budget=4 << 20):
+        found = wick.knn(queries, wick.load(tmp_path / "*.npy", cat=0), 3)
     for ours, theirs in zip(found, right, strict=True):
-        np.testing.assert_array_equal(ours.numpy(), theirs.numpy())
+        np.testing.assert_array_equal(to_numpy(ours), to_numpy(theirs))
     nearest = np.square(queries[-1] - base.reshape(-1, 32)).sum(1).argmin()
-    assert right[1].numpy()[-1, 0] == nearest
+    assert to_numpy(right[1])[-1, 0] == nearest
 
 
 @pytest.mark.parametrize("depth", [0, 1, 2, 511, 1025])
@@ -73,8 +75,8 @@ def test_any_depth_and_count_of_queries(dtype, count, depth):
     queries, base = (rng.integers(0, 256, (n, depth)) for n in (count, 101))
     squares = np.square(queries[:, None] - base).sum(-1)
     offset = 1 << 60 if dtype == "int64" else 0
-    _, indices = cwick.call("knn", *((x + offset).astype(dtype) for x in (queries, base)), 5)
-    np.testing.assert_array_equal(indices.numpy(), squares.argsort(kind="stable")[:, :5])
+    _, indices = wick.knn(*((x + offset).astype(dtype) for x in (queries, base)), 5)
+    np.testing.assert_array_equal(to_numpy(indices), squares.argsort(kind="stable")[:, :5])
 
 
 def test_roundings_that_all_lean_one_way():
@@ -83,6 +85,6 @@ def test_roundings_that_all_lean_one_way():
     for row in worse, better:
         row[0] = np.sqrt(32000**2 - np.square(row[1:]).sum())
     base = np.array([*[worse] * 50, (worse + better) / 2, *[worse] * 50, better])
-    with cwick.using(threads=1):
-        _, indices = cwick.call("knn", np.ones(1024), base, 1, metric="dot")
-    assert indices.numpy() == [len(base) - 1]
+    with c_api.using(threads=1):
+        _, indices = wick.knn(np.ones(1024), base, 1, metric="dot")
+    assert to_numpy(indices) == [len(base) - 1]

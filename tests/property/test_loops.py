@@ -3,7 +3,9 @@
 import numpy as np
 import pytest
 
-import cwick
+import c_api
+import wick
+from c_api import to_numpy
 from support.judge import assert_values, everywhere
 from support.operands import operand
 from support.seeds import generator
@@ -58,8 +60,8 @@ def test_logsumexp_of_long_rows_with_special_values():
 
 def test_a_step_too_large_for_the_cache():
     x = generator().standard_normal((2049, 4099), "f4")
-    total = cwick.call("add", x, x[0])
-    assert cwick.residence(total) == "resident" and np.array_equal(total.numpy(), x + x[0])
+    total = wick.add(x, x[0])
+    assert c_api.residence(total) == "resident" and np.array_equal(to_numpy(total), x + x[0])
 
 
 @pytest.mark.parametrize("dtype", ["uint8", "int16", "float32", "float64"])
@@ -67,4 +69,4 @@ def test_a_step_too_large_for_the_cache():
 def test_a_transpose_too_large_for_the_cache(width, dtype):
     columns = (32 << 20) // 4096 // np.dtype(dtype).itemsize + 5
     x = generator().integers(0, 256, (width, columns), np.uint8).astype(dtype).T
-    assert np.array_equal(cwick.call("contiguous", x).numpy(), x)
+    assert np.array_equal(to_numpy(wick.contiguous(x)), x)

@@ -5,8 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-import cwick
-from cwick import DTYPES
+import wick
+from c_api import to_numpy
+from c_api.abi import DTYPES
 from support.judge import check
 from support.operands import FLOATS, operand, rounded, run, sample
 from support.seeds import generator
@@ -98,10 +99,10 @@ def test_zeros_tie_and_the_first_nan_wins(length, count, dtype):
     values[1, 1:3] = np.nan, -np.nan
     x = operand(values, dtype)
     check_median(x, 1)
-    assert np.signbit(run("median", x, dim=1)[0].numpy()[0])
+    assert np.signbit(to_numpy(run("median", x, dim=1)[0])[0])
 
 
 @pytest.mark.parametrize(("shape", "dim"), [((0,), None), ((2, 0), None), ((2, 0), 1)])
 def test_the_median_of_nothing_is_an_error(shape, dim):
-    with pytest.raises(cwick.Error, match="is empty"):
+    with pytest.raises(wick.Error, match="is empty"):
         run("median", sample(shape, "int32"), dim=dim)

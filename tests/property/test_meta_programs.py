@@ -5,7 +5,9 @@ import re
 import hypothesis
 import pytest
 
-import cwick
+import c_api
+import wick
+from c_api import to_numpy
 from support.layouts import MAY_COPY, is_row_major_copy, significant
 from support.programs import Program, Slot
 
@@ -21,25 +23,25 @@ def view_hangs_on_values(program, step, result, bindings):
     copies unless a view is certain. The real one may find a view all the same where a symbolic size
     turns out to be 1 or a size asked for, or where it splits a dim by a division that only the
     numbers settle."""
-    if step.op not in MAY_COPY or not is_row_major_copy(cwick.layout(result, bindings)):
+    if step.op not in MAY_COPY or not is_row_major_copy(c_api.layout(result, bindings)):
         return False
     source = program.values[step.args[0].index]
-    sizes = [n for x in (source, result) for n in cwick.layout(x).shape if isinstance(n, str)]
-    sizes += re.findall("[A-Z]", str(cwick.layout(source).strides))  # of dims that were cut away
-    meets = {1, *cwick.layout(result).shape} & {*cwick.sym(sizes, bindings)}
-    return meets or cwick.guards(result) != cwick.guards(source)
+    sizes = [n for x in (source, result) for n in c_api.layout(x).shape if isinstance(n, str)]
+    sizes += re.findall("[A-Z]", str(c_api.layout(source).strides))  # of dims that were cut away
+    meets = {1, *c_api.layout(result).shape} & {*c_api.sym(sizes, bindings)}
+    return meets or c_api.guards(result) != c_api.guards(source)
 
 
 def order_hangs_on_values(program, step, result, bindings):
     """The other way. A new tensor's dims take the order of its operand's, but a broadcast dim has
     none, and lands where the others push it. One whose symbolic size turns out to be 1 does not."""
     operands = [program.values[arg.index] for arg in step.args if isinstance(arg, Slot)]
-    shapes = {cwick.layout(x).shape for x in operands}
-    sizes = [n for n in cwick.layout(result).shape if isinstance(n, str)]
+    shapes = {c_api.layout(x).shape for x in operands}
+    sizes = [n for n in c_api.layout(result).shape if isinstance(n, str)]
     return (
-        (len(shapes) > 1 or any(0 in cwick.layout(x).strides for x in operands))
-        and 0 not in cwick.layout(result).strides
-        and 1 in cwick.sym(sizes, bindings)
+        (len(shapes) > 1 or any(0 in c_api.layout(x).strides for x in operands))
+        and 0 not in c_api.layout(result).strides
+        and 1 in c_api.sym(sizes, bindings)
     )
 
 
@@ -48,11 +50,14 @@ def check_layouts(program, bindings):
     results = program.values[len(program.inputs) :]
     strides_agree = True
     for step, result, real in zip(program.steps, results, reals, strict=True):
-        layout = cwick.layout(result, bindings)
+        layout = c_api.layout(result, bindings)
         where = f"{step} at {bindings} gives {layout}, not {real}, in\n{program}"
         assert (layout.dtype, layout.shape) == (real.dtype, real.shape), where
         strides_agree &= 0 not in real.shape  # strides of no elements mean nothing
-        same = significant(layout) == significant(real) and layout.offset == real.storage_offset
+        same = (
+            significant(layout) == significant(c_api.layout(real))
+            and layout.offset == real.storage_offset()
+        )
         if strides_agree and not same:
             reasons = (view_hangs_on_values, order_hangs_on_values)
             assert any(reason(program, step, result, bindings) for reason in reasons), where
@@ -71,12 +76,12 @@ def test_layouts_are_those_of_the_real_run(batch):
 
 
 def bits(tensor):
-    return tensor.dtype, tensor.shape, tensor.numpy().tobytes()
+    return tensor.dtype, tensor.shape, to_numpy(tensor).tobytes()
 
 
 def check_call(program, function, bindings):
     if program.overflows(bindings):
-        with pytest.raises(cwick.Error, match="does not fit"):
+        with pytest.raises(wick.Error, match="does not fit"):
             function(*program.real_inputs(bindings))
         return
     results = function(*program.real_inputs(bindings))
@@ -86,13 +91,13 @@ def check_call(program, function, bindings):
 
 def check_refusal(program, function, bindings):
     """The error names a guard of the steps that the bindings break, and its symbols' values."""
-    with pytest.raises(cwick.Error) as failure:
+    with pytest.raises(wick.Error) as failure:
         function(*program.real_inputs(bindings))
     found = re.search(r"the guard (.+) fails for (.+)", str(failure.value))
     assert found, f"{failure.value} at {bindings}, in\n{program}"
     guard, values = found.groups()
-    assert guard in {text for value in program.values for text in cwick.guards(value)}
-    assert cwick.sym(guard, bindings) is False
+    assert guard in {text for value in program.values for text in c_api.guards(value)}
+    assert c_api.sym(guard, bindings) is False
     for name in re.findall("[A-Z]", guard):
         assert f"{name}={bindings[name]}" in values
 
@@ -104,10 +109,10 @@ def test_a_call_gives_the_bits_of_the_real_run_or_names_the_guard(batch, tmp_pat
         if number >= PROGRAMS_PER_BATCH and len(outcomes) == 2:  # few programs have a guard
             break
         program = Program(f"{batch}/{number}")
-        captured = cwick.Function.capture(program.values[len(program.inputs) :], program.inputs)
+        captured = c_api.Function.capture(program.values[len(program.inputs) :], program.inputs)
         path = tmp_path / f"{number}.wick"
         captured.save(path)
-        loaded = cwick.Function.load(path)
+        loaded = c_api.Function.load(path)
         for bindings in (program.hints, *(program.random_bindings() for _ in range(3))):
             check = check_call if program.admits(bindings) else check_refusal
             check(program, captured, bindings)
@@ -117,10 +122,10 @@ def test_a_call_gives_the_bits_of_the_real_run_or_names_the_guard(batch, tmp_pat
 
 
 def test_a_symbolic_range_is_captured_and_saved(tmp_path):
-    x = cwick.meta(["T"])
-    y = cwick.call("add", x, cwick.call("arange", "2*T", start="T"))
-    captured = cwick.Function.capture([y], [x])
+    x = c_api.meta(["T"])
+    y = c_api.call("add", x, c_api.call("arange", "2*T", start="T"))
+    captured = c_api.Function.capture([y], [x])
     captured.save(tmp_path / "f.wick")
-    for function in (captured, cwick.Function.load(tmp_path / "f.wick")):
-        (result,) = function(cwick.call("ones", [3]))
-        assert result.numpy().tolist() == [4, 5, 6]
+    for function in (captured, c_api.Function.load(tmp_path / "f.wick")):
+        (result,) = function(c_api.call("ones", [3]))
+        assert to_numpy(result).tolist() == [4, 5, 6]

@@ -5,8 +5,9 @@ import re
 import numpy as np
 import pytest
 
-import cwick
-from cwick import call, guards, layout, meta
+import c_api
+import wick
+from c_api import call, guards, layout, meta, to_numpy
 
 
 def shape(tensor):
@@ -14,14 +15,14 @@ def shape(tensor):
 
 
 def same(conditions, *expected):
-    return conditions == [cwick.sym(condition) for condition in expected]
+    return conditions == [c_api.sym(condition) for condition in expected]
 
 
 def test_sizes_that_must_agree_become_a_guard():
     y = call("add", meta(["B"]), meta(["T"]))
     assert same(guards(y), "B == T")
     assert layout(y, {"B": 3, "T": 3}).shape == (3,)
-    with pytest.raises(cwick.Error, match=r"B == T.*B ?= ?3.*T ?= ?1"):
+    with pytest.raises(wick.Error, match=r"B == T.*B ?= ?3.*T ?= ?1"):
         layout(y, {"B": 3, "T": 1})
 
 
@@ -59,9 +60,9 @@ def test_a_symbol_broadcasts_only_where_the_hints_leave_no_other_way():
     ],
 )
 def test_what_is_certainly_false_fails_at_once(op, shapes, args):
-    with pytest.raises(cwick.Error, match=f"^{op}: ") as failure:
+    with pytest.raises(wick.Error, match=f"^{op}: "):
         call(op, *map(meta, shapes), *args)
-    assert failure.value.status == cwick.Status.SHAPE
+    assert c_api.last_status() == c_api.Status.SHAPE
 
 
 @pytest.mark.parametrize(
@@ -74,12 +75,12 @@ def test_squeeze_uses_the_hint_and_guards_on_it(size, expected, guard):
 
 
 def test_a_count_of_results_needs_a_hint():
-    with pytest.raises(cwick.Error, match="give B a hint"):
+    with pytest.raises(wick.Error, match="give B a hint"):
         call("split", meta(["B"]), 4)
     pieces = call("split", meta(["B=10"]), 4)
     assert [layout(piece, {"B": 9}).shape for piece in pieces] == [(4,), (4,), (1,)]
     for size in (8, 13):
-        with pytest.raises(cwick.Error, match="guard"):
+        with pytest.raises(wick.Error, match="guard"):
             layout(pieces[0], {"B": size})
 
 
@@ -110,7 +111,7 @@ def test_a_count_that_is_certain_needs_none():
 )
 def test_choices_of_layout_never_guard(op, args):
     for strides in (None, [1, "B"], ["S", "R"], [0, "R"]):
-        results = cwick.Call(op, meta(["B", "T"], strides=strides), *args).results()
+        results = c_api.Call(op, meta(["B", "T"], strides=strides), *args).results()
         assert results and not any(map(guards, results))
 
 
@@ -120,13 +121,13 @@ def test_hints_order_strides_that_nothing_else_does():
 
 
 def test_a_number_for_a_quantile_is_checked_without_data():
-    with pytest.raises(cwick.Error, match="q must be from 0 to 1"):
+    with pytest.raises(wick.Error, match="q must be from 0 to 1"):
         call("quantile", meta(["B"]), 1.5)
 
 
 def test_splitting_and_merging_dims_is_a_view_without_guards():
     y = call("reshape", meta(["B", "T", 64], offset="K"), ["B*T", 8, -1])
-    assert layout(y) == cwick.Layout("float32", ("B*T", 8, 8), (64, 8, 1), "K")
+    assert layout(y) == c_api.Layout("float32", ("B*T", 8, 8), (64, 8, 1), "K")
     assert guards(y) == []
 
 
@@ -150,9 +151,9 @@ def test_a_size_that_depends_on_data_is_a_fresh_symbol():
     for count in (0, 12):
         assert layout(y, {"B": 3, name: count}).shape == (count,)
     for count in (-1, 13):
-        with pytest.raises(cwick.Error, match=name):
+        with pytest.raises(wick.Error, match=name):
             layout(y, {"B": 3, name: count})
-    assert guards(call("amax", y))[len(guards(y)) :] == [cwick.sym(f"{name} >= 1")]
+    assert guards(call("amax", y))[len(guards(y)) :] == [c_api.sym(f"{name} >= 1")]
 
 
 def test_a_range_takes_symbols():
@@ -160,28 +161,29 @@ def test_a_range_takes_symbols():
     assert shape(y) == ("T",) and guards(y) == []
     y = call("arange", "B", start="T", step=-2)
     assert layout(y, {"B": 2, "T": 7}).shape == (3,) and same(guards(y)[:1], "T >= B")
-    assert call("arange", "2+1").numpy().tolist() == [0, 1, 2]
-    with pytest.raises(cwick.Error, match="must be integers"):
+    assert to_numpy(call("arange", "2+1")).tolist() == [0, 1, 2]
+    with pytest.raises(wick.Error, match="must be integers"):
         call("arange", "T", step=0.5)
-    with pytest.raises(cwick.Error, match="steps away"):
+    with pytest.raises(wick.Error, match="steps away"):
         call("arange", "T", start="T+1")
-    with pytest.raises(cwick.Error, match="value must be a number"):
+    with pytest.raises(wick.Error, match="value must be a number"):
         call("full", [2], "T")
 
 
 def test_diff_of_any_order_has_a_short_size():
     y = call("diff", meta(["B"]), n=10**12)
-    assert shape(y) == (cwick.sym("max(B - 1000000000000, 0)"),) and guards(y) == []
+    assert shape(y) == (c_api.sym("max(B - 1000000000000, 0)"),) and guards(y) == []
 
 
 def test_real_operands_mix_with_meta_ones():
     y = call("add", meta(["B", 3], "int8"), np.ones(3, np.float64))
-    assert y.is_meta and (y.dtype, shape(y), guards(y)) == ("float64", ("B", 3), [])
+    assert c_api.residence(y) == "meta"
+    assert (y.dtype, shape(y), guards(y)) == ("float64", ("B", 3), [])
 
 
 def test_repeated_slices_stay_simple():
     y = meta(["B"])
     for _ in range(40):
         y = call("slice", y, start=1, end=-1)
-    assert shape(y) == (cwick.sym("max(B-80,0)"),)
+    assert shape(y) == (c_api.sym("max(B-80,0)"),)
     assert guards(y) == []

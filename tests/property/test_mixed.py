@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from c_api import to_numpy
 from support.judge import check
 from support.operands import operand, run, sample
 from support.seeds import generator
@@ -40,7 +41,7 @@ def test_terms_are_added_in_order_and_in_float64(dtype, dim):
 def test_a_count_goes_on_past_a_round_and_past_the_precision_of_its_dtype():
     index = operand(np.ones(5_000_000), "int64", "broadcast")
     (counts,) = run("scatter_add", operand(np.array([0, 2.0**24])), index, 1)
-    assert counts.numpy().tolist() == [0, 2**24 + 5_000_000]
+    assert to_numpy(counts).tolist() == [0, 2**24 + 5_000_000]
 
 
 def test_covariance_is_exact_where_the_mean_is_not():

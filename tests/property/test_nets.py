@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 from scipy.special import log_softmax
 
-import cwick
+import c_api
+import wick
 from support.judge import check
 from support.operands import operand, run, sample
 from support.seeds import generator
@@ -48,7 +49,7 @@ def test_a_tiny_cross_entropy_keeps_its_digits():
 def test_the_first_bad_target_is_named(op, threads):
     target = np.zeros(5000, np.int64)
     target[[1500, 1501, 4000]] = 7, 9, 8
-    with cwick.using(threads=threads), pytest.raises(cwick.Error, match="target 7 is out of range"):
+    with c_api.using(threads=threads), pytest.raises(wick.Error, match="target 7 is out of range"):
         run(op, sample((5000, 3)), operand(target, "int64"))
 
 
@@ -84,20 +85,20 @@ def test_groups_of_any_length(shape, dtype):
 
 
 def shapes(op, *args, **options):
-    return [cwick.layout(result).shape for result in cwick.Call(op, *args, **options).results()]
+    return [c_api.layout(result).shape for result in c_api.Call(op, *args, **options).results()]
 
 
 def test_symbolic_sizes():
     image, plane, moments = ("B", "C", "H", "W"), ("B", "H", "W"), ("B", "G")
-    x, target, channels = cwick.meta(image), cwick.meta(plane, "int64"), cwick.meta(["C"])
-    assert shapes("embedding", cwick.meta(["V", "D"]), target, padding_idx="P") == [(*plane, "D")]
-    assert shapes("embedding_backward", cwick.meta([*plane, "D"]), target, "V") == [("V", "D")]
+    x, target, channels = c_api.meta(image), c_api.meta(plane, "int64"), c_api.meta(["C"])
+    assert shapes("embedding", c_api.meta(["V", "D"]), target, padding_idx="P") == [(*plane, "D")]
+    assert shapes("embedding_backward", c_api.meta([*plane, "D"]), target, "V") == [("V", "D")]
     assert shapes("nll_loss", x, target, weight=channels, ignore_index="C") == [()]
     assert shapes("nll_loss_forward", x, target, reduction="none") == [plane, ()]
     assert shapes("nll_loss_backward", 1, x, target, 1) == [image]
     assert shapes("cross_entropy", x, x, reduction="none") == [plane]
     assert shapes("native_group_norm", x, "G", bias=channels) == [image, moments, moments]
-    saved = cwick.meta(moments)
+    saved = c_api.meta(moments)
     assert shapes("native_group_norm_backward", x, x, saved, saved, "G") == [image, ("C",), ("C",)]
-    with pytest.raises(cwick.Error, match="C%4"):
-        cwick.layout(cwick.call("group_norm", x, 4), {"B": 1, "C": 6, "H": 2, "W": 2})
+    with pytest.raises(wick.Error, match="C%4"):
+        c_api.layout(wick.group_norm(x, 4), {"B": 1, "C": 6, "H": 2, "W": 2})

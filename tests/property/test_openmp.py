@@ -10,19 +10,18 @@ import pytest
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
 
 PROGRAM = """
-import ctypes, hashlib, sys, threading, numpy as np, cwick
+import ctypes, hashlib, sys, threading, numpy as np, wick
 if sys.argv[1] == "host":
     ctypes.CDLL("libopenblas.so.0")
 random = np.random.default_rng(0)
-def draw(*shape): return cwick.from_numpy(random.normal(size=shape))
+def draw(*shape): return random.normal(size=shape)
 square, batch = draw(700, 700), draw(6, 200, 200)
-calls = [
-    cwick.Call("mm", square, square), cwick.Call("matmul", square, draw(700)),
-    cwick.Call("qr", batch), cwick.Call("inverse", batch), cwick.Call("qr", draw(300, 300)),
-    cwick.Call("conv2d", draw(4, 32, 24, 24), draw(64, 32, 3, 3)),
-]
+vector, tall = draw(700), draw(300, 300)
+images, filters = draw(4, 32, 24, 24), draw(64, 32, 3, 3)
 def compute():
-    results = b"".join(call.results()[0].numpy().tobytes() for call in calls)
+    found = wick.mm(square, square), wick.matmul(square, vector), wick.conv2d(images, filters)
+    found += *wick.qr(batch), wick.inverse(batch), *wick.qr(tall)
+    results = b"".join(x.numpy().tobytes() for x in found)
     print(hashlib.sha256(results).hexdigest())
 compute()
 blas = ctypes.CDLL("libopenblas.so.0")

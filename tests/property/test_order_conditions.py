@@ -6,8 +6,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
-import cwick
-from cwick import DTYPES
+import c_api
+import wick
+from c_api import from_numpy, to_numpy
+from c_api.abi import DTYPES
 from support.judge import assert_values, bits, everywhere
 from support.operands import FLOATS, operand, run, sample
 from support.seeds import generator
@@ -43,7 +45,7 @@ def each_by_itself(op, x, dim, slices, args, options):
     parts = []
     for places in slices:
         part = operand(x.exact.take(places, dim), x.dtype)
-        found = [t.numpy() for t in run(op, part, *args, dim=dim, keepdim=True, **options)]
+        found = [to_numpy(t) for t in run(op, part, *args, dim=dim, keepdim=True, **options)]
         parts.append(found if len(found) == 1 else [found[0], places[found[1]]])
     return [np.concatenate(each, dim - x.ndim) for each in zip(*parts, strict=True)]
 
@@ -54,7 +56,7 @@ def assert_same(op, results, expected):
         assert_values(result, right)
         if op != "quantile":
             assert np.array_equal(
-                np.signbit(result.numpy()[right == 0]), np.signbit(right[right == 0])
+                np.signbit(to_numpy(result)[right == 0]), np.signbit(right[right == 0])
             )
 
 
@@ -80,7 +82,7 @@ def test_skipna_and_min_count_of_whole_lines(shape):
         options = {"dim": 0, "skipna": True, "min_count": least}
         blank = np.where(counts >= (least or 1), 0, NAN)
         for method in METHODS:
-            result = cwick.call("quantile", x, Q, interpolation=method, **options)
+            result = wick.quantile(x, Q, interpolation=method, **options)
             assert_values(result, np.nanquantile(x, Q, 0, method=method) + blank, ulps=1)
         modes = pd.DataFrame(x).mode().to_numpy()[0]
         for op, right in (("median", np.nanquantile(x, 0.5, 0, method="lower")), ("mode", modes)):
@@ -125,7 +127,7 @@ def test_windows_against_pandas(window):
     for center, method in ((False, "linear"), (True, "higher")):
         right = pd.Series(x).rolling(window, 2, center).quantile(0.25, method)
         options = {"window": window, "partial": True, "center": center, "interpolation": method}
-        result = cwick.call("quantile", x, 0.25, skipna=True, min_count=2, **options)
+        result = wick.quantile(x, 0.25, skipna=True, min_count=2, **options)
         assert_values(result, right.to_numpy(), ulps=1, scale=1)
 
 
@@ -166,7 +168,7 @@ def test_groups_against_pandas(method):
     right = pd.Series(x).groupby(keys).apply(lambda s: np.nanquantile(s, q, method=method))
     for (result,) in everywhere("quantile", x, q, by=keys, skipna=True, interpolation=method):
         assert_values(result, np.stack(right.to_list(), 1), ulps=1)
-    result = cwick.call("quantile", x, 0.5, by=keys, skipna=True, transform=True)
+    result = wick.quantile(x, 0.5, by=keys, skipna=True, transform=True)
     assert_values(result, pd.Series(x).groupby(keys).transform("median").to_numpy(), 1, 1)
 
 
@@ -175,20 +177,20 @@ def test_keys_of_several_dims():
     flat, by = x.reshape(20, 3), keys.ravel()
     assert bits(run("mode", x, by=keys)) == bits(run("mode", flat, dim=0, by=by))
     assert bits(run("median", x, by=keys)) == bits(run("median", flat, dim=0, by=by)[:1])
-    right = cwick.call("quantile", flat, Q, by=by).numpy()
+    right = to_numpy(wick.quantile(flat, Q, by=by))
     turned = np.moveaxis(x, 2, 1)
-    result = cwick.call("quantile", turned, Q, dim=[0, 2], by=keys, keepdim=True)
+    result = wick.quantile(turned, Q, dim=[0, 2], by=keys, keepdim=True)
     assert_values(result, right[..., None])
-    result = cwick.call("quantile", x, Q, by=keys, transform=True)
+    result = wick.quantile(x, Q, by=keys, transform=True)
     assert_values(result, right[:, keys])
 
 
 def test_symbolic_and_empty_shapes():
-    x = cwick.meta(["N", "C"])
-    result = cwick.call("quantile", x, cwick.meta(["K"]), dim=0, window=5, step=2)
-    assert cwick.layout(result, {"N": 11, "C": 3, "K": 2}).shape == (2, 4, 3)
-    for result in run("mode", x, by=cwick.meta(["N"]), transform=True):
-        assert cwick.layout(result, {"N": 11, "C": 3}).shape == (11, 3)
+    x = c_api.meta(["N", "C"])
+    result = wick.quantile(x, c_api.meta(["K"]), dim=0, window=5, step=2)
+    assert c_api.layout(result, {"N": 11, "C": 3, "K": 2}).shape == (2, 4, 3)
+    for result in run("mode", x, by=c_api.meta(["N"]), transform=True):
+        assert c_api.layout(result, {"N": 11, "C": 3}).shape == (11, 3)
     assert run("median", np.zeros((0, 2)), by=np.zeros(0))[0].shape == (0, 2)
     assert run("median", np.zeros(3), by=np.full(3, NAN))[0].shape == (0,)
     assert run("quantile", np.zeros(3), np.zeros(0), window=2)[0].shape == (0, 2)
@@ -208,7 +210,7 @@ def test_symbolic_and_empty_shapes():
 )
 def test_bad_conditions(options, cause):
     for op in ("median", "mode"):
-        with pytest.raises(cwick.Error, match=cause):
+        with pytest.raises(wick.Error, match=cause):
             run(op, np.arange(6), **options)
 
 
@@ -219,12 +221,12 @@ def sharded(folder, x, dim=0):
     folder.mkdir()
     for number, part in enumerate(np.array_split(x, 3, dim)):
         np.save(folder / f"{number}.npy", part)
-    return cwick.load(folder / "*.npy", cat=dim)
+    return wick.load(folder / "*.npy", cat=dim)
 
 
 def assert_streams(op, source, x, *args, **options):
-    expected = [t.numpy() for t in run(op, x, *args, **options)]
-    with cwick.using(budget=cwick.memory_used() + MIB, threads=2), cwick.fusing():
+    expected = [to_numpy(t) for t in run(op, x, *args, **options)]
+    with c_api.using(budget=c_api.memory_used() + MIB, threads=2), c_api.fusing():
         assert_same(op, run(op, source(), *args, **options), expected)
 
 
@@ -235,9 +237,7 @@ def test_ten_times_the_budget_with_one_group_of_most(tmp_path, ties):
     keys = np.where(np.arange(len(x)) % 10, 0, np.arange(len(x)) % 300 // 10).astype(np.int8)
     shards = sharded(tmp_path / "x", -x)
     for op, skipna in (("median", True), ("mode", ties), ("quantile", not ties)):
-        assert_streams(
-            op, lambda: cwick.call("neg", shards), x, *OPS[op], by=keys, dim=0, skipna=skipna
-        )
+        assert_streams(op, lambda: wick.neg(shards), x, *OPS[op], by=keys, dim=0, skipna=skipna)
 
 
 @pytest.mark.parametrize("joined", [0, 1])
@@ -258,10 +258,10 @@ def test_windows_stream(tmp_path):
 
     def count_positive(source):
         (medians,) = run("nanmedian", source, window=9)
-        return cwick.call("count_nonzero", cwick.call("gt", medians, 0)).numpy()
+        return to_numpy(wick.count_nonzero(wick.gt(medians, 0)))
 
     right = count_positive(x)
-    with cwick.using(budget=cwick.memory_used() + 12 * MIB, threads=2), cwick.fusing():
+    with c_api.using(budget=c_api.memory_used() + 12 * MIB, threads=2), c_api.fusing():
         assert count_positive(shards) == right
 
 
@@ -270,11 +270,11 @@ def test_windows_stream(tmp_path):
 
 def gradient(op, x, *args, **options):
     """Of the first result, weighted by place, and those weights."""
-    leaf = cwick.requiring_grad(cwick.from_numpy(x))
+    leaf = from_numpy(x).requires_grad_()
     result = run(op, leaf, *args, **options)[0]
     weights = 1.0 + np.arange(np.prod(result.shape, dtype=int)).reshape(result.shape)
-    cwick.backward(result, cwick.from_numpy(np.array(weights)))
-    return cwick.grad(leaf).numpy(), weights
+    result.backward(from_numpy(np.array(weights)))
+    return to_numpy(leaf.grad), weights
 
 
 def assert_gradient(op, x, *args, **options):
@@ -283,7 +283,7 @@ def assert_gradient(op, x, *args, **options):
     for at in np.ndindex(x.shape):
         nudge = np.zeros_like(x)
         nudge[at] = 1e-6
-        up, down = (run(op, x + way * nudge, *args, **options)[0].numpy() for way in (1, -1))
+        up, down = (to_numpy(run(op, x + way * nudge, *args, **options)[0]) for way in (1, -1))
         with np.errstate(invalid="ignore"):
             assert found[at] == pytest.approx(np.nansum((up - down) * weights) / 2e-6, abs=1e-5)
 
@@ -310,18 +310,16 @@ def test_gradients(op):
 
 
 def test_the_gradient_of_fractions():
-    x, q = with_holes(), cwick.requiring_grad(cwick.from_numpy(np.array([0.3])))
-    cwick.backward(
-        cwick.call("quantile", x, q, dim=0, skipna=True), cwick.from_numpy(np.ones((1, 3)))
-    )
+    x, q = with_holes(), from_numpy(np.array([0.3])).requires_grad_()
+    wick.quantile(x, q, dim=0, skipna=True).backward(from_numpy(np.ones((1, 3))))
     low, high = np.nanquantile(x[:, ::2], [0.3, 0.31], 0).sum(1)
-    assert cwick.grad(q).numpy() == pytest.approx((high - low) / 0.01)
+    assert to_numpy(q.grad) == pytest.approx((high - low) / 0.01)
 
 
 @pytest.mark.parametrize("op", ["median", "quantile"])
 def test_no_gradient_without_indices(op):
     for options in ({"window": 2}, {"by": np.arange(4) % 2}):
-        with pytest.raises(cwick.Error, match="by groups or windows"):
+        with pytest.raises(wick.Error, match="by groups or windows"):
             gradient(op, np.arange(4.0), *OPS[op], **options)
 
 
@@ -369,12 +367,12 @@ def test_histc_with_weights(shape, tmp_path):
     if shape == x.shape:
         results += run("histc", x, weights=sharded(tmp_path / "w", weights, 1), **options)
     for result in results:
-        np.testing.assert_allclose(result.numpy(), right, rtol=1e-11)
+        np.testing.assert_allclose(to_numpy(result), right, rtol=1e-11)
 
 
 @pytest.mark.parametrize(
     ("weights", "cause"), [([1, -1], "negative"), ([NAN, 1], "NaN"), ([[1, 1]], "broadcast")]
 )
 def test_bad_weights(weights, cause):
-    with pytest.raises(cwick.Error, match=cause):
+    with pytest.raises(wick.Error, match=cause):
         run("histc", np.arange(2), weights=np.array(weights))

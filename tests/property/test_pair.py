@@ -5,9 +5,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-import cwick
+import c_api
+from c_api import to_numpy
 from support.judge import check, check_integers, everywhere
-from support.operands import operand, sample
+from support.operands import operand, run, sample
 from support.pairs import FORMULAS, formula, result_dtype
 from support.strategies import dims_of, operands
 
@@ -65,7 +66,7 @@ def test_a_row_against_itself_is_exact(dtype):
     for op, same in (("cosine_similarity", 1), ("cosine_distance", 0), ("euclidean_distance", 0)):
         check(op, x, x, dim=1, expect=np.full(50, same))
         for (result,) in everywhere(op, x, x, all_pairs=True):
-            assert (result.numpy().diagonal() == same).all()
+            assert (to_numpy(result).diagonal() == same).all()
 
 
 @pytest.mark.parametrize(
@@ -105,9 +106,8 @@ def test_an_eps_of_0_tells_large_integers_apart():
 def test_a_pair_reduction_makes_no_temporary(op, dtype, layout):
     x, y, row = sample((2048, 2048), dtype, layout), sample((2048, 2048)), sample((2048,))
     for other, dim in ((y, None), (y, 0), (y, 1), (row, 1)):
-        call = cwick.Call(op, x.tensor(), other.tensor(), dim=dim)
-        with cwick.using(budget=cwick.memory_used() + x.stored.nbytes // 4, threads=2):
-            call.run()
+        with c_api.using(budget=c_api.memory_used() + x.stored.nbytes // 4, threads=2):
+            run(op, x, other, dim=dim)
 
 
 @pytest.mark.parametrize("rows", [700, 1000, 5000])

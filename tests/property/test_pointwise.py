@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cwick import DTYPES
+from c_api.abi import DTYPES
 from support.judge import check
 from support.operands import FLOATS, float_for, operand, rounded
 from support.strategies import broadcastable, operands

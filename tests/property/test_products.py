@@ -6,8 +6,10 @@ import threading
 import numpy as np
 import pytest
 
-import cwick
-from cwick.abi import load
+import c_api
+import wick
+from c_api import from_numpy, to_numpy
+from c_api.abi import untyped
 from support.judge import bits, check_integers
 from support.operands import LAYOUTS, operand, run, sample
 from support.seeds import generator
@@ -34,7 +36,7 @@ def test_small_whole_numbers_are_exact_in_every_layout(left, right):
         if dtype == "int16" and expected.max() >= 2**15:
             check_integers("matmul", a, b, expect=expected, result_dtype=dtype)
         else:
-            np.testing.assert_array_equal(run("matmul", a, b)[0].numpy(), expected)
+            np.testing.assert_array_equal(to_numpy(run("matmul", a, b)[0]), expected)
 
 
 @pytest.mark.parametrize(("left", "right"), SHAPES)
@@ -43,7 +45,7 @@ def test_bits_do_not_depend_on_threads_or_other_callers(left, right):
     results = []
 
     def multiply(threads):
-        with cwick.using(threads=threads):
+        with c_api.using(threads=threads):
             results.append(bits(run("matmul", a, b)))
 
     multiply(2)
@@ -57,17 +59,17 @@ def test_bits_do_not_depend_on_threads_or_other_callers(left, right):
 
 def test_a_long_product_is_summed_over_several_passes():
     a, b = (operand(x, "int64") for x in generator().integers(-(2**27), 2**27, (2, 420, 420)))
-    np.testing.assert_array_equal(run("mm", a, b)[0].numpy()[::50], a.exact[::50] @ b.exact)
+    np.testing.assert_array_equal(to_numpy(run("mm", a, b)[0])[::50], a.exact[::50] @ b.exact)
 
 
 def test_halves_are_summed_in_float32():
-    ones = cwick.from_numpy(np.ones(5000, np.float16))
-    assert run("matmul", ones, ones)[0].numpy() == 5000
+    ones = from_numpy(np.ones(5000, np.float16))
+    assert to_numpy(run("matmul", ones, ones)[0]) == 5000
 
 
 def test_a_length_past_the_int_of_the_blas_is_refused():
-    row = cwick.from_numpy(np.broadcast_to(np.float32(1), (2**31,)))
-    with pytest.raises(cwick.Error, match="at most 2147483647 columns, not 2147483648"):
+    row = from_numpy(np.broadcast_to(np.float32(1), (2**31,)))
+    with pytest.raises(wick.Error, match="at most 2147483647 columns, not 2147483648"):
         run("matmul", row, row)
 
 
@@ -83,18 +85,18 @@ def test_einsum_agrees_with_numpy_on_random_equations():
         operands = [sample([sizes[c] for c in t], "int64", rng.choice(LAYOUTS)) for t in terms]
         (result,) = run("einsum", operands, equation=equation)
         expected = np.einsum(equation, *(x.values for x in operands))
-        np.testing.assert_array_equal(result.numpy(), expected, equation, strict=True)
+        np.testing.assert_array_equal(to_numpy(result), expected, equation, strict=True)
 
 
 def test_einsum_takes_an_order_that_avoids_a_huge_product():
-    x = cwick.from_numpy(np.ones(10**6, np.float32))
-    assert run("einsum", [x] * 4, equation="i,j,i,j")[0].numpy() == np.float32(1e12)
+    x = from_numpy(np.ones(10**6, np.float32))
+    assert to_numpy(run("einsum", [x] * 4, equation="i,j,i,j")[0]) == np.float32(1e12)
 
 
 def test_einsum_takes_many_operands():
     x = sample((3,), "int64", fill="unit")
     (result,) = run("einsum", [x] * 301, equation=",".join("i" * 301) + "->i")
-    np.testing.assert_array_equal(result.numpy(), x.values)
+    np.testing.assert_array_equal(to_numpy(result), x.values)
 
 
 @pytest.mark.parametrize("op", ["matmul", "det"])
@@ -103,10 +105,10 @@ def test_a_batch_can_be_cancelled(op):
     stop = ctypes.CFUNCTYPE(ctypes.c_bool, ctypes.c_void_p, ctypes.c_int64, ctypes.c_int64)(
         lambda *_: False
     )
-    with cwick.using(threads=1):
-        load().wick_set_progress(stop, None)
+    with c_api.using(threads=1):
+        untyped.wick_set_progress(stop, None)
         try:
-            with pytest.raises(cwick.Error, match="cancelled"):
-                run(op, *[x] * (2 if op == "matmul" else 1))
+            with pytest.raises(wick.Error, match="cancelled"):
+                c_api.call(op, *[x.tensor()] * (2 if op == "matmul" else 1))
         finally:
-            load().wick_set_progress(None, None)
+            untyped.wick_set_progress(None, None)

@@ -7,8 +7,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-import cwick
-from cwick import DTYPES
+import wick
+from c_api import to_numpy
+from c_api.abi import DTYPES
 from support.judge import check, check_integers
 from support.operands import FLOATS, operand, rounded, run, sample
 from support.seeds import generator
@@ -78,7 +79,7 @@ def test_every_plan(plan, dtype):
 
 def test_the_state_is_wider_than_the_dtype():
     (sums,) = run("cumsum", operand(np.ones(3000), "float16"))
-    assert sums.numpy()[-1] == 3000
+    assert to_numpy(sums)[-1] == 3000
     check("cumsum", operand([200, 100, 7], "uint8"), expect=[200, 300, 307], result_dtype="int64")
     check("cumsum", operand([3e38, 3e38, -3e38]), expect=[3e38, np.inf, 3e38])
 
@@ -131,5 +132,5 @@ def test_diff(x, n, data):
 
 def test_a_huge_order_with_an_empty_result_takes_no_steps():
     check("diff", sample((2, 5)), n=2**63 - 1, expect=np.zeros((2, 0)))
-    nothing = cwick.call("zeros", [0, 2**50])
-    assert cwick.call("diff", nothing, n=2**49).shape == (0, 2**49)
+    nothing = wick.zeros([0, 2**50])
+    assert wick.diff(nothing, n=2**49).shape == (0, 2**49)

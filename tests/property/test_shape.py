@@ -7,8 +7,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-import cwick
-from cwick import DTYPES
+import c_api
+import wick
+from c_api import to_numpy
+from c_api.abi import DTYPES
 from support.judge import check, everywhere
 from support.operands import FLOATS, LAYOUTS, operand, rounded, run, sample
 from support.seeds import generator
@@ -167,7 +169,7 @@ def test_one_bad_index_among_many_is_named(op, dim, bad):
     x, index = sample((700, 700)), np.zeros((700, 700), np.int64)
     index[555, 444] = bad
     message = f"^{op}: index {bad} is out of range for dim {dim} of size 700$"
-    with cwick.using(threads=5), pytest.raises(cwick.Error, match=message):
+    with c_api.using(threads=5), pytest.raises(wick.Error, match=message):
         run(op, x, index, *([x] if op == "scatter" else []), dim=dim)
 
 
@@ -205,43 +207,43 @@ def test_roll_of_an_empty_tensor():
 
 def test_a_bad_index_or_dim_is_neither_wrapped_nor_clamped():
     for options in ({}, {"dim": 0}):
-        with pytest.raises(cwick.Error, match=r"index 6 is out of range .* size 4"):
+        with pytest.raises(wick.Error, match=r"index 6 is out of range .* size 4"):
             run("take_along_dim", operand([5, 6, 7, 8]), operand([6], "int64"), **options)
-    with pytest.raises(cwick.Error, match="-3") as refusal:
+    with pytest.raises(wick.Error, match="-3"):
         run("flatten", sample((2, 3)), start_dim=-3)
-    assert refusal.value.status is cwick.Status.INDEX
+    assert c_api.last_status() is c_api.Status.INDEX
 
 
 def test_a_chain_of_views_keeps_its_strides():
-    x = cwick.call("reshape", cwick.call("arange", 12), [2, 3, 2])
-    view = cwick.call("permute", cwick.call("narrow", x, 1, 1, 2), [2, 0, 1])
-    assert (view.strides, view.storage_offset) == ((1, 6, 2), 2)
+    x = wick.reshape(wick.arange(12), [2, 3, 2])
+    view = wick.permute(wick.narrow(x, 1, 1, 2), [2, 0, 1])
+    assert (view.stride(), view.storage_offset()) == ((1, 6, 2), 2)
     for (total,) in everywhere("sum", view, dim=[0, 2]):
-        assert total.numpy().tolist() == [14, 38]
+        assert to_numpy(total).tolist() == [14, 38]
 
 
 @pytest.mark.parametrize(("op", "number"), [("split", 1), ("chunk", 2**40)])
 def test_too_many_pieces_are_refused(op, number):
-    with pytest.raises(cwick.Error, match="over the limit"):
-        cwick.call(op, cwick.call("expand", cwick.call("ones", 1), 2**40), number)
+    with pytest.raises(wick.Error, match="over the limit"):
+        getattr(wick, op)(wick.expand(wick.ones(1), 2**40), number)
 
 
 def test_rand_is_the_mersenne_twister():
     words = np.random.RandomState(42).randint(0, 2**32, 300_001, np.uint32)
-    for isa in cwick.available_isas():
-        with cwick.using(isa=isa):
-            values = cwick.call("rand", words.size, generator=cwick.Generator(42))
-        assert np.array_equal(values.numpy(), (words & 0xFFFFFF) / 2**24)
+    for isa in c_api.available_isas():
+        with c_api.using(isa=isa):
+            values = wick.rand(words.size, generator=wick.Generator(42))
+        assert np.array_equal(to_numpy(values), (words & 0xFFFFFF) / 2**24)
 
 
 @pytest.mark.parametrize("dtype", FLOATS)
 def test_randn_is_normal_and_the_same_on_any_threads(dtype):
-    for isa in cwick.available_isas():
+    for isa in c_api.available_isas():
         runs = []
         for threads in (1, 2, 5):
-            with cwick.using(isa=isa, threads=threads):
-                draw = cwick.call("randn", 300_007, dtype=dtype, generator=cwick.Generator(1))
-            runs.append(draw.numpy().astype(np.float64))
+            with c_api.using(isa=isa, threads=threads):
+                draw = wick.randn(300_007, dtype=dtype, generator=wick.Generator(1))
+            runs.append(to_numpy(draw).astype(np.float64))
         assert np.array_equal(runs[0], runs[1]) and np.array_equal(runs[0], runs[2])
         moments = [np.mean(runs[0] ** power) for power in (1, 2, 3, 4)]
         assert np.allclose(moments, [0, 1, 0, 3], atol=0.05)

@@ -7,8 +7,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-import cwick
-from cwick import DTYPES
+import c_api
+import wick
+from c_api import to_numpy
+from c_api.abi import DTYPES
 from support.judge import check
 from support.operands import operand, run, sample
 from support.seeds import generator
@@ -33,13 +35,13 @@ def check_sort(x, dim=0, descending=False):
 def check_bits(values, dtype, descending=False):
     """One run of each op along the first dim, with the values compared bit for bit."""
     x = operand(values, dtype)
-    stored = x.tensor().numpy()
+    stored = to_numpy(x.tensor())
     order = stable_order(stored, 0, descending)
     expect = np.take_along_axis(stored, order, 0).tobytes()
     ours, indices = run("sort", x, dim=0, descending=descending)
-    assert np.array_equal(indices.numpy(), order)
-    assert ours.numpy().tobytes() == expect
-    assert descending or run("msort", x)[0].numpy().tobytes() == expect
+    assert np.array_equal(to_numpy(indices), order)
+    assert to_numpy(ours).tobytes() == expect
+    assert descending or to_numpy(run("msort", x)[0]).tobytes() == expect
 
 
 @given(operands(min_dims=1), st.booleans(), st.data())
@@ -98,11 +100,11 @@ def test_a_long_line_keeps_its_bits():
 def test_unique(x):
     ours = run("unique", x)[0]
     assert ours.dtype == x.dtype
-    np.testing.assert_array_equal(ours.numpy(), np.unique(x.exact, equal_nan=False))
+    np.testing.assert_array_equal(to_numpy(ours), np.unique(x.exact, equal_nan=False))
 
 
 def test_the_size_of_unique_is_unknown_without_data():
-    (size,) = cwick.layout(cwick.call("unique", cwick.meta(["B", 3]))).shape
+    (size,) = c_api.layout(wick.unique(c_api.meta(["B", 3]))).shape
     assert re.fullmatch(r"u\d+", size)
 
 
@@ -119,10 +121,10 @@ def test_searchsorted(side, dtype):
 
 def test_a_number_that_is_looked_for_does_not_wrap():
     boundaries = operand([1, 100, 200], "uint8")
-    assert [run("bucketize", n, boundaries)[0].numpy() for n in (-1, 300, 100.5)] == [0, 3, 2]
+    assert [to_numpy(run("bucketize", n, boundaries)[0]) for n in (-1, 300, 100.5)] == [0, 3, 2]
 
 
 @pytest.mark.parametrize("op", ["sort", "argsort", "msort", "unique"])
 def test_a_line_over_the_limit_is_refused(op):
-    with pytest.raises(cwick.Error, match="4294967297 elements is over the limit"):
+    with pytest.raises(wick.Error, match="4294967297 elements is over the limit"):
         run(op, run("expand", operand([1]), [2**32 + 1])[0])

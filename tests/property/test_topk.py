@@ -5,7 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cwick import DTYPES
+from c_api import to_numpy
+from c_api.abi import DTYPES
 from support.judge import check
 from support.operands import operand, run, sample
 from support.seeds import generator
@@ -56,11 +57,11 @@ def test_the_winners_of_parts_are_cut_into_parts_again():
     column = rng.integers(0, 200, 1_100_000).astype(np.uint8)
     x = operand(column, "uint8").tensor()
     wide = run("as_strided", x, [len(column), 64], [1, 0])[0]
-    indices = run("topk", wide, 128, dim=0)[1].numpy()
+    indices = to_numpy(run("topk", wide, 128, dim=0)[1])
     assert (indices == np.flatnonzero(column == 199)[:128, None]).all()
 
 
 def test_zeros_tie_and_keep_their_signs():
     values, indices = run("topk", operand([-1, -0.0, 0.0, -0.0]), 3)
-    assert indices.numpy().tolist() == [1, 2, 3]
-    assert np.signbit(values.numpy()).tolist() == [True, False, True]
+    assert to_numpy(indices).tolist() == [1, 2, 3]
+    assert np.signbit(to_numpy(values)).tolist() == [True, False, True]

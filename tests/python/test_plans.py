@@ -164,3 +164,9 @@ def test_lists_keep_their_digits_beside_float64():
     assert wick.eval("x == y", y=[0.1], x=np.array([0.1])).item()
     assert wick.cat([[0.1], np.ones(1)]).tolist() == [0.1, 1]
     assert wick.add([0.1], [0.123456789012]).item() == 0.1 + 0.123456789012
+
+
+def test_a_generator_is_not_left_out_of_a_record():
+    noisy = wick.fuse(lambda x: x + wick.rand_like(x, generator=wick.Generator(1)))
+    with pytest.raises(ValueError, match="default generator"):
+        noisy(np.ones(3))

@@ -269,3 +269,18 @@ def test_a_seed_gives_pytorchs_sequence():
         assert wick.rand(5).tolist() == torch.rand(5).tolist()
     with pytest.raises(OverflowError):
         wick.manual_seed(-1)
+
+
+def test_a_layout_is_told_as_by_pytorch():
+    theirs = torch.arange(24.0).reshape(2, 3, 4)
+    ours = wick.from_dlpack(theirs)[1:, :, 1::2]
+    theirs = theirs[1:, :, 1::2]
+    assert (ours.stride(), ours.stride(-1)) == (theirs.stride(), theirs.stride(-1))
+    assert (ours.storage_offset(), ours.data_ptr()) == (theirs.storage_offset(), theirs.data_ptr())
+
+
+def test_a_generator_needs_a_seed_and_nothing_stands_in_for_it():
+    with pytest.raises(OverflowError):
+        wick.Generator(-1)
+    with pytest.raises(TypeError, match=r"generator takes a wick\.Generator, not int"):
+        wick.rand(3, generator=1)

@@ -4,8 +4,8 @@ import os
 
 from numpy.lib.stride_tricks import as_strided
 
-import cwick
-from support.operands import Operand
+import wick
+from support.operands import Operand, run
 
 DEVICE = os.environ.get("WICK_TEST_DEVICE", "opencl")
 
@@ -17,18 +17,18 @@ def on_device(arg):
     if not isinstance(arg, Operand):
         return arg
     if 0 in arg.shape:
-        whole = cwick.call("zeros", [0], dtype=arg.dtype)
+        whole = wick.zeros([0], dtype=arg.dtype)
     else:
         span = 1 + sum((n - 1) * stride for n, stride in zip(arg.shape, arg.strides, strict=True))
         whole = Operand(as_strided(arg.stored, [span], [arg.stored.itemsize]), arg.dtype).tensor()
-    return cwick.call("as_strided", cwick.call("to", whole, device=DEVICE), arg.shape, arg.strides)
+    return wick.as_strided(wick.to(whole, device=DEVICE), arg.shape, arg.strides)
 
 
 def on_host(tensor):
-    return cwick.call("to", tensor, device="cpu")
+    return wick.to(tensor, device="cpu")
 
 
 def run_on_device(op, *args, **options):
     """As operands.run. The results stay on the device."""
     options = {name: on_device(value) for name, value in options.items()}
-    return cwick.Call(op, *on_device(args), **options).results()
+    return run(op, *on_device(args), **options)

@@ -8,7 +8,8 @@ import math
 
 import numpy as np
 
-import cwick
+import c_api
+from support.operands import run as run_op
 
 REDUCERS = ("mean", "std", "sum", "amax", "amin", "logsumexp", "norm2", "var_mean", "max", "argmin")
 LINE_OPS = ("softmax", "log_softmax", "cumsum", "cummax", "sort", "logcumsumexp")
@@ -17,7 +18,7 @@ LINE_OPS = ("softmax", "log_softmax", "cumsum", "cummax", "sort", "logcumsumexp"
 def results(step, values):
     op, operands, options = step
     filled = [values[x[0]] if isinstance(x, tuple) else x for x in operands]
-    return cwick.Call(op, *filled, **options).results()
+    return run_op(op, *filled, **options)
 
 
 def run(graph, x):
@@ -78,7 +79,7 @@ def _reduction(rng, at, values):
 
 def draw(rng, shape, dtype, length):
     """Mostly on the newest of the large floating values, so that reductions are broadcast back."""
-    graph, values = [], [cwick.meta(shape, dtype)]
+    graph, values = [], [c_api.meta(shape, dtype)]
     while len(graph) < length:
         floating = [i for i, x in enumerate(values) if x.dtype == dtype]
         large = [i for i in floating if math.prod(values[i].shape) * 6 >= math.prod(shape)]

@@ -3,7 +3,7 @@
 import os
 import subprocess
 
-import cwick
+from support import ROOT
 
 CHECKS = """
 #define CONSTANT(name, value) _Static_assert(name == (value), #name);
@@ -16,7 +16,7 @@ def check_declarations(api, headers, libraries, folders=()):
     lines = [f"#include <{header}>" for header in [*headers, f"gpu/driver/{api}_api.h"]]
     lines += [CHECKS, f"WK_{api.upper()}_CONSTANTS(CONSTANT)"]
     lines += [f"WK_{library}_FUNCTIONS(FUNCTION)" for library in libraries]
-    flags = ["-DWK_VENDOR_HEADERS", "-DCL_TARGET_OPENCL_VERSION=120", f"-I{cwick.ROOT}/src"]
+    flags = ["-DWK_VENDOR_HEADERS", "-DCL_TARGET_OPENCL_VERSION=120", f"-I{ROOT}/src"]
     flags += [f"-idirafter{folder}" for folder in folders]
     command = [os.environ.get("CC", "cc"), "-fsyntax-only", *flags, "-xc", "-"]
     subprocess.run(command, input="\n".join(lines), text=True, check=True)

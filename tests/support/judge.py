@@ -3,7 +3,9 @@
 import numpy as np
 import pytest
 
-import cwick
+import c_api
+import wick
+from c_api import to_numpy
 from support.operands import FLOATS, operand, rounded, run
 
 # The bits after the leading one, and the exponent of the smallest normal number.
@@ -32,7 +34,7 @@ def assert_values(tensor, expected, ulps=0, scale=0.0):
     With no `ulps` a float must be `expected`, rounded. Otherwise it may be that many units in the
     last place of `expected`, or of `scale` where that is larger: the size of terms that cancel.
     """
-    actual, expected = tensor.numpy(), np.asarray(expected)
+    actual, expected = to_numpy(tensor), np.asarray(expected)
     assert actual.shape == expected.shape, f"shape {actual.shape}, expected {expected.shape}"
     if tensor.dtype in FLOATS:
         right = (actual == rounded(expected, tensor.dtype)) | np.isnan(actual) & np.isnan(expected)
@@ -54,7 +56,7 @@ def assert_values(tensor, expected, ulps=0, scale=0.0):
 
 def bits(tensors):
     """What two results must share to be the same."""
-    return [(tensor.dtype, tensor.shape, tensor.numpy().tobytes()) for tensor in tensors]
+    return [(tensor.dtype, tensor.shape, to_numpy(tensor).tobytes()) for tensor in tensors]
 
 
 def run_into(like, layout, op, *args, **options):
@@ -68,10 +70,10 @@ def run_into(like, layout, op, *args, **options):
 
 def everywhere(op, *args, **options):
     """Yields an op's results on each instruction set, once 1, 2 and 5 threads gave equal bits."""
-    for isa in cwick.available_isas():
+    for isa in c_api.available_isas():
         runs = []
         for threads in THREAD_COUNTS:
-            with cwick.using(isa=isa, threads=threads):
+            with c_api.using(isa=isa, threads=threads):
                 runs.append(run(op, *args, **options))
             assert bits(runs[-1]) == bits(runs[0]), f"{threads} threads differ from 1 on {isa}"
         yield runs[0]
@@ -98,6 +100,6 @@ def check_integers(op, *args, expect, result_dtype="int64", **options):
     if all(limits.min <= n <= limits.max for n in expect.flat):
         check(op, *args, expect=expect.astype(result_dtype), result_dtype=result_dtype, **options)
         return
-    for isa in cwick.available_isas():
-        with cwick.using(isa=isa), pytest.raises(cwick.Error, match="--dtype float64"):
+    for isa in c_api.available_isas():
+        with c_api.using(isa=isa), pytest.raises(wick.Error, match="--dtype float64"):
             run(op, *args, **options)

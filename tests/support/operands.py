@@ -6,9 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.lib.stride_tricks import as_strided
 
-import cwick
-from cwick import DTYPES
+import c_api
+import wick
+from c_api import from_numpy
+from c_api.abi import DTYPES
 from support.seeds import generator
+from wick._table import ops
 
 FLOATS = ("float16", "bfloat16", "float32", "float64")
 INTEGERS = ("uint8", "int8", "int16", "int32", "int64")
@@ -75,7 +78,7 @@ class Operand:
 
     @property
     def values(self):
-        """As Tensor.numpy() gives them: in the same dtype, but bfloat16 as float32."""
+        """As to_numpy gives them: in the same dtype, but bfloat16 as float32."""
         if self.dtype != "bfloat16":
             return self.stored
         return np.asarray(self.stored.astype(np.uint32) << 16).view(np.float32)
@@ -86,7 +89,7 @@ class Operand:
         return self.values.astype(np.float64 if self.dtype in FLOATS else np.int64)
 
     def tensor(self, writable=False):
-        return cwick.from_numpy(self.stored, bfloat16=self.dtype == "bfloat16", writable=writable)
+        return from_numpy(self.stored, bfloat16=self.dtype == "bfloat16", writable=writable)
 
 
 def _strides(shape, layout):
@@ -165,9 +168,17 @@ def for_wick(arg):
     """An argument of an op, with each Operand in it as a Tensor."""
     if isinstance(arg, list | tuple):
         return [for_wick(item) for item in arg]
+    if isinstance(arg, np.ndarray):  # read-only, so that work on it can be put off
+        return from_numpy(arg)
     return arg.tensor() if isinstance(arg, Operand) else arg
 
 
 def run(op, *args, **options):
     """Calls an op on Operands. Gives a tuple of Tensors, even of one."""
-    return cwick.Call(op, *for_wick(args), **{k: for_wick(v) for k, v in options.items()}).results()
+    args, options = for_wick(args), {name: for_wick(value) for name, value in options.items()}
+    if "out" in options and ops()[op].gives_verdict:  # only C has that
+        return c_api.Call(op, *args, **options).results()
+    found = getattr(wick, op)(*args, **options)
+    if isinstance(found, bool):
+        return (wick.tensor(found),)
+    return found if isinstance(found, tuple) else (found,)

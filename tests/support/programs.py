@@ -2,7 +2,9 @@
 
 from dataclasses import dataclass
 
-import cwick
+import c_api
+import wick
+from c_api.abi import DTYPES
 from support.operands import sample
 from support.seeds import chooser
 
@@ -30,13 +32,13 @@ class Step:
                 return [filled(item) for item in arg]
             return values[arg.index] if isinstance(arg, Slot) else arg
 
-        return cwick.Call(self.op, *map(filled, self.args), **self.options).results()[-1]
+        return c_api.Call(self.op, *map(filled, self.args), **self.options).results()[-1]
 
     def bound(self, bindings):
         def number(arg):
             if isinstance(arg, list):
                 return [number(item) for item in arg]
-            return cwick.sym(arg, bindings) if isinstance(arg, str) else arg
+            return c_api.sym(arg, bindings) if isinstance(arg, str) else arg
 
         return Step(self.op, tuple(map(number, self.args)), self.options)
 
@@ -59,7 +61,7 @@ def _regrouped(rng, shape):
 def _random_step(rng, values):
     at = rng.choice([len(values) - 1] * 3 + [rng.randrange(len(values))])
     x, other = Slot(at), Slot(rng.randrange(len(values)))
-    shape = cwick.layout(values[at]).shape
+    shape = c_api.layout(values[at]).shape
     dim, second = (rng.randrange(max(len(shape), 1)) for _ in range(2))
     size = shape[dim] if shape else 1
     start, length = rng.choice([(1, f"({size})-1"), (0, f"({size}+1)//2"), (-1, 1), (0, size)])
@@ -77,7 +79,7 @@ def _random_step(rng, values):
             ("flatten", [], {"start_dim": min(dim, second), "end_dim": max(dim, second)}),
             ("chunk", [2], {"dim": dim}),
             ("contiguous", [], {}),
-            ("to", [], {"dtype": rng.choice(cwick.DTYPES)}),
+            ("to", [], {"dtype": rng.choice(DTYPES)}),
             (rng.choice(["neg", "abs", "square"]), [], {}),
             (rng.choice(["add", "mul", "div", "lt"]), [other], {}),
             (rng.choice(["add", "mul", "sub", "eq"]), [rng.choice([other, 2, 0.5])], {}),
@@ -100,21 +102,21 @@ class Program:
         self.hints = {name: rng.randint(2, 4) for name in SYMBOLS}
         first = [*rng.sample(SYMBOLS, len(SYMBOLS))]
         shapes = [first, [rng.choice([n, n, 1, rng.choice(SIZES)]) for n in first]]
-        self.inputs = [cwick.meta(self._hinted(s), rng.choice(cwick.DTYPES)) for s in shapes]
+        self.inputs = [c_api.meta(self._hinted(s), rng.choice(DTYPES)) for s in shapes]
         self.values, self.steps = [*self.inputs], []
         while len(self.steps) < length:
             step = _random_step(rng, self.values)
             try:
                 result = step.run(self.values)
-                shape = cwick.layout(result, self.hints).shape
-            except cwick.Error:
+                shape = c_api.layout(result, self.hints).shape
+            except wick.Error:
                 continue
             if len(shape) <= MAX_DIMS and 0 not in shape and max(shape, default=0) <= 200:
                 self.steps.append(step)
                 self.values.append(result)
 
     def __repr__(self):
-        inputs = [str(cwick.layout(x)) for x in self.inputs]
+        inputs = [str(c_api.layout(x)) for x in self.inputs]
         return "\n".join([*inputs, *map(str, self.steps)])
 
     def _hinted(self, shape):
@@ -126,13 +128,13 @@ class Program:
     def admits(self, bindings):
         try:
             for value in self.values:
-                cwick.check_guards(value, bindings)
-        except cwick.Error:
+                c_api.check_guards(value, bindings)
+        except wick.Error:
             return False
         return True
 
     def real_inputs(self, bindings):
-        return [sample(cwick.layout(x, bindings).shape, x.dtype).tensor() for x in self.inputs]
+        return [sample(c_api.layout(x, bindings).shape, x.dtype).tensor() for x in self.inputs]
 
     def real_values(self, bindings):
         values = self.real_inputs(bindings)
@@ -144,7 +146,7 @@ class Program:
         """Whether a sum of integers is refused when the steps run one by one."""
         try:
             self.real_values(bindings)
-        except cwick.Error as error:
+        except wick.Error as error:
             if "does not fit" not in str(error):
                 raise
             return True

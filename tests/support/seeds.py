@@ -7,12 +7,12 @@ import subprocess
 
 import numpy as np
 
-import cwick
+from support import ROOT
 
 
 def _of_the_commit():
     command = "git rev-parse --short=8 HEAD 2>/dev/null || echo 0"
-    return subprocess.check_output(command, shell=True, cwd=cwick.ROOT, text=True)
+    return subprocess.check_output(command, shell=True, cwd=ROOT, text=True)
 
 
 SEED = int(os.environ.get("WICK_SEED") or _of_the_commit(), 16)

@@ -8,7 +8,7 @@ def test_flip(x, data):
 
 from hypothesis import strategies as st
 
-from cwick import DTYPES
+from c_api.abi import DTYPES
 from support.operands import FILLS, LAYOUTS, sample
 
 # On both sides of the widths of vectors, of unrolled loops and of tiles.

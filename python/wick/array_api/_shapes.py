@@ -6,7 +6,6 @@ import itertools
 from collections.abc import Sequence
 
 import wick
-from wick import _core
 from wick._errors import OutOfRange
 from wick.array_api._array import Array
 from wick.array_api._creation import asarray, join
@@ -57,7 +56,7 @@ def reshape(x: Array, /, shape: Axes, *, copy: bool | None = None) -> Array:
     if copy:
         return Array(wick.reshape(x, shape))
     result = x.shared().reshape(shape)
-    if copy is False and x.size and _core.address(result) != _core.address(x.shared()):
+    if copy is False and x.size and result.data_ptr() != x.shared().data_ptr():
         raise ValueError(f"this array cannot take the shape {shape} without a copy")
     return Array(result)
 

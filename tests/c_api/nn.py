@@ -1,20 +1,25 @@
-"""Modules and optimizers, driven by the table of kinds.
+"""Modules and optimizers.
 
 net = nn.sequential(nn.module("linear", 4, 8), nn.module("relu"))
 adam = nn.optimizer("adam", net, lr=0.01)
 """
 
 import ctypes
-import functools
 import itertools
 from ctypes import POINTER, c_bool, c_char_p, c_double, c_int, c_int64, c_size_t, c_void_p
 from typing import Any
 
-from cwick.abi import SIGNATURES, Arg, Error, checked, lib
-from cwick.archives import Archive
-from cwick.calls import Call
-from cwick.schema import Op, describe
-from cwick.tensors import Tensor
+from c_api.abi import (
+    SIGNATURES,
+    Arg,
+    checked,
+    lib,
+    succeed,
+)
+from c_api.archives import Archive
+from c_api.calls import Arguments
+from c_api.tensors import pointer, take
+from wick import Tensor
 
 
 class ModuleInfo(ctypes.Structure):
@@ -54,6 +59,8 @@ SIGNATURES.update(
     wick_module_state=(c_void_p, c_void_p),
     wick_module_zero_grad=(c_int, c_void_p),
     wick_nn_kind_at=(c_void_p, c_size_t),
+    wick_op_param=(POINTER(c_char_p), c_void_p, c_size_t),  # both structs start with a name
+    wick_op_schema=(POINTER(c_char_p), c_void_p),
     wick_optimizer_describe=(c_int, c_void_p, POINTER(OptimizerInfo)),
     wick_optimizer_new=(c_void_p, c_char_p, c_void_p, POINTER(Arg), c_size_t),
     wick_optimizer_release=(None, c_void_p),
@@ -63,15 +70,15 @@ SIGNATURES.update(
 )
 
 
-def _succeed(status: int) -> None:
-    if status:
-        raise Error
+def _param_names(kind: int) -> list[str]:
+    params = (lib.wick_op_param(kind, i) for i in itertools.count())
+    return [param[0].decode() for param in itertools.takewhile(bool, params)]
 
 
-@functools.cache
-def kinds() -> dict[str, Op]:
+def kinds() -> dict[str, list[str]]:
+    """With the names of their parameters."""
     handles = itertools.takewhile(bool, map(lib.wick_nn_kind_at, itertools.count()))
-    return {kind.name: kind for kind in map(describe, handles)}
+    return {lib.wick_op_schema(kind)[0].decode(): _param_names(kind) for kind in handles}
 
 
 class Module:
@@ -85,33 +92,33 @@ class Module:
         self._release(self.handle)
 
     def __call__(self, tensor: Tensor) -> Tensor:
-        return Tensor(checked(lib.wick_forward(self.handle, tensor.handle)))
+        return take(lib.wick_forward(self.handle, pointer(tensor)))
 
     def info(self) -> ModuleInfo:
         info = ModuleInfo(ctypes.sizeof(ModuleInfo))
-        _succeed(lib.wick_module_describe(self.handle, info))
+        succeed(lib.wick_module_describe(self.handle, info))
         return info
 
     def parameters(self) -> dict[str, Tensor]:
         """The leaves, with the values that they have now."""
         return {
-            lib.wick_module_parameter_name(self.handle, index).decode(): Tensor(
-                checked(lib.wick_module_parameter(self.handle, index))
+            lib.wick_module_parameter_name(self.handle, index).decode(): take(
+                lib.wick_module_parameter(self.handle, index)
             )
             for index in range(self.info().parameters)
         }
 
     def train(self, training: bool = True) -> None:
-        _succeed(lib.wick_module_set_training(self.handle, training))
+        succeed(lib.wick_module_set_training(self.handle, training))
 
     def zero_grad(self) -> None:
-        _succeed(lib.wick_module_zero_grad(self.handle))
+        succeed(lib.wick_module_zero_grad(self.handle))
 
     def state(self) -> Archive:
         return Archive(checked(lib.wick_module_state(self.handle)))
 
     def load_state(self, archive: Archive) -> None:
-        _succeed(lib.wick_module_load_state(self.handle, archive.handle))
+        succeed(lib.wick_module_load_state(self.handle, archive.handle))
 
 
 class Optimizer:
@@ -125,20 +132,20 @@ class Optimizer:
         self._release(self.handle)
 
     def step(self) -> None:
-        _succeed(lib.wick_step(self.handle))
+        succeed(lib.wick_step(self.handle))
 
     def set_lr(self, lr: float) -> None:
-        _succeed(lib.wick_optimizer_set_lr(self.handle, lr))
+        succeed(lib.wick_optimizer_set_lr(self.handle, lr))
 
     def info(self) -> OptimizerInfo:
         info = OptimizerInfo(ctypes.sizeof(OptimizerInfo))
-        _succeed(lib.wick_optimizer_describe(self.handle, info))
+        succeed(lib.wick_optimizer_describe(self.handle, info))
         return info
 
 
 def module(kind: str, /, *args: Any, **options: Any) -> Module:
-    call = Call(kinds()[kind], *args, **options)
-    return Module(checked(lib.wick_module_new(kind.encode(), *call.arguments)))
+    given = Arguments((), args, options)
+    return Module(checked(lib.wick_module_new(kind.encode(), given.array, len(given.array))))
 
 
 def sequential(*children: Module) -> Module:
@@ -147,6 +154,6 @@ def sequential(*children: Module) -> Module:
 
 
 def optimizer(kind: str, trained: Module, /, **options: Any) -> Optimizer:
-    call = Call(kinds()[kind], **options)
-    handle = lib.wick_optimizer_new(kind.encode(), trained.handle, *call.arguments)
+    given = Arguments((), (), options)
+    handle = lib.wick_optimizer_new(kind.encode(), trained.handle, given.array, len(given.array))
     return Optimizer(checked(handle))

@@ -2,28 +2,15 @@
 
 import ctypes
 import enum
-import functools
-import os
-from ctypes import POINTER, c_bool, c_char_p, c_int, c_int32, c_int64, c_size_t, c_uint64, c_void_p
-from pathlib import Path
-from typing import Any
+from ctypes import POINTER, c_bool, c_char_p, c_int, c_int32, c_int64, c_size_t, c_void_p
+from typing import Any, get_args
 
-ROOT = Path(__file__).resolve().parents[2]
-BUILD = ROOT / os.environ.get("WICK_BUILD", "build")
+import wick
+from support import BUILD
+from wick._errors import make_error
 
 # In the order of wick_dtype, which starts at 1.
-DTYPES = (
-    "bool",
-    "uint8",
-    "int8",
-    "int16",
-    "int32",
-    "int64",
-    "float16",
-    "bfloat16",
-    "float32",
-    "float64",
-)
+DTYPES: tuple[str, ...] = get_args(wick.DType)
 
 
 class Status(enum.IntEnum):
@@ -76,34 +63,6 @@ class Arg(ctypes.Structure):
     _fields_ = (("name", c_char_p), ("value", Value))
 
 
-class RawParam(ctypes.Structure):
-    _fields_ = (
-        ("name", c_char_p),
-        ("role", c_int),
-        ("type", c_int),
-        ("help", c_char_p),
-        ("fallback", Value),
-        ("choices", POINTER(c_char_p)),
-        ("min_count", c_int32),
-        ("symbolic", c_bool),
-    )
-
-
-class RawSchema(ctypes.Structure):
-    _fields_ = (
-        ("name", c_char_p),
-        ("family", c_char_p),
-        ("summary", c_char_p),
-        ("details", c_char_p),
-        ("result_dtype", c_char_p),
-        ("example", c_char_p),
-        ("example_output", c_char_p),
-        ("returns_list", c_bool),
-        ("gives_verdict", c_bool),
-        ("result_names", c_char_p * 4),
-    )
-
-
 Deleter = ctypes.CFUNCTYPE(None, c_void_p)
 Writer = ctypes.CFUNCTYPE(c_bool, c_void_p, c_void_p, c_size_t)
 
@@ -131,39 +90,24 @@ SIGNATURES: dict[str, tuple[Any, ...]] = {
     "wick_call": (c_void_p, c_void_p, POINTER(Arg), c_size_t),
     "wick_capture": (c_void_p, Value, Value),
     "wick_compute": (c_int, c_void_p),
-    "wick_data": (c_void_p, c_void_p),
-    "wick_device": (c_char_p, c_void_p),
     "wick_device_wait": (c_int, c_char_p),
-    "wick_dtype_from_name": (c_int, c_char_p),
-    "wick_dtype_of": (c_int, c_void_p),
     "wick_error_code": (c_int,),
     "wick_error_message": (c_char_p,),
-    "wick_eval": (c_void_p, c_char_p, c_void_p, c_size_t, c_void_p),
     "wick_explain": (c_int, c_void_p, Writer, c_void_p),
     "wick_function_call": (c_void_p, c_void_p, Value),
     "wick_function_load": (c_void_p, c_char_p),
     "wick_function_release": (None, c_void_p),
     "wick_function_save": (c_int, c_void_p, c_char_p, c_void_p),
-    "wick_generator_free": (None, c_void_p),
-    "wick_generator_new": (c_void_p, c_uint64),
-    "wick_is_contiguous": (c_bool, c_void_p),
-    "wick_is_meta": (c_bool, c_void_p),
     "wick_isa": (c_char_p,),
     "wick_list_count": (c_int64, c_void_p),
     "wick_list_free": (None, c_void_p),
     "wick_list_get": (c_void_p, c_void_p, c_int64),
-    "wick_list_name": (c_char_p, c_void_p, c_int64),
-    "wick_manual_seed": (None, c_uint64),
     "wick_memory_budget": (c_size_t,),
     "wick_memory_trim": (None,),
     "wick_memory_used": (c_size_t,),
     "wick_meta": (c_void_p, Value, c_int, POINTER(MetaOpts)),
-    "wick_ndim": (c_int, c_void_p),
     "wick_number": (c_void_p, Value),
-    "wick_op_at": (c_void_p, c_size_t),
-    "wick_op_param": (POINTER(RawParam), c_void_p, c_size_t),
-    "wick_op_schema": (POINTER(RawSchema), c_void_p),
-    "wick_release": (None, c_void_p),
+    "wick_op_find": (c_void_p, c_char_p),
     "wick_residence_name": (c_char_p, c_int),
     "wick_residence_of": (c_int, c_void_p),
     "wick_retain": (c_void_p, c_void_p),
@@ -173,9 +117,6 @@ SIGNATURES: dict[str, tuple[Any, ...]] = {
     "wick_set_isa": (c_int, c_char_p),
     "wick_set_memory_budget": (None, c_size_t),
     "wick_set_threads": (c_int, c_int),
-    "wick_shape": (POINTER(c_int64), c_void_p),
-    "wick_storage_offset": (c_int64, c_void_p),
-    "wick_strides": (POINTER(c_int64), c_void_p),
     "wick_sym_check": (c_int, c_void_p, POINTER(Binding), c_size_t),
     "wick_sym_context_free": (None, c_void_p),
     "wick_sym_context_new": (c_void_p,),
@@ -193,28 +134,16 @@ SIGNATURES: dict[str, tuple[Any, ...]] = {
 }
 
 
-@functools.cache
-def load() -> ctypes.CDLL:
-    # Lazy binding lets the generator read an op table whose composites call typed functions that
-    # it has yet to write. ctypes itself always asks for RTLD_NOW, hence the call to dlopen.
-    libc = ctypes.CDLL(None)
-    libc.dlopen.restype = c_void_p
-    libc.dlerror.restype = c_char_p
-    dlerror = libc.dlerror  # looked up first, since a look-up clears the message
-    path = BUILD / "lib" / "libwick.so"
-    handle = libc.dlopen(bytes(path), os.RTLD_LAZY)
-    if not handle:
-        raise OSError(dlerror().decode())
-    return ctypes.CDLL(str(path), handle=handle)
+untyped = ctypes.CDLL(f"{BUILD}/lib/libwick.so")
 
 
 class Library:
-    """Loads the library, and binds each function, on first use."""
+    """Binds each function on first use."""
 
     def __getattr__(self, name: str) -> Any:
         if name not in SIGNATURES:
             raise AttributeError(name)
-        function = getattr(load(), name)
+        function = untyped[name]
         function.restype, *function.argtypes = SIGNATURES[name]
         setattr(self, name, function)
         return function
@@ -223,19 +152,25 @@ class Library:
 lib = Library()
 
 
-class Error(Exception):
-    """The calling thread's latest failure in the library."""
+def last_status() -> Status:
+    return Status(lib.wick_error_code())
 
-    def __init__(self) -> None:
-        self.status = Status(lib.wick_error_code())
-        super().__init__(lib.wick_error_message().decode(errors="replace"))
+
+def last_error() -> wick.Error:
+    """The calling thread's latest failure in the library."""
+    return make_error(last_status(), lib.wick_error_message())
 
 
 def checked(result: int | None) -> int:
-    """Passes on a handle or a dtype, or raises the failure that made it null."""
+    """Passes on a handle, or raises the failure that made it null."""
     if not result:
-        raise Error
+        raise last_error()
     return result
+
+
+def succeed(status: int) -> None:
+    if status:
+        raise last_error()
 
 
 def int64(number: int) -> int:

@@ -1,10 +1,13 @@
-"""Threads, instruction set, memory and the default seed."""
+"""Threads, instruction set and memory."""
 
 import contextlib
 import functools
 from collections.abc import Iterator
 
-from cwick.abi import Error, lib
+from c_api.abi import (
+    lib,
+    succeed,
+)
 
 
 @contextlib.contextmanager
@@ -14,10 +17,10 @@ def using(
     """Changes settings for the length of a `with` block."""
     before = lib.wick_threads(), lib.wick_isa(), lib.wick_memory_budget()
     try:
-        if threads is not None and lib.wick_set_threads(threads):
-            raise Error
-        if isa is not None and lib.wick_set_isa(isa.encode()):
-            raise Error
+        if threads is not None:
+            succeed(lib.wick_set_threads(threads))
+        if isa is not None:
+            succeed(lib.wick_set_isa(isa.encode()))
         if budget is not None:
             lib.wick_set_memory_budget(budget)
         yield
@@ -45,7 +48,3 @@ def memory_used() -> int:
 
 def trim_memory() -> None:
     lib.wick_memory_trim()
-
-
-def manual_seed(seed: int) -> None:
-    lib.wick_manual_seed(seed)

@@ -1,16 +1,20 @@
-"""Deferred work.
-
-with cwick.fusing():
-    squares = cwick.call("square", x)       # pending
-total = cwick.call("sum", squares)          # one pass over x
-"""
+"""Deferred work: wick/fusion.h."""
 
 import contextlib
 import ctypes
 from collections.abc import Iterator
 
-from cwick.abi import Error, Kind, Payload, Value, Writer, checked, lib
-from cwick.tensors import Tensor
+from c_api.abi import (
+    Kind,
+    Payload,
+    Value,
+    Writer,
+    checked,
+    lib,
+    succeed,
+)
+from c_api.tensors import pointer
+from wick import Tensor
 
 
 @contextlib.contextmanager
@@ -26,20 +30,18 @@ def fusing() -> Iterator[None]:
 def set_fusion(enabled: bool | None) -> None:
     """Whether this thread defers at all. None restores the default."""
     value = Value() if enabled is None else Value(Kind.BOOL, 0, Payload(integer=enabled))
-    if lib.wick_set_fusion(value):
-        raise Error
+    succeed(lib.wick_set_fusion(value))
 
 
 def compute(tensor: Tensor) -> Tensor:
     """Gives a pending tensor its memory, and returns it."""
-    if lib.wick_compute(tensor.handle):
-        raise Error
+    succeed(lib.wick_compute(pointer(tensor)))
     return tensor
 
 
 def residence(tensor: Tensor) -> str:
     """One of pending, resident, mapped, moved_out and meta."""
-    return str(lib.wick_residence_name(lib.wick_residence_of(tensor.handle)).decode())
+    return str(lib.wick_residence_name(lib.wick_residence_of(pointer(tensor))).decode())
 
 
 def explain(tensor: Tensor) -> str:
@@ -50,6 +52,5 @@ def explain(tensor: Tensor) -> str:
         text.extend(ctypes.string_at(piece, count))
         return True
 
-    if lib.wick_explain(tensor.handle, Writer(write), None):
-        raise Error
+    succeed(lib.wick_explain(pointer(tensor), Writer(write), None))
     return text.decode()

@@ -2,18 +2,17 @@
 
 from __future__ import annotations
 
-import ctypes
 import os
 from collections.abc import Sequence
 from pathlib import Path
 
-from cwick.abi import Error, Kind, Payload, Value, checked, lib
-from cwick.tensors import Tensor, take_list
-
-
-def _tensors(tensors: Sequence[Tensor]) -> Value:
-    handles = (ctypes.c_void_p * len(tensors))(*(tensor.handle for tensor in tensors))
-    return Value(Kind.TENSORS, len(tensors), Payload(handles=handles))
+from c_api.abi import (
+    checked,
+    lib,
+    succeed,
+)
+from c_api.tensors import take_list, tensors_value
+from wick import Tensor
 
 
 class Function:
@@ -28,15 +27,14 @@ class Function:
 
     @classmethod
     def capture(cls, outputs: Sequence[Tensor], inputs: Sequence[Tensor]) -> Function:
-        return cls(checked(lib.wick_capture(_tensors(outputs), _tensors(inputs))))
+        return cls(checked(lib.wick_capture(tensors_value(outputs), tensors_value(inputs))))
 
     @classmethod
     def load(cls, path: Path) -> Function:
         return cls(checked(lib.wick_function_load(os.fsencode(path))))
 
     def save(self, path: Path) -> None:
-        if lib.wick_function_save(self.handle, os.fsencode(path), None):
-            raise Error
+        succeed(lib.wick_function_save(self.handle, os.fsencode(path), None))
 
     def __call__(self, *inputs: Tensor) -> tuple[Tensor, ...]:
-        return take_list(lib.wick_function_call(self.handle, _tensors(inputs)))
+        return take_list(lib.wick_function_call(self.handle, tensors_value(inputs)))

@@ -1,9 +1,9 @@
 """Expressions and meta tensors. An expression is its text, or a number once it is plain.
 
-x = cwick.meta(["B", "T=128", 64])
-y = cwick.call("reshape", x, ["B*T", -1])
-cwick.layout(y).shape                      # ("B*T", 64)
-cwick.layout(y, {"B": 2, "T": 5}).shape    # (10, 64)
+x = meta(["B", "T=128", 64])
+y = call("reshape", x, ["B*T", -1])
+layout(y).shape                      # ("B*T", 64)
+layout(y, {"B": 2, "T": 5}).shape    # (10, 64)
 """
 
 import ctypes
@@ -12,8 +12,21 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from cwick.abi import Binding, Error, Kind, MetaOpts, Payload, Value, checked, int64, lib
-from cwick.tensors import Tensor
+from c_api.abi import (
+    DTYPES,
+    Binding,
+    Kind,
+    MetaOpts,
+    Payload,
+    Value,
+    checked,
+    int64,
+    last_error,
+    lib,
+    succeed,
+)
+from c_api.tensors import pointer, take
+from wick import Tensor
 
 Size = int | str
 Bindings = Mapping[str, int]
@@ -43,7 +56,7 @@ class Context:
 
 def _checked_value(value: Value) -> Value:
     if value.kind == Kind.UNSET:
-        raise Error
+        raise last_error()
     return value
 
 
@@ -89,8 +102,8 @@ def meta(
     context = Context()
     steps = Value() if strides is None else context.parse(strides)
     opts = MetaOpts(ctypes.sizeof(MetaOpts), steps, context.parse(offset))
-    code = checked(lib.wick_dtype_from_name(dtype.encode()))
-    return Tensor(checked(lib.wick_meta(context.parse(shape), code, opts)))
+    code = DTYPES.index(dtype) + 1
+    return take(lib.wick_meta(context.parse(shape), code, opts))
 
 
 @dataclass(frozen=True)
@@ -108,20 +121,19 @@ def layout(tensor: Tensor, bindings: Bindings | None = None) -> Layout:
     context = Context()
     return Layout(
         tensor.dtype,
-        context.read(lib.wick_sym_shape(tensor.handle), bindings),
-        context.read(lib.wick_sym_strides(tensor.handle), bindings),
-        context.read(_word(lib.wick_sym_storage_offset(tensor.handle)), bindings),
+        context.read(lib.wick_sym_shape(pointer(tensor)), bindings),
+        context.read(lib.wick_sym_strides(pointer(tensor)), bindings),
+        context.read(_word(lib.wick_sym_storage_offset(pointer(tensor))), bindings),
     )
 
 
 def guards(tensor: Tensor) -> list[str]:
     """The conditions that the steps to a meta tensor rest on, in the order that they arose."""
-    context = lib.wick_sym_context_of(tensor.handle)
+    context = lib.wick_sym_context_of(pointer(tensor))
     values = (lib.wick_sym_guard_at(context, i) for i in itertools.count())
     return [_decode(value) for value in itertools.takewhile(lambda value: value.kind, values)]
 
 
 def check_guards(tensor: Tensor, bindings: Bindings) -> None:
     """Raises if the bindings break a guard or a symbol's range. They need not be complete."""
-    if lib.wick_sym_check(lib.wick_sym_context_of(tensor.handle), *_encode(bindings)):
-        raise Error
+    succeed(lib.wick_sym_check(lib.wick_sym_context_of(pointer(tensor)), *_encode(bindings)))

@@ -9,19 +9,21 @@ from collections.abc import Callable, Iterator, Mapping
 from ctypes import POINTER, c_bool, c_char_p, c_int, c_int64, c_size_t, c_void_p
 from typing import Any
 
-from cwick.abi import (
+from c_api.abi import (
     DTYPES,
     SIGNATURES,
-    Error,
     Kind,
     Payload,
     Value,
     checked,
     int64,
     integers_value,
+    last_error,
     lib,
+    succeed,
 )
-from cwick.tensors import Tensor
+from c_api.tensors import pointer, take
+from wick import Tensor
 
 Path = str | os.PathLike[str]
 Warn = ctypes.CFUNCTYPE(None, c_void_p, c_char_p)
@@ -129,7 +131,7 @@ def _field(name: str, value: Any) -> Any:
     return os.fsencode(value) if isinstance(value, str) else value
 
 
-def _options(kind: type[ctypes.Structure], given: Mapping[str, Any]) -> Any:
+def options_of(kind: type[ctypes.Structure], given: Mapping[str, Any]) -> Any:
     """Options go by their names in wick/io.h; `warn` is a function of one line."""
     if unknown := given.keys() - {field[0] for field in kind._fields_}:
         raise TypeError(f"unknown options: {sorted(unknown)}")
@@ -138,7 +140,7 @@ def _options(kind: type[ctypes.Structure], given: Mapping[str, Any]) -> Any:
 
 
 def load(path: Path, **options: Any) -> Tensor:
-    return Tensor(checked(lib.wick_load(os.fsencode(path), _options(LoadOpts, options))))
+    return take(lib.wick_load(os.fsencode(path), options_of(LoadOpts, options)))
 
 
 @dataclasses.dataclass(frozen=True)
@@ -163,14 +165,13 @@ class Archive(Mapping[str, Tensor]):
 
     @classmethod
     def open(cls, path: Path, **options: Any) -> Archive:
-        return cls(checked(lib.wick_archive_open(os.fsencode(path), _options(LoadOpts, options))))
+        return cls(checked(lib.wick_archive_open(os.fsencode(path), options_of(LoadOpts, options))))
 
     @classmethod
     def of(cls, tensors: Mapping[str, Tensor]) -> Archive:
         archive = cls(checked(lib.wick_archive_new()))
         for name, tensor in tensors.items():
-            if lib.wick_archive_add(archive.handle, os.fsencode(name), tensor.handle):
-                raise Error
+            succeed(lib.wick_archive_add(archive.handle, os.fsencode(name), pointer(tensor)))
         return archive
 
     def _entry(self, index: int) -> Entry:
@@ -181,7 +182,7 @@ class Archive(Mapping[str, Tensor]):
     def _index(self, name: str) -> int:
         index = int(lib.wick_archive_find(self.handle, os.fsencode(name)))
         if index < 0:
-            raise KeyError(str(Error()))
+            raise KeyError(str(last_error()))
         return index
 
     @property
@@ -199,20 +200,21 @@ class Archive(Mapping[str, Tensor]):
         return (entry.name for entry in self.entries)
 
     def __getitem__(self, name: str) -> Tensor:
-        return Tensor(checked(lib.wick_archive_load(self.handle, self._index(name))))
+        return take(lib.wick_archive_load(self.handle, self._index(name)))
 
     def whole(self) -> Tensor:
-        return Tensor(checked(lib.wick_archive_whole(self.handle)))
+        return take(lib.wick_archive_whole(self.handle))
 
     def pieces(self, name: str, count: int) -> Iterator[Tensor]:
         """The entry's elements in row-major order, `count` at a time."""
         reader = checked(lib.wick_reader_new(self.handle, self._index(name)))
         try:
-            while (piece := Tensor(checked(lib.wick_reader_next(reader, count)))).shape != (0,):
+            while (piece := take(lib.wick_reader_next(reader, count))).shape != (0,):
                 yield piece
         finally:
             lib.wick_reader_free(reader)
 
     def save(self, path: Path, **options: Any) -> None:
-        if lib.wick_archive_save(self.handle, os.fsencode(path), _options(SaveOpts, options)):
-            raise Error
+        succeed(
+            lib.wick_archive_save(self.handle, os.fsencode(path), options_of(SaveOpts, options))
+        )

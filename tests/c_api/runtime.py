@@ -4,6 +4,7 @@ import contextlib
 import functools
 from collections.abc import Iterator
 
+import wick
 from c_api.abi import (
     lib,
     succeed,
@@ -18,14 +19,14 @@ def using(
     before = lib.wick_threads(), lib.wick_isa(), lib.wick_memory_budget()
     try:
         if threads is not None:
-            succeed(lib.wick_set_threads(threads))
+            wick.set_threads(threads)  # or its calls would put its own count back
         if isa is not None:
             succeed(lib.wick_set_isa(isa.encode()))
         if budget is not None:
             lib.wick_set_memory_budget(budget)
         yield
     finally:
-        lib.wick_set_threads(before[0])
+        wick.set_threads(before[0])
         lib.wick_set_isa(before[1])
         lib.wick_set_memory_budget(before[2])
 

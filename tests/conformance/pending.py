@@ -4,7 +4,7 @@ from numpy.lib.stride_tricks import as_strided
 
 import c_api
 import wick
-from support.operands import Operand, run
+from support.operands import Operand, for_wick
 from support.outcomes import attempt, described
 from support.seeds import some
 
@@ -33,9 +33,14 @@ def with_pending(arg):
     return pending(arg) if isinstance(arg, Operand) else arg
 
 
+def run_in_no_scope(op, *args, **options):
+    """The package would open one, for a pending operand."""
+    return c_api.Call(op, *for_wick(args), **{k: for_wick(v) for k, v in options.items()}).results()
+
+
 def outcome(op, args, options):
     wick.manual_seed(1)
-    results, error = attempt(run, op, *args, **options)
+    results, error = attempt(run_in_no_scope, op, *args, **options)
     return error or [described(result) for result in results]
 
 

@@ -334,7 +334,7 @@ def test_columns_are_rounded_alike_through_a_buffer(op, columns):
     with c_api.fusing():
         pending = wick.neg(x)
     expected = getattr(wick, op)(wick.neg(x), dim=0)
-    assert described(getattr(wick, op)(pending, dim=0)) == described(expected)
+    assert described(c_api.call(op, pending, dim=0)) == described(expected)
 
 
 @pytest.mark.parametrize("source", ["uint8", "int8"])

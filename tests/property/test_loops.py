@@ -70,3 +70,9 @@ def test_a_transpose_too_large_for_the_cache(width, dtype):
     columns = (32 << 20) // 4096 // np.dtype(dtype).itemsize + 5
     x = generator().integers(0, 256, (width, columns), np.uint8).astype(dtype).T
     assert np.array_equal(to_numpy(wick.contiguous(x)), x)
+
+
+def test_the_count_of_threads_that_tests_choose_is_the_one_used():
+    with c_api.using(threads=5):
+        wick.ones([2])
+        assert c_api.lib.wick_threads() == 5

@@ -35,7 +35,7 @@ def test_the_command_runs():
 def test_the_public_names(root):
     public = {name for name in dir(wick) if not name.startswith("_")} - {"array_api"}
     others = "DType Error Tensor TensorLike from_dlpack load load_keys manual_seed save"
-    others += " set_threads tensor Archive eval fuse load_all no_grad"
+    others += " set_threads tensor Archive Generator eval fuse load_all no_grad"
     assert sorted(public) == sorted([*_ops.__all__, *others.split()])
     typed = (root / "include/wick/ops.h").read_text()
     assert set(_ops.__all__) == set(re.findall(r"typedef struct wick_(\w+)_opts", typed))

@@ -110,6 +110,7 @@ gpu-test:
 	WICK_DUMP_KERNELS=$(WICK_BUILD)/kernels tools/pytest.sh $(VENV)/bin/python tests/gpu $(ARGS)
 	$(BUILD)/tests/whole_texts $(BUILD)/kernels
 	$(VENV)/bin/python tools/compile_cuda.py $(BUILD)/kernels
+	PYTHONPATH=$(PYTHONPATH):tools $(VENV)/bin/python tests/gpu/machine_code.py
 
 gpu-check:
 	@tools/gpu_check.sh $(KIT) $(ARGS)

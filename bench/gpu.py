@@ -1,4 +1,4 @@
-"""Reductions and fused chains on a GPU, beside PyTorch there. Exits with 1 if a target is missed.
+"""Reductions, chains and copies on a GPU, beside PyTorch there. Exits with 1 if a target is missed.
 
 With a device other than CUDA, PyTorch runs on the CPU, and the targets say nothing.
 """
@@ -23,13 +23,18 @@ from c_api.abi import lib
 
 REDUCTIONS = ("sum", "mean", "prod", "amax", "argmax", "var", "std", "norm", "count_nonzero")
 TWO_PASS = ("logsumexp",)  # in PyTorch: held to its speed, and not to the bandwidth
+COPIES: dict[str, Callable[[Any], Any]] = {
+    "transpose": lambda x: x.T.contiguous(),
+    "softmax": lambda x: x.softmax(1),
+}
+LEAST_SHARES = {"transpose": 0.7, "softmax": 0.8}
 ROUNDS = 3
 
 
 @dataclass(frozen=True)
 class Timing:
     name: str
-    read: int  # bytes
+    read: int  # bytes, with those written where they count
     wick: float  # seconds
     torch: float
 
@@ -126,6 +131,16 @@ class Bench:
                 theirs = functools.partial(getattr(torch, op), flat.view(shape), dim=dim)
                 yield self.race(name, flat.nbytes, ours, theirs)
 
+    def copies(self) -> Iterator[Timing]:
+        """These write as much as they read."""
+        x = torch.randn(self.side, self.side, device=self.torch_device)
+        uploaded = self.for_wick(x)
+        for name, steps in COPIES.items():
+            if self.wanted in name:
+                ours, theirs = (functools.partial(steps, each) for each in (uploaded, x))
+                check(name, ours(), steps(x.double()))
+                yield self.race(name, 2 * x.nbytes, ours, theirs)
+
     def chain(self, chain: Chain) -> Timing:
         shape, where = (self.side, self.side), self.torch_device
         inputs = [
@@ -170,7 +185,12 @@ def main() -> None:
     chains = [bench.chain(chain) for chain in CHAINS if args.filter in chain.name]
 
     shares = {t.name: t.read / t.wick / bandwidth for t in one_pass}
+    copies = {t.name: t.read / t.wick / bandwidth for t in bench.copies()}
     targets = (
+        *(
+            Target(f"{name}, share of the bandwidth", {name: share}, LEAST_SHARES[name])
+            for name, share in copies.items()
+        ),
         Target("one-pass reductions, least share of the bandwidth", shares, 0.85),
         Target("reductions, least speed over PyTorch", over_torch(one_pass + others), 0.9),
         Target("chains, least speed over eager PyTorch", over_torch(chains), 2.5),

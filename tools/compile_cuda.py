@@ -16,31 +16,47 @@ OPTIONS = b"""--gpu-architecture=sm_90 --std=c++17 --fmad=false --ftz=false --pr
 FAILURES_SHOWN = 5
 
 
+def from_wheels(pattern: str) -> list[Path]:
+    """Files of NVIDIA's packages."""
+    found = {path for folder in sys.path for path in Path(folder).glob(f"nvidia/*/{pattern}")}
+    if not found:
+        raise SystemExit(f"compile_cuda: there is no {pattern}; run tools/setup.sh gpu")
+    return sorted(found)
+
+
 @functools.cache
 def nvrtc() -> ctypes.CDLL:
-    """From NVIDIA's wheel. It finds its builtins only if they are loaded already."""
-    for folder in sys.path:
-        for path in Path(folder).glob("nvidia/*/lib/libnvrtc.so.*"):
-            for builtins in path.parent.glob("libnvrtc-builtins.so.*"):
-                ctypes.CDLL(str(builtins))
-            return ctypes.CDLL(str(path))
-    raise SystemExit("compile_cuda: install the wheel nvidia-cuda-nvrtc")
+    """It finds its builtins only if they are loaded already."""
+    for builtins in from_wheels("lib/libnvrtc-builtins.so.*"):
+        ctypes.CDLL(str(builtins))
+    return ctypes.CDLL(str(from_wheels("lib/libnvrtc.so.*")[0]))
+
+
+def compiled(source: bytes, name: str, *more_options: bytes) -> tuple[bytes, str]:
+    """The code, which is empty if the program is refused, and the compiler's log."""
+    program = ctypes.c_void_p()
+    if nvrtc().nvrtcCreateProgram(ctypes.byref(program), source, name.encode(), 0, None, None):
+        return b"", "NVRTC cannot start"
+    options = [*OPTIONS, *more_options]
+    array = (ctypes.c_char_p * len(options))(*options)
+    failed = nvrtc().nvrtcCompileProgram(program, len(options), array)
+
+    def part(kind: str) -> bytes:
+        size = ctypes.c_size_t()
+        nvrtc()[f"nvrtcGet{kind}Size"](program, ctypes.byref(size))
+        text = ctypes.create_string_buffer(size.value)
+        nvrtc()[f"nvrtcGet{kind}"](program, text)
+        return text.raw
+
+    both = b"" if failed else part("CUBIN"), part("ProgramLog").decode()
+    nvrtc().nvrtcDestroyProgram(ctypes.byref(program))
+    return both
 
 
 def complaint(path: Path) -> str:
     """The compiler's log if it refuses the program, and else nothing."""
-    program, size = ctypes.c_void_p(), ctypes.c_size_t()
-    if nvrtc().nvrtcCreateProgram(
-        ctypes.byref(program), path.read_bytes(), bytes(path), 0, None, None
-    ):
-        return f"{path}: NVRTC cannot start"
-    options = (ctypes.c_char_p * len(OPTIONS))(*OPTIONS)
-    status = nvrtc().nvrtcCompileProgram(program, len(OPTIONS), options)
-    nvrtc().nvrtcGetProgramLogSize(program, ctypes.byref(size))
-    log = ctypes.create_string_buffer(size.value)
-    nvrtc().nvrtcGetProgramLog(program, log)
-    nvrtc().nvrtcDestroyProgram(ctypes.byref(program))
-    return f"{path}: error {status}\n{log.value.decode()}" if status else ""
+    code, log = compiled(path.read_bytes(), str(path))
+    return "" if code else f"{path}:\n{log}"
 
 
 def main() -> None:

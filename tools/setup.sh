@@ -120,7 +120,7 @@ list_needs() {
         wheels+=(scikit_learn)
         ;;
     gpu)
-        wheels+=(nvidia_cuda_nvrtc)
+        wheels+=(nvidia_cuda_nvrtc nvidia_cuda_nvdisasm)
         ;;
     fuzz)
         need_program clang

@@ -1,5 +1,6 @@
 /* Trains a 784-256-10 network on Fashion-MNIST to over 87% test accuracy, as fashion_mnist.sh does.
  * Usage: fashion_mnist [TRAINING_IMAGES [EPOCHS [CHECKPOINT]]], by default 60000 and 2.
+ * WICK_DEVICE=cuda trains on a GPU, from which a step copies back only its loss.
  *
  * A call that is given NULL fails and keeps the first error, so a chain needs one check. */
 #include <stdio.h>
@@ -20,6 +21,11 @@ typedef struct trainer {
     long step, steps;
 } trainer;
 
+static wick_value device(void) {
+    const char *name = getenv("WICK_DEVICE");
+    return WICK_STRING(name && *name ? name : "cpu");
+}
+
 static wick_tensor *load_file(wick_scope *scope, const char *set, const char *what, long count) {
     const char *folder = getenv("FASHION_MNIST");
     char path[4096];
@@ -32,17 +38,21 @@ static wick_tensor *load_file(wick_scope *scope, const char *set, const char *wh
 static bool load_set(wick_scope *scope, const char *set, long count, data_set *loaded) {
     wick_tensor *images = load_file(scope, set, "images-idx3", count);
     wick_tensor *labels = load_file(scope, set, "labels-idx1", count);
+    images = wick_own(scope, wick_to(images, WICK_OPTS(wick_to_opts, .device = device())));
     loaded->images = wick_own(scope, wick_reshape(images, WICK_INTS(count, 784), NULL));
     loaded->labels =
-        wick_own(scope, wick_to(labels, WICK_OPTS(wick_to_opts, .dtype = WICK_DTYPE(WICK_INT64))));
+        wick_own(scope, wick_to(labels, WICK_OPTS(wick_to_opts, .dtype = WICK_DTYPE(WICK_INT64),
+                                                  .device = device())));
     return loaded->images && loaded->labels;
 }
 
 static wick_module *new_model(void) {
     wick_module *layers[3];
-    layers[0] = wick_module_new("linear", WICK_ARGS({NULL, WICK_INT(784)}, {NULL, WICK_INT(256)}));
+    layers[0] = wick_module_new(
+        "linear", WICK_ARGS({NULL, WICK_INT(784)}, {NULL, WICK_INT(256)}, {"device", device()}));
     layers[1] = wick_module_new("relu", NULL, 0);
-    layers[2] = wick_module_new("linear", WICK_ARGS({NULL, WICK_INT(256)}, {NULL, WICK_INT(10)}));
+    layers[2] = wick_module_new(
+        "linear", WICK_ARGS({NULL, WICK_INT(256)}, {NULL, WICK_INT(10)}, {"device", device()}));
     wick_module *model = wick_sequential(layers, 3);
     for (int i = 0; i < 3; i++) wick_module_release(layers[i]);
     return model;
@@ -77,7 +87,8 @@ static bool train_batch(trainer *self, wick_tensor *rows) {
 }
 
 static bool train_epoch(trainer *self, long count) {
-    wick_tensor *order = wick_randperm(WICK_INT(count), NULL);
+    wick_tensor *order =
+        wick_randperm(WICK_INT(count), WICK_OPTS(wick_randperm_opts, .device = device()));
     wick_list *batches = wick_split(order, WICK_INT(BATCH), NULL);
     bool ok = batches;
     for (int64_t i = 0; ok && i < wick_list_count(batches); i++)

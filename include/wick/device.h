@@ -22,6 +22,7 @@ typedef struct wick_device_info {
     size_t cached;        /* bytes that a GPU keeps for reuse, and gives up when they are needed */
     int64_t launches;     /* kernels that this process has run on a GPU */
     int64_t compilations; /* kernels that it has compiled, not having found them on disk */
+    int64_t uploaded, downloaded; /* bytes that it has copied to a GPU, and back */
 } wick_device_info;
 
 WICK_API wick_status wick_device_describe(const char *name, wick_device_info *info);

@@ -119,7 +119,7 @@ static bool accumulate(wick_tensor **total, wick_tensor *more) {
 
 /* Takes over the gradient. */
 static bool send_to_leaf(pass *p, wick_tensor *leaf, wick_tensor *gradient) {
-    wk_word *entry = wk_map_add(&p->by_leaf, (const void *)&leaf->history, sizeof(void *));
+    wk_map_value *entry = wk_map_add(&p->by_leaf, (const void *)&leaf->history, sizeof(void *));
     if (!entry) return advance(&gradient, NULL);
     if (!entry->pointer) entry->pointer = &p->deliveries[p->delivery_count++];
     delivery *d = entry->pointer;

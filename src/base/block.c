@@ -33,6 +33,8 @@ static struct {
     int idle_count; /* how many of the oldest the janitor saw on its last round too */
     size_t bytes;
     bool janitor_running;
+    _Atomic(wk_sweep_fn *) other;
+    bool other_has_grown; /* since the janitor's last round */
 } cache = {.lock = PTHREAD_MUTEX_INITIALIZER};
 
 /* Eight classes to each power of two. The pages past the end of the request stay untouched. */
@@ -110,10 +112,14 @@ static void unlock_cache(void) { pthread_mutex_unlock(&cache.lock); }
 static void *janitor(void *unused) {
     for (bool running = true; running;) {
         sleep(IDLE_SECONDS);
+        wk_sweep_fn *other = cache.other;
+        bool other_holds_some = other && other(true);
         lock_cache();
         while (cache.idle_count > 0) system_release(take(0));
         cache.idle_count = cache.count;
-        running = cache.janitor_running = cache.count > 0;
+        running = cache.janitor_running =
+            cache.count > 0 || other_holds_some || cache.other_has_grown;
+        cache.other_has_grown = false;
         unlock_cache();
     }
     return unused;
@@ -128,7 +134,18 @@ __attribute__((constructor)) static void prepare_for_forks(void) {
     pthread_atfork(lock_cache, unlock_cache, after_fork_in_child);
 }
 
+void wk_set_other_cache(wk_sweep_fn *sweep) { cache.other = sweep; }
+
+void wk_sweep_later(void) {
+    lock_cache();
+    cache.other_has_grown = true;
+    if (!cache.janitor_running) cache.janitor_running = wk_start_thread(janitor);
+    unlock_cache();
+}
+
 void wick_memory_trim(void) {
+    wk_sweep_fn *other = cache.other;
+    if (other) other(false);
     lock_cache();
     while (cache.count > 0) system_release(take(0));
     unlock_cache();

@@ -12,7 +12,7 @@ typedef struct wk_map_slot {
         const char *borrowed;
     };
     uint32_t length, hash; /* the hash is 0 only in a free slot */
-    wk_word value;
+    wk_map_value value;
 } slot;
 
 uint64_t wk_hash(uint64_t seed, const void *bytes, size_t length) {
@@ -47,12 +47,12 @@ static void put_back(const wk_map *map, slot moved) {
     map->slots[at & (map->capacity - 1)] = moved;
 }
 
-wk_word *wk_map_find(const wk_map *map, const void *key, size_t length) {
+wk_map_value *wk_map_find(const wk_map *map, const void *key, size_t length) {
     slot *s = map->count ? probe(map, key, length, hash_of(key, length)) : NULL;
     return s && s->hash ? &s->value : NULL;
 }
 
-wk_word *wk_map_add(wk_map *map, const void *key, size_t length) {
+wk_map_value *wk_map_add(wk_map *map, const void *key, size_t length) {
     if (4 * map->count >= 3 * map->capacity) {
         wk_map grown = {NULL, map->count, map->capacity ? 2 * map->capacity : 16};
         if (!(grown.slots = wk_calloc(grown.capacity, sizeof(slot)))) return NULL;

@@ -9,10 +9,10 @@
 
 enum { WK_MAP_HELD = 16 };
 
-typedef union wk_word {
+typedef union wk_map_value {
     int64_t number;
     void *pointer;
-} wk_word;
+} wk_map_value;
 
 typedef struct wk_map {
     struct wk_map_slot *slots; /* released with free() */
@@ -22,10 +22,10 @@ typedef struct wk_map {
 uint64_t wk_hash(uint64_t seed, const void *bytes, size_t length);
 
 /* NULL if the key is not there. Sets no error. */
-wk_word *wk_map_find(const wk_map *map, const void *key, size_t length);
+wk_map_value *wk_map_find(const wk_map *map, const void *key, size_t length);
 
 /* The key's value, which is 0 if it is new. NULL without memory. */
-wk_word *wk_map_add(wk_map *map, const void *key, size_t length);
+wk_map_value *wk_map_add(wk_map *map, const void *key, size_t length);
 
 /* The key must be there. The last one takes the map's memory with it. */
 void wk_map_remove(wk_map *map, const void *key, size_t length);

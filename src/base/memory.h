@@ -20,6 +20,14 @@ bool wk_make_room(void *array_pointer, int64_t count, size_t size);
 void *wk_block_alloc(size_t bytes);
 void wk_block_free(void *block, size_t bytes);
 
+/* A cache besides that of blocks, which is emptied when this one is. With `only_if_idle` it gives
+ * up what it has not used since the last such call. It says whether it still holds some. */
+typedef bool wk_sweep_fn(bool only_if_idle);
+void wk_set_other_cache(wk_sweep_fn *sweep);
+
+/* For that cache, when it has taken something. */
+void wk_sweep_later(void);
+
 /* So many small things of one kind, such as a file's entries, are bookkeeping. The rest count. */
 enum { WK_UNCOUNTED_ITEMS = 1024 };
 

@@ -28,13 +28,13 @@ typedef struct walk {
 } walk;
 
 static int64_t known_value(const walk *w, const void *owner, int64_t part) {
-    const wk_word *value = wk_map_find(&w->values, &(key){owner, part}, sizeof(key));
+    const wk_map_value *value = wk_map_find(&w->values, &(key){owner, part}, sizeof(key));
     return value ? value->number : NO_VALUE;
 }
 
 /* As the next value to be set. */
 static bool remember(walk *w, const void *owner, int64_t part) {
-    wk_word *value = wk_map_add(&w->values, &(key){owner, part}, sizeof(key));
+    wk_map_value *value = wk_map_add(&w->values, &(key){owner, part}, sizeof(key));
     if (value) value->number = w->function->value_count;
     return value;
 }
@@ -43,7 +43,7 @@ static bool remember(walk *w, const void *owner, int64_t part) {
  * view. */
 static int64_t part_of_constant(const walk *w, const wick_tensor *tensor) {
     for (int64_t part = sym_value(tensor->layout.offset);; part++) {
-        const wk_word *found =
+        const wk_map_value *found =
             wk_map_find(&w->constants, &(key){tensor->storage, part}, sizeof(key));
         const wick_tensor *known = found ? found->pointer : tensor;
         if (known == tensor ||
@@ -54,7 +54,7 @@ static int64_t part_of_constant(const walk *w, const wick_tensor *tensor) {
 
 static bool remember_constant(walk *w, const wick_tensor *tensor) {
     int64_t part = part_of_constant(w, tensor);
-    wk_word *known = wk_map_add(&w->constants, &(key){tensor->storage, part}, sizeof(key));
+    wk_map_value *known = wk_map_add(&w->constants, &(key){tensor->storage, part}, sizeof(key));
     if (known) known->pointer = (void *)tensor;
     return known && remember(w, tensor->storage, part);
 }

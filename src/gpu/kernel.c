@@ -4,58 +4,60 @@
 #include "base/memory.h"
 
 #include <stdarg.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum {
     SMALL_WORK = 1 << 16,
-    MOST_WORDS_BY_VALUE = 64, /* with the buffers, within the 1024 bytes that OpenCL promises */
-    NARROW_LIMIT = 1 << 30,   /* leaves a 32-bit position room to step past the end */
+    NARROW_LIMIT = 1 << 30, /* leaves a 32-bit position room to step past the end */
 };
 
-void wk_kernel_begin(wk_kernel *k, wk_device *device, int64_t work) {
-    *k = (wk_kernel){device, work, .small = work<SMALL_WORK, .wide = work> NARROW_LIMIT};
-}
+bool wk_is_small_work(int64_t work) { return work < SMALL_WORK; }
 
-static bool make_room(wk_kernel *k, size_t more) {
-    if (k->failed || k->length + more < k->capacity) return !k->failed;
-    size_t capacity = 2 * (k->length + more) + 4096;
-    char *text = wk_realloc_array(k->text, capacity, 1);
-    k->failed = !text;
-    if (text) k->text = text;
-    if (text) k->capacity = capacity;
-    return !k->failed;
+void wk_kernel_begin(wk_kernel *k, wk_device *device, int64_t work) {
+    *k = (wk_kernel){device, work, .small = wk_is_small_work(work), .wide = (work > NARROW_LIMIT)};
 }
 
 void wk_emit(wk_kernel *k, const char *format, ...) {
-    enum { USUAL_LINE = 512 };
-    for (size_t length = USUAL_LINE; make_room(k, length + 2);) {
-        va_list arguments;
-        va_start(arguments, format);
-        length = (size_t)vsnprintf(k->text + k->length, k->capacity - k->length, format, arguments);
-        va_end(arguments);
-        if (k->length + length + 2 >= k->capacity) continue;
-        memcpy(k->text + k->length + length, "\n", 2);
-        k->length += length + 1;
-        return;
-    }
-}
-
-wk_code wk_code_of(const char *format, ...) {
-    wk_code symbol;
     va_list arguments;
     va_start(arguments, format);
-    (void)vsnprintf(symbol.text, sizeof symbol.text, format, arguments);
+    wk_script_add_line(&k->script, format, arguments);
     va_end(arguments);
-    return symbol;
+}
+
+/* Every launch makes dozens, for which snprintf would take longer than the driver does. */
+wk_code wk_code_of(const char *format, ...) {
+    wk_code code;
+    char *to = code.text, *const end = to + sizeof code.text - 1, digits[12] = "";
+    va_list arguments;
+    va_start(arguments, format);
+    for (const char *at = format; *at && to < end; at++) {
+        if (*at != '%') {
+            *to++ = *at;
+            continue;
+        }
+        const char *part;
+        if (*++at == 's') {
+            part = va_arg(arguments, const char *);
+        } else {
+            char *first = digits + sizeof digits - 1;
+            unsigned number = va_arg(arguments, unsigned);
+            do *--first = (char)('0' + number % 10);
+            while (number /= 10);
+            part = first;
+        }
+        while (*part && to < end) *to++ = *part++;
+    }
+    va_end(arguments);
+    *to = '\0';
+    return code;
 }
 
 wk_code wk_fresh(wk_kernel *k) { return wk_code_of("v%d", k->symbols++); }
 
 static int add_word(wk_kernel *k, int64_t value) {
     if (k->word_count == k->word_capacity) {
-        int capacity = 2 * k->word_capacity + MOST_WORDS_BY_VALUE;
+        int capacity = 2 * k->word_capacity + 64;
         int64_t *words = wk_realloc_array(k->words, (size_t)capacity, sizeof *words);
         k->failed |= !words;
         if (!words) return 0;
@@ -69,6 +71,25 @@ static int add_word(wk_kernel *k, int64_t value) {
 wk_code wk_word(wk_kernel *k, int64_t value) {
     k->wide |= value > NARROW_LIMIT || value < -NARROW_LIMIT;
     return wk_code_of("((position)WORD(%d))", add_word(k, value));
+}
+
+wk_code wk_setting(wk_kernel *k, int value) {
+    return k->small ? wk_word(k, value) : wk_code_of("%d", value);
+}
+
+/* By Granlund and Montgomery's multiplier and shift, which hold for any 31-bit number. */
+wk_code wk_emit_quotient(wk_kernel *k, const char *number, wk_code divisor, int64_t value) {
+    wk_code quotient = wk_fresh(k);
+    if (k->small) {
+        wk_emit(k, "position %s = (quantity)(%s) / (quantity)%s;", quotient.text, number,
+                divisor.text);
+        return quotient;
+    }
+    int shift = value > 1 ? 64 - __builtin_clzll((uint64_t)value - 1) : 0;
+    int64_t multiplier = shift > 30 ? 0 : (((INT64_C(1) << shift) - value) << 32) / value + 1;
+    wk_emit(k, "position %s = QUOTIENT(%s, %s, %s);", quotient.text, number, divisor.text,
+            wk_long_word(k, (int64_t)shift << 32 | multiplier).text);
+    return quotient;
 }
 
 wk_code wk_long_word(wk_kernel *k, int64_t value) {
@@ -87,12 +108,15 @@ wk_code wk_element_word(wk_kernel *k, const void *element, wick_dtype dtype) {
 /* A storage that comes twice gets two arguments, so that the text does not depend on that. */
 wk_code wk_buffer(wk_kernel *k, wk_storage *storage, wick_dtype dtype) {
     k->wide |= (int64_t)storage->bytes / wk_itemsize(dtype) > NARROW_LIMIT;
-    if (k->buffer_count == WK_MAX_BUFFERS)
+    int b = 0;
+    while (b < k->reusable && k->buffers[b] != storage) b++;
+    if (b == k->reusable) b = k->buffer_count;
+    if (b == WK_MAX_BUFFERS)
         k->failed =
             !wk_fail(WICK_ERROR_OVERFLOW, "a kernel takes %d tensors at most", WK_MAX_BUFFERS);
-    else
+    else if (b == k->buffer_count)
         k->buffers[k->buffer_count++] = wk_storage_retain(storage);
-    return wk_code_of("((GLOBAL %s *)buffer%d)", wk_type_name(dtype), k->buffer_count - 1);
+    return wk_code_of("((GLOBAL %s *)buffer%d)", wk_type_name(dtype), b);
 }
 
 const char *wk_type_name(wick_dtype dtype) {
@@ -126,7 +150,7 @@ wk_code wk_reducer_name(wick_dtype element, wick_dtype lane, const char *name) {
 /* Many words go through a buffer, and leave one unused in their place. */
 static void pass_words(wk_kernel *k, wk_kernel *whole) {
     if (k->word_count == 0) add_word(k, 0);
-    if (k->word_count <= MOST_WORDS_BY_VALUE) {
+    if (k->word_count + k->buffer_count <= k->device->most_arguments) {
         wk_emit(whole, "#define WORD(i) given.at[i]");
         return;
     }
@@ -147,17 +171,20 @@ static bool launch(wk_kernel *k, int64_t groups) {
             k->wide ? "long" : "int");
     wk_emit(&whole, "typedef struct { long at[%d]; } words;\nKERNEL wick_kernel(", k->word_count);
     for (int b = 0; b < k->buffer_count; b++) wk_emit(&whole, "GLOBAL char *buffer%d,", b);
-    wk_emit(&whole, "words given) {\n%s}", k->text);
-    wk_launch order = {whole.text, groups, k->buffers, k->buffer_count, k->words, k->word_count};
-    bool done = !k->failed && !whole.failed && wk_gpu_launch(k->device, &order);
-    free(whole.text);
+    wk_emit(&whole, "words given) {");
+    wk_emit(k, "}");
+    wk_script_append(&whole.script, k->script.bytes, k->script.length);
+    wk_launch order = {&whole.script, groups, k->buffers, k->buffer_count, k->words, k->word_count};
+    bool done =
+        !k->failed && !k->script.failed && !whole.script.failed && wk_gpu_launch(k->device, &order);
+    free(whole.script.bytes);
     return done;
 }
 
 bool wk_kernel_run(wk_kernel *k, int64_t groups) {
     bool done = !k->failed && (groups == 0 || launch(k, groups));
     for (int b = 0; b < k->buffer_count; b++) wk_storage_release(k->buffers[b]);
-    free(k->text);
+    free(k->script.bytes);
     free(k->words);
     return done;
 }

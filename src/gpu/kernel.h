@@ -27,12 +27,12 @@ typedef struct wk_kernel {
     bool small; /* so that compiling costs more than running: one text should serve many calls */
     bool wide;  /* positions need 64 bits */
     int symbols;
-    char *text;
-    size_t length, capacity;
+    wk_script script;
     int64_t *words;
     int word_count, word_capacity;
     wk_storage *buffers[WK_MAX_BUFFERS];
     int buffer_count;
+    int reusable; /* so many of the first serve again, for a chain that is emitted twice */
 } wk_kernel;
 
 /* A variable or a short expression. */
@@ -41,21 +41,30 @@ typedef struct wk_code {
 } wk_code;
 
 /* `work` is how many elements it will visit. */
+bool wk_is_small_work(int64_t work);
 void wk_kernel_begin(wk_kernel *k, wk_device *device, int64_t work);
 
 /* Launches the groups, if there are any, and frees the kernel's memory. */
 bool wk_kernel_run(wk_kernel *k, int64_t groups);
 
-/* Adds a line to the kernel's body. */
+/* Adds a line to the kernel's body. The format is as gpu/script.h says. */
 WK_PRINTF(2) void wk_emit(wk_kernel *k, const char *format, ...);
 
 wk_code wk_fresh(wk_kernel *k);
+
+/* With %s, and %d for a number that is not negative. */
 WK_PRINTF(1) wk_code wk_code_of(const char *format, ...);
 
 /* An argument as a `position`, as a long, and as the element that its first bytes hold. */
 wk_code wk_word(wk_kernel *k, int64_t value);
 wk_code wk_long_word(wk_kernel *k, int64_t value);
 wk_code wk_element_word(wk_kernel *k, const void *element, wick_dtype dtype);
+
+/* One of few values: a word in a small kernel, and else a constant. */
+wk_code wk_setting(wk_kernel *k, int value);
+
+/* Of a position that is not negative, and a word that has `value`, which is positive. */
+wk_code wk_emit_quotient(wk_kernel *k, const char *number, wk_code divisor, int64_t value);
 
 /* The memory of a storage that is on the device and not pending, as an array of `dtype`. */
 wk_code wk_buffer(wk_kernel *k, wk_storage *storage, wick_dtype dtype);
@@ -89,9 +98,11 @@ typedef struct wk_place {
     const wk_grid *outer;
     const char *outer_index;
     int width;
+    bool is_aligned; /* the caller sees to it that they are a run, from a multiple of `width` */
 } wk_place;
 
-/* The storage may be pending, and then its chain is computed in place; or it may be the CPU's, and
+/* The storage may be pending, and then its chain is computed in place, once what that waits for
+ * has been; or it may be the CPU's, and
  * then the element at `start` stands for all. Wide loads are used where the place allows. */
 wk_code wk_emit_read(wk_kernel *k, wk_storage *storage, wick_dtype dtype, const wk_place *place);
 

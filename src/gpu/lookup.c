@@ -104,10 +104,14 @@ static bool scatter(lookup *l) {
 
 bool wk_gpu_look_up(wk_gpu_lookup *job, bool *in_range) {
     wk_iter_arrange(&job->it);
-    lookup l = {job, new_zeros(job->table->device, 1)};
+    wk_device *device = job->table->device;
+    bool is_safe = wk_is_known_below(job->index, job->entries);
+    lookup l = {job, is_safe ? device->new_storage(device, sizeof(int32_t)) : new_zeros(device, 1)};
     int32_t alarm = 0;
     bool done = l.alarm && (job->scatter ? scatter(&l) : gather(&l)) &&
-                wk_gpu_download(&alarm, l.alarm, 0, sizeof alarm);
+                (is_safe || wk_gpu_download(&alarm, l.alarm, 0, sizeof alarm));
+    if (!job->scatter && !wk_is_pending(job->table))
+        job->values->index_limit = job->table->index_limit;
     wk_storage_release(l.alarm);
     wk_storage_release(l.winners);
     *in_range = !alarm;

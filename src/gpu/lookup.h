@@ -15,6 +15,6 @@ typedef struct wk_gpu_lookup {
     bool contested; /* it matters which write is the last; then there are INT32_MAX steps at most */
 } wk_gpu_lookup;
 
-/* An index out of range reads and writes nothing, and clears `in_range`. It waits for the device.
- */
+/* An index out of range reads and writes nothing, and clears `in_range`. It waits for the device,
+ * unless the index is known to be in range. A gather fills all of the storage of its values. */
 bool wk_gpu_look_up(wk_gpu_lookup *job, bool *in_range);

@@ -1,4 +1,4 @@
-/* Matrix products, on devices whose driver has a library for them. */
+/* Matrix products, by the driver's library or else by a kernel of our own. */
 #pragma once
 
 #include "tensor/device.h"
@@ -23,3 +23,4 @@ bool wk_gpu_multiplies(wk_device *device, wick_dtype dtype);
 
 /* Halves are summed in float32, and float32 keeps all of its bits. */
 bool wk_gpu_multiply(wk_device *device, const wk_gpu_product *product);
+bool wk_gpu_multiply_by_tiles(wk_device *device, const wk_gpu_product *product);

@@ -1,229 +1,216 @@
-/* One kernel serves every layout, and both stages.
- *
- * A group's threads are `places` results by `lanes` that share each of them, arranged so that
- * neighbouring threads read neighbouring memory. A lane absorbs every so many elements, and the
- * lanes merge in a tree. When groups share a result too, they leave their states in memory, and a
- * second launch merges those. The order depends on shape and layout alone, and nothing is atomic.
- */
-#include "gpu/reduce.h"
+/* Planning the kernels of gpu/reduce_kernel.h. */
+#include "gpu/reduce_kernel.h"
 
-#include "gpu/kernel.h"
+#include "base/memory.h"
 #include "plan/reduce_plan.h"
+#include "tensor/cuts.h"
+
+#include <stdlib.h>
+#include <string.h>
 
 enum {
     ENOUGH_GROUPS = 2048, /* several waves on the largest GPUs */
-    LEAST_ROUNDS = 16,    /* of a lane's loop, to be worth a split */
+    LANE_ROUNDS = 8,      /* of a lane's loop, to be worth its merge */
+    SPLIT_ROUNDS = 16,    /* and to be worth a split */
     WARP = 32,
+    MOST_SLOTS = 12, /* of the sinks of a kernel, whose states are in registers */
 };
 
-typedef struct plan {
-    const wk_reduction *reduction;
-    const wk_reduce_kernel *kernel;
-    wick_iter kept, reduced;
-    bool along;
-    int held, taken; /* results that a thread holds, and elements of each that it takes at once */
-    int64_t splits;
-    wk_storage *partials; /* [split][slot][result] */
-} plan;
-
-/* How one launch shares out a group. */
-typedef struct stage {
-    bool merges; /* the partial states, in place of reading the inputs */
-    int64_t lanes, places, blocks, splits;
-} stage;
-
 bool wk_gpu_can_reduce(const wk_reduction *r, const wk_device *device) {
-    const wk_reduce_kernel *kernel = wk_reduce_kernel_for(r);
+    const wk_reduce_kernel *kernel = wk_plain_kernel_for(r);
     bool splits_integers = (r->of_difference && r->read_as == WICK_INT64) ||
                            (kernel->element == WICK_INT64 && kernel->lane == WICK_FLOAT64);
-    return device->has_float64 && kernel->traits && !splits_integers &&
+    return device->has_float64 && kernel->traits && !splits_integers && !wk_minds_too_few(r) &&
            sym_value(wk_numel(r->shape)) > 0;
 }
 
-static wk_code name_of(const plan *p, const char *name) {
-    return wk_reducer_name(p->kernel->element, p->kernel->lane, name);
-}
-
-static wk_code step_of(const plan *p, const char *step) {
-    return name_of(p, wk_code_of("%s_%s", p->kernel->traits().name, step).text);
-}
-
-static void emit_start(wk_kernel *k, const plan *p, const stage *s) {
-    const wk_reduce_args *args = &p->reduction->args;
-    wk_code lanes = wk_word(k, s->lanes);
-    wk_code blocks = wk_word(k, s->blocks);
-    wk_code places = wk_word(k, s->places);
-    bool along = p->along && s->lanes > 1;
-    wk_emit(k, "typedef %s vec;\nenum { SLOTS = %d, HELD = %d };", name_of(p, "vec").text,
-            p->kernel->slots, p->held);
-    wk_emit(k, "SHARED vec exchange[SLOTS][%d];", WK_GROUP_SIZE);
-    wk_emit(k, "position lanes = %s, lane_step = %s;", lanes.text,
-            wk_word(k, along ? 1 : s->places).text);
-    wk_emit(k, "position lane = THREAD / lane_step %% lanes, split = GROUP / %s;", blocks.text);
-    wk_emit(k, "position place = THREAD / %s %% %s;", wk_word(k, along ? s->lanes : 1).text,
-            places.text);
-    wk_emit(k, "position result = (GROUP %% %s * %s + place) * HELD;", blocks.text, places.text);
-    wk_emit(k, "position results = %s;\nbool live = result < results;",
-            wk_word(k, p->kept.numel).text);
-    wk_emit(k, "vec s[HELD][%d], other[%d];\n%s in;", WK_MAX_SLOTS, WK_MAX_SLOTS,
-            name_of(p, "datum").text);
-    wk_emit(k, "in.x = in.y = in.index = 0;");
-    const double reals[] = {(double)p->reduced.numel, args->p, args->q};
-    const int64_t integers[] = {args->low, args->high, args->flags};
-    for (int i = 0; i < 3; i++) {
-        wk_emit(k, "in.args.%s = %s;", (const char *[]){"count", "p", "q"}[i],
-                wk_element_word(k, &reals[i], WICK_FLOAT64).text);
-        wk_emit(k, "in.args.%s = %s;", (const char *[]){"low", "high", "flags"}[i],
-                wk_long_word(k, integers[i]).text);
-    }
-    wk_emit(k, "GLOBAL vec *partials = %s;", wk_buffer(k, p->partials, p->kernel->lane).text);
-}
-
-static wk_code emit_input(wk_kernel *k, const plan *p, int input) {
-    const wick_tensor *tensor = p->reduction->inputs[input];
-    wick_dtype dtype = wk_dtype(tensor);
-    wk_grid kept = wk_grid_of(&p->kept, input, dtype);
-    wk_grid reduced = wk_grid_of(&p->reduced, input, dtype);
-    int width = p->held * p->taken;
-    int64_t start = sym_value(tensor->layout.offset);
-    wk_place place = p->held > 1 ? (wk_place){start, &kept, "result", &reduced, "at", width}
-                                 : (wk_place){start, &reduced, "at", &kept, "result", width};
-    wk_code values = wk_emit_read(k, tensor->storage, dtype, &place);
-    return wk_emit_convert_via(k, values, dtype, p->reduction->read_as, p->kernel->lane, width);
-}
-
-/* A lane with no element of its own starts from the first, and absorbs nothing. */
-static void emit_absorbing(wk_kernel *k, const plan *p, const stage *s) {
-    wk_reducer_traits traits = p->kernel->traits();
-    wk_emit(k, "position length = %s;", wk_word(k, p->reduced.numel).text);
-    wk_emit(k, "position own = (split * lanes + lane) * %d, first = own < length ? own : 0;",
-            p->taken);
-    wk_emit(k, "position stride = own < length ? %s : length;",
-            wk_word(k, s->splits * s->lanes * p->taken).text);
-    wk_emit(k, "#pragma unroll %d\nfor (position at = first; at < length; at += stride) {",
-            k->small ? 1 : 2);
-    wk_code x = emit_input(k, p, 0);
-    wk_code y = p->reduction->input_count > 1 ? emit_input(k, p, 1) : x;
-    wk_emit(k, "#pragma unroll\nfor (int j = 0; j < %d; j++) {", p->held * p->taken);
-    wk_emit(k, "vec *state = s[j %% HELD];\nin.x = %s[j];\nin.y = %s[j];", x.text, y.text);
-    wk_emit(k, "in.index = (vec)(at + j / HELD);");
-    wk_emit(k, "if (at == first && j < HELD) %s(state, in);", step_of(p, "do_start").text);
-    wk_emit(k, "if (own >= length) continue;\n%s(state, in);", step_of(p, "do_absorb").text);
-    if (traits.count_slot) wk_emit(k, "state[%d] += 1;", traits.count_slot);
-    if (traits.settles) wk_emit(k, "%s(state);", step_of(p, "settle").text);
-    wk_emit(k, "}\n}");
-}
-
-#define EACH_HELD "#pragma unroll\nfor (int h = 0; h < HELD; h++)"
-#define EACH_SLOT "\n#pragma unroll\nfor (int i = 0; i < SLOTS; i++)"
-
-/* There are as many splits as lanes at least. */
-static void emit_gathering(wk_kernel *k, const plan *p) {
-    wk_emit(k, "for (position part = lane; part < %s; part += lanes) {\n" EACH_HELD " {",
-            wk_word(k, p->splits).text);
-    wk_emit(k, EACH_SLOT " other[i] = partials[(part * SLOTS + i) * results + result + h];");
-    wk_emit(k, "if (part == lane) {" EACH_SLOT " s[h][i] = other[i];\n} else {");
-    wk_emit(k, "%s(s[h], other, in);\n}\n}\n}", step_of(p, "do_merge").text);
-}
-
-static void emit_tree(wk_kernel *k, const plan *p) {
-    wk_emit(k, "for (position reach = lanes / 2; reach > 0; reach /= 2) {\n" EACH_HELD " {");
-    wk_emit(k, "if (live) {" EACH_SLOT " exchange[i][THREAD] = s[h][i];\n}\nBARRIER;");
-    wk_emit(k, "if (live && lane < reach) {" EACH_SLOT
-               " other[i] = exchange[i][THREAD + reach * lane_step];");
-    wk_emit(k, "%s(s[h], other, in);\n}\nBARRIER;\n}\n}", step_of(p, "do_merge").text);
-}
-
-static void emit_delivery(wk_kernel *k, const plan *p, const stage *s) {
-    const wk_reduction *r = p->reduction;
-    wk_emit(k, "if (live && lane == 0) {\n" EACH_HELD " {\nif (%s > 1) {",
-            wk_word(k, s->splits).text);
-    wk_emit(k, EACH_SLOT " partials[(split * SLOTS + i) * results + result + h] = s[h][i];");
-    wk_emit(k, "continue;\n}\n%s(s[h], in);", step_of(p, "do_finish").text);
-    for (int i = 0; i < r->result_count; i++) {
-        wick_dtype dtype = r->result_dtypes[i];
-        wk_grid grid = wk_grid_of(&p->kept, r->input_count + i, dtype);
-        wk_code slot = wk_code_of("(s[h] + %d)", r->first_slot + i);
-        wk_emit_write(k, r->results[i]->storage, dtype,
-                      &(wk_place){0, &grid, "result + h", .width = 1},
-                      wk_emit_convert(k, slot, p->kernel->lane, dtype, 1));
-    }
-    wk_emit(k, "}\n}");
-}
-
-static void begin(wk_kernel *k, const plan *p, wk_device *device) {
-    wk_kernel_begin(k, device, p->kept.numel * p->reduced.numel);
-}
-
-static bool run_stage(const plan *p, const stage *s, wk_device *device) {
-    wk_kernel k;
-    begin(&k, p, device);
-    if (s->merges) k.work = 0;
-    emit_start(&k, p, s);
-    wk_emit(&k, "if (live && %s) {", wk_word(&k, s->merges).text);
-    emit_gathering(&k, p);
-    wk_emit(&k, "} else if (live) {");
-    emit_absorbing(&k, p, s);
-    wk_emit(&k, "}");
-    emit_tree(&k, p);
-    emit_delivery(&k, p, s);
-    return wk_kernel_run(&k, s->blocks * s->splits);
-}
-
 /* The largest power of two that is at most both; at least 1. */
-static int64_t power_within(int64_t a, int64_t b) {
-    return INT64_C(1) << (63 - __builtin_clzll((uint64_t)wk_max(wk_min(a, b), 1)));
+static int power_within(int64_t a, int64_t b) {
+    return 1 << (63 - __builtin_clzll((uint64_t)wk_max(wk_min(a, b), 1)));
 }
 
-/* `rounds` is how many steps one lane would take over a result. */
-static stage share_out(const plan *p, int64_t rounds, bool merges) {
-    int64_t threads = p->kept.numel / p->held;
-    int64_t most_lanes = WK_GROUP_SIZE;
-    if (!p->along) {
-        bool plenty = threads >= (int64_t)ENOUGH_GROUPS * WK_GROUP_SIZE;
-        most_lanes /= plenty ? WK_GROUP_SIZE : power_within(2 * threads - 1, WARP);
-    }
-    stage s = {merges, power_within(p->along && !merges ? rounds / 2 : rounds, most_lanes)};
+/* Two lanes at least read whole sectors of memory. Few results want as many as can have work. */
+static wk_gpu_stage share_out(int64_t results, int64_t rounds, bool along, int held) {
+    int64_t threads = results / held;
+    bool are_plenty = threads >= (int64_t)ENOUGH_GROUPS * WK_GROUP_SIZE;
+    int most = WK_GROUP_SIZE;
+    if (!along) most /= are_plenty ? WK_GROUP_SIZE : power_within(2 * threads - 1, WARP);
+    int64_t wanted = threads < ENOUGH_GROUPS ? rounds : wk_max(rounds / LANE_ROUNDS, 2);
+    wk_gpu_stage s = {along, held, power_within(wk_min(wanted, rounds), most), .splits = 1};
     s.places = WK_GROUP_SIZE / s.lanes;
     s.blocks = wk_ceil_div(threads, s.places);
-    s.splits =
-        merges ? 1 : wk_max(1, wk_min(ENOUGH_GROUPS / s.blocks, rounds / s.lanes / LEAST_ROUNDS));
     return s;
 }
 
-static void choose_direction(plan *p, wk_device *device) {
-    int64_t result_step = 0;
-    int64_t element_step = 0;
-    for (int k = 0; k < p->reduction->input_count; k++) {
-        result_step = wk_max(result_step, p->kept.operand[k].stride[0]);
-        element_step = wk_max(element_step, p->reduced.operand[k].stride[0]);
+/* Whether runs of `width` are aligned in all inputs where they are in the first. */
+static bool are_in_phase(const wk_gpu_pass *p, int width) {
+    const wk_reduction *r = p->sinks->reduction;
+    wk_grid rows = wk_grid_of(&p->sinks->kept, 0, wk_dtype(r->inputs[0]));
+    for (int k = 0; k < r->input_count; k++) {
+        const wick_tensor *input = r->inputs[k];
+        wk_grid line = wk_grid_of(&p->reduced, k, wk_dtype(input));
+        wk_grid own = wk_grid_of(&p->sinks->kept, k, wk_dtype(input));
+        if (line.ndim > 1 || line.stride[0] != 1 ||
+            (sym_value(input->layout.offset) - sym_value(r->inputs[0]->layout.offset)) % width)
+            return false;
+        for (int d = 0; d < own.ndim; d++) {
+            if ((own.stride[d] - rows.stride[d]) % width) return false;
+        }
     }
-    p->along = result_step == 0 || (element_step > 0 && element_step <= result_step);
-    wk_kernel probe;
-    begin(&probe, p, device);
-    int width = wk_width_for(&probe, (p->along ? &p->reduced : &p->kept)->size[0],
-                             wk_dtype(p->reduction->inputs[0]));
-    p->held = p->along ? 1 : (int)wk_min(width, WK_MAX_WIDTH / 2); /* states take registers */
-    p->taken = p->along ? width : 1;
+    return true;
 }
 
-bool wk_gpu_reduce(const wk_reduction *r, wk_device *device) {
-    plan p = {r, wk_reduce_kernel_for(r)};
-    wk_reduce_dims(&p.kept, r, false);
-    wk_reduce_dims(&p.reduced, r, true);
-    wk_iter_arrange(&p.kept);
-    /* Indices must rise along a lane, so their dims stay in order. */
-    (r->indexed ? wk_iter_merge : wk_iter_arrange)(&p.reduced);
-    choose_direction(&p, device);
+static bool is_aligned(const wk_gpu_pass *p, int width) {
+    const wick_tensor *input = p->sinks->reduction->inputs[0];
+    wk_grid rows = wk_grid_of(&p->sinks->kept, 0, wk_dtype(input));
+    int64_t bits = p->length | sym_value(input->layout.offset);
+    for (int d = 0; d < rows.ndim; d++) bits |= rows.stride[d];
+    return bits % width == 0;
+}
 
-    stage first = share_out(&p, p.reduced.numel / p.taken, false);
-    p.splits = first.splits;
-    int64_t states = p.splits > 1 ? p.splits * p.kept.numel : 1;
-    p.partials =
-        device->new_storage(device, (size_t)(states * p.kernel->slots * p.kernel->lane_bytes));
-    stage second = share_out(&p, p.splits, true);
-    bool done = p.partials && run_stage(&p, &first, device) &&
-                (p.splits == 1 || run_stage(&p, &second, device));
-    wk_storage_release(p.partials);
-    return done;
+static void plan_stages(wk_gpu_pass *p) {
+    const wk_reduction *r = p->sinks->reduction;
+    const wick_iter *kept = &p->sinks->kept;
+    int64_t result_step = 0, element_step = 0;
+    for (int k = 0; k < r->input_count; k++) {
+        result_step = wk_max(result_step, kept->operand[k].stride[0]);
+        element_step = wk_max(element_step, p->reduced.operand[k].stride[0]);
+    }
+    bool along = result_step == 0 || (element_step > 0 && element_step <= result_step);
+    if (p->segments && !p->segments->order) along = false; /* neighbouring windows overlap */
+    wk_kernel probe;
+    wk_kernel_begin(&probe, p->device, p->results * p->length);
+    wick_dtype dtype = wk_dtype(r->inputs[0]);
+    int widest = p->segments ? 1 : wk_width_for(&probe, WK_MAX_WIDTH, dtype);
+    int width =
+        (int)wk_min(widest, wk_width_for(&probe, (along ? &p->reduced : kept)->size[0], dtype));
+    p->has_edges = along && p->length >= (int64_t)LANE_ROUNDS * widest && !is_aligned(p, widest) &&
+                   are_in_phase(p, widest);
+    p->taken = p->has_edges ? widest : along ? width : 1;
+
+    int64_t rounds = p->length / p->taken;
+    wk_gpu_stage *s = &p->absorbing;
+    *s = share_out(p->results, rounds, along, along ? 1 : (int)wk_min(width, WK_MAX_WIDTH / 2));
+    if (!probe.small)
+        s->splits = wk_max(1, wk_min(ENOUGH_GROUPS / s->blocks, rounds / s->lanes / SPLIT_ROUNDS));
+    p->merging = share_out(p->results, s->splits, false, 1);
+}
+
+static size_t slot_bytes(const wk_gpu_pass *p, const wk_gpu_sink *d) {
+    return (size_t)(p->results * d->text->lane_bytes);
+}
+
+static bool run(wk_gpu_pass *p) {
+    p->results = p->sinks->kept.numel;
+    if (p->results == 0) return true;
+    plan_stages(p);
+    int64_t splits = p->absorbing.splits;
+    wk_gpu_sink *end = p->sinks + p->count;
+    bool ok = true;
+    for (wk_gpu_sink *d = p->sinks; ok && d < end; d++) {
+        size_t bytes = d->slots * slot_bytes(p, d);
+        ok = (splits == 1 || (d->partials = p->device->new_storage(p->device, splits * bytes))) &&
+             (!d->reduction->unfinished.data ||
+              (d->states = p->device->new_storage(p->device, bytes)));
+    }
+    ok = ok && wk_run_absorbing(p) && (splits == 1 || wk_run_merging(p));
+    for (wk_gpu_sink *d = p->sinks; d < end; d++) {
+        wk_states to = d->reduction->unfinished;
+        for (int i = 0; ok && d->states && i < d->slots; i++)
+            ok = wk_gpu_download(to.data + i * to.pitch, d->states, i * slot_bytes(p, d),
+                                 slot_bytes(p, d));
+        wk_storage_release(d->partials);
+        wk_storage_release(d->states);
+    }
+    return ok;
+}
+
+static void describe_sink(wk_gpu_sink *d, const wk_reduction *r) {
+    const wk_reduce_kernel *kernel = wk_reduce_kernel_for(r);
+    *d = (wk_gpu_sink){r, r->counts ? wk_plain_kernel_for(r) : kernel, kernel->slots};
+}
+
+/* Indices must rise along a lane, so their dims stay in order. */
+static void lay_out_elements(wick_iter *reduced, const wk_reduction *r) {
+    wk_reduce_dims(reduced, r, true);
+    (r->indexed ? wk_iter_merge : wk_iter_arrange)(reduced);
+}
+
+static bool walk_alike(const wick_iter *a, const wick_iter *b, int operands) {
+    size_t bytes = a->ndim * sizeof *a->size;
+    bool alike = a->ndim == b->ndim && memcmp(a->size, b->size, bytes) == 0;
+    for (int k = 0; alike && k < operands; k++)
+        alike = memcmp(a->operand[k].stride, b->operand[k].stride, bytes) == 0;
+    return alike;
+}
+
+/* Adds a sink, unless the pass has others and it reads anything else, or in another order. */
+static bool join(wk_gpu_pass *p, const wk_reduction *r) {
+    if (p->count == WK_MOST_SINKS) return false;
+    wk_gpu_sink *d = &p->sinks[p->count];
+    describe_sink(d, r);
+    wk_reduce_dims(&d->kept, r, false);
+    wk_iter_arrange(&d->kept);
+    wick_iter reduced;
+    lay_out_elements(&reduced, r);
+    if (p->count == 0) p->reduced = reduced;
+    if (r->indexed) d->indices = wk_grid_of(&reduced, r->input_count, WICK_UINT8);
+    const wk_reduction *first = p->sinks->reduction;
+    int slots = 0;
+    for (int n = 0; n <= p->count; n++) slots += p->sinks[n].slots;
+    bool fits = p->count == 0 || (slots <= MOST_SLOTS && r->input_count == first->input_count &&
+                                  walk_alike(&reduced, &p->reduced, r->input_count) &&
+                                  walk_alike(&d->kept, &p->sinks->kept, r->input_count));
+    for (int k = 0; fits && k < r->input_count; k++) {
+        const wick_tensor *own = r->inputs[k], *other = first->inputs[k];
+        fits = own->storage == other->storage && wk_dtype(own) == wk_dtype(other) &&
+               sym_value(own->layout.offset) == sym_value(other->layout.offset);
+    }
+    p->count += fits;
+    return fits;
+}
+
+bool wk_gpu_reduce(const wk_reduction **group, int count) {
+    wk_gpu_pass *p = wk_malloc(sizeof *p);
+    bool ok = p;
+    while (ok && count > 0) {
+        p->device = wk_device_of_reduction(*group);
+        p->count = 0;
+        p->segments = NULL;
+        int left = 0;
+        for (int i = 0; i < count; i++) {
+            if (!join(p, group[i])) group[left++] = group[i];
+        }
+        p->length = p->reduced.numel;
+        ok = run(p);
+        count = left;
+    }
+    free(p);
+    return ok;
+}
+
+/* The segments are one more kept dim, along which the inputs do not move. */
+bool wk_gpu_reduce_segments(const wk_reduction *r, const wk_segments *segments) {
+    wk_gpu_pass *p = wk_calloc(1, sizeof *p);
+    if (!p) return false;
+    p->device = wk_device_of_reduction(r);
+    p->count = 1;
+    p->length = segments->longest;
+    p->segments = segments;
+    describe_sink(p->sinks, r);
+    lay_out_elements(&p->reduced, r);
+
+    wk_reduction each = *r;
+    wick_tensor starts[WK_REDUCE_MAX_INPUTS];
+    for (int k = 0; k < r->input_count; k++) {
+        starts[k] = wk_narrowed(r->inputs[k], wk_first_reduced(r), (wk_range){0, 1});
+        each.inputs[k] = &starts[k];
+    }
+    each.shape = &r->results[0]->layout;
+    each.dims = 0;
+    wk_reduce_dims(&p->sinks->kept, &each, false);
+    wk_iter_merge(&p->sinks->kept);
+    bool ok = run(p);
+    free(p);
+    return ok;
 }

@@ -2,6 +2,7 @@
  * Work on a device runs in the order that it was asked for, and only a download waits for it. */
 #pragma once
 
+#include "gpu/script.h"
 #include "tensor/device.h"
 
 enum { WK_GROUP_SIZE = 256 }; /* threads */
@@ -15,8 +16,8 @@ bool wk_gpu_download(void *to, wk_storage *from, size_t offset, size_t bytes);
 
 /* The kernel is called wick_kernel, and takes the buffers and then the words, as one struct. */
 typedef struct wk_launch {
-    const char *body; /* for wk_gpu_source; the compiled kernel is cached under it */
-    int64_t groups;   /* from 1 to INT32_MAX */
+    const wk_script *body; /* for wk_gpu_source */
+    int64_t groups;        /* from 1 to INT32_MAX */
     wk_storage *const *buffers;
     int buffer_count;
     const int64_t *words;

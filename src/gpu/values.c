@@ -1,8 +1,7 @@
 /* Emitting reads, writes, conversions, and the steps of pending chains. */
 #include "gpu/kernel.h"
 #include "plan/program.h"
-
-#include <stdio.h>
+#include "plan/schedule.h"
 
 /* A small kernel treats every grid as having this many dims, so that layouts share a text. */
 enum { SMALL_RANK = 4 };
@@ -24,26 +23,39 @@ wk_grid wk_grid_of(const wick_iter *it, int operand, wick_dtype dtype) {
 wk_code wk_emit_offset(wk_kernel *k, const wk_grid *grid, const char *index) {
     wk_code offset = wk_fresh(k);
     int ndim = (int)(k->small ? wk_round_up(wk_max(grid->ndim, 1), SMALL_RANK) : grid->ndim);
-    wk_emit(k, "position %s = 0;\n{ quantity rest = %s;", offset.text, index);
-    for (int d = 0; d < ndim; d++) {
-        wk_code stride = wk_word(k, d < grid->ndim ? grid->stride[d] : 0);
+    wk_emit(k, "position %s = 0;\n{ position rest = %s;", offset.text, index);
+    for (int d = 0, last = grid->ndim - 1; d < ndim; d++) {
+        /* What pads a grid lies before its last dim, which takes all that is left of the index. */
+        int64_t step = d < last                     ? grid->stride[d]
+                       : d == ndim - 1 && last >= 0 ? grid->stride[last]
+                                                    : 0;
+        wk_code stride = d == 0 && step == 1 ? wk_setting(k, 1) : wk_word(k, step);
         if (d == ndim - 1) {
-            wk_emit(k, "%s += (position)rest * %s;", offset.text, stride.text);
+            wk_emit(k, "%s += rest * %s;", offset.text, stride.text);
             break;
         }
-        wk_code size = wk_word(k, d < grid->ndim ? wk_max(grid->size[d], 1) : 1);
-        wk_emit(k, "%s += (position)(rest %% (quantity)%s) * %s; rest /= (quantity)%s;",
-                offset.text, size.text, stride.text, size.text);
+        int64_t count = d < last ? wk_max(grid->size[d], 1) : 1;
+        wk_code size = wk_word(k, count);
+        wk_code above = wk_emit_quotient(k, "rest", size, count);
+        wk_emit(k, "%s += (rest - %s * %s) * %s; rest = %s;", offset.text, above.text, size.text,
+                stride.text, above.text);
     }
     wk_emit(k, "}");
     return offset;
 }
 
-/* Declares an array of values, of which element j is an expression. */
-static wk_code emit_each(wk_kernel *k, wick_dtype dtype, int width, const char *expression) {
+/* Declares an array of values. The next line gives element j. */
+static wk_code open_each(wk_kernel *k, wick_dtype dtype, int width) {
     wk_code values = wk_fresh(k);
-    wk_emit(k, "%s %s[%d];\n#pragma unroll\nfor (int j = 0; j < %d; j++) %s[j] = %s;",
-            wk_type_name(dtype), values.text, width, width, values.text, expression);
+    wk_emit(k,
+            "%s %s[%d];\n#pragma unroll\nfor (int j = 0; j < %d; j++) %s[j] =", wk_type_name(dtype),
+            values.text, width, width, values.text);
+    return values;
+}
+
+static wk_code emit_each(wk_kernel *k, wick_dtype dtype, int width, const char *expression) {
+    wk_code values = open_each(k, dtype, width);
+    wk_emit(k, "%s;", expression);
     return values;
 }
 
@@ -68,10 +80,9 @@ wk_code wk_emit_convert(wk_kernel *k, wk_code values, wick_dtype from, wick_dtyp
     wk_code pack = is_half(to)        ? wk_code_of("convert_to_%s", wick_dtype_name(to))
                    : to == WICK_BOOL8 ? wk_code_of("0 != ")
                                       : wk_code_of("(%s)", wk_type_name(to));
-    char expression[4 * sizeof(wk_code)];
-    (void)snprintf(expression, sizeof expression, "%s(%s(%s(%s[j])))", pack.text,
-                   preparation(from, to), unpack.text, values.text);
-    return emit_each(k, to, width, expression);
+    wk_code converted = open_each(k, to, width);
+    wk_emit(k, "%s(%s(%s(%s[j])));", pack.text, preparation(from, to), unpack.text, values.text);
+    return converted;
 }
 
 wk_code wk_emit_convert_via(wk_kernel *k, wk_code values, wick_dtype from, wick_dtype via,
@@ -91,8 +102,8 @@ static bool keeps_alignment(const wk_grid *grid, int first_dim, int width) {
 
 static spacing spacing_of(const wk_place *place) {
     const wk_grid *grid = place->grid;
-    if (place->width == 1) return ALIGNED_RUN;
-    if (grid->size[0] % place->width) return SCATTERED;
+    if (place->width == 1 || place->is_aligned) return ALIGNED_RUN;
+    if (grid->ndim > 1 && grid->size[0] % place->width) return SCATTERED;
     if (grid->stride[0] == 0) return REPEATED;
     bool aligned = place->start % place->width == 0 && keeps_alignment(grid, 1, place->width) &&
                    keeps_alignment(place->outer, 0, place->width);
@@ -186,13 +197,12 @@ static wk_code emit_step(wk_kernel *k, const wk_program *program, const wk_term 
     wick_dtype lane = program->terms[term->inputs[0]].dtype;
     if (term->kind == WK_TERM_CONVERT)
         return wk_emit_convert_via(k, values[term->inputs[0]], lane, term->via, term->dtype, width);
-    char call[(WK_POINTWISE_MAX_INPUTS + 2) * sizeof(wk_code)];
-    int used = snprintf(call, sizeof call, "%s%s_of(", term->loop->predicate ? "0 != " : "",
-                        wk_pointwise_name(term->via, term->loop->name).text);
+    wk_code results = open_each(k, term->dtype, width);
+    wk_emit(k, "%s%s_of(", term->loop->predicate ? "0 != " : "",
+            wk_pointwise_name(term->via, term->loop->name).text);
     for (int i = 0; i < term->arity; i++)
-        used += snprintf(call + used, sizeof call - (size_t)used, "%s[j]%s",
-                         values[term->inputs[i]].text, i + 1 < term->arity ? ", " : ")");
-    return emit_each(k, term->dtype, width, call);
+        wk_emit(k, "%s[j]%s", values[term->inputs[i]].text, i + 1 < term->arity ? "," : ");");
+    return results;
 }
 
 /* The recursion through inner programs is as deep as a chain, which is bounded. */
@@ -208,7 +218,9 @@ static wk_code emit_program(wk_kernel *k, const wk_program *program, const char 
 }
 
 wk_code wk_emit_read(wk_kernel *k, wk_storage *storage, wick_dtype dtype, const wk_place *place) {
-    wk_thunk *thunk = wk_hold_thunk(storage);
+    k->failed |= !(wk_has_blocks(storage) ? storage->class->compute(storage)
+                                          : wk_settle(storage, WK_READ_SCATTERED));
+    wk_thunk *thunk = k->failed ? NULL : wk_hold_thunk(storage);
     wk_program *program = thunk ? wk_program_new(thunk) : NULL;
     k->failed |= thunk && !program;
     if (k->failed) {

@@ -140,7 +140,8 @@ static wk_producer *call_later(const wk_call *call, int result) {
     for (wick_value *arg = node->args; arg < node->args + WK_MAX_PARAMS; arg++) {
         if (arg->kind == WICK_VALUE_TENSOR) wick_release(arg->as.tensor), arg->as.tensor = NULL;
     }
-    *self = (deferred_call){{.destroy = destroy, .apply = apply}, node, result};
+    *self =
+        (deferred_call){{.destroy = destroy, .apply = apply, .device = call->device}, node, result};
     return &self->producer;
 }
 
@@ -152,7 +153,8 @@ static bool may_defer(const wk_call *call, const batch *b, size_t bytes) {
         if (b->inputs[k].tensor->storage->writable) return false;
     }
     return call->out.kind == WICK_VALUE_UNSET && wk_defers() &&
-           (wk_is_floating(wk_arg_layout(call, b->operand)->dtype) || !wk_is_small(bytes));
+           (wk_is_floating(wk_arg_layout(call, b->operand)->dtype) ||
+            !wk_is_small_on(call->device, bytes));
 }
 
 /* A block is worth the whole operands that it reads, and is computed from them in memory. */
@@ -180,7 +182,7 @@ bool wk_run_by_blocks(wk_call *call) {
     int dim = wk_outermost_dim(&operand->layout);
     bool is_cut = wk_pieces_of(operand).dim >= 0;
     bool looks_inside = call->tracked && call->op->kind == wk_composite_kind;
-    if (call->device || wk_is_in_piece() || looks_inside || dim < 0 ||
+    if ((call->device && !is_cut) || wk_is_in_piece() || looks_inside || dim < 0 ||
         !is_batch_dim(call, b.operand, dim) ||
         !(is_cut || (size_t)wick_nbytes(operand) > wick_memory_budget() / 2))
         return call->op->kind(call);
@@ -202,7 +204,7 @@ bool wk_run_by_blocks(wk_call *call) {
             !wk_return(call,
                        defers ? wk_applied_tensor(call->op->schema.name, &layout,
                                                   call_later(call, i), b.inputs, b.input_count, 1)
-                              : wk_tensor_new(&layout)) ||
+                              : wk_tensor_new_on(call->device, &layout)) ||
             !wk_cut_like(call->results[i], b.result_dim, b.pieces) ||
             !wk_bound_depth(call->results[i]))
             return false;

@@ -48,11 +48,25 @@ bool wk_run_on_host(wk_call *call) {
     return wk_realize_args(call) && call->op->kind(call);
 }
 
+bool wk_run_again_on_host(wk_call *call) {
+    while (call->result_count > 0) wick_release(call->results[--call->result_count]);
+    return wk_run_on_host(call);
+}
+
+bool wk_has_float64(const wk_call *call) { return call->device->has_float64; }
+
+static bool should_stream(const wk_device *device, const wick_tensor *tensor) {
+    return device && !wk_device_of(tensor) && !tensor->storage->writable &&
+           (size_t)wick_nbytes(tensor) > device->budget && wk_outermost_dim(&tensor->layout) >= 0;
+}
+
 bool wk_place_results(wk_call *call) {
     for (int64_t i = 0; i < call->result_count; i++) {
         wick_tensor *result = call->results[i];
         if (wk_device_of(result) == call->destination) continue;
-        call->results[i] = wk_move_to(call->destination, result);
+        call->results[i] = should_stream(call->destination, result)
+                               ? wk_stream_to(call->destination, result)
+                               : wk_move_to(call->destination, result);
         bool becomes_leaf = result->requires_grad && !result->history;
         wick_release(result);
         if (!call->results[i]) return false;

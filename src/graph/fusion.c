@@ -105,8 +105,8 @@ static bool add_input(wk_thunk *thunk, const wick_tensor *given, wick_dtype via)
 /* A value that comes of files takes no memory until it is kept. */
 static bool is_too_large_to_keep(const wick_tensor *tensor) {
     wk_storage *storage = tensor->storage;
-    return !storage->device &&
-           storage->bytes > wick_memory_budget() / (wk_may_fail_to_read(storage) ? 4 : 1);
+    if (storage->device) return wk_has_blocks(storage) && storage->bytes > storage->device->budget;
+    return storage->bytes > wick_memory_budget() / (wk_may_fail_to_read(storage) ? 4 : 1);
 }
 
 /* Computes the longest of the chains that lead to a step, until the whole is within bounds. */

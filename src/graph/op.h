@@ -101,14 +101,13 @@ struct wick_op {
 #define WK_COMPOSITE(function) .kind = wk_composite_kind, .composite = (function)
 #define WK_FUSED_COMPOSITE(function) WK_COMPOSITE(function), .fuses = true
 #define WK_VIEW(rule) .kind = wk_view_kind, .view = (rule)
-#define WK_KERNEL(shape_rule, loop) .kind = wk_kernel_kind, .kernel = {(shape_rule), (loop)}
+#define WK_KERNEL(shape_rule, loop) \
+    .kind = wk_kernel_kind, .kernel.shape = (shape_rule), .kernel.run = (loop)
 
-#define WK_STREAMING_KERNEL(shape_rule, loop) \
-    .kind = wk_kernel_kind, .kernel = {(shape_rule), (loop), .streams = true}
+#define WK_STREAMING_KERNEL(shape_rule, loop) WK_KERNEL(shape_rule, loop), .kernel.streams = true
 
-#define WK_GPU_KERNEL(shape_rule, loop, gpu_loop)                               \
-    .kind = wk_kernel_kind, .kernel.shape = (shape_rule), .kernel.run = (loop), \
-    .kernel.run_on_gpu = (gpu_loop)
+#define WK_GPU_KERNEL(shape_rule, loop, gpu_loop) \
+    WK_KERNEL(shape_rule, loop), .kernel.run_on_gpu = (gpu_loop)
 
 #define WK_PARAMS(...)                           \
     .params = (const wick_param[]){__VA_ARGS__}, \

@@ -255,7 +255,7 @@ static bool settle_inputs(const wk_reducer_call *p) {
 /* What can fail for its data runs at once, so that the command which caused that says so. */
 static bool should_defer(const wk_call *call, const wk_reducer_call *p) {
     const wk_reduction *r = &p->reduction;
-    if (call->is_inner || !wk_defers_reductions() || call->meta || call->device || call->tracked ||
+    if (call->is_inner || !wk_defers_reductions() || call->meta || call->tracked ||
         call->out.kind != WICK_VALUE_UNSET || r->must_fit || wk_minds_too_few(r) || p->all_pairs ||
         sym_value(wk_numel(r->shape)) <= 1)
         return false;
@@ -290,8 +290,7 @@ bool wk_reducer_kind(wk_call *call) {
     if (!wk_make_results(call, prepared.results, r->result_count, WK_WRITES_ANYWHERE)) return false;
     if (call->meta) return true;
     for (int i = 0; i < r->result_count; i++) r->results[i] = call->results[i];
-    if (call->device) return wk_gpu_reduce(r, call->device);
-    if (prepared.all_pairs)
+    if (prepared.all_pairs && !call->device)
         r->in_memory = op->all_pairs && !r->counts ? op->all_pairs : wk_reduce_all_pairs;
     if (call->lazy) return wk_reduce_now(r, call->out.kind != WICK_VALUE_UNSET);
     return r->in_memory ? r->in_memory(r) : wk_reduce(r);

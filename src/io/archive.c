@@ -69,7 +69,7 @@ void wick_archive_free(wick_archive *archive) {
 }
 
 int64_t wk_archive_lookup(const wick_archive *archive, wk_span name) {
-    const wk_word *index = wk_map_find(&archive->indices, name.data, name.length);
+    const wk_map_value *index = wk_map_find(&archive->indices, name.data, name.length);
     return index ? index->number : -1;
 }
 
@@ -89,7 +89,7 @@ static bool find_tie(wick_archive *archive, int64_t at) {
         (uintptr_t)(entry->make ? entry->context : entry->member.bytes.data),
         entry->array.offset ^
             wk_hash(0, entry->array.size, (size_t)entry->array.ndim * sizeof(int64_t))};
-    wk_word *first = wk_map_add(&archive->places, place, sizeof place);
+    wk_map_value *first = wk_map_add(&archive->places, place, sizeof place);
     if (!first) return false;
     if (!first->number) first->number = at + 1;
     const wk_entry *other = archive->entries.items[first->number - 1];
@@ -101,7 +101,7 @@ static bool find_tie(wick_archive *archive, int64_t at) {
 
 static bool index_entry(wick_archive *archive, int64_t at) {
     const char *name = archive->entries.items[at]->about.name;
-    wk_word *index = wk_map_add(&archive->indices, name, strlen(name));
+    wk_map_value *index = wk_map_add(&archive->indices, name, strlen(name));
     if (index) index->number = at;
     if (index && find_tie(archive, at)) return true;
     if (index) wk_map_remove(&archive->indices, name, strlen(name));

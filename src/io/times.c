@@ -168,7 +168,7 @@ wk_keys *wk_add_times_as_keys(wick_archive *archive, const wk_entry *entry) {
     wk_map seen = {0};
     bool ok = keys;
     for (size_t i = 0; ok && i < bytes->bytes / sizeof *times; i++) {
-        wk_word *place = wk_map_add(&seen, &times[i], sizeof *times); /* from 1 */
+        wk_map_value *place = wk_map_add(&seen, &times[i], sizeof *times); /* from 1 */
         ok = place && (place->number || wk_add_time_word(keys, times[i], unit_of(entry).unprinted));
         if (ok && !place->number) place->number = keys->word_count;
         if (ok) ((int32_t *)wk_data(keys->about.tensor))[i] = (int32_t)place->number - 1;

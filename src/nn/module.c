@@ -107,7 +107,7 @@ static bool check_unshared(const wick_module *module) {
     bool ok = true;
     for (int64_t i = 0; ok && i < module->state_count; i++) {
         const wk_named_slot *each = &module->state[i];
-        wk_word *name = wk_map_add(&names, (const void *)&each->slot, sizeof(wk_slot *));
+        wk_map_value *name = wk_map_add(&names, (const void *)&each->slot, sizeof(wk_slot *));
         ok = name &&
              (!name->pointer ||
               wk_fail(WICK_ERROR_ARGUMENT, "a module with weights is given twice: %s is also %s",

@@ -62,7 +62,7 @@ static bool is_local(int fd) {
 /* The next three need the lock. */
 
 static wk_watched *find(int id) {
-    const wk_word *found = wk_map_find(&all.files, &id, sizeof id);
+    const wk_map_value *found = wk_map_find(&all.files, &id, sizeof id);
     return found ? found->pointer : NULL;
 }
 
@@ -87,7 +87,7 @@ static wk_watched *watch_file(int fd) {
     if (file) *file = (wk_watched){id};
     wk_earlier_error earlier;
     wk_save_error(&earlier);
-    wk_word *place = file ? wk_map_add(&all.files, &id, sizeof id) : NULL;
+    wk_map_value *place = file ? wk_map_add(&all.files, &id, sizeof id) : NULL;
     if (place) return place->pointer = file;
     wk_restore_error(&earlier);
     inotify_rm_watch(all.queue, id);

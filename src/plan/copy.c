@@ -25,6 +25,14 @@ static void copy_read_block(void *context, const wk_block *block) {
 }
 
 static bool copy_tiles(wick_tensor *target, const wick_tensor *source) {
+    const wk_device *device = wk_device_of(wk_device_of(target) ? target : source);
+    if (device) {
+        if (!wk_has_blocks(source->storage)) return device->copy(target, source);
+        wick_tensor *window = wk_window_on(source, -1, (wk_range){0});
+        bool copied = window && device->copy(target, window);
+        wick_release(window);
+        return copied;
+    }
     int64_t count = wk_count(target);
     reading job = {.copier = wk_copier_for(wk_dtype(source), wk_dtype(source), wk_dtype(target))};
     bool ok = wk_reader_open(&job.reader, source, count, wk_workers_for(count));
@@ -54,8 +62,6 @@ static bool copy_piece(wk_pass *pass, wick_tensor *const *windows, wk_range rows
 
 bool wk_copy_pending(wick_tensor *target, const wick_tensor *source) {
     if (wk_count(target) == 0) return true;
-    const wk_device *device = wk_device_of(wk_device_of(target) ? target : source);
-    if (device) return device->copy(target, source);
     bool in_order = wk_is_contiguous(&target->layout) && wk_count(target) == wk_count(source);
     if (!wk_settle(source->storage, in_order ? wk_reading_of(source) : WK_READ_SCATTERED))
         return false;
@@ -162,12 +168,12 @@ static bool copy_range_of_blocks(char *into, const wick_tensor *source, int64_t 
 
 bool wk_copy_range(char *into, const wick_tensor *source, int64_t begin, int64_t end) {
     if (begin == end) return true;
-    if (wk_device_of(source)) return wk_device_of(source)->copy_range(into, source, begin, end);
     if ((begin == 0 && !wk_keep_if_cheaper(source->storage)) ||
         !wk_settle(source->storage, wk_reading_of(source)) ||
         (is_worth_sharing(source) && !wk_compute(source)))
         return false;
     if (wk_has_blocks(source->storage)) return copy_range_of_blocks(into, source, begin, end);
+    if (wk_device_of(source)) return wk_device_of(source)->copy_range(into, source, begin, end);
     reading job = {.copier = wk_copier_for(wk_dtype(source), wk_dtype(source), wk_dtype(source))};
     job.next = into;
     bool ok = wk_reader_open(&job.reader, source, end - begin, 1);

@@ -77,7 +77,9 @@ bool wk_bound_depth(const wick_tensor *tensor) {
     return !is_deep || wk_compute(tensor);
 }
 
-bool wk_is_small(size_t bytes) { return bytes <= wick_memory_budget() / 16; }
+bool wk_is_small_on(const wk_device *device, size_t bytes) {
+    return bytes <= (device ? device->budget : wick_memory_budget()) / 16;
+}
 
 /* The recursion is as deep as a chain, which is bounded. */
 void wk_thunk_release(wk_thunk *thunk) {
@@ -251,6 +253,7 @@ wick_tensor *wk_pending_tensor(wk_thunk *thunk, wk_device *device) {
     self->storage.thunk = thunk;
     self->storage.device = device;
     thunk->owner = &self->storage;
+    thunk->device = device;
     wick_tensor *tensor = wk_tensor_view(&self->storage, &thunk->layout);
     wk_storage_release(&self->storage);
     return tensor;
@@ -274,7 +277,7 @@ wick_tensor *wk_applied_tensor(const char *name, const wk_layout *layout, wk_pro
         }
         thunk->inputs[k].dim = inputs[k].dim;
     }
-    return wk_pending_tensor(thunk, NULL);
+    return wk_pending_tensor(thunk, producer->device);
 }
 
 wick_tensor *wk_produced_tensor(const char *name, const wk_layout *layout, wk_producer *producer) {

@@ -48,7 +48,8 @@ typedef struct wk_producer {
      * says how far it is worth going on in a box's rows, from those before `needed`. */
     int64_t (*read_ahead)(const struct wk_producer *self, const wk_box *box, int64_t needed);
     bool (*fill)(struct wk_producer *self, const wk_box *box, char *elements);
-    int64_t span; /* so many of a row's elements are made together */
+    int64_t span;      /* so many of a row's elements are made together */
+    wk_device *device; /* where they are made */
 } wk_producer;
 
 typedef enum wk_thunk_kind {
@@ -63,6 +64,7 @@ typedef struct wk_thunk {
     wk_thunk_kind kind;
     const char *name;
     wk_layout layout;  /* dense */
+    wk_device *device; /* its storage's */
     wk_storage *owner; /* until that is computed or freed; under the lock in pending.c */
 
     /* Of it or of any input, at any depth, when it was made. */
@@ -145,7 +147,8 @@ bool wk_is_in_step(const wk_thunk_input *input, int64_t count);
 bool wk_bound_depth(const wick_tensor *tensor);
 
 /* Whether so many bytes are few beside the budget. Ranks that share work agree on this. */
-bool wk_is_small(size_t bytes);
+bool wk_is_small_on(const wk_device *device, size_t bytes);
+static inline bool wk_is_small(size_t bytes) { return wk_is_small_on(NULL, bytes); }
 
 /* Whether reading the storage can fail after some of it has been read. */
 bool wk_may_fail_to_read(wk_storage *storage);
@@ -156,6 +159,10 @@ wick_tensor *wk_realize(const wick_tensor *tensor);
 
 /* A copy with the same strides on a device, or on the CPU. */
 wick_tensor *wk_move_to(wk_device *device, const wick_tensor *tensor);
+
+/* A dense tensor on a device that cannot hold it all, whose rows are sent there as they are read.
+ * The original is on the CPU, and is never written. */
+wick_tensor *wk_stream_to(wk_device *device, const wick_tensor *tensor);
 
 static inline bool wk_walk_is_dense(const wk_walk *walk, int64_t itemsize) {
     return walk->size[1] == 1 && (walk->step[0] == itemsize || walk->size[0] == 1);

@@ -366,8 +366,8 @@ void wk_program_free(wk_program *program) {
 bool wk_keep_if_cheaper(wk_storage *storage) {
     wk_thunk *thunk = wk_hold_thunk(storage);
     int64_t runs = thunk ? thunk->computed / sym_value(wk_numel(&thunk->layout)) : 0;
-    size_t budget = wick_memory_budget();
-    size_t used = wick_memory_used();
+    size_t budget = storage->device ? storage->device->budget / 4 : wick_memory_budget();
+    size_t used = storage->device ? 0 : wick_memory_used();
     /* Ranks differ in what they have read, and must not in what they keep. */
     bool may_keep =
         runs > 0 && !wk_team() && used <= budget && storage->bytes <= (budget - used) / 2;

@@ -2,6 +2,7 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "base/parallel.h"
+#include "plan/copy.h"
 #include "plan/reader.h"
 #include "plan/reduce_part.h"
 #include "plan/reduce_pass.h"
@@ -379,6 +380,7 @@ static bool is_done_at_once(const wk_reduction *r, bool *succeeded) {
 }
 
 bool wk_reduce(const wk_reduction *r) {
+    if (wk_device_of_reduction(r)) return wk_device_of_reduction(r)->reduce(&r, 1);
     bool done;
     if (is_done_at_once(r, &done)) return done;
     sink d;
@@ -388,6 +390,7 @@ bool wk_reduce(const wk_reduction *r) {
 
 bool wk_reduce_together(const wk_reduction **group, int count) {
     if (count == 1) return wk_reduce(*group);
+    if (wk_device_of_reduction(*group)) return wk_device_of_reduction(*group)->reduce(group, count);
     sink *sinks = wk_calloc((size_t)count, sizeof *sinks);
     bool ok = sinks;
     while (ok && count > 0) {
@@ -440,7 +443,16 @@ bool wk_finish_states(const wk_reduction *r, wk_states states, int64_t length) {
     for (int i = 0; i < r->result_count; i++) {
         wk_copier copier = wk_copier_for(kernel->lane, kernel->lane, r->result_dtypes[i]);
         wk_plane slot = {states.data + (r->first_slot + i) * states.pitch, kernel->lane_bytes};
-        wk_copy_plane(&copier, (wk_plane){wk_data(r->results[i]), copier.to_size}, slot, width, 1);
+        wick_tensor *result = r->results[i];
+        wick_tensor *near =
+            wk_device_of(result)
+                ? wk_tensor_empty(wk_dtype(result), wick_shape(result), wk_ndim(result))
+                : result;
+        if (near) wk_copy_plane(&copier, (wk_plane){wk_data(near), copier.to_size}, slot, width, 1);
+        if (near == result) continue;
+        bool is_sent = near && wk_copy(result, near);
+        wick_release(near);
+        if (!is_sent) return false;
     }
     return wk_check_flaw(r, wk_flaw_of(r, kernel, states, width));
 }

@@ -52,6 +52,11 @@ const wk_reduce_kernel *wk_reduce_kernel_for(const wk_reduction *reduction);
 /* The same, but with states that do not count. */
 const wk_reduce_kernel *wk_plain_kernel_for(const wk_reduction *reduction);
 
+static inline struct wk_device *wk_device_of_reduction(const wk_reduction *r) {
+    struct wk_device *device = r->inputs[0]->storage->device;
+    return device ? device : r->inputs[r->input_count - 1]->storage->device;
+}
+
 static inline int wk_first_reduced(const wk_reduction *r) { return __builtin_ctz(r->dims); }
 
 /* Below 0 for a dim that the input lacks. */

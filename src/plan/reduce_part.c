@@ -42,7 +42,9 @@ void wk_aim_at_states(wk_reduction_part *part, const wk_layout *result, wk_state
 
 int64_t wk_most_results(const wk_reduction *r) {
     const wk_reduce_kernel *kernel = wk_reduce_kernel_for(r);
-    return LARGEST_STATES / wk_max(kernel->slots * kernel->lane_bytes, WK_CACHE_LINE);
+    const wk_device *device = wk_device_of_reduction(r);
+    int64_t bytes = device ? wk_min(LARGEST_STATES, (int64_t)device->budget / 8) : LARGEST_STATES;
+    return wk_max(bytes / wk_max(kernel->slots * kernel->lane_bytes, WK_CACHE_LINE), 1);
 }
 
 bool wk_each_run_of_results(const wk_reduction **group, int count, int64_t most, wk_visit_fn *visit,

@@ -51,8 +51,9 @@ static cut find_cut(const wk_reduction *r) {
 }
 
 static bool has_wide_blocks(const wk_reduction *r, const cut *c) {
-    return c->merges && c->pieces.cuts->block && r->dims == 1U << c->dim &&
-           wk_kept_count(r) > wk_most_results(r) && wk_suits_wide_rows(r);
+    return c->merges && c->pieces.cuts->block && !wk_device_of_reduction(r) &&
+           r->dims == 1U << c->dim && wk_kept_count(r) > wk_most_results(r) &&
+           wk_suits_wide_rows(r);
 }
 
 static bool are_same_pieces(wk_pieces a, wk_pieces b) {
@@ -63,6 +64,7 @@ static bool are_same_pieces(wk_pieces a, wk_pieces b) {
 }
 
 bool wk_can_share_a_pass(const wk_reduction *a, const wk_reduction *b) {
+    if (wk_device_of_reduction(a) != wk_device_of_reduction(b)) return false;
     cut first = find_cut(a), second = find_cut(b);
     bool alike = a->dims == b->dims && wk_same_shape(a->shape, b->shape) &&
                  wk_most_results(a) == wk_most_results(b);
@@ -229,7 +231,7 @@ static bool streams(const wk_reduction *r, const wk_layout *result) {
 }
 
 static bool has_small_results(const wk_reduction *r) {
-    return wk_is_small((size_t)wk_kept_count(r) * WK_MAX_ITEMSIZE);
+    return wk_is_small_on(wk_device_of_reduction(r), (size_t)wk_kept_count(r) * WK_MAX_ITEMSIZE);
 }
 
 bool wk_can_defer_reduction(const wk_reduction *r, const wk_layout *results) {
@@ -254,7 +256,8 @@ static bool describe(wk_thunk *thunk, const wk_reduction *r, const wk_layout *la
         d->reduction.inputs[k] = thunk->inputs[k].tensor;
         if (d->streams) thunk->inputs[k].dim = wk_dim_in_input(r, k, find_cut(r).dim);
     }
-    if (!thunk->has_blocks && find_cut(r).dim < 0) thunk->per_line = wk_line_length(r);
+    if (!thunk->has_blocks && find_cut(r).dim < 0 && !wk_device_of_reduction(r))
+        thunk->per_line = wk_line_length(r);
     thunk->has_blocks = d->streams;
     thunk->weight = 1;
     if (d->streams || thunk->per_line) return true;
@@ -273,7 +276,8 @@ bool wk_defer_reduction(const char *name, const wk_reduction *r, const wk_layout
         wk_thunk *thunk = wk_thunk_new(WK_THUNK_REDUCTION, name, &layouts[made], r->input_count);
         ok = thunk && describe(thunk, r, layouts, made, serial);
         if (!ok) wk_thunk_release(thunk);
-        wick_tensor *result = results[made] = ok ? wk_pending_tensor(thunk, NULL) : NULL;
+        wick_tensor *result = results[made] =
+            ok ? wk_pending_tensor(thunk, wk_device_of_reduction(r)) : NULL;
         ok = result && cut_result(r, result) && wk_bound_depth(result) &&
              (!has_small_results(r) || !wk_is_pending(result->storage) || wk_start_waiting(thunk) ||
               wk_compute(result));
@@ -285,7 +289,8 @@ bool wk_defer_reduction(const char *name, const wk_reduction *r, const wk_layout
 /* Gives a reduction new tensors for all its results, as far as it can. */
 static bool make_results(wk_reduction *r, const wk_layout *layouts) {
     for (int i = 0; i < r->result_count; i++) {
-        if (!(r->results[i] = wk_tensor_new(&layouts[i]))) return false;
+        if (!(r->results[i] = wk_tensor_new_on(wk_device_of_reduction(r), &layouts[i])))
+            return false;
     }
     return true;
 }

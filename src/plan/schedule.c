@@ -13,7 +13,7 @@
 enum { READER = 1, ANYONE = 2 };
 
 int wk_find_vertex(const wk_graph *g, const wk_storage *storage) {
-    const wk_word *at = wk_map_find(&g->places, (const void *)&storage, sizeof(void *));
+    const wk_map_value *at = wk_map_find(&g->places, (const void *)&storage, sizeof(void *));
     return at ? (int)at->number : -1;
 }
 
@@ -40,7 +40,7 @@ static bool add(wk_graph *g, const wk_storage *storage, const wick_tensor *tenso
         if (source < 0 || source_bytes(g, from->source) > source_bytes(g, source))
             source = from->source;
     }
-    wk_word *place = NULL;
+    wk_map_value *place = NULL;
     if (is_new && ok && wk_make_room((void *)&g->vertices, g->count, sizeof *g->vertices))
         place = wk_map_add(&g->places, (const void *)&storage, sizeof(void *));
     if (!place) {
@@ -175,7 +175,9 @@ static bool run(wk_vertex *const *chosen, int count) {
 static bool schedule(wk_graph *g, wk_reading reading, bool runs) {
     wk_vertex *root = &g->vertices[g->count - 1], *chosen[WK_MOST_WAITING];
     root->readings =
-        is_reduction(root) && wk_is_small(bytes_of(root->thunk)) ? WK_READ_WHOLE : reading;
+        is_reduction(root) && wk_is_small_on(root->thunk->device, bytes_of(root->thunk))
+            ? WK_READ_WHOLE
+            : reading;
     mark(g, READER | ANYONE);
     bool is_needed = false;
     for (int at = 0; at < g->count; at++) is_needed |= g->vertices[at].needed;

@@ -12,8 +12,9 @@
 
 enum {
     MOST_INPUTS = 10,
-    MOST_PLACES = 4,  /* for the boxes of one storage */
-    MOST_REPEATS = 8, /* a window that a step broadcasts this often is computed once */
+    MOST_KERNEL_STEPS = 6, /* before each input of a step */
+    MOST_PLACES = 4,       /* for the boxes of one storage */
+    MOST_REPEATS = 8,      /* a window that a step broadcasts this often is computed once */
 };
 
 /* From its offset on, the storage of `held` has the elements in `range` of another. */
@@ -153,6 +154,15 @@ APART wick_tensor *view_of_box(const wk_thunk *thunk, const wick_tensor *input, 
     return wk_alias(&part);
 }
 
+/* A kernel has a whole chain in its text and its arguments, so a long one is cut in each window. */
+static bool keep_chain_short(wk_thunk *step, const wick_tensor *input) {
+    wk_thunk *earlier = wk_hold_thunk(input->storage);
+    int steps = earlier ? earlier->weight : 0;
+    wk_thunk_release(earlier);
+    step->weight = (int)wk_max(step->weight, 1) + (steps > MOST_KERNEL_STEPS ? 0 : steps);
+    return steps <= MOST_KERNEL_STEPS || wk_compute(input);
+}
+
 static wick_tensor *rows_of_step(const wk_thunk *thunk, wk_range rows, const wk_box *box) {
     wk_thunk *step = step_for_rows(thunk, rows);
     for (int k = 0; step && k < thunk->input_count; k++) {
@@ -168,16 +178,18 @@ static wick_tensor *rows_of_step(const wk_thunk *thunk, wk_range rows, const wk_
             wick_release(input);
             input = NULL;
         }
+        if (input && thunk->device) input = wk_keep_if(input, keep_chain_short(step, input));
         step = with_input(step, input, thunk->inputs[k].via);
     }
-    return wk_pending_tensor(step, NULL);
+    return wk_pending_tensor(step, thunk->device);
 }
 
 /* Takes over some rows of a thunk, or NULL, and gives them its dtype and strides. */
 static wick_tensor *conformed(wick_tensor *part, const wk_thunk *thunk, wk_range rows) {
     if (!part || (wk_dtype(part) == thunk->layout.dtype && wk_has_strides(part, &thunk->layout)))
         return part;
-    return wk_pending_tensor(with_input(step_for_rows(thunk, rows), part, wk_dtype(part)), NULL);
+    return wk_pending_tensor(with_input(step_for_rows(thunk, rows), part, wk_dtype(part)),
+                             thunk->device);
 }
 
 /* One shard that is pending stays so. Beside others it is copied. */
@@ -247,6 +259,11 @@ APART bool copy_part(window to, window from, wk_range part) {
     return wk_copy_pending(&target, &source);
 }
 
+APART wick_tensor *new_run(const wk_thunk *thunk, wk_range range) {
+    wk_layout run = {thunk->layout.dtype, 1, sym_of(0), {sym_of(wk_length_of(range))}, {sym_of(1)}};
+    return wk_tensor_new_on(thunk->device, &run);
+}
+
 /* The blocks that a range lies in, side by side. It takes over the window before. */
 static window join_blocks(wk_thunk *thunk, const wk_cuts *cuts, wk_range range, window before) {
     int64_t count = sym_value(wk_numel(&thunk->layout));
@@ -256,8 +273,7 @@ static window join_blocks(wk_thunk *thunk, const wk_cuts *cuts, wk_range range, 
         wick_release(before.held);
         return make_block(thunk, first);
     }
-    window joined = {wk_tensor_empty(thunk->layout.dtype, (int64_t[]){range.end - range.begin}, 1),
-                     range};
+    window joined = {new_run(thunk, range), range};
     for (wk_range part = {.end = range.begin}; joined.held && part.end < range.end;) {
         part = wk_block_at(cuts, part.end, count);
         if (!wk_covers(before.range, part)) {

@@ -4,6 +4,7 @@
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 typedef struct wk_storage wk_storage;
 
@@ -45,6 +46,7 @@ struct wk_storage {
     struct wk_cuts *cuts;     /* where shards meet in it; or NULL */
     struct wk_device *device; /* NULL for the CPU */
     void *buffer;             /* the device's handle to the memory, unless it is pending */
+    int64_t index_limit; /* on a device, if it is known: its int64 are from 0 up to this; else 0 */
 };
 
 static inline bool wk_is_pending(const wk_storage *storage) {

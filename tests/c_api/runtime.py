@@ -1,11 +1,13 @@
 """Threads, instruction set and memory."""
 
 import contextlib
+import ctypes
 import functools
 from collections.abc import Iterator
 
 import wick
 from c_api.abi import (
+    SIGNATURES,
     lib,
     succeed,
 )
@@ -49,3 +51,22 @@ def memory_used() -> int:
 
 def trim_memory() -> None:
     lib.wick_memory_trim()
+
+
+class DeviceInfo(ctypes.Structure):
+    _fields_ = (
+        ("size", ctypes.c_size_t),
+        *((name, ctypes.c_char_p) for name in ("name", "model")),
+        ("has_float64", ctypes.c_bool),
+        *((name, ctypes.c_size_t) for name in ("memory", "budget", "used", "cached")),
+        *((n, ctypes.c_int64) for n in ("launches", "compilations", "uploaded", "downloaded")),
+    )
+
+
+SIGNATURES.update(wick_device_describe=(ctypes.c_int, ctypes.c_char_p, ctypes.POINTER(DeviceInfo)))
+
+
+def describe_device(name: str) -> DeviceInfo:
+    info = DeviceInfo(ctypes.sizeof(DeviceInfo))
+    succeed(lib.wick_device_describe(name.encode(), info))
+    return info

@@ -1,15 +1,14 @@
 """Devices from the shell: OpenCL for real, and the CUDA driver's logic against a mock."""
 
 import json
-import os
-import subprocess
 from pathlib import Path
 
+import numpy as np
 import pytest
+from workplace import wait_until
 
 from support.headers import check_declarations
-
-CC = os.environ.get("CC", "cc")
+from support.mocks import build_mock, build_mock_cuda
 
 
 def device(sh, name):
@@ -24,16 +23,14 @@ def places(sh):
 @pytest.fixture(scope="module")
 def mock_folder(tmp_path_factory):
     folder = tmp_path_factory.mktemp("mock")
-    source = Path(__file__).with_name("mock_cuda.c")
-    subprocess.run([CC, "-shared", "-fPIC", source, "-o", folder / "libcuda.so.1"], check=True)
-    for name in ("libnvrtc.so.12", "libcublas.so.12"):
-        (folder / name).symlink_to("libcuda.so.1")
+    build_mock_cuda(folder)
+    build_mock("cuda", folder / "libnvrtc.so.13", "-DOLDEST=80")
     return folder
 
 
 @pytest.fixture
 def cuda(sh, mock_folder):
-    sh.env |= {"LD_LIBRARY_PATH": str(mock_folder), "WICK_DEVICE": "cuda"}
+    sh.env |= {"LD_LIBRARY_PATH": str(mock_folder), "CUDA_HOME": "", "WICK_DEVICE": "cuda"}
     return sh
 
 
@@ -95,21 +92,104 @@ def test_literals_follow_a_handle_and_handles_stay(cuda):
 def test_memory_is_refused_then_reused(cuda):
     cuda.env["WICK_DEVICE_MEMORY"] = "2M"
     x = cuda.out("torch tensor '[1,2]'")
-    assert "WICK_DEVICE_MEMORY" in cuda.error("torch rand 1000000")
-    big = cuda.out("torch rand 200000")
-    assert "cuda:0 cannot allocate: out of memory" in cuda.error("torch rand 150000")
+    assert "WICK_DEVICE_MEMORY" in cuda.error("torch zeros 1000000")
+    big = cuda.out("torch randperm 200000 --dtype int32")
+    assert "cuda:0 cannot allocate: out of memory" in cuda.error(
+        "torch randperm 150000 --dtype int32"
+    )
     cuda.out(f"torch free {big}")
     assert device(cuda, "cuda:0")["cached"] >= 800000
-    cuda.out("torch rand 150000")
+    cuda.out("torch randperm 150000 --dtype int32")
     assert device(cuda, "cuda:0")["cached"] == 0
     assert cuda.out(f"torch value {x}") == "[1.0,2.0]"
 
 
-def test_a_fatal_error_spares_the_daemon(cuda):
-    cuda.env["MOCK_FAULT"] = "1"
+@pytest.mark.parametrize("error", [226, 700, 721, 810, 911])
+def test_a_fatal_error_spares_the_daemon(cuda, error):
+    cuda.env["MOCK_FAULT"] = str(error)
     x = cuda.out("torch tensor '[1,2]' --device cpu")
     assert "cuda:0 has failed" in cuda.error("torch neg '[1,2]' --print")
     assert cuda.out(f"torch value {x}") == "[1.0,2.0]"
+
+
+def leave_cached(cuda):
+    cuda.out("torch free $(torch randperm 200000 --dtype int32)")
+    assert device(cuda, "cuda:0")["cached"] >= 800000
+
+
+@pytest.mark.parametrize(
+    ("before", "work"),
+    [("", "neg $x"), ("torch neg $x --print", "neg $x"), ("", "mm $x $x")],
+    ids=["module", "launch", "cuBLAS"],
+)
+def test_the_cache_gives_way_to_the_driver(cuda, before, work):
+    cuda.env["x"] = cuda.out("torch tensor '[[1,2],[3,4]]'")
+    cuda.out(before)
+    leave_cached(cuda)
+    cuda.out(f"torch {work} --print")
+    assert device(cuda, "cuda:0")["cached"] < 800000
+
+
+def test_cached_memory_goes_back_when_it_is_idle(cuda):
+    leave_cached(cuda)
+    wait_until(lambda: device(cuda, "cuda:0")["cached"] == 0)
+
+
+def test_a_tensor_may_take_all_of_the_budget(cuda):
+    cuda.env["WICK_DEVICE_MEMORY"] = "530000"
+    for _ in range(2):
+        x = cuda.out("torch randperm 132500 --dtype int32")
+        assert device(cuda, "cuda:0")["used"] == 530000
+        cuda.out(f"torch free {x}")
+
+
+def test_uploads_take_turns_in_pinned_memory(cuda):
+    cuda.env["MOCK_MEMORY"] = str(1 << 30)
+    values = np.arange(13_000_001, dtype=np.int32)
+    np.save(cuda.folder / "x.npy", values)
+    cuda.out("torch load x.npy | torch save y.npy")
+    assert device(cuda, "cuda:0")["uploaded"] == values.nbytes
+    np.testing.assert_array_equal(np.load(cuda.folder / "y.npy"), values)
+
+
+def test_many_arguments_go_with_the_launch(cuda):
+    x = cuda.out("torch tensor '[[1,2],[3,4]]'")
+    before = device(cuda, "cuda:0")["uploaded"]
+    cuda.out(f"torch eval 'x * x.T + x[0] * x[1] - x[:, :1] / x[:, 1:]' x={x} --print")
+    assert device(cuda, "cuda:0")["uploaded"] == before
+
+
+def test_an_old_device_gets_an_old_compiler(cuda):
+    cuda.env |= {"MOCK_DRIVER": "13000", "MOCK_FIRST": "7"}
+    for name in ("cuda:0", "cuda:1"):
+        cuda.out(f"WICK_DEVICE={name} torch neg '[1,2]' | torch value")
+        assert device(cuda, name)["compilations"] == 1
+
+
+def test_a_device_that_cannot_be_used_keeps_its_number(cuda):
+    cuda.env["MOCK_FIRST"] = "3"
+    assert "cuda is not available: NVRTC is too new" in cuda.error("torch tensor 1")
+    cuda.out("WICK_DEVICE=cuda:1 torch tensor 1")
+    assert places(cuda) == ["cuda:1"]
+
+
+def test_a_driver_older_than_the_toolkit_is_named(cuda):
+    cuda.env["MOCK_DRIVER"] = "11080"
+    assert "for CUDA 11, and too old for NVRTC 12" in cuda.error("torch tensor 1")
+
+
+@pytest.mark.parametrize(
+    ("setting", "cause"),
+    [
+        ({"MOCK_FLOATS": "128"}, "lacks subnormal float32"),
+        ({"MOCK_FLOATS": "1"}, "lacks correctly rounded division"),
+        ({"MOCK_THREADS": "128"}, "in groups of 128 threads, and it needs 256"),
+    ],
+)
+def test_an_opencl_device_that_would_go_wrong_is_refused(sh, setting, cause):
+    build_mock("opencl", sh.folder / "libOpenCL.so.1")
+    sh.env |= setting | {"LD_LIBRARY_PATH": str(sh.folder), "WICK_CACHE_DIR": "none"}
+    assert cause in sh.error("torch zeros 2 --device opencl")
 
 
 def test_kernels_are_kept_on_disk_and_a_damaged_one_is_compiled_again(cuda):

@@ -1,10 +1,12 @@
 """Operands on the device under test."""
 
+import contextlib
 import os
 
 from numpy.lib.stride_tricks import as_strided
 
 import wick
+from c_api.runtime import describe_device
 from support.operands import Operand, run
 
 DEVICE = os.environ.get("WICK_TEST_DEVICE", "opencl")
@@ -32,3 +34,13 @@ def run_on_device(op, *args, **options):
     """As operands.run. The results stay on the device."""
     options = {name: on_device(value) for name, value in options.items()}
     return run(op, *on_device(args), **options)
+
+
+@contextlib.contextmanager
+def counting():
+    """Gives a dict that the end of the block fills with the launches and the bytes copied in it."""
+    counts, before = {}, describe_device(DEVICE)
+    yield counts
+    after = describe_device(DEVICE)
+    for name in ("launches", "uploaded", "downloaded"):
+        counts[name] = getattr(after, name) - getattr(before, name)

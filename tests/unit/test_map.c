@@ -16,14 +16,14 @@ static void a_map_agrees_with_an_array(void **state) {
     for (int64_t step = 1; step <= STEPS; step++) {
         random = random * 6364136223846793005U + 1;
         size_t k = (random >> 33) % KEYS, length = strlen(keys[k]);
-        const wk_word *found = wk_map_find(&map, keys[k], length);
+        const wk_map_value *found = wk_map_find(&map, keys[k], length);
         assert_int_equal(found ? found->number : -1, values[k] ? values[k] : -1);
         if (found && random >> 63) {
             wk_map_remove(&map, keys[k], length);
             values[k] = 0;
             continue;
         }
-        wk_word *added = wk_map_add(&map, keys[k], length);
+        wk_map_value *added = wk_map_add(&map, keys[k], length);
         assert_int_equal(added->number, values[k]);
         added->number = values[k] = step;
     }

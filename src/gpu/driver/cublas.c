@@ -11,13 +11,13 @@ static bool is_loaded;
 
 static void load_library(void) {
     static const wk_import imports[] = {WK_CUBLAS_FUNCTIONS(WK_IMPORT){0}};
-    is_loaded = wk_import_toolkit("cublas", imports, &blas);
-    if (!is_loaded) wick_error_clear();
+    for (int major = wk_cuda_major(); !is_loaded && major >= WK_OLDEST_TOOLKIT; major--)
+        is_loaded = wk_import_toolkit("cublas", major, imports, &blas);
+    wick_error_clear();
 }
 
 bool wk_cublas_multiplies(wk_gpu *gpu, wick_dtype dtype) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
-    if (!wk_is_floating(dtype)) return false;
     if (dtype == WICK_BFLOAT16 && wk_cuda_of(gpu)->capability < FIRST_WITH_BFLOAT16) return false;
     pthread_once(&once, load_library);
     return is_loaded;

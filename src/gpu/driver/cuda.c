@@ -3,11 +3,12 @@
 
 #include "base/error.h"
 #include "base/memory.h"
+#include "base/parallel.h"
 
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
-
-enum { OLDEST_TOOLKIT = 11 };
+#include <string.h>
 
 static struct functions { WK_CUDA_FUNCTIONS(WK_POINTER) } cu;
 
@@ -17,6 +18,8 @@ static int driver_version; /* 12040 for CUDA 12.4 */
 static bool is_sticky(CUresult status) {
     return status == CUDA_ERROR_ECC_UNCORRECTABLE || status == CUDA_ERROR_ILLEGAL_ADDRESS ||
            status == CUDA_ERROR_LAUNCH_TIMEOUT || status == CUDA_ERROR_ASSERT ||
+           status == CUDA_ERROR_CONTAINED || status == CUDA_ERROR_TENSOR_MEMORY_LEAK ||
+           status == CUDA_ERROR_MPS_CLIENT_TERMINATED || status == CUDA_ERROR_EXTERNAL_DEVICE ||
            (status >= CUDA_ERROR_HARDWARE_STACK_ERROR && status <= CUDA_ERROR_LAUNCH_FAILED);
 }
 
@@ -35,22 +38,17 @@ static bool check(const wk_gpu *gpu, const char *action, CUresult status) {
                    "%s cannot %s: %s (CUDA error %u)", name, action, cause, status);
 }
 
-bool wk_import_toolkit(const char *library, const wk_import *imports, void *functions) {
-    static const char *const folders[] = {"", "/usr/local/cuda/lib64/"};
-    enum { MOST_NAMES = 32 };
-    char names[MOST_NAMES][64];
-    const char *files[MOST_NAMES + 1] = {0};
-    int count = 0;
-    for (int major = driver_version / 1000; major >= OLDEST_TOOLKIT && count < MOST_NAMES;
-         major--) {
-        const char *minor = major == 11 && *library == 'n' ? ".2" : ""; /* libnvrtc.so.11.2 */
-        for (int i = 0; i < 2; i++, count++) {
-            snprintf(names[count], sizeof *names, "%slib%s.so.%d%s", folders[i], library, major,
-                     minor);
-            files[count] = names[count];
-        }
-    }
-    return wk_import_library(files, imports, functions);
+int wk_cuda_major(void) { return driver_version / 1000; }
+
+bool wk_import_toolkit(const char *library, int major, const wk_import *imports, void *functions) {
+    const char *home = getenv("CUDA_HOME");
+    const char *minor = major == 11 && *library == 'n' ? ".2" : ""; /* libnvrtc.so.11.2 */
+    char name[32], in_home[PATH_MAX], in_usual[64];
+    snprintf(name, sizeof name, "lib%s.so.%d%s", library, major, minor);
+    snprintf(in_home, sizeof in_home, "%s/lib64/%s", home ? home : "", name);
+    snprintf(in_usual, sizeof in_usual, "/usr/local/cuda/lib64/%s", name);
+    const char *files[] = {in_home, name, in_usual, NULL};
+    return wk_import_library(files + !(home && *home), imports, functions);
 }
 
 static bool describe(wk_cuda_gpu *gpu, int index) {
@@ -68,6 +66,7 @@ static bool describe(wk_cuda_gpu *gpu, int index) {
     gpu->capability = major * 10 + minor;
     gpu->base.largest_buffer = SIZE_MAX;
     gpu->base.base.has_float64 = true;
+    gpu->base.base.most_arguments = 4096 / 8;
     return check(NULL, "describe a device", status) && wk_nvrtc_aim(gpu, driver_version);
 }
 
@@ -81,12 +80,12 @@ static bool load_libraries(void) {
     if (!check(NULL, "start", cu.cuInit(0)) ||
         !check(NULL, "tell its version", cu.cuDriverGetVersion(&driver_version)))
         return false;
-    if (driver_version / 1000 < OLDEST_TOOLKIT)
-        return wk_fail(WICK_ERROR_UNSUPPORTED, "the NVIDIA driver is for CUDA %d, and %d is needed",
-                       driver_version / 1000, OLDEST_TOOLKIT);
-    return wk_nvrtc_load();
+    return wk_cuda_major() >= WK_OLDEST_TOOLKIT ||
+           wk_fail(WICK_ERROR_UNSUPPORTED, "the NVIDIA driver is for CUDA %d, and %d is needed",
+                   wk_cuda_major(), WK_OLDEST_TOOLKIT);
 }
 
+/* One that cannot be used keeps its number, so that cuda:N is the same device as in PyTorch. */
 static bool discover(wk_gpu *found[WK_MAX_GPUS], int *count) {
     int present;
     if (!load_libraries() || !check(NULL, "count its devices", cu.cuDeviceGetCount(&present)))
@@ -94,12 +93,12 @@ static bool discover(wk_gpu *found[WK_MAX_GPUS], int *count) {
     wk_set_error(WICK_ERROR_UNSUPPORTED, "the NVIDIA driver found no device");
     for (int i = 0; i < present && *count < WK_MAX_GPUS; i++) {
         wk_cuda_gpu *gpu = wk_calloc(1, sizeof *gpu);
-        if (gpu && describe(gpu, i)) {
-            pthread_mutex_init(&gpu->blas_lock, NULL);
-            found[(*count)++] = &gpu->base;
-        } else {
-            free(gpu);
-        }
+        if (!gpu) break;
+        if (!describe(gpu, i))
+            snprintf(gpu->base.problem, sizeof gpu->base.problem, "%s", wick_error_message());
+        pthread_mutex_init(&gpu->blas_lock, NULL);
+        pthread_mutex_init(&gpu->stages_lock, NULL);
+        found[(*count)++] = &gpu->base;
     }
     return *count > 0;
 }
@@ -140,10 +139,45 @@ static void release(wk_gpu *gpu, void *buffer) {
     wk_cuda_leave();
 }
 
+enum { STAGE_BYTES = 16 << 20, STAGE_TASK = 1 << 20 };
+
+typedef struct staging {
+    char *to;
+    const char *from;
+} staging;
+
+static void stage_range(void *context, int64_t begin, int64_t end) {
+    const staging *job = context;
+    memcpy(job->to + begin, job->from + begin, (size_t)(end - begin));
+}
+
+static bool upload_by_stage(wk_gpu *gpu, CUdeviceptr to, const char *from, int64_t bytes) {
+    wk_cuda_gpu *self = wk_cuda_of(gpu);
+    wk_stage *stage = &self->stages[self->next_stage ^= 1];
+    CUresult status = stage->memory ? 0 : cu.cuMemAllocHost_v2(&stage->memory, STAGE_BYTES);
+    if (!status && !stage->emptied)
+        status = cu.cuEventCreate(&stage->emptied, CU_EVENT_DISABLE_TIMING);
+    if (!status) status = cu.cuEventSynchronize(stage->emptied);
+    if (!status &&
+        !wk_parallel_for(bytes, STAGE_TASK, stage_range, &(staging){stage->memory, from}))
+        return false;
+    if (!status) status = cu.cuMemcpyHtoDAsync_v2(to, stage->memory, (size_t)bytes, NULL);
+    return check(gpu, "take data", status ? status : cu.cuEventRecord(stage->emptied, NULL));
+}
+
+/* A copy from pageable memory would wait for all earlier work. This fills one stage while the
+ * device empties the other, or runs kernels. */
 static bool upload(wk_gpu *gpu, void *buffer, size_t offset, const void *from, size_t bytes) {
-    return wk_cuda_enter(gpu) &&
-           leave_with(gpu, "take data",
-                      cu.cuMemcpyHtoD_v2(address_of(buffer, offset), from, bytes));
+    if (!wk_cuda_enter(gpu)) return false;
+    pthread_mutex_lock(&wk_cuda_of(gpu)->stages_lock);
+    bool ok = true;
+    for (size_t done = 0; ok && done < bytes; done += STAGE_BYTES) {
+        ok = upload_by_stage(gpu, address_of(buffer, offset + done), (const char *)from + done,
+                             wk_min(STAGE_BYTES, (int64_t)(bytes - done)));
+    }
+    pthread_mutex_unlock(&wk_cuda_of(gpu)->stages_lock);
+    wk_cuda_leave();
+    return ok;
 }
 
 static bool download(wk_gpu *gpu, void *to, void *buffer, size_t offset, size_t bytes) {

@@ -14,6 +14,7 @@ typedef struct CUctx_st *CUcontext;
 typedef struct CUmod_st *CUmodule;
 typedef struct CUfunc_st *CUfunction;
 typedef struct CUstream_st *CUstream;
+typedef struct CUevent_st *CUevent;
 typedef struct nvrtc_program *nvrtcProgram;
 typedef struct cublasContext *cublasHandle_t;
 #endif
@@ -22,14 +23,18 @@ typedef struct cublasContext *cublasHandle_t;
 #define WK_CUDA_CONSTANTS(X) \
     X(CUDA_ERROR_OUT_OF_MEMORY, 2) \
     X(CUDA_ERROR_ECC_UNCORRECTABLE, 214) \
+    X(CUDA_ERROR_CONTAINED, 226) \
     X(CUDA_ERROR_ILLEGAL_ADDRESS, 700) \
     X(CUDA_ERROR_LAUNCH_TIMEOUT, 702) \
     X(CUDA_ERROR_ASSERT, 710) \
     X(CUDA_ERROR_HARDWARE_STACK_ERROR, 714) \
     X(CUDA_ERROR_LAUNCH_FAILED, 719) \
+    X(CUDA_ERROR_TENSOR_MEMORY_LEAK, 721) \
+    X(CUDA_ERROR_MPS_CLIENT_TERMINATED, 810) \
+    X(CUDA_ERROR_EXTERNAL_DEVICE, 911) \
+    X(CU_EVENT_DISABLE_TIMING, 2) \
     X(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, 75) \
     X(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, 76) \
-    X(NVRTC_ERROR_COMPILATION, 6) \
     X(CUBLAS_STATUS_ALLOC_FAILED, 3) \
     X(CUBLAS_OP_N, 0) \
     X(CUBLAS_OP_T, 1) \
@@ -57,7 +62,11 @@ typedef struct cublasContext *cublasHandle_t;
     X(CUresult, cuCtxSynchronize, void) \
     X(CUresult, cuMemAlloc_v2, CUdeviceptr *, size_t) \
     X(CUresult, cuMemFree_v2, CUdeviceptr) \
-    X(CUresult, cuMemcpyHtoD_v2, CUdeviceptr, const void *, size_t) \
+    X(CUresult, cuMemAllocHost_v2, void **, size_t) \
+    X(CUresult, cuMemcpyHtoDAsync_v2, CUdeviceptr, const void *, size_t, CUstream) \
+    X(CUresult, cuEventCreate, CUevent *, unsigned) \
+    X(CUresult, cuEventRecord, CUevent, CUstream) \
+    X(CUresult, cuEventSynchronize, CUevent) \
     X(CUresult, cuMemcpyDtoH_v2, void *, CUdeviceptr, size_t) \
     X(CUresult, cuModuleLoadData, CUmodule *, const void *) \
     X(CUresult, cuModuleUnload, CUmodule) \

@@ -6,6 +6,7 @@
 #include "base/system.h"
 #include "gpu/driver/driver.h"
 #include "gpu/driver/foreign.h"
+#include "gpu/reduce.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -15,7 +16,7 @@
 
 typedef struct family {
     const wk_driver *driver;
-    atomic_bool is_searched;
+    atomic_bool is_begun, is_searched;
     int count;
     wk_gpu *gpus[WK_MAX_GPUS];
     char problem[400]; /* why there are none */
@@ -23,17 +24,57 @@ typedef struct family {
 
 static family families[] = {{&wk_cuda_driver}, {&wk_opencl_driver}};
 
+/* It rises in the child of each fork. */
+static int generation;
+
+static void after_fork_in_child(void) {
+    generation++;
+    wk_forget_driver_thread();
+    for (family *kind = families; kind < families + WK_COUNT(families); kind++) {
+        if (!kind->is_begun || kind->is_searched) continue;
+        snprintf(kind->problem, sizeof kind->problem,
+                 "its driver was being loaded when this process was forked");
+        kind->count = 0;
+        kind->is_searched = true;
+    }
+}
+
+__attribute__((constructor)) static void prepare_for_forks(void) {
+    pthread_atfork(NULL, NULL, after_fork_in_child);
+}
+
+bool wk_is_inherited(const wk_gpu *gpu) { return gpu->generation != generation; }
+
+bool wk_check_process(const wk_gpu *gpu) {
+    return !wk_is_inherited(gpu) ||
+           wk_fail(WICK_ERROR_UNSUPPORTED,
+                   "%s cannot be used after a fork; start the process anew, or fork before a "
+                   "device is first named",
+                   gpu->base.name);
+}
+
+static bool sweep_all(bool only_if_idle) {
+    bool hold_some = false;
+    for (family *kind = families; kind < families + WK_COUNT(families); kind++) {
+        for (int i = 0; kind->is_searched && i < kind->count; i++)
+            hold_some |= wk_gpu_sweep(kind->gpus[i], only_if_idle);
+    }
+    return hold_some;
+}
+
 static void adopt(wk_gpu *gpu, const wk_driver *driver, int index) {
     snprintf(gpu->base.name, sizeof gpu->base.name, "%s:%d", driver->name, index);
     gpu->base.new_storage = wk_gpu_new_storage;
     gpu->base.copy = wk_gpu_copy;
     gpu->base.copy_range = wk_gpu_copy_range;
+    gpu->base.reduce = wk_gpu_reduce;
     gpu->driver = driver;
+    gpu->generation = generation;
     pthread_mutex_init(&gpu->memory_lock, NULL);
     pthread_mutex_init(&gpu->kernels_lock, NULL);
     const char *budget = getenv("WICK_DEVICE_MEMORY");
-    gpu->budget = budget ? wk_parse_bytes(budget) : 0;
-    if (gpu->budget == 0) gpu->budget = gpu->memory / 10 * 9;
+    gpu->base.budget = budget ? wk_parse_bytes(budget) : 0;
+    if (gpu->base.budget == 0) gpu->base.budget = gpu->memory / 10 * 9;
 }
 
 static void search(family *kind) {
@@ -41,10 +82,12 @@ static void search(family *kind) {
     wk_signals saved;
     wk_enter_driver(&saved);
     if (!kind->is_searched) {
+        kind->is_begun = true;
         if (!kind->driver->discover(kind->gpus, &kind->count))
             snprintf(kind->problem, sizeof kind->problem, "%s", wick_error_message());
         wick_error_clear();
         for (int i = 0; i < kind->count; i++) adopt(kind->gpus[i], kind->driver, i);
+        wk_set_other_cache(sweep_all);
         kind->is_searched = true;
     }
     wk_leave_driver(&saved);
@@ -75,7 +118,9 @@ static bool look_up(const char *name, wk_gpu **gpu) {
             return wk_fail(WICK_ERROR_ARGUMENT, "there is no device %.40s: the last is %s", name,
                            kind->gpus[kind->count - 1]->base.name);
         *gpu = kind->gpus[index];
-        return true;
+        if (!*(*gpu)->problem) return wk_check_process(*gpu);
+        return wk_fail(WICK_ERROR_UNSUPPORTED, "device %.40s is not available: %s", name,
+                       (*gpu)->problem);
     }
     return wk_fail(WICK_ERROR_ARGUMENT,
                    "unknown device '%.40s': expected cpu, cuda, cuda:N, opencl or opencl:N", name);
@@ -115,13 +160,15 @@ static void describe_gpu(wk_gpu *gpu, wick_device_info *info) {
     info->model = gpu->model;
     info->has_float64 = gpu->base.has_float64;
     info->memory = gpu->memory;
-    info->budget = gpu->budget;
+    info->budget = gpu->base.budget;
     pthread_mutex_lock(&gpu->memory_lock);
     info->used = gpu->used;
     info->cached = gpu->cached;
     pthread_mutex_unlock(&gpu->memory_lock);
     info->launches = gpu->launches;
     info->compilations = gpu->compilations;
+    info->uploaded = gpu->uploaded;
+    info->downloaded = gpu->downloaded;
 }
 
 static void describe_cpu(wick_device_info *info) {

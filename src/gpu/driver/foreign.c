@@ -26,7 +26,10 @@ bool wk_import_library(const char *const *files, const wk_import *imports, void 
     return true;
 }
 
+/* A fork must not wait for it, since a driver may start its linker. */
 static pthread_mutex_t driver_lock = PTHREAD_MUTEX_INITIALIZER;
+
+void wk_forget_driver_thread(void) { pthread_mutex_init(&driver_lock, NULL); }
 
 /* A driver that runs kernels on the CPU needs its handler for their integer division. */
 static bool is_ours(int number) {

@@ -27,6 +27,9 @@ typedef struct wk_signals {
 void wk_enter_driver(wk_signals *saved);
 void wk_leave_driver(const wk_signals *saved);
 
+/* For the child of a fork, which lacks any thread that was between them. */
+void wk_forget_driver_thread(void);
+
 /* Reports the first error in a compiler's log, which may be NULL. */
 void wk_note_compile_error(const char *device, const char *log);
 

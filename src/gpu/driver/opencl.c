@@ -13,10 +13,11 @@ enum { MAX_PLATFORMS = 16 };
 
 static struct functions { WK_OPENCL_FUNCTIONS(WK_POINTER) } cl;
 
+static const char options[] = "-cl-std=CL1.2 -w -cl-fp32-correctly-rounded-divide-sqrt";
+
 typedef struct opencl_gpu {
     wk_gpu base;
     cl_device_id id;
-    char options[96];
     cl_context context;
     cl_command_queue queue;
     pthread_mutex_t launch_lock; /* a kernel's arguments are state that threads share */
@@ -44,12 +45,19 @@ static void text_of(cl_device_id id, uint32_t property, char *text, size_t size)
     snprintf(text, size, "%.*s", (int)size - 1, known ? whole : "unknown");
 }
 
+/* Without the last two, exact ops would not give the CPU's values. */
+static const char *lack_of(cl_device_id id) {
+    uint64_t floats = number_of(id, CL_DEVICE_SINGLE_FP_CONFIG);
+    if (!number_of(id, CL_DEVICE_COMPILER_AVAILABLE)) return "a compiler";
+    if (number_of(id, CL_DEVICE_MAX_WORK_GROUP_SIZE) < WK_GROUP_SIZE)
+        return "groups of 256 threads";
+    if (!(floats & CL_FP_DENORM)) return "subnormal float32";
+    return floats & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT ? NULL : "correctly rounded division";
+}
+
 static wk_gpu *describe(cl_device_id id) {
-    if (!number_of(id, CL_DEVICE_COMPILER_AVAILABLE) ||
-        number_of(id, CL_DEVICE_MAX_WORK_GROUP_SIZE) < WK_GROUP_SIZE)
-        return wk_fail_null(WICK_ERROR_UNSUPPORTED,
-                            "no OpenCL device has a compiler and groups of %d threads",
-                            WK_GROUP_SIZE);
+    const char *lack = lack_of(id);
+    if (lack) return wk_fail_null(WICK_ERROR_UNSUPPORTED, "the OpenCL device lacks %s", lack);
     opencl_gpu *made = wk_calloc(1, sizeof *made);
     if (!made) return NULL;
     made->id = id;
@@ -62,14 +70,13 @@ static wk_gpu *describe(cl_device_id id) {
     gpu->largest_buffer = number_of(id, CL_DEVICE_MAX_MEM_ALLOC_SIZE);
     text_of(id, CL_DEVICE_NAME, gpu->model, sizeof gpu->model);
 
-    bool rounds = number_of(id, CL_DEVICE_SINGLE_FP_CONFIG) & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT;
-    snprintf(made->options, sizeof made->options, "-cl-std=CL1.2 -w%s",
-             rounds ? " -cl-fp32-correctly-rounded-divide-sqrt" : "");
+    gpu->base.most_arguments =
+        (int)(wk_min((int64_t)number_of(id, CL_DEVICE_MAX_PARAMETER_SIZE), 4096) / 8) - 1;
     char version[192];
     char driver[192];
     text_of(id, CL_DEVICE_VERSION, version, sizeof version);
     text_of(id, CL_DRIVER_VERSION, driver, sizeof driver);
-    snprintf(gpu->compiler, sizeof gpu->compiler, "%s %s %s", version, driver, made->options);
+    snprintf(gpu->compiler, sizeof gpu->compiler, "%s %s %s", version, driver, options);
     return gpu;
 }
 
@@ -148,13 +155,21 @@ static void report_log(wk_gpu *gpu, cl_program program) {
 }
 
 static cl_kernel build(wk_gpu *gpu, cl_program program) {
-    int32_t status = cl.clBuildProgram(program, 1, &own(gpu)->id, own(gpu)->options, NULL, NULL);
+    int32_t status = cl.clBuildProgram(program, 1, &own(gpu)->id, options, NULL, NULL);
     if (status == CL_BUILD_PROGRAM_FAILURE) {
         report_log(gpu, program);
         return NULL;
     }
     cl_kernel kernel = status == 0 ? cl.clCreateKernel(program, "wick_kernel", &status) : NULL;
-    return check(gpu, "build a kernel", status) ? kernel : NULL;
+    if (!check(gpu, "build a kernel", status)) return NULL;
+    size_t threads = 0; /* fewer than the device's most, if it takes many registers */
+    (void)cl.clGetKernelWorkGroupInfo(kernel, own(gpu)->id, CL_KERNEL_WORK_GROUP_SIZE,
+                                      sizeof threads, &threads, NULL);
+    if (threads >= WK_GROUP_SIZE) return kernel;
+    (void)cl.clReleaseKernel(kernel);
+    return wk_fail_null(WICK_ERROR_UNSUPPORTED,
+                        "%s runs this kernel in groups of %zu threads, and it needs %d",
+                        gpu->base.name, threads, WK_GROUP_SIZE);
 }
 
 static wk_binary binary_of(cl_program program) {

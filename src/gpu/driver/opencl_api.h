@@ -27,6 +27,7 @@ typedef struct cl_event *cl_event;
     X(CL_DEVICE_TYPE_ACCELERATOR, 8) \
     X(CL_DEVICE_MAX_WORK_GROUP_SIZE, 0x1004) \
     X(CL_DEVICE_MAX_MEM_ALLOC_SIZE, 0x1010) \
+    X(CL_DEVICE_MAX_PARAMETER_SIZE, 0x1017) \
     X(CL_DEVICE_SINGLE_FP_CONFIG, 0x101b) \
     X(CL_DEVICE_GLOBAL_MEM_SIZE, 0x101f) \
     X(CL_DEVICE_COMPILER_AVAILABLE, 0x1028) \
@@ -34,10 +35,12 @@ typedef struct cl_event *cl_event;
     X(CL_DRIVER_VERSION, 0x102d) \
     X(CL_DEVICE_VERSION, 0x102f) \
     X(CL_DEVICE_DOUBLE_FP_CONFIG, 0x1032) \
+    X(CL_FP_DENORM, 1) \
     X(CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT, 128) \
     X(CL_MEM_READ_WRITE, 1) \
     X(CL_PROGRAM_BINARY_SIZES, 0x1165) \
     X(CL_PROGRAM_BINARIES, 0x1166) \
+    X(CL_KERNEL_WORK_GROUP_SIZE, 0x11b0) \
     X(CL_PROGRAM_BUILD_LOG, 0x1183)
 
 #define WK_OPENCL_FUNCTIONS(X) \
@@ -63,6 +66,9 @@ typedef struct cl_event *cl_event;
     X(int32_t, clGetProgramInfo, cl_program, uint32_t, size_t, void *, size_t *) \
     X(int32_t, clReleaseProgram, cl_program) \
     X(cl_kernel, clCreateKernel, cl_program, const char *, int32_t *) \
+    X(int32_t, clGetKernelWorkGroupInfo, cl_kernel, cl_device_id, uint32_t, size_t, void *, \
+      size_t *) \
+    X(int32_t, clReleaseKernel, cl_kernel) \
     X(int32_t, clSetKernelArg, cl_kernel, uint32_t, size_t, const void *) \
     X(int32_t, clEnqueueNDRangeKernel, cl_command_queue, cl_kernel, uint32_t, const size_t *, \
       const size_t *, const size_t *, uint32_t, const cl_event *, cl_event *) \

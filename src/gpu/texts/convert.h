@@ -1,5 +1,4 @@
-/* The conversions of kernels/move/convert.h that are no plain cast, as text for the GPU. The
- * functions of base/half.h are the same but for how they reach a float's bits. */
+/* The conversions of kernels/move/convert.h that are no plain cast, as text for the GPU. */
 
 FN float from_bfloat16(ushort h) { return as_float((uint)h << 16); }
 
@@ -8,20 +7,8 @@ FN ushort to_bfloat16(float x) {
     return (ushort)((x != x ? word | 0x400000 : word + 0x7fff + (word >> 16 & 1)) >> 16);
 }
 
-FN float from_float16(ushort h) {
-    uint size = h & 0x7fffU;
-    uint normal = (size << 13) + (size >= 0x7c00 ? 224U << 23 : 112U << 23);
-    return as_float((size < 0x400 ? as_uint((float)size * 0x1p-24F) : normal) | (uint)(h >> 15)
-                                                                                    << 31);
-}
-
-FN ushort to_float16(float x) {
-    uint size = as_uint(x) & 0x7fffffff;
-    uint sign = as_uint(x) >> 31 << 15;
-    if (size >= 143U << 23) return (ushort)(sign | (size > 0x7f800000 ? 0x7e00 : 0x7c00));
-    if (size < 113U << 23) return (ushort)(sign | (as_uint(as_float(size) + 0.5F) - as_uint(0.5F)));
-    return (ushort)(sign | (size - (112U << 23) + 0xfff + (size >> 13 & 1)) >> 13);
-}
+FN float from_float16(ushort h) { return float_of_half(h); }
+FN ushort to_float16(float x) { return half_of_float(x); }
 
 /* These two round to odd, so that rounding again to 16 bits equals rounding once. */
 FN float odd_of_double(double x) {

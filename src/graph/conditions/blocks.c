@@ -19,7 +19,8 @@ static wk_pieces pieces_for(const wick_tensor *model, const wk_layout *result, i
     int dim = wk_outermost_dim(&model->layout);
     int64_t count = sym_value(wk_numel(result));
     size_t bytes = (size_t)wk_max(wick_nbytes(model), count * wk_itemsize(result->dtype));
-    if (dim < 0 || count == 0 || wk_is_in_piece() || sym_value(result->size[dim]) == 1 ||
+    if (dim < 0 || count == 0 || wk_device_of(model) || wk_is_in_piece() ||
+        sym_value(result->size[dim]) == 1 ||
         (wk_pieces_of(model).dim < 0 && bytes <= wick_memory_budget() / 2))
         return (wk_pieces){.dim = -1};
     int64_t rows = sym_value(result->size[dim]);
@@ -64,7 +65,8 @@ static bool slide(wk_reduction *r, const wk_windows *windows, const wk_method *m
                   wk_layout shape, int row_dim) {
     for (int i = 0; i < r->result_count; i++) {
         shape.dtype = r->result_dtypes[i];
-        if (!wk_lay_out_rows(&shape, row_dim) || !(r->results[i] = wk_tensor_new(&shape)))
+        if (!wk_lay_out_rows(&shape, row_dim) ||
+            !(r->results[i] = wk_tensor_new_on(wk_device_of_reduction(r), &shape)))
             return false;
     }
     bool ok = wk_count(r->results[0]) == 0 || method->by_window(r, windows) ||
@@ -151,13 +153,10 @@ typedef struct spreading {
     int dim;
 } spreading;
 
-/* A missing key takes the entry after those of the groups. */
-static wick_tensor *spread(wk_producer *producer, wick_tensor *const *inputs, wk_range rows) {
-    (void)rows;
-    const spreading *self = (spreading *)producer;
-    int64_t count = wk_count(inputs[0]), none = wk_key_count(self->index);
+wick_tensor *wk_number_keys(const wk_key_index *index, const wick_tensor *keys) {
+    int64_t count = wk_count(keys), none = wk_key_count(index);
     wk_key_reader reader;
-    bool ok = wk_key_reader_open(&reader, self->index, inputs[0], 1);
+    bool ok = wk_key_reader_open(&reader, index, keys, 1);
     wick_tensor *groups = ok ? wk_tensor_empty(WICK_INT32, &count, 1) : NULL;
     for (int64_t first = 0; groups && first < count; first += WK_KEYS_AT_ONCE) {
         int32_t *numbers = (int32_t *)wk_data(groups) + first;
@@ -166,11 +165,18 @@ static wick_tensor *spread(wk_producer *producer, wick_tensor *const *inputs, wk
         for (int64_t i = 0; i < length; i++)
             numbers[i] = numbers[i] < 0 ? (int32_t)none : numbers[i];
     }
-    ok = wk_reader_close(&reader.reader) && groups;
+    return wk_keep_if(groups, wk_reader_close(&reader.reader));
+}
+
+/* A missing key takes the entry after those of the groups. */
+static wick_tensor *spread(wk_producer *producer, wick_tensor *const *inputs, wk_range rows) {
+    (void)rows;
+    const spreading *self = (spreading *)producer;
+    wick_tensor *groups = wk_number_keys(self->index, inputs[0]);
     wick_tensor *result =
-        ok ? wick_index_select(inputs[1], groups,
-                               WICK_OPTS(wick_index_select_opts, .dim = WICK_INT(self->dim)))
-           : NULL;
+        groups ? wick_index_select(inputs[1], groups,
+                                   WICK_OPTS(wick_index_select_opts, .dim = WICK_INT(self->dim)))
+               : NULL;
     wick_release(groups);
     return result;
 }

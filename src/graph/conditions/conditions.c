@@ -187,7 +187,7 @@ static bool return_groups(wk_call *call, const wk_reduction *r, wk_reduction *fl
     wk_layout shown = shape_of_results(r, sym_of(groups.count), r->keepdim);
     for (int i = 0; i < r->result_count; i++) {
         if (!wk_layout_dense(&layout, r->result_dtypes[i], layout.size, layout.ndim) ||
-            !(flat->results[i] = wk_temp(call, wk_tensor_new(&layout))))
+            !(flat->results[i] = wk_temp(call, wk_tensor_new_on(call->device, &layout))))
             return wk_blame_groups(groups.count);
     }
     for (int k = 0; k < flat->input_count; k++) {
@@ -210,7 +210,9 @@ static bool return_groups(wk_call *call, const wk_reduction *r, wk_reduction *fl
 
 bool wk_reduce_slices(wk_call *call, const wk_reduction *r, const wk_method *method) {
     if (call->meta) return return_shapes(call, r);
-    if (call->device) return wk_run_on_host(call);
+    static const wk_method on_gpu = {wk_gpu_by_group, wk_gpu_by_window};
+    if (call->device && !wk_slices_suit_gpu(call, r)) return wk_run_on_host(call);
+    if (call->device) method = &on_gpu;
     wk_reduction flat = *r;
     for (int k = 0; k < r->input_count; k++) {
         if (!(flat.inputs[k] = with_one_dim(call, r, r->inputs[k]))) return false;

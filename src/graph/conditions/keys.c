@@ -111,7 +111,7 @@ void wk_read_groups(const wk_key_reader *reader, int worker, int64_t first, int6
         look_up(index, false, false, keys, count, groups);
     for (int64_t i = 0; !index->table && i < count; i++) {
         int64_t word = word_of(index, keys[i]);
-        const wk_word *found = wk_map_find(&index->map, &word, sizeof word);
+        const wk_map_value *found = wk_map_find(&index->map, &word, sizeof word);
         groups[i] = found ? (int32_t)found->number : -1;
     }
 }

@@ -3,6 +3,7 @@
 #include "graph/call.h"
 #include "graph/formula/machine.h"
 #include "graph/fusion.h"
+#include "plan/copy.h"
 
 #include <stdlib.h>
 
@@ -56,4 +57,12 @@ bool wk_return_formula(wk_call *call, const char *text, const wick_arg *names, s
     wick_tensor *result = wk_evaluate_formula(call, text, names, count);
     return wk_finish_deferring(WK_DEFER_ALL, &result, result != NULL) &&
            wk_return(call, wick_retain(result));
+}
+
+bool wk_write_formula(wk_call *call, wick_tensor *result, const char *text, const wick_arg *names,
+                      size_t count) {
+    wk_begin_deferring(WK_DEFER_STEPS);
+    const wick_tensor *value = wk_evaluate_formula(call, text, names, count);
+    wk_end_deferring(WK_DEFER_STEPS);
+    return value && wk_copy(result, value);
 }

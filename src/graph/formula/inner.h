@@ -15,3 +15,7 @@ wick_tensor *wk_evaluate_through(wk_call *call, const char *text, const wick_arg
 
 /* A composite's result, made as one plan. */
 bool wk_return_formula(wk_call *call, const char *text, const wick_arg *names, size_t count);
+
+/* A kernel's result, written as the last step is computed. */
+bool wk_write_formula(wk_call *call, wick_tensor *result, const char *text, const wick_arg *names,
+                      size_t count);

@@ -30,7 +30,7 @@ bool wk_fail_unknown(const char *kind, wk_span name, const char *nearest) {
 /* ---- Names ---- */
 
 static bool assign(frame *f, wk_span name, const wk_object *object) {
-    wk_word *place = wk_map_add(&f->places, name.data, name.length);
+    wk_map_value *place = wk_map_add(&f->places, name.data, name.length);
     if (!place) return false;
     if (!place->number) {
         if (!wk_make_room((void *)&f->variables, f->count, sizeof *f->variables)) return false;
@@ -57,7 +57,7 @@ static bool fail_name(const frame *f, wk_span name) {
 /* Moves `at` to the last instruction that the name takes. */
 static bool read_name(frame *f, int64_t *at, wk_object *found) {
     const wk_instruction *step = &f->m->code->items[*at];
-    const wk_word *place = wk_map_find(&f->places, step->text.data, step->text.length);
+    const wk_map_value *place = wk_map_find(&f->places, step->text.data, step->text.length);
     if (place) *found = wk_object_copy(&f->variables[place->number - 1].object);
     int64_t end = place ? *at + 1 : f->m->look_up(f->m, *at, found);
     if (end <= *at)

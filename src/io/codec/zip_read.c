@@ -181,7 +181,7 @@ static bool read_directory(wk_zip *zip, const wk_source *source, const directory
     wk_span rest = {source->data + where->start, where->bytes};
     for (wk_zip_item *item = zip->items; item < zip->items + zip->count; item++) {
         if (!read_record(&rest, item)) return false;
-        wk_word *named = wk_map_add(&zip->by_name, item->name.data, item->name.length);
+        wk_map_value *named = wk_map_add(&zip->by_name, item->name.data, item->name.length);
         if (!named) return false;
         if (named->pointer)
             return wk_fail(WICK_ERROR_FORMAT, "%s: two zip members have this name",
@@ -215,7 +215,7 @@ void wk_zip_close(wk_zip *zip) {
 }
 
 const wk_zip_item *wk_zip_find(const wk_zip *zip, wk_span name) {
-    const wk_word *named = wk_map_find(&zip->by_name, name.data, name.length);
+    const wk_map_value *named = wk_map_find(&zip->by_name, name.data, name.length);
     return named ? named->pointer : NULL;
 }
 

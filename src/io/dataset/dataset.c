@@ -25,7 +25,7 @@ static void mark_named(const wk_map *by_name, const struct wk_found *owner, cons
     for (const char *at = wk_text_attribute(owner->variable, attribute); at && *at;) {
         int length = (int)strcspn(at, " ");
         wk_phrase name = wk_phrase_of("%.*s%.*s", group, owner->name, length, at);
-        const wk_word *found = wk_map_find(by_name, name.chars, strlen(name.chars));
+        const wk_map_value *found = wk_map_find(by_name, name.chars, strlen(name.chars));
         wk_variable *named = found ? found->pointer : NULL;
         if (named && named != owner->variable) named->is_coordinate = true;
         if (named && strcmp(attribute, "bounds") == 0) wk_read_clock(named, owner->variable);
@@ -39,7 +39,7 @@ static bool mark_coordinates(wk_dataset *self) {
     bool ok = true;
     for (int64_t i = 0; ok && i < self->count; i++) {
         const struct wk_found *each = &self->items[i];
-        wk_word *place = wk_map_add(&by_name, each->name, strlen(each->name));
+        wk_map_value *place = wk_map_add(&by_name, each->name, strlen(each->name));
         if ((ok = place)) place->pointer = each->variable;
         each->variable->is_coordinate =
             !each->variable->dims[1] && wk_find_dim(each->variable, wk_base_name(each->name)) == 0;

@@ -80,7 +80,7 @@ wick_status wick_archive_add_with_dims(wick_archive *archive, const char *name, 
 /* ---- For a writer ---- */
 
 /* One more than the size of a dim in an entry's group, or 0 if it is new. */
-static wk_word *size_of(wk_outgoing_set *set, const char *entry, const char *dim) {
+static wk_map_value *size_of(wk_outgoing_set *set, const char *entry, const char *dim) {
     const uint64_t key[] = {wk_hash(0, entry, (size_t)(wk_base_name(entry) - entry)),
                             wk_hash(0, dim, strlen(dim))};
     return wk_map_add(&set->sizes, key, sizeof key);
@@ -92,7 +92,7 @@ static bool name_dims(wk_outgoing_set *set, wk_outgoing *item, const wk_entry *e
         const char *given = entry->about.dims ? entry->about.dims[d] : "";
         int64_t size = entry->about.shape[d];
         wk_phrase made = wk_phrase_of("dim_%d", d);
-        wk_word *known = size_of(set, item->name, made.chars);
+        wk_map_value *known = size_of(set, item->name, made.chars);
         if (!known) return false;
         if (known->number && known->number != size + 1)
             made = wk_phrase_of("dim_%d_%" PRId64, d, size);

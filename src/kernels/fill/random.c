@@ -48,6 +48,10 @@ static void tempered_words(wk_twister *twister, uint32_t *to, int64_t count) {
     }
 }
 
+static void skip_words(wk_twister *twister, int64_t count) {
+    for (int64_t drawn; (drawn = count) > 0; count -= drawn) draw(twister, &drawn);
+}
+
 static void uniform_floats(wk_twister *twister, void *values, int64_t count) {
     for (float *to = values; count > 0;) {
         int64_t drawn = count;
@@ -129,4 +133,4 @@ static void normal_doubles(void *values, int64_t groups) {
 }
 
 const wk_random_kernels WK_FOR_ISA(wk_random) = {
-    {uniform_floats, normal_floats}, {uniform_doubles, normal_doubles}, tempered_words};
+    {uniform_floats, normal_floats}, {uniform_doubles, normal_doubles}, tempered_words, skip_words};

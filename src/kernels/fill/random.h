@@ -22,6 +22,7 @@ typedef struct wk_sampler {
 typedef struct wk_random_kernels {
     wk_sampler floats, doubles;
     void (*words)(wk_twister *twister, uint32_t *words, int64_t count);
+    void (*skip)(wk_twister *twister, int64_t count);
 } wk_random_kernels;
 
 WK_DECLARE_KERNELS(wk_random_kernels, wk_random)

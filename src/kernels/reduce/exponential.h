@@ -7,6 +7,10 @@ enum { RELATIVE_SUM, REFERENCE, RELATIVE_SLOTS, PEAK = RELATIVE_SLOTS };
 /* How far an element may rise above the reference before that moves. */
 #define HEADROOM 0
 FN vec exp_term(vec x) { return v_exp_for_sum(x); }
+#elif !ON_CPU
+/* A device's float32 exp is the fast one. Its argument is rounded, and so must stay small. */
+#define HEADROOM 1
+FN vec exp_term(vec x) { return exp((float)x); }
 #else
 #define HEADROOM 40
 FN vec exp_term(vec x) { return v_exp_for_float(x); }

@@ -1,8 +1,10 @@
 /* Evenly spaced values. */
 #include "base/parallel.h"
+#include "gpu/map.h"
 #include "kernels/fill/ramp.h"
 #include "kernels/move/convert.h"
 #include "ops/create/create.h"
+#include "tensor/cuts.h"
 
 #include <float.h>
 #include <math.h>
@@ -96,7 +98,8 @@ static int arange_shape(wk_call *call, wk_layout *result) {
     if (!(symbolic ? count_symbols : count_numbers)(call, &size)) return false;
     wick_dtype dtype = wk_arg_dtype(call, OPTIONS);
     if (!dtype) dtype = symbolic ? WICK_FLOAT32 : usual_dtype(call, sym_value(size));
-    return wk_creation_layout_as(call, OPTIONS, dtype, &size, 1, result);
+    return wk_creation_layout_as(call, OPTIONS, dtype, &size, 1, result) &&
+           wk_create_in_place(call);
 }
 
 typedef struct ramp {
@@ -131,6 +134,15 @@ static void fill_ramp_part(void *context, int64_t begin, int64_t end) {
 bool wk_fill_ramp(wick_tensor *result, int64_t begin, int64_t end, wick_value start,
                   wick_value step, int64_t origin) {
     wick_dtype made = start.kind == WICK_VALUE_FLOAT ? WICK_FLOAT64 : WICK_INT64;
+    if (wk_device_of(result)) {
+        wick_tensor part = wk_narrowed(result, 0, (wk_range){begin, end});
+        return begin == end ||
+               WK_GPU_MAP(&part, made,
+                          made == WICK_INT64 ? "y = start + (ulong)(first + i) * step;"
+                                             : "y = start + (double)(first + i) * step;",
+                          {"start", start, made}, {"step", step, made},
+                          {"first", WICK_INT(begin - origin), WICK_INT64});
+    }
     ramp r = {wk_ramp(), wk_convert()->run[made][wk_dtype(result)], result, begin, origin, start,
               step};
     return wk_parallel_for(end - begin, WK_GRAIN, fill_ramp_part, &r);
@@ -165,5 +177,5 @@ WK_OP(arange) = {
               WK_OPTION("step", NUMBER, "the distance from a value to the next", WK_DEFAULT_INT(1),
                         .symbolic = true),
               WK_RANGE_OPTIONS),
-    WK_KERNEL(arange_shape, arange_run),
+    WK_GPU_KERNEL(arange_shape, arange_run, arange_run),
 };

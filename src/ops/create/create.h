@@ -37,6 +37,14 @@ static inline bool wk_creation_layout(wk_call *call, int options, const wick_sym
     return wk_creation_layout_as(call, options, wk_arg_dtype(call, options), size, ndim, result);
 }
 
+/* For a shape rule, after those: has the op run where its result is to live, if that has float64.
+ */
+static inline bool wk_create_in_place(wk_call *call) {
+    wk_device *device = call->destination;
+    if (!call->meta) call->device = device && device->has_float64 ? device : NULL;
+    return true;
+}
+
 static inline void wk_creation_mark(const wk_call *call, int options, wick_tensor *result) {
     result->requires_grad = wk_arg_bool(call, options + 2);
 }

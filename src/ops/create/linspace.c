@@ -33,7 +33,8 @@ static int linspace_shape(wk_call *call, wk_layout *result) {
         if (!wk_element_from_number(&element, dtype, call->args[at])) return false;
     }
     return wk_require_at_least(call, STEPS, 0) &&
-           wk_creation_layout_as(call, OPTIONS, dtype, wk_arg_sizes(call, STEPS), 1, result);
+           wk_creation_layout_as(call, OPTIONS, dtype, wk_arg_sizes(call, STEPS), 1, result) &&
+           wk_create_in_place(call);
 }
 
 static double end_point(const wk_call *call, int at, wick_dtype dtype) {
@@ -65,5 +66,5 @@ WK_OP(linspace) = {
     WK_PARAMS(WK_POSITIONAL("start", FLOAT, "the first value"),
               WK_POSITIONAL("end", FLOAT, "the last value"),
               WK_POSITIONAL("steps", SIZE, "how many values"), WK_RANGE_OPTIONS),
-    WK_KERNEL(linspace_shape, linspace_run),
+    WK_GPU_KERNEL(linspace_shape, linspace_run, linspace_run),
 };

@@ -1,9 +1,12 @@
 /* Random tensors. Each op draws the words that PyTorch's CPU kernel draws, in the same order, so
  * the two stay in step over any series of calls. */
 #include "base/parallel.h"
+#include "gpu/map.h"
+#include "gpu/twister.h"
 #include "kernels/move/convert.h"
 #include "ops/create/create.h"
 #include "ops/create/generator.h"
+#include "plan/copy.h"
 
 #include <math.h>
 
@@ -19,6 +22,7 @@ typedef struct drawing {
     const wk_sampler *sampler;
     wick_dtype dtype;
     int64_t count;
+    wick_tensor *result;
     char *data;
     /* The 16-bit dtypes are drawn as float32 here, then rounded. NULL for the others. */
     char *scratch;
@@ -29,7 +33,8 @@ static int random_shape(wk_call *call, wk_layout *result) {
     if (!wk_is_floating(dtype))
         return wk_fail(WICK_ERROR_DTYPE, "needs a floating dtype, got %s", wick_dtype_name(dtype));
     return wk_creation_layout(call, OPTIONS, wk_arg_sizes(call, SHAPE), wk_arg_count(call, SHAPE),
-                              result);
+                              result) &&
+           wk_create_in_place(call);
 }
 
 static bool draw_with(bool (*fill)(const drawing *), wk_call *call, wick_tensor *result) {
@@ -37,8 +42,9 @@ static bool draw_with(bool (*fill)(const drawing *), wk_call *call, wick_tensor 
     drawing job = {.sampler = dtype == WICK_FLOAT64 ? &wk_random()->doubles : &wk_random()->floats,
                    .dtype = dtype,
                    .count = wk_count(result),
+                   .result = result,
                    .data = wk_data(result)};
-    if (wk_itemsize(dtype) == 2) {
+    if (wk_itemsize(dtype) == 2 && !call->device) {
         int64_t size = wk_min(job.count, BATCH);
         wick_tensor *scratch = wk_temp(call, wk_tensor_empty(WICK_FLOAT32, &size, 1));
         if (!scratch) return false;
@@ -67,13 +73,38 @@ static void round_batch(const drawing *job, int64_t first, int64_t count) {
 }
 
 /* A value that would round up to 1 goes round to 0. */
+static float least_to_wrap(wick_dtype dtype) {
+    return dtype == WICK_FLOAT16 ? 1 - 0x1p-12F : dtype == WICK_BFLOAT16 ? 1 - 0x1p-9F : 1;
+}
+
+/* As kernels/fill/random.h says, for the value of a number. */
+#define UNIFORM(n)                                                                          \
+    "(sizeof(T) == 8 ? ((words[2 * (" n ")] & 0x1fffff) * (T)0x1p32F + (uint)words[2 * (" n \
+    ") + 1])"                                                                               \
+    " * 0x1p-53F : (words[" n "] & 0xffffff) * 0x1p-24F)"
+
+/* The text has `words` for so many values. */
+static bool fill_on_gpu(const drawing *job, int64_t values, const char *text) {
+    if (values == 0) return true;
+    wick_dtype dtype = job->dtype == WICK_FLOAT64 ? WICK_FLOAT64 : WICK_FLOAT32;
+    wick_tensor *words = wk_gpu_draw_words(wk_device_of(job->result), &job->generator->twister,
+                                           dtype == WICK_FLOAT64 ? 2 * values : values);
+    bool ok = words && WK_GPU_MAP(job->result, dtype, text, {"words", WICK_TENSOR(words)},
+                                  {"count", WICK_INT(job->count)}, {"values", WICK_INT(values)},
+                                  {"limit", WICK_FLOAT(least_to_wrap(job->dtype))});
+    wick_release(words);
+    return ok;
+}
+
 static void wrap_near_one(float *values, int64_t count, wick_dtype dtype) {
-    float limit = dtype == WICK_FLOAT16 ? 1 - 0x1p-12F : 1 - 0x1p-9F;
+    float limit = least_to_wrap(dtype);
     for (int64_t i = 0; i < count; i++)
         if (WK_UNLIKELY(values[i] >= limit)) values[i] = 0;
 }
 
 static bool fill_uniform(const drawing *job) {
+    if (wk_device_of(job->result))
+        return fill_on_gpu(job, job->count, "y = " UNIFORM("i") "; if (y >= limit) y = 0;");
     for (int64_t first = 0; first < job->count; first += BATCH) {
         if (first > 0 && !wk_checkpoint(first, job->count)) return false;
         int64_t count = wk_min(BATCH, job->count - first);
@@ -98,7 +129,7 @@ WK_OP(rand) = {
      .example = "torch manual_seed 0 && torch rand 3 --print",
      .example_output = "[0.4962566,0.7682218,0.08847743]"},
     RANDOM_PARAMS,
-    WK_KERNEL(random_shape, rand_run),
+    WK_GPU_KERNEL(random_shape, rand_run, rand_run),
 };
 
 static double next_normal(wick_generator *generator) {
@@ -113,10 +144,13 @@ static double next_normal(wick_generator *generator) {
 }
 
 /* Less than a group: values are made one by one, in float64. */
-static void fill_few_normals(const drawing *job) {
+static bool fill_few_normals(const drawing *job) {
     double values[WK_NORMAL_GROUP] = {0};
     for (int64_t i = 0; i < job->count; i++) values[i] = next_normal(job->generator);
-    wk_convert()->run[WICK_FLOAT64][job->dtype](job->data, values, job->count);
+    wick_tensor *made = wick_from_data(values, WICK_FLOAT64, wick_sym_shape(job->result));
+    bool ok = made && wk_copy(job->result, made);
+    wick_release(made);
+    return ok;
 }
 
 typedef struct normal_batch {
@@ -140,12 +174,22 @@ static bool fill_groups(const drawing *job, int64_t first, int64_t count) {
 }
 
 static bool fill_normal(const drawing *job) {
-    if (job->count < WK_NORMAL_GROUP) {
-        fill_few_normals(job);
-        return true;
-    }
+    if (job->count < WK_NORMAL_GROUP) return fill_few_normals(job);
     int64_t left_over = job->count % WK_NORMAL_GROUP;
     int64_t whole = job->count - left_over;
+    if (wk_device_of(job->result)) {
+        /* The last group's values are the last that are drawn. */
+        int64_t more = !left_over ? 0 : WK_NORMAL_GROUP + (wk_itemsize(job->dtype) > 2) * left_over;
+        return fill_on_gpu(
+            job, whole + more,
+            "position p = i < count - 16 ? i : i - count + values;"
+            "position first = (i < count - 16 ? p & ~8 : values - 16 + (p - values + 16) % 8);"
+            "T radius = sqrt(-2 * log(1 - " UNIFORM(
+                "first") "));"
+                         "T angle = (T)6.283185307179586 * " UNIFORM(
+                             "first + 8") ";"
+                                          "y = radius * (p == first ? cos(angle) : sin(angle));");
+    }
     for (int64_t first = 0; first < whole; first += BATCH)
         if (!fill_groups(job, first, wk_min(BATCH, whole - first))) return false;
     if (left_over == 0) return true;
@@ -169,5 +213,5 @@ WK_OP(randn) = {
      .example = "torch manual_seed 0 && torch randn 3 --print",
      .example_output = "[1.5409961,-0.2934289,-2.1787894]"},
     RANDOM_PARAMS,
-    WK_KERNEL(random_shape, randn_run),
+    WK_GPU_KERNEL(random_shape, randn_run, randn_run),
 };

@@ -1,5 +1,7 @@
 /* Random integers and permutations, from the words that PyTorch's CPU kernels draw. */
 #include "base/parallel.h"
+#include "gpu/map.h"
+#include "gpu/twister.h"
 #include "graph/derivative.h"
 #include "ops/create/create.h"
 #include "ops/create/generator.h"
@@ -41,6 +43,23 @@ static bool fill_integers(wick_tensor *result, wk_twister *twister, int64_t low,
     uint64_t range = (uint64_t)high - (uint64_t)low;
     bool wide = range >= WIDE_RANGE;
     wick_dtype dtype = wk_dtype(result);
+    if (wk_device_of(result) && wk_count(result) > 0) {
+        wick_tensor flat = {
+            .storage = result->storage,
+            .layout = {dtype, 1, sym_of(0), {sym_of(wk_count(result))}, {sym_of(1)}}};
+        wick_tensor *words =
+            wk_gpu_draw_words(wk_device_of(result), twister, wk_count(result) << wide);
+        bool ok = words &&
+                  WK_GPU_MAP(
+                      &flat, WICK_INT64,
+                      "y = low + (wide ? ((ulong)(uint)words[2 * i] << 32 | (uint)words[2 * i + 1])"
+                      " % (ulong)range : (uint)words[i] % (uint)range);",
+                      {"words", WICK_TENSOR(words)}, {"wide", WICK_INT(wide)},
+                      {"low", WICK_INT(low), WICK_INT64},
+                      {"range", WICK_INT((int64_t)range), WICK_INT64});
+        wick_release(words);
+        return ok;
+    }
     for (int64_t first = 0, total = wk_count(result); first < total; first += BATCH) {
         if (!keep_going(first, total)) return false;
         int64_t count = wk_min(BATCH, total - first), values[BATCH];
@@ -76,7 +95,8 @@ static bool draw_integers(const wk_call *call, wick_tensor *result, int64_t high
 static int randint_shape(wk_call *call, wk_layout *result) {
     return wk_creation_layout(call, OPTIONS, wk_arg_sizes(call, 1), wk_arg_count(call, 1),
                               result) &&
-           check_range(wk_arg_size(call, LOW), wk_arg_size(call, 0), result->dtype);
+           check_range(wk_arg_size(call, LOW), wk_arg_size(call, 0), result->dtype) &&
+           wk_create_in_place(call);
 }
 
 static bool randint_run(wk_call *call, wick_tensor *const *results) {
@@ -93,7 +113,7 @@ WK_OP(randint) = {
      .example_output = "[4,9,3]"},
     WK_PARAMS(HIGH_PARAM, WK_CREATION_SHAPE, LOW_PARAM, WK_CREATION_OPTIONS_FOR(WICK_INT64),
               WK_GENERATOR_OPTION),
-    WK_KERNEL(randint_shape, randint_run),
+    WK_GPU_KERNEL(randint_shape, randint_run, randint_run),
 };
 
 static int randint_like_shape(wk_call *call, wk_layout *result) {
@@ -101,7 +121,8 @@ static int randint_like_shape(wk_call *call, wk_layout *result) {
     if (!wk_given(call, OPTIONS)) call->args[OPTIONS] = WICK_DTYPE(input->dtype);
     return wk_creation_layout(call, OPTIONS, input->size, input->ndim, result) &&
            wk_layout_dense_like(result, &input, 1) &&
-           check_range(wk_arg_size(call, LOW), wk_arg_size(call, 1), result->dtype);
+           check_range(wk_arg_size(call, LOW), wk_arg_size(call, 1), result->dtype) &&
+           wk_create_in_place(call);
 }
 
 static bool randint_like_run(wk_call *call, wick_tensor *const *results) {
@@ -119,7 +140,7 @@ WK_OP(randint_like) = {
     WK_PARAMS(WK_INPUT, HIGH_PARAM, LOW_PARAM,
               WK_OPTION("dtype", DTYPE, "the result's dtype; without it, the input's"),
               WK_LIKE_DEVICE_AND_GRAD_OPTIONS, WK_GENERATOR_OPTION),
-    WK_KERNEL(randint_like_shape, randint_like_run),
+    WK_GPU_KERNEL(randint_like_shape, randint_like_run, randint_like_run),
     WK_CONSTANT,
 };
 

@@ -1,5 +1,6 @@
 /* Distances between the rows of two batches of matrices. */
 #include "base/parallel.h"
+#include "graph/formula/inner.h"
 #include "graph/op.h"
 #include "ops/distance/pairs.h"
 #include "ops/linalg/batch.h"
@@ -82,6 +83,20 @@ static bool cdist_run(wk_call *call, wick_tensor *const *results) {
     return true;
 }
 
+static bool suits_gpu(const wk_call *call) {
+    const wick_tensor *a = wk_arg_tensor(call, INPUT), *b = wk_arg_tensor(call, OTHER);
+    return call->device->has_float64 && wk_dtype(a) == wk_dtype(b) && wk_dtype(a) != WICK_INT64 &&
+           wk_count(a) > 0 && wk_count(b) > 0;
+}
+
+/* The differences are never stored. */
+static bool cdist_on_gpu(wk_call *call, wick_tensor *const *results) {
+    return wk_write_formula(call, results[0],
+                            "norm(to(unsqueeze(input, -2), float64) - "
+                            "to(unsqueeze(other, -3), float64), -1, p=p)",
+                            NULL, 0);
+}
+
 /* As in PyTorch, and unlike in a norm, the sign of NaN is NaN, a difference of 0 takes none from
  * its row, and ties for the largest difference each take the whole gradient. */
 static const char *terms_of(double p) {
@@ -123,7 +138,8 @@ WK_OP(cdist) = {
      .example_output = "[[5.0],[4.0]]"},
     WK_PARAMS(WK_INPUT, WK_OPERAND("other", TENSOR, "the rows to measure to"),
               WK_OPTION("p", FLOAT, "the order: 0 or more, or inf", WK_DEFAULT_FLOAT(2))),
-    WK_KERNEL(cdist_shape, cdist_run),
+    WK_GPU_KERNEL(cdist_shape, cdist_run, cdist_on_gpu),
+    .kernel.suits_gpu = suits_gpu,
     WK_DERIVATIVE(cdist_derivative),
     .batch = WK_BATCH_ROWS,
 };

@@ -2,8 +2,11 @@
  * other than the indexed one, so each sum takes its terms in the order of the index. */
 #include "base/parallel.h"
 #include "graph/derivative.h"
+#include "graph/devices.h"
+#include "graph/formula/inner.h"
 #include "ops/create/create.h"
 #include "ops/index/lookup.h"
+#include "ops/index/on_gpu.h"
 #include "ops/reduce/bound.h"
 #include "ops/require.h"
 #include "plan/pass.h"
@@ -168,6 +171,54 @@ static bool accumulate(wk_call *call, wick_tensor *result, wick_tensor *src, boo
     return ok && (self.table == result || wk_store_sums(result, self.table));
 }
 
+/* A scatter adds single elements, at their places in the whole row-major table. */
+static bool flatten_scatter(wk_call *call, const wick_tensor *result, int dim, wk_gpu_sums *sums) {
+    wk_layout rows = result->layout, part = sums->terms->layout;
+    const wk_layout *index = &sums->positions->layout;
+    if (!wk_layout_dense(&rows, rows.dtype, rows.size, rows.ndim)) return false;
+    int64_t strides[WICK_MAX_DIMS] = {0};
+    for (int d = 0; d < index->ndim; d++) {
+        if (d != dim) strides[d] = sym_value(rows.stride[d]);
+        part.stride[d] = d < part.ndim ? part.stride[d] : sym_of(0);
+        part.size[d] = index->size[d];
+    }
+    part.ndim = index->ndim;
+    const wick_arg names[] = {{"count", WICK_INT(wk_count(result))},
+                              {"place", WICK_STRING(wick_device(result))},
+                              {"sizes", wk_sizes_value(index->size, index->ndim)},
+                              {"strides", WICK_INT_ARRAY(strides, index->ndim)},
+                              {"step", WICK_INT(rows.ndim ? sym_value(rows.stride[dim]) : 1)}};
+    sums->entries = wk_count(result);
+    sums->width = 1;
+    return (sums->terms = wk_temp(call, wk_tensor_view(sums->terms->storage, &part))) &&
+           (sums->positions = wk_evaluate_formula(
+                call,
+                "as_strided(arange(count, dtype=int64, device=place), sizes, strides) +"
+                "to(index, int64) * step",
+                names, WK_COUNT(names)));
+}
+
+static bool accumulate_on_gpu(wk_call *call, wick_tensor *result, wick_tensor *src, bool slices) {
+    int dim;
+    wk_element alpha;
+    if (!wk_wrap_dim(wk_arg_int(call, DIM), wk_ndim(result), &dim) ||
+        !wk_element_from_number(&alpha, WICK_FLOAT64, slices ? call->args[ALPHA] : WICK_INT(1)))
+        return false;
+    wk_gpu_sums sums = {wk_arg_tensor(call, INPUT),
+                        src,
+                        wk_arg_tensor(call, INDEX),
+                        wk_ndim(result) ? wk_size(result, dim) : 1,
+                        wk_product_of(wick_shape(result) + dim + 1, wk_ndim(result) - dim - 1),
+                        alpha.real,
+                        .skipped = -1};
+    bool in_range;
+    if (!wk_check_index_on_gpu(call, sums.positions, sums.entries, WICK_UNSET, &in_range))
+        return false;
+    if (!in_range) return wk_run_again_on_host(call);
+    return (slices || flatten_scatter(call, result, dim, &sums)) &&
+           wk_add_up_on_gpu(call, &sums, result);
+}
+
 static bool scatter_add_run(wk_call *call, wick_tensor *const *results) {
     wick_tensor *src = wk_arg_tensor(call, SRC);
     if (src->is_number) {
@@ -175,8 +226,9 @@ static bool scatter_add_run(wk_call *call, wick_tensor *const *results) {
         if (!wk_number_of(src, &number)) return false;
         src = wk_temp(call, wk_tensor_empty(wk_dtype(results[0]), NULL, 0));
         if (!src || !wk_fill(src, number)) return false;
+        if (call->device && !(src = wk_temp(call, wk_move_to(call->device, src)))) return false;
     }
-    return accumulate(call, results[0], src, false);
+    return (call->device ? accumulate_on_gpu : accumulate)(call, results[0], src, false);
 }
 
 #define SUMS_WORDS                                                                                 \
@@ -197,7 +249,8 @@ WK_OP(scatter_add) = {
      .example = "torch scatter_add '[0,0,0]' '[2,0,2]' '[7,8,9]' --print",
      .example_output = "[8.0,0.0,16.0]"},
     WK_SCATTER_PARAMS,
-    WK_KERNEL(wk_scatter_shape, scatter_add_run),
+    WK_GPU_KERNEL(wk_scatter_shape, scatter_add_run, scatter_add_run),
+    .kernel.suits_gpu = wk_sums_suit_gpu,
     WK_DERIVATIVE(scatter_add_derivative),
 };
 
@@ -213,7 +266,8 @@ static int index_add_shape(wk_call *call, wk_layout *result) {
 }
 
 static bool index_add_run(wk_call *call, wick_tensor *const *results) {
-    return accumulate(call, results[0], wk_arg_tensor(call, SRC), true);
+    return (call->device ? accumulate_on_gpu : accumulate)(call, results[0],
+                                                           wk_arg_tensor(call, SRC), true);
 }
 
 WK_OP(index_add) = {
@@ -227,6 +281,8 @@ WK_OP(index_add) = {
     WK_PARAMS(WK_INPUT, WK_OPERAND("index", INDEX, "a vector of positions from 0"),
               WK_OPERAND("source", TENSOR, "a slice for each index, in the input's dtype"),
               WK_INDEXED_DIM, WK_OPTION("alpha", NUMBER, "a factor for source", WK_DEFAULT_INT(1))),
-    WK_STREAMING_KERNEL(index_add_shape, index_add_run),
+    WK_GPU_KERNEL(index_add_shape, index_add_run, index_add_run),
+    .kernel.streams = true,
+    .kernel.suits_gpu = wk_sums_suit_gpu,
     WK_GRADIENTS("grad", NULL, "index_select(grad, index, dim=dim) * alpha"),
 };

@@ -8,9 +8,9 @@
 enum { INPUT, NUM_CLASSES };
 
 static bool count_classes(wk_call *call, int64_t *classes) {
-    const wick_tensor *largest = wk_temp(call, wick_amax(wk_arg_tensor(call, INPUT), NULL));
-    if (!largest || !wk_check_data(largest)) return false;
-    int64_t last = *(const int64_t *)wk_data(largest);
+    int64_t last;
+    if (wick_item_int(wk_temp(call, wick_amax(wk_arg_tensor(call, INPUT), NULL)), &last) != WICK_OK)
+        return false;
     if (last == INT64_MAX) return wk_fail(WICK_ERROR_OVERFLOW, "the number of classes overflows");
     *classes = wk_max(last, 0) + 1;
     return true;
@@ -54,5 +54,5 @@ WK_OP(one_hot) = {
     WK_PARAMS(WK_OPERAND("input", INDEX, "int64 classes, from 0"),
               WK_OPTION("num_classes", SIZE, "the new dim's size; -1 for the largest class plus 1",
                         WK_DEFAULT_INT(-1))),
-    WK_KERNEL(one_hot_shape, one_hot_run),
+    WK_GPU_KERNEL(one_hot_shape, one_hot_run, one_hot_run),
 };

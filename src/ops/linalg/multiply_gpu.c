@@ -1,10 +1,10 @@
-/* A batch of matrix products on a device, as one call of its library. */
+/* A batch of matrix products on a device. */
 #include "base/common.h"
 #include "base/error.h"
+#include "gpu/map.h"
 #include "gpu/product.h"
 #include "ops/linalg/batch.h"
 #include "ops/linalg/multiply.h"
-#include "plan/copy.h"
 
 #include <limits.h>
 
@@ -52,16 +52,6 @@ static bool describe(wk_storage *storage, const wk_layout *layout, wk_gpu_matric
            find_stride(layout, &matrices->stride);
 }
 
-static wick_tensor *dense_copy(wk_storage *storage, const wk_layout *layout) {
-    wk_layout dense;
-    if (!wk_layout_dense(&dense, layout->dtype, layout->size, layout->ndim)) return NULL;
-    wick_tensor *source = wk_tensor_view(storage, layout);
-    wick_tensor *copy = source ? wk_tensor_new_on(storage->device, &dense) : NULL;
-    bool done = copy && wk_copy_pending(copy, source);
-    wick_release(source);
-    return wk_keep_if(copy, done);
-}
-
 /* Gives a reference to the tensor that `matrices` are in: the operand if it will do, or a copy. */
 static wick_tensor *ready(wick_tensor *operand, const wk_layout *result,
                           wk_gpu_matrices *matrices) {
@@ -73,7 +63,8 @@ static wick_tensor *ready(wick_tensor *operand, const wk_layout *result,
     int64_t stride;
     bool is_shared = find_stride(&whole, &stride) && stride == 0;
     for (int d = 0; is_shared && d < whole.ndim - 2; d++) whole.size[d] = sym_of(1);
-    wick_tensor *copy = dense_copy(operand->storage, &whole);
+    wick_tensor *copy =
+        wk_gpu_row_major(&(wick_tensor){.storage = operand->storage, .layout = whole}, whole.dtype);
     if (copy) describe(copy->storage, &copy->layout, matrices);
     return copy;
 }

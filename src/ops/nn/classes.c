@@ -2,8 +2,13 @@
 
 #include "base/memory.h"
 #include "base/parallel.h"
+#include "graph/devices.h"
+#include "graph/formula/inner.h"
+#include "ops/index/on_gpu.h"
+#include "tensor/deferral.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 
 const char *const wk_class_reductions[] = {"none", "mean", "sum", NULL};
@@ -98,4 +103,58 @@ bool wk_run_class_job(wk_class_job *job, wick_tensor *loss, double *total_weight
     if (job->reduction == WK_LOSS_MEAN) total.loss /= total.weight;
     if (done && loss && job->reduction != WK_LOSS_EACH) job->narrow(wk_data(loss), &total.loss, 1);
     return done;
+}
+
+bool wk_classes_suit_gpu(const wk_call *call) {
+    return call->device->has_float64 && wk_count(wk_arg_tensor(call, 0)) > 0 &&
+           wk_count(wk_arg_tensor(call, 1)) > 0;
+}
+
+bool wk_name_classes(wk_call *call, int input_at, int weight_at, wk_class_names *names) {
+    wick_tensor *input = wk_arg_tensor(call, input_at), *target = wk_arg_tensor(call, input_at + 1);
+    int dim = wk_class_dim(&input->layout);
+    int64_t classes = wk_size(input, dim), along[WICK_MAX_DIMS], samples[WICK_MAX_DIMS];
+    for (int d = 0; d < wk_ndim(input); d++) {
+        along[d] = d == dim ? classes : 1;
+        samples[d] = d == dim ? 1 : wk_size(input, d);
+    }
+    bool has_labels = !wk_is_floating(wk_dtype(target)), in_range = true;
+    if (has_labels &&
+        !wk_check_index_on_gpu(call, target, classes, call->args[weight_at + 2], &in_range))
+        return false;
+    if (!in_range)
+        return wk_run_again_on_host(call) && wk_fail(WICK_ERROR_INDEX, "a target changed");
+    const wick_arg own[] = {{"classes", WICK_INT(classes)},
+                            {"along", WICK_INT_ARRAY(along, wk_ndim(input))},
+                            {"samples", WICK_INT_ARRAY(samples, wk_ndim(input))},
+                            {"place", WICK_STRING(wick_device(input))}};
+    const char *const texts[] = {
+        wk_given(call, weight_at) ? "to(reshape(weight, along), float64)"
+                                  : "ones(along, dtype=float64, device=place)",
+        "to(reshape(target, samples), int64) != ignore_index",
+        "labels = to(reshape(target, samples), int64);"
+        "(labels == reshape(arange(classes, dtype=int64, device=place), along)) &"
+        "(labels != ignore_index)"};
+    *names = (wk_class_names){{{"w"}, {"counts"}, {"hit"}, {"dim", WICK_INT(dim)}, own[0]}};
+    bool ok = true;
+    wk_begin_deferring(WK_DEFER_STEPS);
+    for (int i = 0; ok && i < (has_labels ? 3 : 1); i++) {
+        names->all[i].value = WICK_TENSOR(wk_evaluate_formula(call, texts[i], own, WK_COUNT(own)));
+        ok = names->all[i].value.as.tensor;
+    }
+    wk_end_deferring(WK_DEFER_STEPS);
+    return ok;
+}
+
+bool wk_write_class_loss(wk_call *call, const wk_class_names *names, int weight_at,
+                         const char *terms, const char *divisor) {
+    wk_loss_reduction reduction = wk_loss_reduction_of(call, weight_at);
+    char *text = reduction == WK_LOSS_EACH
+                     ? wk_new_string("%s sum(terms, dim)", terms)
+                     : wk_new_string("%s sum(terms) / (%s)", terms,
+                                     reduction == WK_LOSS_MEAN ? divisor : "1");
+    bool ok =
+        text && wk_write_formula(call, call->results[0], text, names->all, WK_COUNT(names->all));
+    free(text);
+    return ok;
 }

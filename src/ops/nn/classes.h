@@ -82,3 +82,22 @@ static inline int64_t wk_take_label(const wk_class_job *job, int64_t sample, wk_
     tally->weight += wk_class_weight(job, label);
     return label;
 }
+
+/* On a device a loss is a formula, in float64, whose operands broadcast with the input. */
+typedef struct wk_class_names {
+    wick_arg all[5];
+} wk_class_names;
+
+/* Names `dim`, `classes`, and the weight `w`; and for a target of classes `hit`, which is true at
+ * each label that counts, and `counts`. A label out of range fails as it does on the host. */
+bool wk_name_classes(wk_call *call, int input_at, int weight_at, wk_class_names *names);
+
+/* Writes the loss, from statements that set its `terms`, and a formula for the divisor of a mean.
+ */
+bool wk_write_class_loss(wk_call *call, const wk_class_names *names, int weight_at,
+                         const char *terms, const char *divisor);
+
+#define WK_TOTAL_WEIGHT "sum(where(hit, w, 0))"
+
+/* A `suits_gpu`, for when the first two operands have elements. */
+bool wk_classes_suit_gpu(const wk_call *call);

@@ -1,10 +1,11 @@
 /* The convolutions. The derivatives of conv2d and conv_transpose2d are each other, and
  * conv2d_weight. */
 #include "graph/derivative.h"
-#include "ops/nn/convolve.h"
+#include "graph/devices.h"
+#include "ops/create/create.h"
+#include "ops/nn/images_gpu.h"
 
 #include <inttypes.h>
-#include <string.h>
 
 enum { INPUT, WEIGHT, BIAS, STRIDE, PADDING, DILATION, GROUPS, OUTPUT_PADDING };
 enum { GRAD = 1, WEIGHT_SIZE }; /* of conv2d_weight */
@@ -106,6 +107,14 @@ static bool run(wk_call *call, wick_tensor *result, wk_conv_role first, wk_conv_
     if (wk_count(result) == 0) return true;
     bool of_weight = computed == WK_CONV_WEIGHT;
     wk_convolution c = {.groups = wk_arg_int(call, GROUPS)};
+    if (!read_slide(call, 2, &c.slide)) return false;
+    if (call->device) {
+        c.tensors[first] = wk_arg_tensor(call, INPUT);
+        c.tensors[of_weight ? WK_CONV_GRID : WK_CONV_WEIGHT] = wk_arg_tensor(call, WEIGHT);
+        c.tensors[computed] = result;
+        c.bias = !of_weight && wk_given(call, BIAS) ? wk_arg_tensor(call, BIAS) : NULL;
+        return wk_convolve_on_gpu(call, &c, computed, result);
+    }
     wick_dtype dtype = wk_image_dtype(wk_dtype(result));
     c.tensors[first] = wk_open_image(call, INPUT, dtype);
     c.tensors[of_weight ? WK_CONV_GRID : WK_CONV_WEIGHT] =
@@ -116,8 +125,7 @@ static bool run(wk_call *call, wick_tensor *result, wk_conv_role first, wk_conv_
     }
     if (!of_weight && wk_given(call, BIAS) && !(c.bias = wk_open_image(call, BIAS, dtype)))
         return false;
-    return read_slide(call, 2, &c.slide) && wk_convolve(call, &c, computed) &&
-           wk_close_result(result, c.tensors[computed]);
+    return wk_convolve(call, &c, computed) && wk_close_result(result, c.tensors[computed]);
 }
 
 static bool conv2d_run(wk_call *call, wick_tensor *const *results) {
@@ -131,8 +139,7 @@ static bool transpose_run(wk_call *call, wick_tensor *const *results) {
 static bool weight_run(wk_call *call, wick_tensor *const *results) {
     if (wk_count(wk_arg_tensor(call, INPUT)) > 0)
         return run(call, results[0], WK_CONV_IMAGE, WK_CONV_WEIGHT);
-    memset(wk_data(results[0]), 0, wk_count(results[0]) * wk_itemsize(wk_dtype(results[0])));
-    return true;
+    return wk_fill(results[0], WICK_INT(0));
 }
 
 /* conv2d, on images of one row. */
@@ -241,6 +248,7 @@ WK_OP(conv2d) = {
     WK_PARAMS(IMAGE_INPUT, WK_OPERAND("weight", TENSOR, "the filters, [O,C/groups,KH,KW]"),
               BIAS_OPTION, CONV_OPTIONS),
     WK_KERNEL(conv2d_shape, conv2d_run),
+    WK_ON_GPU(conv2d_run),
     WK_DERIVATIVE(conv2d_derivative),
     .batch = WK_BATCH_IMAGES,
 };
@@ -259,6 +267,7 @@ WK_OP(conv_transpose2d) = {
                         "added at the end of each dim; less than the stride or the dilation",
                         WK_DEFAULT_INT(0))),
     WK_KERNEL(transpose_shape, transpose_run),
+    WK_ON_GPU(transpose_run),
     WK_DERIVATIVE(transpose_derivative),
     .batch = WK_BATCH_IMAGES,
 };
@@ -273,4 +282,5 @@ WK_OP(conv2d_weight) = {
     WK_PARAMS(IMAGE_INPUT, WK_OPERAND("grad", TENSOR, "the gradient of conv2d's result"),
               WK_POSITIONAL("weight_size", SIZES, "the weight's shape"), CONV_OPTIONS),
     WK_KERNEL(weight_shape, weight_run),
+    WK_ON_GPU(weight_run),
 };

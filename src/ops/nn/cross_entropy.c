@@ -112,6 +112,28 @@ static bool entropy_run(wk_call *call, wick_tensor *const *results) {
     return job.scratch && wk_run_class_job(&job.base, results[0], NULL);
 }
 
+#define SURPRISALS \
+    "x = to(input, float64); d = x - amax(x, dim, true); s = log(sum(exp(d), dim, true)) - d;"
+
+static bool entropy_on_gpu(wk_call *call, wick_tensor *const *results) {
+    (void)results;
+    wk_class_names names;
+    if (!wk_name_classes(call, INPUT, WEIGHT, &names)) return false;
+    if (wk_is_floating(wk_arg_layout(call, TARGET)->dtype))
+        return wk_write_class_loss(call, &names, WEIGHT,
+                                   SURPRISALS
+                                   "smooth = to(target, float64) * (1 - label_smoothing) +"
+                                   "label_smoothing / classes; terms = s * (smooth * w);",
+                                   "input.numel() / classes");
+    return wk_write_class_loss(call, &names, WEIGHT,
+                               wk_arg_float(call, SMOOTHING) == 0 ? SURPRISALS
+                                   "terms = where(hit, s * w, 0);"
+                                                                  : SURPRISALS
+                                   "terms = where(hit, s * w * (1 - label_smoothing), 0) +"
+                                   "where(counts, s * w * (label_smoothing / classes), 0);",
+                               WK_TOTAL_WEIGHT);
+}
+
 /* In the derivative all operands broadcast with the input. `scale` is the gradient of each sample's
  * loss, `smooth` the target as smoothed probabilities, and `w` the weight. */
 #define FOR_LOGITS        \
@@ -209,6 +231,7 @@ WK_OP(cross_entropy) = {
               WK_OPTION("label_smoothing", FLOAT,
                         "the part of the target that is spread over all classes",
                         WK_DEFAULT_FLOAT(0))),
-    WK_KERNEL(entropy_shape, entropy_run),
+    WK_GPU_KERNEL(entropy_shape, entropy_run, entropy_on_gpu),
+    .kernel.suits_gpu = wk_classes_suit_gpu,
     WK_DERIVATIVE(entropy_derivative),
 };

@@ -1,8 +1,10 @@
 /* Looking rows up in a table, and the gradient of the table. */
 #include "base/parallel.h"
 #include "graph/derivative.h"
+#include "graph/devices.h"
 #include "kernels/move/spans.h"
 #include "ops/index/lookup.h"
+#include "ops/index/on_gpu.h"
 #include "ops/require.h"
 #include "ops/temporary.h"
 
@@ -134,6 +136,26 @@ static void sum_rows(void *context, int64_t begin, int64_t end) {
     for (int64_t row = begin; row < end; row++) sum_row(context, row);
 }
 
+static int64_t padding_row(const wk_call *call) {
+    int64_t padding = wk_arg_int(call, GRAD_PADDING);
+    return !wk_given(call, GRAD_PADDING)
+               ? -1
+               : padding + (padding < 0 ? wk_arg_int(call, NUM_WEIGHTS) : 0);
+}
+
+static bool backward_on_gpu(wk_call *call, wick_tensor *const *results) {
+    wk_gpu_sums sums = {.terms = wk_arg_tensor(call, GRAD),
+                        .positions = wk_arg_tensor(call, INDICES),
+                        .entries = wk_size(results[0], 0),
+                        .width = wk_size(results[0], 1),
+                        .factor = 1,
+                        .skipped = padding_row(call),
+                        .averages = wk_arg_bool(call, BY_FREQUENCY)};
+    bool in_range;
+    return wk_check_index_on_gpu(call, sums.positions, sums.entries, WICK_UNSET, &in_range) &&
+           (in_range ? wk_add_up_on_gpu(call, &sums, results[0]) : wk_run_again_on_host(call));
+}
+
 static bool backward_run(wk_call *call, wick_tensor *const *results) {
     wick_dtype dtype = wk_dtype(results[0]);
     table_job job = {.spans = wk_spans(),
@@ -143,12 +165,8 @@ static bool backward_run(wk_call *call, wick_tensor *const *results) {
                      .narrow = wk_convert()->run[WICK_FLOAT64][dtype],
                      .rows = wk_size(results[0], 0),
                      .length = wk_size(results[0], 1),
-                     .padding = -1,
+                     .padding = padding_row(call),
                      .by_frequency = wk_arg_bool(call, BY_FREQUENCY)};
-    if (wk_given(call, GRAD_PADDING)) {
-        int64_t padding = wk_arg_int(call, GRAD_PADDING);
-        job.padding = padding < 0 ? padding + job.rows : padding;
-    }
     if (!job.grad || !list_uses(call, &job)) return false;
     if (job.rows == 0 || job.length == 0) return true;
     int64_t row_work = job.length + wk_count(wk_arg_tensor(call, GRAD)) / job.rows;
@@ -177,6 +195,7 @@ WK_OP(embedding_backward) = {
               WK_OPERAND("indices", INDEX, "the rows that were picked"),
               WK_POSITIONAL("num_weights", SIZE, "the number of rows in the table"),
               EMBEDDING_OPTIONS),
-    WK_KERNEL(backward_shape, backward_run),
+    WK_GPU_KERNEL(backward_shape, backward_run, backward_on_gpu),
+    .kernel.suits_gpu = wk_sums_suit_gpu,
     WK_DERIVATIVE(backward_derivative),
 };

@@ -2,12 +2,16 @@
  * memory, which one thread reads twice: for its moments, and then, from the cache, for its results.
  */
 #include "base/parallel.h"
+#include "graph/devices.h"
+#include "graph/formula/inner.h"
 #include "kernels/move/spans.h"
 #include "kernels/reduce.h"
 #include "ops/reduce/gradient.h"
 #include "ops/require.h"
 #include "ops/shape/inverse.h"
 #include "ops/temporary.h"
+#include "plan/copy.h"
+#include "tensor/deferral.h"
 
 #include <math.h>
 #include <string.h>
@@ -197,6 +201,63 @@ static int native_shape(wk_call *call, wk_layout *results) {
     return 3;
 }
 
+/* On a device, formulas work in float64 on [N, groups, channels of a group, area]. */
+typedef struct formulas {
+    wick_arg names[12];
+    size_t count;
+    int64_t split[4], per_group[4], per_channel[4];
+} formulas;
+
+static bool define(wk_call *call, formulas *f, const char *name, const char *text) {
+    wk_begin_deferring(WK_DEFER_STEPS);
+    wick_tensor *value = wk_evaluate_formula(call, text, f->names, f->count);
+    wk_end_deferring(WK_DEFER_STEPS);
+    f->names[f->count++] = (wick_arg){name, WICK_TENSOR(value)};
+    return value;
+}
+
+/* Defines x and w, and the statistics m and r, which it measures unless they are given. */
+static bool begin_formulas(wk_call *call, int input_at, int groups_at, bool measures, formulas *f) {
+    const wick_tensor *input = wk_arg_tensor(call, input_at);
+    int64_t samples = wk_size(input, 0), groups = wk_arg_int(call, groups_at);
+    int64_t channels = wk_size(input, 1) / groups;
+    *f = (formulas){
+        {{"split", WICK_INT_ARRAY(f->split, 4)},
+         {"per_group", WICK_INT_ARRAY(f->per_group, 4)},
+         {"per_channel", WICK_INT_ARRAY(f->per_channel, 4)}},
+        3,
+        {samples, groups, channels, wk_product_of(wick_shape(input) + 2, wk_ndim(input) - 2)},
+        {samples, groups, 1, 1},
+        {1, groups, channels, 1}};
+    return define(call, f, "x", "to(reshape(input, split), float64)") &&
+           define(call, f, "w",
+                  wk_given(call, groups_at + 1) ? "to(reshape(weight, per_channel), float64)"
+                                                : "1") &&
+           define(call, f, "m",
+                  measures ? "mean(x, [2, 3], true)" : "to(reshape(mean, per_group), float64)") &&
+           define(call, f, "r",
+                  measures ? "rsqrt(var(x, [2, 3], true, correction=0) + eps)"
+                           : "to(reshape(rstd, per_group), float64)");
+}
+
+/* The formula has the result's elements in row-major order, in a shape of its own. */
+static bool write_as(wk_call *call, formulas *f, wick_tensor *result, const char *text) {
+    if (!define(call, f, "", text)) return false;
+    const wick_tensor *value = f->names[--f->count].value.as.tensor;
+    wick_tensor alike = {.storage = result->storage};
+    return wk_layout_dense(&alike.layout, wk_dtype(result), value->layout.size, wk_ndim(value)) &&
+           wk_copy(&alike, value);
+}
+
+static bool norm_on_gpu(wk_call *call, wick_tensor *const *results) {
+    formulas f;
+    return begin_formulas(call, INPUT, GROUPS, true, &f) &&
+           write_as(call, &f, results[0],
+                    wk_given(call, BIAS) ? "(x - m) * (r * w) + reshape(bias, per_channel)"
+                                         : "(x - m) * (r * w)") &&
+           write_as(call, &f, results[1], "m") && write_as(call, &f, results[2], "r");
+}
+
 static bool norm_run(wk_call *call, wick_tensor *const *results) {
     norm_job job = {.run = normalise_group};
     if (!begin_job(call, INPUT, GROUPS, &job) || !prepare_to_measure(call, &job) ||
@@ -292,6 +353,7 @@ WK_OP(native_group_norm) = {
      .example_output = "[[-1.0,1.0,-1.0,1.0]]\n[[2.0,4.0]]\n[[1.0,0.25]]"},
     WK_PARAMS(NORM_INPUT, NORM_PARAMS),
     WK_KERNEL(native_shape, norm_run),
+    WK_ON_GPU(norm_on_gpu),
     WK_DERIVATIVE(native_derivative),
 };
 
@@ -385,6 +447,19 @@ static bool backward_run(wk_call *call, wick_tensor *const *results) {
     return true;
 }
 
+static bool backward_on_gpu(wk_call *call, wick_tensor *const *results) {
+    formulas f;
+    return begin_formulas(call, SAVED_INPUT, SAVED_GROUPS, call->op == &gradients_op, &f) &&
+           define(call, &f, "g", "to(reshape(grad, split), float64)") &&
+           define(call, &f, "for_weight", "sum(g * (x - m), 3, true) * r") &&
+           define(call, &f, "for_bias", "sum(g, 3, true)") &&
+           write_as(call, &f, results[0],
+                    "slope = mean(w * for_weight, 2, true) * r * r / split[3];"
+                    "g * (r * w) - (x - m) * slope - mean(w * for_bias, 2, true) * r / split[3]") &&
+           write_as(call, &f, results[1], "sum(for_weight, 0)") &&
+           write_as(call, &f, results[2], "sum(for_bias, 0)");
+}
+
 #define BACKWARD_PARAMS                                                                      \
     WK_PARAMS(WK_OPERAND("grad", TENSOR, "the gradient of group_norm's result"), NORM_INPUT, \
               WK_OPERAND("mean", TENSOR, "as native_group_norm gave it"),                    \
@@ -396,6 +471,7 @@ static const wick_op gradients_op = {
     {.name = "group_norm", .returns_list = true},
     BACKWARD_PARAMS,
     WK_KERNEL(backward_shape, backward_run),
+    WK_ON_GPU(backward_on_gpu),
 };
 
 WK_OP(native_group_norm_backward) = {
@@ -410,4 +486,5 @@ WK_OP(native_group_norm_backward) = {
      .example_output = "[[0.0,0.0]]\n[-1.0,2.0]\n[1.0,2.0]"},
     BACKWARD_PARAMS,
     WK_KERNEL(backward_shape, backward_run),
+    WK_ON_GPU(backward_on_gpu),
 };

@@ -1,5 +1,6 @@
 /* The negative log likelihood, which reads one element of each sample, and its gradient. */
 #include "graph/derivative.h"
+#include "graph/formula/inner.h"
 #include "ops/create/create.h"
 #include "ops/nn/classes.h"
 
@@ -81,6 +82,18 @@ static bool loss_run(wk_call *call, wick_tensor *const *results) {
     return true;
 }
 
+static bool loss_on_gpu(wk_call *call, wick_tensor *const *results) {
+    wk_class_names names;
+    if (!wk_name_classes(call, INPUT, WEIGHT, &names) ||
+        !wk_write_class_loss(call, &names, WEIGHT, "terms = where(hit, 0 - input * w, 0);",
+                             WK_TOTAL_WEIGHT))
+        return false;
+    if (call->result_count == 1) return true;
+    return wk_ndim(results[0]) > 0 ? wk_fill(results[1], WICK_INT(0))
+                                   : wk_write_formula(call, results[1], WK_TOTAL_WEIGHT, names.all,
+                                                      WK_COUNT(names.all));
+}
+
 static wick_tensor *total_weight_of(wk_call *call) {
     wick_list *results =
         wick_nll_loss_forward(wk_arg_tensor(call, INPUT), wk_arg_tensor(call, TARGET),
@@ -107,7 +120,8 @@ WK_OP(nll_loss) = {
      .example = "torch nll_loss '[[-1,-2],[-3,-4]]' '[0,1]' --print",
      .example_output = "2.5"},
     WK_PARAMS(NLL_OPERANDS, WK_CLASS_OPTIONS),
-    WK_KERNEL(loss_shape, loss_run),
+    WK_GPU_KERNEL(loss_shape, loss_run, loss_on_gpu),
+    .kernel.suits_gpu = wk_classes_suit_gpu,
     WK_DERIVATIVE(loss_derivative),
 };
 
@@ -122,7 +136,8 @@ WK_OP(nll_loss_forward) = {
      .example = "torch nll_loss_forward '[[-1,-2],[-3,-4]]' '[0,1]' --weight '[1,3]' --print",
      .example_output = "3.25\n4.0"},
     WK_PARAMS(NLL_OPERANDS, WK_CLASS_OPTIONS),
-    WK_KERNEL(forward_shape, loss_run),
+    WK_GPU_KERNEL(forward_shape, loss_run, loss_on_gpu),
+    .kernel.suits_gpu = wk_classes_suit_gpu,
     WK_DERIVATIVE(loss_derivative),
 };
 
@@ -178,6 +193,19 @@ static bool backward_run(wk_call *call, wick_tensor *const *results) {
            wk_run_class_job(&job.base, NULL, NULL);
 }
 
+static bool backward_on_gpu(wk_call *call, wick_tensor *const *results) {
+#define ONE(name) "to(reshape(" name ", []), float64)"
+    wk_loss_reduction reduction = wk_loss_reduction_of(call, SAVED_WEIGHT);
+    const char *text = reduction == WK_LOSS_MEAN
+                           ? "where(hit, -" ONE("grad") " / " ONE("total_weight") " * w, 0)"
+                       : reduction == WK_LOSS_SUM || wk_ndim(results[0]) == 1
+                           ? "where(hit, -" ONE("grad") " * w, 0)"
+                           : "where(hit, -unsqueeze(grad, dim) * w, 0)";
+    wk_class_names names;
+    return wk_name_classes(call, SAVED_INPUT, SAVED_WEIGHT, &names) &&
+           wk_write_formula(call, results[0], text, names.all, WK_COUNT(names.all));
+}
+
 static wick_tensor *backward_derivative(wk_backward *b) {
     if (b->at == SAVED_INPUT) return wk_formula(b, "0");
     if (b->at != GRAD) return wk_no_derivative(b);
@@ -197,6 +225,7 @@ WK_OP(nll_loss_backward) = {
      .example_output = "[[-0.5,0.0],[0.0,-0.5]]"},
     WK_PARAMS(WK_OPERAND("grad", TENSOR, "the gradient of the loss"), NLL_OPERANDS,
               WK_OPERAND("total_weight", TENSOR, "as nll_loss_forward gave it"), WK_CLASS_OPTIONS),
-    WK_KERNEL(backward_shape, backward_run),
+    WK_GPU_KERNEL(backward_shape, backward_run, backward_on_gpu),
+    .kernel.suits_gpu = wk_classes_suit_gpu,
     WK_DERIVATIVE(backward_derivative),
 };

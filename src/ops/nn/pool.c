@@ -1,7 +1,8 @@
 /* Max and average pooling, and their gradients. A task takes whole planes. */
 #include "base/parallel.h"
 #include "graph/derivative.h"
-#include "ops/nn/images.h"
+#include "graph/devices.h"
+#include "ops/nn/images_gpu.h"
 
 #include <inttypes.h>
 
@@ -62,8 +63,14 @@ static bool run(wk_call *call, wick_tensor *result, int input_at, wk_pooling poo
     wk_slide slide;
     int64_t taps[2];
     if (!read_window(call, input_at, &slide, taps)) return false;
-    /* Where windows overlap, an element's gradient is a sum, and is rounded once. */
     bool is_backward = input_at == SAVED_INPUT;
+    if (call->device) {
+        wick_tensor *image = wk_arg_tensor(call, input_at);
+        wick_tensor *grid = is_backward ? wk_arg_tensor(call, GRAD) : result;
+        wk_window window = wk_window_of(&slide, taps, image, grid);
+        return wk_pool_on_gpu(pooling, &window, image, grid, result);
+    }
+    /* Where windows overlap, an element's gradient is a sum, and is rounded once. */
     bool sums = is_backward && (slide.stride[0] < taps[0] || slide.stride[1] < taps[1]);
     wick_dtype dtype = sums ? WICK_FLOAT64 : wk_image_dtype(wk_dtype(result));
     const wick_tensor *image = wk_open_image(call, input_at, dtype);
@@ -120,6 +127,7 @@ WK_OP(max_pool2d) = {
      .example_output = "[[[4.0,5.0]]]"},
     WK_PARAMS(POOL_PARAMS),
     WK_KERNEL(pool_shape, max_run),
+    WK_ON_GPU(max_run),
     WK_GRADIENTS("max_pool2d_backward(grad, input, kernel_size, stride=stride, padding=padding)"),
     .batch = WK_BATCH_IMAGES,
 };
@@ -134,6 +142,7 @@ WK_OP(avg_pool2d) = {
      .example_output = "[[[2.5,1.75]]]"},
     WK_PARAMS(POOL_PARAMS),
     WK_KERNEL(pool_shape, avg_run),
+    WK_ON_GPU(avg_run),
     WK_GRADIENTS("avg_pool2d_backward(grad, input, kernel_size, stride=stride, padding=padding)"),
     .batch = WK_BATCH_IMAGES,
 };
@@ -148,6 +157,7 @@ WK_OP(max_pool2d_backward) = {
      .example_output = "[[[0.0,7.0],[0.0,0.0]]]"},
     WK_PARAMS(POOL_GRAD, POOL_PARAMS),
     WK_KERNEL(backward_shape, max_backward_run),
+    WK_ON_GPU(max_backward_run),
 };
 
 WK_OP(avg_pool2d_backward) = {
@@ -159,4 +169,5 @@ WK_OP(avg_pool2d_backward) = {
      .example_output = "[[[2.0,2.0],[2.0,2.0]]]"},
     WK_PARAMS(POOL_GRAD, POOL_PARAMS),
     WK_KERNEL(backward_shape, avg_backward_run),
+    WK_ON_GPU(avg_backward_run),
 };

@@ -4,7 +4,10 @@
  * - longer ones take three passes over their pieces, for the peak, the sum and the result.
  * They round differently, so the choice looks at the result's layout alone. */
 #include "kernels/line/softmax.h"
+#include "gpu/softmax.h"
 #include "graph/derivative.h"
+#include "graph/devices.h"
+#include "graph/formula/inner.h"
 #include "graph/line.h"
 
 #include <math.h>
@@ -85,7 +88,20 @@ static bool by_pieces(wk_call *call, const wk_lines *lines, wk_line_loop loop, j
     return wk_run_lines(lines, &loop);
 }
 
+static bool normalize_on_gpu(wk_call *call, const wk_lines *lines, bool log) {
+    wick_dtype dtype = wk_dtype(lines->values);
+    if (dtype != WICK_FLOAT64 && lines->dims && lines->length <= WK_GPU_LONGEST_SOFTMAX &&
+        wk_lines_are_runs(lines, lines->values))
+        return wk_gpu_softmax(lines->values, lines->input, lines->dim, log);
+#define CENTRED "x = to(to(input, own), float64); d = x - amax(x, dim, true);"
+    return wk_write_formula(call, lines->values,
+                            log ? CENTRED "d - log(sum(exp(d), dim, true))"
+                                : CENTRED "e = exp(d); e / sum(e, dim, true)",
+                            &(wick_arg){"own", WICK_DTYPE(dtype)}, 1);
+}
+
 static bool normalize(wk_call *call, const wk_lines *lines, bool log) {
+    if (call->device) return normalize_on_gpu(call, lines, log);
     wick_dtype via = wk_dtype(lines->values), dtype = via == WICK_FLOAT64 ? via : WICK_FLOAT32;
     job j = {dtype == WICK_FLOAT64 ? wk_softmax_double() : wk_softmax_float(), log};
     wk_line_loop loop = {.context = &j, via, dtype, WK_RESULTS_CONTIGUOUS};
@@ -137,6 +153,7 @@ WK_OP(softmax) = {
      .example_output = "[[0.5,0.5],[1.0,0.0]]"},
     SOFTMAX_PARAMS,
     WK_LINE(softmax_shape, softmax_run),
+    WK_ON_GPU(wk_run_line_op),
     WK_GRADIENTS("result * (grad - sum(grad * result, dim=dim, keepdim=true))"),
 };
 
@@ -151,5 +168,6 @@ WK_OP(log_softmax) = {
      .example_output = "[0.0,-1000.0]"},
     SOFTMAX_PARAMS,
     WK_LINE(softmax_shape, log_softmax_run),
+    WK_ON_GPU(wk_run_line_op),
     WK_GRADIENTS("grad - exp(result) * sum(grad, dim=dim, keepdim=true)"),
 };

@@ -23,7 +23,8 @@ static bool add_fractions(wk_reduction *r, const wick_tensor *q, wick_tensor roo
 
 bool wk_run_order_op(wk_call *call, wk_order_op op) {
     static const wk_method by_order = {wk_order_by_group, wk_order_by_window};
-    if (call->device) return wk_run_on_host(call);
+    if (call->device && (wk_has_slices(call) || wk_min_count(call) > 1))
+        return wk_run_on_host(call);
     const wick_tensor *input = wk_arg_tensor(call, 0);
     wk_reduction r = {.args = {.low = op.pick, .flags = op.skipna ? WK_TAKE_NO_NAN : 0},
                       .input_count = 1,

@@ -1,6 +1,7 @@
 /* The median and the mode. */
 #include "graph/blocks.h"
 #include "ops/order/conditions.h"
+#include "ops/order/on_gpu.h"
 #include "ops/order/select.h"
 #include "ops/reduce/gradient.h"
 
@@ -44,6 +45,7 @@ static bool run_choice(wk_call *call, wk_pick pick, bool skipna) {
 }
 
 static bool choose(wk_call *call, wk_lines lines, wk_rank_rule rule, bool skipna) {
+    if (call->device) return wk_median_on_gpu(call, &lines, skipna);
     const int64_t *counts = NULL;
     if (skipna && wk_min_count(call) > 1 && wk_is_floating(dtype_of(call)) &&
         !(counts = wk_count_numbers(call, &lines)))
@@ -119,6 +121,7 @@ WK_OP(median) = {
      .result_names = {"values", "indices"}},
     MEDIAN_PARAMS,
     WK_ORDER_OP(median_kind, choice_shape, median_run),
+    WK_ORDER_ON_GPU,
     .kernel.streams = true,
     WK_DERIVATIVE(choice_derivative),
 };
@@ -136,6 +139,7 @@ WK_OP(nanmedian) = {
      .result_names = {"values", "indices"}},
     MEDIAN_PARAMS,
     WK_ORDER_OP(nanmedian_kind, choice_shape, nanmedian_run),
+    WK_ORDER_ON_GPU,
     .kernel.streams = true,
     WK_DERIVATIVE(choice_derivative),
 };

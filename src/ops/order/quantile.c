@@ -1,6 +1,7 @@
 /* Quantiles: the elements on either side of each are selected, then blended in float64. */
 #include "base/parallel.h"
 #include "ops/order/conditions.h"
+#include "ops/order/on_gpu.h"
 #include "ops/order/select.h"
 #include "ops/reduce/gradient.h"
 #include "ops/temporary.h"
@@ -115,6 +116,7 @@ static bool quantile_run(wk_call *call, wk_lines lines) {
     wick_dtype dtype = read_as(call);
     wk_choice choice = {read_method(call), wk_has_condition(call, WK_SKIPNA), wk_min_count(call),
                         wk_count(fractions), (const double *)wk_data(fractions)};
+    if (call->device) return wk_quantiles_on_gpu(call, &lines, dtype, &choice, fractions);
     quantiles q = {choice,
                    wk_sides_of(choice.pick),
                    lines,
@@ -137,7 +139,8 @@ static bool quantile_kind(wk_call *call) {
     if (!wk_has_conditions(call)) return wk_kernel_kind(call);
     wk_order_op op = {read_method(call), DIM, read_as(call), wk_floating_or_default(read_as(call))};
     return check_arguments(call) &&
-           (op.q = call->meta ? wk_arg_tensor(call, Q) : read_fractions(call)) &&
+           (op.q = call->meta || !wk_has_slices(call) ? wk_arg_tensor(call, Q)
+                                                      : read_fractions(call)) &&
            wk_run_order_op(call, op);
 }
 
@@ -233,6 +236,7 @@ WK_OP(quantile) = {
               WK_OPTION("dtype", DTYPE, "the result's dtype, to which the input is cast first"),
               WK_CONDITION_OPTIONS),
     WK_ORDER_OP(quantile_kind, quantile_shape, quantile_run),
+    WK_ORDER_ON_GPU,
     .kernel.streams = true,
     WK_DERIVATIVE(quantile_derivative),
 };

@@ -1,7 +1,9 @@
 /* Binary search, for a batch of values in step: no branch depends on the data, and the loads of one
  * step are all under way at once. Only the elements that are probed become keys. */
 #include "base/parallel.h"
+#include "graph/devices.h"
 #include "kernels/line/select.h"
+#include "ops/order/on_gpu.h"
 #include "ops/pointwise/exact.h"
 #include "ops/temporary.h"
 
@@ -74,6 +76,8 @@ static bool find_places(wk_call *call, wick_tensor *sorted, wick_tensor *values,
                         wick_tensor *places) {
     if (wk_count(places) == 0) return true;
     wick_dtype dtype = wk_comparison_dtype(sorted, values);
+    if (call->device)
+        return wk_search_on_gpu(call, sorted, values, dtype, wk_arg_bool(call, RIGHT), places);
     sorted = wk_row_major(call, sorted, dtype);
     values = sorted ? wk_row_major(call, values, dtype) : NULL;
     if (!values) return false;
@@ -123,6 +127,7 @@ WK_OP(searchsorted) = {
                          "ascending: one vector, or a row for each row of values"),
               WK_OPERAND("values", TENSOR, "what to look for"), RIGHT_OPTION),
     WK_KERNEL(searchsorted_shape, searchsorted_run),
+    WK_ON_GPU(searchsorted_run),
 };
 
 static int bucketize_shape(wk_call *call, wk_layout *result) {
@@ -148,4 +153,5 @@ WK_OP(bucketize) = {
     WK_PARAMS(WK_OPERAND("values", TENSOR, "what to put in buckets"),
               WK_OPERAND("boundaries", TENSOR, "an ascending vector"), RIGHT_OPTION),
     WK_KERNEL(bucketize_shape, bucketize_run),
+    WK_ON_GPU(bucketize_run),
 };

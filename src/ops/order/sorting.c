@@ -1,4 +1,5 @@
 /* The ops that sort. */
+#include "ops/order/on_gpu.h"
 #include "ops/order/sort.h"
 #include "ops/reduce/gradient.h"
 
@@ -36,7 +37,9 @@ static int sort_shape(wk_call *call, wk_layout *results) {
 }
 
 static bool sort_run(wk_call *call, wk_lines lines) {
-    return wk_sort_lines(&lines, wk_arg_bool(call, DESCENDING));
+    bool descending = wk_arg_bool(call, DESCENDING);
+    return call->device ? wk_take_sorted_on_gpu(call, &lines, descending, false)
+                        : wk_sort_lines(&lines, descending);
 }
 
 static wick_tensor *sort_derivative(wk_backward *b) {
@@ -55,6 +58,7 @@ WK_OP(sort) = {
      .result_names = {"values", "indices"}},
     SORT_PARAMS,
     WK_LINE(sort_shape, sort_run),
+    WK_ORDER_ON_GPU,
     WK_DERIVATIVE(sort_derivative),
 };
 
@@ -78,6 +82,7 @@ WK_OP(argsort) = {
      .example_output = "[2,0,4,1,3]"},
     SORT_PARAMS,
     WK_LINE(argsort_shape, argsort_run),
+    WK_ORDER_ON_GPU,
 };
 
 static int msort_shape(wk_call *call, wk_layout *result) {
@@ -88,7 +93,8 @@ static bool msort_run(wk_call *call, wick_tensor *const *results) {
     const wick_tensor *input = wk_arg_tensor(call, INPUT);
     if (wk_count(input) == 0) return true;
     wk_lines lines = wk_lines_of(input, wk_ndim(input) > 0 ? 1U << 0 : 0, results[0], NULL);
-    return wk_sort_lines(&lines, false);
+    return call->device ? wk_take_sorted_on_gpu(call, &lines, false, false)
+                        : wk_sort_lines(&lines, false);
 }
 
 static wick_tensor *msort_derivative(wk_backward *b) {
@@ -105,6 +111,7 @@ WK_OP(msort) = {
      .example = "torch msort '[[4,1],[2,3]]' --print",
      .example_output = "[[2.0,1.0],[4.0,3.0]]"},
     WK_PARAMS(WK_INPUT),
-    WK_KERNEL(msort_shape, msort_run),
+    WK_GPU_KERNEL(msort_shape, msort_run, msort_run),
+    .kernel.suits_gpu = wk_order_suits_gpu,
     WK_DERIVATIVE(msort_derivative),
 };

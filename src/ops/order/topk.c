@@ -8,6 +8,7 @@
 #include "graph/line.h"
 #include "kernels/line/select.h"
 #include "kernels/line/top.h"
+#include "ops/order/on_gpu.h"
 #include "ops/order/topk_pass.h"
 #include "ops/reduce/gradient.h"
 #include "plan/copy.h"
@@ -183,6 +184,9 @@ static int topk_shape(wk_call *call, wk_layout *results) {
 }
 
 static bool topk_run(wk_call *call, wk_lines lines) {
+    if (call->device)
+        return wk_take_sorted_on_gpu(call, &lines, !wk_arg_bool(call, SMALLEST),
+                                     wk_arg_bool(call, UNSORTED));
     wick_dtype dtype = wk_dtype(lines.input);
     int64_t width = wk_itemsize(dtype);
     contest c = {.k = wk_ndim(lines.input) ? wk_arg_int(call, K) : 1, /* as in PyTorch */
@@ -221,6 +225,7 @@ WK_OP(topk) = {
               WK_OPTION("smallest", BOOL, "take the smallest, smallest first"),
               WK_OPTION("unsorted", BOOL, "leave them in the order of their indices")),
     WK_LINE(topk_shape, topk_run),
+    WK_ORDER_ON_GPU,
     .kernel.streams = true,
     WK_DERIVATIVE(topk_derivative),
 };

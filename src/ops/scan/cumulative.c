@@ -1,6 +1,7 @@
 /* Running sums, products and extremes. */
 #include "gpu/scan.h"
 #include "graph/call.h"
+#include "graph/devices.h"
 #include "graph/line.h"
 #include "ops/reduce/bound.h"
 #include "ops/reduce/gradient.h"
@@ -99,16 +100,14 @@ static bool from_above(wk_call *call) { return scan_from(call, INFINITY); }
     .kernel = {(shape_rule), wk_run_line_op, wk_run_line_op, (suits), .on_lines = (function)}, \
     .batch = WK_BATCH_LINES
 
-static bool has_float64(const wk_call *call) { return call->device->has_float64; }
-
 /* A device does not notice an integer that wraps. */
 static bool sums_suit_gpu(const wk_call *call) {
     wick_tensor *input = wk_arg_tensor(call, INPUT);
-    return has_float64(call) && wk_sums_fit(total_dtype(call), wk_count(input), input, NULL);
+    return wk_has_float64(call) && wk_sums_fit(total_dtype(call), wk_count(input), input, NULL);
 }
 
 static bool products_suit_gpu(const wk_call *call) {
-    return has_float64(call) && wk_is_floating(total_dtype(call));
+    return wk_has_float64(call) && wk_is_floating(total_dtype(call));
 }
 
 #define SCAN_PARAMS                                                                              \
@@ -206,7 +205,7 @@ WK_OP(logcumsumexp) = {
      .example = "torch logcumsumexp '[0,0,1000]' --print",
      .example_output = "[0.0,0.6931472,1000.0]"},
     SCAN_PARAMS,
-    SCAN(from_below, logcumsumexp_shape, logcumsumexp_run, has_float64),
+    SCAN(from_below, logcumsumexp_shape, logcumsumexp_run, wk_has_float64),
     SCAN_GRADIENT("size = log(abs(grad)) - result;"
                   "up = logcumsumexp(flip(where(grad > 0, size, -inf), dim), dim=dim);"
                   "down = logcumsumexp(flip(where(grad < 0, size, -inf), dim), dim=dim);"
@@ -238,7 +237,7 @@ WK_OP(cummax) = {
      .returns_list = true,
      .result_names = {"values", "indices"}},
     SCAN_PARAMS,
-    SCAN(from_below, extreme_shape, cummax_run, has_float64),
+    SCAN(from_below, extreme_shape, cummax_run, wk_has_float64),
     SCAN_GRADIENT(TO_INDICES),
 };
 
@@ -259,6 +258,6 @@ WK_OP(cummin) = {
      .returns_list = true,
      .result_names = {"values", "indices"}},
     SCAN_PARAMS,
-    SCAN(from_above, extreme_shape, cummin_run, has_float64),
+    SCAN(from_above, extreme_shape, cummin_run, wk_has_float64),
     SCAN_GRADIENT(TO_INDICES),
 };

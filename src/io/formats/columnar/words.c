@@ -41,7 +41,8 @@ void wk_free_words(wk_words *words) {
 }
 
 static const word *find_or_add(wk_words *words, wk_span text) {
-    const wk_word *known = text.data ? wk_map_find(&words->by_text, text.data, text.length) : NULL;
+    const wk_map_value *known =
+        text.data ? wk_map_find(&words->by_text, text.data, text.length) : NULL;
     if (known || (!text.data && words->null)) return known ? known->pointer : words->null;
     if (words->is_complete) return wk_fail_null(WICK_ERROR_IO, "file changed since it was loaded");
     if (words->count == INT32_MAX)
@@ -54,7 +55,7 @@ static const word *find_or_add(wk_words *words, wk_span text) {
     words->all[words->count++] = added;
     words->bytes += words->count > WK_UNCOUNTED_ITEMS ? WK_BYTES_A_WORD + text.length : 0;
     if (!text.data) return atomic_store(&words->null, added), added;
-    wk_word *place =
+    wk_map_value *place =
         wk_map_add(&words->by_text, memcpy(added->text, text.data, text.length), text.length);
     return place ? place->pointer = added : NULL;
 }

@@ -68,7 +68,7 @@ static bool read_notes(part *p, uint64_t count) {
     wk_map keys = {0};
     bool ok = wk_reserve_notes(&p->notes, 0);
     for (wk_gguf_note note; ok && count > 0; count--) {
-        wk_word *seen;
+        wk_map_value *seen;
         ok = wk_gguf_read_note(&p->bytes, &note) &&
              (p->bytes.at - start <= MOST_NOTE_BYTES ||
               wk_fail(WICK_ERROR_OVERFLOW, "its metadata is longer than %d bytes",

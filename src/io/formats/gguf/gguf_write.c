@@ -125,7 +125,7 @@ static wk_scanner stored_notes(const writing *w) {
 
 /* One whose text is unchanged is copied. */
 static bool put_typed_note(wk_sink *sink, const writing *w, wk_note note) {
-    const wk_word *place = wk_map_find(&w->stored, note.key, strlen(note.key));
+    const wk_map_value *place = wk_map_find(&w->stored, note.key, strlen(note.key));
     bool is_count = strcmp(note.key, WK_GGUF_ALIGNMENT_KEY) == 0 ||
                     strcmp(note.key, FILE_TYPE_KEY) == 0 || strcmp(note.key, VERSION_KEY) == 0;
     if (!place) return put_note(sink, note, is_count ? WK_GGUF_UINT32 : WK_GGUF_STRING);
@@ -160,9 +160,9 @@ static bool gather_notes(writing *w) {
         return false;
     for (wk_scanner bytes = stored_notes(w); bytes.at != bytes.end;) {
         wk_gguf_note note;
-        wk_word *place = wk_gguf_read_note(&bytes, &note)
-                             ? wk_map_add(&w->stored, note.key.data, note.key.length)
-                             : NULL;
+        wk_map_value *place = wk_gguf_read_note(&bytes, &note)
+                                  ? wk_map_add(&w->stored, note.key.data, note.key.length)
+                                  : NULL;
         if (!place) return false;
         place->number = note.whole.data - bytes.start;
     }

@@ -123,7 +123,7 @@ static bool add_variable(listing *self, wk_span name, uint64_t address) {
     if (!wk_make_room((void *)&self->links, self->dataset.count, sizeof *self->links)) return false;
     self->links[self->dataset.count] = (links){address};
     struct wk_found *found = wk_add_found(&self->dataset, name);
-    wk_word *number = found ? wk_map_add(&self->numbers, &address, sizeof address) : NULL;
+    wk_map_value *number = found ? wk_map_add(&self->numbers, &address, sizeof address) : NULL;
     if (!number) return false;
     if (!number->number && address) number->number = self->dataset.count;
     char *base = (char *)wk_base_name(found->name);
@@ -233,7 +233,8 @@ static bool name_dims(const listing *self, int64_t index) {
     bool has_any = false;
     int ndim = own->ndim;
     for (int d = 0; d < ndim; d++) {
-        const wk_word *number = wk_map_find(&self->numbers, &own->dims[d], sizeof own->dims[d]);
+        const wk_map_value *number =
+            wk_map_find(&self->numbers, &own->dims[d], sizeof own->dims[d]);
         int64_t scale = number && number->number  ? number->number - 1
                         : own->is_scale && d == 0 ? index
                                                   : -1;
@@ -259,7 +260,7 @@ static bool pad_records(const listing *self) {
             !(self->dataset.items[index].variable->unlimited & 1))
             continue;
         wk_chunked *array = &padded->array;
-        wk_word *size = wk_map_add(&longest, &dim, sizeof dim);
+        wk_map_value *size = wk_map_add(&longest, &dim, sizeof dim);
         if ((ok = size)) size->number = wk_max(size->number, array->size[0]);
         if (!ok || turn == index || size->number == array->size[0]) continue;
         int64_t before = padded->places ? array->count : 0;

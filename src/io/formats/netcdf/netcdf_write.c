@@ -124,7 +124,8 @@ static bool plan(writing *w, const wk_outgoing *item) {
         is_wide |= code_of(item->variable->attributes[i]->type) > WK_NC_DOUBLE;
     if (is_wide) w->count_bytes = 8;
     for (int d = 0; d < wk_ndim(item->tensor); d++) {
-        wk_word *id = wk_map_add(&w->ids, item->variable->dims[d], strlen(item->variable->dims[d]));
+        wk_map_value *id =
+            wk_map_add(&w->ids, item->variable->dims[d], strlen(item->variable->dims[d]));
         if (!id) return false;
         if (!id->number) id->number = (int64_t)w->ids.count;
     }

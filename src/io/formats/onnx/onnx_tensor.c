@@ -37,7 +37,7 @@ static bool add_array(wk_onnx_file *file, wk_span name, const wk_member *member,
                        member->bytes.size - end, wk_stored_shape_text(array).chars);
     if (wk_archive_lookup(file->archive, name) < 0)
         return wk_archive_add_stored(file->archive, name, member, array);
-    wk_word *repeats = wk_map_add(&file->repeats, name.data, name.length);
+    wk_map_value *repeats = wk_map_add(&file->repeats, name.data, name.length);
     char *other =
         repeats ? wk_new_string("%.*s#%" PRId64, (int)name.length, name.data, 2 + repeats->number++)
                 : NULL;
@@ -143,7 +143,7 @@ static bool describe(wk_span message, description *about) {
 }
 
 static const wk_source *external_file(wk_onnx_file *file, wk_span path) {
-    wk_word *place = wk_map_add(&file->places, path.data, path.length);
+    wk_map_value *place = wk_map_add(&file->places, path.data, path.length);
     if (place && !place->number &&
         wk_make_room((void *)&file->externals, file->external_count, sizeof *file->externals) &&
         wk_open_beside(&file->externals[file->external_count], file->archive, path, file->opts))

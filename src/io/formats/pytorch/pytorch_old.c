@@ -34,7 +34,7 @@ static bool find_element_bytes(const wk_pickle *pickle, wk_map *by_key) {
     for (size_t i = 0; i < pickle->count; i++) {
         wk_storage_id id;
         if (!wk_read_storage_id(pickle, &pickle->values[i], &id)) continue;
-        wk_word *size = wk_map_add(by_key, id.key.data, id.key.length);
+        wk_map_value *size = wk_map_add(by_key, id.key.data, id.key.length);
         if (!size) return false;
         if (!size->number) size->number = element_bytes(id.class);
     }
@@ -43,7 +43,7 @@ static bool find_element_bytes(const wk_pickle *pickle, wk_map *by_key) {
 
 static bool place_storage(wk_checkpoint_file *file, const wk_map *sizes, const wk_py_value *key,
                           wk_span *rest) {
-    const wk_word *size =
+    const wk_map_value *size =
         key->kind == WK_PY_TEXT ? wk_map_find(sizes, key->text.data, key->text.length) : NULL;
     if (!size || !size->number)
         return wk_fail(WICK_ERROR_FORMAT, "it lists a storage of no known type");
@@ -52,7 +52,7 @@ static bool place_storage(wk_checkpoint_file *file, const wk_map *sizes, const w
         return wk_fail(WICK_ERROR_FORMAT, "it is cut short inside the storage %s",
                        wk_quote(key->text).chars);
     size_t bytes = count * (size_t)size->number;
-    wk_word *place = wk_map_add(&file->places, key->text.data, key->text.length);
+    wk_map_value *place = wk_map_add(&file->places, key->text.data, key->text.length);
     if (!place ||
         !wk_make_room((void *)&file->storages, file->storage_count, sizeof *file->storages))
         return false;

@@ -162,7 +162,7 @@ bool wk_read_storage_id(const wk_pickle *pickle, const wk_py_value *value, wk_st
 static bool find_storage(const wk_checkpoint_file *file, wk_storage_id id, int64_t unit,
                          wk_member *member) {
     const wk_zip_item *item = file->zip ? wk_find_record(file, file->records, id.key) : NULL;
-    const wk_word *place = wk_map_find(&file->places, id.key.data, id.key.length);
+    const wk_map_value *place = wk_map_find(&file->places, id.key.data, id.key.length);
     if (!item && !place)
         return wk_fail(WICK_ERROR_FORMAT, "its storage, %s%s, is not in the file",
                        file->zip ? file->records : "", wk_quote(id.key).chars);

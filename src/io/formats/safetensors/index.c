@@ -71,7 +71,7 @@ static bool take_over_notes(gathering *model, wick_archive *shard) {
     for (int64_t i = 0; i < shard->skipped.count; i++) {
         const wk_entry *entry = shard->skipped.items[i];
         wk_span name = wk_span_of(entry->about.name);
-        wk_word *seen = wk_map_add(&model->skipped, name.data, name.length);
+        wk_map_value *seen = wk_map_add(&model->skipped, name.data, name.length);
         if (!seen) return false;
         if (seen->number++) continue;
         if (!(entry->is_unread_tensor ? wk_archive_skip_tensor
@@ -85,7 +85,7 @@ static wick_archive *shard_named(gathering *model, wk_span name) {
     if (!wk_stays_inside(name))
         return wk_fail_null(WICK_ERROR_FORMAT, "the shard '%s' is not inside the index's folder",
                             wk_quote(name).chars);
-    wk_word *known = wk_map_find(&model->by_name, name.data, name.length);
+    wk_map_value *known = wk_map_find(&model->by_name, name.data, name.length);
     if (known) return known->pointer;
     if (model->count == WK_MOST_SHARDS)
         return wk_fail_null(WICK_ERROR_OVERFLOW, "it has more than %d shards", WK_MOST_SHARDS);

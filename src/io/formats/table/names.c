@@ -29,13 +29,13 @@ static bool set_name(const wk_table *table, wk_column *column, const wk_cell *ce
 static bool make_unique(wk_table *table, wk_map *owners) {
     wk_column *end = table->columns + table->width;
     for (wk_column *column = table->columns; column < end; column++) {
-        wk_word *owner = wk_map_add(owners, column->name.data, column->name.length);
+        wk_map_value *owner = wk_map_add(owners, column->name.data, column->name.length);
         if (!owner) return false;
         if (!owner->pointer || ((wk_column *)owner->pointer)->is_unnamed) owner->pointer = column;
     }
     for (wk_column *column = table->columns; column < end; column++) {
         wk_span *name = &column->name;
-        wk_word *owner = wk_map_find(owners, name->data, name->length);
+        wk_map_value *owner = wk_map_find(owners, name->data, name->length);
         wk_column *original = owner->pointer;
         for (size_t stem = name->length; owner->pointer != column;) {
             name->length = stem + (size_t)snprintf((char *)name->data + stem, SUFFIX_ROOM,

@@ -27,7 +27,7 @@ char *wk_text_of_cell(const wk_cell *cell, size_t room, size_t *length) {
 
 int32_t wk_intern(wk_dictionary *words, wk_span key, const wk_cell *cell) {
     int64_t count = (int64_t)words->codes.count;
-    wk_word *code = wk_map_add(&words->codes, key.data, key.length);
+    wk_map_value *code = wk_map_add(&words->codes, key.data, key.length);
     if (!code || (int64_t)words->codes.count == count) return code ? (int32_t)code->number : -1;
     if (!wk_make_room((void *)&words->cells, count, sizeof *cell)) return -1;
     words->cells[count] = *cell;

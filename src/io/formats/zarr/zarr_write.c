@@ -178,7 +178,7 @@ static bool make_node(const saving *s, const wk_outgoing *item, wk_map *groups) 
         return wk_fail(WICK_ERROR_ARGUMENT, "'%s' cannot name a folder; use --rename",
                        wk_quote(name).chars);
     for (const char *slash = item->name; (slash = strchr(slash, '/')); slash++) {
-        wk_word *is_made = wk_map_add(groups, item->name, (size_t)(slash - item->name));
+        wk_map_value *is_made = wk_map_add(groups, item->name, (size_t)(slash - item->name));
         if (is_made && is_made->number++) continue;
         char *group = is_made ? wk_new_string("%.*s", (int)(slash - item->name), item->name) : NULL;
         bool ok = group && (make_folder(s, s->folder, group) || wk_fail_errno("write")) &&

@@ -50,6 +50,10 @@ function(add_kernel_source name isa text)
   set(flags -fwrapv -fno-trapping-math ${${isa}_flags})
   if(NOT instrumented)
     list(APPEND flags -O3)
+  elseif(WICK_SANITIZE MATCHES address AND isa STREQUAL baseline AND isa_count GREATER 1)
+    # Overruns depend on the width of a vector. The rest is checked in the same text at a wider one,
+    # and would double the time that this takes to compile.
+    list(APPEND flags -fno-sanitize=undefined -fno-sanitize-address-use-after-scope)
   endif()
   set_source_files_properties(${file} PROPERTIES COMPILE_OPTIONS "${flags}")
   set(kernel_sources ${kernel_sources} ${file} PARENT_SCOPE)

@@ -103,7 +103,7 @@ def check(op, case, number):
             assert significant(c_api.layout(result)) == significant(c_api.layout(right)), (
                 f"{result}, not {right}"
             )
-        if case.operands or extra:
+        if (case.operands or extra) and not ops()[op].gives_verdict:  # a bool has no device
             assert result.device.startswith(DEVICE), f"the result is on {result.device}"
         assert_same_values(op, result, right, case)
     if results and (case.operands or extra) and number % 4 == 0:

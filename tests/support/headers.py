@@ -6,6 +6,9 @@ import subprocess
 from support import ROOT
 
 CHECKS = """
+#if defined(CUDA_VERSION) && CUDA_VERSION < 12080 /* which has neither */
+enum { CUDA_ERROR_CONTAINED = 226, CUDA_ERROR_TENSOR_MEMORY_LEAK = 721 };
+#endif
 #define CONSTANT(name, value) _Static_assert(name == (value), #name);
 #define FUNCTION(result, name, ...) \\
     _Static_assert(__builtin_types_compatible_p(__typeof__(name), result(__VA_ARGS__)), #name);

@@ -77,11 +77,20 @@ static float least_to_wrap(wick_dtype dtype) {
     return dtype == WICK_FLOAT16 ? 1 - 0x1p-12F : dtype == WICK_BFLOAT16 ? 1 - 0x1p-9F : 1;
 }
 
-/* As kernels/fill/random.h says, for the value of a number. */
-#define UNIFORM(n)                                                                          \
-    "(sizeof(T) == 8 ? ((words[2 * (" n ")] & 0x1fffff) * (T)0x1p32F + (uint)words[2 * (" n \
-    ") + 1])"                                                                               \
-    " * 0x1p-53F : (words[" n "] & 0xffffff) * 0x1p-24F)"
+/* The value of number n, as kernels/fill/random.h says. */
+/* clang-format off */
+#define UNIFORM(n) WK_GPU_TEXT((sizeof(T) == 8                                              \
+    ? ((words[2 * (n)] & 0x1fffff) * (T)0x1p32F + (uint)words[2 * (n) + 1]) * 0x1p-53F      \
+    : (words[n] & 0xffffff) * 0x1p-24F))
+
+static const char uniform_text[] = "y = " UNIFORM(i) "; if (y >= limit) y = 0;";
+static const char normal_text[] =
+    "position p = i < count - 16 ? i : i - count + values;"
+    "position first = i < count - 16 ? p & ~8 : values - 16 + (p - values + 16) % 8;"
+    "T radius = sqrt(-2 * log(1 - " UNIFORM(first) "));"
+    "T angle = (T)6.283185307179586 * " UNIFORM(first + 8) ";"
+    "y = radius * (p == first ? cos(angle) : sin(angle));";
+/* clang-format on */
 
 /* The text has `words` for so many values. */
 static bool fill_on_gpu(const drawing *job, int64_t values, const char *text) {
@@ -103,8 +112,7 @@ static void wrap_near_one(float *values, int64_t count, wick_dtype dtype) {
 }
 
 static bool fill_uniform(const drawing *job) {
-    if (wk_device_of(job->result))
-        return fill_on_gpu(job, job->count, "y = " UNIFORM("i") "; if (y >= limit) y = 0;");
+    if (wk_device_of(job->result)) return fill_on_gpu(job, job->count, uniform_text);
     for (int64_t first = 0; first < job->count; first += BATCH) {
         if (first > 0 && !wk_checkpoint(first, job->count)) return false;
         int64_t count = wk_min(BATCH, job->count - first);
@@ -180,15 +188,7 @@ static bool fill_normal(const drawing *job) {
     if (wk_device_of(job->result)) {
         /* The last group's values are the last that are drawn. */
         int64_t more = !left_over ? 0 : WK_NORMAL_GROUP + (wk_itemsize(job->dtype) > 2) * left_over;
-        return fill_on_gpu(
-            job, whole + more,
-            "position p = i < count - 16 ? i : i - count + values;"
-            "position first = (i < count - 16 ? p & ~8 : values - 16 + (p - values + 16) % 8);"
-            "T radius = sqrt(-2 * log(1 - " UNIFORM(
-                "first") "));"
-                         "T angle = (T)6.283185307179586 * " UNIFORM(
-                             "first + 8") ";"
-                                          "y = radius * (p == first ? cos(angle) : sin(angle));");
+        return fill_on_gpu(job, whole + more, normal_text);
     }
     for (int64_t first = 0; first < whole; first += BATCH)
         if (!fill_groups(job, first, wk_min(BATCH, whole - first))) return false;

@@ -12,13 +12,10 @@ bool wk_check_index_on_gpu(wk_call *call, wick_tensor *index, int64_t limit, wic
     const wick_arg names[] = {
         {"index", WICK_TENSOR(index)}, {"limit", WICK_INT(limit)}, {"ignored", ignored}};
     wick_tensor *any = wk_temp(call, wk_tensor_empty(WICK_BOOL8, NULL, 0));
-    bool ok =
-        any &&
-        wk_write_formula(
-            call, any,
-            ignored.kind ? "i = to(index, int64); any(((i < 0) | (i >= limit)) & (i != ignored))"
-                         : "i = to(index, int64); any((i < 0) | (i >= limit))",
-            names, WK_COUNT(names));
+    const char *text = ignored.kind
+                           ? "i = to(index, int64); any(((i < 0) | (i >= limit)) & (i != ignored))"
+                           : "i = to(index, int64); any((i < 0) | (i >= limit))";
+    bool ok = any && wk_write_formula(call, any, text, names, WK_COUNT(names));
     *in_range = ok && !*wk_data(any);
     return ok;
 }

@@ -221,14 +221,15 @@ static bool begin_formulas(wk_call *call, int input_at, int groups_at, bool meas
     const wick_tensor *input = wk_arg_tensor(call, input_at);
     int64_t samples = wk_size(input, 0), groups = wk_arg_int(call, groups_at);
     int64_t channels = wk_size(input, 1) / groups;
-    *f = (formulas){
-        {{"split", WICK_INT_ARRAY(f->split, 4)},
-         {"per_group", WICK_INT_ARRAY(f->per_group, 4)},
-         {"per_channel", WICK_INT_ARRAY(f->per_channel, 4)}},
-        3,
-        {samples, groups, channels, wk_product_of(wick_shape(input) + 2, wk_ndim(input) - 2)},
-        {samples, groups, 1, 1},
-        {1, groups, channels, 1}};
+    int64_t area = wk_product_of(wick_shape(input) + 2, wk_ndim(input) - 2);
+    *f = (formulas){{{"split", WICK_INT_ARRAY(f->split, 4)},
+                     {"per_group", WICK_INT_ARRAY(f->per_group, 4)},
+                     {"per_channel", WICK_INT_ARRAY(f->per_channel, 4)},
+                     {"area", WICK_INT(area)}},
+                    4,
+                    {samples, groups, channels, area},
+                    {samples, groups, 1, 1},
+                    {1, groups, channels, 1}};
     return define(call, f, "x", "to(reshape(input, split), float64)") &&
            define(call, f, "w",
                   wk_given(call, groups_at + 1) ? "to(reshape(weight, per_channel), float64)"
@@ -454,8 +455,8 @@ static bool backward_on_gpu(wk_call *call, wick_tensor *const *results) {
            define(call, &f, "for_weight", "sum(g * (x - m), 3, true) * r") &&
            define(call, &f, "for_bias", "sum(g, 3, true)") &&
            write_as(call, &f, results[0],
-                    "slope = mean(w * for_weight, 2, true) * r * r / split[3];"
-                    "g * (r * w) - (x - m) * slope - mean(w * for_bias, 2, true) * r / split[3]") &&
+                    "slope = mean(w * for_weight, 2, true) * r * r / area;"
+                    "g * (r * w) - (x - m) * slope - mean(w * for_bias, 2, true) * r / area") &&
            write_as(call, &f, results[1], "sum(for_weight, 0)") &&
            write_as(call, &f, results[2], "sum(for_bias, 0)");
 }

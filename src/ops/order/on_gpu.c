@@ -83,12 +83,13 @@ bool wk_take_sorted_on_gpu(wk_call *call, const wk_lines *lines, bool descending
                 bool is_spoilt = numbers < length && (!skipna || numbers == 0);    \
                 position last = numbers - 1;)
 
-#define SORTED_NAMES(sorted, lines, dtype, skipna)                                                \
-    {"keys", WICK_TENSOR((sorted).keys)}, {"order", WICK_TENSOR((sorted).order)},                 \
-        {"length", WICK_INT((lines)->length)}, {"skipna", WICK_INT(skipna)},                      \
-        {"has_nan", WICK_INT(wk_is_floating(dtype))}, {                                           \
-        "nan", WICK_INT(wk_is_floating(dtype) ? wk_gpu_key_of_nan(dtype) : INT64_MAX), WICK_INT64 \
-    }
+/* clang-format off */
+#define SORTED_NAMES(sorted, lines, dtype, skipna)                                              \
+    {"keys", WICK_TENSOR((sorted).keys)}, {"order", WICK_TENSOR((sorted).order)},               \
+    {"length", WICK_INT((lines)->length)}, {"skipna", WICK_INT(skipna)},                        \
+    {"has_nan", WICK_INT(wk_is_floating(dtype))},                                               \
+    {"nan", WICK_INT(wk_is_floating(dtype) ? wk_gpu_key_of_nan(dtype) : INT64_MAX), WICK_INT64}
+/* clang-format on */
 
 bool wk_median_on_gpu(wk_call *call, const wk_lines *lines, bool skipna) {
     /* clang-format off */

@@ -2,14 +2,14 @@
 
 import os
 import struct
-import subprocess
 from pathlib import Path
 
 import numpy as np
 import pytest
-from test_devices import CC
 from test_load import connections, write_many
 from workplace import wait_until
+
+from support.mocks import build_library
 
 ACL, DEFAULT_ACL = "system.posix_acl_access", "system.posix_acl_default"
 COUNT = 1 << 20  # of float32, which is enough to be mapped
@@ -18,8 +18,7 @@ COUNT = 1 << 20  # of float32, which is enough to be mapped
 @pytest.fixture(scope="module")
 def spy(tmp_path_factory):
     library = tmp_path_factory.mktemp("spy") / "spy.so"
-    source = Path(__file__).with_name("spy.c")
-    subprocess.run([CC, "-shared", "-fPIC", source, "-o", library], check=True)
+    build_library(Path(__file__).with_name("spy.c"), library)
     return f"ASAN_OPTIONS=$ASAN_OPTIONS:verify_asan_link_order=0 LD_PRELOAD={library}"
 
 

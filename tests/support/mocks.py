@@ -1,4 +1,4 @@
-"""Stand-ins for the vendors' libraries."""
+"""Stand-ins for the system's and the vendors' libraries."""
 
 import os
 import subprocess
@@ -6,11 +6,13 @@ import subprocess
 from support import ROOT
 
 
-def build_mock(name, library, *flags):
-    """Of tests/cli/mock_NAME.c."""
-    source = ROOT / f"tests/cli/mock_{name}.c"
+def build_library(source, library, *flags):
     command = [os.environ.get("CC", "cc"), "-shared", "-fPIC", *flags, source, "-o", library]
     subprocess.run(command, check=True)
+
+
+def build_mock(name, library, *flags):
+    build_library(ROOT / f"tests/cli/mock_{name}.c", library, *flags)
 
 
 def build_mock_cuda(folder):

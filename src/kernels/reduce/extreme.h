@@ -136,7 +136,7 @@ FN halves gather_smallest(halves so_far, halves x, uint16_t row) {
 }
 
 FN void arg_absorb_block(vec *s, gathered b, datum in, bool largest) {
-    vec byte;
+    vec byte = {0};
     for (int i = 0; i < LANES; i++) byte[i] = (lane)((int32_t)b.total[i] >> 8);
     vec row = byte * 255 + byte + 255 - b.total, x = largest ? byte : 255 - byte;
     arg_keep(s, holds(s[BEST], x, largest), x, in.index + row * b.index_step);

@@ -1,6 +1,5 @@
 /* The backward pass. It claims every step that leads to the result, runs each once all that used it
- * have run, and only then changes anything. Its lists are threaded through the nodes, so a graph of
- * any depth needs no stack. */
+ * have run, and only then changes anything. */
 #include "autograd/leaf.h"
 #include "base/map.h"
 #include "base/memory.h"
@@ -26,52 +25,44 @@ typedef struct delivery {
 } delivery;
 
 typedef struct pass {
-    wk_node *first, *last; /* the claimed steps, each of which it holds */
+    wk_visitor visitor;
+    wk_node *claimed; /* a list of steps, each of which it holds */
     int64_t step_count, leaf_uses;
-    wk_node **ready;
+    wk_record **ready;
     int64_t ready_count;
     delivery *deliveries;
     int64_t delivery_count;
-    wk_map by_leaf; /* from a leaf's node to its delivery */
+    wk_map by_leaf; /* from a leaf's record to its delivery */
 } pass;
 
 /* Counts one more use of a tensor's step, which it claims at the first. */
-static bool claim(pass *p, const wick_tensor *tensor) {
-    wk_node *node = wk_history_of(tensor);
-    if (!node) return true;
-    p->leaf_uses += !node->op;
-    if (!node->op) return true;
+static bool claim(wk_visitor *visitor, wick_tensor *tensor, wk_node **node) {
+    pass *p = (pass *)visitor;
+    wk_record *step = wk_history_of(tensor);
+    if (!step) return true;
+    p->leaf_uses += !step->op;
+    if (!step->op) return true;
     const void *holder = NULL;
-    if (atomic_compare_exchange_strong(&node->claimant, &holder, p)) {
-        atomic_fetch_add(&node->origin.references, 1);
-        *(p->last ? &p->last->next : &p->first) = node;
-        p->last = node;
+    if (atomic_compare_exchange_strong(&step->claimant, &holder, p)) {
+        step->node.next = p->claimed;
+        p->claimed = wk_node_retain(&step->node);
         p->step_count++;
-        node->next = NULL;
-        node->waiting = 0;
+        step->waiting = 0;
+        step->grads = (wick_tensor **)wk_calloc((size_t)step->result_count, sizeof(wick_tensor *));
+        *node = wk_node_retain(&step->node);
     } else if (holder != p) {
         return wk_fail(WICK_ERROR_ARGUMENT,
                        "the graph is spent: backward has been through its %s before; compute the "
                        "result again for a second pass",
-                       node->op->schema.name);
+                       step->op->schema.name);
     }
-    node->waiting++;
-    return true;
+    step->waiting++;
+    return step->grads;
 }
 
-static bool claim_all(pass *p, const wick_tensor *result) {
-    if (!claim(p, result)) return false;
-    for (wk_node *node = p->first; node; node = node->next) {
-        node->grads = (wick_tensor **)wk_calloc((size_t)node->result_count, sizeof(wick_tensor *));
-        if (!node->grads) return false;
-        for (int at = 0; at < node->op->param_count; at++) {
-            wick_tensor *const *inputs;
-            for (int i = wk_value_tensors(&node->args[at], &inputs); i-- > 0;) {
-                if (!claim(p, inputs[i])) return false;
-            }
-        }
-    }
-    p->ready = (wk_node **)wk_calloc((size_t)p->step_count, sizeof(wk_node *));
+static bool claim_all(pass *p, wick_tensor *result) {
+    if (!wk_visit(&p->visitor, &result, 1)) return false;
+    p->ready = (wk_record **)wk_calloc((size_t)p->step_count, sizeof(wk_record *));
     p->deliveries = wk_calloc((size_t)p->leaf_uses, sizeof *p->deliveries);
     return p->ready && p->deliveries;
 }
@@ -129,45 +120,45 @@ static bool send_to_leaf(pass *p, wick_tensor *leaf, wick_tensor *gradient) {
 
 /* Sends a gradient, which is borrowed and may be NULL for none, to the step or leaf of an input. */
 static bool send(pass *p, wick_tensor *input, wick_tensor *given) {
-    wk_node *node = wk_history_of(input);
+    wk_record *step = wk_history_of(input);
     wick_tensor *gradient = given ? wk_snapshot(given) : NULL;
     if (given && !(gradient && fit(&gradient, input))) return false;
-    if (!node->op) return !gradient || send_to_leaf(p, input, gradient);
-    if (--node->waiting == 0) p->ready[p->ready_count++] = node;
-    return !gradient || accumulate(&node->grads[input->result_index], gradient);
+    if (!step->op) return !gradient || send_to_leaf(p, input, gradient);
+    if (--step->waiting == 0) p->ready[p->ready_count++] = step;
+    return !gradient || accumulate(&step->grads[input->result_index], gradient);
 }
 
-static bool derive(pass *p, const wk_node *node, wk_backward *b, bool is_reached) {
-    if (is_reached && !node->op->derivative)
+static bool derive(pass *p, const wk_record *step, wk_backward *b, bool is_reached) {
+    if (is_reached && !step->op->derivative)
         return wk_fail(WICK_ERROR_UNSUPPORTED, "it has no derivative; detach its input");
-    for (int at = 0; at < node->op->param_count; at++) {
+    for (int at = 0; at < step->op->param_count; at++) {
         wick_tensor *const *inputs;
-        for (int i = 0, count = wk_value_tensors(&node->args[at], &inputs); i < count; i++) {
+        for (int i = 0, count = wk_value_tensors(&step->args[at], &inputs); i < count; i++) {
             if (!inputs[i]->history) continue;
             b->at = at, b->item = i;
-            wick_tensor *gradient = is_reached ? node->op->derivative(b) : NULL;
+            wick_tensor *gradient = is_reached ? step->op->derivative(b) : NULL;
             if ((is_reached && !gradient) || !send(p, inputs[i], gradient)) return false;
         }
     }
     return true;
 }
 
-static void drop_grads(wk_node *node) {
-    for (int64_t i = 0; node->grads && i < node->result_count; i++) wick_release(node->grads[i]);
-    free((void *)node->grads);
-    node->grads = NULL;
+static void drop_grads(wk_record *step) {
+    for (int64_t i = 0; step->grads && i < step->result_count; i++) wick_release(step->grads[i]);
+    free((void *)step->grads);
+    step->grads = NULL;
 }
 
-static bool run_step(pass *p, wk_node *node) {
+static bool run_step(pass *p, wk_record *step) {
     bool is_reached = false;
-    for (int64_t i = 0; i < node->result_count; i++) is_reached |= node->grads[i] != NULL;
-    wk_backward b = {.results = node->results, node->grads, node->result_count};
-    wk_call_begin(&b.call, node->op);
-    memcpy(b.call.args, node->args, sizeof node->args);
-    bool done = derive(p, node, &b, is_reached);
+    for (int64_t i = 0; i < step->result_count; i++) is_reached |= step->grads[i] != NULL;
+    wk_backward b = {.results = step->results, step->grads, step->result_count};
+    wk_call_begin(&b.call, step->op);
+    memcpy(b.call.args, step->args, sizeof step->args);
+    bool done = derive(p, step, &b, is_reached);
     wk_call_end(&b.call);
-    drop_grads(node);
-    if (!done) wk_error_prefix(node->op->schema.name);
+    drop_grads(step);
+    if (!done) wk_error_prefix(step->op->schema.name);
     return done;
 }
 
@@ -213,12 +204,13 @@ static void end_pass(pass *p, bool spent) {
         wick_release(p->deliveries[i].gradient);
         wick_release(p->deliveries[i].before);
     }
-    for (wk_node *node = p->first, *next; node; node = next) {
-        next = node->next;
-        drop_grads(node);
-        if (spent) wk_node_drop_tensors(node);
-        node->claimant = spent ? &nobody : NULL;
-        wk_origin_release(&node->origin);
+    while (p->claimed) {
+        wk_record *step = (wk_record *)p->claimed;
+        p->claimed = step->node.next;
+        drop_grads(step);
+        if (spent) wk_node_drop_inputs(&step->node), wk_record_drop_results(step);
+        step->claimant = spent ? &nobody : NULL;
+        wk_node_release(&step->node);
     }
     free((void *)p->ready);
     free(p->deliveries);
@@ -252,7 +244,7 @@ static wick_tensor *first_gradient(wick_tensor *result, const wick_backward_opts
 wick_status wick_backward(wick_tensor *result, const wick_backward_opts *opts) {
     if (!wk_present(result, "the tensor")) return wick_error_code();
     wick_tensor *gradient = first_gradient(result, opts);
-    pass p = {0};
+    pass p = {{claim}};
     bool was_enabled = wick_set_grad_enabled(false);
     wk_begin_deferring(WK_DEFER_STEPS);
     bool done = gradient && claim_all(&p, result) && send(&p, result, gradient) && run_steps(&p) &&

@@ -17,17 +17,17 @@ static wick_tensor *hold(wick_tensor *const *slot) {
     return held;
 }
 
-static wk_node *leaf_of(const wick_tensor *tensor) {
+static wk_record *leaf_of(const wick_tensor *tensor) {
     if (!wk_check_values(tensor)) return NULL;
-    wk_node *node = wk_history_of(tensor);
-    if (!node)
+    wk_record *record = wk_history_of(tensor);
+    if (!record)
         return wk_fail_null(WICK_ERROR_ARGUMENT,
                             "the tensor does not require a gradient; make it with requires_grad");
-    if (node->op)
+    if (record->op)
         return wk_fail_null(WICK_ERROR_ARGUMENT,
                             "the tensor is a result of %s, and only a leaf keeps a gradient",
-                            node->op->schema.name);
-    return node;
+                            record->op->schema.name);
+    return record;
 }
 
 void wk_leaf_assign(wick_tensor *leaf, wick_tensor *value) {
@@ -43,31 +43,31 @@ void wk_leaf_assign(wick_tensor *leaf, wick_tensor *value) {
 wick_tensor *wk_leaf_gradient(wick_tensor *leaf) { return hold(&wk_history_of(leaf)->gradient); }
 
 void wk_leaf_replace_gradient(wick_tensor *leaf, const wick_tensor *before, wick_tensor *total) {
-    wk_node *node = wk_history_of(leaf);
+    wk_record *record = wk_history_of(leaf);
     lock_leaves();
-    wick_tensor *dropped = node->gradient == before ? node->gradient : total;
-    if (node->gradient == before) node->gradient = total;
+    wick_tensor *dropped = record->gradient == before ? record->gradient : total;
+    if (record->gradient == before) record->gradient = total;
     unlock_leaves();
     wick_release(dropped);
 }
 
 wick_tensor *wick_latest(wick_tensor *tensor) {
     if (!wk_present(tensor, "the tensor")) return NULL;
-    wk_node *node = wk_history_of(tensor);
-    wick_tensor *value = node && !node->op ? hold(&node->latest) : NULL;
+    wk_record *record = wk_history_of(tensor);
+    wick_tensor *value = record && !record->op ? hold(&record->latest) : NULL;
     if (!value) return wick_retain(tensor);
     wick_tensor *latest = wk_alias(value);
-    if (latest) wk_set_history(latest, node, 0);
+    if (latest) wk_set_history(latest, record, 0);
     wick_release(value);
     return latest;
 }
 
 wick_tensor *wick_grad(wick_tensor *leaf) {
-    wk_node *node = leaf_of(leaf);
-    if (!node) return NULL;
+    wk_record *record = leaf_of(leaf);
+    if (!record) return NULL;
     lock_leaves();
-    wick_tensor *gradient = wick_retain(node->gradient);
-    bool zeroed = node->zeroed;
+    wick_tensor *gradient = wick_retain(record->gradient);
+    bool zeroed = record->zeroed;
     unlock_leaves();
     if (!gradient && !zeroed)
         return wk_fail_null(WICK_ERROR_ARGUMENT,
@@ -78,12 +78,12 @@ wick_tensor *wick_grad(wick_tensor *leaf) {
 }
 
 wick_status wick_zero_grad(wick_tensor *leaf) {
-    wk_node *node = leaf_of(leaf);
-    if (!node) return wick_error_code();
+    wk_record *record = leaf_of(leaf);
+    if (!record) return wick_error_code();
     lock_leaves();
-    wick_tensor *old = node->gradient;
-    node->zeroed |= old != NULL;
-    node->gradient = NULL;
+    wick_tensor *old = record->gradient;
+    record->zeroed |= old != NULL;
+    record->gradient = NULL;
     unlock_leaves();
     wick_release(old);
     return WICK_OK;

@@ -167,7 +167,7 @@ bool wk_bind_inputs(const wick_function *function, wick_tensor *const *inputs, i
     return wk_sym_scratch_end(&scratch) && bound;
 }
 
-bool wk_bind_match(const wick_function *function, const wk_node *match, const wick_tensor *tensor,
+bool wk_bind_match(const wick_function *function, const wk_record *match, const wick_tensor *tensor,
                    wk_known *known) {
     wick_value shape = match->args[WK_SHAPE];
     if (wk_ndim(tensor) != shape.count)

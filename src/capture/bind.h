@@ -7,7 +7,7 @@
 bool wk_bind_inputs(const wick_function *function, wick_tensor *const *inputs, int count,
                     wk_known *known);
 
-bool wk_bind_match(const wick_function *function, const wk_node *match, const wick_tensor *tensor,
+bool wk_bind_match(const wick_function *function, const wk_record *match, const wick_tensor *tensor,
                    wk_known *known);
 
 /* The numbers that `count` sizes stand for. */

@@ -26,7 +26,7 @@ wick_function *wick_function_retain(wick_function *function) {
 void wick_function_release(wick_function *function) {
     if (!function || !wk_drop_reference(&function->references)) return;
     while (function->node_count > 0)
-        wk_origin_release(&function->nodes[--function->node_count]->origin);
+        wk_node_release(&function->nodes[--function->node_count]->node);
     wk_sym_context_clear(&function->context);
     free((void *)function->nodes);
     free(function->last_use);
@@ -58,8 +58,9 @@ static bool append(wick_function *function, const wick_op *op, const wick_value 
     if (count > WK_MAX_VALUES - function->value_count)
         return wk_fail(WICK_ERROR_OVERFLOW, "a function has at most %d values", WK_MAX_VALUES);
     int64_t place = function->node_count;
-    wk_node *node =
-        wk_make_room((void *)&function->nodes, place, sizeof(wk_node *)) ? wk_node_new(op) : NULL;
+    wk_record *node = wk_make_room((void *)&function->nodes, place, sizeof(wk_record *))
+                          ? wk_record_new(op, args)
+                          : NULL;
     if (!node) return false;
     function->nodes[function->node_count++] = node;
     node->result_count = count;
@@ -71,7 +72,7 @@ static bool append(wick_function *function, const wick_op *op, const wick_value 
             return false;
         function->last_use[function->value_count++] = place;
     }
-    return wk_node_keep_args(node, args, false);
+    return wk_record_keep_args(node, args, false);
 }
 
 /* Notes the symbols that a call will find in the shapes of the last `count` nodes. */

@@ -4,7 +4,7 @@
 #pragma once
 
 #include "graph/args.h"
-#include "graph/node.h"
+#include "graph/record.h"
 
 #include <wick/function.h>
 
@@ -28,7 +28,7 @@ typedef struct wk_known {
 struct wick_function {
     atomic_long references;
     wick_sym_context context; /* symbols and guards, and the memory of arguments and shapes */
-    wk_node **nodes;
+    wk_record **nodes;
     int64_t node_count, input_count;
     int64_t *last_use; /* for each value, the node after which it can go */
     int64_t value_count;
@@ -70,6 +70,6 @@ static inline int wk_words_of(const wick_value *value, const int64_t **words) {
 }
 
 /* The numbers of the values that an argument reads. */
-static inline int wk_values_read(const wk_node *node, int at, const int64_t **values) {
+static inline int wk_values_read(const wk_record *node, int at, const int64_t **values) {
     return wk_takes_tensors(&node->op->params[at]) ? wk_words_of(&node->args[at], values) : 0;
 }

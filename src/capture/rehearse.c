@@ -31,13 +31,12 @@ static wick_tensor *stand_in(const char *name, wk_layout layout, int64_t most,
                              const wick_value *args, int count) {
     static wk_producer producer = {refuse_range, leave, refuse};
     wick_tensor *const *inputs;
-    int capacity = 0;
-    for (int at = 0; at < count; at++) capacity += wk_value_tensors(&args[at], &inputs);
     for (int d = 0; d < layout.ndim; d++)
         if (!sym_is_plain(layout.size[d])) layout.size[d] = sym_of(most);
-    wk_thunk *thunk = wk_layout_dense(&layout, layout.dtype, layout.size, layout.ndim)
-                          ? wk_thunk_new(WK_THUNK_BLOCKS, name, &layout, capacity)
-                          : NULL;
+    wk_thunk *thunk =
+        wk_layout_dense(&layout, layout.dtype, layout.size, layout.ndim)
+            ? wk_thunk_new(WK_THUNK_BLOCKS, name, &layout, wk_tensors_among(args, count))
+            : NULL;
     if (!thunk) return NULL;
     thunk->producer = &producer;
     bool ok = true;

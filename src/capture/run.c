@@ -21,7 +21,7 @@ typedef struct wk_frame {
 } wk_frame;
 
 /* A list's items go in `*memory`, which the caller frees. */
-static bool resolve(const wk_frame *frame, const wk_node *step, int at, wick_value *value,
+static bool resolve(const wk_frame *frame, const wk_record *step, int at, wick_value *value,
                     void **memory) {
     const int64_t *words;
     int count = wk_words_of(&step->args[at], &words);
@@ -48,7 +48,7 @@ static bool resolve(const wk_frame *frame, const wk_node *step, int at, wick_val
 }
 
 /* Whether a step is asked for float64, or reads it as other than widened. */
-static bool has_float64(const wk_frame *frame, const wk_node *step) {
+static bool has_float64(const wk_frame *frame, const wk_record *step) {
     for (int at = 0; at < step->op->param_count; at++) {
         if (step->args[at].kind == WICK_VALUE_DTYPE && step->args[at].as.integer == WICK_FLOAT64)
             return true;
@@ -64,7 +64,7 @@ static bool has_float64(const wk_frame *frame, const wk_node *step) {
 
 /* Release 0.1 gave float32 of wide integers, so its files may pair those with float32 in an op that
  * takes one dtype. Such values keep their digits up to that step. False if it reads none. */
-static bool narrow_widened(wk_frame *frame, const wk_node *step) {
+static bool narrow_widened(wk_frame *frame, const wk_record *step) {
     bool any = false;
     for (int at = 0; at < step->op->param_count; at++) {
         const int64_t *read;
@@ -83,7 +83,7 @@ static bool narrow_widened(wk_frame *frame, const wk_node *step) {
     return any;
 }
 
-static wick_list *call_step(const wk_frame *frame, const wk_node *step) {
+static wick_list *call_step(const wk_frame *frame, const wk_record *step) {
     wick_value args[WK_MAX_PARAMS] = {0};
     void *lists[WK_MAX_PARAMS] = {0};
     int made = 0;
@@ -95,7 +95,7 @@ static wick_list *call_step(const wk_frame *frame, const wk_node *step) {
     return results;
 }
 
-static bool run_step(wk_frame *frame, const wk_node *step) {
+static bool run_step(wk_frame *frame, const wk_record *step) {
     wick_list *results = call_step(frame, step);
     if (!results && wick_error_code() == WICK_ERROR_DTYPE && narrow_widened(frame, step))
         results = call_step(frame, step);
@@ -116,7 +116,7 @@ static bool run_step(wk_frame *frame, const wk_node *step) {
     return false;
 }
 
-static bool run_node(wk_frame *frame, const wk_node *node, wick_tensor *const *inputs) {
+static bool run_node(wk_frame *frame, const wk_record *node, wick_tensor *const *inputs) {
     wick_value subject = node->args[WK_SUBJECT];
     wick_tensor **next = &frame->values[frame->count];
     if (node->op == &wk_function_input) return (*next = wick_retain(inputs[frame->count]));
@@ -133,7 +133,7 @@ static void drop_if_done(wk_frame *frame, int64_t value, int64_t place) {
 
 static bool run_nodes(wk_frame *frame, wick_tensor *const *inputs) {
     for (int64_t place = 0; place < frame->function->node_count; place++) {
-        const wk_node *node = frame->function->nodes[place];
+        const wk_record *node = frame->function->nodes[place];
         if (!run_node(frame, node, inputs)) return false;
         for (int64_t i = 0; i < node->result_count; i++) drop_if_done(frame, frame->count++, place);
         for (int at = 0; at < node->op->param_count; at++) {

@@ -1,4 +1,4 @@
-/* Capture: from the nodes behind the outputs to a function, depth first and without recursion. */
+/* Capture: from the nodes behind the outputs to a function. */
 #include "base/map.h"
 #include "base/memory.h"
 #include "capture/function.h"
@@ -15,16 +15,10 @@ typedef struct key {
     int64_t part;
 } key;
 
-typedef struct visit {
-    const wick_tensor *tensor;
-    bool opened; /* its operands have been pushed */
-} visit;
-
 typedef struct walk {
+    wk_visitor visitor;
     wick_function *function;
     wk_map values, constants; /* from keys to numbers, and to tensors */
-    visit *stack;
-    int64_t depth, stack_room;
 } walk;
 
 static int64_t known_value(const walk *w, const void *owner, int64_t part) {
@@ -66,24 +60,6 @@ static int64_t value_of(const walk *w, const wick_tensor *tensor) {
     return input != NO_VALUE || whole == NO_VALUE ? input : whole + tensor->result_index;
 }
 
-static bool push(walk *w, const wick_tensor *tensor) {
-    if (w->depth == w->stack_room &&
-        !wk_make_room((void *)&w->stack, w->stack_room++, sizeof *w->stack))
-        return false;
-    w->stack[w->depth++] = (visit){tensor};
-    return true;
-}
-
-static bool push_operands(walk *w, const wk_node *node) {
-    for (int at = node->op->param_count; at-- > 0;) {
-        wick_tensor *const *operands;
-        for (int i = wk_value_tensors(&node->args[at], &operands); i-- > 0;) {
-            if (!push(w, operands[i])) return false;
-        }
-    }
-    return true;
-}
-
 /* A size that depends on data is known once the tensor that has it is. */
 static bool match_new_symbols(walk *w, const wick_tensor *tensor, int64_t value) {
     if (value < w->function->input_count) return true;
@@ -117,39 +93,35 @@ static bool translate(const walk *w, wick_value *value, bool sizes, int64_t **me
     return true;
 }
 
-static bool add_step(walk *w, const wk_node *node) {
+/* Once its operands have their numbers. */
+static bool add_step(wk_visitor *visitor, wick_tensor *tensor, wk_node *node) {
+    walk *w = (walk *)visitor;
+    const wk_record *step = (wk_record *)node;
     wick_value args[WK_MAX_PARAMS];
     int64_t *memory[WK_MAX_PARAMS] = {0};
     bool ok = true;
-    for (int at = 0; ok && at < node->op->param_count; at++) {
-        args[at] = node->args[at];
-        ok = translate(w, &args[at], wk_takes_sizes(node->op, at), &memory[at]);
+    for (int at = 0; ok && at < step->op->param_count; at++) {
+        args[at] = step->args[at];
+        ok = translate(w, &args[at], wk_takes_sizes(step->op, at), &memory[at]);
     }
-    ok = ok && remember(w, &node->origin, WHOLE) &&
-         wk_add_step(w->function, node->op, args, node->result_count);
+    ok = ok && remember(w, node, WHOLE) &&
+         wk_add_step(w->function, step->op, args, step->result_count);
     for (int at = 0; at < WK_MAX_PARAMS; at++) free(memory[at]);
-    return ok;
+    return ok && match_new_symbols(w, tensor, value_of(w, tensor));
 }
 
-/* Does the next thing for the tensor on top of the stack. */
-static bool advance(walk *w) {
-    visit *top = &w->stack[w->depth - 1];
-    const wick_tensor *tensor = top->tensor;
+static bool enter(wk_visitor *visitor, wick_tensor *tensor, wk_node **node) {
+    walk *w = (walk *)visitor;
     int64_t value = value_of(w, tensor);
-    if (value != NO_VALUE) {
-        w->depth--;
-        return match_new_symbols(w, tensor, value);
-    }
+    if (value != NO_VALUE) return match_new_symbols(w, tensor, value);
     if (!wk_is_meta(tensor))
         return remember_constant(w, tensor) && wk_add_constant(w->function, tensor);
-    const wk_node *node = wk_node_of(tensor);
-    if (!node->op)
+    if (!wk_origin_of(tensor)->op)
         return wk_fail(WICK_ERROR_ARGUMENT,
                        "the outputs depend on a meta tensor, %s %s, that is not among the inputs",
                        wick_dtype_name(wk_dtype(tensor)), wk_shape_text(&tensor->layout).chars);
-    if (top->opened) return add_step(w, node);
-    top->opened = true;
-    return push_operands(w, node);
+    *node = wk_node_retain(tensor->origin);
+    return true;
 }
 
 static bool add_inputs(walk *w, wick_tensor *const *inputs, int count) {
@@ -170,11 +142,9 @@ static bool add_inputs(walk *w, wick_tensor *const *inputs, int count) {
 
 static bool add_outputs(walk *w, wick_tensor *const *outputs, int count) {
     for (int i = 0; i < count; i++) {
-        if (!wk_sym_absorb(wick_sym_context_of(outputs[i]), true) || !push(w, outputs[i]))
+        if (!wk_sym_absorb(wick_sym_context_of(outputs[i]), true) ||
+            !wk_visit(&w->visitor, &outputs[i], 1))
             return false;
-        while (w->depth > 0) {
-            if (!advance(w)) return false;
-        }
     }
     int64_t *values = values_of(w, outputs, count);
     bool set = values && wk_set_outputs(w->function, WICK_INT_ARRAY(values, count));
@@ -190,14 +160,13 @@ wick_function *wick_capture(wick_value outputs, wick_value inputs) {
     if (!wk_read_tensors(&outputs, "the outputs", &results, &result_count) ||
         !wk_read_tensors(&inputs, "the inputs", &sources, &source_count))
         return NULL;
-    walk w = {wk_function_new()};
+    walk w = {{enter, add_step}, wk_function_new()};
     if (!w.function) return NULL;
     wick_sym_context *previous = wk_sym_enter(&w.function->context);
     bool done = add_inputs(&w, sources, source_count) && add_outputs(&w, results, result_count);
     wk_sym_enter(previous);
     free(w.values.slots);
     free(w.constants.slots);
-    free(w.stack);
     if (done) return w.function;
     wick_function_release(w.function);
     return NULL;

@@ -57,7 +57,7 @@ static void put_constant(wk_sink *sink, int64_t value, const wick_tensor *tensor
     sink->failed = sink->failed || !wk_storage_verify(tensor->storage);
 }
 
-static void put_step(wk_sink *sink, int64_t value, const wk_node *step) {
+static void put_step(wk_sink *sink, int64_t value, const wk_record *step) {
     wk_put_string(sink, "step");
     for (int i = 0; i < step->result_count; i++) put_head(sink, "", value + i, WICK_NO_DTYPE);
     wk_put_string(sink, " = ");
@@ -72,7 +72,7 @@ static void put_step(wk_sink *sink, int64_t value, const wk_node *step) {
 }
 
 /* `value` is the first that it sets. */
-static void put_node(wk_sink *sink, int64_t value, const wk_node *node) {
+static void put_node(wk_sink *sink, int64_t value, const wk_record *node) {
     wick_value subject = node->args[WK_SUBJECT];
     if (node->op == &wk_function_constant) {
         put_constant(sink, value, subject.as.tensor);

@@ -17,6 +17,13 @@ static inline int wk_value_tensors(const wick_value *value, wick_tensor *const *
     return value->kind == WICK_VALUE_TENSOR;
 }
 
+static inline int64_t wk_tensors_among(const wick_value *values, int count) {
+    wick_tensor *const *tensors;
+    int64_t total = 0;
+    for (int i = 0; i < count; i++) total += wk_value_tensors(&values[i], &tensors);
+    return total;
+}
+
 static inline bool wk_is_symbolic(wick_value value) {
     return value.kind == WICK_VALUE_SYM || value.kind == WICK_VALUE_SYMS;
 }

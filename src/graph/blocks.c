@@ -4,7 +4,7 @@
 #include "graph/call.h"
 #include "graph/conditions/conditions.h"
 #include "graph/line.h"
-#include "graph/node.h"
+#include "graph/record.h"
 #include "plan/copy.h"
 #include "plan/pass.h"
 #include "plan/schedule.h"
@@ -110,14 +110,14 @@ static bool store_all(const wk_call *call, const batch *b) {
 
 typedef struct deferred_call {
     wk_producer producer;
-    wk_node *node; /* for its arguments; the tensors are the thunk's */
+    wk_record *record; /* for its arguments; the tensors are the thunk's */
     int result;
 } deferred_call;
 
 static wick_tensor *apply(wk_producer *producer, wick_tensor *const *windows, wk_range rows) {
     (void)rows;
     const deferred_call *self = (deferred_call *)producer;
-    wick_list *block = call_with(self->node->op, self->node->args, windows);
+    wick_list *block = call_with(self->record->op, self->record->args, windows);
     wick_tensor *wanted = block ? wick_retain(block->items[self->result]) : NULL;
     wick_list_free(block);
     return wanted;
@@ -125,23 +125,21 @@ static wick_tensor *apply(wk_producer *producer, wick_tensor *const *windows, wk
 
 static void destroy(wk_producer *producer) {
     deferred_call *self = (deferred_call *)producer;
-    wk_origin_release(&self->node->origin);
+    wk_node_release(&self->record->node);
     free(self);
 }
 
 /* NULL on failure. */
 static wk_producer *call_later(const wk_call *call, int result) {
     deferred_call *self = wk_malloc(sizeof *self);
-    wk_node *node = self ? wk_node_of_call(call, false) : NULL;
-    if (!node) {
+    wk_record *record = self ? wk_record_of_call(call, false) : NULL;
+    if (!record) {
         free(self);
         return NULL;
     }
-    for (wick_value *arg = node->args; arg < node->args + WK_MAX_PARAMS; arg++) {
-        if (arg->kind == WICK_VALUE_TENSOR) wick_release(arg->as.tensor), arg->as.tensor = NULL;
-    }
-    *self =
-        (deferred_call){{.destroy = destroy, .apply = apply, .device = call->device}, node, result};
+    wk_node_drop_inputs(&record->node);
+    *self = (deferred_call){
+        {.destroy = destroy, .apply = apply, .device = call->device}, record, result};
     return &self->producer;
 }
 

@@ -41,12 +41,7 @@ bool wk_should_fuse(const wk_call *call, const wk_step_plan *step) {
 }
 
 /* 0 for what has no steps to save. */
-static int weight_of(wk_storage *storage) {
-    wk_thunk *thunk = wk_hold_thunk(storage);
-    int weight = thunk ? thunk->weight : 0;
-    wk_thunk_release(thunk);
-    return weight;
-}
+static int weight_of(wk_storage *storage) { return wk_outlook_of(storage).weight; }
 
 /* The length of the lines along which a step repeats each element of an input, in order; or 0. */
 static int64_t spread_along(const wk_thunk_input *input) {
@@ -59,12 +54,12 @@ static int64_t spread_along(const wk_thunk_input *input) {
 
 /* Settles how a step reads its latest input, which is pending with the thunk `earlier`. */
 static bool choose_use(wk_thunk *thunk, const wk_thunk *earlier) {
-    wk_thunk_input *input = &thunk->inputs[thunk->input_count - 1];
+    wk_thunk_input *input = &thunk->inputs[thunk->node.input_count - 1];
     const wick_tensor *tensor = input->tensor;
     int64_t count = sym_value(wk_numel(&thunk->layout));
     int dim = wk_pieces_of(tensor).dim;
     bool follows_rows =
-        earlier->has_blocks && dim >= 0 &&
+        earlier->outlook.has_blocks && dim >= 0 &&
         dim + thunk->layout.ndim - wk_ndim(tensor) == wk_outermost_dim(&thunk->layout);
     if (sym_value(wk_numel(&earlier->layout)) > count / MOST_REPEATS || follows_rows) {
         if (wk_is_in_step(input, count) && !thunk->per_line) thunk->per_line = earlier->per_line;
@@ -95,7 +90,7 @@ static bool add_input(wk_thunk *thunk, const wick_tensor *given, wick_dtype via)
     const wick_tensor *input = part ? part : given;
     wk_thunk *earlier = wk_hold_thunk(input->storage);
     bool ok = wk_thunk_add(thunk, input, via, &thunk->layout) &&
-              (!earlier || earlier->weight == 0 || choose_use(thunk, earlier));
+              (!earlier || earlier->outlook.weight == 0 || choose_use(thunk, earlier));
     wk_thunk_release(earlier);
     wick_release(part);
     if (thunk->by_line) thunk->per_line = 0;
@@ -112,16 +107,16 @@ static bool is_too_large_to_keep(const wick_tensor *tensor) {
 /* Computes the longest of the chains that lead to a step, until the whole is within bounds. */
 static bool bound_chain(wk_thunk *thunk) {
     for (;;) {
-        thunk->references++;
+        wk_node_retain(&thunk->node);
         wk_program *program = wk_program_new(thunk);
         if (!program) return false;
         wk_cost cost = program->cost;
         wk_program_free(program);
-        thunk->weight = cost.steps;
+        thunk->outlook.weight = cost.steps;
         if (cost.steps <= WK_MAX_STEPS && cost.reads <= MOST_READS) return true;
 
         const wick_tensor *longest = thunk->inputs[0].tensor;
-        for (int k = 1; k < thunk->input_count; k++) {
+        for (int k = 1; k < thunk->node.input_count; k++) {
             const wick_tensor *input = thunk->inputs[k].tensor;
             if (weight_of(input->storage) > weight_of(longest->storage)) longest = input;
         }

@@ -24,20 +24,19 @@ bool wick_set_grad_enabled(bool enabled) {
     return was_enabled;
 }
 
-void wk_set_history(wick_tensor *tensor, wk_node *node, int64_t result_index) {
-    wk_origin *old = tensor->history;
-    if (node) atomic_fetch_add(&node->origin.references, 1);
-    tensor->history = node ? &node->origin : NULL;
+void wk_set_history(wick_tensor *tensor, wk_record *record, int64_t result_index) {
+    wk_node *old = tensor->history;
+    tensor->history = wk_node_retain((wk_node *)record);
     tensor->result_index = result_index;
-    tensor->requires_grad = node != NULL;
-    if (old) wk_origin_release(old);
+    tensor->requires_grad = record != NULL;
+    wk_node_release(old);
 }
 
 bool wk_make_leaf(wick_tensor *tensor) {
-    wk_node *leaf = wk_node_new(NULL);
+    wk_record *leaf = wk_record_new(NULL, NULL);
     if (!leaf) return false;
     wk_set_history(tensor, leaf, 0);
-    wk_origin_release(&leaf->origin);
+    wk_node_release(&leaf->node);
     return true;
 }
 
@@ -57,17 +56,17 @@ wick_status wick_set_requires_grad(wick_tensor *tensor, bool requires_grad) {
 }
 
 /* A result may be a handle that the caller has, so each gets a new one. */
-static bool attach(wk_call *call, wk_node *node, bool keeps_inner_history) {
-    node->results = (wick_tensor **)wk_calloc((size_t)call->result_count, sizeof(wick_tensor *));
-    if (!node->results) return false;
-    node->result_count = call->result_count;
+static bool attach(wk_call *call, wk_record *record, bool keeps_inner_history) {
+    record->results = (wick_tensor **)wk_calloc((size_t)call->result_count, sizeof(wick_tensor *));
+    if (!record->results) return false;
+    record->result_count = call->result_count;
     for (int64_t i = 0; i < call->result_count; i++) {
         wick_tensor *result = call->results[i];
         if (keeps_inner_history && result->history) continue;
-        node->results[i] = wk_snapshot(result);
-        wick_tensor *handle = node->results[i] ? wk_alias(result) : NULL;
+        record->results[i] = wk_snapshot(result);
+        wick_tensor *handle = record->results[i] ? wk_alias(result) : NULL;
         if (!handle) return false;
-        if (wk_is_floating(wk_dtype(handle))) wk_set_history(handle, node, i);
+        if (wk_is_floating(wk_dtype(handle))) wk_set_history(handle, record, i);
         call->results[i] = handle;
         wick_release(result);
     }
@@ -78,16 +77,16 @@ static bool attach(wk_call *call, wk_node *node, bool keeps_inner_history) {
  * So it gets a step that has no derivative. */
 static bool run_into_out(wk_call *call, bool (*run)(wk_call *call)) {
     static const wick_op write = {{.name = "a write to out"}};
-    wk_node *node = wk_node_new(&write);
-    if (!node) return false;
-    node->result_count = 1;
+    wk_record *record = wk_record_new(&write, NULL);
+    if (!record) return false;
+    record->result_count = 1;
     disabled = true;
     bool done = run(call);
     disabled = false;
     for (int64_t i = 0; done && i < call->result_count; i++) {
-        if (wk_is_floating(wk_dtype(call->results[i]))) wk_set_history(call->results[i], node, 0);
+        if (wk_is_floating(wk_dtype(call->results[i]))) wk_set_history(call->results[i], record, 0);
     }
-    wk_origin_release(&node->origin);
+    wk_node_release(&record->node);
     return done;
 }
 
@@ -96,13 +95,13 @@ bool wk_run_recorded(wk_call *call, bool (*run)(wk_call *call)) {
     const wick_op *op = call->op;
     bool looks_inside = op->kind == wk_composite_kind && !op->derivative;
     bool is_constant = op->derivative == wk_no_derivative;
-    wk_node *node = is_constant ? NULL : wk_node_of_call(call, true);
-    if (!node && !is_constant) return false;
+    wk_record *record = is_constant ? NULL : wk_record_of_call(call, true);
+    if (!record && !is_constant) return false;
     disabled = !looks_inside;
     bool done = run(call);
     disabled = false;
     if (is_constant) return done;
-    done = done && attach(call, node, looks_inside);
-    wk_origin_release(&node->origin);
+    done = done && attach(call, record, looks_inside);
+    wk_node_release(&record->node);
     return done;
 }

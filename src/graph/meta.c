@@ -1,15 +1,14 @@
 /* Calls without data. The op's own shape rule runs in a scratch context; then its results, with the
- * guards, are copied into a node. */
+ * guards, are copied into a record. */
 #include "base/options.h"
 #include "graph/args.h"
-#include "graph/node.h"
+#include "graph/record.h"
 
-static wick_tensor *lasting_result(wk_node *node, int64_t index, const wick_tensor *result) {
+static wick_tensor *lasting_result(wk_record *record, int64_t index, const wick_tensor *result) {
     wick_tensor *tensor = wk_tensor_view(&wk_no_storage, &result->layout);
     if (!tensor) return NULL;
     wk_layout *layout = &tensor->layout;
-    atomic_fetch_add(&node->origin.references, 1);
-    tensor->origin = &node->origin;
+    tensor->origin = wk_node_retain(&record->node);
     tensor->result_index = index;
     tensor->requires_grad = result->requires_grad;
     return wk_keep_if(tensor, wk_copy_words(layout->size, layout->ndim) &&
@@ -17,23 +16,24 @@ static wick_tensor *lasting_result(wk_node *node, int64_t index, const wick_tens
                                   wk_copy_words(&layout->offset, 1));
 }
 
-/* Replaces the results, which live in the current context, by ones that hold a node. `call` is NULL
- * for a source. */
-static bool record(const wk_call *call, wick_tensor **results, int64_t count) {
-    wk_node *node = wk_node_new(call ? call->op : NULL);
-    if (!node) return false;
-    node->result_count = count;
+/* Replaces the results, which live in the current context, by ones that hold a record. `call` is
+ * NULL for a source. */
+static bool make_lasting(const wk_call *call, wick_tensor **results, int64_t count) {
+    wk_record *record = call ? wk_record_new(call->op, call->args) : wk_record_new(NULL, NULL);
+    if (!record) return false;
+    record->result_count = count;
 
-    wick_sym_context *scratch = wk_sym_enter(&node->origin.context);
-    bool ok = wk_sym_absorb(scratch, true) && (!call || wk_node_keep_args(node, call->args, false));
+    wick_sym_context *scratch = wk_sym_enter(&record->context);
+    bool ok =
+        wk_sym_absorb(scratch, true) && (!call || wk_record_keep_args(record, call->args, false));
     for (int64_t i = 0; ok && i < count; i++) {
-        wick_tensor *result = lasting_result(node, i, results[i]);
+        wick_tensor *result = lasting_result(record, i, results[i]);
         wick_release(results[i]);
         results[i] = result;
         ok = result != NULL;
     }
     wk_sym_enter(scratch);
-    wk_origin_release(&node->origin);
+    wk_node_release(&record->node);
     return ok;
 }
 
@@ -55,7 +55,7 @@ static bool absorb_args(const wk_call *call) {
         wick_tensor *const *inputs;
         int count = wk_value_tensors(&call->args[at], &inputs);
         for (int i = 0; i < count; i++) {
-            if (inputs[i]->origin && !wk_sym_absorb(&inputs[i]->origin->context, false))
+            if (inputs[i]->origin && !wk_sym_absorb(&wk_origin_of(inputs[i])->context, false))
                 return false;
         }
     }
@@ -70,7 +70,7 @@ bool wk_run_meta(wk_call *call) {
     wk_sym_scratch scratch;
     wk_sym_scratch_begin(&scratch);
     bool done = absorb_args(call) && call->op->kind(call) &&
-                record(call, call->results, call->result_count);
+                make_lasting(call, call->results, call->result_count);
     return wk_sym_scratch_end(&scratch) && done;
 }
 
@@ -107,6 +107,22 @@ wick_tensor *wick_meta(wick_value shape, wick_dtype dtype, const wick_meta_opts 
     bool laid_out = absorb_words(size, ndim) && wk_layout_dense(&layout, dtype, size, ndim) &&
                     read_strides(&layout, &options);
     wick_tensor *tensor = laid_out ? wk_tensor_view(&wk_no_storage, &layout) : NULL;
-    bool recorded = tensor && record(NULL, &tensor, 1);
+    bool recorded = tensor && make_lasting(NULL, &tensor, 1);
     return wk_keep_if(tensor, wk_sym_scratch_end(&scratch) && recorded);
+}
+
+const wick_sym_context *wick_sym_context_of(const wick_tensor *tensor) {
+    static const wick_sym_context empty;
+    if (!wk_present(tensor, "the tensor")) return NULL;
+    return tensor->origin ? &wk_origin_of(tensor)->context : &empty;
+}
+
+bool wick_is_contiguous(const wick_tensor *tensor) {
+    if (!wk_present(tensor, "the tensor")) return false;
+    if (!tensor->origin) return wk_is_contiguous(&tensor->layout);
+    wk_sym_scratch scratch;
+    wk_sym_scratch_begin(&scratch);
+    bool contiguous =
+        wk_sym_absorb(wick_sym_context_of(tensor), false) && wk_is_contiguous(&tensor->layout);
+    return wk_sym_scratch_end(&scratch) && contiguous;
 }

@@ -21,12 +21,21 @@ WK_LOCK(thunks)
 static wk_thunk *waiting[WK_MOST_WAITING];
 static atomic_int waiting_count;
 
+static void clear(wk_node *node) {
+    wk_thunk *thunk = (wk_thunk *)node;
+    if (thunk->producer) thunk->producer->destroy(thunk->producer);
+    free(thunk->reduction);
+}
+
 wk_thunk *wk_thunk_new(wk_thunk_kind kind, const char *name, const wk_layout *layout,
                        int64_t capacity) {
-    wk_thunk *thunk = wk_malloc(sizeof *thunk + (size_t)capacity * sizeof *thunk->inputs);
+    size_t input_bytes = sizeof(wk_thunk_input) + sizeof(wick_tensor *);
+    wk_thunk *thunk = wk_malloc(sizeof *thunk + (size_t)capacity * input_bytes);
     if (!thunk) return NULL;
-    *thunk = (wk_thunk){.references = 1, kind, name, .compute = layout->dtype};
-    thunk->may_fail = thunk->has_blocks = kind == WK_THUNK_BLOCKS;
+    wk_node node = {.references = 1, clear, .inputs = (wick_tensor **)(thunk->inputs + capacity)};
+    *thunk = (wk_thunk){node, kind, name, .compute = layout->dtype};
+    thunk->outlook.is_shards = kind == WK_THUNK_SHARDS;
+    thunk->outlook.may_fail = thunk->outlook.has_blocks = kind == WK_THUNK_BLOCKS;
     thunk->waits = kind == WK_THUNK_REDUCTION;
     wk_layout_copy(&thunk->layout, layout);
     return thunk;
@@ -34,11 +43,10 @@ wk_thunk *wk_thunk_new(wk_thunk_kind kind, const char *name, const wk_layout *la
 
 bool wk_thunk_add(wk_thunk *thunk, const wick_tensor *input, wick_dtype via,
                   const wk_layout *shape) {
-    wk_thunk_input *added = &thunk->inputs[thunk->input_count];
+    wk_thunk_input *added = &thunk->inputs[thunk->node.input_count];
     *added = (wk_thunk_input){wk_alias(input), via, .dim = -1};
     if (!added->tensor) return false;
-    thunk->input_count++;
-    thunk->may_fail |= wk_may_fail_to_read(input->storage);
+    thunk->node.inputs[thunk->node.input_count++] = added->tensor;
 
     wick_iter it;
     wk_iter_init(&it, shape);
@@ -51,16 +59,17 @@ bool wk_thunk_add(wk_thunk *thunk, const wick_tensor *input, wick_dtype via,
         added->walk.step[d] = it.operand[1].stride[d];
     }
 
-    wk_thunk *earlier = wk_hold_thunk(input->storage);
-    if (!earlier) return true;
+    bool is_pending = wk_is_pending(input->storage);
+    wk_outlook *own = &thunk->outlook, earlier = wk_outlook_of(input->storage);
+    own->may_fail |= earlier.may_fail;
+    if (!is_pending) return true;
     /* A view is read through a program of its own, which takes several times a step's stack. */
     int levels = wk_is_in_step(added, sym_value(wk_numel(shape))) ? 1 : 4;
-    thunk->depth = (int)wk_max(thunk->depth, earlier->depth + levels);
-    thunk->has_blocks |= earlier->has_blocks || thunk->kind == WK_THUNK_SHARDS;
-    if (thunk->kind == WK_THUNK_STEP) thunk->span = wk_max(thunk->span, earlier->span);
-    thunk->has_rows |= earlier->has_blocks && (earlier->has_rows || !earlier->span);
-    if (earlier->waits) thunk->waits = true;
-    wk_thunk_release(earlier);
+    own->depth = (int)wk_max(own->depth, earlier.depth + levels);
+    own->has_blocks |= earlier.has_blocks || own->is_shards;
+    if (thunk->kind == WK_THUNK_STEP) own->span = wk_max(own->span, earlier.span);
+    own->has_rows |= earlier.has_blocks && (earlier.has_rows || !earlier.span);
+    if (wk_waits(input->storage)) thunk->waits = true;
     return true;
 }
 
@@ -71,39 +80,27 @@ bool wk_is_in_step(const wk_thunk_input *input, int64_t count) {
 }
 
 bool wk_bound_depth(const wick_tensor *tensor) {
-    wk_thunk *thunk = wk_hold_thunk(tensor->storage);
-    bool is_deep = thunk && thunk->depth > WK_LONGEST_CHAIN;
-    wk_thunk_release(thunk);
-    return !is_deep || wk_compute(tensor);
+    return wk_outlook_of(tensor->storage).depth <= WK_LONGEST_CHAIN || wk_compute(tensor);
 }
 
 bool wk_is_small_on(const wk_device *device, size_t bytes) {
     return bytes <= (device ? device->budget : wick_memory_budget()) / 16;
 }
 
-/* The recursion is as deep as a chain, which is bounded. */
-void wk_thunk_release(wk_thunk *thunk) {
-    if (!thunk || atomic_fetch_sub(&thunk->references, 1) > 1) return;
-    for (int64_t i = 0; i < thunk->input_count; i++) wick_release(thunk->inputs[i].tensor);
-    if (thunk->producer) thunk->producer->destroy(thunk->producer);
-    free(thunk->reduction);
-    free(thunk);
-}
-
 wk_thunk *wk_hold_thunk(wk_storage *storage) {
     if (!wk_is_pending(storage)) return NULL;
     lock_thunks();
     wk_thunk *thunk = storage->thunk;
-    if (thunk) thunk->references++;
+    wk_node_retain((wk_node *)thunk);
     unlock_thunks();
     return thunk;
 }
 
-bool wk_may_fail_to_read(wk_storage *storage) {
+wk_outlook wk_outlook_of(wk_storage *storage) {
     wk_thunk *thunk = wk_hold_thunk(storage);
-    bool may_fail = thunk ? thunk->may_fail : storage->class->verify != NULL;
+    wk_outlook outlook = thunk ? thunk->outlook : (wk_outlook){.may_fail = storage->class->verify};
     wk_thunk_release(thunk);
-    return may_fail;
+    return outlook;
 }
 
 bool wk_waits(wk_storage *storage) {
@@ -113,20 +110,9 @@ bool wk_waits(wk_storage *storage) {
     return waits;
 }
 
-bool wk_has_blocks(wk_storage *storage) {
-    wk_thunk *thunk = wk_hold_thunk(storage);
-    bool has_blocks = thunk && thunk->has_blocks;
-    wk_thunk_release(thunk);
-    return has_blocks;
-}
-
 int64_t wk_span_of_blocks(wk_storage *storage) {
-    wk_thunk *thunk = wk_hold_thunk(storage);
-    int64_t span = !thunk || !thunk->has_blocks      ? 1
-                   : thunk->span && !thunk->has_rows ? thunk->span
-                                                     : INT64_MAX;
-    wk_thunk_release(thunk);
-    return span;
+    wk_outlook outlook = wk_outlook_of(storage);
+    return !outlook.has_blocks ? 1 : outlook.span && !outlook.has_rows ? outlook.span : INT64_MAX;
 }
 
 bool wk_any_waits(void) { return waiting_count > 0; }
@@ -161,7 +147,7 @@ int wk_hold_waiting(wk_thunk *thunks[WK_MOST_WAITING], const wk_storage *owners[
     for (int i = 0; i < count; i++) {
         thunks[i] = waiting[i];
         owners[i] = thunks[i]->owner;
-        thunks[i]->references++;
+        wk_node_retain(&thunks[i]->node);
     }
     unlock_thunks();
     return count;
@@ -267,8 +253,8 @@ wick_tensor *wk_applied_tensor(const char *name, const wk_layout *layout, wk_pro
         return NULL;
     }
     thunk->producer = producer;
-    thunk->span = producer->span;
-    thunk->weight = weight;
+    thunk->outlook.span = producer->span;
+    thunk->outlook.weight = weight;
     for (int k = 0; k < count; k++) {
         const wick_tensor *input = inputs[k].tensor;
         if (!wk_thunk_add(thunk, input, wk_dtype(input), &input->layout)) {
@@ -287,30 +273,18 @@ wick_tensor *wk_produced_tensor(const char *name, const wk_layout *layout, wk_pr
     return wk_keep_if(tensor, cuts);
 }
 
-static bool is_shards(wk_storage *storage) {
-    wk_thunk *thunk = wk_hold_thunk(storage);
-    bool shards = thunk && thunk->kind == WK_THUNK_SHARDS;
-    wk_thunk_release(thunk);
-    return shards;
-}
-
-/* Then a copy of the view alone decodes no chunk that it does not need. */
-static bool is_part_of_boxes(const wick_tensor *tensor) {
-    wk_thunk *thunk = wk_hold_thunk(tensor->storage);
-    bool is_part = thunk && thunk->span && wk_count(tensor) < sym_value(wk_numel(&thunk->layout));
-    wk_thunk_release(thunk);
-    return is_part;
-}
-
 wick_tensor *wk_realize(const wick_tensor *tensor) {
     wk_storage *storage = tensor->storage;
     if (wk_has_memory(storage)) return wk_alias(tensor);
     wick_sym extent = wk_extent(&tensor->layout);
     size_t bytes = (size_t)(sym_value(extent) * wk_itemsize(wk_dtype(tensor)));
     bool is_sparse = wk_count(tensor) <= sym_value(extent) / 2 && bytes > wick_memory_budget() / 4;
-    if (is_sparse || is_part_of_boxes(tensor)) return wk_dense_copy(tensor, wk_dtype(tensor));
+    wk_outlook outlook = wk_outlook_of(storage);
+    /* A copy of such a view alone decodes no chunk that it does not need. */
+    bool is_part_of_boxes = outlook.span && (size_t)wick_nbytes(tensor) < storage->bytes;
+    if (is_sparse || is_part_of_boxes) return wk_dense_copy(tensor, wk_dtype(tensor));
     /* Shards are as cheap to read again as a copy would be. */
-    if (bytes > storage->bytes / 2 && !is_shards(storage) && !storage->device)
+    if (bytes > storage->bytes / 2 && !outlook.is_shards && !storage->device)
         return compute(storage) ? wk_alias(tensor) : NULL;
     return wk_move_to(NULL, tensor);
 }
@@ -323,7 +297,6 @@ wick_tensor *wk_move_to(wk_device *device, const wick_tensor *tensor) {
     if (!moved) return NULL;
     moved->layout.offset = sym_of(0);
     moved->is_number = tensor->is_number;
-
     return moved;
 }
 
@@ -332,8 +305,9 @@ wick_status wick_compute(wick_tensor *tensor) { return wk_status(wk_compute(tens
 wick_residence wick_residence_of(const wick_tensor *tensor) {
     if (!wk_present(tensor, "the tensor") || wk_is_meta(tensor)) return WICK_NOWHERE;
     wk_storage *storage = tensor->storage;
-    if (is_shards(storage) || (storage->stored_as && wk_is_pending(storage)))
-        return wk_may_fail_to_read(storage) ? WICK_MAPPED : WICK_RESIDENT;
+    wk_outlook outlook = wk_outlook_of(storage);
+    if (outlook.is_shards || (storage->stored_as && wk_is_pending(storage)))
+        return outlook.may_fail ? WICK_MAPPED : WICK_RESIDENT;
     if (wk_is_pending(storage)) return WICK_PENDING;
     if (storage->class->verify) return WICK_MAPPED;
     bool moved = storage->class->is_moved_out && storage->class->is_moved_out(storage);

@@ -1,5 +1,5 @@
-/* A pending storage has a thunk in place of memory. The thunk says how to compute any range of
- * its elements, so tensors can view it with any layout, as they do any other storage.
+/* A pending storage has a thunk in place of memory: a node that says how to compute any range of
+ * its elements. So tensors can view it with any layout, as they do any other storage.
  *
  * Any thread may compute it for good, after which it has `data` and no thunk. So a reader takes
  * hold of the thunk first, and uses `data` only if there was none. */
@@ -26,7 +26,7 @@ typedef enum wk_use {
 } wk_use;
 
 typedef struct wk_thunk_input {
-    wick_tensor *tensor; /* never writable */
+    wick_tensor *tensor; /* the node's */
     wick_dtype via;      /* elements are rounded to this as they are read */
     wk_use use;
     int dim; /* for blocks: the one that runs along the result's rows, or -1 */
@@ -59,21 +59,26 @@ typedef enum wk_thunk_kind {
     WK_THUNK_REDUCTION, /* one result of one; see plan/schedule.h */
 } wk_thunk_kind;
 
+/* What reading a storage involves, at any depth, as it was when its thunk was made. */
+typedef struct wk_outlook {
+    bool is_shards;    /* itself */
+    bool may_fail;     /* after some of it has been read, as a file can */
+    bool has_blocks;   /* so it is read through plan/window.h */
+    bool has_rows;     /* some of those are made of whole rows */
+    int depth, weight; /* the longest way to a source, and the steps of its chain */
+    int64_t span;      /* the largest of the producers that fill boxes for it; or 0 */
+} wk_outlook;
+
 typedef struct wk_thunk {
-    atomic_long references;
+    wk_node node;
     wk_thunk_kind kind;
     const char *name;
     wk_layout layout;  /* dense */
     wk_device *device; /* its storage's */
     wk_storage *owner; /* until that is computed or freed; under the lock in pending.c */
 
-    /* Of it or of any input, at any depth, when it was made. */
-    bool may_fail;            /* as reading a file does */
-    bool has_blocks;          /* so it is read through plan/window.h */
-    atomic_bool waits;        /* for a reduction */
-    int depth, weight;        /* the longest way to a source, and the steps of its chain */
-    int64_t span;             /* the largest of the producers that fill boxes for it; or 0 */
-    bool has_rows;            /* some of its blocks are made of whole rows */
+    wk_outlook outlook;
+    atomic_bool waits;        /* for a reduction, at any depth */
     _Atomic int64_t computed; /* elements so far, over all runs */
 
     const wk_pointwise_loop *loop;
@@ -86,7 +91,6 @@ typedef struct wk_thunk {
     wk_producer *producer;
     struct wk_deferred_reduction *reduction;
 
-    int64_t input_count;
     wk_thunk_input inputs[];
 } wk_thunk;
 
@@ -105,7 +109,7 @@ bool wk_thunk_add(wk_thunk *thunk, const wick_tensor *input, wick_dtype via,
                   const wk_layout *shape);
 
 /* Accepts NULL. */
-void wk_thunk_release(wk_thunk *thunk);
+static inline void wk_thunk_release(wk_thunk *thunk) { wk_node_release((wk_node *)thunk); }
 
 /* Takes over the thunk, even on failure. NULL fails, keeping the error. */
 wick_tensor *wk_pending_tensor(wk_thunk *thunk, wk_device *device);
@@ -133,9 +137,13 @@ bool wk_any_waits(void);
 /* Gives new references, and their count. */
 int wk_hold_waiting(wk_thunk *thunks[WK_MOST_WAITING], const wk_storage *owners[WK_MOST_WAITING]);
 
-/* The fields of a storage's thunk; false if it has none. */
+wk_outlook wk_outlook_of(wk_storage *storage);
 bool wk_waits(wk_storage *storage);
-bool wk_has_blocks(wk_storage *storage);
+
+static inline bool wk_has_blocks(wk_storage *storage) { return wk_outlook_of(storage).has_blocks; }
+static inline bool wk_may_fail_to_read(wk_storage *storage) {
+    return wk_outlook_of(storage).may_fail;
+}
 
 /* How many of a row's elements are made for any one of them; INT64_MAX for all. */
 int64_t wk_span_of_blocks(wk_storage *storage);
@@ -149,9 +157,6 @@ bool wk_bound_depth(const wick_tensor *tensor);
 /* Whether so many bytes are few beside the budget. Ranks that share work agree on this. */
 bool wk_is_small_on(const wk_device *device, size_t bytes);
 static inline bool wk_is_small(size_t bytes) { return wk_is_small_on(NULL, bytes); }
-
-/* Whether reading the storage can fail after some of it has been read. */
-bool wk_may_fail_to_read(wk_storage *storage);
 
 /* A tensor with the same values in the CPU's memory, for a loop that reads no other. It has
  * the same strides, unless those would take much more memory or work than its elements. */

@@ -171,14 +171,14 @@ static int add_reduction(wk_program *program, const wk_thunk *thunk) {
 
 static int add_loop(wk_program *program, const wk_thunk *thunk, bool per_line) {
     int inputs[WK_POINTWISE_MAX_INPUTS] = {0};
-    for (int k = 0; k < thunk->input_count; k++) {
+    for (int k = 0; k < thunk->node.input_count; k++) {
         inputs[k] = add_input(program, &thunk->inputs[k], thunk->compute, per_line);
         if (inputs[k] == NO_TERM) return NO_TERM;
     }
     if (!thunk->loop) return inputs[0];
     wk_term *term = add_term(program, WK_TERM_APPLY, thunk->compute, inputs[0]);
     if (!term) return NO_TERM;
-    term->arity = (int)thunk->input_count;
+    term->arity = (int)thunk->node.input_count;
     memcpy(term->inputs, inputs, sizeof inputs);
     term->loop = thunk->loop;
     if (thunk->loop->predicate) term->dtype = WICK_BOOL8;
@@ -339,7 +339,7 @@ wk_program *wk_program_new(wk_thunk *root) {
     if (root->kind == WK_THUNK_SHARDS) {
         lay_out_shards(program);
     } else {
-        root->references++;
+        wk_node_retain(&root->node);
         if (add_step(program, NULL, root, false) == NO_TERM) {
             wk_program_free(program);
             return NULL;

@@ -9,7 +9,7 @@ static wk_range part_in(const wk_thunk *shards, int64_t index, wk_range range) {
 }
 
 static bool reaches(const wk_thunk *shards, int64_t index, wk_range range) {
-    return index < shards->input_count && wk_shard_start(shards->cuts, index) < range.end;
+    return index < shards->node.input_count && wk_shard_start(shards->cuts, index) < range.end;
 }
 
 static void drop_pages(const wk_thunk *shards, wk_shard_log *log) {

@@ -256,13 +256,13 @@ static bool describe(wk_thunk *thunk, const wk_reduction *r, const wk_layout *la
         d->reduction.inputs[k] = thunk->inputs[k].tensor;
         if (d->streams) thunk->inputs[k].dim = wk_dim_in_input(r, k, find_cut(r).dim);
     }
-    if (!thunk->has_blocks && find_cut(r).dim < 0 && !wk_device_of_reduction(r))
+    if (!thunk->outlook.has_blocks && find_cut(r).dim < 0 && !wk_device_of_reduction(r))
         thunk->per_line = wk_line_length(r);
-    thunk->has_blocks = d->streams;
-    thunk->weight = 1;
+    thunk->outlook.has_blocks = d->streams;
+    thunk->outlook.weight = 1;
     if (d->streams || thunk->per_line) return true;
-    bool is_deep = thunk->depth > DEEPEST_WAIT;
-    thunk->depth = 0;
+    bool is_deep = thunk->outlook.depth > DEEPEST_WAIT;
+    thunk->outlook.depth = 0;
     return !is_deep || wk_settle_inputs(r);
 }
 

@@ -22,39 +22,53 @@ static wk_vertex *input_of(const wk_graph *g, const wk_thunk *thunk, int k) {
 }
 
 static size_t source_bytes(const wk_graph *g, int source) {
-    return source < 0 ? 0 : g->vertices[source].storage->bytes;
+    return g->vertices[source].storage->bytes;
 }
 
-/* Takes over the thunk. The recursion is as deep as a chain, which is bounded. */
-static bool add(wk_graph *g, const wk_storage *storage, const wick_tensor *tensor,
-                wk_thunk *thunk) {
-    bool is_new = wk_find_vertex(g, storage) < 0, ok = true, may_change = false;
-    int source = -1;
-    for (int k = 0; is_new && ok && k < wk_inputs_to_follow(thunk); k++) {
-        const wick_tensor *input = thunk->inputs[k].tensor;
-        ok = add(g, input->storage, input, wk_hold_thunk(input->storage));
-        if (!ok) break;
+/* Once its inputs have been added. The thunk is NULL if the storage has its data. */
+static bool add_vertex(wk_graph *g, const wk_storage *storage, const wick_tensor *tensor,
+                       wk_thunk *thunk) {
+    wk_map_value *place = wk_make_room((void *)&g->vertices, g->count, sizeof *g->vertices)
+                              ? wk_map_add(&g->places, (const void *)&storage, sizeof(void *))
+                              : NULL;
+    if (!place) return false;
+    wk_vertex *v = &g->vertices[place->number = g->count++];
+    *v = (wk_vertex){storage, tensor, thunk, .source = -1};
+    wk_node_retain((wk_node *)thunk);
+    for (int k = 0; k < wk_inputs_to_follow(thunk); k++) {
         wk_vertex *from = input_of(g, thunk, k);
         from->readers++;
-        may_change |= from->may_change;
-        if (source < 0 || source_bytes(g, from->source) > source_bytes(g, source))
-            source = from->source;
+        v->may_change |= from->may_change;
+        if (v->source < 0 || source_bytes(g, from->source) > source_bytes(g, v->source))
+            v->source = from->source;
     }
-    wk_map_value *place = NULL;
-    if (is_new && ok && wk_make_room((void *)&g->vertices, g->count, sizeof *g->vertices))
-        place = wk_map_add(&g->places, (const void *)&storage, sizeof(void *));
-    if (!place) {
-        wk_thunk_release(thunk);
-        return !is_new;
+    if (v->source < 0) { /* A file or borrowed memory; but who joins shards asks for few passes. */
+        v->source = g->count - 1;
+        v->may_change = thunk ? thunk->kind == WK_THUNK_BLOCKS : storage->class->read_only;
     }
-    place->number = g->count;
-    if (source < 0) { /* A file or borrowed memory; but who joins shards asks for few passes. */
-        source = g->count;
-        may_change = thunk ? thunk->kind == WK_THUNK_BLOCKS : storage->class->read_only;
-    }
-    g->vertices[g->count++] =
-        (wk_vertex){storage, tensor, thunk, .source = source, .may_change = may_change};
     return true;
+}
+
+static bool leave(wk_visitor *visitor, wick_tensor *tensor, wk_node *node) {
+    return add_vertex((wk_graph *)visitor, tensor->storage, tensor, (wk_thunk *)node);
+}
+
+static bool enter(wk_visitor *visitor, wick_tensor *tensor, wk_node **node) {
+    if (wk_find_vertex((wk_graph *)visitor, tensor->storage) >= 0) return true;
+    wk_thunk *thunk = wk_hold_thunk(tensor->storage);
+    if (wk_inputs_to_follow(thunk) > 0) return (*node = &thunk->node);
+    bool added = leave(visitor, tensor, (wk_node *)thunk);
+    wk_thunk_release(thunk);
+    return added;
+}
+
+/* Adds a storage, unless the graph has it, after all that it is computed from. */
+static bool add(wk_graph *g, const wk_storage *storage, const wick_tensor *tensor,
+                wk_thunk *thunk) {
+    g->visitor = (wk_visitor){enter, leave};
+    return wk_find_vertex(g, storage) >= 0 ||
+           (wk_visit(&g->visitor, thunk ? thunk->node.inputs : NULL, wk_inputs_to_follow(thunk)) &&
+            add_vertex(g, storage, tensor, thunk));
 }
 
 void wk_graph_free(wk_graph *g) {
@@ -80,7 +94,8 @@ static unsigned pass_down(const wk_thunk *thunk, int k, const wk_vertex *from, u
     const wk_thunk_input *input = &thunk->inputs[k];
     if (thunk->reduction) return wk_reading_by(&thunk->reduction->reduction, k);
     if (thunk->producer) return wk_reading_of(input->tensor);
-    if (input->use == WK_USE_BY_LINE && !(readings & WK_READ_SCATTERED) && !thunk->has_blocks)
+    if (input->use == WK_USE_BY_LINE && !(readings & WK_READ_SCATTERED) &&
+        !thunk->outlook.has_blocks)
         return WK_READ_BY_LINE;
     if (input->use != WK_USE_AS_IT_COMES) return WK_READ_WHOLE;
     if (!wk_walk_is_dense(&input->walk, wk_itemsize(wk_dtype(input->tensor))))
@@ -114,8 +129,8 @@ static bool add_waiting(wk_graph *g) {
     bool ok = true;
     for (int i = 0, count = wk_hold_waiting(thunks, owners); i < count; i++) {
         int known = g->count;
-        if (!ok) wk_thunk_release(thunks[i]);
         ok = ok && add(g, owners[i], NULL, thunks[i]);
+        wk_thunk_release(thunks[i]);
         if (ok && g->count > known) g->vertices[g->count - 1].readings = WK_READ_WHOLE;
     }
     return ok;
@@ -189,7 +204,6 @@ static bool schedule(wk_graph *g, wk_reading reading, bool runs) {
     return true;
 }
 
-/* Takes over the thunk. */
 static bool settle(const wk_storage *storage, wk_thunk *thunk, wk_reading reading) {
     wk_graph g = {0};
     bool ok = add(&g, storage, NULL, thunk);
@@ -204,15 +218,17 @@ static bool settle(const wk_storage *storage, wk_thunk *thunk, wk_reading readin
 
 bool wk_settle(wk_storage *storage, wk_reading reading) {
     wk_thunk *thunk = wk_hold_thunk(storage);
-    if (thunk && thunk->waits && !wk_is_in_piece()) return settle(storage, thunk, reading);
+    bool ok = !thunk || !thunk->waits || wk_is_in_piece() || settle(storage, thunk, reading);
     wk_thunk_release(thunk);
-    return true;
+    return ok;
 }
 
 bool wk_plan_passes(wk_graph *g, const wick_tensor *tensor) {
     *g = (wk_graph){0};
-    return add(g, tensor->storage, tensor, wk_hold_thunk(tensor->storage)) &&
-           schedule(g, wk_reading_of(tensor), false);
+    wk_thunk *thunk = wk_hold_thunk(tensor->storage);
+    bool added = add(g, tensor->storage, tensor, thunk);
+    wk_thunk_release(thunk);
+    return added && schedule(g, wk_reading_of(tensor), false);
 }
 
 /* Marks what would stay in memory if no reduction waited. */
@@ -257,7 +273,6 @@ static bool end_waiting(due which) {
         if (!(is_due || room < WK_REDUCE_MAX_RESULTS) || !wk_stop_waiting(v->thunk)) continue;
         room++;
         if (!is_due && !is_own) continue; /* it only loses its place, for it may be long work */
-        v->thunk->references++;
         ok = settle(v->storage, v->thunk, WK_READ_WHOLE) ||
              (!is_own && wick_error_code() != WICK_ERROR_CANCELLED);
     }

@@ -46,6 +46,7 @@ typedef struct wk_vertex {
 } wk_vertex;
 
 typedef struct wk_graph {
+    wk_visitor visitor;
     wk_vertex *vertices;
     wk_map places; /* of the vertices, by storage */
     int count, passes;
@@ -63,5 +64,5 @@ int wk_find_vertex(const wk_graph *graph, const wk_storage *storage);
 
 /* Shards count as one input. */
 static inline int64_t wk_inputs_to_follow(const wk_thunk *thunk) {
-    return thunk && thunk->kind != WK_THUNK_SHARDS ? thunk->input_count : 0;
+    return thunk && thunk->kind != WK_THUNK_SHARDS ? thunk->node.input_count : 0;
 }

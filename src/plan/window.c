@@ -156,16 +156,15 @@ APART wick_tensor *view_of_box(const wk_thunk *thunk, const wick_tensor *input, 
 
 /* A kernel has a whole chain in its text and its arguments, so a long one is cut in each window. */
 static bool keep_chain_short(wk_thunk *step, const wick_tensor *input) {
-    wk_thunk *earlier = wk_hold_thunk(input->storage);
-    int steps = earlier ? earlier->weight : 0;
-    wk_thunk_release(earlier);
-    step->weight = (int)wk_max(step->weight, 1) + (steps > MOST_KERNEL_STEPS ? 0 : steps);
+    int steps = wk_outlook_of(input->storage).weight;
+    step->outlook.weight =
+        (int)wk_max(step->outlook.weight, 1) + (steps > MOST_KERNEL_STEPS ? 0 : steps);
     return steps <= MOST_KERNEL_STEPS || wk_compute(input);
 }
 
 static wick_tensor *rows_of_step(const wk_thunk *thunk, wk_range rows, const wk_box *box) {
     wk_thunk *step = step_for_rows(thunk, rows);
-    for (int k = 0; step && k < thunk->input_count; k++) {
+    for (int k = 0; step && k < thunk->node.input_count; k++) {
         const wick_tensor *whole = thunk->inputs[k].tensor;
         int dim = wk_outermost_dim(&thunk->layout) - thunk->layout.ndim + wk_ndim(whole);
         wick_tensor *wanted = view_of_box(thunk, whole, box);
@@ -229,7 +228,7 @@ APART wick_tensor *apply(const wk_thunk *thunk, wick_tensor *const *inputs, wk_r
 
 static window make_block(wk_thunk *thunk, wk_range range) {
     thunk->computed += range.end - range.begin;
-    if (thunk->producer && thunk->input_count == 0) {
+    if (thunk->producer && thunk->node.input_count == 0) {
         wick_tensor *held = thunk->producer->produce(thunk->producer, &range);
         return (window){held, range};
     }
@@ -239,10 +238,10 @@ static window make_block(wk_thunk *thunk, wk_range range) {
                         : rows;
     wick_tensor *inputs[MOST_INPUTS];
     int made = 0;
-    while (made < thunk->input_count &&
+    while (made < thunk->node.input_count &&
            (inputs[made] = wk_window_on(thunk->inputs[made].tensor, thunk->inputs[made].dim, read)))
         made++;
-    wick_tensor *held = made == thunk->input_count ? apply(thunk, inputs, rows) : NULL;
+    wick_tensor *held = made == thunk->node.input_count ? apply(thunk, inputs, rows) : NULL;
     while (made > 0) wick_release(inputs[--made]);
     return (window){held, range};
 }
@@ -404,10 +403,10 @@ static window window_over(wk_storage *storage, wk_thunk *thunk, wk_range range,
     static _Thread_local uint64_t reads;
     int64_t length = row_length(thunk);
     wk_range rows = {range.begin / length, wk_ceil_div(range.end, length)};
-    wk_box *box = thunk->span ? box_to_make(&thunk->layout, wanted, rows) : NULL;
-    int at = thunk->span && !box      ? -1
-             : box && thunk->producer ? place_for_box(storage, &thunk->layout, rows, box)
-                                      : place_of(storage);
+    wk_box *box = thunk->outlook.span ? box_to_make(&thunk->layout, wanted, rows) : NULL;
+    int at = thunk->outlook.span && !box ? -1
+             : box && thunk->producer    ? place_for_box(storage, &thunk->layout, rows, box)
+                                         : place_of(storage);
     if (at < 0) return free(box), (window){0};
     kept_window *place = &kept.items[at];
     place->is_used = true;
@@ -443,7 +442,7 @@ static wick_tensor *window_within(const wick_tensor *tensor, int dim, wk_range r
     wick_tensor *view = view_of_rows(tensor, dim, rows);
     wk_thunk *thunk = view ? wk_hold_thunk(view->storage) : NULL;
     /* A reduction that cannot be made in blocks has been settled. */
-    if (thunk && thunk->has_blocks && wk_count(view) > 0) {
+    if (thunk && thunk->outlook.has_blocks && wk_count(view) > 0) {
         int64_t first = sym_value(view->layout.offset);
         bool reads_on = dim < 0 || dim == wk_outermost_dim(&tensor->layout);
         wk_begin_piece();

@@ -61,9 +61,3 @@ wick_sym wick_sym_nbytes(wick_sym_context *context, const wick_tensor *tensor) {
     return wick_sym_mul(context, wick_sym_numel(context, tensor),
                         sym_of(tensor ? wk_itemsize(wk_dtype(tensor)) : 0));
 }
-
-const wick_sym_context *wick_sym_context_of(const wick_tensor *tensor) {
-    static const wick_sym_context empty;
-    if (!wk_present(tensor, "the tensor")) return NULL;
-    return tensor->origin ? &tensor->origin->context : &empty;
-}

@@ -58,8 +58,8 @@ wick_tensor *wick_retain(wick_tensor *tensor) {
 void wick_release(wick_tensor *tensor) {
     if (!tensor || !wk_drop_reference(&tensor->references)) return;
     wk_storage_release(tensor->storage);
-    if (tensor->origin) wk_origin_release(tensor->origin);
-    if (tensor->history) wk_origin_release(tensor->history);
+    if (tensor->origin) wk_node_release(tensor->origin);
+    if (tensor->history) wk_node_release(tensor->history);
     free(tensor);
 }
 
@@ -123,15 +123,6 @@ wick_dtype wick_dtype_of(const wick_tensor *tensor) {
 const char *wick_device(const wick_tensor *tensor) {
     if (!present(tensor)) return NULL;
     return wk_is_meta(tensor) ? "meta" : wk_device_name(wk_device_of(tensor));
-}
-
-bool wick_is_contiguous(const wick_tensor *tensor) {
-    if (!present(tensor) || !tensor->origin) return tensor && wk_is_contiguous(&tensor->layout);
-    wk_sym_scratch scratch;
-    wk_sym_scratch_begin(&scratch);
-    bool contiguous =
-        wk_sym_absorb(&tensor->origin->context, false) && wk_is_contiguous(&tensor->layout);
-    return wk_sym_scratch_end(&scratch) && contiguous;
 }
 
 bool wick_requires_grad(const wick_tensor *tensor) {

@@ -3,24 +3,14 @@
 
 #include "shape/context.h"
 #include "shape/layout.h"
+#include "tensor/node.h"
 #include "tensor/storage.h"
-
-/* What a meta tensor's expressions live in: the start of a node (graph/node.h). */
-typedef struct wk_origin {
-    atomic_long references;
-    void (*destroy)(struct wk_origin *origin);
-    wick_sym_context context;
-} wk_origin;
-
-static inline void wk_origin_release(wk_origin *origin) {
-    if (wk_drop_reference(&origin->references)) origin->destroy(origin);
-}
 
 struct wick_tensor {
     atomic_long references;
     wk_storage *storage;
-    wk_origin *origin;    /* of a meta tensor, but for a composite's temporaries */
-    wk_origin *history;   /* of a real tensor that requires a gradient: its step, or its leaf */
+    wk_node *origin;      /* of a meta tensor, but for a composite's temporaries */
+    wk_node *history;     /* of a real tensor that requires a gradient: its step, or its leaf */
     int64_t result_index; /* among the results of either */
     bool is_number;       /* made by wick_number */
     bool requires_grad;

@@ -1,7 +1,7 @@
 /* What the conditions mean: their checks, and the shapes that they give. */
 #include "graph/conditions/parts.h"
 #include "graph/devices.h"
-#include "graph/node.h"
+#include "graph/record.h"
 #include "plan/schedule.h"
 
 #include <wick/ops.h>

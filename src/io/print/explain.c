@@ -81,7 +81,7 @@ static void put_vertex(listing *out, const wk_vertex *v) {
                                            : wick_residence_name(wick_residence_of(v->tensor)));
     if (!operands && wk_device_of(v->tensor)) put(out, " on %s", wick_device(v->tensor));
     if (v->thunk && v->thunk->kind == WK_THUNK_SHARDS)
-        put(out, ", in %" PRId64 " shards", v->thunk->input_count);
+        put(out, ", in %" PRId64 " shards", v->thunk->node.input_count);
     wk_put_char(&out->sink, '\n');
     out->inputs += !operands;
     out->stored += v->pass > 0;

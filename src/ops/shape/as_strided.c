@@ -1,6 +1,6 @@
 /* Any view of a tensor's storage. */
 #include "graph/derivative.h"
-#include "graph/node.h"
+#include "graph/record.h"
 #include "ops/shape/view.h"
 
 #include <string.h>
@@ -8,26 +8,26 @@
 enum { INPUT, SIZE, STRIDE, OFFSET };
 
 /* Whether a recorded view op shared its input's storage; its rule is asked again. */
-static bool shared_storage(const wk_node *node) {
-    wk_call call = {.op = node->op, .meta = true};
-    memcpy(call.args, node->args, sizeof call.args);
+static bool shared_storage(const wk_record *record) {
+    wk_call call = {.op = record->op, .meta = true};
+    memcpy(call.args, record->args, sizeof call.args);
     wk_layout view;
     wk_layout_copy(&view, wk_arg_layout(&call, INPUT));
-    return node->op->view(&call, &view) == WK_VIEW_DONE;
+    return record->op->view(&call, &view) == WK_VIEW_DONE;
 }
 
 /* Counts the elements of the storage. That of a meta tensor is traced back through views to the
  * tensor that it was made for; it is not known past a composite, which may or may not copy. */
 static bool count_storage(const wick_tensor *tensor, wick_sym *count, const wick_tensor **real) {
     while (wk_is_meta(tensor)) {
-        const wk_node *node = wk_node_of(tensor);
-        wk_kind_fn *kind = node && node->op ? node->op->kind : NULL;
-        if (!node || kind == wk_composite_kind) return false;
-        if (kind != wk_view_kind || !shared_storage(node)) {
+        const wk_record *record = wk_origin_of(tensor);
+        wk_kind_fn *kind = record && record->op ? record->op->kind : NULL;
+        if (!record || kind == wk_composite_kind) return false;
+        if (kind != wk_view_kind || !shared_storage(record)) {
             *count = sym_add(tensor->layout.offset, wk_extent(&tensor->layout));
             return true;
         }
-        tensor = node->args[INPUT].as.tensor;
+        tensor = record->args[INPUT].as.tensor;
     }
     *real = tensor;
     *count = sym_of((int64_t)tensor->storage->bytes / wk_itemsize(wk_dtype(tensor)));

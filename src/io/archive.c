@@ -1,9 +1,8 @@
 #include "io/archive.h"
 
-#include "base/error.h"
 #include "base/memory.h"
 #include "io/keys.h"
-#include "text/label.h"
+#include "io/report.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -222,10 +221,8 @@ bool wk_archive_add_stored(wick_archive *archive, wk_span name, const wk_member 
                            const wk_stored_array *array) {
     size_t available = member->deflated ? member->inflated_size : member->bytes.size;
     size_t end;
-    if (!wk_check_stored(array, member->bytes.only_start ? SIZE_MAX : available, &end)) {
-        if (name.length) wk_error_prefix(wk_quote(name).chars);
-        return false;
-    }
+    if (!wk_check_stored(array, member->bytes.only_start ? SIZE_MAX : available, &end))
+        return name.length && wk_blame(name);
     return add(archive, name, &(wk_entry){.member = *member, *array});
 }
 
@@ -255,8 +252,7 @@ bool wk_archive_add_text(wick_archive *archive, wk_span name, const char *kind, 
 bool wk_check_loadable(const wick_archive *archive, const wk_entry *entry) {
     if (!entry->is_text) return true;
     wk_set_error(WICK_ERROR_DTYPE, "it was read as text, which only a table can hold");
-    wk_blame_entry(archive, entry);
-    return false;
+    return wk_blame_entry(archive, entry);
 }
 
 bool wk_archive_skip(wick_archive *archive, wk_span name, const char *reason) {
@@ -318,10 +314,12 @@ const wick_entry *wick_archive_entry(const wick_archive *archive, int64_t index)
     return entry ? &entry->about : NULL;
 }
 
-void wk_blame_entry(const wick_archive *archive, const wk_entry *entry) {
+bool wk_blame_entry(const wick_archive *archive, const wk_entry *entry) {
     const char *path = archive->path, *message = wick_error_message();
     /* A chunked array names itself, since it may be read long after. */
-    if (path && strncmp(message, path, strlen(path)) == 0 && message[strlen(path)] == ':') return;
-    if (entry && *entry->about.name) wk_error_prefix(wk_quote(wk_span_of(entry->about.name)).chars);
+    if (path && strncmp(message, path, strlen(path)) == 0 && message[strlen(path)] == ':')
+        return false;
+    if (entry && *entry->about.name) wk_blame(wk_span_of(entry->about.name));
     if (path) wk_error_prefix(path);
+    return false;
 }

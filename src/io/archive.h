@@ -132,8 +132,9 @@ bool wk_archive_choose(wick_archive *archive, const wick_load_opts *opts);
 void wk_archive_reindex(wick_archive *archive);
 void wk_entry_free(wk_entry *entry);
 
-/* Puts the file's path, and the entry's label unless that is NULL, before the current message. */
-void wk_blame_entry(const wick_archive *archive, const wk_entry *entry);
+/* Puts the file's path, and the entry's label unless that is NULL, before the current message.
+ * Gives false. */
+bool wk_blame_entry(const wick_archive *archive, const wk_entry *entry);
 
 /* An entry, or NULL with the error set. */
 const wk_entry *wk_entry_at(const wick_archive *archive, int64_t index);

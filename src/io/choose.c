@@ -6,7 +6,6 @@
 #include "io/open.h"
 #include "io/report.h"
 #include "io/times.h"
-#include "text/label.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -18,8 +17,6 @@ typedef struct names {
     char chars[NAMES_ROOM + 3 * sizeof(wk_quoted)];
 } names;
 
-static wk_quoted quote(const char *string) { return wk_quote(wk_span_of(string)); }
-
 /* "a, b (text), c and 7 more" */
 static names names_of(const wk_entries *list) {
     names text = {""};
@@ -30,8 +27,8 @@ static names names_of(const wk_entries *list) {
         if (shown > 0 && used + strlen(entry->about.label) > NAMES_ROOM) break;
         bool explained = *entry->skipped_for;
         used += (size_t)snprintf(text.chars + used, sizeof text.chars - used, "%s%s%s%s%s",
-                                 shown ? ", " : "", quote(entry->about.name).chars,
-                                 explained ? " (" : "", quote(entry->skipped_for).chars,
+                                 shown ? ", " : "", wk_quote_name(entry->about.name).chars,
+                                 explained ? " (" : "", wk_quote_name(entry->skipped_for).chars,
                                  explained ? ")" : "");
     }
     if (shown < list->count)
@@ -54,7 +51,7 @@ static bool fail_none(const wick_archive *archive, const char *relation, const c
     const wk_entries *list = &archive->entries;
     bool nameless = list->count == 0 || (list->count == 1 && !*list->items[0]->about.name);
     return wk_fail(WICK_ERROR_ARGUMENT, "no %s %s '%s'; it has %s", noun(archive), relation,
-                   quote(wanted).chars, nameless ? "no names" : names_of(list).chars);
+                   wk_quote_name(wanted).chars, nameless ? "no names" : names_of(list).chars);
 }
 
 static int64_t find(const wick_archive *archive, const char *name) {
@@ -63,7 +60,7 @@ static int64_t find(const wick_archive *archive, const char *name) {
     if (index >= 0) return index;
     int64_t skipped = search(&archive->skipped, name);
     if (skipped >= 0)
-        wk_set_error(WICK_ERROR_DTYPE, "'%s' cannot be loaded: it is %s", quote(name).chars,
+        wk_set_error(WICK_ERROR_DTYPE, "'%s' cannot be loaded: it is %s", wk_quote_name(name).chars,
                      archive->skipped.items[skipped]->skipped_for);
     else
         fail_none(archive, "is named", name);
@@ -248,9 +245,10 @@ bool wk_archive_choose(wick_archive *archive, const wick_load_opts *opts) {
     for (int64_t i = 0; opts->strict && i < archive->skipped.count; i++) {
         const wk_entry *entry = archive->skipped.items[i];
         if (entry->is_unread_tensor)
-            return wk_fail(
-                WICK_ERROR_DTYPE, "'%s' cannot be read: it is %s; to leave it out, match '!(%s)'",
-                quote(entry->about.name).chars, entry->skipped_for, quote(entry->about.name).chars);
+            return wk_fail(WICK_ERROR_DTYPE,
+                           "'%s' cannot be read: it is %s; to leave it out, match '!(%s)'",
+                           wk_quote_name(entry->about.name).chars, entry->skipped_for,
+                           wk_quote_name(entry->about.name).chars);
     }
     if (archive->skipped.count)
         wk_warn(opts, "%s: left out %s", archive->path ? archive->path : "the input",

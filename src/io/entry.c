@@ -1,8 +1,7 @@
 /* Loading an archive's entry whole. */
-#include "base/error.h"
+#include "io/report.h"
 #include "io/stream.h"
 #include "plan/pending.h"
-#include "text/label.h"
 
 /* A view would keep all of a file's copy alive, or share a mapping's fate. */
 static bool should_copy(const wick_archive *archive, const wk_entry *entry) {
@@ -58,7 +57,7 @@ static wick_tensor *make(const wk_entry *entry) {
                  wk_shape_text(&promised).chars)))
         return made;
     wick_release(made);
-    wk_error_prefix(wk_quote(wk_span_of(entry->about.name)).chars);
+    wk_blame(wk_span_of(entry->about.name));
     return NULL;
 }
 

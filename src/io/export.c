@@ -1,10 +1,8 @@
 /* Reads an archive's entries for a writer. */
 #include "io/export.h"
 
-#include "base/error.h"
 #include "io/quantise.h"
 #include "io/report.h"
-#include "text/label.h"
 
 #include <wick/ops.h>
 
@@ -141,8 +139,8 @@ void wk_export_tell_losses(const wk_export *export, const wk_format *format) {
          * nothing. */
         if (strcmp(note.key, "format") == 0 && strcmp(note.value, "pt") == 0) continue;
         wk_warn(&listener, ".%.*s has no metadata, so that is dropped, such as %s=%s",
-                (int)strcspn(format->endings, " "), format->endings,
-                wk_quote(wk_span_of(note.key)).chars, wk_quote(wk_span_of(note.value)).chars);
+                (int)strcspn(format->endings, " "), format->endings, wk_quote_name(note.key).chars,
+                wk_quote_name(note.value).chars);
         break;
     }
     if (archive->has_more_metadata)

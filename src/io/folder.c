@@ -2,7 +2,6 @@
 #include "base/memory.h"
 #include "io/open.h"
 #include "io/report.h"
-#include "text/label.h"
 
 #include <dirent.h>
 #include <fcntl.h>

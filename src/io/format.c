@@ -22,44 +22,23 @@ const wk_format *wk_format_at(size_t index) {
     return index < WK_COUNT(formats) ? formats[index] : NULL;
 }
 
-typedef struct ending {
-    const char *text; /* not terminated */
-    size_t length;
-    bool gzip;
-} ending;
-
-static bool is_word(const char *text, size_t length, const char *word) {
-    return length == strlen(word) && strncasecmp(text, word, length) == 0;
+static bool take_off_gz(wk_span *name) {
+    bool gzip = name->length >= 3 && wk_lists(".gz", wk_past(*name, name->length - 3), true);
+    if (gzip) name->length -= 3;
+    return gzip;
 }
 
-static ending without_gz(const char *text) {
-    size_t length = strlen(text);
-    bool gzip = length >= 3 && is_word(text + length - 3, 3, ".gz");
-    return (ending){text, gzip ? length - 3 : length, gzip};
+/* After its last dot, not counting a ".gz". The path may be NULL. */
+static wk_span ending_of(const char *path, bool *gzip) {
+    wk_span name = wk_span_of(path ? wk_base_name(path) : "");
+    *gzip = take_off_gz(&name);
+    const char *dot = memrchr(name.data, '.', name.length);
+    return wk_past(name, dot ? (size_t)(dot + 1 - name.data) : name.length);
 }
 
-static ending ending_of(const char *path) {
-    if (!path) return (ending){"", 0, false};
-    const char *slash = strrchr(path, '/');
-    ending name = without_gz(slash ? slash + 1 : path);
-    const char *end = name.text + name.length;
-    const char *dot = memrchr(name.text, '.', name.length);
-    const char *start = dot ? dot + 1 : end;
-    return (ending){start, (size_t)(end - start), name.gzip};
-}
-
-static bool has_ending(const wk_format *format, ending wanted) {
-    for (const char *at = format->endings; at && *at; at += strspn(at, " ")) {
-        size_t length = strcspn(at, " ");
-        if (length == wanted.length && strncasecmp(at, wanted.text, length) == 0) return true;
-        at += length;
-    }
-    return false;
-}
-
-static const wk_format *format_with(ending wanted) {
+static const wk_format *format_with(wk_span ending) {
     for (size_t i = 0; i < WK_COUNT(formats); i++) {
-        if (has_ending(formats[i], wanted)) return formats[i];
+        if (wk_lists(formats[i]->endings, ending, true)) return formats[i];
     }
     return NULL;
 }
@@ -123,9 +102,9 @@ const wk_format *wk_binary_format_of(const wk_source *source) {
 
 /* A header such as "[m],[s]" starts as JSON does, but its bracket closes on the first line and
  * none ends the text. */
-static bool is_bracketed_table(const wk_source *source, ending name) {
+static bool is_bracketed_table(const wk_source *source) {
     const char *at = source->data, *end = at + source->size;
-    if (*at != '[' || is_word(name.text, name.length, "json")) return false;
+    if (*at != '[') return false;
     while (wk_is_space(end[-1])) end--;
     int64_t depth = 1;
     for (at++; at < end && depth > 0 && *at != '\n'; at++) depth += (*at == '[') - (*at == ']');
@@ -134,7 +113,9 @@ static bool is_bracketed_table(const wk_source *source, ending name) {
 
 const wk_format *wk_format_to_read(const wk_source *source, const char *name) {
     if (source->size == 0) return wk_fail_null(WICK_ERROR_FORMAT, "it is empty");
-    if (is_bracketed_table(source, ending_of(name)) && is_plain_text(source)) return &wk_csv_format;
+    const wk_format *named = format_with(ending_of(name, &(bool){false}));
+    if (named != &wk_json_format && is_bracketed_table(source) && is_plain_text(source))
+        return &wk_csv_format;
     for (size_t i = 0; i < WK_COUNT(formats); i++) {
         if (formats[i]->sniff && formats[i]->sniff(source)) return formats[i];
     }
@@ -142,7 +123,6 @@ const wk_format *wk_format_to_read(const wk_source *source, const char *name) {
     if (lookalike)
         return wk_fail_null(WICK_ERROR_FORMAT, "not " READABLE ": it looks like %s", lookalike);
     /* The reader that the name points to says best what is wrong. */
-    const wk_format *named = format_with(ending_of(name));
     if (named && named->list) return named;
     if (is_plain_text(source)) return &wk_csv_format;
     return wk_fail_null(WICK_ERROR_FORMAT,
@@ -151,11 +131,11 @@ const wk_format *wk_format_to_read(const wk_source *source, const char *name) {
 }
 
 const wk_format *wk_format_to_write(const char *choice, const char *name, bool *gzip) {
-    ending wanted = choice ? without_gz(choice) : ending_of(name);
-    *gzip = wanted.gzip;
+    wk_span wanted = choice ? wk_span_of(choice) : ending_of(name, gzip);
+    if (choice) *gzip = take_off_gz(&wanted);
     const wk_format *format = wanted.length || choice ? format_with(wanted) : &wk_npy_format;
     if (format && (format->write || format->write_named || format == &wk_zarr_format))
         return format;
     return wk_fail_null(WICK_ERROR_ARGUMENT, "cannot write the format '%s'; use " WRITABLE,
-                        wk_excerpt_of(wanted.text, wanted.length).chars);
+                        wk_excerpt_of(wanted.data, wanted.length).chars);
 }

@@ -4,7 +4,6 @@
 #include "io/formats/json/members.h"
 #include "io/open.h"
 #include "io/report.h"
-#include "text/label.h"
 #include "text/number.h"
 
 #include <fnmatch.h>
@@ -23,11 +22,6 @@ typedef struct settings {
     bool is_lora, has_ranks, scales_by_root, is_transposed, gives_no_words;
 } settings;
 
-static bool is_listed(wk_span name, const char *const *names) {
-    while (*names && !wk_span_is(name, *names)) names++;
-    return *names;
-}
-
 static bool is_empty(wk_scanner text) {
     return wk_accept_word(&text, "null") || wk_accept_word(&text, "false") ||
            (wk_accept(&text, '{') && wk_accept(&text, '}')) ||
@@ -42,12 +36,9 @@ static double number_at(wk_scanner text) {
 
 /* A switch that is on and that we do not know may change what the tensors mean. */
 static bool read_setting(void *context, wk_scanner *text, wk_span name) {
-    static const char *const harmless[] = {"inference_mode", "init_lora_weights", "use_rslora",
-                                           "fan_in_fan_out", NULL};
-    static const char *const others[] = {"alpha_pattern",           "layer_replication",
-                                         "target_parameters",       "alora_invocation_tokens",
-                                         "megatron_config",         "arrow_config",
-                                         "trainable_token_indices", NULL};
+    static const char harmless[] = "inference_mode init_lora_weights use_rslora fan_in_fan_out";
+    static const char others[] = "alpha_pattern layer_replication target_parameters arrow_config "
+                                 "alora_invocation_tokens megatron_config trainable_token_indices";
     settings *s = context;
     wk_scanner value = *text;
     bool is_on = wk_accept_word(&value, "true");
@@ -65,8 +56,8 @@ static bool read_setting(void *context, wk_scanner *text, wk_span name) {
                         !wk_accept_word(&value, "\"gaussian\"") &&
                         !wk_accept_word(&value, "\"eva\"") &&
                         !wk_accept_word(&value, "\"orthogonal\"");
-    if (changes_base || (is_on && !is_listed(name, harmless)) ||
-        (is_listed(name, others) && !is_empty(value)))
+    if (changes_base || (is_on && !wk_lists(harmless, name, false)) ||
+        (wk_lists(others, name, false) && !is_empty(value)))
         return wk_fail(WICK_ERROR_UNSUPPORTED, "an adapter with this %s cannot be merged",
                        wk_quote(name).chars);
     return wk_skip_value(text);
@@ -116,11 +107,9 @@ static void free_merging(void *all) {
 }
 
 static bool take_off_end(wk_span *name, const char *end) {
-    size_t length = strlen(end);
-    if (name->length < length || memcmp(name->data + name->length - length, end, length) != 0)
-        return false;
-    name->length -= length;
-    return true;
+    bool has = wk_ends_with(*name, end);
+    if (has) name->length -= strlen(end);
+    return has;
 }
 
 /* A model with a head puts a prefix, such as "transformer.", before the names of its body; and
@@ -138,10 +127,7 @@ static int64_t find_in_base(const wick_archive *base, const char *name) {
 }
 
 static bool pair(merging *all, const wk_entry *entry) {
-    static const char prefix[] = "base_model.model.";
-    const char *own = entry->about.name;
-    wk_span name =
-        wk_span_of(strncmp(own, prefix, strlen(prefix)) == 0 ? own + strlen(prefix) : own);
+    wk_span name = wk_span_of(wk_without_prefix(entry->about.name, "base_model.model."));
     bool embeds_down = take_off_end(&name, ".lora_embedding_A"),
          embeds_up = take_off_end(&name, ".lora_embedding_B");
     bool is_down = embeds_down || take_off_end(&name, ".lora_A.weight"),
@@ -153,16 +139,16 @@ static bool pair(merging *all, const wk_entry *entry) {
     if (!wanted) return false;
     int64_t index = find_in_base(all->base, wanted);
     if (index < 0)
-        wk_set_error(
-            WICK_ERROR_ARGUMENT, "the base has no '%s'%s", wk_quote(wk_span_of(wanted)).chars,
-            strcmp(wanted, "lm_head.weight") == 0 ? "; it may be tied to the embedding" : "");
+        wk_set_error(WICK_ERROR_ARGUMENT, "the base has no '%s'%s", wk_quote_name(wanted).chars,
+                     strcmp(wanted, "lm_head.weight") == 0 ? "; it may be tied to the embedding"
+                                                           : "");
     free(wanted);
     if (index < 0) return false;
     change *c = &all->changes[index];
     const wk_entry **slot = is_down ? &c->down : is_up ? &c->up : &c->whole;
     if (*slot)
         return wk_fail(WICK_ERROR_FORMAT, "it is for the same tensor as '%s'",
-                       wk_quote(wk_span_of((*slot)->about.name)).chars);
+                       wk_quote_name((*slot)->about.name).chars);
     *slot = entry;
     if (is_down) c->is_transposed = embeds_down || all->settings.is_transposed;
     return true;
@@ -257,7 +243,7 @@ static bool add_tensor(wick_archive *archive, merging *all, int64_t index) {
     if (about->tied_to >= 0 && (is_changed(c) || is_changed(&all->changes[about->tied_to])))
         return wk_fail(WICK_ERROR_UNSUPPORTED,
                        "it is tied to '%s', so the adapter cannot change one of them alone",
-                       wk_quote(wk_span_of(all->changes[about->tied_to].base->about.name)).chars);
+                       wk_quote_name(all->changes[about->tied_to].base->about.name).chars);
     if (is_changed(c) && is_output_layer_too(all, about->name))
         return wk_fail(WICK_ERROR_UNSUPPORTED,
                        "the base has no lm_head.weight, so that is tied to it, and the adapter "
@@ -274,16 +260,10 @@ static bool add_tensors(wick_archive *archive, merging *all) {
     const wk_entries *base = &all->base->entries, *adapter = &all->adapter->entries;
     if (adapter->count == 0) return wk_only_entry(all->adapter);
     for (int64_t i = 0; i < base->count; i++) all->changes[i] = (change){all, base->items[i]};
-    for (int64_t i = 0; i < adapter->count; i++) {
-        if (pair(all, adapter->items[i])) continue;
-        wk_blame_entry(all->adapter, adapter->items[i]);
-        return false;
-    }
-    for (int64_t i = 0; i < base->count; i++) {
-        if (add_tensor(archive, all, i)) continue;
-        wk_blame_entry(all->base, base->items[i]);
-        return false;
-    }
+    for (int64_t i = 0; i < adapter->count; i++)
+        if (!pair(all, adapter->items[i])) return wk_blame_entry(all->adapter, adapter->items[i]);
+    for (int64_t i = 0; i < base->count; i++)
+        if (!add_tensor(archive, all, i)) return wk_blame_entry(all->base, base->items[i]);
     return true;
 }
 

@@ -1,7 +1,7 @@
 /* A file's notes about itself: pairs of strings, as safetensors has them. */
 #pragma once
 
-#include "text/scan.h"
+#include "io/span.h"
 
 #include <wick/archive.h>
 

@@ -9,7 +9,6 @@
 #include "io/join.h"
 #include "io/keys.h"
 #include "io/report.h"
-#include "text/label.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -103,11 +102,6 @@ static bool list_gzipped(wick_archive *archive, const wk_source *source,
     return file.inflated_size > end || wk_archive_add_stored(archive, WK_NO_NAME, &file, &array);
 }
 
-static bool has_ending(const char *path, const char *ending) {
-    const char *dot = path ? strrchr(path, '.') : NULL;
-    return dot && strcmp(dot, ending) == 0;
-}
-
 static bool fail_not_gridded(void) {
     return wk_fail(WICK_ERROR_UNSUPPORTED, "it is not NetCDF, HDF5 or Zarr, and has no named dims");
 }
@@ -119,7 +113,7 @@ static bool list(wick_archive *archive, wk_source *source, const wk_format *form
         return fail_not_gridded();
     /* Bare elements can start with any bytes, so for once the name decides. */
     bool is_raw = opts->raw != WICK_NO_DTYPE;
-    if (!is_raw || has_ending(archive->path, ".gz")) {
+    if (!is_raw || (archive->path && wk_ends_with(wk_span_of(archive->path), ".gz"))) {
         if (!list_gzipped(archive, source, opts)) return false;
         if (archive->entries.count) return true;
         if (!ungzip(source)) return false;
@@ -185,15 +179,14 @@ bool wk_open_beside(wk_source *source, const wick_archive *archive, wk_span path
     if (path.length > PATH_MAX || !wk_stays_inside(path))
         return wk_fail(WICK_ERROR_FORMAT, "it needs '%s', which is not inside its folder",
                        wk_quote(path).chars);
-    const char *slash = strrchr(archive->path, '/');
-    char *whole = wk_new_string("%.*s%.*s", slash ? (int)(slash + 1 - archive->path) : 0,
+    char *whole = wk_new_string("%.*s%.*s", (int)(wk_base_name(archive->path) - archive->path),
                                 archive->path, (int)path.length, path.data);
     int fd = whole ? wk_open_path(whole, opts) : -1;
     wick_load_opts bare = *opts;
     bare.raw = WICK_UINT8; /* it may start with anything */
     bool ok =
         whole && (fd >= 0 || wk_fail_errno("open")) && wk_source_open(source, fd, whole, &bare);
-    if (!ok) wk_error_prefix(wk_quote(path).chars);
+    if (!ok) wk_blame(path);
     if (fd >= 0) close(fd);
     free(whole);
     return ok;

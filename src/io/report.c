@@ -1,7 +1,5 @@
 #include "io/report.h"
 
-#include "text/label.h"
-
 #include <stdarg.h>
 #include <stdio.h>
 

@@ -46,7 +46,7 @@ static bool inflate_members(bool is_gzip, wk_span from, char *into, size_t *size
         ok = (is_gzip ? libdeflate_gzip_decompress_ex : libdeflate_zlib_decompress_ex)(
                  inflater, from.data, from.length, into + filled, *size - filled, &taken, &made) ==
              LIBDEFLATE_SUCCESS;
-        from = (wk_span){from.data + taken, from.length - taken};
+        from = wk_past(from, taken);
         filled += made;
     } while (ok && is_gzip && from.length);
     libdeflate_free_decompressor(inflater);
@@ -89,7 +89,7 @@ static bool is_hadoop_lz4(wk_span from, char *into, size_t size) {
         if (block.length > from.length - HEADER || !is_lz4_block(block, into, &made) ||
             made != whole)
             return false;
-        from = (wk_span){block.data + block.length, from.length - HEADER - block.length};
+        from = wk_past(from, HEADER + block.length);
         into += made, size -= made;
     }
     return from.length == 0 && size == 0;

@@ -2,7 +2,7 @@
  * and loads its library at first use. */
 #pragma once
 
-#include "text/scan.h"
+#include "io/span.h"
 
 #include <stdint.h>
 

@@ -1,6 +1,5 @@
 #include "io/codec/gzip.h"
 
-#include "base/error.h"
 #include "base/memory.h"
 #include "io/codec/inflate.h"
 #include "io/codec/little_endian.h"

@@ -351,9 +351,9 @@ int wk_py_counts(const wk_pickle *pickle, const wk_py_value *tuple, int64_t *cou
     return ndim;
 }
 
-bool wk_py_calls(const wk_pickle *pickle, wk_py_call call, const char *package, const char *name) {
+bool wk_py_calls(const wk_pickle *pickle, wk_py_call call, const char *package, const char *names) {
     wk_span module = wk_py_module(pickle, call.function);
     const char *dot = memchr(module.data, '.', module.length);
     if (dot) module.length = (size_t)(dot - module.data);
-    return wk_span_is(module, package) && wk_span_is(wk_py_name(pickle, call.function), name);
+    return wk_span_is(module, package) && wk_lists(names, wk_py_name(pickle, call.function), false);
 }

@@ -2,7 +2,7 @@
  * name and the arguments. The values form a graph that may share parts and have cycles. */
 #pragma once
 
-#include "text/scan.h"
+#include "io/span.h"
 
 #include <wick/tensor.h>
 
@@ -104,5 +104,6 @@ static inline wk_py_call wk_py_call_of(const wk_pickle *pickle, const wk_py_valu
                         &all[value->call.state]};
 }
 
-/* Whether the function has this name, and is in this package or a module under it. */
-bool wk_py_calls(const wk_pickle *pickle, wk_py_call call, const char *package, const char *name);
+/* Whether the function has one of these names, between spaces, and is in this package or under it.
+ */
+bool wk_py_calls(const wk_pickle *pickle, wk_py_call call, const char *package, const char *names);

@@ -47,9 +47,6 @@ const wk_zip_item *wk_zip_find(const wk_zip *zip, wk_span name);
 /* A member's bytes, inflated and checked, as a source that the caller closes. */
 bool wk_zip_read(const wk_zip_item *item, size_t limit, wk_source *content);
 
-/* Puts the member's name before the current message, and gives false. */
-bool wk_zip_blame(const wk_zip_item *item);
-
 /* A writer stores members without compression, and never seeks. */
 typedef struct wk_zip_record {
     const char *name;

@@ -1,11 +1,10 @@
 /* Only the central directory is trusted for sizes: a local header may hold zeros or zip64 markers.
  * Each number is read once, since a mapped file can change between a check and a use. */
-#include "base/error.h"
 #include "base/memory.h"
 #include "io/codec/inflate.h"
 #include "io/codec/little_endian.h"
 #include "io/codec/zip.h"
-#include "text/label.h"
+#include "io/report.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -22,11 +21,6 @@ typedef struct directory {
 
 static bool fail_damaged(const char *how) {
     return wk_fail(WICK_ERROR_FORMAT, "its zip directory is damaged: %s", how);
-}
-
-bool wk_zip_blame(const wk_zip_item *item) {
-    wk_error_prefix(wk_quote(item->name).chars);
-    return false;
 }
 
 bool wk_looks_like_zip(const wk_source *source) {
@@ -83,7 +77,7 @@ static wk_span zip64_field(wk_span extra) {
         if (length > extra.length - 4) break;
         if (wk_little_endian(extra.data, 2) == WK_ZIP_ZIP64_FIELD)
             return (wk_span){extra.data + 4, length};
-        extra = (wk_span){extra.data + 4 + length, extra.length - 4 - length};
+        extra = wk_past(extra, 4 + length);
     }
     return (wk_span){0};
 }
@@ -92,7 +86,7 @@ static wk_span zip64_field(wk_span extra) {
 static uint64_t take_number(const char *narrow, wk_span *wide) {
     uint64_t number = wk_little_endian(narrow, 4);
     if (number != UINT32_MAX || wide->length < 8) return number;
-    *wide = (wk_span){wide->data + 8, wide->length - 8};
+    *wide = wk_past(*wide, 8);
     return wk_little_endian(wide->data - 8, 8);
 }
 
@@ -121,7 +115,7 @@ static bool read_record(wk_span *rest, wk_zip_item *item) {
     size_t extra = wk_little_endian(record + 30, 2);
     size_t length = WK_ZIP_CENTRAL_BYTES + name + extra + wk_little_endian(record + 32, 2);
     if (length > rest->length) return fail_damaged("a member's record runs past its end");
-    *rest = (wk_span){record + length, rest->length - length};
+    *rest = wk_past(*rest, length);
 
     *item = (wk_zip_item){.name = {record + WK_ZIP_CENTRAL_BYTES, name}};
     wk_span wide = zip64_field((wk_span){item->name.data + name, extra});
@@ -129,7 +123,7 @@ static bool read_record(wk_span *rest, wk_zip_item *item) {
     item->member.inflated_size = take_number(record + 24, &wide);
     item->member.bytes.size = take_number(record + 20, &wide);
     item->header_at = take_number(record + 42, &wide);
-    return check_packing(record, &item->member) || wk_zip_blame(item);
+    return check_packing(record, &item->member) || wk_blame(item->name);
 }
 
 /* Finds the data behind the local header. Both must end by `limit`. */
@@ -171,7 +165,7 @@ static bool locate_all(wk_zip *zip, const wk_source *source, size_t limit) {
     qsort((void *)sorted, zip->count, sizeof(wk_zip_item *), compare_positions);
     bool ok = true;
     for (size_t i = zip->count; ok && i-- > 0; limit = sorted[i]->header_at)
-        ok = (locate(sorted[i], source, limit) || wk_zip_blame(sorted[i])) &&
+        ok = (locate(sorted[i], source, limit) || wk_blame(sorted[i]->name)) &&
              note_checksum(&sorted[i]->member);
     free((void *)sorted);
     return ok;
@@ -225,9 +219,9 @@ bool wk_zip_read(const wk_zip_item *item, size_t limit, wk_source *content) {
     if (member->inflated_size > limit) {
         wk_set_error(WICK_ERROR_OVERFLOW, "it has %zu bytes; the limit is %zu",
                      member->inflated_size, limit);
-        return wk_zip_blame(item);
+        return wk_blame(item->name);
     }
     return (member->deflated ? wk_inflate_member(member, content)
                              : wk_checksum_verify(member->checksum, content)) ||
-           wk_zip_blame(item);
+           wk_blame(item->name);
 }

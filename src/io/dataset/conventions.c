@@ -11,13 +11,6 @@
 
 static const char *const missing_names[] = {"_FillValue", "missing_value"};
 
-bool wk_lists_word(const char *list, const char *word) {
-    size_t length = strlen(word);
-    for (const char *at = list; at && length && (at = strstr(at, word)); at++)
-        if ((at == list || at[-1] == ' ') && (!at[length] || at[length] == ' ')) return true;
-    return false;
-}
-
 bool wk_is_about_packing(const wk_attribute *attribute) {
     return wk_lists_word("_FillValue missing_value scale_factor add_offset _Unsigned valid_range "
                          "valid_min valid_max",
@@ -109,22 +102,19 @@ bool wk_read_packing(wk_chunked *array, const wk_variable *variable) {
 
 static bool read_calendar(const char *name, wk_calendar *calendar) {
     static const struct {
-        const char *name;
+        const char *names;
         wk_calendar calendar;
     } known[] = {
-        {"standard", WK_MIXED_CALENDAR},
-        {"gregorian", WK_MIXED_CALENDAR},
+        {"standard gregorian", WK_MIXED_CALENDAR},
         {"proleptic_gregorian", WK_GREGORIAN},
         {"julian", WK_JULIAN},
-        {"noleap", WK_365_DAYS},
-        {"365_day", WK_365_DAYS},
-        {"all_leap", WK_366_DAYS},
-        {"366_day", WK_366_DAYS},
+        {"noleap 365_day", WK_365_DAYS},
+        {"all_leap 366_day", WK_366_DAYS},
         {"360_day", WK_360_DAYS},
     };
     for (size_t i = 0; i < WK_COUNT(known); i++) {
         *calendar = known[i].calendar;
-        if (!name || strcasecmp(name, known[i].name) == 0) return true;
+        if (!name || wk_lists(known[i].names, wk_span_of(name), true)) return true;
     }
     return false;
 }
@@ -147,11 +137,8 @@ static int64_t unit_named(wk_span name, wk_calendar calendar) {
         {"months month", calendar == WK_360_DAYS ? 30 * day : 0},
         {"common_years common_year", calendar == WK_365_DAYS ? 365 * day : 0},
     };
-    char lower[sizeof "microseconds"] = "";
-    for (size_t i = 0; name.length < sizeof lower && i < name.length; i++)
-        lower[i] = (char)(name.data[i] | (name.data[i] >= 'A' && name.data[i] <= 'Z') << 5);
     for (size_t i = 0; i < WK_COUNT(known); i++)
-        if (wk_lists_word(known[i].names, lower)) return known[i].nanos;
+        if (wk_lists(known[i].names, name, true)) return known[i].nanos;
     return 0;
 }
 

@@ -27,15 +27,6 @@ void wk_read_clock(wk_variable *variable, const wk_variable *described_by);
 /* Whether an attribute says how stored elements are unpacked. */
 bool wk_is_about_packing(const wk_attribute *attribute);
 
-/* Whether a list of words between spaces has this one. Accepts NULL for the list. */
-bool wk_lists_word(const char *list, const char *word);
-
-/* Without the groups that it is in. */
-static inline const char *wk_base_name(const char *name) {
-    const char *slash = strrchr(name, '/');
-    return slash ? slash + 1 : name;
-}
-
 /* Elements that lie row-major in a file from the array's `offset`. Its rows are `pitch` bytes
  * apart, or with 0 side by side. It fails unless the file has them all. */
 wk_chunked *wk_plain_array(const wick_archive *archive, wk_span name, const wk_source *file,

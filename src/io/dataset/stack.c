@@ -3,11 +3,10 @@
  * number. */
 #include "io/dataset/dataset.h"
 
-#include "base/error.h"
 #include "base/memory.h"
 #include "io/keys.h"
+#include "io/report.h"
 #include "plan/shards.h"
-#include "text/label.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -74,8 +73,7 @@ static bool check_meaning(const wk_entry *own, const wk_entry *model, const char
                wk_fail(WICK_ERROR_FORMAT, "its calendar is not that of %s", path);
     return (!own->ticks == !model->ticks && strcmp(a ? a : "", b ? b : "") == 0) ||
            wk_fail(WICK_ERROR_FORMAT, "its units are '%s', and in %s '%s'",
-                   wk_quote(wk_span_of(a ? a : "")).chars, path,
-                   wk_quote(wk_span_of(b ? b : "")).chars);
+                   wk_quote_name(a ? a : "").chars, path, wk_quote_name(b ? b : "").chars);
 }
 
 static bool check_shape(const wk_entry *own, const wk_entry *model, int64_t dim, const char *path) {
@@ -149,12 +147,10 @@ static bool fit_all(wick_archive *later, const wick_archive *first, bool coordin
         if (coordinates ? !is_needed(first, model)
                         : model->about.is_coordinate && !model->about.ndim)
             continue;
-        if (own ? check_entry(own, model, first, cat)
-                : wk_fail(WICK_ERROR_SHAPE, "%s has it, and this file has none that can be read",
-                          first->path))
-            continue;
-        wk_blame_entry(later, model);
-        return false;
+        if (!own)
+            wk_set_error(WICK_ERROR_SHAPE, "%s has it, and this file has none that can be read",
+                         first->path);
+        if (!own || !check_entry(own, model, first, cat)) return wk_blame_entry(later, model);
     }
     int64_t kept = 0;
     for (int64_t i = 0; later != first && i < list->count; i++) {
@@ -238,8 +234,7 @@ bool wk_fit_dataset(wick_archive *later, const wick_archive *first, int64_t cat)
         if (own->about.is_coordinate || wk_archive_lookup(first, wk_span_of(own->about.name)) >= 0)
             continue;
         wk_set_error(WICK_ERROR_SHAPE, "%s has none that can be read", first->path);
-        wk_blame_entry(later, own);
-        return false;
+        return wk_blame_entry(later, own);
     }
     return fit_all(later, first, false, cat) && fit_all(later, first, true, cat) &&
            fit_keys(later, first, cat);

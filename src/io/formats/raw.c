@@ -1,5 +1,4 @@
 /* Bare elements, whose dtype, shape and offset the caller knows. */
-#include "base/error.h"
 #include "base/options.h"
 #include "io/format.h"
 #include "io/report.h"

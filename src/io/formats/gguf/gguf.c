@@ -4,7 +4,6 @@
 #include "base/memory.h"
 #include "io/open.h"
 #include "io/report.h"
-#include "text/label.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -176,7 +175,7 @@ static bool add_part(wick_archive *archive, wk_span stem, int64_t number, int64_
               (wk_gguf_number(&p.notes, "split.no", -1) == number ||
                wk_fail(WICK_ERROR_FORMAT, "its split.no is not %" PRId64, number));
     ok = opened && wk_source_verify(&p.file.bytes) && ok;
-    if (opened && !ok) wk_error_prefix(wk_quote(wk_span_of(name)).chars);
+    if (opened && !ok) wk_blame(wk_span_of(name));
     wk_source_close(&p.file.bytes);
     free(p.notes.text);
     free(name);
@@ -189,14 +188,12 @@ static bool add_other_parts(wick_archive *archive, const wick_load_opts *opts) {
     int64_t parts = wk_gguf_number(notes, "split.count", 1);
     if (parts <= 1 || wk_gguf_number(notes, "split.no", 0) != 0) return true;
     wk_phrase ending = wk_phrase_of("-00001-of-%05" PRId64 ".gguf", parts);
-    const char *path = archive->path ? archive->path : "", *slash = strrchr(path, '/');
-    wk_span stem = wk_span_of(slash ? slash + 1 : path);
-    size_t length = strlen(ending.chars);
-    if (stem.length < length || strcmp(stem.data + stem.length - length, ending.chars) != 0)
+    wk_span stem = wk_span_of(archive->path ? wk_base_name(archive->path) : "");
+    if (!wk_ends_with(stem, ending.chars))
         return wk_fail(WICK_ERROR_FORMAT,
                        "it is the first of %" PRId64 " parts, so its name must end in %s", parts,
                        ending.chars);
-    stem.length -= length;
+    stem.length -= strlen(ending.chars);
     for (int64_t number = 1; number < parts; number++)
         if (!add_part(archive, stem, number, parts, opts)) return false;
     int64_t found = archive->entries.count + archive->skipped.count;

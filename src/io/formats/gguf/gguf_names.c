@@ -84,14 +84,11 @@ typedef struct renaming {
     const struct architecture *architecture;
 } renaming;
 
-static const char *after(const char *name, const char *prefix) {
-    return strncmp(name, prefix, strlen(prefix)) == 0 ? name + strlen(prefix) : name;
-}
-
 /* NULL if the name is not known. */
 static const rule *rename_as(const struct architecture *model, const char *name,
                              wk_phrase *renamed) {
-    const char *start = after(name, model->body), *number = after(start, model->layers);
+    const char *start = wk_without_prefix(name, model->body),
+               *number = wk_without_prefix(start, model->layers);
     int digits = number > start ? (int)wk_min((int64_t)strspn(number, "0123456789"), 9) : 0;
     const char *module = digits && number[digits] == '.' ? number + digits + 1 : start;
     const char *suffix = strrchr(module, '.');

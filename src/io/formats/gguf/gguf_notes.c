@@ -1,9 +1,8 @@
 /* GGUF's typed metadata, and its text. */
-#include "base/error.h"
 #include "base/memory.h"
 #include "io/codec/little_endian.h"
 #include "io/formats/gguf/gguf.h"
-#include "text/label.h"
+#include "io/report.h"
 #include "text/number.h"
 #include "text/utf8.h"
 
@@ -63,10 +62,7 @@ bool wk_gguf_read_note(wk_scanner *bytes, wk_gguf_note *note) {
     bool ok = wk_gguf_read_integer(bytes, 4, &kind);
     const char *value =
         bytes->at + (ok && kind == WK_GGUF_STRING && bytes->end - bytes->at >= 8 ? 8 : 0);
-    if (!ok || !skip_values(bytes, kind, 1, 0)) {
-        wk_error_prefix(wk_quote(note->key).chars);
-        return false;
-    }
+    if (!ok || !skip_values(bytes, kind, 1, 0)) return wk_blame(note->key);
     *note = (wk_gguf_note){note->key,
                            {value, (size_t)(bytes->at - value)},
                            (uint32_t)kind,

@@ -1,9 +1,8 @@
 /* Writes version 3. Metadata that came from a GGUF keeps its types, and any other is strings. */
-#include "base/error.h"
 #include "base/memory.h"
 #include "io/export.h"
 #include "io/formats/gguf/gguf.h"
-#include "text/label.h"
+#include "io/report.h"
 #include "text/number.h"
 
 #include <fnmatch.h>
@@ -102,9 +101,9 @@ static bool put_note(wk_sink *sink, wk_note note, uint32_t kind) {
     uint64_t bits = 0;
     if (kind == WK_GGUF_ARRAY || (type && !read_scalar(note.value, type, &bits)))
         return wk_fail(WICK_ERROR_ARGUMENT, "%s is %s, and cannot be set to '%s'",
-                       wk_quote(wk_span_of(note.key)).chars,
+                       wk_quote_name(note.key).chars,
                        type ? wk_types[type].names[WK_NAME] : "a list",
-                       wk_quote(wk_span_of(note.value)).chars);
+                       wk_quote_name(note.value).chars);
     put_string(sink, note.key);
     wk_put_little_endian(sink, kind, 4);
     type ? wk_put_little_endian(sink, bits, wk_itemsize(type)) : put_string(sink, note.value);

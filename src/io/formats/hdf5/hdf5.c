@@ -119,7 +119,6 @@ static wk_chunked *array_as_told(const listing *self, wk_span name) {
 }
 
 static bool add_variable(listing *self, wk_span name, uint64_t address) {
-    static const char renamed[] = "_nc4_non_coord_"; /* since a dim has its name */
     if (!wk_make_room((void *)&self->links, self->dataset.count, sizeof *self->links)) return false;
     self->links[self->dataset.count] = (links){address};
     struct wk_found *found = wk_add_found(&self->dataset, name);
@@ -127,8 +126,8 @@ static bool add_variable(listing *self, wk_span name, uint64_t address) {
     if (!number) return false;
     if (!number->number && address) number->number = self->dataset.count;
     char *base = (char *)wk_base_name(found->name);
-    if (strncmp(base, renamed, strlen(renamed)) == 0)
-        memmove(base, base + strlen(renamed), strlen(base) - strlen(renamed) + 1);
+    const char *own = wk_without_prefix(base, "_nc4_non_coord_"); /* since a dim has its name */
+    memmove(base, own, strlen(own) + 1);
     return true;
 }
 

@@ -332,8 +332,7 @@ static void tell_chunks(dataset *self, const char *name) {
     }
     const char *wanted = helper.request.wanted;
     if (!read_filters(self)) return;
-    if (count > FEW_CHUNKS && array->ndim > 1 && *wanted &&
-        !strstr(wanted, strrchr(name, '/') ? strrchr(name, '/') + 1 : name))
+    if (count > FEW_CHUNKS && array->ndim > 1 && *wanted && !strstr(wanted, wk_base_name(name)))
         tell_array(self, WK_HDF5_UNWANTED);
     else if (count > WK_HDF5_MOST_CHUNKS)
         leave_out(wk_phrase_of("in more than %d chunks", WK_HDF5_MOST_CHUNKS).chars, true);

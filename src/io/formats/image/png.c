@@ -31,7 +31,7 @@ static void take_bytes(png_structp decoder, png_bytep into, size_t count) {
     reading *self = png.png_get_io_ptr(decoder);
     if (count > self->rest.length) png.png_error(decoder, "it is cut short");
     memcpy(into, self->rest.data, count);
-    self->rest = (wk_span){self->rest.data + count, self->rest.length - count};
+    self->rest = wk_past(self->rest, count);
 }
 
 static void *allocate(png_structp decoder, png_alloc_size_t bytes) {

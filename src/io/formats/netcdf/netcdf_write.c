@@ -1,8 +1,7 @@
 /* CDF-2, which every program reads; or CDF-5, if a type or a size needs it. No dim is unlimited. */
 #include "io/formats/netcdf/netcdf.h"
 
-#include "base/error.h"
-#include "text/label.h"
+#include "io/report.h"
 
 #include <stdlib.h>
 
@@ -115,10 +114,10 @@ static bool plan(writing *w, const wk_outgoing *item) {
     if (strchr(item->name, '/'))
         return wk_fail(WICK_ERROR_ARGUMENT,
                        ".nc has no groups, as '%s' needs; use .zarr, or --rename",
-                       wk_quote(wk_span_of(item->name)).chars);
+                       wk_quote_name(item->name).chars);
     if (wk_count(item->tensor) == 0)
         return wk_fail(WICK_ERROR_SHAPE, ".nc has no empty arrays, as '%s' is",
-                       wk_quote(wk_span_of(item->name)).chars);
+                       wk_quote_name(item->name).chars);
     bool is_wide = code_of(item->type) > WK_NC_DOUBLE || bytes_of(item) > INT32_MAX;
     for (int64_t i = 0; i < item->variable->attribute_count; i++)
         is_wide |= code_of(item->variable->attributes[i]->type) > WK_NC_DOUBLE;

@@ -38,7 +38,7 @@ static bool starts_with_one_of(wk_span text, const char *letters) {
 bool wk_npy_read_type(wk_span type, wk_npy_array *found) {
     found->array.big_endian =
         starts_with_one_of(type, WK_BIG_ENDIAN_HOST ? "<" : ">") != WK_BIG_ENDIAN_HOST;
-    if (starts_with_one_of(type, "<>|=")) type = (wk_span){type.data + 1, type.length - 1};
+    if (starts_with_one_of(type, "<>|=")) type = wk_past(type, 1);
     found->array.type = wk_type_named(WK_NUMPY_CODE, type.data, type.length);
     if (!found->array.type)
         found->array.type = wk_type_named(WK_NUMPY_ALIASES, type.data, type.length);

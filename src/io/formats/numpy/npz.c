@@ -5,7 +5,6 @@
 #include "io/formats/numpy/npy.h"
 #include "io/formats/pytorch/pytorch.h"
 #include "io/report.h"
-#include "text/label.h"
 
 #include <stdlib.h>
 
@@ -17,11 +16,6 @@ enum {
     USUAL_START = 512,
     LONGEST_START = WK_NPY_MAX_HEADER + 12
 };
-
-static bool ends_with(wk_span text, const char *end) {
-    size_t length = strlen(end);
-    return text.length >= length && memcmp(text.data + text.length - length, end, length) == 0;
-}
 
 /* Replaces `start`, into which the array may then point. */
 static bool parse_start(const wk_member *member, size_t limit, char **start, wk_npy_array *array) {
@@ -54,21 +48,21 @@ static bool add_array(wick_archive *archive, const wk_zip_item *item) {
     bool ok = found.refused ? wk_npy_skip(archive, name, &found)
               : parsed && check_size(&item->member, &found)
                   ? wk_npy_add(archive, name, &item->member, &found)
-                  : wk_zip_blame(item);
+                  : wk_blame(item->name);
     free(start);
     return ok;
 }
 
 /* Folders, and the attributes that macOS adds when it zips one. */
 static bool is_clutter(wk_span name) {
-    return ends_with(name, "/") || wk_span_is(wk_top_folder(name), "__MACOSX/");
+    return wk_ends_with(name, "/") || wk_span_is(wk_top_folder(name), "__MACOSX/");
 }
 
 static bool list_arrays(wick_archive *archive, const wk_zip *zip) {
     bool any = zip->count == 0;
     for (const wk_zip_item *item = zip->items; item < zip->items + zip->count; item++) {
         if (is_clutter(item->name)) continue;
-        bool is_array = ends_with(item->name, SUFFIX);
+        bool is_array = wk_ends_with(item->name, SUFFIX);
         if (!(is_array ? add_array(archive, item)
                        : wk_archive_skip_tensor(archive, item->name, "no .npy array")))
             return false;
@@ -87,7 +81,7 @@ static bool list_checkpoint(wick_archive *archive, const wk_zip *zip, const wk_z
     for (const wk_zip_item *item = zip->items; ok && item < zip->items + zip->count; item++) {
         wk_span name = item->name;
         bool is_inside = name.length >= folder && memcmp(name.data, pickle->name.data, folder) == 0;
-        if (!is_clutter(name) && (!is_inside || ends_with(name, SUFFIX)))
+        if (!is_clutter(name) && (!is_inside || wk_ends_with(name, SUFFIX)))
             ok = wk_archive_skip_tensor(archive, name, "no part of the checkpoint");
     }
     return ok;
@@ -121,8 +115,7 @@ static bool check_entry(const wk_export *export, int64_t index) {
     bool ok = strcmp(entry->name, entry->label) == 0
                   ? make_header(export, index, &start)
                   : wk_fail(WICK_ERROR_ARGUMENT, "a name in a .npz must be printable UTF-8");
-    if (!ok && name.length) wk_error_prefix(wk_quote(name).chars);
-    return ok;
+    return ok || (name.length && wk_blame(name));
 }
 
 static bool write_entry(wk_zip_writer *zip, const wk_export *export, int64_t index) {

@@ -1,9 +1,8 @@
 /* Where the elements of an ONNX tensor lie: raw, in a typed field, or in another file. */
-#include "base/error.h"
 #include "base/memory.h"
 #include "io/formats/onnx/onnx.h"
 #include "io/open.h"
-#include "text/label.h"
+#include "io/report.h"
 #include "text/number.h"
 
 #include <inttypes.h>
@@ -181,11 +180,9 @@ bool wk_onnx_add_tensor(wk_onnx_file *file, wk_span name, wk_span message) {
                 ? "a tensor of too many dims"
                 : wk_phrase_of("a tensor of ONNX's type %" PRIu64, about.code).chars);
     wk_member raw = part_of(&file->model.bytes, about.raw);
-    if (about.location ? add_external(file, name, &about)
-        : about.raw.data
-            ? add_array(file, name, &raw, &about.array)
-            : wk_onnx_add_numbers(file, name, message, field_of(about.array.type), about.array))
-        return true;
-    wk_error_prefix(wk_quote(name).chars);
-    return false;
+    bool ok = about.location   ? add_external(file, name, &about)
+              : about.raw.data ? add_array(file, name, &raw, &about.array)
+                               : wk_onnx_add_numbers(file, name, message,
+                                                     field_of(about.array.type), about.array);
+    return ok || wk_blame(name);
 }

@@ -28,8 +28,7 @@ const wk_zip_item *wk_find_record(const wk_checkpoint_file *file, const char *pr
 const wk_zip_item *wk_find_pickle(const wk_zip *zip) {
     for (size_t i = 0; i < zip->count; i++) {
         wk_span name = zip->items[i].name;
-        size_t folder = wk_top_folder(name).length;
-        if (wk_span_is((wk_span){name.data + folder, name.length - folder}, PICKLE_NAME))
+        if (wk_span_is(wk_past(name, wk_top_folder(name).length), PICKLE_NAME))
             return &zip->items[i];
     }
     return NULL;

@@ -24,8 +24,7 @@ static parts parts_of(const wk_pickle *pickle, wk_py_call call) {
 }
 
 bool wk_is_pickled_array(const wk_pickle *pickle, wk_py_call call) {
-    return (wk_py_calls(pickle, call, "numpy", "_reconstruct") ||
-            wk_py_calls(pickle, call, "numpy", "_frombuffer")) &&
+    return wk_py_calls(pickle, call, "numpy", "_reconstruct _frombuffer") &&
            parts_of(pickle, call).data->kind != WK_PY_LIST;
 }
 
@@ -82,7 +81,7 @@ static char *put_characters(char *to, wk_span text) {
         size_t length = wk_read_utf8(text, &code);
         if (length == 0 || code > UINT8_MAX) return NULL;
         *to++ = (char)code;
-        text = (wk_span){text.data + length, text.length - length};
+        text = wk_past(text, length);
     }
     return to;
 }

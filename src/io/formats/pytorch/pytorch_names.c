@@ -136,9 +136,8 @@ static bool list_state(walk *w, const wk_py_value *state, place at, bool *only_n
 
 /* A set, or the result of torch.topk, is made from a list of its items. */
 static bool list_arguments(walk *w, wk_py_call call, place at, bool *only_news) {
-    wk_span module = wk_py_module(w->pickle, call.function);
-    bool takes_items = wk_span_is(module, "torch.return_types") || wk_span_is(module, "builtins") ||
-                       wk_span_is(module, "__builtin__") || wk_span_is(module, "collections");
+    bool takes_items = wk_lists("torch.return_types builtins __builtin__ collections",
+                                wk_py_module(w->pickle, call.function), false);
     return (!takes_items || list_part(w, item_in(w->pickle, call.args->first), at, only_news)) &&
            list_part(w, call.args, at, only_news);
 }

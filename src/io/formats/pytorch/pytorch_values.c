@@ -1,7 +1,6 @@
 /* Recognises the calls with which PyTorch would rebuild a tensor, and describes all else. */
-#include "base/error.h"
 #include "io/formats/pytorch/pytorch.h"
-#include "text/label.h"
+#include "io/report.h"
 
 #include <inttypes.h>
 
@@ -13,17 +12,13 @@ enum { STORAGE, OFFSET, SIZES, STRIDES, REQUIRES_GRAD, HOOKS, DTYPE, METADATA, T
 enum { TAG, CLASS, KEY, DEVICE, LENGTH, VIEW, STORAGE_ITEMS };
 
 /* Calls whose first argument is the tensor. A fourth holds its attributes, if anything. */
-static const char *const wrappers[] = {
-    "_rebuild_parameter",
-    "_rebuild_parameter_with_state",
-    "_rebuild_device_tensor_from_cpu_tensor",
-    "_rebuild_device_tensor_from_numpy",
-    "_rebuild_xla_tensor",
-};
+static const char wrappers[] = "_rebuild_parameter _rebuild_parameter_with_state "
+                               "_rebuild_device_tensor_from_cpu_tensor "
+                               "_rebuild_device_tensor_from_numpy _rebuild_xla_tensor";
 
 /* Calls that hold numbers which are not read. */
 static const struct {
-    const char *package, *name, *what;
+    const char *package, *names, *what;
 } unread[] = {
     {"torch", "_rebuild_qtensor", "a quantized tensor"},
     {"torch", "_rebuild_sparse_tensor", "a sparse tensor"},
@@ -32,8 +27,7 @@ static const struct {
     {"torch", "_rebuild_wrapper_subclass", "a tensor subclass with no data of its own"},
     {"torch", "_load_from_bytes", "a storage in a pickle of its own"},
     {"numpy", "_mareconstruct", "a masked array"},
-    {"array", "array", "an array of Python's array module"},
-    {"array", "_array_reconstructor", "an array of Python's array module"},
+    {"array", "array _array_reconstructor", "an array of Python's array module"},
 };
 
 /* Takes off one wrapper, if there is one. */
@@ -41,23 +35,18 @@ static bool peel(const wk_pickle *pickle, wk_unwrapped *inner) {
     const wk_py_value *args[4];
     wk_py_call outer = inner->call;
     if (wk_py_unpack(pickle, outer.args, args, WK_COUNT(args)) < 3) return false;
-    if (wk_py_calls(pickle, outer, "torch", "_rebuild_from_type_v2") ||
-        wk_py_calls(pickle, outer, "torch", "_rebuild_from_type")) {
-        inner->call = (wk_py_call){args[0], args[2], outer.state};
-        inner->attributes[inner->count++] = args[3];
-        return true;
-    }
     if (wk_py_calls(pickle, outer, "jax", "_reconstruct_array")) {
         inner->call = (wk_py_call){args[0], args[1], args[2]};
         return true;
     }
-    for (size_t i = 0; i < WK_COUNT(wrappers); i++) {
-        if (!wk_py_calls(pickle, outer, "torch", wrappers[i])) continue;
+    if (wk_py_calls(pickle, outer, "torch", "_rebuild_from_type _rebuild_from_type_v2"))
+        inner->call = (wk_py_call){args[0], args[2], outer.state};
+    else if (wk_py_calls(pickle, outer, "torch", wrappers))
         inner->call = wk_py_call_of(pickle, args[0]);
-        inner->attributes[inner->count++] = args[3];
-        return true;
-    }
-    return false;
+    else
+        return false;
+    inner->attributes[inner->count++] = args[3];
+    return true;
 }
 
 wk_unwrapped wk_unwrap(const wk_pickle *pickle, const wk_py_value *value) {
@@ -69,7 +58,7 @@ wk_unwrapped wk_unwrap(const wk_pickle *pickle, const wk_py_value *value) {
 /* NULL for any other call. */
 static const char *describe_unread(const wk_pickle *pickle, wk_py_call made) {
     for (size_t i = 0; i < WK_COUNT(unread); i++) {
-        if (wk_py_calls(pickle, made, unread[i].package, unread[i].name)) return unread[i].what;
+        if (wk_py_calls(pickle, made, unread[i].package, unread[i].names)) return unread[i].what;
     }
     return NULL;
 }
@@ -234,17 +223,15 @@ bool wk_add_pickled(wick_archive *archive, wk_checkpoint_file *file, const wk_sp
     const wk_pickle *pickle = &file->pickle;
     wk_py_call made = wk_unwrap(pickle, value).call;
     bool has_dtype = wk_py_calls(pickle, made, "torch", "_rebuild_tensor_v3");
-    bool is_tensor = has_dtype || wk_py_calls(pickle, made, "torch", "_rebuild_tensor_v2") ||
-                     wk_py_calls(pickle, made, "torch", "_rebuild_tensor");
+    bool is_tensor =
+        has_dtype || wk_py_calls(pickle, made, "torch", "_rebuild_tensor _rebuild_tensor_v2");
     if (!is_tensor && !wk_is_pickled_array(pickle, made)) {
         wk_phrase room;
         const char *what = describe(pickle, value, &room);
         return name && !wk_is_weights(pickle, value) ? wk_archive_skip(archive, *name, what)
                                                      : skip_tensor(archive, name, what);
     }
-    if (is_tensor ? add_tensor(archive, file, name, made.args, has_dtype)
-                  : add_array(archive, file, name, made))
-        return true;
-    if (name) wk_error_prefix(wk_quote(*name).chars);
-    return false;
+    bool ok = is_tensor ? add_tensor(archive, file, name, made.args, has_dtype)
+                        : add_array(archive, file, name, made);
+    return ok || (name && wk_blame(*name));
 }

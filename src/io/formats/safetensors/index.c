@@ -4,7 +4,6 @@
 #include "io/formats/safetensors/safetensors.h"
 #include "io/open.h"
 #include "io/report.h"
-#include "text/label.h"
 
 #include <errno.h>
 #include <stdlib.h>

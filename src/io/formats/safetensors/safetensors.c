@@ -4,7 +4,6 @@
 #include "io/codec/little_endian.h"
 #include "io/formats/json/members.h"
 #include "io/report.h"
-#include "text/label.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -157,8 +156,7 @@ static bool read_member(void *context, wk_scanner *text, wk_span name) {
     listing *list = context;
     bool ok = wk_span_is(name, WK_SAFETENSORS_METADATA) ? read_metadata(list->archive, text)
                                                         : read_tensor(list, text, name);
-    if (!ok) wk_error_prefix(wk_quote(name).chars);
-    return ok;
+    return ok || wk_blame(name);
 }
 
 static int compare_ranges(const void *left, const void *right) {

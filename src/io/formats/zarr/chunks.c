@@ -1,7 +1,6 @@
 /* Reading a chunk, from its own file or from a shard. */
 #include "io/formats/zarr/zarr.h"
 
-#include "base/error.h"
 #include "io/codec/little_endian.h"
 #include "io/report.h"
 

@@ -1,7 +1,6 @@
 /* The JSON that describes an array, in versions 2 and 3. */
 #include "io/formats/zarr/zarr.h"
 
-#include "base/error.h"
 #include "io/codec/base64.h"
 #include "io/codec/little_endian.h"
 #include "io/formats/json/json.h"
@@ -224,8 +223,7 @@ static bool add_filter(wk_filters *filters, wk_scanner name, wk_scanner options)
         return true; /* nothing to undo */
     struct wk_filter filter = {.item_bytes = 4};
     for (size_t i = 0; i < WK_COUNT(known); i++)
-        if (wk_lists_word(known[i].names, wk_excerpt_of(word.data, word.length).chars))
-            filter.codec = known[i].codec;
+        if (wk_lists(known[i].names, word, false)) filter.codec = known[i].codec;
     if (!wk_pick_members(options, NAMES("elementsize", "location"), given) ||
         (given[0].at && !wk_next_size(&given[0], &filter.item_bytes)))
         return false;

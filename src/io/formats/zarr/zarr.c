@@ -1,7 +1,6 @@
 /* Finding a store's groups and arrays. A link to a folder is not followed. */
 #include "io/formats/zarr/zarr.h"
 
-#include "base/error.h"
 #include "base/memory.h"
 #include "base/parallel.h"
 #include "io/report.h"

@@ -38,10 +38,6 @@ bool wk_read_zarr_attributes(wk_variable *variable, wk_scanner object, int ndim,
  * null. `names` ends with NULL. */
 bool wk_pick_members(wk_scanner object, const char *const *names, wk_scanner *values);
 
-static inline wk_scanner wk_scanner_of(wk_span text) {
-    return (wk_scanner){text.data, text.data, text.data + text.length};
-}
-
 /* Whether a value is this string, written with no escapes. */
 static inline bool wk_is_string(wk_scanner value, const char *string) {
     wk_span content;

@@ -2,7 +2,6 @@
  * one in one step. In a team every rank reads, and the first writes. */
 #include "io/formats/zarr/zarr.h"
 
-#include "base/error.h"
 #include "base/memory.h"
 #include "base/parallel.h"
 #include "base/system.h"
@@ -15,7 +14,6 @@
 #include "plan/copy.h"
 #include "plan/team.h"
 #include "plan/window.h"
-#include "text/label.h"
 #include "text/number.h"
 
 #include <errno.h>

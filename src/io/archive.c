@@ -9,6 +9,11 @@
 
 wick_archive *wick_archive_new(void) { return wk_calloc(1, sizeof(wick_archive)); }
 
+wick_archive *wk_keep_archive_if(wick_archive *archive, bool ok) {
+    if (!ok) wick_archive_free(archive);
+    return ok ? archive : NULL;
+}
+
 wick_archive *wick_archive_new_like(const wick_archive *model) {
     wick_archive *archive = wk_present(model, "archive") ? wick_archive_new() : NULL;
     if (!archive) return NULL;
@@ -26,9 +31,7 @@ wick_archive *wick_archive_new_like(const wick_archive *model) {
         const wk_entry *coordinate = model->coordinates.items[i];
         ok = wk_archive_add_coordinate(archive, coordinate->about.name, coordinate);
     }
-    if (ok) return archive;
-    wick_archive_free(archive);
-    return NULL;
+    return wk_keep_archive_if(archive, ok);
 }
 
 void wk_entry_free(wk_entry *entry) {
@@ -170,7 +173,7 @@ static wk_entry *append_like(wk_entries *list, wk_span name, const wk_entry *mod
     return entry;
 }
 
-static wk_entry *add(wick_archive *archive, wk_span name, const wk_entry *model) {
+wk_entry *wk_archive_add_copy(wick_archive *archive, wk_span name, const wk_entry *model) {
     if (name.length && memchr(name.data, 0, name.length))
         return wk_fail_null(WICK_ERROR_FORMAT, "the name '%s' has a zero byte",
                             wk_quote(name).chars);
@@ -180,10 +183,6 @@ static wk_entry *add(wick_archive *archive, wk_span name, const wk_entry *model)
     if (!entry || index_entry(archive, archive->entries.count - 1)) return entry;
     wk_entry_free(archive->entries.items[--archive->entries.count]);
     return NULL;
-}
-
-bool wk_archive_add_copy(wick_archive *archive, wk_span name, const wk_entry *entry) {
-    return add(archive, name, entry);
 }
 
 bool wk_archive_add_coordinate(wick_archive *archive, const char *name, const wk_entry *entry) {
@@ -212,9 +211,9 @@ wick_status wick_archive_add_later(wick_archive *archive, const char *name,
     if (!make) return wk_status(wk_fail(WICK_ERROR_ARGUMENT, "the callback is NULL"));
     if (!wk_all_plain(model->layout.size, wk_ndim(model)))
         return wk_status(wk_fail(WICK_ERROR_UNSUPPORTED, "an entry's sizes must be numbers"));
-    return wk_status(
-        add(archive, wk_span_of(name),
-            &(wk_entry){.make = make, context, .array = array_like(model, wk_dtype(model))}));
+    return wk_status(wk_archive_add_copy(
+        archive, wk_span_of(name),
+        &(wk_entry){.make = make, context, .array = array_like(model, wk_dtype(model))}));
 }
 
 bool wk_archive_add_stored(wick_archive *archive, wk_span name, const wk_member *member,
@@ -223,13 +222,13 @@ bool wk_archive_add_stored(wick_archive *archive, wk_span name, const wk_member 
     size_t end;
     if (!wk_check_stored(array, member->bytes.only_start ? SIZE_MAX : available, &end))
         return name.length && wk_blame(name);
-    return add(archive, name, &(wk_entry){.member = *member, *array});
+    return wk_archive_add_copy(archive, name, &(wk_entry){.member = *member, *array});
 }
 
 wk_entry *wk_archive_add_like(wick_archive *archive, wk_span name, wk_entry model) {
     if (!model.tensor) return NULL;
     model.array = array_like(model.tensor, wk_stored_type(model.tensor));
-    wk_entry *entry = add(archive, name, &model);
+    wk_entry *entry = wk_archive_add_copy(archive, name, &model);
     wick_release(model.tensor);
     return entry;
 }
@@ -240,9 +239,9 @@ bool wk_archive_add_tensor(wick_archive *archive, wk_span name, wick_tensor *ten
 
 bool wk_archive_add_text(wick_archive *archive, wk_span name, const char *kind, int64_t rows,
                          int64_t bytes) {
-    wk_entry *entry =
-        add(archive, name,
-            &(wk_entry){.array = {WICK_INT64, .ndim = 1, .size = {rows}}, .is_text = true});
+    wk_entry *entry = wk_archive_add_copy(
+        archive, name,
+        &(wk_entry){.array = {WICK_INT64, .ndim = 1, .size = {rows}}, .is_text = true});
     if (!entry) return false;
     entry->about.stored_as = kind;
     entry->about.stored_bytes = bytes;
@@ -267,6 +266,16 @@ bool wk_archive_skip_tensor(wick_archive *archive, wk_span name, const char *rea
     wk_entry *entry = append(&archive->skipped, name, reason);
     if (entry) entry->is_unread_tensor = true;
     return entry != NULL;
+}
+
+bool wk_copy_unread_tensors(wick_archive *archive, const wick_archive *from) {
+    for (int64_t i = 0; i < from->skipped.count; i++) {
+        const wk_entry *entry = from->skipped.items[i];
+        if (entry->is_unread_tensor &&
+            !wk_archive_skip_tensor(archive, wk_span_of(entry->about.name), entry->skipped_for))
+            return false;
+    }
+    return true;
 }
 
 bool wk_archive_skip_failed(wick_archive *archive, wk_span name) {

@@ -86,6 +86,9 @@ void wk_cells_free(wk_cells *cells);
 
 #define WK_NO_NAME ((wk_span){"", 0})
 
+/* Frees the archive, which may be NULL, and gives NULL unless `ok`. */
+wick_archive *wk_keep_archive_if(wick_archive *archive, bool ok);
+
 /* For formats. Each copies the name, and refuses a repeat or one too many. */
 
 /* Checks that the array lies inside the member, and holds on to the member's storage. */
@@ -116,13 +119,22 @@ bool wk_archive_skip_tensor(wick_archive *archive, wk_span name, const char *rea
 #define WK_UNREADABLE "unreadable: "
 bool wk_archive_skip_failed(wick_archive *archive, wk_span name);
 
+/* Copies the notes of such tensors, so that they still stop a strict reader. */
+bool wk_copy_unread_tensors(wick_archive *archive, const wick_archive *from);
+
 bool wk_archive_note_unread(wick_archive *archive, wk_span name);
 
 /* Under another name, and tied to it if that is in the same archive. */
-bool wk_archive_add_copy(wick_archive *archive, wk_span name, const wk_entry *entry);
+wk_entry *wk_archive_add_copy(wick_archive *archive, wk_span name, const wk_entry *model);
 
 /* The index of the entry with exactly this name, or -1. Sets no error. */
 int64_t wk_archive_lookup(const wick_archive *archive, wk_span name);
+
+/* The entry itself, or NULL. */
+static inline const wk_entry *wk_entry_named(const wick_archive *archive, const char *name) {
+    int64_t index = wk_archive_lookup(archive, wk_span_of(name));
+    return index < 0 ? NULL : archive->entries.items[index];
+}
 
 /* Takes the keys, keeps the entries that `name` and `match` ask for, decodes those of times, and
  * warns of what was skipped. */

@@ -1,5 +1,6 @@
 /* A model's folder stands for the checkpoint in it. */
 #include "base/memory.h"
+#include "io/file/glob.h"
 #include "io/open.h"
 #include "io/report.h"
 
@@ -35,28 +36,21 @@ static size_t rank_of(const char *name) {
     return SIZE_MAX;
 }
 
-static void offer(choice *best, const char *name) {
+static bool offer(void *context, const char *name) {
+    choice *best = context;
     size_t rank = rank_of(name), length = strlen(name);
-    if (rank > best->rank || length > NAME_MAX) return;
+    if (rank > best->rank || length > NAME_MAX) return true;
     for (size_t i = 0; i < length; i++)
-        if ((unsigned char)name[i] < ' ') return; /* it would be in every message */
+        if ((unsigned char)name[i] < ' ') return true; /* it would be in every message */
     if (rank < best->rank) *best = (choice){.rank = rank};
     if (best->count < WK_COUNT(best->names)) memcpy(best->names[best->count], name, length + 1);
     best->count++;
+    return true;
 }
 
 static bool choose(int fd, choice *best) {
-    int own = openat(fd, ".", O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    DIR *folder = own < 0 ? NULL : fdopendir(own);
-    if (!folder) {
-        wk_fail_errno("list");
-        if (own >= 0) close(own);
-        return false;
-    }
     *best = (choice){.rank = WK_COUNT(ranks)};
-    // NOLINTNEXTLINE(concurrency-mt-unsafe): no other thread has this stream
-    for (const struct dirent *file; (file = readdir(folder));) offer(best, file->d_name);
-    closedir(folder);
+    if (!wk_each_name(fd, offer, best)) return false;
     if (best->count == 0)
         return wk_fail(WICK_ERROR_IO, "it is a directory with no checkpoint in it");
     wk_span first = wk_span_of(best->names[0]);
@@ -74,15 +68,12 @@ static bool choose(int fd, choice *best) {
 bool wk_list_folder(wick_archive *archive, int fd, const wick_load_opts *opts) {
     choice best;
     if (!choose(fd, &best)) return false;
-    const char *slash = strrchr(archive->path, '/');
     char *path =
-        wk_new_string("%s%s%s", archive->path, slash && !slash[1] ? "" : "/", best.names[0]);
+        wk_new_string("%s%s%s", archive->path,
+                      wk_ends_with(wk_span_of(archive->path), "/") ? "" : "/", best.names[0]);
     if (!path) return false;
     free(archive->path);
     archive->path = path;
-    int file = wk_open_path(path, opts);
-    if (file < 0) return wk_fail_errno("open");
-    bool listed = wk_list_file(archive, file, opts);
-    close(file);
-    return listed;
+    wk_source source;
+    return wk_open_source(&source, path, opts) && wk_list_source(archive, &source, NULL, opts);
 }

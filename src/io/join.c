@@ -110,23 +110,18 @@ static bool add_gridded(joining *self, wick_archive *archive) {
 }
 
 static bool add_file(joining *self, wk_shard_file file, bool is_first) {
-    wick_load_opts opts = *self->opts;
-    opts.name = file.name;
-    wick_archive *archive = wk_open_archive(file.path, &opts);
+    wick_archive *archive = wk_open_shard(file, *self->opts);
     if (!archive) return false;
     self->is_gridded |= is_first && archive->is_gridded;
     if (self->is_gridded) return add_gridded(self, archive);
-    bool by_rows = wk_joins_by_rows(archive, &opts);
-    /* A header alone does not show which columns are text. */
-    bool is_empty =
-        by_rows && archive->entries.count && archive->entries.items[0]->about.shape[0] == 0;
-    wick_archive **kept = is_empty && !self->empty_table ? &self->empty_table : NULL;
-    if (kept) *kept = archive;
+    bool by_rows = wk_joins_by_rows(archive, self->opts),
+         is_empty = by_rows && wk_has_no_rows(archive);
+    if (is_empty && !self->empty_table) self->empty_table = archive;
     bool is_listed = by_rows && !is_empty && (self->may_be_table || !self->table_count);
     if (is_listed) self->tables[self->table_count++] = archive;
     bool ok = by_rows ? is_empty || self->may_be_table || add_table(self, archive)
                       : give_up_table(self) && add_whole(self, archive);
-    if (!kept && !is_listed) wick_archive_free(archive);
+    if (archive != self->empty_table && !is_listed) wick_archive_free(archive);
     return ok;
 }
 
@@ -158,10 +153,9 @@ static bool add_for_team(joining *self) {
 
 static bool is_opened_by_all(const joining *self) {
     wick_load_opts opts = *self->opts;
-    opts.name = self->files->name;
     opts.warn = NULL;
     opts.only_gridded = !self->may_be_table;
-    wick_archive *first = wk_open_archive(self->files->path, &opts);
+    wick_archive *first = wk_open_shard(*self->files, opts);
     bool answer = first && (first->is_gridded || wk_joins_by_rows(first, &opts));
     wick_archive_free(first);
     return answer;
@@ -234,9 +228,8 @@ static wick_archive *archive_of(const joining *self) {
         return wk_fail_null(WICK_ERROR_ARGUMENT,
                             "joined files have keys only if they are whole tables with rows");
     wick_archive *archive = wick_archive_new();
-    if (archive && wk_archive_add_tensor(archive, WK_NO_NAME, join(self))) return archive;
-    wick_archive_free(archive);
-    return NULL;
+    return wk_keep_archive_if(archive,
+                              archive && wk_archive_add_tensor(archive, WK_NO_NAME, join(self)));
 }
 
 wick_tensor *wk_load_joined(const char *pattern, const wick_load_opts *opts) {
@@ -253,27 +246,23 @@ wick_tensor *wk_load_joined(const char *pattern, const wick_load_opts *opts) {
 
 /* Numbers are joined as any shards are. Words are ranked together, so every rank reads them all. */
 static bool add_keys(joining *self, const char *pattern, wick_archive *keys) {
-    wick_load_opts opts = *self->opts;
     for (int64_t i = 0; i < self->file_count; i++) {
-        opts.name = self->files[i].name;
         if (!wk_checkpoint(i, self->file_count) ||
-            !(self->tables[i] = wk_open_archive(self->files[i].path, &opts)))
+            !(self->tables[i] = wk_open_shard(self->files[i], *self->opts)))
             return false;
         self->table_count++;
         if (!self->tables[0]->keys[0]->is_coded) break;
     }
     const wk_keys *first = self->tables[0]->keys[0];
     if (first->is_coded) return wk_stack_keys(keys, self->tables, self->table_count);
-    opts = *self->opts;
+    wick_load_opts opts = *self->opts;
     opts.keys = NULL;
     return wk_add_keys(keys, wk_span_of(first->name), wk_load_joined(pattern, &opts), false);
 }
 
 static wick_archive *archive_of_keys(joining *self, const char *pattern) {
     wick_archive *archive = wick_archive_new();
-    if (archive && add_keys(self, pattern, archive)) return archive;
-    wick_archive_free(archive);
-    return NULL;
+    return wk_keep_archive_if(archive, archive && add_keys(self, pattern, archive));
 }
 
 wick_archive *wk_open_joined(const char *pattern, const wick_load_opts *opts) {

@@ -66,10 +66,8 @@ static bool read_setting(void *context, wk_scanner *text, wk_span name) {
 static bool read_settings(settings *s, const char *folder, const wick_load_opts *opts) {
     char *path = wk_new_string("%s/" CONFIG, folder);
     if (!path) return false;
-    int fd = wk_open_path(path, opts);
-    wk_source source = {0};
-    bool ok = (fd >= 0 || wk_fail_errno("open")) && wk_source_open(&source, fd, path, opts) &&
-              wk_decode_text(&source);
+    wk_source source;
+    bool ok = wk_open_source(&source, path, opts) && wk_decode_text(&source);
     wk_scanner text = {source.data, source.data, ok ? source.data + source.size : NULL};
     *s = (settings){NAN, NAN};
     ok = ok && wk_each_member(&text, read_setting, s) && wk_expect_end(&text) &&
@@ -78,7 +76,6 @@ static bool read_settings(settings *s, const char *folder, const wick_load_opts 
           wk_fail(WICK_ERROR_FORMAT, "it must have the peft_type LORA, a rank r and a lora_alpha"));
     if (!ok) wk_error_prefix(path);
     wk_source_close(&source);
-    if (fd >= 0) close(fd);
     free(path);
     return ok;
 }
@@ -284,9 +281,7 @@ wick_archive *wick_archive_with_lora(const wick_archive *base, const char *folde
         archive->own = all;
         archive->free_own = free_merging;
     }
-    if (all && read_settings(&all->settings, folder, &reading) &&
-        (all->adapter = wk_open_archive(folder, &reading)) && add_tensors(archive, all))
-        return archive;
-    wick_archive_free(archive);
-    return NULL;
+    return wk_keep_archive_if(archive, all && read_settings(&all->settings, folder, &reading) &&
+                                           (all->adapter = wk_open_archive(folder, &reading)) &&
+                                           add_tensors(archive, all));
 }

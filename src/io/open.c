@@ -42,9 +42,7 @@ wick_archive *wk_archive_for(const char *path) {
     wick_archive *archive = wick_archive_new();
     if (!archive || !path) return archive;
     archive->path = wk_new_string("%s", path);
-    if (archive->path) return archive;
-    wick_archive_free(archive);
-    return NULL;
+    return wk_keep_archive_if(archive, archive->path);
 }
 
 static bool ungzip(wk_source *source) {
@@ -158,6 +156,15 @@ int wk_open_path(const char *path, const wick_load_opts *opts) {
                       : open(path, O_RDONLY | O_NOCTTY | O_CLOEXEC);
 }
 
+bool wk_open_source(wk_source *source, const char *path, const wick_load_opts *opts) {
+    *source = (wk_source){0};
+    int fd = wk_open_path(path, opts);
+    if (fd < 0) return wk_fail_errno("open");
+    bool ok = wk_source_open(source, fd, path, opts);
+    close(fd);
+    return ok;
+}
+
 bool wk_stays_inside(wk_span path) {
     if (path.length == 0 || path.data[0] == '/') return false;
     for (size_t i = 0, start = 0; i <= path.length; i++) {
@@ -181,15 +188,11 @@ bool wk_open_beside(wk_source *source, const wick_archive *archive, wk_span path
                        wk_quote(path).chars);
     char *whole = wk_new_string("%.*s%.*s", (int)(wk_base_name(archive->path) - archive->path),
                                 archive->path, (int)path.length, path.data);
-    int fd = whole ? wk_open_path(whole, opts) : -1;
     wick_load_opts bare = *opts;
     bare.raw = WICK_UINT8; /* it may start with anything */
-    bool ok =
-        whole && (fd >= 0 || wk_fail_errno("open")) && wk_source_open(source, fd, whole, &bare);
-    if (!ok) wk_blame(path);
-    if (fd >= 0) close(fd);
+    bool ok = whole && wk_open_source(source, whole, &bare);
     free(whole);
-    return ok;
+    return ok || wk_blame(path);
 }
 
 bool wk_is_missing(int error) {
@@ -211,10 +214,8 @@ static int open_longest(char *path, const wick_load_opts *opts) {
 }
 
 wick_archive *wk_finish_archive(wick_archive *archive, bool listed, const wick_load_opts *opts) {
-    if (listed && wk_archive_choose(archive, opts)) return archive;
-    wk_blame_entry(archive, NULL);
-    wick_archive_free(archive);
-    return NULL;
+    return wk_keep_archive_if(archive, (listed && wk_archive_choose(archive, opts)) ||
+                                           wk_blame_entry(archive, NULL));
 }
 
 static bool list_any(wick_archive *archive, int fd, const wick_load_opts *opts) {

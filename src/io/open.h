@@ -7,6 +7,9 @@
  * or -1 with errno set and no error. */
 int wk_open_path(const char *path, const wick_load_opts *opts);
 
+/* Both that and wk_source_open. */
+bool wk_open_source(wk_source *source, const char *path, const wick_load_opts *opts);
+
 /* Whether a path that a file gives is relative, has no `..`, and is fit to print. */
 bool wk_stays_inside(wk_span path);
 

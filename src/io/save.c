@@ -180,9 +180,7 @@ wick_status wick_save_bytes(const void *bytes, size_t count, const char *path,
 
 static wick_archive *archive_of(wick_tensor *tensor) {
     wick_archive *archive = wick_archive_new();
-    if (wick_archive_add(archive, "", tensor) == WICK_OK) return archive;
-    wick_archive_free(archive);
-    return NULL;
+    return wk_keep_archive_if(archive, wick_archive_add(archive, "", tensor) == WICK_OK);
 }
 
 wick_status wick_save(wick_tensor *tensor, const char *path, const wick_save_opts *opts) {

@@ -5,10 +5,6 @@
 
 #include <strings.h>
 
-static inline wk_scanner wk_scanner_of(wk_span text) {
-    return (wk_scanner){text.data, text.data, text.data + text.length};
-}
-
 /* What follows the first `count` bytes, which it must have. */
 static inline wk_span wk_past(wk_span bytes, size_t count) {
     return (wk_span){bytes.data + count, bytes.length - count};

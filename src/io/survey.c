@@ -34,15 +34,13 @@ typedef struct unopened {
     char path[];
 } unopened;
 
-/* Gives a table with no rows as shape [0], since a header alone does not show which columns are
- * text. */
+/* Gives a table with no rows as shape [0]. */
 static wick_tensor *load_shard(wk_shard_file file, wick_load_opts opts, const wick_archive *model,
                                outline *found) {
-    opts.name = file.name;
-    wick_archive *archive = wk_open_archive(file.path, &opts);
+    wick_archive *archive = wk_open_shard(file, opts);
     if (!archive) return NULL;
     bool is_table = wk_joins_by_rows(archive, &opts);
-    bool is_empty = is_table && archive->entries.items[0]->about.shape[0] == 0;
+    bool is_empty = is_table && wk_has_no_rows(archive);
     wick_tensor *tensor = is_empty ? wk_tensor_empty(WICK_BOOL8, (int64_t[]){0}, 1)
                           : !is_table || !model || wk_line_up(archive, model)
                               ? wick_archive_whole(archive)
@@ -155,11 +153,8 @@ wick_list *wk_survey(const wk_shard_file *files, int64_t count, const wick_load_
     int64_t run_count = ok ? share_outlines(files, count, opts, runs) : -1;
     ok = run_count >= 0;
     for (int64_t r = 0; ok && r < run_count; r++) {
-        if (runs[r].is_table && !load->model) {
-            wick_load_opts named = load->opts;
-            named.name = files[shards->count].name;
-            ok = (load->model = wk_open_archive(files[shards->count].path, &named));
-        }
+        if (runs[r].is_table && !load->model)
+            ok = (load->model = wk_open_shard(files[shards->count], load->opts));
         for (int64_t i = 0; ok && i < runs[r].files; i++) {
             ok = (shards->items[shards->count] = stand_in(load, files[shards->count], &runs[r]));
             shards->count += ok;

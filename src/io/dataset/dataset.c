@@ -10,6 +10,11 @@
 
 enum { MOST_TIME_DIMS = 2 }; /* times are decoded whole, so a larger array stays numbers */
 
+bool wk_begin_dataset(wk_dataset *self, wick_archive *archive, const wk_source *file) {
+    *self = (wk_dataset){archive, .globals = wk_variable_new()};
+    return self->globals && wk_source_keep(&self->file, file);
+}
+
 struct wk_found *wk_add_found(wk_dataset *self, wk_span name) {
     if (self->count == WK_MAX_ENTRIES)
         return wk_fail_null(WICK_ERROR_OVERFLOW, "it has more than %d names", WK_MAX_ENTRIES);
@@ -41,8 +46,7 @@ static bool mark_coordinates(wk_dataset *self) {
         const struct wk_found *each = &self->items[i];
         wk_map_value *place = wk_map_add(&by_name, each->name, strlen(each->name));
         if ((ok = place)) place->pointer = each->variable;
-        each->variable->is_coordinate =
-            !each->variable->dims[1] && wk_find_dim(each->variable, wk_base_name(each->name)) == 0;
+        each->variable->is_coordinate = wk_is_axis(each->variable, each->name);
     }
     for (int64_t i = 0; ok && i < self->count; i++)
         for (size_t k = 0; k < WK_COUNT(pointers); k++)
@@ -77,8 +81,7 @@ static bool choose_record_dim(wick_archive *archive) {
     const wk_entry *best = NULL;
     for (int64_t i = 0, best_rank = -1; i < archive->entries.count; i++) {
         const wk_entry *entry = archive->entries.items[i];
-        bool is_clock = entry->ticks && entry->about.is_coordinate && entry->about.ndim == 1 &&
-                        wk_find_dim(entry->variable, wk_base_name(entry->about.name)) == 0;
+        bool is_clock = entry->ticks && wk_is_axis(entry->variable, entry->about.name);
         int64_t rank = entry->about.ndim + 2 * WICK_MAX_DIMS *
                                                (4 * !!entry->variable->unlimited + 2 * is_clock +
                                                 !entry->about.is_coordinate);
@@ -105,7 +108,8 @@ static bool add_note(wick_archive *archive, const wk_attribute *attribute) {
     return ok;
 }
 
-bool wk_finish_dataset(wick_archive *archive, wk_dataset *self, bool listed) {
+bool wk_finish_dataset(wk_dataset *self, bool listed) {
+    wick_archive *archive = self->archive;
     bool ok = listed && mark_coordinates(self);
     for (struct wk_found *each = self->items; each && each < self->items + self->count; each++) {
         ok = ok && (!each->array || add_variable(archive, each));
@@ -113,10 +117,12 @@ bool wk_finish_dataset(wick_archive *archive, wk_dataset *self, bool listed) {
         wk_chunked_release(each->array);
         wk_variable_release(each->variable);
     }
-    for (int64_t i = 0; ok && self->globals && i < self->globals->attribute_count; i++)
+    for (int64_t i = 0; ok && i < self->globals->attribute_count; i++)
         ok = add_note(archive, self->globals->attributes[i]);
     wk_variable_release(self->globals);
     free(self->items);
+    wk_source_drop_pages(&self->file);
+    wk_source_close(&self->file);
     archive->is_gridded = true;
     return ok && choose_record_dim(archive);
 }

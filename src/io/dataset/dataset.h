@@ -3,22 +3,27 @@
 
 #include "io/export.h"
 
-/* What a format has found. It starts as zeros. */
+/* What a format has found. */
 typedef struct wk_dataset {
+    wick_archive *archive;
+    wk_source file;
     struct wk_found {
         char *name;
         wk_chunked *array; /* NULL for one that is left out */
         wk_variable *variable;
     } * items;
     int64_t count;
-    wk_variable *globals; /* the file's own attributes; or NULL */
+    wk_variable *globals; /* the file's own attributes */
 } wk_dataset;
+
+/* Holds on to the file. End with wk_finish_dataset, even after a failure. */
+bool wk_begin_dataset(wk_dataset *self, wick_archive *archive, const wk_source *file);
 
 /* With a new variable, and no array yet. It stays where it is until the next is added. */
 struct wk_found *wk_add_found(wk_dataset *self, wk_span name);
 
 /* Makes entries of it if it was `listed`, and frees it. */
-bool wk_finish_dataset(wick_archive *archive, wk_dataset *self, bool listed);
+bool wk_finish_dataset(wk_dataset *self, bool listed);
 
 /* Sets how an array is unpacked, and a variable's epoch and unit if it counts time. */
 bool wk_read_packing(wk_chunked *array, const wk_variable *variable);
@@ -26,6 +31,14 @@ void wk_read_clock(wk_variable *variable, const wk_variable *described_by);
 
 /* Whether an attribute says how stored elements are unpacked. */
 bool wk_is_about_packing(const wk_attribute *attribute);
+
+/* Whether its one dim is named as it is. */
+static inline bool wk_is_axis(const wk_variable *variable, const char *name) {
+    return wk_find_dim(variable, wk_base_name(name)) == 0 && !variable->dims[1];
+}
+
+/* Searches a list from the place where the name is `likely` to be. NULL if it is not there. */
+wk_entry *wk_find_entry(const wk_entries *list, const char *name, int64_t likely);
 
 /* Elements that lie row-major in a file from the array's `offset`. Its rows are `pitch` bytes
  * apart, or with 0 side by side. It fails unless the file has them all. */

@@ -23,17 +23,6 @@ static bool lies_along(const wk_entry *entry, const wk_entry *coordinate) {
                           wk_base_name(coordinate->about.name)));
 }
 
-static bool is_axis(const wk_entry *entry) {
-    return entry->about.ndim == 1 &&
-           wk_find_dim(entry->variable, wk_base_name(entry->about.name)) == 0;
-}
-
-static bool has_coordinate(const wick_archive *archive, const char *name) {
-    for (int64_t i = 0; i < archive->coordinates.count; i++)
-        if (strcmp(archive->coordinates.items[i]->about.name, name) == 0) return true;
-    return false;
-}
-
 /* Whether a group that is nearer to the entry has one of that name. */
 static bool is_hidden(const wk_entry *entry, const wk_entry *coordinate, const wk_entries *all) {
     for (int64_t i = 0; i < all->count; i++) {
@@ -52,7 +41,7 @@ static bool take_coordinates(wick_archive *archive, const wk_entry *entry,
     for (int64_t i = 0; i < from->coordinates.count; i++) {
         const wk_entry *coordinate = from->coordinates.items[i];
         const char *name = wk_base_name(coordinate->about.name);
-        if (lies_along(&as_source, coordinate) && !has_coordinate(archive, name) &&
+        if (lies_along(&as_source, coordinate) && !wk_find_entry(&archive->coordinates, name, 0) &&
             !is_hidden(&as_source, coordinate, &from->coordinates) &&
             !wk_archive_add_coordinate(archive, name, coordinate))
             return false;
@@ -117,7 +106,7 @@ static bool is_still_true(const wick_archive *archive, const wk_attribute *attri
     if (wk_is_about_packing(attribute)) return is_raw;
     if (wk_lists_word("coordinates dtype", attribute->name)) return false;
     return attribute->type || !wk_lists_word("bounds climatology grid_mapping", attribute->name) ||
-           wk_archive_lookup(archive, wk_span_of(attribute->values)) >= 0;
+           wk_entry_named(archive, attribute->values);
 }
 
 /* The coordinates other than axes, such as the latitudes of a curved grid. */
@@ -126,7 +115,9 @@ static bool list_coordinates(const wick_archive *archive, const wk_entry *entry,
     char *names = NULL;
     for (int64_t i = 0; !entry->about.is_coordinate && i < archive->coordinates.count; i++) {
         const wk_entry *coordinate = archive->coordinates.items[i];
-        if (is_axis(coordinate) || !lies_along(entry, coordinate)) continue;
+        if (wk_is_axis(coordinate->variable, coordinate->about.name) ||
+            !lies_along(entry, coordinate))
+            continue;
         char *longer = wk_new_string("%s%s%s", names ? names : "", names ? " " : "",
                                      wk_base_name(coordinate->about.name));
         free(names);
@@ -189,7 +180,7 @@ bool wk_gather_outgoing(wk_outgoing_set *set, const wk_export *export,
         bool is_needed = false;
         for (int64_t k = 0; !is_needed && k < archive->entries.count; k++)
             is_needed = lies_along(archive->entries.items[k], coordinate);
-        if (is_needed && wk_archive_lookup(archive, wk_span_of(coordinate->about.name)) < 0 &&
+        if (is_needed && !wk_entry_named(archive, coordinate->about.name) &&
             !add_item(set, export, coordinate, -1, storable))
             return false;
     }

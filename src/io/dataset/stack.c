@@ -38,7 +38,7 @@ static int64_t dim_of(const wk_entry *entry, const char *name, int64_t cat) {
     return dim < 0 ? WICK_MAX_DIMS : dim;
 }
 
-static wk_entry *find_in(const wk_entries *list, const char *name, int64_t likely) {
+wk_entry *wk_find_entry(const wk_entries *list, const char *name, int64_t likely) {
     for (int64_t i = 0; i < list->count; i++) {
         wk_entry *entry = list->items[(likely + i) % list->count];
         if (strcmp(entry->about.name, name) == 0) return entry;
@@ -143,7 +143,7 @@ static bool fit_all(wick_archive *later, const wick_archive *first, bool coordin
     const wk_entries *models = coordinates ? &first->coordinates : &first->entries;
     wk_entries *list = coordinates ? &later->coordinates : &later->entries;
     for (int64_t i = 0; i < models->count; i++) {
-        const wk_entry *model = models->items[i], *own = find_in(list, model->about.name, i);
+        const wk_entry *model = models->items[i], *own = wk_find_entry(list, model->about.name, i);
         if (coordinates ? !is_needed(first, model)
                         : model->about.is_coordinate && !model->about.ndim)
             continue;
@@ -191,7 +191,7 @@ static bool fit_keys(wick_archive *later, const wick_archive *first, int64_t cat
 static bool check_moments(const wick_archive *later, const wick_archive *first) {
     for (int64_t i = 0; first->record_dim && i < first->coordinates.count; i++) {
         const wk_entry *model = first->coordinates.items[i],
-                       *own = find_in(&later->coordinates, model->about.name, i);
+                       *own = wk_find_entry(&later->coordinates, model->about.name, i);
         bool are_equal = true;
         if (!own || !model->ticks || model->about.ndim || is_record_dim(first, first->record_dim))
             continue;
@@ -207,8 +207,8 @@ wick_status wick_archive_match_dim(const wick_archive *archive, const wick_archi
                                    const char *dim) {
     if (!wk_present(archive, "archive") || !wk_present(other, "archive") || !wk_present(dim, "dim"))
         return wk_status(false);
-    const wk_entry *a = find_in(&archive->coordinates, dim, 0),
-                   *b = find_in(&other->coordinates, dim, 0);
+    const wk_entry *a = wk_find_entry(&archive->coordinates, dim, 0),
+                   *b = wk_find_entry(&other->coordinates, dim, 0);
     if (!a || !b) return WICK_OK;
     int64_t are_close = wk_same_shape(&a->tensor->layout, &b->tensor->layout);
     bool is_exact = a->ticks || !wk_is_floating(a->about.dtype);
@@ -231,8 +231,7 @@ bool wk_fit_dataset(wick_archive *later, const wick_archive *first, int64_t cat)
     if (cat == 0 && !check_moments(later, first)) return false;
     for (int64_t i = 0; i < later->entries.count; i++) {
         const wk_entry *own = later->entries.items[i];
-        if (own->about.is_coordinate || wk_archive_lookup(first, wk_span_of(own->about.name)) >= 0)
-            continue;
+        if (own->about.is_coordinate || wk_entry_named(first, own->about.name)) continue;
         wk_set_error(WICK_ERROR_SHAPE, "%s has none that can be read", first->path);
         return wk_blame_entry(later, own);
     }
@@ -296,7 +295,7 @@ static bool add_joined(wick_archive *stack, wick_archive *const *files, int64_t 
     if (dim < 0) return wk_archive_add_copy(stack, wk_span_of(name), model);
     for (int64_t i = 0; i < count; i++)
         parts[i] =
-            find_in(is_coordinate ? &files[i]->coordinates : &files[i]->entries, name, index);
+            wk_find_entry(is_coordinate ? &files[i]->coordinates : &files[i]->entries, name, index);
     wk_entry joined = {.variable = model->variable};
     if (!model->ticks || (joined.ticks = join_tensors(parts, count, dim, true)))
         joined.tensor = join_elements(parts, count, dim);
@@ -314,16 +313,9 @@ wick_archive *wk_stack_datasets(wick_archive *const *files, int64_t count, int64
         ok = add_joined(stack, files, count, cat, false, i, parts);
     for (int64_t i = 0; ok && i < first->coordinates.count; i++)
         ok = add_joined(axes, files, count, cat, true, i, parts);
-    for (int64_t i = 0; ok && i < first->skipped.count; i++) {
-        const wk_entry *entry = first->skipped.items[i];
-        ok = !entry->is_unread_tensor ||
-             wk_archive_skip_tensor(stack, wk_span_of(entry->about.name), entry->skipped_for);
-    }
-    ok = ok && wk_stack_keys(stack, files, count);
+    ok = ok && wk_copy_unread_tensors(stack, first) && wk_stack_keys(stack, files, count);
     if (ok) stack->coordinates = axes->entries, axes->entries = (wk_entries){0};
     free((void *)parts);
     wick_archive_free(axes);
-    if (ok) return stack;
-    wick_archive_free(stack);
-    return NULL;
+    return wk_keep_archive_if(stack, ok);
 }

@@ -32,64 +32,57 @@ static bool add_path(wk_paths *paths, const char *folder, const char *name, cons
     return path != NULL;
 }
 
-/* What lies between two slashes of a pattern. */
-typedef struct pattern_part {
-    const char *text;
-    bool is_last;
-} pattern_part;
-
-static bool add_match(wk_paths *found, const char *folder, int fd, const char *name, bool is_last) {
-    /* A bare dash would be stdin. */
-    if (is_last)
-        return add_path(found, *folder || strcmp(name, "-") != 0 ? folder : "./", name, "");
-    struct stat status;
-    if (fstatat(fd, name, &status, 0) != 0 || !S_ISDIR(status.st_mode)) return true;
-    return add_path(found, folder, name, "/");
-}
-
-static bool fail_to_list(const char *folder) {
-    wk_fail_errno("list");
-    wk_error_prefix(*folder ? folder : ".");
-    return false;
-}
-
-/* Takes over `fd`. */
-static bool add_listed(wk_paths *found, const char *folder, int fd, pattern_part part) {
-    DIR *stream = fdopendir(fd);
-    if (!stream) {
-        bool is_file = errno == ENOTDIR || fail_to_list(folder);
-        close(fd);
-        return is_file;
-    }
-    bool ok = true;
-    for (const struct dirent *file; ok;) {
-        errno = 0;
-        file = readdir(stream); // NOLINT(concurrency-mt-unsafe): no other thread has this stream
-        if (!file) {
-            ok = errno == 0 || fail_to_list(folder);
-            break;
-        }
-        if (strcmp(file->d_name, ".") == 0 || strcmp(file->d_name, "..") == 0) continue;
-        bool matches;
-        ok = wk_match(part.text, file->d_name, WK_FILE_PATTERN, &matches) &&
-             (!matches || add_match(found, folder, fd, file->d_name, part.is_last));
-    }
-    closedir(stream);
+bool wk_each_name(int folder, bool (*visit)(void *context, const char *name), void *context) {
+    int own = openat(folder, ".", O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    DIR *stream = own < 0 ? NULL : fdopendir(own);
+    bool ok = stream;
+    // NOLINTNEXTLINE(concurrency-mt-unsafe): no other thread has this stream
+    for (const struct dirent *file; ok && (errno = 0, file = readdir(stream));)
+        ok = wk_lists_word(". ..", file->d_name) || visit(context, file->d_name);
+    if (!stream || (ok && errno)) ok = wk_fail_errno("list");
+    if (own >= 0) (void)(stream ? closedir(stream) : close(own));
     return ok;
 }
 
-/* `folder` is empty or ends in a slash. A file that is named as the part is its only match. */
-static bool add_matches(wk_paths *found, const char *folder, pattern_part part,
-                        const wick_load_opts *opts) {
-    bool is_literal = !strpbrk(part.text, wildcards);
-    if (is_literal && !part.is_last) return add_path(found, folder, part.text, "/");
-    int fd = wk_open_path(*folder ? folder : ".", opts);
-    if (fd < 0) return wk_is_missing(errno) || fail_to_list(folder);
+/* Of one folder, for what lies between two slashes of a pattern. */
+typedef struct search {
+    wk_paths *found;
+    const char *part;
+    bool is_last;
+    const char *folder; /* is empty or ends in a slash */
+    int fd;
+} search;
+
+static bool add_match(const search *s, const char *name) {
+    /* A bare dash would be stdin. */
+    if (s->is_last)
+        return add_path(s->found, *s->folder || strcmp(name, "-") != 0 ? s->folder : "./", name,
+                        "");
     struct stat status;
-    bool exists = fstatat(fd, part.text, &status, AT_SYMLINK_NOFOLLOW) == 0;
-    if (!exists && !is_literal) return add_listed(found, folder, fd, part);
-    bool ok = !exists || add_match(found, folder, fd, part.text, part.is_last);
-    close(fd);
+    if (fstatat(s->fd, name, &status, 0) != 0 || !S_ISDIR(status.st_mode)) return true;
+    return add_path(s->found, s->folder, name, "/");
+}
+
+static bool add_if_matching(void *context, const char *name) {
+    const search *s = context;
+    bool matches;
+    return wk_match(s->part, name, WK_FILE_PATTERN, &matches) && (!matches || add_match(s, name));
+}
+
+/* A file that is named as the part is its only match. */
+static bool add_matches(search s, const wick_load_opts *opts) {
+    bool is_literal = !strpbrk(s.part, wildcards), ok;
+    if (is_literal && !s.is_last) return add_path(s.found, s.folder, s.part, "/");
+    const char *path = *s.folder ? s.folder : ".";
+    struct stat status;
+    if ((s.fd = wk_open_path(path, opts)) < 0)
+        ok = wk_is_missing(errno) || wk_fail_errno("list");
+    else if (fstatat(s.fd, s.part, &status, AT_SYMLINK_NOFOLLOW) == 0)
+        ok = add_match(&s, s.part);
+    else
+        ok = is_literal || errno == ENOTDIR || wk_each_name(s.fd, add_if_matching, &s);
+    if (s.fd >= 0) close(s.fd);
+    if (!ok && wick_error_code() == WICK_ERROR_IO) wk_error_prefix(path);
     return ok;
 }
 
@@ -97,13 +90,12 @@ static bool add_matches(wk_paths *found, const char *folder, pattern_part part,
 static bool expand(char *pattern, const wick_load_opts *opts, wk_paths *found) {
     bool ok = add_path(found, "", "", "");
     while (ok && pattern) {
-        pattern_part part = {strsep(&pattern, "/")};
-        part.is_last = !pattern;
+        const char *part = strsep(&pattern, "/");
         wk_paths folders = *found;
         *found = (wk_paths){0};
         for (int64_t i = 0; ok && i < folders.count; i++)
-            ok =
-                wk_checkpoint(i, folders.count) && add_matches(found, folders.items[i], part, opts);
+            ok = wk_checkpoint(i, folders.count) &&
+                 add_matches((search){found, part, !pattern, folders.items[i]}, opts);
         wk_paths_free(&folders);
     }
     return ok;

@@ -1,4 +1,5 @@
-/* Patterns of paths, expanded through the caller's way of opening files. */
+/* The names in a folder, and patterns of paths, expanded through the caller's way of opening files.
+ */
 #pragma once
 
 #include <wick/io.h>
@@ -10,6 +11,9 @@ typedef struct wk_paths {
 } wk_paths;
 
 void wk_paths_free(wk_paths *paths);
+
+/* Visits all but "." and "..", until that fails. */
+bool wk_each_name(int folder, bool (*visit)(void *context, const char *name), void *context);
 
 /* Fills `found` with the paths that PATTERN or PATTERN:NAME matches, in natural order, and points
  * `*name` at NAME if there is one. A word with no wildcard stands for itself, whether or not there

@@ -132,27 +132,11 @@ static bool add_changed(const renaming *r, int64_t index, const char *name, chan
     return wk_archive_add_copy(r->result, wk_span_of(name), &entry);
 }
 
-static bool has(const wick_archive *archive, const char *name) {
-    return wk_archive_lookup(archive, wk_span_of(name)) >= 0;
-}
-
 static bool is_tied(const wick_archive *archive, int64_t index) {
     bool found = archive->entries.items[index]->about.tied_to >= 0;
     for (int64_t i = index; !found && i < archive->entries.count; i++)
         found = archive->entries.items[i]->about.tied_to == index;
     return found;
-}
-
-/* What could not be read still fails a gate. */
-static bool copy_skipped(const renaming *r) {
-    const wk_entries *skipped = &r->original->skipped;
-    for (int64_t i = 0; i < skipped->count; i++) {
-        const wk_entry *entry = skipped->items[i];
-        if (entry->is_unread_tensor &&
-            !wk_archive_skip_tensor(r->result, wk_span_of(entry->about.name), entry->skipped_for))
-            return false;
-    }
-    return true;
 }
 
 /* Either file may leave out an output layer that is the embedding. */
@@ -161,18 +145,18 @@ static bool add_all(const renaming *r) {
         const wick_entry *about = &r->original->entries.items[i]->about;
         wk_phrase name;
         const rule *found = r->architecture ? rename_as(r->architecture, about->name, &name) : NULL;
-        if (found &&
-            (found->change == DROPPED || (strcmp(name.chars, "output.weight") == 0 &&
-                                          is_tied(r->original, i) && !has(r->gguf, name.chars))))
+        if (found && (found->change == DROPPED ||
+                      (strcmp(name.chars, "output.weight") == 0 && is_tied(r->original, i) &&
+                       !wk_entry_named(r->gguf, name.chars))))
             continue;
         if (!add_changed(r, i, found ? name.chars : about->name, found ? found->change : SAME))
             return false;
     }
-    int64_t words = wk_archive_lookup(r->result, wk_span_of("token_embd.weight"));
-    return !r->architecture || words < 0 || has(r->original, "token_embd.weight") ||
-           has(r->result, "output.weight") || !has(r->gguf, "output.weight") ||
-           wk_archive_add_copy(r->result, wk_span_of("output.weight"),
-                               r->result->entries.items[words]);
+    const wk_entry *words = wk_entry_named(r->result, "token_embd.weight");
+    return !r->architecture || !words || wk_entry_named(r->original, "token_embd.weight") ||
+           wk_entry_named(r->result, "output.weight") ||
+           !wk_entry_named(r->gguf, "output.weight") ||
+           wk_archive_add_copy(r->result, wk_span_of("output.weight"), words);
 }
 
 bool wick_archive_is_gguf(const wick_archive *archive) {
@@ -188,7 +172,6 @@ wick_archive *wick_archive_as_gguf(const wick_archive *original, const wick_arch
     if (!r.result) return NULL;
     r.result->own = wk_calloc((size_t)original->entries.count + 1, sizeof(interleaving));
     r.result->free_own = free;
-    if (r.result->own && copy_skipped(&r) && add_all(&r)) return r.result;
-    wick_archive_free(r.result);
-    return NULL;
+    return wk_keep_archive_if(
+        r.result, r.result->own && wk_copy_unread_tensors(r.result, original) && add_all(&r));
 }

@@ -82,8 +82,6 @@ typedef struct links {
 } links;
 
 typedef struct listing {
-    wick_archive *archive;
-    wk_source source;
     wk_dataset dataset;
     links *links;       /* for each variable */
     wk_map numbers;     /* of the variables, from 1, by address */
@@ -106,13 +104,14 @@ static wk_chunked *plain_array(const listing *self, wk_span name, const wk_sourc
     wk_stored_array array = {told->type, told->big_endian, .ndim = told->ndim,
                              .offset = told->offset};
     memcpy(array.size, told->size, sizeof array.size);
-    return wk_plain_array(self->archive, name, file, &array);
+    return wk_plain_array(self->dataset.archive, name, file, &array);
 }
 
 static wk_chunked *array_as_told(const listing *self, wk_span name) {
-    if (self->told.layout == WK_HDF5_CONTIGUOUS) return plain_array(self, name, &self->source);
-    hdf5_array *made =
-        wk_chunked_new(sizeof *made, &hdf5_class, &self->source, self->archive->path, name);
+    if (self->told.layout == WK_HDF5_CONTIGUOUS)
+        return plain_array(self, name, &self->dataset.file);
+    hdf5_array *made = wk_chunked_new(sizeof *made, &hdf5_class, &self->dataset.file,
+                                      self->dataset.archive->path, name);
     if (made && lay_out(made, &self->told)) return &made->array;
     wk_chunked_release((wk_chunked *)made);
     return NULL;
@@ -174,8 +173,8 @@ static bool describe(listing *self, const wk_hdf5_message *message, const char *
     found->array = NULL;
     if (own->is_only_a_dim) return true;
     if (message->kind == WK_HDF5_LEFT_OUT)
-        return (message->count ? wk_archive_skip_tensor : wk_archive_skip)(self->archive, name,
-                                                                           text);
+        return (message->count ? wk_archive_skip_tensor : wk_archive_skip)(self->dataset.archive,
+                                                                           name, text);
     if (message->kind == WK_HDF5_ARRAY && payload.length == sizeof self->told)
         memcpy(&self->told, payload.data, sizeof self->told);
     if (!is_sound(&self->told)) return wk_fail(WICK_ERROR_FORMAT, CRASHED);
@@ -185,14 +184,14 @@ static bool describe(listing *self, const wk_hdf5_message *message, const char *
     found->array = message->kind == WK_HDF5_ELEMENTS
                        ? plain_array(self, name, &(wk_source){payload.data, payload.length})
                        : array_as_told(self, name);
-    return found->array || wk_archive_skip_failed(self->archive, name);
+    return found->array || wk_archive_skip_failed(self->dataset.archive, name);
 }
 
 static bool send_bytes(const listing *self, uint64_t at, uint64_t count) {
     for (uint64_t done = 0, length; done < count; done += length) {
         char bytes[16 << 10];
         length = count - done < sizeof bytes ? count - done : sizeof bytes;
-        if (!wk_source_read(&self->source, at + done, length, bytes) ||
+        if (!wk_source_read(&self->dataset.file, at + done, length, bytes) ||
             !wk_helper_send(&helper, bytes, length, CRASHED))
             return false;
     }
@@ -278,7 +277,7 @@ static bool pad_records(const listing *self) {
 }
 
 static bool ask_helper(listing *self, const wick_load_opts *opts) {
-    wk_hdf5_request request = {self->source.size};
+    wk_hdf5_request request = {self->dataset.file.size};
     if (opts->name && (strchr(opts->name, '\\') ||
                        snprintf(request.wanted, sizeof request.wanted, "%s,%s", opts->name,
                                 opts->keys ? opts->keys : "") >= (int)sizeof request.wanted))
@@ -300,16 +299,11 @@ static bool sniff_hdf5(const wk_source *source) {
 }
 
 static bool list_hdf5(wick_archive *archive, const wk_source *source, const wick_load_opts *opts) {
-    listing self = {archive};
-    if (!wk_source_keep(&self.source, source)) return false;
-    bool ok =
-        wk_finish_dataset(archive, &self.dataset,
-                          (self.dataset.globals = wk_variable_new()) && ask_helper(&self, opts));
+    listing self = {0};
+    bool ok = wk_begin_dataset(&self.dataset, archive, source) && ask_helper(&self, opts);
     free(self.links);
     free(self.numbers.slots);
-    wk_source_drop_pages(&self.source);
-    wk_source_close(&self.source);
-    return ok;
+    return wk_finish_dataset(&self.dataset, ok);
 }
 
 const wk_format wk_hdf5_format = {"h5 hdf5 nc4", sniff_hdf5, list_hdf5, .is_binary = true,

@@ -151,17 +151,18 @@ static bool measure_records(header *h, size_t file_bytes, int64_t *pitch) {
     return true;
 }
 
-static bool find_arrays(header *h, wick_archive *archive, const wk_source *source) {
+static bool find_arrays(header *h, wick_archive *archive) {
     int64_t pitch;
-    if (!measure_records(h, source->size, &pitch)) return false;
+    if (!measure_records(h, h->dataset.file.size, &pitch)) return false;
     for (int64_t i = 0; i < h->dataset.count; i++) {
         struct wk_found *found = &h->dataset.items[i];
         wk_stored_array *array = &h->arrays[i];
         wk_span name = wk_span_of(found->name);
         if (found->variable->unlimited) array->size[0] = h->records, array->pitch = pitch;
-        if (!(array->type ? (found->array = wk_plain_array(archive, name, source, array)) ||
-                                wk_archive_skip_failed(archive, name)
-                          : wk_archive_skip(archive, name, "text")))
+        if (!(array->type
+                  ? (found->array = wk_plain_array(archive, name, &h->dataset.file, array)) ||
+                        wk_archive_skip_failed(archive, name)
+                  : wk_archive_skip(archive, name, "text")))
             return false;
     }
     return true;
@@ -178,30 +179,26 @@ static bool take_header(header *h) {
     if (!take(h, 1, h->count_bytes, &records)) return false;
     h->records = (int64_t)wk_big_endian(records, h->count_bytes);
     if (h->count_bytes == 4 && h->records == UINT32_MAX) h->records = -1;
-    if (!take_dims(h) || !(h->dataset.globals = wk_variable_new()) ||
-        !take_attributes(h, h->dataset.globals) || !take_list(h, WK_NC_VARIABLES, &count))
+    if (!take_dims(h) || !take_attributes(h, h->dataset.globals) ||
+        !take_list(h, WK_NC_VARIABLES, &count))
         return false;
     while (count-- > 0)
         if (!take_variable(h)) return false;
     return true;
 }
 
-static bool list_netcdf(wick_archive *archive, const wk_source *given, const wick_load_opts *opts) {
+static bool list_netcdf(wick_archive *archive, const wk_source *source,
+                        const wick_load_opts *opts) {
     (void)opts;
-    if (!sniff_netcdf(given))
+    if (!sniff_netcdf(source))
         return wk_fail(WICK_ERROR_FORMAT, "not a NetCDF file: it starts with neither CDF nor HDF");
-    wk_source source;
-    if (!wk_source_keep(&source, given)) return false;
-    header h = {{source.data, source.data + 4, source.data + source.size},
-                source.data[3],
-                source.data[3] == 5 ? 8 : 4};
-    bool ok = wk_finish_dataset(archive, &h.dataset,
-                                take_header(&h) && find_arrays(&h, archive, &source));
+    header h = {{source->data, source->data + 4, source->data + source->size}, source->data[3]};
+    h.count_bytes = h.version == 5 ? 8 : 4;
+    bool ok = wk_begin_dataset(&h.dataset, archive, source) && take_header(&h) &&
+              find_arrays(&h, archive);
     free(h.dims);
     free(h.arrays);
-    wk_source_drop_pages(&source);
-    wk_source_close(&source);
-    return ok;
+    return wk_finish_dataset(&h.dataset, ok);
 }
 
 const wk_format wk_netcdf_format = {"nc",

@@ -109,7 +109,7 @@ static bool make_header(const wk_export *export, int64_t index, wk_npy_start *st
 static bool check_entry(const wk_export *export, int64_t index) {
     const wick_entry *entry = wick_archive_entry(export->archive, index);
     wk_span name = wk_span_of(entry->name);
-    if (!name.length && wk_archive_lookup(export->archive, wk_span_of(LONE_NAME)) >= 0)
+    if (!name.length && wk_entry_named(export->archive, LONE_NAME))
         return wk_fail(WICK_ERROR_ARGUMENT, "a tensor with no name would be a second " LONE_NAME);
     wk_npy_start start;
     bool ok = strcmp(entry->name, entry->label) == 0

@@ -6,6 +6,7 @@
 #include "base/memory.h"
 #include "io/export.h"
 #include "io/file/atomic.h"
+#include "io/file/glob.h"
 #include "io/formats/safetensors/safetensors.h"
 #include "io/report.h"
 #include "plan/team.h"
@@ -117,27 +118,18 @@ static bool publish(const saving *s, int shard) {
 }
 
 /* The shards of another count, and all that are staged, by this save or by one that was killed. */
-static bool remove_others(const saving *s) {
-    int own = openat(s->folder, ".", O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    DIR *folder = own < 0 ? NULL : fdopendir(own);
-    bool ok = folder;
-    if (!ok) wk_fail_errno("list");
-    wk_phrase ours = wk_phrase_of("model-" DIGITS "-of-%05d.safetensors", s->count);
-    // NOLINTNEXTLINE(concurrency-mt-unsafe): no other thread has this stream
-    for (const struct dirent *file; ok && (file = readdir(folder));) {
-        bool is_shard = fnmatch("model-" DIGITS "-of-" DIGITS ".safetensors", file->d_name, 0) == 0;
-        if ((is_shard && (s->count == 1 || fnmatch(ours.chars, file->d_name, 0) != 0)) ||
-            strncmp(file->d_name, STAGED, strlen(STAGED)) == 0)
-            ok = remove_file(s, file->d_name);
-    }
-    if (folder) closedir(folder);
-    if (!folder && own >= 0) close(own);
-    return ok;
+static bool remove_other(void *context, const char *name) {
+    const saving *s = context;
+    wk_phrase ours = wk_phrase_of("-of-%05d.safetensors", s->count);
+    bool is_other = fnmatch("model-" DIGITS "-of-" DIGITS ".safetensors", name, 0) == 0
+                        ? s->count == 1 || !wk_ends_with(wk_span_of(name), ours.chars)
+                        : strncmp(name, STAGED, strlen(STAGED)) == 0;
+    return !is_other || remove_file(s, name);
 }
 
 /* A lone file comes before an index for those who read the folder. */
 static bool write_model(saving *s) {
-    if (s->count == 1) return write_shard(s, 0, LONE) && remove_file(s, INDEX) && remove_others(s);
+    if (s->count == 1) return write_shard(s, 0, LONE) && remove_file(s, INDEX);
     while (s->staged < s->count && write_shard(s, s->staged, name_of(s, s->staged, true).chars))
         s->staged++;
     if (s->staged < s->count || !write_index(s, true)) {
@@ -146,7 +138,7 @@ static bool write_model(saving *s) {
     }
     bool ok = remove_file(s, LONE);
     for (int shard = 0; ok && shard < s->count; shard++) ok = publish(s, shard);
-    return ok && write_index(s, false) && remove_others(s);
+    return ok && write_index(s, false);
 }
 
 bool wk_save_folder(const wick_archive *archive, const char *path, const wick_save_opts *opts) {
@@ -172,7 +164,7 @@ bool wk_save_folder(const wick_archive *archive, const char *path, const wick_sa
         (void)fchmod(s.folder, ACCESSPERMS & ~mask);
     s.opts.directory = WICK_INT(s.folder);
     s.opts.shard = NULL;
-    ok = ok && write_model(&s);
+    ok = ok && write_model(&s) && wk_each_name(s.folder, remove_other, &s);
     if (s.folder >= 0) close(s.folder);
     if (!ok && is_new) (void)unlinkat(parent, path, AT_REMOVEDIR);
     free(s.shard_of);

@@ -49,13 +49,11 @@ static const char *name_of(const gathering *model, const wick_archive *shard) {
 }
 
 static bool list_shard(wick_archive *shard, const wick_load_opts *opts) {
-    int fd = wk_open_path(shard->path, opts);
-    if (fd < 0) return wk_fail_errno("open");
     wick_load_opts inner = *opts;
     inner.open = open_nothing;
-    bool ok = wk_list_file(shard, fd, &inner);
-    close(fd);
-    return ok;
+    wk_source source;
+    return wk_open_source(&source, shard->path, opts) &&
+           wk_list_source(shard, &source, NULL, &inner);
 }
 
 static bool take_over_notes(gathering *model, wick_archive *shard) {
@@ -97,10 +95,6 @@ static wick_archive *shard_named(gathering *model, wk_span name) {
                         wick_error_message());
 }
 
-static bool add_entry(wick_archive *archive, const wk_entry *entry) {
-    return wk_archive_add_copy(archive, wk_span_of(entry->about.name), entry);
-}
-
 static bool take_entry(gathering *model, wk_span name, wk_span file) {
     const wick_archive *shard = shard_named(model, file);
     if (!shard) return false;
@@ -109,7 +103,7 @@ static bool take_entry(gathering *model, wk_span name, wk_span file) {
         return wk_map_find(&model->skipped, name.data, name.length) ||
                wk_fail(WICK_ERROR_FORMAT, "shard %s lacks '%s', which the index puts there",
                        wk_quote(file).chars, wk_quote(name).chars);
-    return add_entry(model->archive, shard->entries.items[index]);
+    return wk_archive_add_copy(model->archive, name, shard->entries.items[index]);
 }
 
 static bool read_weight(void *context, wk_scanner *text, wk_span name) {
@@ -154,10 +148,10 @@ static bool add_unlisted(const gathering *model, const wick_archive *shard) {
     bool ok = true;
     for (int64_t i = 0; ok && i < entries->count; i++) {
         const wk_entry *entry = entries->items[i];
-        int64_t index = wk_archive_lookup(archive, wk_span_of(entry->about.name));
-        if (index < 0)
-            ok = add_entry(archive, entry);
-        else if (!is_same_data(archive->entries.items[index], entry))
+        const wk_entry *listed = wk_entry_named(archive, entry->about.name);
+        if (!listed)
+            ok = wk_archive_add_copy(archive, wk_span_of(entry->about.name), entry);
+        else if (!is_same_data(listed, entry))
             ok = skip_copy(archive, name_of(model, shard), entry->about.name);
     }
     return ok;

@@ -131,8 +131,8 @@ static bool read_metadata(wick_archive *archive, wk_scanner *text) {
 
 static bool is_no_tie(const void *context, wk_note note) {
     const wick_archive *archive = context;
-    int64_t index = wk_archive_lookup(archive, wk_span_of(note.key));
-    int64_t twin = index < 0 ? -1 : archive->entries.items[index]->about.tied_to;
+    const wk_entry *entry = wk_entry_named(archive, note.key);
+    int64_t twin = entry ? entry->about.tied_to : -1;
     return twin < 0 || strcmp(archive->entries.items[twin]->about.name, note.value) != 0;
 }
 

@@ -131,8 +131,7 @@ static bool write_header(const wk_export *export, int64_t (*ranges)[2], wick_wri
 
 bool wk_safetensors_write(const wk_export *export, wick_write_fn *write, void *context) {
     int64_t count = export->archive->entries.count;
-    if (wk_archive_lookup(export->archive, WK_NO_NAME) >= 0 &&
-        wk_archive_lookup(export->archive, wk_span_of("tensor")) >= 0)
+    if (wk_entry_named(export->archive, "") && wk_entry_named(export->archive, "tensor"))
         return wk_fail(WICK_ERROR_ARGUMENT,
                        "a tensor with no name is saved as 'tensor', and that name is taken");
     for (int64_t i = 0; i < count; i++) {

@@ -424,9 +424,9 @@ static bool describe_new(wk_zarr_array *self, wk_variable *variable, wk_scanner 
            wk_read_zarr_attributes(variable, m[ATTRIBUTES], array->ndim, array->type);
 }
 
-bool wk_describe_zarr_array(wk_zarr_array *self, wk_variable *variable, wk_span document,
+bool wk_describe_zarr_array(wk_zarr_array *self, wk_variable *variable, wk_scanner document,
                             int version) {
     self->array.ndim = -1;
     for (int d = 0; d < WICK_MAX_DIMS; d++) self->in_shard[d] = 1;
-    return (version == 2 ? describe_old : describe_new)(self, variable, wk_scanner_of(document));
+    return (version == 2 ? describe_old : describe_new)(self, variable, document);
 }

@@ -14,19 +14,13 @@
 
 enum { DEEPEST = 32, LARGEST_DOCUMENT = 100000000 };
 
-typedef struct listing {
-    wick_archive *archive;
-    wk_source store;
-    wk_dataset dataset;
-} listing;
-
 typedef struct document {
     char *text; /* NULL if there is no such file */
     struct stat status;
 } document;
 
 static wk_scanner scanner_of(document own) {
-    return own.text ? wk_scanner_of((wk_span){own.text, (size_t)own.status.st_size})
+    return own.text ? (wk_scanner){own.text, own.text, own.text + own.status.st_size}
                     : (wk_scanner){0};
 }
 
@@ -67,17 +61,16 @@ static void settle_old_fill(wk_variable *variable) {
             (size_t)--variable->attribute_count * sizeof(wk_attribute *));
 }
 
-static bool add_array(listing *self, int folder, wk_span name, document own, int version) {
-    struct wk_found *found = wk_add_found(&self->dataset, name);
-    wk_zarr_array *made = found ? wk_chunked_new(sizeof *made, &wk_zarr_class, &self->store,
-                                                 self->archive->path, name)
-                                : NULL;
+static bool add_array(wk_dataset *self, int folder, wk_span name, document own, int version) {
+    struct wk_found *found = wk_add_found(self, name);
+    wk_zarr_array *made =
+        found ? wk_chunked_new(sizeof *made, &wk_zarr_class, &self->file, self->archive->path, name)
+              : NULL;
     if (!made) return false;
     made->document = version == 2 ? ".zarray" : "zarr.json";
     made->described = own.status;
     if ((made->folder = wk_new_string("%s%s", found->name, name.length ? "/" : "")) &&
-        wk_describe_zarr_array(made, found->variable,
-                               (wk_span){own.text, (size_t)own.status.st_size}, version) &&
+        wk_describe_zarr_array(made, found->variable, scanner_of(own), version) &&
         (version == 3 || read_old_attributes(folder, found->variable, &made->array))) {
         if (version == 2) settle_old_fill(found->variable);
         return (found->array = &made->array);
@@ -88,9 +81,10 @@ static bool add_array(listing *self, int folder, wk_span name, document own, int
                                                   : wk_archive_skip_failed(self->archive, name));
 }
 
-static bool list_node(listing *self, int folder, const char *name, int depth);
+static bool list_node(wk_dataset *self, int folder, const char *name, int depth);
 
-static bool list_child(listing *self, int folder, const char *group, const char *own, int depth) {
+static bool list_child(wk_dataset *self, int folder, const char *group, const char *own,
+                       int depth) {
     int child = openat(folder, own, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     if (child < 0) return errno == ENOTDIR || errno == ENOENT || wk_fail_errno("open");
     struct stat status;
@@ -109,7 +103,7 @@ static bool list_child(listing *self, int folder, const char *group, const char 
 
 static int is_visible(const struct dirent *file) { return file->d_name[0] != '.'; }
 
-static bool list_children(listing *self, int folder, const char *group, int depth) {
+static bool list_children(wk_dataset *self, int folder, const char *group, int depth) {
     struct dirent **files;
     int count = scandirat(folder, ".", &files, is_visible, versionsort);
     if (count < 0) return wk_fail_errno("list");
@@ -121,7 +115,7 @@ static bool list_children(listing *self, int folder, const char *group, int dept
     return ok;
 }
 
-static bool list_node(listing *self, int folder, const char *name, int depth) {
+static bool list_node(wk_dataset *self, int folder, const char *name, int depth) {
     if (depth > DEEPEST || strlen(name) > WK_MAX_NAME_BYTES)
         return wk_fail(WICK_ERROR_OVERFLOW,
                        "its groups are more than %d deep, or their names too long", DEEPEST);
@@ -137,9 +131,8 @@ static bool list_node(listing *self, int folder, const char *name, int depth) {
     } else if (own.text && !wk_is_string(m[0], "group")) {
         ok = add_array(self, folder, wk_span_of(name), own, version);
     } else {
-        wk_variable *globals = self->dataset.globals;
-        ok = (*name || (version == 3 ? wk_read_zarr_attributes(globals, m[1], 0, 0)
-                                     : read_old_attributes(folder, globals, NULL))) &&
+        ok = (*name || (version == 3 ? wk_read_zarr_attributes(self->globals, m[1], 0, 0)
+                                     : read_old_attributes(folder, self->globals, NULL))) &&
              list_children(self, folder, name, depth);
     }
     free(own.text);
@@ -156,17 +149,16 @@ bool wk_list_zarr(wick_archive *archive, int fd) {
     if (!store) return false;
     clock_gettime(CLOCK_REALTIME, &store->opened);
     store->folder = fcntl(fd, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
-    listing self = {archive, {(const char *)store}};
+    wk_source file = {(const char *)store};
     if ((store->folder < 0 && !wk_fail_errno("open")) ||
-        !(self.store.storage = wk_storage_wrap(store, sizeof *store, true, close_store, store))) {
+        !(file.storage = wk_storage_wrap(store, sizeof *store, true, close_store, store))) {
         close_store(store);
         return false;
     }
-    bool ok = wk_finish_dataset(archive, &self.dataset,
-                                (self.dataset.globals = wk_variable_new()) &&
-                                    list_node(&self, fd, "", 0));
-    wk_source_close(&self.store);
-    return ok;
+    wk_dataset self;
+    bool ok = wk_begin_dataset(&self, archive, &file) && list_node(&self, fd, "", 0);
+    wk_source_close(&file);
+    return wk_finish_dataset(&self, ok);
 }
 
 const wk_format wk_zarr_format = {"zarr", .is_gridded = true, .has_metadata = true};

@@ -30,7 +30,7 @@ typedef struct wk_zarr_array {
 extern const wk_chunked_class wk_zarr_class;
 
 /* Reads .zarray or zarr.json into a new array. The second also has the attributes. */
-bool wk_describe_zarr_array(wk_zarr_array *self, wk_variable *variable, wk_span document,
+bool wk_describe_zarr_array(wk_zarr_array *self, wk_variable *variable, wk_scanner document,
                             int version);
 bool wk_read_zarr_attributes(wk_variable *variable, wk_scanner object, int ndim, wick_dtype type);
 

@@ -68,14 +68,6 @@ static wick_tensor *cast(wick_tensor *tensor, wick_dtype dtype, const char *labe
     return wk_keep_if(result, ok);
 }
 
-static bool write_piece(wick_tensor *piece, wick_dtype type, wick_write_fn *write, void *context) {
-    if (wk_count(piece) == 0) return true;
-    wk_sink sink;
-    if (!wk_sink_open(&sink, &piece, 1, write, context)) return false;
-    wk_put_elements(&sink, piece, type);
-    return wk_sink_close(&sink);
-}
-
 /* From a file, integers of the same size carry the bits with no decoding. */
 static void take_as_bits(wk_entry *entry) {
     static const wick_dtype of_size[] = {
@@ -96,7 +88,7 @@ bool wk_export_elements(const wk_export *export, int64_t index, wick_dtype type,
     /* Whole, so that ranks can each write their own shards. */
     if ((entry.tensor || entry.make) && !is_cast) {
         wick_tensor *whole = wick_archive_load(export->archive, index);
-        bool written = whole && write_piece(whole, type, write, context);
+        bool written = whole && wk_write_elements(whole, type, write, context);
         wick_release(whole);
         return written;
     }
@@ -112,7 +104,7 @@ bool wk_export_elements(const wk_export *export, int64_t index, wick_dtype type,
         wick_tensor *piece = cast(wick_reader_next(reader, count), dtype, label);
         ok = piece &&
              (is_cast && type != dtype ? wk_write_quantised(piece, type, label, write, context)
-                                       : write_piece(piece, type, write, context));
+                                       : wk_write_elements(piece, type, write, context));
         if (piece) count = wk_count(piece);
         wick_release(piece);
     }

@@ -103,13 +103,12 @@ static bool write_plain(const wick_archive *archive, const plan *how, wick_write
 
 static bool write_archive(const wick_archive *archive, const plan *how, wick_write_fn *write,
                           void *context) {
-    wk_gzip *gzip = how->gzip ? wk_gzip_new(write, context) : NULL;
+    wk_gzip *gzip = how->gzip ? wk_gzip_open(write, context) : NULL;
     if (how->gzip && !gzip) return false;
     wk_hold_windows(); /* a format may take a tensor in pieces */
-    bool ok = gzip ? write_plain(archive, how, wk_gzip_write, gzip) && wk_gzip_finish(gzip)
+    bool ok = gzip ? wk_gzip_close(gzip, write_plain(archive, how, wk_gzip_write, gzip))
                    : write_plain(archive, how, write, context);
     wk_drop_windows();
-    if (gzip) wk_gzip_free(gzip);
     return ok;
 }
 

@@ -2,6 +2,7 @@
 #include "io/file/mapping.h"
 
 #include "base/common.h"
+#include "base/lock.h"
 #include "base/memory.h"
 #include "base/pages.h"
 #include "base/system.h"
@@ -13,7 +14,6 @@
 #include <fcntl.h>
 #include <inttypes.h>
 #include <limits.h>
-#include <pthread.h>
 #include <signal.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
@@ -48,9 +48,9 @@ typedef struct shelf {
 } shelf;
 
 static _Atomic(shelf *) newest_shelf;
-static pthread_mutex_t slots_lock = PTHREAD_MUTEX_INITIALIZER;
 static mapping *free_slots;
 static int64_t slots_in_use;
+WK_LOCK(slots)
 
 static bool check_room(int64_t limit, int64_t spare, const char *setting) {
     return slots_in_use < limit - wk_min(limit / 2, spare) ||
@@ -78,23 +78,23 @@ static bool add_shelf(void) {
 }
 
 static mapping *claim_slot(void) {
-    pthread_mutex_lock(&slots_lock);
+    lock_slots();
     mapping *map = check_limits() && (free_slots || add_shelf()) ? free_slots : NULL;
     if (map) {
         free_slots = map->next_free;
         slots_in_use++;
     }
-    pthread_mutex_unlock(&slots_lock);
+    unlock_slots();
     return map;
 }
 
 static void release_slot(mapping *map) {
     if (map->fd >= 0) close(map->fd);
-    pthread_mutex_lock(&slots_lock);
+    lock_slots();
     map->next_free = free_slots;
     free_slots = map;
     slots_in_use--;
-    pthread_mutex_unlock(&slots_lock);
+    unlock_slots();
 }
 
 static bool same_time(struct timespec a, struct timespec b) {
@@ -263,15 +263,14 @@ static void on_bus_error(int number, siginfo_t *info, void *machine_state) {
 }
 
 wick_status wick_guard_mapped_files(void) {
-    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
     static bool installed;
     struct sigaction action = {.sa_sigaction = on_bus_error, .sa_flags = SA_SIGINFO | SA_ONSTACK};
     sigemptyset(&action.sa_mask);
 
-    pthread_mutex_lock(&lock);
+    lock_slots();
     bool ok = installed || sigaction(SIGBUS, &action, &earlier_action) == 0 ||
               wk_fail_errno("handle SIGBUS");
     installed = ok;
-    pthread_mutex_unlock(&lock);
+    unlock_slots();
     return wk_status(ok);
 }

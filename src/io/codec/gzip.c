@@ -52,7 +52,7 @@ struct wk_gzip {
     void *context;
 };
 
-wk_gzip *wk_gzip_new(wick_write_fn *write, void *context) {
+wk_gzip *wk_gzip_open(wick_write_fn *write, void *context) {
     enum { DEFAULT_MEMORY_LEVEL = 8 };
     wk_gzip *gzip = wk_malloc(sizeof *gzip);
     if (!gzip) return NULL;
@@ -84,9 +84,9 @@ bool wk_gzip_write(void *gzip, const void *bytes, size_t count) {
     return deflate_pending(gzip, Z_NO_FLUSH);
 }
 
-bool wk_gzip_finish(wk_gzip *gzip) { return deflate_pending(gzip, Z_FINISH); }
-
-void wk_gzip_free(wk_gzip *gzip) {
+bool wk_gzip_close(wk_gzip *gzip, bool complete) {
+    complete = complete && deflate_pending(gzip, Z_FINISH);
     deflateEnd(&gzip->stream);
     free(gzip);
+    return complete;
 }

@@ -16,7 +16,8 @@ size_t wk_gzip_declared_size(const wk_source *source);
 /* Compresses what wk_gzip_write is given and passes it on. */
 typedef struct wk_gzip wk_gzip;
 
-wk_gzip *wk_gzip_new(wick_write_fn *write, void *context);
+wk_gzip *wk_gzip_open(wick_write_fn *write, void *context);
 bool wk_gzip_write(void *gzip, const void *bytes, size_t count); /* below 4 GiB at a time */
-bool wk_gzip_finish(wk_gzip *gzip);
-void wk_gzip_free(wk_gzip *gzip);
+
+/* Writes the end if the rest is `complete`, and frees. Gives whether all was written. */
+bool wk_gzip_close(wk_gzip *gzip, bool complete);

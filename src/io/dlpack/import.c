@@ -5,6 +5,7 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <wick/ops.h>
 
 /* The producer's elements, checked. */
 typedef struct foreign {
@@ -59,39 +60,20 @@ static bool read_foreign(foreign *source, const wk_dl_tensor *theirs) {
     return read_strides(source, theirs->strides);
 }
 
-/* Bools are read as uint8, so that a copy makes them 0 or 1. */
-static void add_operand(wick_iter *it, const foreign *source) {
-    wick_dtype dtype = source->dense.dtype;
-    int64_t step[WICK_MAX_DIMS];
-    for (int d = 0; d < source->dense.ndim; d++) step[d] = source->stride[d] * wk_itemsize(dtype);
-    wk_iter_add_strided(it, source->data, dtype == WICK_BOOL8 ? WICK_UINT8 : dtype, step);
-}
-
-static void note_odd_bools(const void *found, char *const *data, int64_t count) {
-    enum { LANES = 64 }; /* a loop of a fixed length is vectorised at -O2 */
-    const uint8_t *bytes = (const uint8_t *)data[0];
-    uint8_t lanes[LANES] = {0}, all = 0;
-    int64_t i = 0;
-    for (; i + LANES <= count; i += LANES) {
-        for (int k = 0; k < LANES; k++) lanes[k] |= bytes[i + k];
-    }
-    for (int k = 0; k < LANES; k++) all |= lanes[k];
-    for (; i < count; i++) all |= bytes[i];
-    if (all > 1) atomic_store(*(atomic_bool *const *)found, true);
-}
-
 /* Kernels count on 0 and 1, but any byte but 0 is true to NumPy, and Pillow's masks hold 255. */
-static bool find_odd_bools(const foreign *source, atomic_bool *found) {
-    wk_layout distinct = source->dense;
-    for (int d = 0; d < distinct.ndim; d++) {
-        if (source->stride[d] == 0) distinct.size[d] = sym_of(1);
-    }
-    wick_iter it;
-    wk_iter_init(&it, &distinct);
-    it.output_count = 0;
-    add_operand(&it, source);
-    wk_iter_arrange(&it);
-    return wk_iter_tiles(&it, note_odd_bools, &found);
+static bool find_largest_byte(const foreign *source, int64_t *largest) {
+    int ndim = source->dense.ndim;
+    int64_t size[WICK_MAX_DIMS];
+    for (int d = 0; d < ndim; d++)
+        size[d] = source->stride[d] ? sym_value(source->dense.size[d]) : 1;
+    wick_tensor *bytes =
+        wick_wrap(source->data, WICK_UINT8, WICK_INT_ARRAY(size, ndim),
+                  WICK_OPTS(wick_wrap_opts, .strides = WICK_INT_ARRAY(source->stride, ndim)));
+    wick_tensor *most = wick_amax(bytes, NULL);
+    bool ok = wick_item_int(most, largest) == WICK_OK;
+    wick_release(most);
+    wick_release(bytes);
+    return ok;
 }
 
 /* Sets why a tensor cannot view the memory, or NULL. */
@@ -102,19 +84,23 @@ static bool find_obstacle(const foreign *source, const char **obstacle) {
         if (source->stride[d] < 0) *obstacle = "a stride is negative";
     }
     if (*obstacle || dtype != WICK_BOOL8 || !source->data) return true;
-    atomic_bool found = false;
-    if (!find_odd_bools(source, &found)) return false;
-    if (found) *obstacle = "a bool is neither 0 nor 1";
+    int64_t largest;
+    if (!find_largest_byte(source, &largest)) return false;
+    if (largest > 1) *obstacle = "a bool is neither 0 nor 1";
     return true;
 }
 
+/* Bools are read as uint8, so that the copy makes them 0 or 1. */
 static wick_tensor *copy_of(const foreign *source) {
     wick_tensor *copy = wk_tensor_new(&source->dense);
     if (!copy || !source->data) return copy;
+    wick_dtype dtype = source->dense.dtype;
+    int64_t step[WICK_MAX_DIMS];
+    for (int d = 0; d < source->dense.ndim; d++) step[d] = source->stride[d] * wk_itemsize(dtype);
     wick_iter it;
     wk_iter_init(&it, &copy->layout);
     wk_iter_add(&it, copy);
-    add_operand(&it, source);
+    wk_iter_add_strided(&it, source->data, dtype == WICK_BOOL8 ? WICK_UINT8 : dtype, step);
     return wk_keep_if(copy, wk_iter_copy(&it));
 }
 

@@ -67,10 +67,7 @@ static bool put_piece(wk_pass *pass, wick_tensor *const *windows, wk_range rows,
     (void)state;
     placing *self = (placing *)pass;
     self->offset = self->file->size + rows.begin * self->row_bytes;
-    wk_sink part;
-    if (!wk_sink_open(&part, windows, 1, write_in_place, self)) return false;
-    wk_put_elements(&part, *windows, wk_dtype(*windows));
-    bool ok = wk_sink_close(&part);
+    bool ok = wk_write_elements(*windows, wk_dtype(*windows), write_in_place, self);
     errno = self->file->write_errno;
     return errno ? wk_fail_errno("write") : ok;
 }
@@ -119,4 +116,11 @@ void wk_put_elements(wk_sink *sink, const wick_tensor *tensor, wick_dtype type) 
     sink->failed = !tensor;
     if (tensor && !put_as_team(sink, tensor)) put_slabs(sink, tensor);
     wick_release(encoded);
+}
+
+bool wk_write_elements(wick_tensor *tensor, wick_dtype type, wick_write_fn *write, void *context) {
+    wk_sink sink;
+    if (!wk_sink_open(&sink, &tensor, 1, write, context)) return false;
+    wk_put_elements(&sink, tensor, type);
+    return wk_sink_close(&sink);
 }

@@ -2,6 +2,7 @@
  * after it, so a writer checks once a loop and not once a call. */
 #pragma once
 
+#include "base/error.h"
 #include "tensor/tensor.h"
 
 #include <wick/io.h>
@@ -57,9 +58,15 @@ static inline void wk_put_string(wk_sink *sink, const char *text) {
     wk_put_bytes(sink, text, strlen(text));
 }
 
+/* As much as a wk_phrase holds. */
+#define wk_put_format(sink, ...) wk_put_string(sink, wk_phrase_of(__VA_ARGS__).chars)
+
 static inline void wk_put_little_endian(wk_sink *sink, uint64_t number, int64_t bytes) {
     for (int i = 0; i < bytes; i++) wk_put_char(sink, (char)(number >> 8 * i));
 }
 
 /* The elements' bytes in row-major order, as `type`: the tensor's dtype, or any that is stored. */
 void wk_put_elements(wk_sink *sink, const wick_tensor *tensor, wick_dtype type);
+
+/* The same through a sink of its own. */
+bool wk_write_elements(wick_tensor *tensor, wick_dtype type, wick_write_fn *write, void *context);

@@ -36,44 +36,26 @@ bool wk_load_hdf5(void) { return load_h5(); }
 enum { PATIENCE_SECONDS = 20, PLACES_AT_ONCE = 1024, FEW_CHUNKS = 1024 };
 
 static struct {
-    int socket;
+    FILE *socket; /* only writing goes through its buffer */
     wk_hdf5_request request;
-    char unsent[64 << 10];
-    size_t unsent_bytes;
     wk_hdf5_place *probed; /* while this is set, a chunk's place is noted and it is not read */
     bool is_open;
 } helper;
 
 /* ---- The socket ---- */
 
-static void flush(void) {
-    if (send(helper.socket, helper.unsent, helper.unsent_bytes, MSG_NOSIGNAL) !=
-        (ssize_t)helper.unsent_bytes)
-        _exit(1);
-    helper.unsent_bytes = 0;
-}
-
-static void put(const void *bytes, size_t count) {
-    for (size_t at = 0, length; at < count; at += length) {
-        if (helper.unsent_bytes == sizeof helper.unsent) flush();
-        length = (size_t)wk_min((int64_t)(count - at),
-                                (int64_t)(sizeof helper.unsent - helper.unsent_bytes));
-        memcpy(helper.unsent + helper.unsent_bytes, (const char *)bytes + at, length);
-        helper.unsent_bytes += length;
-    }
-}
-
 static void tell(wk_hdf5_message message, const char *name, const void *payload, size_t bytes) {
     message.name_bytes = strlen(name);
     message.payload_bytes = bytes;
-    put(&message, sizeof message);
-    put(name, message.name_bytes);
-    put(payload, bytes);
+    if (fwrite(&message, sizeof message, 1, helper.socket) != 1 || fputs(name, helper.socket) < 0 ||
+        (bytes && fwrite(payload, bytes, 1, helper.socket) != 1))
+        _exit(1);
 }
 
 static void await(void *into, size_t bytes) {
-    if (helper.unsent_bytes) flush();
-    if (bytes && recv(helper.socket, into, bytes, MSG_WAITALL) != (ssize_t)bytes) _exit(0);
+    if (fflush(helper.socket) != 0 ||
+        (bytes && recv(fileno(helper.socket), into, bytes, MSG_WAITALL) != (ssize_t)bytes))
+        _exit(0);
 }
 
 static void ask_for(uint64_t at, uint64_t bytes, void *into) {
@@ -411,7 +393,10 @@ void wk_serve_hdf5(int socket) {
         .read = read_file,
         .write = write_nothing,
         .fl_map = H5FD_FLMAP_DICHOTOMY};
-    helper.socket = socket;
+    static char unsent[64 << 10];
+    if (!(helper.socket = fdopen(socket, "w")) ||
+        setvbuf(helper.socket, unsent, _IOFBF, sizeof unsent))
+        return;
     h5.H5open();
     h5.H5Eset_auto2(H5E_DEFAULT, NULL, NULL);
     h5.H5PLset_loading_state(0);
@@ -429,7 +414,7 @@ void wk_serve_hdf5(int socket) {
              : id < 0  ? "it is cut short or damaged, or too new for this libhdf5"
                        : "its list of arrays is damaged",
              NULL, 0);
-        flush();
+        (void)fflush(helper.socket);
         h5.H5Fclose(id);
     }
 }

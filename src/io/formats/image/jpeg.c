@@ -17,7 +17,6 @@ static bool check(tjhandle decoder, int status) {
     return !status || wk_fail(WICK_ERROR_FORMAT, "a JPEG that cannot be read: %s", problem);
 }
 
-/* With no `elements` it reads only the header. */
 static bool read_jpeg(wk_span file, wk_picture *picture, char *elements, int64_t room) {
     if (!load_turbo()) return false;
     tjhandle decoder = turbo.tjInitDecompress();
@@ -42,21 +41,13 @@ static bool read_jpeg(wk_span file, wk_picture *picture, char *elements, int64_t
     return ok;
 }
 
-static bool read_chunk(const wk_chunked *array, wk_chunk *chunk) {
-    return wk_fetch_picture(array, chunk) &&
-           read_jpeg((wk_span){chunk->scratch, array->file.size}, &(wk_picture){0}, chunk->elements,
-                     wk_chunk_elements(array));
-}
-
 static bool sniff_jpeg(const wk_source *source) {
     return wk_source_starts(source, "\xff\xd8\xff", 3);
 }
 
 static bool list_jpeg(wick_archive *archive, const wk_source *source, const wick_load_opts *opts) {
-    static const wk_chunked_class class = {"jpeg", read_chunk};
-    wk_picture picture;
-    return read_jpeg((wk_span){source->data, source->size}, &picture, NULL, 0) &&
-           wk_add_picture(archive, source, opts, &class, picture);
+    static const wk_picture_class class = {{"jpeg", wk_read_picture}, read_jpeg};
+    return wk_add_picture(archive, source, opts, &class);
 }
 
 const wk_format wk_jpeg_format = {"jpg jpeg", sniff_jpeg, list_jpeg, .is_binary = true,

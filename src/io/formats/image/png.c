@@ -81,7 +81,6 @@ static bool try_to_decode(reading *self, wk_picture *picture, char *elements, in
     return !self->lacks_memory;
 }
 
-/* With no `elements` it reads only the header. */
 static bool read_png(wk_span bytes, wk_picture *picture, char *elements, int64_t room) {
     reading self = {bytes};
     if (!load_png()) return false;
@@ -90,21 +89,13 @@ static bool read_png(wk_span bytes, wk_picture *picture, char *elements, int64_t
     return ok;
 }
 
-static bool read_chunk(const wk_chunked *array, wk_chunk *chunk) {
-    return wk_fetch_picture(array, chunk) &&
-           read_png((wk_span){chunk->scratch, array->file.size}, &(wk_picture){0}, chunk->elements,
-                    wk_chunk_elements(array) * wk_itemsize(array->type));
-}
-
 static bool sniff_png(const wk_source *source) {
     return wk_source_starts(source, "\x89PNG\r\n\x1a\n", 8);
 }
 
 static bool list_png(wick_archive *archive, const wk_source *source, const wick_load_opts *opts) {
-    static const wk_chunked_class class = {"png", read_chunk};
-    wk_picture picture;
-    return read_png((wk_span){source->data, source->size}, &picture, NULL, 0) &&
-           wk_add_picture(archive, source, opts, &class, picture);
+    static const wk_picture_class class = {{"png", wk_read_picture}, read_png};
+    return wk_add_picture(archive, source, opts, &class);
 }
 
 const wk_format wk_png_format = {"png", sniff_png, list_png, .is_binary = true, .is_gridded = true};

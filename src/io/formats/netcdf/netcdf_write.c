@@ -49,8 +49,6 @@ static void put_list(writing *w, int tag, int64_t count) {
     put_count(w, count);
 }
 
-static bool can_write(const wk_attribute *attribute) { return code_of(attribute->type); }
-
 static void put_variable(writing *w, const wk_outgoing *item, int64_t offset) {
     const wk_variable *variable = item->variable;
     put_text(w, item->name);
@@ -60,11 +58,11 @@ static void put_variable(writing *w, const wk_outgoing *item, int64_t offset) {
                   wk_map_find(&w->ids, variable->dims[d], strlen(variable->dims[d]))->number - 1);
     int64_t count = 0;
     for (int64_t i = 0; i < variable->attribute_count; i++)
-        count += can_write(variable->attributes[i]);
+        count += code_of(variable->attributes[i]->type) != 0;
     put_list(w, WK_NC_ATTRIBUTES, count);
     for (int64_t i = 0; i < variable->attribute_count; i++) {
         const wk_attribute *attribute = variable->attributes[i];
-        if (!can_write(attribute)) continue;
+        if (!code_of(attribute->type)) continue;
         put_text(w, attribute->name);
         put_number(w, code_of(attribute->type), 4);
         put_items(w, attribute->values, attribute->count,
@@ -132,35 +130,23 @@ static bool plan(writing *w, const wk_outgoing *item) {
 }
 
 typedef struct swapping {
-    wk_sink *sink;
+    wick_write_fn *write;
+    void *context;
     int64_t size;
 } swapping;
 
 /* A sink passes on whole elements. */
 static bool write_big_endian(void *context, const void *bytes, size_t count) {
     const swapping *self = context;
+    if (self->size == 1 || WK_BIG_ENDIAN_HOST) return self->write(self->context, bytes, count);
     for (size_t at = 0, length; at < count; at += length) {
-        length = (size_t)wk_min((int64_t)(count - at), WK_SINK_CAPACITY);
-        char *to = wk_sink_reserve(self->sink, length);
-        if (self->size > 1 && !WK_BIG_ENDIAN_HOST)
-            wk_decode()->swap(to, (const char *)bytes + at, (int64_t)length / self->size,
-                              self->size);
-        else
-            memcpy(to, (const char *)bytes + at, length);
-        wk_sink_commit(self->sink, to + length);
+        alignas(WK_CACHE_LINE) char swapped[WK_SINK_CAPACITY];
+        length = (size_t)wk_min((int64_t)(count - at), sizeof swapped);
+        wk_decode()->swap(swapped, (const char *)bytes + at, (int64_t)length / self->size,
+                          self->size);
+        if (!self->write(self->context, swapped, length)) return false;
     }
-    return !self->sink->failed;
-}
-
-static bool write_elements(writing *w, wk_outgoing *item, wick_write_fn *write, void *context) {
-    wk_sink elements;
-    if (!wk_sink_open(&w->sink, NULL, 0, write, context)) return false;
-    swapping swapper = {&w->sink, wk_itemsize(item->type)};
-    bool ok = wk_sink_open(&elements, &item->tensor, 1, write_big_endian, &swapper);
-    if (ok) wk_put_elements(&elements, item->tensor, item->type);
-    w->sink.failed |= !ok || !wk_sink_close(&elements);
-    put_number(w, 0, (int)(-bytes_of(item) & 3));
-    return wk_sink_close(&w->sink);
+    return true;
 }
 
 bool wk_netcdf_write(const wk_export *export, wick_write_fn *write, void *context) {
@@ -170,8 +156,12 @@ bool wk_netcdf_write(const wk_export *export, wick_write_fn *write, void *contex
     for (int64_t i = 0; ok && i < w.set.count; i++) ok = plan(&w, &w.set.items[i]);
     ok = ok && write_header(&w, 0, wk_count_bytes, &length) &&
          write_header(&w, length, write, context);
-    for (int64_t i = 0; ok && i < w.set.count; i++)
-        ok = write_elements(&w, &w.set.items[i], write, context);
+    for (int64_t i = 0; ok && i < w.set.count; i++) {
+        const wk_outgoing *item = &w.set.items[i];
+        swapping swapper = {write, context, wk_itemsize(item->type)};
+        ok = wk_write_elements(item->tensor, item->type, write_big_endian, &swapper) &&
+             wk_write_out(write, context, "\0\0\0", (size_t)(-bytes_of(item) & 3));
+    }
     free(w.ids.slots);
     wk_free_outgoing(&w.set);
     return ok;

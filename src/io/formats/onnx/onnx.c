@@ -148,10 +148,7 @@ static bool list_model(wk_onnx_file *file) {
 
 static bool list_onnx(wick_archive *archive, const wk_source *source, const wick_load_opts *opts) {
     wk_onnx_file file = {archive, {*source}, opts};
-    wk_earlier_error earlier;
-    wk_save_error(&earlier);
     bool ok = list_model(&file);
-    if (ok) wk_restore_error(&earlier);
     for (int64_t i = 0; i < file.external_count; i++) wk_source_close(&file.externals[i]);
     free(file.externals);
     free(file.places.slots);

@@ -9,7 +9,7 @@ bool wk_take_varint(wk_span *bytes, uint64_t *number) {
     for (int shift = 0; shift < 64; shift += 7) {
         if (bytes->length == 0) return fail("cut short inside a number");
         unsigned char byte = (unsigned char)*bytes->data;
-        *bytes = (wk_span){bytes->data + 1, bytes->length - 1};
+        *bytes = wk_past(*bytes, 1);
         *number |= (uint64_t)(byte & 0x7f) << shift;
         if (byte < 0x80) return true;
     }
@@ -17,25 +17,25 @@ bool wk_take_varint(wk_span *bytes, uint64_t *number) {
 }
 
 static bool read_field(wk_span *rest, wk_field *field) {
+    enum { VARINT, FIXED64, DELIMITED, FIXED32 = 5 };
     uint64_t tag, length;
     if (!wk_take_varint(rest, &tag)) return false;
-    *field = (wk_field){tag >> 3, (wk_wire_kind)(tag & 7), *rest};
     wk_span after = *rest;
-    switch (field->number ? field->kind : 7) {
-    case WK_FIXED32: length = 4; break;
-    case WK_FIXED64: length = 8; break;
-    case WK_VARINT:
+    switch (tag >> 3 ? tag & 7 : 7) {
+    case FIXED32: length = 4; break;
+    case FIXED64: length = 8; break;
+    case VARINT:
         if (!wk_take_varint(&after, &length)) return false;
         length = rest->length - after.length;
         break;
-    case WK_DELIMITED:
+    case DELIMITED:
         if (!wk_take_varint(rest, &length)) return false;
         break;
     default: return fail("not ONNX: it has a field of no known kind");
     }
     if (length > rest->length) return fail("cut short inside a field");
-    field->bytes = (wk_span){rest->data, length};
-    *rest = (wk_span){rest->data + length, rest->length - length};
+    *field = (wk_field){tag >> 3, {rest->data, length}};
+    *rest = wk_past(*rest, length);
     return true;
 }
 

@@ -1,15 +1,12 @@
 /* The fields of a message of Protocol Buffers, as they lie. */
 #pragma once
 
-#include "text/scan.h"
+#include "io/span.h"
 
 #include <stdint.h>
 
-typedef enum wk_wire_kind { WK_VARINT, WK_FIXED64, WK_DELIMITED, WK_FIXED32 = 5 } wk_wire_kind;
-
 typedef struct wk_field {
     uint64_t number;
-    wk_wire_kind kind;
     wk_span bytes; /* of its value, without any length */
 } wk_field;
 

@@ -8,18 +8,12 @@
 #include "io/formats/numpy/npy.h"
 
 typedef struct wk_checkpoint_file {
-    const wk_zip *zip;
-    wk_span folder; /* with its slash; or empty */
+    const wk_zip *zip; /* or in the old format its storages, as members named by their keys */
+    wk_span folder;    /* with its slash; or empty */
     bool big_endian;
     wk_pickle pickle;
     const char *records; /* the folder of its storages, with its slash */
     wk_source arrays;    /* the data of the NumPy arrays in the pickle that have been listed */
-
-    /* In place of the zip, for the old format. */
-    const wk_source *whole;
-    wk_map places; /* of the storages, by key */
-    wk_span *storages;
-    int64_t storage_count;
 } wk_checkpoint_file;
 
 /* What a persistent id says of a storage. */

@@ -13,7 +13,7 @@ enum { PICKLES_BEFORE = 3, COUNT_BYTES = 8 };
 static bool read_next(wk_pickle *pickle, wk_span *rest) {
     size_t most = rest->length < WK_MAX_PICKLE_BYTES ? rest->length : WK_MAX_PICKLE_BYTES;
     if (!wk_pickle_read(pickle, (wk_span){rest->data, most})) return false;
-    *rest = (wk_span){rest->data + pickle->length, rest->length - pickle->length};
+    *rest = wk_past(*rest, pickle->length);
     return true;
 }
 
@@ -41,8 +41,9 @@ static bool find_element_bytes(const wk_pickle *pickle, wk_map *by_key) {
     return true;
 }
 
-static bool place_storage(wk_checkpoint_file *file, const wk_map *sizes, const wk_py_value *key,
-                          wk_span *rest) {
+/* Takes one off the start of `rest`. */
+static bool place_storage(wk_zip *all, const wk_map *sizes, const wk_py_value *key, wk_span *rest,
+                          wk_storage *file) {
     const wk_map_value *size =
         key->kind == WK_PY_TEXT ? wk_map_find(sizes, key->text.data, key->text.length) : NULL;
     if (!size || !size->number)
@@ -52,23 +53,23 @@ static bool place_storage(wk_checkpoint_file *file, const wk_map *sizes, const w
         return wk_fail(WICK_ERROR_FORMAT, "it is cut short inside the storage %s",
                        wk_quote(key->text).chars);
     size_t bytes = count * (size_t)size->number;
-    wk_map_value *place = wk_map_add(&file->places, key->text.data, key->text.length);
-    if (!place ||
-        !wk_make_room((void *)&file->storages, file->storage_count, sizeof *file->storages))
-        return false;
-    place->number = file->storage_count;
-    file->storages[file->storage_count++] = (wk_span){rest->data + COUNT_BYTES, bytes};
-    *rest = (wk_span){rest->data + COUNT_BYTES + bytes, rest->length - COUNT_BYTES - bytes};
+    wk_map_value *place = wk_map_add(&all->by_name, key->text.data, key->text.length);
+    if (!place) return false;
+    if (!place->pointer) place->pointer = &all->items[all->by_name.count - 1];
+    *(wk_zip_item *)place->pointer =
+        (wk_zip_item){key->text, {{rest->data + COUNT_BYTES, bytes, file}, .inflated_size = bytes}};
+    *rest = wk_past(*rest, COUNT_BYTES + bytes);
     return true;
 }
 
-static bool place_storages(wk_checkpoint_file *file, wk_span rest) {
+static bool place_storages(wk_zip *all, const wk_pickle *object, wk_span rest, wk_storage *file) {
     wk_pickle keys = {0};
     wk_map sizes = {0};
-    bool ok = find_element_bytes(&file->pickle, &sizes) && read_next(&keys, &rest);
+    bool ok = find_element_bytes(object, &sizes) && read_next(&keys, &rest) &&
+              (all->items = wk_calloc(sizes.count, sizeof *all->items));
     for (uint32_t cell = ok ? keys.values[keys.root].first : 0; ok && cell;
          cell = keys.cells[cell].next)
-        ok = place_storage(file, &sizes, &keys.values[keys.cells[cell].item], &rest);
+        ok = place_storage(all, &sizes, &keys.values[keys.cells[cell].item], &rest, file);
     wk_pickle_free(&keys);
     free(sizes.slots);
     return ok &&
@@ -77,17 +78,18 @@ static bool place_storages(wk_checkpoint_file *file, wk_span rest) {
 }
 
 bool wk_list_old_pytorch(wick_archive *archive, const wk_source *source) {
-    wk_checkpoint_file file = {.whole = source};
+    wk_zip storages = {0};
+    wk_checkpoint_file file = {&storages, WK_NO_NAME, .records = ""};
     wk_span rest = {source->data, source->size};
     bool ok = true;
     for (int i = 0; ok && i <= PICKLES_BEFORE; i++) {
         wk_pickle_free(&file.pickle);
         ok = read_next(&file.pickle, &rest);
     }
-    ok = ok && place_storages(&file, rest) && wk_list_pickled(archive, &file, NULL);
+    ok = ok && place_storages(&storages, &file.pickle, rest, source->storage) &&
+         wk_list_pickled(archive, &file, NULL);
     wk_source_close(&file.arrays);
     wk_pickle_free(&file.pickle);
-    free(file.places.slots);
-    free(file.storages);
+    wk_zip_close(&storages);
     return ok;
 }

@@ -150,15 +150,11 @@ bool wk_read_storage_id(const wk_pickle *pickle, const wk_py_value *value, wk_st
 /* `unit` is the bytes in which the pickle counts the storage's length. */
 static bool find_storage(const wk_checkpoint_file *file, wk_storage_id id, int64_t unit,
                          wk_member *member) {
-    const wk_zip_item *item = file->zip ? wk_find_record(file, file->records, id.key) : NULL;
-    const wk_map_value *place = wk_map_find(&file->places, id.key.data, id.key.length);
-    if (!item && !place)
-        return wk_fail(WICK_ERROR_FORMAT, "its storage, %s%s, is not in the file",
-                       file->zip ? file->records : "", wk_quote(id.key).chars);
-    wk_span own = item ? (wk_span){0} : file->storages[place->number];
-    *member = item ? item->member
-                   : (wk_member){{own.data, own.length, file->whole->storage},
-                                 .inflated_size = own.length};
+    const wk_zip_item *item = wk_find_record(file, file->records, id.key);
+    if (!item)
+        return wk_fail(WICK_ERROR_FORMAT, "its storage, %s%s, is not in the file", file->records,
+                       wk_quote(id.key).chars);
+    *member = item->member;
     size_t bytes;
     return (!__builtin_mul_overflow(id.length, unit, &bytes) && bytes == member->inflated_size) ||
            wk_fail(WICK_ERROR_FORMAT, "its storage has %zu bytes, not %" PRId64 " times %" PRId64,

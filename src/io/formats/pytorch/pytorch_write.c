@@ -46,8 +46,7 @@ static void put_tensor(wk_sink *sink, const wk_export *export, int64_t index) {
     const char *storage = wk_types[type].names[WK_PYTORCH_STORAGE];
     int64_t strides[WICK_MAX_DIMS], stride = 1;
     for (int d = entry->ndim; d-- > 0; stride *= wk_max(entry->shape[d], 1)) strides[d] = stride;
-    wk_put_string(sink,
-                  wk_phrase_of("ctorch._utils\n_rebuild_tensor_v%d\n((", storage ? 2 : 3).chars);
+    wk_put_format(sink, "ctorch._utils\n_rebuild_tensor_v%d\n((", storage ? 2 : 3);
     put_text(sink, "storage");
     wk_put_string(sink, storage ? wk_phrase_of("ctorch\n%s\n", storage).chars
                                 : "ctorch.storage\nUntypedStorage\n");
@@ -60,8 +59,7 @@ static void put_tensor(wk_sink *sink, const wk_export *export, int64_t index) {
     put_tuple(sink, strides, entry->ndim);
     wk_put_string(sink, "\x89"
                         "ccollections\nOrderedDict\n)R"); /* no gradient, and no hooks */
-    if (!storage)
-        wk_put_string(sink, wk_phrase_of("ctorch\n%s\n", wk_types[type].names[WK_NAME]).chars);
+    if (!storage) wk_put_format(sink, "ctorch\n%s\n", wk_types[type].names[WK_NAME]);
     wk_put_string(sink, "tR");
 }
 

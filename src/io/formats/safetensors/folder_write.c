@@ -37,20 +37,13 @@ typedef struct saving {
     wk_phrase prefix; /* of the staged names */
 } saving;
 
-/* -1 for an entry that has its own data. */
-static int64_t noted_twin(const wick_archive *archive, int64_t index) {
-    wk_entry *const *all = archive->entries.items;
-    int64_t twin = all[index]->about.tied_to;
-    return twin >= 0 && wk_can_note_tie(all[index]->about.name, all[twin]->about.name) ? twin : -1;
-}
-
 /* In order, and as many as fit; a tensor that is larger has a shard to itself. */
 static bool deal(saving *s, int64_t most) {
     const wk_export export = {s->archive, &s->opts};
     int64_t used = 0;
     s->count = 1;
     for (int64_t i = 0; i < s->archive->entries.count; i++) {
-        int64_t twin = noted_twin(s->archive, i);
+        int64_t twin = wk_noted_twin(s->archive, i);
         int64_t bytes =
             twin >= 0
                 ? 0
@@ -87,17 +80,14 @@ static bool write_index(const saving *s, bool is_staged) {
     wk_sink sink;
     if (!wk_atomic_open(&file, INDEX, &s->opts)) return false;
     if (!wk_sink_open(&sink, NULL, 0, wk_atomic_write, &file)) return wk_atomic_close(&file, false);
-    wk_put_string(&sink, wk_phrase_of("{\n  \"metadata\": {\"total_size\": %" PRId64
-                                      "},\n  \"weight_map\": {",
-                                      s->total_bytes)
-                             .chars);
+    wk_put_format(&sink, "{\n  \"metadata\": {\"total_size\": %" PRId64 "},\n  \"weight_map\": {",
+                  s->total_bytes);
     for (int64_t i = 0; i < s->archive->entries.count; i++) {
         const wick_entry *entry = &s->archive->entries.items[i]->about;
-        if (noted_twin(s->archive, i) >= 0) continue;
+        if (wk_noted_twin(s->archive, i) >= 0) continue;
         wk_put_string(&sink, i ? ",\n    " : "\n    ");
         wk_put_json_string(&sink, entry->name);
-        wk_put_string(&sink,
-                      wk_phrase_of(": \"%s\"", name_of(s, s->shard_of[i], is_staged).chars).chars);
+        wk_put_format(&sink, ": \"%s\"", name_of(s, s->shard_of[i], is_staged).chars);
     }
     wk_put_string(&sink, "\n  }\n}\n");
     return wk_atomic_close(&file, wk_sink_close(&sink));

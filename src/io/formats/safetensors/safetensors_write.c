@@ -28,12 +28,8 @@ static const wk_metadata *metadata_of(const wk_export *export) {
 
 /* Whether the entry is only noted in the metadata, as the same as its twin. */
 static bool is_noted(const wk_export *export, int64_t index) {
-    const wick_entry *entry = about(export, index);
-    if (entry->tied_to < 0 || !wk_can_note_tie(entry->name, about(export, entry->tied_to)->name))
-        return false;
-    for (wk_note note = {0}; wk_next_note(metadata_of(export), &note);)
-        if (strcmp(note.key, entry->name) == 0) return false;
-    return true;
+    return wk_noted_twin(export->archive, index) >= 0 &&
+           !wk_find_note(metadata_of(export), about(export, index)->name);
 }
 
 /* Sets each entry's range of the data. */
@@ -66,7 +62,7 @@ void wk_put_json_string(wk_sink *sink, const char *text) {
         bool is_zero = strncmp(at, WK_INNER_ZERO, strlen(WK_INNER_ZERO)) == 0;
         if (*at == '"' || *at == '\\') wk_put_char(sink, '\\');
         if (is_zero || (unsigned char)*at < ' ')
-            wk_put_string(sink, wk_phrase_of("\\u%04X", is_zero ? 0 : *at).chars);
+            wk_put_format(sink, "\\u%04X", is_zero ? 0 : *at);
         else
             wk_put_char(sink, *at);
         at += is_zero;
@@ -74,37 +70,40 @@ void wk_put_json_string(wk_sink *sink, const char *text) {
     wk_put_char(sink, '"');
 }
 
-static void put_note(wk_sink *sink, int64_t earlier, wk_note note) {
+void wk_put_json_key(wk_sink *sink, int64_t earlier, const char *key) {
     if (earlier) wk_put_char(sink, ',');
-    wk_put_json_string(sink, note.key);
+    wk_put_json_string(sink, key);
     wk_put_char(sink, ':');
-    wk_put_json_string(sink, note.value);
+}
+
+int64_t wk_put_json_notes(wk_sink *sink, const wk_metadata *all) {
+    int64_t count = 0;
+    for (wk_note note = {0}; wk_next_note(all, &note);) {
+        wk_put_json_key(sink, count++, note.key);
+        wk_put_json_string(sink, note.value);
+    }
+    return count;
 }
 
 static void put_header(wk_sink *sink, const wk_export *export, int64_t (*ranges)[2]) {
     const wick_archive *archive = export->archive;
-    int64_t notes = 0;
     wk_put_string(sink, "{\"" WK_SAFETENSORS_METADATA "\":{");
-    for (wk_note note = {0}; wk_next_note(metadata_of(export), &note);)
-        put_note(sink, notes++, note);
+    int64_t notes = wk_put_json_notes(sink, metadata_of(export));
     for (int64_t i = 0; i < archive->entries.count; i++) {
-        const wick_entry *entry = about(export, i);
-        if (is_noted(export, i))
-            put_note(sink, notes++, (wk_note){entry->name, about(export, entry->tied_to)->name});
+        if (!is_noted(export, i)) continue;
+        wk_put_json_key(sink, notes++, about(export, i)->name);
+        wk_put_json_string(sink, about(export, about(export, i)->tied_to)->name);
     }
     wk_put_char(sink, '}');
     for (int64_t i = 0; i < archive->entries.count && !sink->failed; i++) {
         const wick_entry *entry = about(export, i);
         if (is_noted(export, i)) continue;
-        wk_put_char(sink, ',');
-        wk_put_json_string(sink, *entry->name ? entry->name : "tensor");
-        wk_put_string(sink, ":{\"dtype\":\"");
+        wk_put_json_key(sink, 1, *entry->name ? entry->name : "tensor");
+        wk_put_string(sink, "{\"dtype\":\"");
         wk_put_string(sink, wk_types[type_of(export, i)].names[WK_SAFETENSORS_NAME]);
         wk_put_string(sink, "\",\"shape\":");
         wk_put_string(sink, wk_numbers_text(entry->shape, entry->ndim).chars);
-        wk_put_string(sink, ",\"data_offsets\":");
-        wk_put_string(sink, wk_numbers_text(ranges[i], 2).chars);
-        wk_put_char(sink, '}');
+        wk_put_format(sink, ",\"data_offsets\":%s}", wk_numbers_text(ranges[i], 2).chars);
     }
     wk_put_char(sink, '}');
 }

@@ -70,11 +70,6 @@ static bool open_file(const saving *s, const char *folder, const char *name, wk_
 
 /* ---- JSON ---- */
 
-static void put_sizes(wk_sink *sink, const int64_t *sizes, int count) {
-    for (int d = 0; d < count; d++)
-        wk_put_string(sink, wk_phrase_of("%s%" PRId64, d ? "," : "", sizes[d]).chars);
-}
-
 static void put_value(wk_sink *sink, const wk_attribute *attribute) {
     char text[WK_NUMBER_ROOM];
     if (!attribute->type) {
@@ -96,35 +91,29 @@ static void put_value(wk_sink *sink, const wk_attribute *attribute) {
 
 static void put_array(wk_sink *sink, const wk_outgoing *item) {
     wk_chunked array = layout_of(item);
-    wk_put_string(sink, "{\"zarr_format\":3,\"node_type\":\"array\",\"shape\":[");
-    put_sizes(sink, array.size, array.ndim);
+    const char *fill = item->type == WICK_BOOL8     ? "false"
+                       : wk_is_floating(item->type) ? "\"NaN\""
+                                                    : "0";
+    wk_put_string(sink, "{\"zarr_format\":3,\"node_type\":\"array\",\"shape\":");
+    wk_put_string(sink, wk_numbers_text(array.size, array.ndim).chars);
     wk_put_string(sink,
-                  "],\"chunk_grid\":{\"name\":\"regular\",\"configuration\":{\"chunk_shape\":[");
-    put_sizes(sink, array.extent, array.ndim);
-    wk_put_string(
+                  ",\"chunk_grid\":{\"name\":\"regular\",\"configuration\":{\"chunk_shape\":");
+    wk_put_string(sink, wk_numbers_text(array.extent, array.ndim).chars);
+    wk_put_format(
         sink,
-        wk_phrase_of(
-            "]}},\"data_type\":\"%s\",\"fill_value\":%s,"
-            "\"chunk_key_encoding\":{\"name\":\"default\",\"configuration\":{\"separator\":\".\"}},"
-            "\"codecs\":[{\"name\":\"bytes\",\"configuration\":{\"endian\":\"%s\"}},"
-            "{\"name\":\"zstd\",\"configuration\":{\"level\":1,\"checksum\":false}},{\"name\":"
-            "\"crc32c\"}],"
-            "\"dimension_names\":[",
-            wk_types[item->type].names[WK_NAME],
-            item->type == WICK_BOOL8     ? "false"
-            : wk_is_floating(item->type) ? "\"NaN\""
-                                         : "0",
-            WK_BIG_ENDIAN_HOST ? "big" : "little")
-            .chars);
+        "}},\"data_type\":\"%s\",\"fill_value\":%s,"
+        "\"chunk_key_encoding\":{\"name\":\"default\",\"configuration\":{\"separator\":\".\"}},"
+        "\"codecs\":[{\"name\":\"bytes\",\"configuration\":{\"endian\":\"%s\"}},"
+        "{\"name\":\"zstd\",\"configuration\":{\"level\":1,\"checksum\":false}},"
+        "{\"name\":\"crc32c\"}],\"dimension_names\":[",
+        wk_types[item->type].names[WK_NAME], fill, WK_BIG_ENDIAN_HOST ? "big" : "little");
     for (int d = 0; d < array.ndim; d++) {
         if (d) wk_put_char(sink, ',');
         wk_put_json_string(sink, item->variable->dims[d]);
     }
     wk_put_string(sink, "],\"attributes\":{");
     for (int64_t i = 0; i < item->variable->attribute_count; i++) {
-        if (i) wk_put_char(sink, ',');
-        wk_put_json_string(sink, item->variable->attributes[i]->name);
-        wk_put_char(sink, ':');
+        wk_put_json_key(sink, i, item->variable->attributes[i]->name);
         put_value(sink, item->variable->attributes[i]);
     }
     wk_put_string(sink, "}}");
@@ -132,14 +121,9 @@ static void put_array(wk_sink *sink, const wk_outgoing *item) {
 
 /* The root repeats its arrays' descriptions, which xarray looks for first. */
 static void put_root(wk_sink *sink, const saving *s) {
-    bool is_flat = true, is_first = true;
+    bool is_flat = true;
     wk_put_string(sink, ",\"attributes\":{");
-    for (wk_note note = {0}; wk_next_note(&s->export->archive->metadata, &note); is_first = false) {
-        if (!is_first) wk_put_char(sink, ',');
-        wk_put_json_string(sink, note.key);
-        wk_put_char(sink, ':');
-        wk_put_json_string(sink, note.value);
-    }
+    wk_put_json_notes(sink, &s->export->archive->metadata);
     wk_put_char(sink, '}');
     for (int64_t i = 0; i < s->set.count; i++) is_flat &= !strchr(s->set.items[i].name, '/');
     if (!is_flat) return;
@@ -147,9 +131,7 @@ static void put_root(wk_sink *sink, const saving *s) {
         sink,
         ",\"consolidated_metadata\":{\"kind\":\"inline\",\"must_understand\":false,\"metadata\":{");
     for (int64_t i = 0; i < s->set.count; i++) {
-        if (i) wk_put_char(sink, ',');
-        wk_put_json_string(sink, s->set.items[i].name);
-        wk_put_char(sink, ':');
+        wk_put_json_key(sink, i, s->set.items[i].name);
         put_array(sink, &s->set.items[i]);
     }
     wk_put_string(sink, "}}");

@@ -1,6 +1,4 @@
 /* Many files as one tensor, or as one table. */
-#include "io/join.h"
-
 #include "base/error.h"
 #include "base/memory.h"
 #include "base/parallel.h"

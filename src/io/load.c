@@ -1,6 +1,5 @@
 /* Loading the one tensor that a file, or some text, stands for. */
 #include "base/error.h"
-#include "io/join.h"
 #include "io/keys.h"
 #include "io/open.h"
 #include "plan/pending.h"

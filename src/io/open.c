@@ -6,7 +6,6 @@
 #include "io/codec/encoding.h"
 #include "io/codec/gzip.h"
 #include "io/codec/inflate.h"
-#include "io/join.h"
 #include "io/keys.h"
 #include "io/report.h"
 

@@ -41,7 +41,12 @@ wick_archive *wk_finish_archive(wick_archive *archive, bool listed, const wick_l
 /* Opens PATH or PATH:NAME, with options that have been read, and chooses among its entries. */
 wick_archive *wk_open_archive(const char *path, const wick_load_opts *opts);
 
-/* The same or, as `cat` says, many joined; and then wk_rank_keys. */
+/* With `cat` set: many files as one tensor, or as an archive, which is a table if they are tables
+ * that are joined by their rows. */
+wick_tensor *wk_load_joined(const char *pattern, const wick_load_opts *opts);
+wick_archive *wk_open_joined(const char *pattern, const wick_load_opts *opts);
+
+/* Opens one or many, as `cat` says; and then wk_rank_keys. */
 wick_archive *wk_open_ranked(const char *path, const wick_load_opts *opts, bool spells);
 
 /* The one tensor that an archive stands for, as `dtype` and `meta` ask. */

@@ -15,7 +15,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { CANCEL_CHECK_US = 100000, BUFFER_BYTES = 32 << 10 };
+enum { CANCEL_CHECK_US = 100000 };
 
 /* The program's handlers are not for a crash here, and its core would hold all of its memory. */
 static _Noreturn void become_helper(int socket, void (*serve)(int socket)) {
@@ -31,19 +31,21 @@ static _Noreturn void become_helper(int socket, void (*serve)(int socket)) {
     _exit(0);
 }
 
-bool wk_helper_start(wk_helper *helper, void (*serve)(int socket)) {
+bool wk_helper_start(wk_helper *helper, void (*serve)(int socket), const char *if_dead) {
     int ends[2];
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
         return wk_fail_errno("start a helper process");
-    pid_t pid = fork();
+    FILE *socket = fdopen(ends[0], "r");
+    pid_t pid = socket ? fork() : -1;
     if (pid == 0) become_helper(ends[1], serve);
-    if (pid < 0) wk_fail_errno("start a helper process"), close(ends[0]);
+    if (pid < 0)
+        wk_fail_errno("start a helper process"), (void)(socket ? fclose(socket) : close(ends[0]));
     close(ends[1]);
     if (pid < 0) return false;
     setsockopt(ends[0], SOL_SOCKET, SO_RCVTIMEO, &(struct timeval){0, CANCEL_CHECK_US},
                sizeof(struct timeval));
-    *helper = (wk_helper){pid, ends[0], wk_malloc(BUFFER_BYTES)};
-    return helper->received;
+    *helper = (wk_helper){pid, socket, if_dead};
+    return true;
 }
 
 /* One that has ended may have been reaped by the program, and its number given to another. */
@@ -53,37 +55,28 @@ void wk_helper_stop(wk_helper *helper) {
         kill(helper->pid, SIGKILL);
         while (waitpid(helper->pid, NULL, 0) < 0 && errno == EINTR) continue;
     }
-    close(helper->socket);
-    free(helper->received);
+    (void)fclose(helper->socket);
     *helper = (wk_helper){0};
 }
 
-bool wk_helper_send(const wk_helper *helper, const void *bytes, size_t count, const char *if_dead) {
+bool wk_helper_send(const wk_helper *helper, const void *bytes, size_t count) {
     for (size_t done = 0; done < count;) {
-        ssize_t sent = send(helper->socket, (const char *)bytes + done, count - done, MSG_NOSIGNAL);
-        if (sent < 0 && errno != EINTR) return wk_fail(WICK_ERROR_FORMAT, "%s", if_dead);
+        ssize_t sent =
+            send(fileno(helper->socket), (const char *)bytes + done, count - done, MSG_NOSIGNAL);
+        if (sent < 0 && errno != EINTR) return wk_fail(WICK_ERROR_FORMAT, "%s", helper->if_dead);
         if (sent > 0) done += (size_t)sent;
     }
     return true;
 }
 
-static bool refill(wk_helper *helper, const char *if_dead) {
-    ssize_t got;
-    while ((got = recv(helper->socket, helper->received, BUFFER_BYTES, 0)) < 0 &&
-           (errno == EINTR || errno == EAGAIN))
+bool wk_helper_receive(const wk_helper *helper, void *bytes, size_t count) {
+    for (size_t done = 0;; clearerr(helper->socket)) {
+        done += fread((char *)bytes + done, 1, count - done, helper->socket);
+        if (done == count) return true;
+        if (feof(helper->socket) || (errno != EINTR && errno != EAGAIN))
+            return wk_fail(WICK_ERROR_FORMAT, "%s", helper->if_dead);
         if (!wk_checkpoint(0, 1)) return false;
-    helper->taken = 0;
-    helper->count = got > 0 ? (size_t)got : 0;
-    return got > 0 || wk_fail(WICK_ERROR_FORMAT, "%s", if_dead);
-}
-
-bool wk_helper_receive(wk_helper *helper, void *bytes, size_t count, const char *if_dead) {
-    for (size_t done = 0, length; done < count; done += length, helper->taken += length) {
-        if (helper->taken == helper->count && !refill(helper, if_dead)) return false;
-        length = (size_t)wk_min((int64_t)(count - done), (int64_t)(helper->count - helper->taken));
-        memcpy((char *)bytes + done, helper->received + helper->taken, length);
     }
-    return true;
 }
 
 void wk_helper_allow(int seconds) {

@@ -115,22 +115,18 @@ typedef struct decoder {
     bool raw;
     int dim; /* of its rows, which is 0 if it has several parts */
     int64_t count;
-    wk_chunked_part parts[];
+    int64_t *first_rows; /* of the parts, after which they lie */
+    wk_chunked *parts[];
 } decoder;
 
-static const wk_chunked_part *part_at(const decoder *self, int64_t row) {
-    int64_t low = 0;
-    for (int64_t high = self->count; high - low > 1;) {
-        int64_t middle = low + (high - low) / 2;
-        *(self->parts[middle].first_row <= row ? &low : &high) = middle;
-    }
-    return &self->parts[low];
+static int64_t part_at(const decoder *self, int64_t row) {
+    return wk_count_up_to(self->first_rows + 1, self->count - 1, row);
 }
 
 /* To the end of a chunk, and on until the threads have even shares, as far as the budget allows. */
 static int64_t read_ahead(const wk_producer *producer, const wk_box *box, int64_t needed) {
     const decoder *self = (const decoder *)producer;
-    const wk_chunked *model = self->parts->array;
+    const wk_chunked *model = *self->parts;
     wk_range rows = box->of[self->dim];
     int64_t length = 1, chunks = 0, threads = wick_threads(), row = rows.begin;
     for (int d = self->dim + 1; d < model->ndim; d++) length *= wk_length_of(box->of[d]);
@@ -140,32 +136,32 @@ static int64_t read_ahead(const wk_producer *producer, const wk_box *box, int64_
     while (row < last &&
            (row < needed || (chunks < 4 * threads && chunks % threads) ||
             ((row - rows.begin) * length < READ_AHEAD && chunks < MOST_CHUNKS_AHEAD))) {
-        const wk_chunked_part *part = part_at(self, row);
-        const wk_chunked *array = part->array;
-        int64_t across = 1, own = row - part->first_row;
+        int64_t part = part_at(self, row), first = self->first_rows[part];
+        const wk_chunked *array = self->parts[part];
+        int64_t across = 1, own = row - first;
         for (int d = self->dim + 1; d < array->ndim; d++)
             across *= wk_length_of(wk_chunks_over(array, d, box->of[d]));
         chunks += across;
         int64_t end = wk_positions_in(array, self->dim, chunk_at(array, self->dim, own)).end;
         if (array->reads_parts)
-            end = wk_min(end, wk_max(needed - part->first_row, own + READ_AHEAD / length + 1));
+            end = wk_min(end, wk_max(needed - first, own + READ_AHEAD / length + 1));
         /* A chunk that does not fit is decoded again, so none is begun that is not needed. */
-        if (row >= needed && part->first_row + end > last && last < rows.end) break;
-        row = part->first_row + end;
+        if (row >= needed && first + end > last && last < rows.end) break;
+        row = first + end;
     }
     return wk_min(row, last);
 }
 
 static bool fill(wk_producer *producer, const wk_box *box, char *elements) {
     const decoder *self = (decoder *)producer;
-    const wk_chunked_part *first = part_at(self, box->of[0].begin);
-    return wk_decode_box(first, part_at(self, box->of[0].end - 1) + 1 - first, self->raw, box,
-                         elements);
+    int64_t first = part_at(self, box->of[0].begin), last = part_at(self, box->of[0].end - 1);
+    return wk_decode_box(self->parts + first, self->first_rows + first, last + 1 - first, self->raw,
+                         box, elements);
 }
 
 static void destroy(wk_producer *producer) {
     decoder *self = (decoder *)producer;
-    for (int64_t i = 0; i < self->count; i++) wk_chunked_release(self->parts[i].array);
+    for (int64_t i = 0; i < self->count; i++) wk_chunked_release(self->parts[i]);
     free(self);
 }
 
@@ -186,9 +182,9 @@ static wk_cuts *cuts_of(const decoder *self, const wk_layout *layout) {
     if (!cuts) return NULL;
     cuts->block = wk_max(BLOCK / length, 1) * length;
     for (int64_t row = step; row < rows; row += step) {
-        const wk_chunked_part *part = part_at(self, row - 1);
-        int64_t chunk = chunk_at(part->array, self->dim, row - 1 - part->first_row);
-        row = part->first_row + wk_positions_in(part->array, self->dim, chunk).end;
+        int64_t part = part_at(self, row - 1), first = self->first_rows[part];
+        int64_t chunk = chunk_at(self->parts[part], self->dim, row - 1 - first);
+        row = first + wk_positions_in(self->parts[part], self->dim, chunk).end;
         if (row < rows) cuts->at[cuts->count++] = row * length;
     }
     return cuts;
@@ -196,15 +192,19 @@ static wk_cuts *cuts_of(const decoder *self, const wk_layout *layout) {
 
 wick_tensor *wk_chunked_tensor(wk_chunked *const *parts, int64_t count, bool raw) {
     const wk_chunked *model = *parts;
-    decoder *self = wk_malloc(sizeof *self + (size_t)count * sizeof *self->parts);
+    decoder *self =
+        wk_malloc(sizeof *self + (size_t)count * (sizeof(wk_chunked *) + sizeof(int64_t)));
     if (!self) return NULL;
-    *self = (decoder){{.destroy = destroy, .read_ahead = read_ahead, .fill = fill}, raw};
+    *self = (decoder){{.destroy = destroy, .read_ahead = read_ahead, .fill = fill},
+                      raw,
+                      .first_rows = (int64_t *)(self->parts + count)};
     int64_t size[WICK_MAX_DIMS], rows = 0;
     wick_dtype stored = model->type;
     for (wk_chunked *const *part = parts; part < parts + count; part++) {
         int64_t own = model->ndim ? (*part)->size[0] : 1;
         if ((*part)->type != stored || ((*part)->packed_as && !raw)) stored = WICK_NO_DTYPE;
-        if (own) self->parts[self->count++] = (wk_chunked_part){wk_chunked_retain(*part), rows};
+        self->first_rows[self->count] = rows;
+        if (own) self->parts[self->count++] = wk_chunked_retain(*part);
         if (__builtin_add_overflow(rows, own, &rows)) rows = INT64_MAX;
     }
     memcpy(size, model->size, sizeof size);
@@ -219,7 +219,7 @@ wick_tensor *wk_chunked_tensor(wk_chunked *const *parts, int64_t count, bool raw
     self->dim = wk_row_dim(&layout);
     for (int64_t i = 0; i < self->count; i++)
         self->producer.span =
-            wk_max(self->producer.span, span_of(self->parts[i].array, &layout, self->dim));
+            wk_max(self->producer.span, span_of(self->parts[i], &layout, self->dim));
     wick_tensor *tensor = wk_produced_tensor(model->class->name, &layout, &self->producer);
     wk_cuts *cuts = tensor ? cuts_of(self, &layout) : NULL;
     if (!cuts) {

@@ -84,13 +84,8 @@ static inline wick_dtype wk_chunked_dtype(const wk_chunked *self, bool raw) {
 wick_tensor *wk_chunked_tensor(wk_chunked *const *parts, int64_t count, bool raw);
 
 /* For the above: writes the elements of a box of them, row-major. */
-typedef struct wk_chunked_part {
-    wk_chunked *array;
-    int64_t first_row;
-} wk_chunked_part;
-
-bool wk_decode_box(const wk_chunked_part *parts, int64_t count, bool raw, const wk_box *box,
-                   char *elements);
+bool wk_decode_box(wk_chunked *const *parts, const int64_t *first_rows, int64_t count, bool raw,
+                   const wk_box *box, char *elements);
 
 /* The chunks that some positions of a dim lie in, and the positions that a chunk has. */
 wk_range wk_chunks_over(const wk_chunked *self, int dim, wk_range positions);

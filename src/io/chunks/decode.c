@@ -198,11 +198,12 @@ static void decode_task(void *context, int64_t task, int worker) {
     }
 }
 
-static void list_shares(decoding *job, const wk_chunked_part *parts, int64_t count) {
+static void list_shares(decoding *job, wk_chunked *const *parts, const int64_t *first_rows,
+                        int64_t count) {
     wk_range rows = job->box->of[0];
     for (int64_t i = 0; i < count; i++) {
-        const wk_chunked *array = parts[i].array;
-        int64_t first = parts[i].first_row, chunks = 1;
+        const wk_chunked *array = parts[i];
+        int64_t first = first_rows[i], chunks = 1;
         share *own = &job->shares[i];
         *own = (share){array,
                        first,
@@ -248,23 +249,22 @@ static bool check_outcome(const decoding *job, int64_t count, int workers) {
     return !first || blame(first->array);
 }
 
-bool wk_decode_box(const wk_chunked_part *parts, int64_t count, bool raw, const wk_box *box,
-                   char *elements) {
+bool wk_decode_box(wk_chunked *const *parts, const int64_t *first_rows, int64_t count, bool raw,
+                   const wk_box *box, char *elements) {
     decoding job = {
         box,     .raw = raw, wk_decode(), wk_convert(), wk_calloc((size_t)count + 1, sizeof(share)),
         WK_GRAIN};
     if (!job.shares) return false;
     job.elements = elements;
-    int64_t step = wk_itemsize(wk_chunked_dtype(parts->array, raw));
-    for (int d = parts->array->ndim - 1; d >= 0; step *= wk_length_of(box->of[d--]))
-        job.step[d] = step;
-    list_shares(&job, parts, count);
+    int64_t step = wk_itemsize(wk_chunked_dtype(*parts, raw));
+    for (int d = parts[0]->ndim - 1; d >= 0; step *= wk_length_of(box->of[d--])) job.step[d] = step;
+    list_shares(&job, parts, first_rows, count);
     int64_t tasks = wk_ceil_div(job.job_count, job.jobs_in_task);
     int64_t spare = ((int64_t)wick_memory_budget() - (int64_t)wick_memory_used()) / 4 * 3;
     int workers = wk_workers_for(wk_min(tasks, spare / (int64_t)job.worker_bytes));
     size_t bytes = (size_t)workers * job.worker_bytes;
     bool ok = (job.failures = wk_calloc((size_t)workers, sizeof(failure))) &&
-              ((job.scratch = wk_block_alloc(bytes)) || blame(parts->array));
+              ((job.scratch = wk_block_alloc(bytes)) || blame(*parts));
     for (int worker = 0; ok && worker < workers; worker++)
         memset(job.scratch + (size_t)worker * job.worker_bytes + job.chunk_bytes, 0, WK_CACHE_LINE);
     ok = ok && wk_parallel_on(workers, tasks, decode_task, &job) &&

@@ -95,7 +95,7 @@ static wick_tensor *read_codes(wk_column_reader *reader) {
         wk_range next = {box.of->begin, wk_min(box.of->begin + STEP, rows)};
         box.of->end = array->starts[wk_chunks_over(array, 0, next).end];
         size_t before = words->bytes;
-        ok = wk_decode_box(&(wk_chunked_part){array}, 1, false, &box,
+        ok = wk_decode_box(&array, &(int64_t){0}, 1, false, &box,
                            wk_data(codes) + (keeps ? box.of->begin * sizeof(int32_t) : 0)) &&
              wk_count_chunk_table(array, words->bytes - before);
     }

@@ -192,7 +192,7 @@ static bool send_bytes(const listing *self, uint64_t at, uint64_t count) {
         char bytes[16 << 10];
         length = count - done < sizeof bytes ? count - done : sizeof bytes;
         if (!wk_source_read(&self->dataset.file, at + done, length, bytes) ||
-            !wk_helper_send(&helper, bytes, length, CRASHED))
+            !wk_helper_send(&helper, bytes, length))
             return false;
     }
     return true;
@@ -210,15 +210,15 @@ static bool act_on(listing *self, const wk_hdf5_message *message, const char *na
 }
 
 static bool take_message(listing *self, wk_hdf5_message *message) {
-    if (!wk_helper_receive(&helper, message, sizeof *message, CRASHED)) return false;
+    if (!wk_helper_receive(&helper, message, sizeof *message)) return false;
     if (message->name_bytes > WK_HDF5_LARGEST_PAYLOAD ||
         message->payload_bytes > WK_HDF5_LARGEST_PAYLOAD ||
         (message->type && !is_plain(message->type)))
         return wk_fail(WICK_ERROR_FORMAT, CRASHED);
     char *name = wk_calloc(message->name_bytes + message->payload_bytes + 2, 1);
     char *payload = name ? name + message->name_bytes + 1 : NULL;
-    bool ok = name && wk_helper_receive(&helper, name, message->name_bytes, CRASHED) &&
-              wk_helper_receive(&helper, payload, message->payload_bytes, CRASHED) &&
+    bool ok = name && wk_helper_receive(&helper, name, message->name_bytes) &&
+              wk_helper_receive(&helper, payload, message->payload_bytes) &&
               act_on(self, message, name, (wk_span){payload, message->payload_bytes});
     free(name);
     return ok;
@@ -283,8 +283,9 @@ static bool ask_helper(listing *self, const wick_load_opts *opts) {
                                 opts->keys ? opts->keys : "") >= (int)sizeof request.wanted))
         *request.wanted = '\0';
     wk_hdf5_message message = {WK_HDF5_READ};
-    bool ok = (helper.pid || (wk_load_hdf5() && wk_helper_start(&helper, wk_serve_hdf5))) &&
-              wk_helper_send(&helper, &request, sizeof request, CRASHED);
+    bool ok =
+        (helper.pid || (wk_load_hdf5() && wk_helper_start(&helper, wk_serve_hdf5, CRASHED))) &&
+        wk_helper_send(&helper, &request, sizeof request);
     while (ok && message.kind != WK_HDF5_DONE) ok = take_message(self, &message);
     if (!ok || !keepers) wk_helper_stop(&helper);
     for (int64_t i = 0; ok && i < self->dataset.count; i++) ok = name_dims(self, i);

@@ -17,7 +17,8 @@ typedef struct dim {
 } dim;
 
 typedef struct header {
-    wk_scanner text;
+    wk_span rest;
+    bool failed; /* which sticks: all that is taken after it is 0 or empty */
     int version, count_bytes;
     int64_t records; /* -1 if the file's size must tell */
     dim *dims;
@@ -26,86 +27,73 @@ typedef struct header {
     wk_stored_array *arrays; /* for each variable; with no type for text */
 } header;
 
-static bool fail_damaged(const char *what) {
-    return wk_fail(WICK_ERROR_FORMAT, "its NetCDF header is damaged: %s", what);
+static bool require(header *h, bool is_sound, const char *damage) {
+    if (!h->failed && !is_sound)
+        wk_set_error(WICK_ERROR_FORMAT, "its NetCDF header is damaged: %s", damage);
+    h->failed |= !is_sound;
+    return !h->failed;
 }
 
 /* So many items, which are padded to 4 bytes. */
-static bool take(header *h, int64_t count, int64_t size, const char **bytes) {
-    *bytes = h->text.at;
-    if (count > (h->text.end - h->text.at) / 4 * 4 / size)
-        return wk_fail(WICK_ERROR_FORMAT, "it is cut short in its header");
-    h->text.at += wk_round_up(count * size, 4);
-    return true;
+static wk_span take(header *h, int64_t count, int64_t size) {
+    h->failed = h->failed || !(count <= (int64_t)h->rest.length / 4 * 4 / size ||
+                               wk_fail(WICK_ERROR_FORMAT, "it is cut short in its header"));
+    wk_span items = {h->rest.data, h->failed ? 0 : (size_t)(count * size)};
+    h->rest = wk_past(h->rest, (size_t)wk_round_up((int64_t)items.length, 4));
+    return items;
 }
 
-static bool take_number(header *h, int width, int64_t *number) {
-    const char *bytes;
-    return take(h, 1, width, &bytes) && ((*number = (int64_t)wk_big_endian(bytes, width)) >= 0 ||
-                                         fail_damaged("a negative size"));
+static int64_t take_number(header *h, int width) {
+    wk_span bytes = take(h, 1, width);
+    int64_t number = (int64_t)wk_big_endian(bytes.data, (int)bytes.length);
+    return require(h, number >= 0, "a negative size") ? number : 0;
 }
 
-static bool take_count(header *h, int64_t *count) { return take_number(h, h->count_bytes, count); }
+static int64_t take_count(header *h) { return take_number(h, h->count_bytes); }
 
-static bool take_name(header *h, wk_span *name) {
-    int64_t length;
-    if (!take_count(h, &length) || !take(h, length, 1, &name->data)) return false;
-    name->length = strnlen(name->data, (size_t)length);
-    return length <= WK_MAX_NAME_BYTES || fail_damaged("a name is too long");
+static wk_span take_name(header *h) {
+    wk_span name = take(h, take_count(h), 1);
+    require(h, name.length <= WK_MAX_NAME_BYTES, "a name is too long");
+    return (wk_span){name.data, strnlen(name.data, name.length)};
 }
 
-static bool take_list(header *h, int64_t expected, int64_t *count) {
-    int64_t tag;
-    return take_number(h, 4, &tag) && take_count(h, count) &&
-           (tag == expected || (tag == 0 && *count == 0) ||
-            fail_damaged("a list is out of place")) &&
-           (*count <= wk_min((h->text.end - h->text.at) / 8, WK_MAX_ENTRIES) ||
-            fail_damaged("a list is longer than the file"));
+/* Gives the count of its items. */
+static int64_t take_list(header *h, int64_t expected) {
+    int64_t tag = take_number(h, 4), count = take_count(h),
+            most = wk_min((int64_t)h->rest.length / 8, WK_MAX_ENTRIES);
+    require(h, tag == expected || (tag == 0 && count == 0), "a list is out of place");
+    return require(h, count <= most, "a list is longer than the file") ? count : 0;
 }
 
-static bool take_type(header *h, wick_dtype *type) {
-    int64_t code;
-    if (!take_number(h, 4, &code)) return false;
-    if (code < 1 || code > WK_NC_LAST_TYPE) return fail_damaged("an unknown type");
-    *type = wk_netcdf_types[code];
-    return true;
+static wick_dtype take_type(header *h) {
+    int64_t code = take_number(h, 4);
+    return wk_netcdf_types[require(h, code >= 1 && code <= WK_NC_LAST_TYPE, "an unknown type")
+                               ? code
+                               : 0];
 }
 
 static int64_t size_of(wick_dtype type) { return type ? wk_itemsize(type) : 1; }
 
 static bool take_attributes(header *h, wk_variable *variable) {
-    int64_t count, length;
-    if (!take_list(h, WK_NC_ATTRIBUTES, &count)) return false;
-    while (count-- > 0) {
-        wk_span name;
-        wick_dtype type = WICK_NO_DTYPE;
-        const char *values;
-        if (!take_name(h, &name) || !take_type(h, &type) || !take_count(h, &length) ||
-            !take(h, length, size_of(type), &values))
-            return false;
-        if (!type) length = (int64_t)strnlen(values, (size_t)length);
-        wk_attribute *added = wk_add_attribute(variable, name, type, length, values);
+    for (int64_t count = take_list(h, WK_NC_ATTRIBUTES); count > 0; count--) {
+        wk_span name = take_name(h);
+        wick_dtype type = take_type(h);
+        int64_t length = take_count(h);
+        wk_span values = take(h, length, size_of(type));
+        if (!type) length = (int64_t)strnlen(values.data, values.length);
+        wk_attribute *added =
+            h->failed ? NULL : wk_add_attribute(variable, name, type, length, values.data);
         if (!added) return false;
-        if (!WK_BIG_ENDIAN_HOST) wk_decode()->swap(added->values, values, length, size_of(type));
+        if (!WK_BIG_ENDIAN_HOST)
+            wk_decode()->swap(added->values, values.data, length, size_of(type));
     }
-    return true;
-}
-
-static bool take_dims(header *h) {
-    if (!take_list(h, WK_NC_DIMS, &h->dim_count) ||
-        !(h->dims = wk_calloc((size_t)h->dim_count + 1, sizeof *h->dims)))
-        return false;
-    for (dim *each = h->dims; each < h->dims + h->dim_count; each++)
-        if (!take_name(h, &each->name) || !take_count(h, &each->size)) return false;
-    return true;
+    return !h->failed;
 }
 
 static bool take_variable(header *h) {
-    wk_span name;
-    int64_t ndim, id, offset;
-    const char *unused_size; /* which is wrong for a large one */
-    if (!take_name(h, &name) || !take_count(h, &ndim) ||
-        !wk_make_room((void *)&h->arrays, h->dataset.count, sizeof *h->arrays))
+    wk_span name = take_name(h);
+    int64_t ndim = take_count(h);
+    if (h->failed || !wk_make_room((void *)&h->arrays, h->dataset.count, sizeof *h->arrays))
         return false;
     if (ndim > WICK_MAX_DIMS)
         return wk_fail(WICK_ERROR_OVERFLOW, "a variable has %" PRId64 " dims, and the limit is %d",
@@ -114,19 +102,19 @@ static bool take_variable(header *h) {
     *array = (wk_stored_array){.big_endian = true, .ndim = (int)ndim};
     struct wk_found *found = wk_add_found(&h->dataset, name);
     for (int d = 0; found && d < ndim; d++) {
-        if (!take_count(h, &id) || (id >= h->dim_count && !fail_damaged("an unknown dim")) ||
+        int64_t id = take_count(h);
+        if (!require(h, id < h->dim_count, "an unknown dim") ||
             !wk_name_dim(found->variable, d, h->dims[id].name))
             return false;
         if ((array->size[d] = h->dims[id].size)) continue;
-        if (d > 0) return fail_damaged("the unlimited dim is not first");
+        require(h, d == 0, "the unlimited dim is not first");
         found->variable->unlimited = 1;
     }
-    if (!found || !take_attributes(h, found->variable) || !take_type(h, &array->type) ||
-        !take(h, 1, h->count_bytes, &unused_size) ||
-        !take_number(h, h->version == 1 ? 4 : 8, &offset))
-        return false;
-    array->offset = (size_t)offset;
-    return true;
+    if (!found || !take_attributes(h, found->variable)) return false;
+    array->type = take_type(h);
+    take(h, 1, h->count_bytes); /* its size, which is wrong for a large one */
+    array->offset = (size_t)take_number(h, h->version == 1 ? 4 : 8);
+    return !h->failed;
 }
 
 /* Each variable's part of a record is padded, unless it is the only one. */
@@ -142,7 +130,7 @@ static bool measure_records(header *h, size_t file_bytes, int64_t *pitch) {
             overflows |= __builtin_mul_overflow(bytes, array->size[d], &bytes);
         overflows |= __builtin_add_overflow(*pitch, bytes, pitch) ||
                      __builtin_add_overflow(*pitch, -bytes & 3, pitch);
-        if (overflows) return fail_damaged("a record is too large");
+        if (!require(h, !overflows, "a record is too large")) return false;
         first = wk_min(first, (int64_t)array->offset);
         count++;
     }
@@ -174,17 +162,19 @@ static bool sniff_netcdf(const wk_source *source) {
 }
 
 static bool take_header(header *h) {
-    const char *records;
-    int64_t count;
-    if (!take(h, 1, h->count_bytes, &records)) return false;
-    h->records = (int64_t)wk_big_endian(records, h->count_bytes);
+    wk_span records = take(h, 1, h->count_bytes);
+    h->records = (int64_t)wk_big_endian(records.data, (int)records.length);
     if (h->count_bytes == 4 && h->records == UINT32_MAX) h->records = -1;
-    if (!take_dims(h) || !take_attributes(h, h->dataset.globals) ||
-        !take_list(h, WK_NC_VARIABLES, &count))
-        return false;
-    while (count-- > 0)
+    h->dim_count = take_list(h, WK_NC_DIMS);
+    if (!(h->dims = wk_calloc((size_t)h->dim_count, sizeof *h->dims))) return false;
+    for (dim *each = h->dims; each < h->dims + h->dim_count; each++) {
+        each->name = take_name(h);
+        each->size = take_count(h);
+    }
+    if (!take_attributes(h, h->dataset.globals)) return false;
+    for (int64_t count = take_list(h, WK_NC_VARIABLES); count > 0; count--)
         if (!take_variable(h)) return false;
-    return true;
+    return !h->failed;
 }
 
 static bool list_netcdf(wick_archive *archive, const wk_source *source,
@@ -192,7 +182,7 @@ static bool list_netcdf(wick_archive *archive, const wk_source *source,
     (void)opts;
     if (!sniff_netcdf(source))
         return wk_fail(WICK_ERROR_FORMAT, "not a NetCDF file: it starts with neither CDF nor HDF");
-    header h = {{source->data, source->data + 4, source->data + source->size}, source->data[3]};
+    header h = {{source->data + 4, source->size - 4}, .version = source->data[3]};
     h.count_bytes = h.version == 5 ? 8 : 4;
     bool ok = wk_begin_dataset(&h.dataset, archive, source) && take_header(&h) &&
               find_arrays(&h, archive);

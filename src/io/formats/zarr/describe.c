@@ -18,14 +18,21 @@ typedef struct picking {
     wk_scanner *values;
 } picking;
 
+/* Steps over the next value, and gives a scanner of that alone. */
+static bool take_value(wk_scanner *text, wk_scanner *value) {
+    wk_peek(text);
+    *value = *text;
+    if (!wk_skip_value(text)) return false;
+    value->end = text->at;
+    return true;
+}
+
 static bool pick(void *context, wk_scanner *text, wk_span name) {
     const picking *self = context;
-    bool is_null = wk_peek(text) == 'n';
-    const char *first = text->at;
-    if (!wk_skip_value(text)) return false;
-    for (int i = 0; self->names[i] && !is_null; i++)
-        if (wk_span_is(name, self->names[i]))
-            self->values[i] = (wk_scanner){text->start, first, text->at};
+    wk_scanner value;
+    if (!take_value(text, &value)) return false;
+    for (int i = 0; self->names[i] && *value.at != 'n' /* null */; i++)
+        if (wk_span_is(name, self->names[i])) self->values[i] = value;
     return true;
 }
 
@@ -147,8 +154,8 @@ static bool add_text(const describing *self, wk_scanner value, wk_span name) {
 static bool add_attribute(void *context, wk_scanner *text, wk_span name) {
     const describing *self = context;
     char first = wk_peek(text);
-    wk_scanner value = *text;
-    if (!wk_skip_value(text)) return false;
+    wk_scanner value;
+    if (!take_value(text, &value)) return false;
     if (wk_span_is(name, "_ARRAY_DIMENSIONS"))
         return !self->type || read_dims(self->variable, value, self->ndim);
     if (first == '"') return add_text(self, value, name);
@@ -216,11 +223,9 @@ static bool add_filter(wk_filters *filters, wk_scanner name, wk_scanner options)
         {"blosc numcodecs.blosc", WK_BLOSC},    {"zstd numcodecs.zstd", WK_ZSTD},
         {"gzip numcodecs.gzip", WK_GZIP},       {"zlib numcodecs.zlib", WK_ZLIB},
         {"crc32c numcodecs.crc32c", WK_CRC32C}, {"shuffle numcodecs.shuffle", WK_SHUFFLED}};
-    wk_scanner rest = name, given[2];
-    wk_span word = {"", 0};
-    if (name.at) wk_accept_quoted(&rest, &word);
-    if (wk_is_string(name, "bitround") || wk_is_string(name, "numcodecs.bitround"))
-        return true; /* nothing to undo */
+    wk_scanner given[2];
+    wk_span word = wk_string_in(name);
+    if (wk_lists("bitround numcodecs.bitround", word, false)) return true; /* nothing to undo */
     struct wk_filter filter = {.item_bytes = 4};
     for (size_t i = 0; i < WK_COUNT(known); i++)
         if (wk_lists(known[i].names, word, false)) filter.codec = known[i].codec;
@@ -262,23 +267,21 @@ static bool read_separator(wk_zarr_array *self, wk_scanner value, char usual) {
 
 static bool add_old_filter(void *context, wk_scanner *text) {
     wk_zarr_array *self = context;
-    wk_scanner object = *text, id;
-    if (!wk_skip_value(text)) return false;
-    object.end = text->at;
-    return wk_pick_members(object, NAMES("id"), &id) && add_filter(&self->filters, id, object);
+    wk_scanner object, id;
+    return take_value(text, &object) && wk_pick_members(object, NAMES("id"), &id) &&
+           add_filter(&self->filters, id, object);
 }
 
 static bool describe_old(wk_zarr_array *self, wk_variable *variable, wk_scanner document) {
     enum { SHAPE, CHUNKS, DTYPE, FILL, ORDER, FILTERS, COMPRESSOR, SEPARATOR, MEMBERS };
     wk_chunked *array = &self->array;
     wk_scanner m[MEMBERS];
-    wk_span code = {"", 0};
     if (!wk_pick_members(document,
                          NAMES("shape", "chunks", "dtype", "fill_value", "order", "filters",
                                "compressor", "dimension_separator"),
                          m))
         return false;
-    if (m[DTYPE].at) wk_accept_quoted((wk_scanner[]){m[DTYPE]}, &code);
+    wk_span code = wk_string_in(m[DTYPE]);
     if (code.length > 1 && strchr("SUO", code.data[1])) return wk_fail(WICK_ERROR_DTYPE, "text");
     if (code.length < 2 ||
         !(array->type = wk_type_named(WK_NUMPY_CODE, code.data + 1, code.length - 1)))
@@ -361,9 +364,8 @@ static bool add_shards(pipeline *line, wk_scanner options) {
 static bool add_codec(void *context, wk_scanner *text) {
     pipeline *line = context;
     bool is_bare = wk_peek(text) == '"';
-    wk_scanner object = *text, m[2] = {0}, options[2];
-    if (!wk_skip_value(text)) return false;
-    object.end = text->at;
+    wk_scanner object, m[2] = {0}, options[2];
+    if (!take_value(text, &object)) return false;
     if (is_bare) m[0] = object;
     if ((!is_bare && !wk_pick_members(object, NAMES("name", "configuration"), m)) ||
         !wk_pick_members(m[1], NAMES("endian", "order"), options))
@@ -396,14 +398,13 @@ static bool describe_new(wk_zarr_array *self, wk_variable *variable, wk_scanner 
     enum { SHAPE, DTYPE, GRID, KEYS, FILL, CODECS, DIMS, ATTRIBUTES, TRANSFORMERS, MEMBERS };
     wk_chunked *array = &self->array;
     wk_scanner m[MEMBERS];
-    wk_span name = {"", 0};
     if (!wk_pick_members(document,
                          NAMES("shape", "data_type", "chunk_grid", "chunk_key_encoding",
                                "fill_value", "codecs", "dimension_names", "attributes",
                                "storage_transformers"),
                          m))
         return false;
-    if (m[DTYPE].at) wk_accept_quoted((wk_scanner[]){m[DTYPE]}, &name);
+    wk_span name = wk_string_in(m[DTYPE]);
     if (wk_span_is(name, "string") ||
         (m[DTYPE].at && memmem(m[DTYPE].at, (size_t)(m[DTYPE].end - m[DTYPE].at), "_utf32", 6)))
         return wk_fail(WICK_ERROR_DTYPE, "text");

@@ -38,8 +38,13 @@ bool wk_read_zarr_attributes(wk_variable *variable, wk_scanner object, int ndim,
  * null. `names` ends with NULL. */
 bool wk_pick_members(wk_scanner object, const char *const *names, wk_scanner *values);
 
-/* Whether a value is this string, written with no escapes. */
+/* A string as it is written, with any escapes; empty for any other value. */
+static inline wk_span wk_string_in(wk_scanner value) {
+    wk_span content = {"", 0};
+    if (value.at) wk_accept_quoted(&value, &content);
+    return content;
+}
+
 static inline bool wk_is_string(wk_scanner value, const char *string) {
-    wk_span content;
-    return value.at && wk_accept_quoted(&value, &content) && wk_span_is(content, string);
+    return wk_span_is(wk_string_in(value), string);
 }

@@ -67,7 +67,7 @@ static int become_wickd(char **argv) {
     int reason = errno;
     problem_set(&why, "cannot run " WORD ": %s", slash ? path : "without /proc", strerror(reason));
     if (slash && reason == ENOENT) try_python_folders(path, slash + 1, ROOM, argv);
-    return problem_report(&why, NULL);
+    return problem_report(why.text, NULL);
 }
 
 int main(int argc, char **argv) {

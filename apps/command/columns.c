@@ -1,3 +1,4 @@
+/* Loading keys and weights beside an op's input, and labelling its results. */
 #include "command/columns.h"
 
 #include <string.h>
@@ -56,7 +57,7 @@ const char *const *columns_beside_input(command *self, const argument *given, co
     const char *const *rest = self->shards.more_paths;
     size_t count = 0;
     while (rest && rest[count]) count++;
-    const char **paths = (const char **)command_allocate(self, count + 2, sizeof *paths);
+    const char **paths = command_array(self, count + 2, const char *);
     for (size_t i = 0; paths && i <= count; i++)
         if (!(paths[i] = with_name(self, i ? rest[i - 1] : input_of(self), name))) return NULL;
     return paths;
@@ -114,7 +115,7 @@ static bool label_variables(command *self) {
     const wick_archive *table = open_input(self, opts);
     if (!wick_archive_is_table(table)) return table;
     int64_t count = wick_archive_count(table);
-    const char **names = (const char **)command_allocate(self, (size_t)count, sizeof *names);
+    const char **names = command_array(self, (size_t)count, const char *);
     for (int64_t i = 0; names && i < count; i++) names[i] = wick_archive_entry(table, i)->label;
     self->labels = (labels){names, count, .head_columns = true};
     return names;

@@ -16,10 +16,7 @@ void *command_allocate(command *self, size_t count, size_t size) {
     size_t bytes;
     bool fits = !__builtin_mul_overflow(count, size, &bytes) && bytes < PTRDIFF_MAX / 2;
     allocation *block = fits ? calloc(1, sizeof *block + bytes) : NULL;
-    if (!block) {
-        problem_set(&self->why, "out of memory");
-        return NULL;
-    }
+    if (!block) return problem_null(&self->why, "out of memory");
     block->next = self->allocations;
     self->allocations = block;
     return block->memory;
@@ -36,10 +33,7 @@ char *command_format(command *self, const char *format, ...) {
     va_start(arguments, format);
     int length = vasprintf(&made, format, arguments);
     va_end(arguments);
-    if (length < 0) {
-        problem_set(&self->why, "out of memory");
-        return NULL;
-    }
+    if (length < 0) return problem_null(&self->why, "out of memory");
     char *copy = command_copy(self, made, (size_t)length);
     free(made);
     return copy;

@@ -10,6 +10,7 @@
 #include "command/text.h"
 #include "command/verb.h"
 #include "daemon/state.h"
+#include <fnmatch.h>
 #include <string.h>
 
 /* The user's process. */
@@ -107,6 +108,7 @@ void command_end(command *self);
 
 /* Zeroed memory that lasts as long as the command. */
 void *command_allocate(command *self, size_t count, size_t size);
+#define command_array(self, count, type) ((type *)command_allocate(self, count, sizeof(type)))
 
 /* Strings in such memory. */
 char *command_copy(command *self, const char *bytes, size_t count);
@@ -131,8 +133,10 @@ void command_warn(void *context, const char *line);
 /* Takes over the library's latest error, and returns false. */
 bool command_fail_as_library(command *self);
 
-static inline bool command_fail_as_abandoned(command *self) {
-    return !*self->why.text && problem_set(&self->why, "the client went away");
+/* As the client's `send`. */
+static inline bool command_send(command *self, message order, reply *answer) {
+    return self->client->send(self->client, &order, answer) ||
+           (!*self->why.text && problem_set(&self->why, "the client went away"));
 }
 
 /* NULL if the verb has no such parameter or output flag. */
@@ -178,6 +182,11 @@ static inline wick_value command_cat(const command *self) {
 static inline const char *base_name(const char *path) {
     const char *slash = strrchr(path, '/');
     return slash ? slash + 1 : path;
+}
+
+/* Whether a path or a format matches a pattern as in bash with extglob, in either case. */
+static inline bool path_matches(const char *path, const char *pattern) {
+    return fnmatch(pattern, path, FNM_EXTMATCH | FNM_CASEFOLD) == 0;
 }
 
 static inline registry *command_handles(const command *self) {
@@ -269,9 +278,6 @@ bool command_give_list(command *self, wick_list *results);
 bool command_give_archive(command *self, const wick_archive *results);
 
 bool command_makes_handles(const command *self);
-
-/* Adds a preview to `out` that fits so many characters and lines. */
-bool command_describe(command *self, wick_tensor *tensor, int width, int height);
 
 /* A whole file, put in place as by command_save. */
 bool command_save_bytes(command *self, const void *bytes, size_t count, const char *path);

@@ -1,3 +1,4 @@
+/* From names to dims on the way in, and from dims to names on the way out. */
 #include "command/dims.h"
 
 #include <ctype.h>
@@ -25,7 +26,7 @@ bool dims_are_named(const command *self, const argument *given) {
 }
 
 bool dims_are_kept_in(const char *path) {
-    return path && fnmatch("*.@(nc?(.gz)|zarr*(/))", path, FNM_EXTMATCH | FNM_CASEFOLD) == 0;
+    return path && path_matches(path, "*.@(nc?(.gz)|zarr*(/))");
 }
 
 /* -1, with the problem set, if the variable has none. */

@@ -281,8 +281,7 @@ static bool copy_args(mapping *all) {
         all->own_args[i] = all->args[i];
         wick_value *own = &all->own_args[i].value;
         if (own->kind == WICK_VALUE_TENSORS &&
-            !(own->as.tensors = (wick_tensor **)command_allocate(self, (size_t)own->count,
-                                                                 sizeof(wick_tensor *))))
+            !(own->as.tensors = command_array(self, (size_t)own->count, wick_tensor *)))
             return false;
     }
     return true;

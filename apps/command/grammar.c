@@ -34,7 +34,9 @@ static bool list_arguments(command *self) {
     size_t count = self->own_count + verb_output_flag_count(&self->verb);
     self->arguments = command_allocate(self, count, sizeof(argument));
     if (!self->arguments) return false;
-    for (size_t i = 0; i < count; i++) self->arguments[i].param = verb_argument(&self->verb, i);
+    for (size_t i = 0; i < count; i++)
+        self->arguments[i].param =
+            i < self->own_count ? verb_param(&self->verb, i) : &output_flags[i - self->own_count];
     self->argument_count = count;
     return true;
 }
@@ -57,12 +59,12 @@ static argument *find_flag(command *self, const char *word) {
     size_t dashes = word[1] == '-' ? 2 : 1, length = strcspn(word + dashes, "=");
     for (size_t i = 0; dashes == 2 && i < self->argument_count; i++) {
         const wick_param *param = self->arguments[i].param;
-        if (param_is_flag(param) && grammar_spells(word + 2, length, param->name))
+        if (param->role == WICK_OPTION && grammar_spells(word + 2, length, param->name))
             return &self->arguments[i];
     }
     const char *name = command_copy(self, word + dashes, length), *nearest = NULL;
     for (size_t i = 0; i < self->argument_count; i++)
-        if (param_is_flag(self->arguments[i].param))
+        if (self->arguments[i].param->role == WICK_OPTION)
             nearest = wick_nearer_name(name, nearest, self->arguments[i].param->name);
     nearest = wick_nearer_name(name, wick_nearer_name(name, nearest, "socket"), "help");
     problem_set(&self->why, "unknown flag: %.*s", length < 200 ? (int)(dashes + length) : 200,
@@ -79,9 +81,7 @@ static bool read_flag(command *self, const char *const **word) {
     argument *flag = find_flag(self, **word);
     if (!flag) return false;
     word_list *values = &flag->words;
-    if (!values->items)
-        values->items =
-            (const char **)command_allocate(self, self->call->word_count, sizeof(char *));
+    if (!values->items) values->items = command_array(self, self->call->word_count, const char *);
     if (!values->items) return false;
     const char **value = &values->items[values->count];
     const char *equals = strchr(**word, '=');
@@ -112,8 +112,7 @@ bool grammar_read_words(command *self) {
         self->wants_help |= asks_for_help(*word);
     if (self->wants_help) return true;
 
-    self->words.items =
-        (const char **)command_allocate(self, self->call->word_count, sizeof(char *));
+    self->words.items = command_array(self, self->call->word_count, const char *);
     if (!self->words.items) return false;
     bool flags = true;
     for (const char *const *word = rest; *word; word++) {
@@ -219,8 +218,7 @@ static bool complete_operands(command *self, arity slots, word_list *operands) {
     if (dashes == 0 && given >= slots.least) return true;
     if (!read_piped(self, slots, given, dashes > 0)) return false;
 
-    const char **all =
-        (const char **)command_allocate(self, given + self->piped.count, sizeof(char *));
+    const char **all = command_array(self, given + self->piped.count, const char *);
     if (!all) return false;
     size_t count = 0;
     for (size_t i = 0; i < at; i++) all[count++] = operands->items[i];
@@ -232,8 +230,7 @@ static bool complete_operands(command *self, arity slots, word_list *operands) {
 
 /* The words after the first are more files. */
 static bool check_joining(command *self) {
-    const argument *cat = find_flag(self, "--cat");
-    if (cat && cat->words.count > 0) return true;
+    if (command_word(self, "cat")) return true;
     problem_set(&self->why, "too many arguments; to join several files, give --cat DIM");
     return add_usage(self);
 }

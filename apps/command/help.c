@@ -54,7 +54,6 @@ void help_usage(text *out, const verb *subject) {
     if (subject->words) text_print(out, " %s", subject->words);
     for (size_t i = 0; verb_param(subject, i); i++) {
         const wick_param *param = verb_param(subject, i);
-        if (!help_shows(param)) continue;
         text_put(out, param->role == WICK_OPTION ? " [" : " ");
         help_syntax(out, param);
         if (param->role == WICK_OPTION) text_put(out, "]");
@@ -137,7 +136,7 @@ void help_describe(text *out, const verb *subject) {
     }
     if (verb_param(subject, 0)) text_put(out, "\n");
     for (size_t i = 0; verb_argument(subject, i); i++)
-        if (help_shows(verb_argument(subject, i))) describe_param(out, verb_argument(subject, i));
+        describe_param(out, verb_argument(subject, i));
     if (schema->result_dtype) {
         text_put(out, "\nresult dtype: ");
         put_wrapped(out, schema->result_dtype, strlen("result dtype: "));

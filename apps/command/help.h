@@ -23,8 +23,3 @@ void help_example(text *out, const verb *subject, const char *indent);
 
 /* All of `torch VERB --help`. */
 void help_describe(text *out, const verb *subject);
-
-/* Whether help shows the parameter. */
-static inline bool help_shows(const wick_param *param) {
-    return param->type != WICK_PARAM_GENERATOR;
-}

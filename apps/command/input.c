@@ -19,8 +19,7 @@ static int64_t as_limit(size_t bytes) { return bytes < INT64_MAX ? (int64_t)byte
 
 bool command_read_stdin(command *self, size_t limit, const char **data, size_t *size) {
     reply answer;
-    if (!self->client->send(self->client, &(message){MESSAGE_READ_STDIN, as_limit(limit)}, &answer))
-        return command_fail_as_abandoned(self);
+    if (!command_send(self, (message){MESSAGE_READ_STDIN, as_limit(limit)}, &answer)) return false;
     if (answer.error) return command_fail_to_read(self, "stdin", answer.error, limit);
     *data = answer.data;
     *size = answer.size;
@@ -30,9 +29,7 @@ bool command_read_stdin(command *self, size_t limit, const char **data, size_t *
 static reply ask_for_input(command *self, message_type type, const char *path) {
     message order = {type, as_limit(wick_memory_budget()), path, strlen(path)};
     reply answer;
-    if (self->client->send(self->client, &order, &answer)) return answer;
-    command_fail_as_abandoned(self);
-    return (reply){ECANCELED};
+    return command_send(self, order, &answer) ? answer : (reply){ECANCELED};
 }
 
 int command_open_input(command *self, const char *path, const wick_load_opts *opts) {
@@ -67,7 +64,7 @@ bool command_read_lines(command *self) {
         return problem_set(&self->why, "stdin has more than %d lines", MAX_PIPED_LINES);
 
     char *rest = command_copy(self, data, size);
-    self->piped.items = (const char **)command_allocate(self, count, sizeof(char *));
+    self->piped.items = command_array(self, count, const char *);
     if (!rest || !self->piped.items) return false;
     while (rest) {
         const char *line = trim(strsep(&rest, "\n"));

@@ -21,9 +21,9 @@ static wick_tensor *read_bare_list(command *self, const char *word, wick_load_op
     return json ? command_read_json(self, json, strlen(json), opts) : NULL;
 }
 
-static bool fail_empty(command *self) {
-    return problem_set(&self->why,
-                       "an operand is empty; did the command that was to make it fail?");
+static void *fail_empty(command *self) {
+    return problem_null(&self->why,
+                        "an operand is empty; did the command that was to make it fail?");
 }
 
 wick_dtype operand_dtype_for(wick_module *module) {
@@ -61,10 +61,7 @@ static wick_tensor *resolve(command *self, const char *word, const wick_param *p
     if (word_is_json(word)) return command_read_json(self, word, strlen(word), opts);
     if (param->type == WICK_PARAM_INDEX && is_bare_list(word))
         return read_bare_list(self, word, opts);
-    if (!*word) {
-        fail_empty(self);
-        return NULL;
-    }
+    if (!*word) return fail_empty(self);
     if (self->shards.more_paths || command_is_pattern(self, word)) {
         opts.cat = command_cat(self);
         opts.more_paths = self->shards.more_paths;
@@ -92,14 +89,11 @@ bool operand_is_path(const char *word) {
 
 wick_archive *command_open_archive(command *self, const char *word, wick_load_opts opts) {
     if (operand_is_path(word)) return command_load_archive(self, word, opts);
-    if (opts.keys) {
-        problem_set(&self->why, "--by names a file's columns, and '" WORD "' is no file", word);
-        return NULL;
-    }
-    if (opts.cat.kind) {
-        problem_set(&self->why, "--cat joins files, and '" WORD "' is not one", word);
-        return NULL;
-    }
+    if (opts.keys)
+        return problem_null(&self->why, "--by names a file's columns, and '" WORD "' is no file",
+                            word);
+    if (opts.cat.kind)
+        return problem_null(&self->why, "--cat joins files, and '" WORD "' is not one", word);
     wick_tensor *tensor = placing_fetch(self, operand_tensor(self, word));
     if (tensor && self->verb.judges_numbers && word_is_json(word))
         tensor = literal_to_judge(self, word, tensor);
@@ -114,8 +108,7 @@ static bool resolve_argument(command *self, argument *given) {
         given->value = WICK_TENSOR(resolve(self, words.items[0], given->param));
         return given->value.as.tensor;
     }
-    wick_tensor **tensors =
-        (wick_tensor **)command_allocate(self, words.count, sizeof(wick_tensor *));
+    wick_tensor **tensors = command_array(self, words.count, wick_tensor *);
     if (!tensors) return false;
     for (size_t i = 0; i < words.count; i++) {
         tensors[i] = resolve(self, words.items[i], given->param);
@@ -127,8 +120,7 @@ static bool resolve_argument(command *self, argument *given) {
 
 void *operand_object(command *self, const handle_kind *kind, const char *word) {
     if (*word) return command_hold(self, command_take_handle(self, kind, word), kind->release);
-    fail_empty(self);
-    return NULL;
+    return fail_empty(self);
 }
 
 static bool resolve_function(command *self, const char *word) {

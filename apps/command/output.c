@@ -1,6 +1,5 @@
 /* A command's output: handles, values and files. */
 #include <errno.h>
-#include <fnmatch.h>
 #include <string.h>
 #include <unistd.h>
 #include <wick/fusion.h>
@@ -18,7 +17,7 @@ static bool write_stream(command *self, stream to, const char *bytes, size_t cou
         wick_job_commit();
         message order = {MESSAGE_WRITE, to, bytes + at,
                          count - at < FLUSH_AT ? count - at : FLUSH_AT};
-        if (!self->client->send(self->client, &order, NULL)) return command_fail_as_abandoned(self);
+        if (!command_send(self, order, NULL)) return false;
     }
     return true;
 }
@@ -87,7 +86,7 @@ static bool to_labelled_rows(void *context, const void *bytes, size_t count) {
 }
 
 static bool print_labelled(command *self, wick_tensor *const *results, size_t count) {
-    wick_tensor **turned = (wick_tensor **)command_allocate(self, count, sizeof(wick_tensor *));
+    wick_tensor **turned = command_array(self, count, wick_tensor *);
     if (!turned || !columns_face_labels(self, results, count, turned)) return false;
     for (int64_t i = 0; self->labels.head_columns && i < self->labels.count; i++) {
         text_put(&self->out, i ? "\t" : "name\t");
@@ -164,9 +163,8 @@ static wick_status save_file(command *self, content what, const char *name,
 /* Has the client open the folder of a path, or else the stream that the path names. */
 static bool open_output(command *self, const char *path, reply *answer) {
     if (!*path) return problem_set(&self->why, "the name of the file to write is empty");
-    if (!self->client->send(self->client, &(message){MESSAGE_OPEN_OUTPUT, 0, path, strlen(path)},
-                            answer))
-        return command_fail_as_abandoned(self);
+    if (!command_send(self, (message){MESSAGE_OPEN_OUTPUT, 0, path, strlen(path)}, answer))
+        return false;
     return !answer->error ||
            problem_set(&self->why, "cannot write " WORD ": %s", path, strerror(answer->error));
 }
@@ -229,9 +227,9 @@ static bool save(command *self, content what, const char *path, wick_save_opts o
     opts.warn = command_warn;
     opts.context = self;
     opts.umask = WICK_INT(self->call->around.umask);
-    bool is_zarr = !opts.shard && (what.tensor || what.archive) && strcmp(path, "-") != 0 &&
-                   fnmatch(opts.format ? "zarr" : "*.zarr*(/)", opts.format ? opts.format : path,
-                           FNM_EXTMATCH | FNM_CASEFOLD) == 0;
+    bool is_zarr =
+        !opts.shard && (what.tensor || what.archive) && strcmp(path, "-") != 0 &&
+        (opts.format ? path_matches(opts.format, "zarr") : path_matches(path, "*.zarr*(/)"));
     if (!is_zarr && what.archive && *path && strcmp(path, "-") != 0 &&
         (opts.shard || path[strlen(path) - 1] == '/'))
         return save_folder(self, what, path, opts);
@@ -270,25 +268,10 @@ bool command_makes_handles(const command *self) {
            !command_flag(self, "explain");
 }
 
-static bool describe(text *out, wick_tensor *tensor, wick_value width, wick_value height) {
-    if (!wick_is_meta(tensor))
-        return wick_to_text(WICK_TENSOR(tensor), text_write, out,
-                            WICK_OPTS(wick_text_opts, .form = WICK_TEXT_PREVIEW, .width = width,
-                                      .height = height)) == WICK_OK;
-    text_put_type(out, tensor);
-    text_put(out, "  meta\n");
-    return true;
-}
-
-bool command_describe(command *self, wick_tensor *tensor, int width, int height) {
-    return describe(&self->out, tensor, WICK_INT(width), WICK_INT(height)) ||
-           command_fail_as_library(self);
-}
-
 /* A courtesy: without it the result is still good. */
 static void preview(command *self, wick_tensor *tensor) {
     text shown = {0};
-    if (describe(&shown, tensor, WICK_UNSET, WICK_UNSET) && command_flush(self))
+    if (text_put_preview(&shown, tensor, WICK_UNSET, WICK_UNSET) && command_flush(self))
         write_stream(self, STREAM_ERR, shown.data, shown.size);
     text_free(&shown);
 }
@@ -314,11 +297,6 @@ static bool give_handles(command *self, wick_tensor *const *results, size_t coun
     return true;
 }
 
-static bool holds_names(const char *path) {
-    return fnmatch("*.@(npz|safetensors|pt|pth|bin|csv|tsv|nc|zarr|parquet)?(.gz)*(/)", path,
-                   FNM_EXTMATCH | FNM_CASEFOLD) == 0;
-}
-
 /* Under their names, or else their numbers. `named` is the list that they are, or NULL. */
 static bool save_all(command *self, wick_tensor *const *results, size_t count,
                      const wick_list *named, const char *path) {
@@ -326,9 +304,11 @@ static bool save_all(command *self, wick_tensor *const *results, size_t count,
         const wick_archive *described = dims_describe(self, results, count, named);
         return described && command_save_archive(self, described, path, (wick_save_opts){0});
     }
-    if (count == 1 && !(named && *wick_list_name(named, 0) && holds_names(path)))
+    bool holds_names =
+        path_matches(path, "*.@(npz|safetensors|pt|pth|bin|csv|tsv|nc|zarr|parquet)?(.gz)*(/)");
+    if (count == 1 && !(named && *wick_list_name(named, 0) && holds_names))
         return command_save(self, *results, path, NULL);
-    if (!holds_names(path))
+    if (!holds_names)
         return problem_set(&self->why,
                            "there are %zu results, and --out writes one unless to a format with "
                            "names, such as .npz or .safetensors",
@@ -362,7 +342,7 @@ bool command_give(command *self, wick_tensor *const *results, size_t count) {
 bool command_give_list(command *self, wick_list *results) {
     if (!wick_own_list(self->temporaries, results)) return command_fail_as_library(self);
     size_t count = (size_t)wick_list_count(results);
-    wick_tensor **tensors = (wick_tensor **)command_allocate(self, count, sizeof(wick_tensor *));
+    wick_tensor **tensors = command_array(self, count, wick_tensor *);
     if (!tensors) return false;
     for (size_t i = 0; i < count; i++) tensors[i] = wick_list_get(results, (int64_t)i);
     return give(self, tensors, count, results);

@@ -2,8 +2,6 @@
  */
 #pragma once
 
-#include <sys/stat.h>
-
 #include "command/command.h"
 
 /* Remembers an input. `is_whole` is false for one that was asked for some of its names. */

@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 /* Until the end, aligned rows are kept as TSV too: no cell holds a tab or a newline. */
-static text *next_cell(rows *self) {
+text *rows_cell(rows *self) {
     text *out = &self->owner->out;
     size_t at = self->cell_count % self->column_count;
     const char *before = at > 0 ? "," : self->cell_count > 0 ? "},{" : "{";
@@ -34,11 +34,11 @@ rows rows_begin(command *owner, const column *columns, size_t count) {
 void rows_blank(rows *self) {
     static const char *const blanks[] = {
         [ROWS_ALIGNED] = "", [ROWS_TSV] = "NA", [ROWS_JSON] = "null"};
-    text_put(next_cell(self), blanks[self->form]);
+    text_put(rows_cell(self), blanks[self->form]);
 }
 
 void rows_word(rows *self, const char *word) {
-    (self->form == ROWS_JSON ? text_put_json : text_put)(next_cell(self), word);
+    (self->form == ROWS_JSON ? text_put_json : text_put)(rows_cell(self), word);
 }
 
 static bool is_ascii(const char *name) {
@@ -47,7 +47,7 @@ static bool is_ascii(const char *name) {
 }
 
 void rows_text(rows *self, const char *bytes, const char *label) {
-    text *out = next_cell(self);
+    text *out = rows_cell(self);
     if (self->form == ROWS_JSON) {
         /* JSON can escape ASCII's control characters, but not bytes that are no UTF-8. */
         text_put_json(out, is_ascii(bytes) ? bytes : label);
@@ -60,15 +60,13 @@ void rows_text(rows *self, const char *bytes, const char *label) {
 
 void rows_name(rows *self, const wick_entry *entry) { rows_text(self, entry->name, entry->label); }
 
-void rows_number(rows *self, const char *spelling) { text_put(next_cell(self), spelling); }
-
 void rows_integer(rows *self, int64_t value) {
     char digits[sizeof "-9223372036854775808"], *at = digits + sizeof digits;
     uint64_t left = value < 0 ? -(uint64_t)value : (uint64_t)value;
     do *--at = (char)('0' + left % 10);
     while (left /= 10);
     if (value < 0) *--at = '-';
-    text_add(next_cell(self), at, (size_t)(digits + sizeof digits - at));
+    text_add(rows_cell(self), at, (size_t)(digits + sizeof digits - at));
 }
 
 /* The library prints a vector far faster than as many scalars, so reals wait for the end. */
@@ -78,7 +76,7 @@ typedef struct waiting_real {
 } waiting_real;
 
 void rows_real(rows *self, double value) {
-    text *out = next_cell(self);
+    text *out = rows_cell(self);
     if (self->form == ROWS_ALIGNED && isfinite(value))
         text_print(out, "%.6g", value);
     else
@@ -123,13 +121,13 @@ static bool put_reals(rows *self) {
 void rows_wide(rows *self, wick_wide value, bool is_integer) {
     long double whole = ldexpl((long double)value.high + value.low, (int)value.exponent);
     if (is_integer)
-        text_print(next_cell(self), "%.0Lf", whole);
+        text_print(rows_cell(self), "%.0Lf", whole);
     else
         rows_real(self, (double)whole);
 }
 
 void rows_shape(rows *self, const wick_entry *entry) {
-    text_put_value(next_cell(self), WICK_INT_ARRAY(entry->shape, entry->ndim));
+    text_put_value(rows_cell(self), WICK_INT_ARRAY(entry->shape, entry->ndim));
 }
 
 void rows_position(rows *self, const wick_entry *entry, int64_t position) {
@@ -138,7 +136,7 @@ void rows_position(rows *self, const wick_entry *entry, int64_t position) {
         indices[d] = position % entry->shape[d];
         position /= entry->shape[d];
     }
-    text_put_value(next_cell(self), WICK_INT_ARRAY(indices, entry->ndim));
+    text_put_value(rows_cell(self), WICK_INT_ARRAY(indices, entry->ndim));
 }
 
 /* Of UTF-8. The three-byte characters from U+3000 to U+DFFF are East Asian, and take two places. */

@@ -27,10 +27,12 @@ rows rows_begin(command *owner, const column *columns, size_t count);
 /* A terminal is not shown the columns that are blank throughout. */
 bool rows_end(rows *self);
 
+/* Starts a cell, for the caller to write. In JSON that must be a value. */
+text *rows_cell(rows *self);
+
 void rows_blank(rows *self);
 void rows_name(rows *self, const wick_entry *entry);
 void rows_text(rows *self, const char *bytes, const char *label); /* as a name is */
-void rows_number(rows *self, const char *spelling);               /* that JSON takes */
 void rows_word(rows *self, const char *word);                     /* ours, not a file's */
 void rows_integer(rows *self, int64_t value);
 void rows_real(rows *self, double value); /* rounded only on a terminal */

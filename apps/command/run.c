@@ -109,7 +109,7 @@ int command_run(command *self) {
         if (self->warnings.size > 0) write_stderr(self, self->warnings.data, self->warnings.size);
         return self->says_no ? STATUS_NO : STATUS_DONE;
     }
-    problem_line line = problem_format(&self->why, self->verb.schema.name);
+    problem_line line = problem_format(self->why.text, self->verb.schema.name);
     write_stderr(self, line.text, strlen(line.text));
     return STATUS_ERROR;
 }

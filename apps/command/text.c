@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <wick/tensor.h>
+#include <wick/io.h>
 
 /* Room for `count` more bytes and the zero. */
 static bool reserve(text *self, size_t count) {
@@ -82,6 +82,15 @@ void text_put_value(text *self, wick_value value) {
 void text_put_type(text *self, const wick_tensor *tensor) {
     text_print(self, "%s ", wick_dtype_name(wick_dtype_of(tensor)));
     text_put_value(self, wick_sym_shape(tensor));
+}
+
+bool text_put_preview(text *self, wick_tensor *tensor, wick_value width, wick_value height) {
+    const wick_text_opts opts = {sizeof opts, WICK_TEXT_PREVIEW, width, height};
+    if (!wick_is_meta(tensor))
+        return wick_to_text(WICK_TENSOR(tensor), text_write, self, &opts) == WICK_OK;
+    text_put_type(self, tensor);
+    text_put(self, "  meta\n");
+    return true;
 }
 
 /* An expression has nothing that JSON escapes. */

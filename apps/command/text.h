@@ -33,3 +33,6 @@ void text_put_sizes(text *self, wick_value sizes);
 
 /* float32 [B,64] */
 void text_put_type(text *self, const wick_tensor *tensor);
+
+/* Lines for people, as wick_text_opts sizes them. It fails as the library does. */
+bool text_put_preview(text *self, wick_tensor *tensor, wick_value width, wick_value height);

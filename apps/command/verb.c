@@ -18,10 +18,13 @@ const char *verb_name_in_group(const verb *self) {
 }
 
 const wick_param *verb_param(const verb *self, size_t index) {
-    if (self->op) return wick_op_param(self->op, index);
     for (const wick_param *param = self->params; param && param->name; param++)
         if (index-- == 0) return param;
-    return self->kind ? wick_op_param(self->kind, index) : NULL;
+    const wick_op *table = self->op ? self->op : self->kind;
+    const wick_param *param;
+    for (size_t i = 0; table && (param = wick_op_param(table, i)); i++)
+        if (param->type != WICK_PARAM_GENERATOR && index-- == 0) return param;
+    return NULL;
 }
 
 const wick_param *verb_argument(const verb *self, size_t index) {

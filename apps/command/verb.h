@@ -26,7 +26,7 @@ typedef enum operand_kind {
 #define VERB_GROUP "nn"
 
 typedef struct verb {
-    wick_schema schema;
+    wick_schema schema;       /* with no family, that is "verb" */
     const wick_param *params; /* ends with a NULL name */
     const wick_op *op;        /* in place of `params` */
     const wick_op *kind;      /* of a module or an optimizer: its parameters follow `params` */
@@ -68,7 +68,7 @@ typedef struct verb {
 /* "linear" for "nn linear"; NULL for a verb outside the group. */
 const char *verb_name_in_group(const verb *self);
 
-/* Its own parameters; NULL past the last. */
+/* Its own parameters; NULL past the last. A generator is none: random ops use the daemon's. */
 const wick_param *verb_param(const verb *self, size_t index);
 
 /* Its own parameters, then its output flags. */
@@ -89,11 +89,6 @@ extern const wick_param output_flags[OUTPUT_FLAG_COUNT];
 
 static inline size_t verb_output_flag_count(const verb *self) {
     return self->maps_checkpoints ? OUTPUT_FLAG_COUNT : self->gives_tensors ? OUTPUT_MATCH : 0;
-}
-
-/* A generator has no spelling in a shell: random ops use the daemon's. */
-static inline bool param_is_flag(const wick_param *param) {
-    return param->role == WICK_OPTION && param->type != WICK_PARAM_GENERATOR;
 }
 
 /* verbs/table.c. What returns bool is false if there is no such verb. */

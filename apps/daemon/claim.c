@@ -55,32 +55,23 @@ bool claim_is_intact(const endpoint *place, const char *ending, const struct sta
            status.st_ino == known->st_ino;
 }
 
-/* Named by the user and the FNV-1a hash of the path. Returns the address's length. */
-static socklen_t doorbell_address(const endpoint *place, struct sockaddr_un *address) {
+/* Named by the user and the FNV-1a hash of the path. */
+static int open_doorbell(const endpoint *place, bool listening) {
     uint64_t hash = 0xcbf29ce484222325;
     for (const char *c = place->path; *c; c++) hash = (hash ^ (unsigned char)*c) * 0x100000001b3;
-    *address = (struct sockaddr_un){.sun_family = AF_UNIX};
-    int length = snprintf(address->sun_path + 1, sizeof address->sun_path - 1, "wick-%u-%" PRIx64,
+    struct sockaddr_un address = {.sun_family = AF_UNIX};
+    int length = snprintf(address.sun_path + 1, sizeof address.sun_path - 1, "wick-%u-%" PRIx64,
                           (unsigned)geteuid(), hash);
-    return (socklen_t)(offsetof(struct sockaddr_un, sun_path) + 1 + (size_t)length);
+    return endpoint_open(&address, offsetof(struct sockaddr_un, sun_path) + 1 + (size_t)length,
+                         SOCK_NONBLOCK, listening);
 }
 
-int doorbell_install(const endpoint *place) {
-    struct sockaddr_un address;
-    socklen_t length = doorbell_address(place, &address);
-    int fd = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
-    if (fd < 0) return -1;
-    if (bind(fd, (struct sockaddr *)&address, length) == 0 && listen(fd, SOMAXCONN) == 0) return fd;
-    close(fd);
-    return -1;
-}
+int doorbell_install(const endpoint *place) { return open_doorbell(place, true); }
 
 bool doorbell_ring(const endpoint *place) {
-    struct sockaddr_un address;
-    socklen_t length = doorbell_address(place, &address);
-    int fd = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
+    int fd = open_doorbell(place, false);
     if (fd < 0) return false;
-    bool heard = connect(fd, (struct sockaddr *)&address, length) == 0 && endpoint_peer_is_us(fd);
+    bool heard = endpoint_peer_is_us(fd);
     if (heard) poll(&(struct pollfd){.fd = fd, .events = POLLIN}, 1, RING_MILLISECONDS);
     close(fd);
     return heard;

@@ -1,12 +1,13 @@
-/* Handles in an array that is sorted by serial, under one lock. */
+/* Handles in a list by age and a tree by serial, under one lock. */
 #include "daemon/registry.h"
 
 #include <inttypes.h>
 #include <pthread.h>
-#include <stdatomic.h>
+#include <search.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/queue.h>
 #include <sys/random.h>
 #include <unistd.h>
 #include <wick/runtime.h>
@@ -18,40 +19,39 @@ static const handle_kind *const kinds[] = {&tensor_kind, &function_kind, &module
 
 enum { EPOCH_DIGITS = 12, MAX_SERIAL_DIGITS = 18 };
 
-/* A handle's record, slot and line of output, with the headers of a tensor, take about this much.
+/* A handle's record, node and line of output, with the headers of a tensor, take about this much.
  * The first go uncounted, so that a tensor as large as the budget can have one. */
 enum { HANDLE_BYTES = 512, UNCOUNTED_HANDLES = 1024 };
 
 typedef struct record {
+    uint64_t serial; /* first, as the key */
     const handle_kind *kind;
     void *object;
     origins *from;
     pipe_id pipe;
     double made_at, used_at;
     size_t counted_bytes;
-    struct record *next_removed;
+    TAILQ_ENTRY(record) peers;
     char scope[]; /* empty for none */
 } record;
 
-typedef struct slot {
-    uint64_t serial;
-    record *record; /* NULL once removed */
-} slot;
+typedef TAILQ_HEAD(record_list, record) record_list;
 
 struct registry {
     pthread_mutex_t lock;
     char epoch[EPOCH_DIGITS + 1];
     uint64_t last_serial;
-    slot *slots; /* in the order of their serials */
-    size_t used, capacity;
+    record_list records, removed; /* the latter since the lock was taken */
+    void *tree;
     atomic_size_t alive;
-    record *removed; /* since the lock was taken */
 };
 
 registry *registry_new(void) {
     registry *self = calloc(1, sizeof *self);
     if (!self) return NULL;
     pthread_mutex_init(&self->lock, NULL);
+    TAILQ_INIT(&self->records);
+    TAILQ_INIT(&self->removed);
     uint64_t epoch;
     if (getrandom(&epoch, sizeof epoch, GRND_NONBLOCK) != sizeof epoch)
         epoch = (uint64_t)time(NULL) << 16 ^ (uint64_t)getpid();
@@ -62,35 +62,31 @@ registry *registry_new(void) {
 void registry_free(registry *self) {
     registry_clear(self, NULL);
     pthread_mutex_destroy(&self->lock);
-    free(self->slots);
     free(self);
 }
 
-static void remove_slot(registry *self, slot *place) {
-    place->record->next_removed = self->removed;
-    self->removed = place->record;
-    place->record = NULL;
+static int compare_serials(const void *left, const void *right) {
+    uint64_t a = *(const uint64_t *)left, b = *(const uint64_t *)right;
+    return (a > b) - (a < b);
+}
+
+static void remove_record(registry *self, record *held) {
+    tdelete(held, &self->tree, compare_serials);
+    TAILQ_REMOVE(&self->records, held, peers);
+    TAILQ_INSERT_HEAD(&self->removed, held, peers);
     self->alive--;
 }
 
 /* Releasing an object can take long, so what was removed is released outside the lock. */
 static void unlock(registry *self) {
-    if (self->used > 2 * self->alive) {
-        size_t kept = 0;
-        for (size_t i = 0; i < self->used; i++)
-            if (self->slots[i].record) self->slots[kept++] = self->slots[i];
-        self->used = kept;
-    }
-    record *removed = self->removed;
-    self->removed = NULL;
+    record *next = TAILQ_FIRST(&self->removed);
+    TAILQ_INIT(&self->removed);
     pthread_mutex_unlock(&self->lock);
-    while (removed) {
-        record *next = removed->next_removed;
+    for (record *removed; (removed = next); free(removed)) {
+        next = TAILQ_NEXT(removed, peers);
         removed->kind->release(removed->object);
         origins_release(removed->from);
         wick_memory_release(removed->counted_bytes);
-        free(removed);
-        removed = next;
     }
 }
 
@@ -116,51 +112,31 @@ static uint64_t parse(const char *word, const char **epoch) {
     return digits[count] || count > MAX_SERIAL_DIGITS ? 0 : strtoull(digits, NULL, 10);
 }
 
-static int compare_serial(const void *key, const void *item) {
-    uint64_t wanted = *(const uint64_t *)key, serial = ((const slot *)item)->serial;
-    return (wanted > serial) - (wanted < serial);
+static record *record_of(registry *self, uint64_t serial) {
+    record **node = (record **)tfind(&serial, &self->tree, compare_serials);
+    return node ? *node : NULL;
 }
 
-static slot *slot_of(registry *self, uint64_t serial) {
-    return self->used ? bsearch(&serial, self->slots, self->used, sizeof(slot), compare_serial)
-                      : NULL;
-}
-
-/* A living handle's slot. */
-static slot *find(registry *self, const char *word, problem *why) {
+/* A living handle's record. */
+static record *find(registry *self, const char *word, problem *why) {
     const char *epoch;
     uint64_t serial = parse(word, &epoch);
-    if (serial == 0) {
-        problem_set(why, "malformed handle: '" WORD "'", word);
-        return NULL;
-    }
-    if (!self || memcmp(epoch, self->epoch, EPOCH_DIGITS) != 0) {
-        problem_set(
+    if (serial == 0) return problem_null(why, "malformed handle: '" WORD "'", word);
+    if (!self || memcmp(epoch, self->epoch, EPOCH_DIGITS) != 0)
+        return problem_null(
             why, "unknown handle %s: it is from an earlier daemon, or one on another socket", word);
-        return NULL;
-    }
-    slot *place = slot_of(self, serial);
-    if (place && place->record && place->record->kind == handle_kind_of(word)) return place;
-    bool was_made = serial <= self->last_serial && !(place && place->record);
-    problem_set(why, "unknown handle %s: it was %s", word, was_made ? "freed" : "never made");
-    return NULL;
+    record *held = record_of(self, serial);
+    if (held && held->kind == handle_kind_of(word)) return held;
+    bool was_made = serial <= self->last_serial && !held;
+    return problem_null(why, "unknown handle %s: it was %s", word,
+                        was_made ? "freed" : "never made");
 }
 
-static handle name_of(const registry *self, const slot *place) {
-    handle name = {.serial = place->serial};
-    snprintf(name.text, sizeof name.text, "%s://%s-%" PRIu64, place->record->kind->scheme,
-             self->epoch, place->serial);
+static handle name_of(const registry *self, const record *held) {
+    handle name = {.serial = held->serial};
+    snprintf(name.text, sizeof name.text, "%s://%s-%" PRIu64, held->kind->scheme, self->epoch,
+             held->serial);
     return name;
-}
-
-static bool make_room(registry *self) {
-    if (self->used < self->capacity) return true;
-    size_t capacity = self->capacity ? 2 * self->capacity : 64;
-    slot *slots = reallocarray(self->slots, capacity, sizeof *slots);
-    if (!slots) return false;
-    self->slots = slots;
-    self->capacity = capacity;
-    return true;
 }
 
 bool registry_add(registry *self, const handle_kind *kind, void *object, origins *from,
@@ -174,17 +150,19 @@ bool registry_add(registry *self, const handle_kind *kind, void *object, origins
         return false;
     }
     double now = clock_now();
-    *added = (record){
-        kind, object, from, pipe, .made_at = now, .used_at = now, .counted_bytes = counted};
+    *added = (record){0,    kind,           object,         from,
+                      pipe, .made_at = now, .used_at = now, .counted_bytes = counted};
     memcpy(added->scope, scope ? scope : "", scope_size);
 
     pthread_mutex_lock(&self->lock);
-    bool fits = make_room(self);
+    added->serial = self->last_serial + 1;
+    bool fits = tsearch(added, &self->tree, compare_serials);
     if (fits) {
         kind->retain(object);
         origins_retain(from);
-        self->slots[self->used] = (slot){++self->last_serial, added};
-        *made = name_of(self, &self->slots[self->used++]);
+        TAILQ_INSERT_TAIL(&self->records, added, peers);
+        *made = name_of(self, added);
+        self->last_serial++;
         self->alive++;
     } else {
         wick_memory_release(counted);
@@ -196,19 +174,16 @@ bool registry_add(registry *self, const handle_kind *kind, void *object, origins
 
 void *registry_get(registry *self, const handle_kind *kind, const char *word, origins **from,
                    problem *why) {
-    const handle_kind *named = handle_kind_of(word);
-    if (!named || named != kind) {
-        problem_set(why, "wrong kind of handle: " WORD " is not %s://", word, kind->scheme);
-        return NULL;
-    }
+    if (handle_kind_of(word) != kind)
+        return problem_null(why, "wrong kind of handle: " WORD " is not %s://", word, kind->scheme);
     if (!self) return find(NULL, word, why);
     pthread_mutex_lock(&self->lock);
-    slot *place = find(self, word, why);
-    void *object = place ? place->record->object : NULL;
-    if (place) {
+    record *held = find(self, word, why);
+    void *object = held ? held->object : NULL;
+    if (held) {
         kind->retain(object);
-        *from = origins_retain(place->record->from);
-        place->record->used_at = clock_now();
+        *from = origins_retain(held->from);
+        held->used_at = clock_now();
     }
     unlock(self);
     return object;
@@ -221,8 +196,8 @@ bool registry_remove(registry *self, const char *const *words, size_t count, pro
     for (size_t i = 0; alive && i < count; i++) alive = find(self, words[i], why);
     for (size_t i = 0; alive && i < count; i++) {
         problem named_twice;
-        slot *place = find(self, words[i], &named_twice);
-        if (place) remove_slot(self, place);
+        record *held = find(self, words[i], &named_twice);
+        if (held) remove_record(self, held);
     }
     unlock(self);
     return alive;
@@ -232,25 +207,24 @@ void registry_consume(registry *self, const char *word, pipe_id pipe) {
     if (pipe.inode == 0) return;
     problem dead;
     pthread_mutex_lock(&self->lock);
-    slot *place = find(self, word, &dead);
-    if (place && place->record->pipe.inode == pipe.inode &&
-        place->record->pipe.device == pipe.device)
-        remove_slot(self, place);
+    record *held = find(self, word, &dead);
+    if (held && held->pipe.inode == pipe.inode && held->pipe.device == pipe.device)
+        remove_record(self, held);
     unlock(self);
 }
 
 void registry_drop(registry *self, uint64_t serial) {
     pthread_mutex_lock(&self->lock);
-    slot *place = slot_of(self, serial);
-    if (place && place->record) remove_slot(self, place);
+    record *held = record_of(self, serial);
+    if (held) remove_record(self, held);
     unlock(self);
 }
 
 void registry_clear(registry *self, const char *scope) {
     pthread_mutex_lock(&self->lock);
-    for (size_t i = 0; i < self->used; i++) {
-        const record *held = self->slots[i].record;
-        if (held && (!scope || strcmp(held->scope, scope) == 0)) remove_slot(self, &self->slots[i]);
+    for (record *next = TAILQ_FIRST(&self->records), *held; (held = next);) {
+        next = TAILQ_NEXT(held, peers);
+        if (!scope || strcmp(held->scope, scope) == 0) remove_record(self, held);
     }
     unlock(self);
 }
@@ -260,11 +234,10 @@ size_t registry_count(registry *self) { return self->alive; }
 void registry_each(registry *self, void (*visit)(void *context, const handle_info *info),
                    void *context) {
     pthread_mutex_lock(&self->lock);
-    for (size_t i = 0; i < self->used; i++) {
-        const record *held = self->slots[i].record;
-        if (!held) continue;
-        handle_info info = {name_of(self, &self->slots[i]),  held->kind,    held->object,
-                            held->kind->bytes(held->object), held->made_at, held->used_at};
+    for (record *held = TAILQ_FIRST(&self->records); held; held = TAILQ_NEXT(held, peers)) {
+        handle_info info = {name_of(self, held), held->kind,
+                            held->object,        held->kind->bytes(held->object),
+                            held->made_at,       held->used_at};
         visit(context, &info);
     }
     unlock(self);

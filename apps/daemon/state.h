@@ -1,8 +1,9 @@
 /* What commands share in a daemon: its handles, and the lease on its life. */
 #pragma once
 
-#include <pthread.h>
+#include <math.h>
 
+#include "daemon/clock.h"
 #include "daemon/environment.h"
 #include "daemon/registry.h"
 #include "protocol/endpoint.h"
@@ -12,19 +13,26 @@ typedef struct daemon_state {
     registry *handles;
     cache_settings cache;
     double started_at;
-    pthread_mutex_t lock; /* over the rest */
-    ttl ttl;
-    double used_at;
+    _Atomic double used_at;      /* when the latest work ended */
+    _Atomic int64_t ttl_seconds; /* these two are a `ttl` */
+    atomic_bool ttl_is_chosen;
 } daemon_state;
 
-typedef struct lease {
-    ttl ttl;
-    double idle;      /* seconds since the latest work */
-    double remaining; /* seconds until an idle daemon exits, or infinity */
-} lease;
+static inline double daemon_idle(const daemon_state *self) {
+    double used_at = self->used_at; /* read first, so that it is not after now */
+    return clock_now() - used_at;
+}
 
-lease daemon_lease(daemon_state *self);
+/* Seconds until an idle daemon exits, or infinity. */
+static inline double daemon_remaining(const daemon_state *self) {
+    int64_t seconds = self->ttl_seconds;
+    bool expires = seconds != TTL_NONE && (self->ttl_is_chosen || !registry_count(self->handles));
+    return expires ? fmax(0, (double)seconds - daemon_idle(self)) : INFINITY;
+}
 
-/* Both start the idle time again. */
-void daemon_touch(daemon_state *self);
-void daemon_set_ttl(daemon_state *self, ttl chosen);
+/* Starts the idle time again. */
+static inline void daemon_set_ttl(daemon_state *self, ttl life) {
+    self->used_at = clock_now();
+    self->ttl_seconds = life.seconds;
+    self->ttl_is_chosen = life.chosen;
+}

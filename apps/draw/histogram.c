@@ -149,7 +149,7 @@ static void put_bins(text *out, const picture *wanted, const histogram *data) {
     }
     int tally_width = snprintf(NULL, 0, "%lld", (long long)data->tallest);
     int taken = from_width + (to_width ? to_width + 4 : 0) + tally_width + 3;
-    int longest = 8 * clamp(picture_columns(wanted) - taken, 1, MAX_SIDE);
+    int longest = 8 * clamp(wanted->display.columns - taken, 1, MAX_SIDE);
     for (int i = 0; i < data->counted.count; i++) {
         label_bin(data, i, &from, &to);
         text_print(out, "%*s", from_width, from.text);

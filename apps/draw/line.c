@@ -148,7 +148,7 @@ bool draw_line(command *self, const picture *wanted) {
     dots.height = picture_rows(wanted, TEXT_ROWS);
     ticks marks = ticks_over(wanted->limits, dots.height / 2 + 1, false);
     int indent = marks.widest + 2;
-    dots.width = clamp(picture_columns(wanted) - indent, 2, MAX_SIDE);
+    dots.width = clamp(wanted->display.columns - indent, 2, MAX_SIDE);
     dots.columns = trace(self, wanted, dots.width * dots.across, dots.height * dots.down);
     if (!dots.columns) return false;
     for (int row = 0; row < dots.height; row++)

@@ -112,7 +112,7 @@ static void put_legend(text *out, const picture *wanted, const map *data) {
     label low = label_within(over, over.low), high = label_within(over, over.high);
     bool has_nan = wanted->found.nan_count > 0;
     size_t taken = strlen(low.text) + strlen(high.text) + 2 + (has_nan ? 3 + strlen(missing) : 0);
-    int cells = clamp(picture_columns(wanted) - (int)taken, 2, LEGEND_CELLS);
+    int cells = clamp(wanted->display.columns - (int)taken, 2, LEGEND_CELLS);
     text_print(out, "%s ", low.text);
     for (int i = 0; i < cells; i++)
         put_swatch(&wanted->display, out, data->colours,
@@ -172,7 +172,7 @@ bool draw_heat_map(command *self, const picture *wanted, wick_tensor *matrix) {
         reach > 0 && data.over.low == -data.over.high ? PALETTE_DIVERGING : PALETTE_RISING;
     if (wanted->path) return heat_map_to_file(self, wanted, &data);
 
-    int width = picture_columns(wanted), height = 2 * picture_rows(wanted, MAX_SIDE);
+    int width = wanted->display.columns, height = 2 * picture_rows(wanted, MAX_SIDE);
     double zoom = fmax(1, fmin(floor(fit(&data, width, height)), TEXT_ZOOM));
     /* Where a line shows one row, every row gets as many lines as the next. */
     double zoom_down = has_half_blocks(&wanted->display) ? zoom : 2 * fmax(1, floor(zoom / 2));
@@ -208,7 +208,7 @@ bool draw_image(command *self, const picture *wanted, wick_tensor *const *channe
         return canvas_new(self, whole.width, whole.height, &sheet) &&
                paint(self, &data, &sheet, whole) && canvas_save(self, &sheet, wanted->path);
     }
-    int width = picture_columns(wanted);
+    int width = wanted->display.columns;
     int height = wanted->width && !wanted->height ? MAX_SIDE : 2 * picture_rows(wanted, MAX_SIDE);
     double scale = fit(&data, width, height);
     if (!sized && scale > 1) scale = fmin(floor(scale), TEXT_ZOOM);

@@ -10,7 +10,7 @@ typedef struct picture {
     range limits;      /* --min and --max; the data's ends where they are not given */
     int width, height; /* as asked for, or 0 */
     const char *path;  /* of the PNG; NULL for text */
-    screen display;
+    screen display;    /* whose columns are `width`, if that is asked for */
 } picture;
 
 /* With `bin_count` 0 it chooses. */
@@ -27,11 +27,6 @@ bool draw_image(command *self, const picture *wanted, wick_tensor *const *channe
 static inline int clamp(int64_t value, int low, int high) {
     if (value > high) value = high;
     return value < low ? low : (int)value;
-}
-
-/* The characters that a text picture may take across. */
-static inline int picture_columns(const picture *self) {
-    return self->width ? self->width : self->display.columns;
 }
 
 /* The lines that the data may take, leaving some for the summary, the axis and the next prompt. */

@@ -34,7 +34,6 @@ static const char usage[] =
 typedef struct job {
     command line; /* first, so that a verb's `run` finds the job */
     team team;
-    int64_t dim;                /* along which shards are joined */
     bool (*run)(command *line); /* the verb's own */
     bool has_met;
 } job;
@@ -107,7 +106,7 @@ static bool take_own_flags(job *self, invocation *call, bool *traffic) {
             if (has_dim) return problem_set(&self->line.why, "--cat is given more than once");
             has_dim = true;
             const char *dim = (*word)[5] ? *word + 6 : *++word;
-            if (!dim || !value_as_integer(dim, &self->dim))
+            if (!dim || !value_as_integer(dim, &self->line.shards.cat.as.integer))
                 return problem_set(&self->line.why, "--cat needs an integer");
         } else {
             call->words[kept++] = *word;
@@ -180,7 +179,7 @@ static bool check_operands(command *line) {
 
 /* All the words but the first of a list of shards, as the library takes them. */
 static bool list_shards(command *line, word_list *words) {
-    const char **rest = (const char **)command_allocate(line, words->count, sizeof *rest);
+    const char **rest = command_array(line, words->count, const char *);
     if (!rest) return false;
     for (size_t i = 1; i < words->count; i++) rest[i - 1] = words->items[i];
     line->shards.more_paths = words->count > 1 ? rest : NULL;
@@ -189,14 +188,9 @@ static bool list_shards(command *line, word_list *words) {
 }
 
 /* Several words are the shards of one operand where there is room for no more. */
-static bool find_shards(job *self) {
-    command *line = &self->line;
-    line->shards.cat = WICK_INT(self->dim);
+static bool find_shards(command *line) {
     if (is_verb(line, "stats")) {
-        for (size_t i = 0; i < line->own_count; i++) {
-            if (strcmp(line->arguments[i].param->name, "cat") == 0)
-                line->arguments[i].value = line->shards.cat;
-        }
+        command_argument(line, "cat")->value = line->shards.cat;
         return true;
     }
     if (!is_verb(line, "call"))
@@ -216,7 +210,7 @@ static bool run(command *line) {
     agree_on_isa(self);
     share_the_machine(self);
     line->verb.run = self->run;
-    bool done = find_shards(self) &&
+    bool done = find_shards(line) &&
                 command_resolve_and_run(line, is_verb(line, "stats") || is_verb(line, "eval"));
     return agree(self, done);
 }
@@ -253,8 +247,7 @@ static bool begin(job *self, const rank_client *user) {
                problem_set(&line->why, "missing tensor operand: torch-mpi takes files, as in "
                                        "'shards/*.npy', and does not read stdin");
     if (!values_parse(line) || (is_verb(line, "eval") && !line->verb.prepare(line))) return false;
-    if (command_makes_handles(line))
-        line->arguments[line->own_count + OUTPUT_PRINT].value = WICK_BOOL(true);
+    if (command_makes_handles(line)) command_argument(line, "print")->value = WICK_BOOL(true);
     self->run = line->verb.run;
     line->verb.run = run;
     line->verb.resolves_operands = true;
@@ -277,7 +270,7 @@ static int run_command_line(job *self, int argc, char **argv) {
     invocation call;
     rank_client user = {{serve}, host_for(argv[1]), self};
     command *line = &self->line;
-    *line = (command){.client = &user.base, .call = &call};
+    *line = (command){.client = &user.base, .call = &call, .shards.cat = WICK_INT(0)};
     bool traffic = false;
     if (invocation_capture(&call, argc, argv, &line->why) &&
         take_own_flags(self, &call, &traffic) && command_check(line, wick_guard_mapped_files()))

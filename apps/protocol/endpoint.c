@@ -79,30 +79,31 @@ bool endpoint_check_folder(const endpoint *place, bool create, problem *why) {
     return true;
 }
 
-/* A new socket, bound or connected; -1 with errno set. A path that is too long for an address
- * goes through a descriptor of its folder. */
+int endpoint_open(const struct sockaddr_un *address, size_t length, int flags, bool listening) {
+    const struct sockaddr *generic = (const struct sockaddr *)address;
+    int fd = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | flags, 0);
+    if (fd < 0 || (listening ? bind(fd, generic, length) == 0 && listen(fd, SOMAXCONN) == 0
+                             : connect(fd, generic, length) == 0))
+        return fd;
+    close(fd);
+    return -1;
+}
+
+/* A path that is too long for an address goes through a descriptor of its folder. */
 static int open_socket(const endpoint *place, bool listening) {
     struct sockaddr_un address = {.sun_family = AF_UNIX};
-    int folder_fd = -1;
     if (fits_address(place->path)) {
         memcpy(address.sun_path, place->path, strlen(place->path));
-    } else {
-        char folder[PATH_MAX];
-        const char *name = split(place, folder);
-        folder_fd = open(folder, O_PATH | O_DIRECTORY | O_CLOEXEC);
-        if (folder_fd < 0) return -1;
-        snprintf(address.sun_path, sizeof address.sun_path, "/proc/self/fd/%d/%s", folder_fd, name);
+        return endpoint_open(&address, sizeof address, 0, listening);
     }
-    const struct sockaddr *generic = (const struct sockaddr *)&address;
-    int fd = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
-    bool ready =
-        fd >= 0 && (listening ? bind(fd, generic, sizeof address) == 0 && listen(fd, SOMAXCONN) == 0
-                              : connect(fd, generic, sizeof address) == 0);
-    int error = errno;
-    if (folder_fd >= 0) close(folder_fd);
-    if (!ready && fd >= 0) close(fd);
-    errno = error;
-    return ready ? fd : -1;
+    char folder[PATH_MAX];
+    const char *name = split(place, folder);
+    int folder_fd = open(folder, O_PATH | O_DIRECTORY | O_CLOEXEC);
+    if (folder_fd < 0) return -1;
+    snprintf(address.sun_path, sizeof address.sun_path, "/proc/self/fd/%d/%s", folder_fd, name);
+    int fd = endpoint_open(&address, sizeof address, 0, listening);
+    close(folder_fd);
+    return fd;
 }
 
 bool endpoint_peer_is_us(int socket) {

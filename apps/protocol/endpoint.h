@@ -24,4 +24,7 @@ int endpoint_connect(const endpoint *place, problem *why);
  * moment. */
 int endpoint_listen(const endpoint *place, problem *why);
 
+/* A new socket with these SOCK_ flags, listening or connected; or -1 with errno set. */
+int endpoint_open(const struct sockaddr_un *address, size_t length, int flags, bool listening);
+
 bool endpoint_peer_is_us(int socket);

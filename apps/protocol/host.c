@@ -25,7 +25,7 @@ void host_quit(const host *self, int fd, int error) {
     problem why;
     problem_set(&why, "cannot write %s: %s", fd == STDOUT_FILENO ? "stdout" : "the file",
                 strerror(error));
-    _exit(problem_report(&why, self->name));
+    _exit(problem_report(why.text, self->name));
 }
 
 size_t host_write(host *self, int fd, const char *bytes, size_t count) {

@@ -22,17 +22,16 @@ bool problem_add(problem *why, const char *format, ...) {
     return false;
 }
 
-problem_line problem_format(const problem *why, const char *name) {
+problem_line problem_format(const char *why, const char *name) {
     problem_line line;
-    int length = snprintf(line.text, sizeof line.text, "torch%s%.40s: %s\n", name ? " " : "",
-                          name ? name : "", why->text);
+    int length = snprintf(line.text, sizeof line.text, "torch%s%.40s: %.*s\n", name ? " " : "",
+                          name ? name : "", (int)sizeof(problem) - 1, why);
     for (int i = 0; i < length - 1; i++)
         if ((unsigned char)line.text[i] < ' ' || line.text[i] == '\177') line.text[i] = '?';
     return line;
 }
 
-int problem_report(const problem *why, const char *name) {
-    problem_line line = problem_format(why, name);
-    fputs(line.text, stderr);
+int problem_report(const char *why, const char *name) {
+    fputs(problem_format(why, name).text, stderr);
     return STATUS_ERROR;
 }

@@ -14,16 +14,17 @@ typedef struct problem {
     char text[1024]; /* empty until something fails */
 } problem;
 
-/* Both return false, for `return problem_set(...)`. */
+/* For `return problem_set(...)`: they give false, or NULL. */
 bool problem_set(problem *why, const char *format, ...) PRINTF_LIKE(2);
 bool problem_add(problem *why, const char *format, ...) PRINTF_LIKE(2);
+#define problem_null(...) (problem_set(__VA_ARGS__), NULL)
 
 typedef struct problem_line {
     char text[sizeof(problem) + 64];
 } problem_line;
 
 /* "torch NAME: WHY\n", with no control character inside. `name` may be NULL. */
-problem_line problem_format(const problem *why, const char *name);
+problem_line problem_format(const char *why, const char *name);
 
 /* Writes that line to this process's stderr and returns STATUS_ERROR. */
-int problem_report(const problem *why, const char *name);
+int problem_report(const char *why, const char *name);

@@ -11,9 +11,7 @@
 #include "protocol/wire.h"
 
 static int fail(host *here, const char *text) {
-    problem why;
-    problem_set(&why, "%s", text);
-    problem_line line = problem_format(&why, here->name);
+    problem_line line = problem_format(text, here->name);
     host_write(here, STDERR_FILENO, line.text, strlen(line.text));
     return STATUS_ERROR;
 }

@@ -99,7 +99,6 @@ static bool run_check(command *self) {
 
 const verb verb_check = {
     .schema = {.name = "check",
-               .family = VERB_FAMILY,
                .summary = "Exit with 1 unless every tensor is finite, or of a shape or dtype.",
                .details = "A row names each offence, with the first bad position. With no other "
                           "demand it checks --finite. Finding no tensor to check is an error.",

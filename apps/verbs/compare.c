@@ -158,7 +158,6 @@ static bool names_gguf(const command *self, size_t operand) {
 static wick_archive *open_side(command *self, size_t operand, bool matches_later) {
     wick_load_opts opts = command_load_opts(self);
     opts.match = NULL;
-    opts.warn = NULL;
     return renaming_apply(
         self,
         matches_later ? command_open_archive(self, self->arguments[operand].words.items[0], opts)
@@ -190,7 +189,6 @@ static bool run_compare(command *self) {
 
 const verb verb_compare = {
     .schema = {.name = "compare",
-               .family = VERB_FAMILY,
                .summary = "Compare the tensors of two files by name; exit with 1 if they differ.",
                .details = "Elements match if |a - b| <= atol + rtol * |b|. Nothing is broadcast, "
                           "and dtypes may differ. Two lone tensors are paired whatever their "

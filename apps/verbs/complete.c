@@ -32,59 +32,47 @@ static bool was_given(const completion *self, const char *word) {
     return false;
 }
 
-static void offer(completion *self, const char *candidate, const char *description) {
-    if (starts_with(candidate, self->rest))
-        text_print(&self->candidates, "%s\t%s\n", candidate, description ? description : "");
+/* Whether it fits the word. If so, more of its description may be added to the candidates. */
+static bool offer(completion *self, const char *candidate, const char *description) {
+    if (!starts_with(candidate, self->rest)) return false;
+    text_print(&self->candidates, "\n%s\t%s", candidate, description ? description : "");
+    return true;
 }
 
 static void offer_each(completion *self, const char *const *choices) {
     for (; choices && *choices; choices++) offer(self, *choices, NULL);
 }
 
-/* Takes over the text, which names a dtype and a shape. */
-static void offer_tensor(completion *self, const char *candidate, text *description) {
-    offer(self, candidate, description->failed ? NULL : description->data);
-    text_free(description);
-}
-
-static void offer_verbs(completion *self) {
+static void offer_verbs(completion *self, bool of_group) {
     verb each;
-    for (size_t i = 0; verb_at(i, &each); i++)
-        if (!each.hidden && !verb_name_in_group(&each))
-            offer(self, each.schema.name, each.schema.summary);
-}
-
-static void offer_group(completion *self) {
-    verb each;
-    for (size_t i = 0; verb_at(i, &each); i++)
-        if (verb_name_in_group(&each)) offer(self, verb_name_in_group(&each), each.schema.summary);
+    for (size_t i = 0; verb_at(i, &each); i++) {
+        const char *member = verb_name_in_group(&each);
+        if (!each.hidden && of_group == (member != NULL))
+            offer(self, member ? member : each.schema.name, each.schema.summary);
+    }
 }
 
 /* In the spelling that was begun: - and _ are the same in a flag's name. */
 static void offer_flag(completion *self, const char *name, const char *help) {
-    text flag = {0};
-    text_print(&flag, "--%s", name);
-    for (size_t i = 0; i < flag.size && self->rest[i]; i++)
-        if (flag.data[i] == '_' && self->rest[i] == '-') flag.data[i] = '-';
-    if (!flag.failed) offer(self, flag.data, help);
-    text_free(&flag);
+    char *flag = command_format(self->owner, "--%s", name);
+    for (size_t i = 0; flag && flag[i] && self->rest[i]; i++)
+        if (flag[i] == '_' && self->rest[i] == '-') flag[i] = '-';
+    if (flag) offer(self, flag, help);
 }
 
 static void offer_flags(completion *self, const verb *subject) {
     const wick_param *param;
     for (size_t i = 0; (param = verb_argument(subject, i)); i++)
-        if (param_is_flag(param)) offer_flag(self, param->name, param->help);
+        if (param->role == WICK_OPTION) offer_flag(self, param->name, param->help);
     offer_flag(self, "socket", "where the daemon listens");
     offer_flag(self, "help", "show usage and an example");
 }
 
 static void offer_handle(void *context, const handle_info *info) {
-    text description = {0};
-    if (info->kind == &tensor_kind)
-        text_put_type(&description, info->object);
-    else
-        text_put(&description, info->kind->noun);
-    offer_tensor(context, info->name.text, &description);
+    completion *self = context;
+    bool is_tensor = info->kind == &tensor_kind;
+    if (offer(self, info->name.text, is_tensor ? NULL : info->kind->noun) && is_tensor)
+        text_put_type(&self->candidates, info->object);
 }
 
 /* The line's own --socket names a daemon other than the one that would be asked. */
@@ -118,11 +106,9 @@ static bool offer_names(completion *self) {
         self->rest += length + 1;
         for (int64_t i = 0; i < wick_archive_count(archive); i++) {
             const wick_entry *entry = wick_archive_entry(archive, i);
-            if (!*entry->label) continue;
-            text description = {0};
-            text_print(&description, "%s ", entry->stored_as);
-            text_put_value(&description, WICK_INT_ARRAY(entry->shape, entry->ndim));
-            offer_tensor(self, entry->label, &description);
+            if (!*entry->label || !offer(self, entry->label, entry->stored_as)) continue;
+            text_put(&self->candidates, " ");
+            text_put_value(&self->candidates, WICK_INT_ARRAY(entry->shape, entry->ndim));
         }
         wick_archive_free(archive);
         return true;
@@ -159,7 +145,8 @@ static const wick_param *flag_of(const verb *subject, const char *word) {
     size_t length = strcspn(word + 2, "=");
     const wick_param *param;
     for (size_t i = 0; (param = verb_argument(subject, i)); i++)
-        if (param_is_flag(param) && grammar_spells(word + 2, length, param->name)) return param;
+        if (param->role == WICK_OPTION && grammar_spells(word + 2, length, param->name))
+            return param;
     return grammar_spells(word + 2, length, socket.name) ? &socket : NULL;
 }
 
@@ -167,7 +154,7 @@ static const wick_param *flag_of(const verb *subject, const char *word) {
 static void offer_by_usage(completion *self, const char *usage) {
     if (strstr(usage, "HANDLE")) offer_handles(self);
     if (self->before.count > 1) return;
-    if (is(usage, "[OP]")) offer_verbs(self);
+    if (is(usage, "[OP]")) offer_verbs(self, false);
     for (const char *next = usage; islower((unsigned char)*next); next += *next == '|') {
         const char *action = command_copy(self->owner, next, strcspn(next, "| "));
         if (action) offer(self, action, NULL);
@@ -203,7 +190,7 @@ static void offer_after_verb(completion *self, const verb *subject) {
     } else if (flags && *self->word == '-') {
         offer_flags(self, subject);
     } else if (is(subject->schema.name, VERB_GROUP)) {
-        offer_group(self);
+        offer_verbs(self, true);
     } else if (subject->words) {
         offer_by_usage(self, subject->words);
     } else {
@@ -236,7 +223,7 @@ static bool run_complete(command *self) {
     if (work.before.count == 0 && *work.word == '-')
         offer_each(&work, (const char *const[]){"--help", "--version", NULL});
     else if (work.before.count == 0)
-        offer_verbs(&work);
+        offer_verbs(&work, false);
     else if (grammar_find_verb(work.before.items[0],
                                work.before.count > 1 ? work.before.items[1] : NULL, &subject,
                                &(problem){0}))
@@ -244,18 +231,17 @@ static bool run_complete(command *self) {
     /* A line break in the stem would pass for a candidate. */
     if (!strchr(work.word, '\n')) {
         bool files = work.files && !(work.candidates.size > 0 && strchr(work.rest, ':'));
-        text_print(&self->out, "%s\t%.*s\n%s", files ? "files" : "words",
+        text_print(&self->out, "%s\t%.*s%s\n", files ? "files" : "words",
                    (int)(work.rest - work.word), work.word,
                    work.candidates.size > 0 ? work.candidates.data : "");
     }
     self->out.failed |= work.candidates.failed;
     text_free(&work.candidates);
-    return true;
+    return !*self->why.text;
 }
 
 const verb verb_complete = {
     .schema = {.name = "complete",
-               .family = VERB_FAMILY,
                .summary = "List what may stand for the last word, for a shell."},
     .words = "-- WORD...",
     .max_words = SIZE_MAX,

@@ -14,22 +14,20 @@ static bool fail_not_running(command *self, const endpoint *place) {
     return problem_set(&self->why, "daemon not running (socket: %s)", place->path);
 }
 
-static void add_bytes(void *context, const handle_info *info) {
-    int64_t *total = context;
-    if (__builtin_add_overflow(*total, info->bytes, total)) *total = INT64_MAX;
-}
+typedef struct holdings {
+    int64_t bytes;
+    char devices[1024]; /* names between commas, starting with the CPU's */
+} holdings;
 
-enum { DEVICES_BYTES = 1024 };
-
-/* `context` is a list of names between commas, which starts with the CPU's. */
-static void add_device(void *context, const handle_info *info) {
-    char *list = context;
+static void add_holding(void *context, const handle_info *info) {
+    holdings *all = context;
+    if (__builtin_add_overflow(all->bytes, info->bytes, &all->bytes)) all->bytes = INT64_MAX;
     const char *name = info->kind->device(info->object);
     if (!name) return;
-    size_t length = strlen(name), end = strlen(list);
-    for (const char *at = list; (at = strstr(at, name)); at += length)
+    size_t length = strlen(name), end = strlen(all->devices);
+    for (const char *at = all->devices; (at = strstr(at, name)); at += length)
         if (at[length] == ',' || !at[length]) return;
-    snprintf(list + end, DEVICES_BYTES - end, ",%s", name);
+    snprintf(all->devices + end, sizeof all->devices - end, ",%s", name);
 }
 
 typedef struct report {
@@ -63,11 +61,9 @@ static void put_number(report *to, const char *key, const char *title, int64_t v
 static bool show_status(command *self, const endpoint *place) {
     daemon_state *daemon = self->daemon;
     if (!daemon) return fail_not_running(self, place);
-    lease now = daemon_lease(daemon);
-    int64_t bytes = 0;
-    registry_each(daemon->handles, add_bytes, &bytes);
-    char devices[DEVICES_BYTES] = "cpu";
-    registry_each(daemon->handles, add_device, devices);
+    double remaining = daemon_remaining(daemon);
+    holdings held = {0, "cpu"};
+    registry_each(daemon->handles, add_holding, &held);
     char log[PATH_MAX];
     memcpy(stpcpy(log, place->path), ".log", sizeof ".log");
 
@@ -75,14 +71,14 @@ static bool show_status(command *self, const endpoint *place) {
     put_string(&to, "version", wick_version());
     put_number(&to, "pid", "pid", getpid(), "");
     put_number(&to, "uptime_secs", "uptime", (int64_t)(clock_now() - daemon->started_at), "s");
-    put_string(&to, "device", devices);
-    put_number(&to, "ttl_secs", "ttl", now.ttl.seconds, "s");
-    put_number(&to, "idle_secs", "idle", (int64_t)now.idle, "s");
-    put_number(&to, "remaining_secs", "remaining",
-               isinf(now.remaining) ? -1 : (int64_t)ceil(now.remaining), "s");
+    put_string(&to, "device", held.devices);
+    put_number(&to, "ttl_secs", "ttl", daemon->ttl_seconds, "s");
+    put_number(&to, "idle_secs", "idle", (int64_t)daemon_idle(daemon), "s");
+    put_number(&to, "remaining_secs", "remaining", isinf(remaining) ? -1 : (int64_t)ceil(remaining),
+               "s");
     put_number(&to, "tensors", "tensors", (int64_t)registry_count(daemon->handles), "");
     begin_field(&to, "approx_bytes", "memory");
-    text_print(to.out, to.json ? "%" PRId64 : "~%" PRId64 " bytes", bytes);
+    text_print(to.out, to.json ? "%" PRId64 : "~%" PRId64 " bytes", held.bytes);
     put_string(&to, "socket", place->path);
     put_string(&to, "log", log);
     put_number(&to, "moved_out_bytes", "moved out", (int64_t)wick_memory_moved_out(), " bytes");
@@ -185,7 +181,6 @@ static bool run_daemon(command *self) {
 
 const verb verb_daemon = {
     .schema = {.name = "daemon",
-               .family = VERB_FAMILY,
                .summary = "Look at, start or stop the daemon that holds the tensors.",
                .details =
                    "Commands start it when they need it. `stop` and `restart` lose its "

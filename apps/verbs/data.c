@@ -32,7 +32,6 @@ static bool run_tensor(command *self) {
 const verb verb_tensor = {
     .schema =
         {.name = "tensor",
-         .family = VERB_FAMILY,
          .summary = "Make a tensor from JSON.",
          .details = "Reads the argument, or else all of stdin: a number, nested lists, or "
                     "what `value --meta` prints.",
@@ -52,7 +51,6 @@ static bool run_value(command *self) { return command_print(self, command_value(
 
 const verb verb_value = {
     .schema = {.name = "value",
-               .family = VERB_FAMILY,
                .summary = "Print tensors, a line of JSON for each.",
                .details = "A float has the fewest digits that read back as the same value in its "
                           "dtype. The rest are \"NaN\", \"Infinity\" and \"-Infinity\".",
@@ -82,7 +80,6 @@ static bool run_manual_seed(command *self) {
 
 const verb verb_manual_seed = {
     .schema = {.name = "manual_seed",
-               .family = VERB_FAMILY,
                .summary = "Seed the generator that random ops draw from.",
                .details = "The generator lives in the daemon, and gives PyTorch's CPU sequence.",
                .example = "torch manual_seed 0 && torch rand 2 --print",

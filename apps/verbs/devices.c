@@ -46,7 +46,6 @@ static bool run_devices(command *self) {
 
 const verb verb_devices = {
     .schema = {.name = "devices",
-               .family = VERB_FAMILY,
                .summary = "List the devices that were found, and why the rest were not.",
                .details =
                    "Memory is in bytes: in all, the budget, in use, and kept for reuse. Then "

@@ -20,8 +20,8 @@ static const char *copy_name(command *self, const char *word) {
 /* Takes the names off the operands, which are then as any op's. */
 static bool prepare_eval(command *self) {
     word_list *given = &self->arguments[VARIABLES].words;
-    const char **operands = (const char **)command_allocate(self, given->count + 1, sizeof(char *));
-    const char **names = (const char **)command_allocate(self, given->count + 1, sizeof(char *));
+    const char **operands = command_array(self, given->count + 1, const char *);
+    const char **names = command_array(self, given->count + 1, const char *);
     if (!operands || !names) return false;
     for (size_t i = 0; i < given->count; i++) {
         if (!(operands[i] = grammar_after_name(given->items[i])))
@@ -99,7 +99,6 @@ static bool run_eval(command *self) {
 const verb verb_eval = {
     .schema =
         {.name = "eval",
-         .family = VERB_FAMILY,
          .summary = "Compute a formula, written as in PyTorch.",
          .details =
              "It has Python's operators and subscripts, every op as f(x) or x.f(), and assignments "

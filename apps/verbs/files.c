@@ -1,5 +1,4 @@
 /* Verbs that read and write files. */
-#include <fnmatch.h>
 #include <string.h>
 
 #include "command/grammar.h"
@@ -8,7 +7,6 @@
 #include "command/reading.h"
 #include "verbs/inspect.h"
 #include "verbs/renaming.h"
-#include "verbs/verbs.h"
 
 #define FORMAT_PARAM OPTION("format", STRING, "an ending, such as csv or npy.gz, to go by")
 
@@ -29,7 +27,6 @@ static bool run_load(command *self) {
 const verb verb_load = {
     .schema =
         {.name = "load",
-         .family = VERB_FAMILY,
          .summary = "Read a tensor or a function from a file.",
          .details =
              "The content tells the format: .npy, .npz, safetensors, PyTorch's, GGUF, ONNX, IDX, "
@@ -89,7 +86,6 @@ static bool run_save(command *self) {
 
 const verb verb_save = {
     .schema = {.name = "save",
-               .family = VERB_FAMILY,
                .summary = "Write tensors or a function to a file.",
                .details =
                    "The name's ending tells the format; without one it is .npy. Several "
@@ -107,8 +103,7 @@ const verb verb_save = {
 
 static bool writes_table(const command *self) {
     const char *format = command_string(self, "format");
-    return fnmatch("?(*.)[ct]sv?(.gz)", format ? format : command_string(self, "out"),
-                   FNM_EXTMATCH | FNM_CASEFOLD) == 0;
+    return path_matches(format ? format : command_string(self, "out"), "?(*.)[ct]sv?(.gz)");
 }
 
 static bool set_metadata(command *self, wick_archive *archive) {
@@ -153,7 +148,6 @@ static bool run_convert(command *self) {
 
 const verb verb_convert = {
     .schema = {.name = "convert",
-               .family = VERB_FAMILY,
                .summary =
                    "Copy a file's tensors to another format, dtype or names, or merge an adapter.",
                .details = "It holds one piece of one tensor at a time. Integer and bool tensors "

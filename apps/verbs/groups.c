@@ -54,8 +54,7 @@ static wick_tensor *numbers_of(wick_scope *scope, const groups *all, wick_reader
 }
 
 wick_reader **groups_open_keys(command *self, const groups *all) {
-    wick_reader **keys =
-        (wick_reader **)command_allocate(self, (size_t)all->key_count, sizeof(wick_reader *));
+    wick_reader **keys = command_array(self, (size_t)all->key_count, wick_reader *);
     for (int k = 0; keys && k < all->key_count; k++) {
         if ((keys[k] = wick_reader_new(all->keys, k))) continue;
         groups_close_keys(all, keys);
@@ -155,11 +154,9 @@ bool groups_find(command *self, const wick_archive *archive, groups *found) {
     }
     size_t count = (size_t)found->key_count;
     return tensors &&
-           (found->rows == 0 ||
-            ((found->ranks = (int32_t **)command_allocate(self, count, sizeof *found->ranks)) &&
-             (found->renumbering =
-                  (wick_tensor **)command_allocate(self, count, sizeof(wick_tensor *))) &&
-             number_groups(self, found)));
+           (found->rows == 0 || ((found->ranks = command_array(self, count, int32_t *)) &&
+                                 (found->renumbering = command_array(self, count, wick_tensor *)) &&
+                                 number_groups(self, found)));
 }
 
 bool groups_sort(const groups *all, wick_reader **keys, int64_t length, int64_t *order,

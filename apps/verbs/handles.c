@@ -85,7 +85,6 @@ static bool run_tensors(command *self) {
 
 const verb verb_tensors = {
     .schema = {.name = "tensors",
-               .family = VERB_FAMILY,
                .summary = "List the handles that the daemon holds, oldest first.",
                .details = "The columns are handle, shape, dtype, bytes, seconds since it was made, "
                           "seconds since it was used, state (pending, resident, mapped, "
@@ -130,7 +129,6 @@ static bool run_free(command *self) {
 
 const verb verb_free = {
     .schema = {.name = "free",
-               .family = VERB_FAMILY,
                .summary = "Free handles.",
                .details = "If one of them is dead, none is freed. Memory is returned once no other "
                           "handle views it.",

@@ -22,9 +22,8 @@ wick_archive *inspect_open(command *self, size_t operand, wick_load_opts how) {
     if (!archive || !opts.match) return archive;
     /* The library matches a file's names, but a handle or a literal has none. */
     if (*wick_archive_entry(archive, 0)->name || fnmatch(opts.match, "", 0) == 0) return archive;
-    problem_set(&self->why, WORD " has no name to match '" WORD "'", word_of(self, operand),
-                opts.match);
-    return NULL;
+    return problem_null(&self->why, WORD " has no name to match '" WORD "'", word_of(self, operand),
+                        opts.match);
 }
 
 bool inspect_require_entries(command *self, size_t operand, const wick_archive *archive) {

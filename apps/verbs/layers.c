@@ -33,22 +33,13 @@ static void put_object(walk *self, const wick_module_info *info) {
     text_print(out, ",\"elements\":%" PRId64 "}", info->elements);
 }
 
-static void put_cell(rows *table, text *cell) {
-    rows_word(table, cell->failed ? "" : cell->data);
-    table->owner->out.failed |= cell->failed;
-    text_free(cell);
-}
-
 static void put_row(walk *self, const wick_module_info *info) {
-    text layer = {0}, shape = {0};
-    text_print(&layer, "%s(%s)", info->kind, info->arguments);
-    text_put_value(&shape, wick_sym_shape(self->flowing));
     if (self->name.size > 0)
         rows_word(&self->table, self->name.data);
     else
         rows_blank(&self->table);
-    put_cell(&self->table, &layer);
-    put_cell(&self->table, &shape);
+    text_print(rows_cell(&self->table), "%s(%s)", info->kind, info->arguments);
+    text_put_value(rows_cell(&self->table), wick_sym_shape(self->flowing));
     rows_integer(&self->table, info->elements);
 }
 

@@ -130,7 +130,6 @@ static bool run_ls(command *self) {
 
 const verb verb_ls = {
     .schema = {.name = "ls",
-               .family = VERB_FAMILY,
                .summary = "List the tensors in a file: name, dtype, shape and bytes.",
                .details =
                    "It reads headers alone, but a table or JSON whole. The dtype and the "

@@ -65,8 +65,7 @@ const verb *verb_maker_at(size_t index) {
 
 static bool run_sequential(command *self) {
     const word_list words = self->arguments[0].words;
-    wick_module **children =
-        (wick_module **)command_allocate(self, words.count, sizeof(wick_module *));
+    wick_module **children = command_array(self, words.count, wick_module *);
     if (!children) return false;
     for (size_t i = 0; i < words.count; i++) {
         children[i] = operand_object(self, &module_kind, words.items[i]);

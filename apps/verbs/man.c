@@ -63,8 +63,7 @@ static void put_entry(text *out, const verb *subject) {
     put_paragraph(out, "", schema->summary);
     put_paragraph(out, "", schema->details);
     put_paragraph(out, "Result dtype:\n", schema->result_dtype);
-    for (size_t i = 0; verb_param(subject, i); i++)
-        if (help_shows(verb_param(subject, i))) put_param(out, verb_param(subject, i));
+    for (size_t i = 0; verb_param(subject, i); i++) put_param(out, verb_param(subject, i));
     help_example(&words, subject, "");
     put_under(out, ".PP\n.EX\n", &words, true);
     text_put(out, ".EE\n");
@@ -84,7 +83,7 @@ static bool run_man_page(command *self) {
 }
 
 const verb verb_man_page = {
-    .schema = {.name = "man-page", .family = VERB_FAMILY, .summary = "Print the man page."},
+    .schema = {.name = "man-page", .summary = "Print the man page."},
     .hidden = true,
     .run = run_man_page,
 };

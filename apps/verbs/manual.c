@@ -1,6 +1,5 @@
 /* Verbs that describe the command itself. */
 #include <errno.h>
-#include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <wick/runtime.h>
@@ -36,7 +35,6 @@ static bool run_ops(command *self) {
 
 const verb verb_ops = {
     .schema = {.name = "ops",
-               .family = VERB_FAMILY,
                .summary = "List every op and verb.",
                .example = "torch ops | awk '$1 ~ /^arg(max|min)$/ {print $1}'",
                .example_output = "argmax\nargmin"},
@@ -75,7 +73,7 @@ static bool run_help(command *self) {
 }
 
 const verb verb_help = {
-    .schema = {.name = "help", .family = VERB_FAMILY, .summary = "Describe the command, or an op."},
+    .schema = {.name = "help", .summary = "Describe the command, or an op."},
     .words = "[OP]",
     .max_words = 2,
     .hidden = true,
@@ -88,7 +86,7 @@ static bool run_version(command *self) {
 }
 
 const verb verb_version = {
-    .schema = {.name = "version", .family = VERB_FAMILY, .summary = "Print the version."},
+    .schema = {.name = "version", .summary = "Print the version."},
     .hidden = true,
     .run = run_version,
 };
@@ -105,7 +103,6 @@ static void put_parameters(text *page, const verb *subject) {
     if (verb_param(subject, 0)) text_put(page, "\n| argument | meaning |\n| --- | --- |\n");
     for (size_t i = 0; verb_param(subject, i); i++) {
         const wick_param *param = verb_param(subject, i);
-        if (!help_shows(param)) continue;
         text meaning = {0};
         help_meaning(&meaning, param);
         text_put(page, "| `");
@@ -158,16 +155,12 @@ static void put_page(text *page, const char *family) {
     for (size_t i = 0; verb_next_in(family, &i, &each);) put_section(page, &each);
 }
 
-static bool write_page(const char *folder, const char *family, problem *why) {
-    text path = {0}, page = {0};
-    text_print(&path, "%s/%s.md", folder, family);
+static bool write_page(command *self, const char *folder, const char *family) {
+    const char *path = command_format(self, "%s/%s.md", folder, family);
+    text page = {0};
     put_page(&page, family);
-    FILE *file = path.failed || page.failed ? NULL : fopen(path.data, "w");
-    bool written = file && fwrite(page.data, 1, page.size, file) == page.size;
-    if (file && fclose(file) != 0) written = false;
-    if (!written)
-        problem_set(why, "cannot write " WORD "/%s.md: %s", folder, family, strerror(errno));
-    text_free(&path);
+    bool written = page.failed ? problem_set(&self->why, "out of memory")
+                               : path && command_save_bytes(self, page.data, page.size, path);
     text_free(&page);
     return written;
 }
@@ -178,14 +171,12 @@ static bool run_reference(command *self) {
     if (mkdir(folder, 0777) != 0 && errno != EEXIST)
         return problem_set(&self->why, "cannot make " WORD ": %s", folder, strerror(errno));
     for (const char *family = verb_family_after(""); family; family = verb_family_after(family))
-        if (!write_page(folder, family, &self->why)) return false;
+        if (!write_page(self, folder, family)) return false;
     return true;
 }
 
 const verb verb_reference = {
-    .schema = {.name = "reference",
-               .family = VERB_FAMILY,
-               .summary = "Write a Markdown page for each family of ops."},
+    .schema = {.name = "reference", .summary = "Write a Markdown page for each family of ops."},
     PARAMS(POSITIONAL("folder", STRING, "where to put them")),
     .hidden = true,
     .run = run_reference,

@@ -36,7 +36,7 @@ const verb verb_forward = {
 
 static bool run_parameters(command *self) {
     size_t count = (size_t)module_info(self->module).parameters;
-    wick_tensor **all = (wick_tensor **)command_allocate(self, count, sizeof(wick_tensor *));
+    wick_tensor **all = command_array(self, count, wick_tensor *);
     if (!all) return false;
     for (size_t i = 0; i < count; i++) {
         all[i] = command_own(self, wick_module_parameter(self->module, (int64_t)i));

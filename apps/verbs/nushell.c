@@ -21,7 +21,8 @@ static const char *form_of(const verb *subject) {
 
 /* A declared switch cannot tell =false from absent, so one that is on by default is passed on. */
 static bool is_declared(const wick_param *param) {
-    return param_is_flag(param) && !(param->type == WICK_PARAM_BOOL && param->fallback.as.integer);
+    return param->role == WICK_OPTION &&
+           !(param->type == WICK_PARAM_BOOL && param->fallback.as.integer);
 }
 
 /* Only a wrapped command takes a negative number and a handle in the same place. It also passes on
@@ -67,7 +68,6 @@ static bool run_nu_module(command *self) {
 
 const verb verb_nu_module = {
     .schema = {.name = "nu-module",
-               .family = VERB_FAMILY,
                .summary = "Print a Nushell module with a command for every op and verb.",
                .details = "Save it as nutorch.nu, and `use nutorch.nu *`. Its commands take and "
                           "give Nushell's own lists, numbers and tables.",

@@ -63,7 +63,7 @@ static bool begin_picture(command *self, picture *wanted) {
     range data = wanted->found.finite;
     if (!wanted->has_min) limits->low = wanted->has_max ? fmin(data.low, limits->high) : data.low;
     if (!wanted->has_max) limits->high = fmax(data.high, limits->low);
-    wanted->display.columns = picture_columns(wanted);
+    if (wanted->width) wanted->display.columns = wanted->width;
     if (!wanted->path)
         screen_put_summary(&wanted->display, &self->out, wanted->tensor, &wanted->found);
     return true;
@@ -73,12 +73,13 @@ static bool run_show(command *self) {
     screen display = screen_of(self->call);
     int width = display.columns, height = clamp(display.rows - 2, 1, 22);
     return read_count(self, "width", &width) && read_count(self, "height", &height) &&
-           command_describe(self, command_value(self, "input").as.tensor, width, height);
+           (text_put_preview(&self->out, command_value(self, "input").as.tensor, WICK_INT(width),
+                             WICK_INT(height)) ||
+            command_fail_as_library(self));
 }
 
 const verb verb_show = {
     .schema = {.name = "show",
-               .family = VERB_FAMILY,
                .summary = "Print a tensor's dtype, shape and a shortened grid of its values.",
                .details = "As many values from both ends of each dim as fit the terminal. This is "
                           "for people; scripts use `value`.",
@@ -99,7 +100,6 @@ static bool run_hist(command *self) {
 
 const verb verb_hist = {
     .schema = {.name = "hist",
-               .family = VERB_FAMILY,
                .summary = "Draw a histogram of a tensor's values.",
                .details = "Bins have round edges, and for integers hold whole numbers. NaN, "
                           "infinities and values outside --min and --max are counted apart.",
@@ -190,7 +190,6 @@ static bool run_plot(command *self) {
 
 const verb verb_plot = {
     .schema = {.name = "plot",
-               .family = VERB_FAMILY,
                .summary = "Draw a tensor as a line, a heat map or an image.",
                .details = "One dim gives a line, and two a heat map. A uint8 matrix, [H,W,3] and "
                           "[3,H,W] are images, and any other [N,H,W] is N of those side by side. "

@@ -49,7 +49,6 @@ static bool run_dtype(command *self) {
 
 const verb verb_shape = {
     .schema = {.name = "shape",
-               .family = VERB_FAMILY,
                .summary = "Print a tensor's sizes.",
                .example = "torch shape '[[1,2,3],[4,5,6]]'",
                .example_output = "[2,3]"},
@@ -60,7 +59,6 @@ const verb verb_shape = {
 
 const verb verb_stride = {
     .schema = {.name = "stride",
-               .family = VERB_FAMILY,
                .summary = "Print a tensor's strides, in elements.",
                .example = "torch zeros 2,3 | torch t | torch stride",
                .example_output = "[1,3]"},
@@ -71,7 +69,6 @@ const verb verb_stride = {
 
 const verb verb_dtype = {
     .schema = {.name = "dtype",
-               .family = VERB_FAMILY,
                .summary = "Print a tensor's dtype.",
                .example = "torch gt '[1,2]' 1 | torch dtype",
                .example_output = "bool"},
@@ -81,7 +78,6 @@ const verb verb_dtype = {
 
 const verb verb_numel = {
     .schema = {.name = "numel",
-               .family = VERB_FAMILY,
                .summary = "Print how many elements a tensor has.",
                .example = "torch zeros 2,3 | torch numel",
                .example_output = "6"},
@@ -92,7 +88,6 @@ const verb verb_numel = {
 
 const verb verb_nbytes = {
     .schema = {.name = "nbytes",
-               .family = VERB_FAMILY,
                .summary = "Print a tensor's number of elements times their size.",
                .example = "torch zeros 2,3 | torch nbytes",
                .example_output = "24"},
@@ -103,7 +98,6 @@ const verb verb_nbytes = {
 
 const verb verb_storage_offset = {
     .schema = {.name = "storage_offset",
-               .family = VERB_FAMILY,
                .summary = "Print where a tensor starts in its storage, in elements.",
                .example = "torch zeros 4,3 | torch narrow 0 2 1 | torch storage_offset",
                .example_output = "6"},
@@ -118,7 +112,6 @@ static bool run_explain(command *self) {
 
 const verb verb_explain = {
     .schema = {.name = "explain",
-               .family = VERB_FAMILY,
                .summary = "Show a tensor's pending steps, and the passes that they will take.",
                .details = "Pointwise ops and casts wait until something reads their result. The "
                           "text is for people, and may change.",

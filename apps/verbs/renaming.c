@@ -1,5 +1,7 @@
+/* Rules as in sed's s command, applied to the names of an archive. */
 #include "verbs/renaming.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <regex.h>
 #include <string.h>
@@ -13,8 +15,6 @@ typedef struct rule {
 } rule;
 
 static void free_rule(void *own) { regfree(&((rule *)own)->pattern); }
-
-static bool is_digit(char c) { return c >= '0' && c <= '9'; }
 
 /* It ends at the first = that has no backslash. */
 static bool read_rule(command *self, const char *word, rule *made) {
@@ -37,7 +37,7 @@ static bool read_rule(command *self, const char *word, rule *made) {
     }
     if (!command_hold(self, made, free_rule)) return false;
     for (const char *at = made->replacement; (at = strchr(at, '\\')) && at[1]; at += 2) {
-        if (is_digit(at[1]) && (size_t)(at[1] - '0') > made->pattern.re_nsub)
+        if (isdigit((unsigned char)at[1]) && (size_t)(at[1] - '0') > made->pattern.re_nsub)
             return problem_set(&self->why, "--rename '" WORD "': there is no group %c", word,
                                at[1]);
     }
@@ -47,7 +47,8 @@ static bool read_rule(command *self, const char *word, rule *made) {
 static void put_replacement(text *out, const rule *by, const char *name, const regmatch_t *groups) {
     for (const char *at = by->replacement; *at; at++) {
         bool is_escaped = *at == '\\' && at[1] && ++at;
-        const regmatch_t *group = is_escaped && is_digit(*at) ? &groups[*at - '0'] : NULL;
+        const regmatch_t *group =
+            is_escaped && isdigit((unsigned char)*at) ? &groups[*at - '0'] : NULL;
         if (!group) text_add(out, at, 1);
         if (group && group->rm_so >= 0)
             text_add(out, name + group->rm_so, (size_t)(group->rm_eo - group->rm_so));

@@ -1,7 +1,6 @@
 /* A row of statistics for each tensor of a file, or for each of its groups. */
 #include <math.h>
 #include <regex.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <wick/ops.h>
@@ -31,10 +30,8 @@ static int width_of(const request *asked) { return FIXED + asked->quantiles + LA
 static bool add_quantile(command *self, request *asked, const char *word, size_t size) {
     if (asked->quantiles == MAX_QUANTILES)
         return problem_set(&self->why, "--quantiles takes at most %d", MAX_QUANTILES);
-    char *name = command_allocate(self, size + 2, 1), *end;
+    char *name = command_format(self, "q%.*s", (int)size, word), *end;
     if (!name) return false;
-    name[0] = 'q';
-    memcpy(name + 1, word, size);
     double fraction = strtod(name + 1, &end);
     if (size == 0 || *end || strspn(word, "0123456789.eE+-") < size || fraction < 0 || fraction > 1)
         return problem_set(
@@ -155,12 +152,12 @@ static int compare_lines(const void *left, const void *right, void *by_name) {
 }
 
 static void sort_lines(request *asked, line *lines, size_t count) {
-    for (size_t i = 0; asked->sorts_by >= 0 && i < count; i++) {
+    if (asked->sorts_by < 0) return;
+    for (size_t i = 0; i < count; i++) {
         lines[i].place = i;
         lines[i].rank = asked->sorts_by == NAME ? 0 : cell_of(asked, &lines[i], asked->sorts_by);
     }
-    if (asked->sorts_by >= 0)
-        qsort_r(lines, count, sizeof *lines, compare_lines, asked->sorts_by == NAME ? asked : NULL);
+    qsort_r(lines, count, sizeof *lines, compare_lines, asked->sorts_by == NAME ? asked : NULL);
 }
 
 /* Shards are summarised in one pass that ranks can share, with the dim that joins them first. */
@@ -226,18 +223,14 @@ static column *name_columns(command *self, const request *asked, const groups *a
     memcpy(columns + keys, asked->columns, (size_t)own * sizeof *columns);
     for (int k = 0; k < keys; k++) {
         const wick_keys *key = wick_archive_keys(all->archive, k);
-        size_t size = strlen(key->label) + sizeof ".key";
-        char *name = command_allocate(self, size, 1);
-        if (!name) return NULL;
         bool is_taken = false;
         for (int c = 0; c < own; c++) is_taken |= strcmp(asked->columns[c].name, key->label) == 0;
-        snprintf(name, size, "%s%s", key->label, is_taken ? ".key" : "");
+        const char *name = command_format(self, "%s%s", key->label, is_taken ? ".key" : "");
+        if (!name) return NULL;
         columns[k] = (column){name, are_bare_numbers(key)};
-        for (int c = 0; c < k; c++) {
-            if (strcmp(columns[c].name, name) != 0) continue;
-            problem_set(&self->why, "--by names '" WORD "' twice", key->label);
-            return NULL;
-        }
+        for (int c = 0; c < k; c++)
+            if (strcmp(columns[c].name, name) == 0)
+                return problem_null(&self->why, "--by names '" WORD "' twice", key->label);
     }
     return columns;
 }
@@ -334,7 +327,7 @@ static void add_key_cells(rows *out, const groups *all, int64_t group) {
         const wick_keys *keys = wick_archive_keys(all->archive, k);
         int64_t rank = all->ranks[k][group];
         if (out->columns[k].numeric)
-            rows_number(out, keys->texts[rank]);
+            text_put(rows_cell(out), keys->texts[rank]);
         else
             rows_text(out, keys->texts[rank], keys->labels[rank]);
     }
@@ -387,7 +380,6 @@ static bool run_stats(command *self) {
 
 const verb verb_stats = {
     .schema = {.name = "stats",
-               .family = VERB_FAMILY,
                .summary = "Summarise each tensor of a file, or each column of a table.",
                .details = "Count is of all elements. Mean, std, min, max, quantiles, abs_max and "
                           "norm are of the "

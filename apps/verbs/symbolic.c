@@ -24,7 +24,6 @@ static bool run_meta(command *self) {
 
 const verb verb_meta = {
     .schema = {.name = "meta",
-               .family = VERB_FAMILY,
                .summary = "Make a tensor without data, whose sizes may be symbolic.",
                .details = "A name is an integer of 1 or more, and B=32 gives it a hint. Every op "
                           "takes such a tensor and checks all that needs no values. Of a file, "
@@ -56,7 +55,6 @@ static bool run_sym(command *self) {
 
 const verb verb_sym = {
     .schema = {.name = "sym",
-               .family = VERB_FAMILY,
                .summary = "Simplify or evaluate an expression of sizes.",
                .details = "It is written as in Python, with + - * / // %, min, max, sqrt, "
                           "comparisons, and, or, not. Symbols that are not bound stay.",
@@ -77,7 +75,6 @@ static bool run_guards(command *self) {
 
 const verb verb_guards = {
     .schema = {.name = "guards",
-               .family = VERB_FAMILY,
                .summary = "Print the conditions that a meta tensor rests on, a line each.",
                .example = "torch meta '[B]' | torch narrow 0 0 4 | torch guards",
                .example_output = "B >= 4"},
@@ -86,17 +83,13 @@ const verb verb_guards = {
 };
 
 static bool read_inputs(command *self, wick_value *inputs) {
-    static const char separators[] = ", \t\r\n";
     const char *word = command_string(self, "inputs");
     size_t length = word ? strlen(word) : 0;
     char *rest = command_copy(self, word ? word : "", length);
-    wick_tensor **tensors =
-        (wick_tensor **)command_allocate(self, length / 2 + 1, sizeof(wick_tensor *));
+    wick_tensor **tensors = command_array(self, length / 2 + 1, wick_tensor *);
     if (!rest || !tensors) return false;
     *inputs = WICK_TENSOR_ARRAY(tensors, 0);
-    while (rest) {
-        const char *name = strsep(&rest, separators);
-        if (!*name) continue;
+    for (const char *name; (name = strtok_r(rest, ", \t\r\n", &rest));) {
         if (!is_handle(name))
             return problem_set(&self->why, "--inputs takes handles of meta tensors, got '" WORD "'",
                                name);
@@ -117,7 +110,6 @@ static bool run_capture(command *self) {
 
 const verb verb_capture = {
     .schema = {.name = "capture",
-               .family = VERB_FAMILY,
                .summary = "Make a function of the steps from some meta tensors to others.",
                .details = "Tensors with data that the steps use travel with it. Run it with "
                           "`call`, and keep it with `save` or --out in a .wick file.",
@@ -149,7 +141,6 @@ static bool run_call(command *self) {
 
 const verb verb_call = {
     .schema = {.name = "call",
-               .family = VERB_FAMILY,
                .summary = "Run a captured function.",
                .details = "It binds the symbols from the inputs' sizes, checks the guards, and "
                           "runs the steps. Given only files, it needs no daemon.",

@@ -9,8 +9,12 @@
 static const verb *const defined[] = {EACH_VERB(ADDRESS_OF)};
 enum { DEFINED_COUNT = sizeof defined / sizeof(const verb *) };
 
-static const verb *own_verb_at(size_t index) {
-    return index < DEFINED_COUNT ? defined[index] : verb_maker_at(index - DEFINED_COUNT);
+static bool own_verb_at(size_t index, verb *found) {
+    const verb *own = index < DEFINED_COUNT ? defined[index] : verb_maker_at(index - DEFINED_COUNT);
+    if (!own) return false;
+    *found = *own;
+    if (!found->schema.family) found->schema.family = "verb";
+    return true;
 }
 
 static wick_list *call_op(command *self, const wick_arg *args, size_t count) {
@@ -26,47 +30,39 @@ static bool run_op(command *self) {
     return args && each_run(self, call_op, args, count, is_pointwise);
 }
 
-static verb verb_of(const wick_op *op) {
-    verb made = {.schema = *wick_op_schema(op),
-                 .op = op,
-                 .run = run_op,
-                 .places_operands = true,
-                 .gives_tensors = true,
-                 .maps_checkpoints =
-                     wick_op_param(op, 0) && wick_op_param(op, 0)->role == WICK_OPERAND};
+static bool op_as_verb(const wick_op *op, verb *found) {
+    if (!op) return false;
+    const wick_param *first = wick_op_param(op, 0);
+    *found = (verb){.schema = *wick_op_schema(op),
+                    .op = op,
+                    .run = run_op,
+                    .places_operands = true,
+                    .gives_tensors = true,
+                    .maps_checkpoints = first && first->role == WICK_OPERAND};
     for (size_t i = 0; wick_op_param(op, i); i++)
-        if (wick_op_param(op, i)->type == WICK_PARAM_GENERATOR) made.need = NEEDS_DAEMON;
-    return made;
-}
-
-bool verb_at(size_t index, verb *found) {
-    size_t op_count = 0;
-    while (op_count <= index && wick_op_at(op_count)) op_count++;
-    const verb *own = index < op_count ? NULL : own_verb_at(index - op_count);
-    if (index >= op_count && !own) return false;
-    *found = own ? *own : verb_of(wick_op_at(index));
+        if (wick_op_param(op, i)->type == WICK_PARAM_GENERATOR) found->need = NEEDS_DAEMON;
     return true;
 }
 
+bool verb_at(size_t index, verb *found) {
+    if (op_as_verb(wick_op_at(index), found)) return true;
+    size_t op_count = 0;
+    while (wick_op_at(op_count)) op_count++;
+    return own_verb_at(index - op_count, found);
+}
+
 bool verb_find_in_group(const char *name, verb *found) {
-    const verb *each;
-    for (size_t i = 0; (each = own_verb_at(i)); i++) {
-        if (!verb_name_in_group(each) || strcmp(verb_name_in_group(each), name) != 0) continue;
-        *found = *each;
-        return true;
-    }
+    verb each;
+    for (size_t i = 0; own_verb_at(i, &each); i++)
+        if (verb_name_in_group(&each) && strcmp(verb_name_in_group(&each), name) == 0)
+            return own_verb_at(i, found);
     return false;
 }
 
 bool verb_find(const char *name, verb *found) {
-    for (size_t i = 0; i < DEFINED_COUNT; i++) {
-        if (strcmp(defined[i]->schema.name, name) != 0) continue;
-        *found = *defined[i];
-        return true;
-    }
-    const wick_op *op = wick_op_find(name);
-    if (op) *found = verb_of(op);
-    return op;
+    for (size_t i = 0; i < DEFINED_COUNT; i++)
+        if (strcmp(defined[i]->schema.name, name) == 0) return own_verb_at(i, found);
+    return op_as_verb(wick_op_find(name), found);
 }
 
 const char *verb_family_after(const char *previous) {

@@ -3,7 +3,6 @@
 
 #include "command/command.h"
 
-#define VERB_FAMILY "verb"
 #define TRAINING_FAMILY "training"
 
 enum { SHAPE_TEXT_BYTES = 24 * WICK_MAX_DIMS };

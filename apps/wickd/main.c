@@ -73,17 +73,14 @@ static int serve(const char *socket_path, bool own_folder) {
 
 int main(int argc, char **argv) {
     raise_soft_limit(RLIMIT_NOFILE); /* a mapped file holds one, and a tensor may be thousands */
-    problem why;
-    if (wick_guard_mapped_files() != WICK_OK) {
-        problem_set(&why, "%s", wick_error_message());
-        return problem_report(&why, NULL);
-    }
+    if (wick_guard_mapped_files() != WICK_OK) return problem_report(wick_error_message(), NULL);
     if (argc >= 3 && strcmp(argv[1], SERVE_FLAG) == 0) return serve(argv[2], argc > 3);
     wick_stop_watching_files(); /* no tensor here outlives the command */
     invocation call;
+    problem why;
     int status = invocation_capture(&call, argc, argv, &why)
                      ? run_command_line(&call)
-                     : problem_report(&why, invocation_name(&call));
+                     : problem_report(why.text, invocation_name(&call));
     invocation_free(&call);
     return status;
 }

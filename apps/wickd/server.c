@@ -1,7 +1,6 @@
 /* Setting the daemon up, watching its socket and its lease, and leaving. */
 #include "wickd/server.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
@@ -11,7 +10,6 @@
 #include <string.h>
 #include <sys/eventfd.h>
 #include <sys/socket.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 #include <wick/runtime.h>
 
@@ -38,22 +36,9 @@ static void log_event(const char *event) {
     fprintf(stderr, "%s wickd %s pid %d: %s\n", moment, wick_version(), getpid(), event);
 }
 
-static void close_inherited(void) {
-#ifdef SYS_close_range
-    if (syscall(SYS_close_range, LIFE_LOCK_FD + 1, ~0U, 0) == 0) return;
-#endif
-    DIR *open_files = opendir("/proc/self/fd");
-    if (!open_files) return;
-    for (struct dirent *entry = readdir(open_files); entry; entry = readdir(open_files)) {
-        int fd = (int)strtol(entry->d_name, NULL, 10);
-        if (fd > LIFE_LOCK_FD && fd != dirfd(open_files)) close(fd);
-    }
-    closedir(open_files);
-}
-
 /* Sheds what it has from the command that happened to start it. */
 static bool detach(void) {
-    close_inherited();
+    closefrom(LIFE_LOCK_FD + 1);
     umask(077);
     /* These come with each request; the library would take ours for its defaults. */
     static const char *const travelling[] = {"WICK_THREADS", "WICK_ISA", "WICK_FUSE", "WICK_GRAD",
@@ -84,12 +69,14 @@ static bool set_up(server *self, problem *why) {
     /* Listening again makes us the peer that clients see, and fails if we were given no socket. */
     if (listen(LISTENER_FD, SOMAXCONN) != 0 || fstat(LIFE_LOCK_FD, &self->lock_file) != 0)
         return problem_set(why, SERVE_FLAG " is not for use by hand: run `torch daemon start`");
-    if (!ttl_from_environment(&state->ttl, why) || !cache_from_environment(&state->cache, why))
+    ttl life;
+    if (!ttl_from_environment(&life, why) || !cache_from_environment(&state->cache, why))
         return false;
     if (*state->cache.folder && wick_set_cache_folder(state->cache.folder) != WICK_OK)
         return problem_set(why, "%s", wick_error_message());
     lstat(state->place.path, &self->socket_file);
-    state->started_at = state->used_at = clock_now();
+    state->started_at = clock_now();
+    daemon_set_ttl(state, life);
     if (detach()) {
         state->handles = registry_new();
         self->doorbell = doorbell_install(&state->place);
@@ -144,14 +131,14 @@ static bool is_undisturbed(void *context, int64_t done, int64_t total) {
     (void)done, (void)total;
     server *self = context;
     struct pollfd events[] = {{alarm_fd, POLLIN}, {self->doorbell, POLLIN}};
-    return daemon_lease(&self->state).idle >= (double)self->state.cache.idle_seconds &&
+    return daemon_idle(&self->state) >= (double)self->state.cache.idle_seconds &&
            poll(events, sizeof events / sizeof *events, 0) == 0;
 }
 
 /* Once in each idle spell. */
 static void move_out_if_idle(server *self) {
     const cache_settings *cache = &self->state.cache;
-    double idle = daemon_lease(&self->state).idle;
+    double idle = daemon_idle(&self->state);
     if (!*cache->folder || cache->idle_seconds == TTL_NONE || idle < (double)cache->idle_seconds ||
         clock_now() - self->moved_out_at < idle || !workers_are_idle())
         return;
@@ -191,10 +178,10 @@ static bool leave(server *self) {
 }
 
 int server_main(const char *socket_path, bool own_folder) {
-    static server self = {.state.lock = PTHREAD_MUTEX_INITIALIZER};
+    static server self;
     problem why;
     if (!endpoint_locate(&self.state.place, socket_path, &why) || !set_up(&self, &why))
-        return problem_report(&why, "daemon");
+        return problem_report(why.text, "daemon");
     self.state.place.own_folder = own_folder;
     log_event("started");
     log_event(watch(&self));

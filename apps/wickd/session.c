@@ -71,7 +71,7 @@ static bool is_brief(const invocation *call) {
 static void refuse(wire *link, const invocation *call, const char *lacking) {
     problem why;
     problem_set(&why, "too many commands at once: the daemon has no %s left for another", lacking);
-    problem_line line = problem_format(&why, invocation_name(call));
+    problem_line line = problem_format(why.text, invocation_name(call));
     if (wire_send(link, &(message){MESSAGE_WRITE, STREAM_ERR, line.text, strlen(line.text)}))
         wire_send(link, &(message){MESSAGE_EXIT, STATUS_ERROR});
 }
@@ -81,7 +81,7 @@ static void run(wire *link, const invocation *call, daemon_state *daemon) {
     command self;
     command_begin(&self, &user.base, call, daemon);
     int status = command_run(&self);
-    if (!self.verb.only_looks) daemon_touch(daemon);
+    if (!self.verb.only_looks) daemon->used_at = clock_now();
     exchange(&user, &(message){MESSAGE_EXIT, status}, NULL);
     if (self.given.size > 0) see_handles_delivered(&self, &user);
     command_end(&self);

@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
+#include <pthread.h>
 #include <sys/eventfd.h>
 #include <sys/queue.h>
 #include <sys/socket.h>
@@ -151,7 +152,7 @@ bool workers_are_idle(void) {
 
 bool workers_retire(bool only_if_idle) {
     pthread_mutex_lock(&pool.lock);
-    if (!only_if_idle || (LIST_EMPTY(&pool.running) && daemon_lease(pool.daemon).remaining <= 0))
+    if (!only_if_idle || (LIST_EMPTY(&pool.running) && daemon_remaining(pool.daemon) <= 0))
         pool.retired = true;
     bool retired = pool.retired;
     pthread_mutex_unlock(&pool.lock);

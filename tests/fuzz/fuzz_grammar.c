@@ -24,7 +24,7 @@ static const char *const made_first[] = {
     "nn\tadam\t$6",
 };
 
-static daemon_state daemon = {.lock = PTHREAD_MUTEX_INITIALIZER};
+static daemon_state daemon;
 static handle handles[WK_COUNT(made_first)];
 
 /* The number of the handle that the text starts by naming, or -1. */

@@ -49,7 +49,7 @@ static void send_input(const exchange *both) {
 }
 
 static void serve(void *context) {
-    static daemon_state daemon = {.lock = PTHREAD_MUTEX_INITIALIZER};
+    static daemon_state daemon;
     const exchange *both = context;
     send_input(both);
     daemon.handles = registry_new();

@@ -34,7 +34,7 @@ static void put_flag(text *out, char *line, unsigned *seed) {
         return;
     const wick_param *param, *chosen = NULL;
     for (size_t i = 0, flags = 0; (param = verb_argument(&found, i)); i++)
-        if (param_is_flag(param) && below(seed, ++flags) == 0) chosen = param;
+        if (param->role == WICK_OPTION && below(seed, ++flags) == 0) chosen = param;
     if (!chosen) return;
     text_print(out, "\t--%s", chosen->name);
     size_t choices = 0;

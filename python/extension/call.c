@@ -10,7 +10,7 @@ typedef struct slot {
     const char *function;
     const wick_param *param;
     loans *lent;
-    wick_dtype floats; /* for a list of them, if another argument has settled that */
+    wick_dtype floats; /* for a list of them, unless the loans want float64 */
 } slot;
 
 /* Replaces a TypeError, if one is set, and keeps any other exception. */
@@ -194,6 +194,11 @@ static void free_value(const wick_value *value) {
     PyMem_Free((void *)value->as.tensors);
 }
 
+void drop_arguments(wick_arg *args, Py_ssize_t count, loans *lent) {
+    for (Py_ssize_t i = 0; i < count; args[i++].value = WICK_UNSET) free_value(&args[i].value);
+    lent->count = 0;
+}
+
 /* It would be recorded as a constant, and get no gradient. */
 static bool is_leaf_while_tracing(const wick_arg *args, size_t count) {
     for (size_t i = 0; is_tracing && i < count; i++) {
@@ -237,15 +242,6 @@ PyObject *run_work(work_fn *work, const void *subject, const wick_arg *args, siz
     return tuple;
 }
 
-/* What an argument makes of the floats in a list beside it. */
-static wick_dtype floats_beside(const wick_param *param, wick_value value) {
-    if (value.kind == WICK_VALUE_DTYPE && value.as.integer == WICK_FLOAT64) return WICK_FLOAT64;
-    if (param->type != WICK_PARAM_TENSOR || value.kind != WICK_VALUE_TENSOR) return WICK_NO_DTYPE;
-    wick_dtype dtype = wick_dtype_of(value.as.tensor);
-    if (dtype == WICK_FLOAT64 || dtype == WICK_INT64 || dtype == WICK_INT32) return WICK_FLOAT64;
-    return wick_dtype_is_floating(dtype) ? WICK_FLOAT32 : WICK_NO_DTYPE;
-}
-
 /* Lists come last, to suit the other arguments. `values` starts unset. */
 static bool read_arguments(const wick_op *op, PyObject *const *args, Py_ssize_t count,
                            wick_arg *values, loans *lent) {
@@ -255,10 +251,11 @@ static bool read_arguments(const wick_op *op, PyObject *const *args, Py_ssize_t 
             if ((PyList_Check(args[i]) || PyTuple_Check(args[i])) != lists) continue;
             slot at = {wick_op_schema(op)->name, wick_op_param(op, i), lent, floats};
             if (!read_value(&at, args[i], &values[i].value)) return false;
-            if (!lists && floats != WICK_FLOAT64 && !is_plain_number(args[i])) {
-                wick_dtype suited = floats_beside(at.param, values[i].value);
-                if (suited) floats = suited;
-            }
+            wick_value read = values[i].value;
+            lent->wants_float64 |= read.kind == WICK_VALUE_DTYPE && read.as.integer == WICK_FLOAT64;
+            if (!lists && at.param->type == WICK_PARAM_TENSOR && read.kind == WICK_VALUE_TENSOR &&
+                !is_plain_number(args[i]) && wick_dtype_is_floating(wick_dtype_of(read.as.tensor)))
+                floats = WICK_FLOAT32;
         }
     }
     return true;
@@ -305,15 +302,13 @@ PyObject *call_op(const wick_op *op, PyObject *out, PyObject *const *args, Py_ss
     loans lent = {0};
     bool ok = read_arguments(op, args, count, values, &lent);
     if (ok && lent.has_narrow_list && lent.wants_float64) {
-        for (Py_ssize_t i = 0; i < count; values[i++].value = WICK_UNSET)
-            free_value(&values[i].value);
-        lent.count = 0;
+        drop_arguments(values, count, &lent);
         ok = read_arguments(op, args, count, values, &lent);
     }
     ok = ok && !draws_while_tracing(op, values) &&
          (out == Py_None || read_out(op, out, &values[count++], &lent));
     PyObject *answer = ok ? run_work(run_op, op, values, count, &lent, false) : NULL;
-    while (count-- > 0) free_value(&values[count].value);
+    drop_arguments(values, count, &lent);
     PyMem_Free((void *)lent.slots);
     if (!answer || wick_op_schema(op)->returns_list || PyTuple_Size(answer) != 1) return answer;
     PyObject *only = Py_NewRef(PyTuple_GetItem(answer, 0));

@@ -60,16 +60,12 @@ static void *export(wick_tensor *tensor, bool versioned, bool copy) {
 }
 
 static void *export_copy(PyObject *object, bool versioned) {
-    wick_tensor *tensor = hold(object);
     unlocked work;
-    unlock(&work);
-    void *managed = export(tensor, versioned, true);
-    if (!relock(&work, true)) {
-        free_managed(managed, versioned);
-        managed = NULL;
-    }
-    let_go(tensor);
-    return managed;
+    if (!unlock_on(&work, object)) return NULL;
+    void *managed = export(work.held, versioned, true);
+    if (relock(&work, true)) return managed;
+    free_managed(managed, versioned);
+    return NULL;
 }
 
 PyObject *core_to_capsule(PyObject *Py_UNUSED(module), PyObject *args) {

@@ -53,26 +53,20 @@ PyObject *core_to_bytes(PyObject *Py_UNUSED(module), PyObject *args) {
     PyObject *bytes = PyBytes_FromStringAndSize(NULL, length);
     if (!bytes) return NULL;
     char *buffer = PyBytes_AsString(bytes);
-    wick_tensor *tensor = hold(object);
     unlocked work;
-    unlock(&work);
-    wick_status status = wick_to_data(tensor, dtype, buffer, (size_t)length);
-    if (!relock(&work, status == WICK_OK)) Py_CLEAR(bytes);
-    let_go(tensor);
+    if (!unlock_on(&work, object) ||
+        !relock(&work, wick_to_data(work.held, dtype, buffer, (size_t)length) == WICK_OK))
+        Py_CLEAR(bytes);
     return bytes;
 }
 
 PyObject *core_preview(PyObject *Py_UNUSED(module), PyObject *object) {
+    const wick_text_opts opts = {sizeof opts, WICK_TEXT_PREVIEW};
     written_text lines;
-    wick_tensor *tensor = hold(object);
-    PyObject *preview = NULL;
-    if (tensor && open_text(&lines)) {
-        unlocked work;
-        unlock(&work);
-        wick_status status = wick_to_text(WICK_TENSOR(tensor), add_bytes, &lines,
-                                          WICK_OPTS(wick_text_opts, .form = WICK_TEXT_PREVIEW));
-        preview = close_text(&lines, relock(&work, status == WICK_OK));
-    }
-    let_go(tensor);
-    return preview;
+    if (!open_text(&lines)) return NULL;
+    unlocked work;
+    bool done =
+        unlock_on(&work, object) &&
+        relock(&work, wick_to_text(WICK_TENSOR(work.held), add_bytes, &lines, &opts) == WICK_OK);
+    return close_text(&lines, done);
 }

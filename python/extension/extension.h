@@ -38,6 +38,11 @@ PyObject *wrap(wick_tensor *tensor);
 
 PyObject *tuple_of(const int64_t *integers, int count);
 
+/* table.c */
+
+/* Takes over the item, which may be NULL. On failure it drops the list. */
+void append(PyObject **list, PyObject *item);
+
 /* generator.c */
 
 PyObject *make_generator_type(void);
@@ -77,6 +82,9 @@ bool owes_to(const loans *all, wick_tensor *result);
  */
 bool read_operand(const char *function, const char *name, PyObject *object, wick_tensor **to,
                   loans *lent);
+
+/* Frees what was read into the arguments, and leaves them unset and nothing lent. */
+void drop_arguments(wick_arg *args, Py_ssize_t count, loans *lent);
 
 /* Runs work without the GIL, and gives a tuple of its results. */
 typedef wick_list *work_fn(const void *subject, const wick_arg *args, size_t count);
@@ -119,47 +127,35 @@ typedef struct unlocked {
     PyThreadState *thread;
     int64_t next_look_ms;
     bool interrupted;
+    wick_tensor *held; /* until it is locked again, or NULL */
 } unlocked;
 
 bool prepare_for_interrupts(void);
 void unlock(unlocked *work);
 
+/* The same, holding a handle's tensor. For any other object it fails, and keeps the GIL. */
+bool unlock_on(unlocked *work, PyObject *handle);
+
 /* Raises KeyboardInterrupt, or else the library's error unless the work is `done`. */
 bool relock(unlocked *work, bool done);
 
-/* The same for work that made a tensor, which it wraps. */
+/* The same for work that made a tensor, which it wraps; and for work whose result is None. */
 PyObject *relock_with(unlocked *work, wick_tensor *result);
+PyObject *relock_with_status(unlocked *work, wick_status status);
 
 /* Raises the library's latest error as a wick.Error, and gives NULL. */
 PyObject *raise_error(void);
 
 /* The module's functions. */
 
-PyObject *core_call(PyObject *module, PyObject *const *args, Py_ssize_t count);
-PyObject *core_call_into(PyObject *module, PyObject *const *args, Py_ssize_t count);
-PyObject *core_eval(PyObject *module, PyObject *args);
-PyObject *core_meta(PyObject *module, PyObject *args);
-PyObject *core_set_tracing(PyObject *module, PyObject *flag);
-PyObject *core_is_tracing(PyObject *module, PyObject *unused);
-PyObject *core_capture(PyObject *module, PyObject *args);
-PyObject *core_replay(PyObject *module, PyObject *args);
-PyObject *core_set_requires_grad(PyObject *module, PyObject *args);
-PyObject *core_backward(PyObject *module, PyObject *args);
-PyObject *core_grad(PyObject *module, PyObject *leaf);
-PyObject *core_zero_grad(PyObject *module, PyObject *leaf);
-PyObject *core_set_grad_enabled(PyObject *module, PyObject *flag);
-PyObject *core_op_table(PyObject *module, PyObject *unused);
-PyObject *core_manual_seed(PyObject *module, PyObject *number);
-PyObject *core_make_writable(PyObject *module, PyObject *tensor);
-PyObject *core_from_capsule(PyObject *module, PyObject *const *args, Py_ssize_t count);
-PyObject *core_to_capsule(PyObject *module, PyObject *args);
-PyObject *core_from_bytes(PyObject *module, PyObject *args);
-PyObject *core_to_bytes(PyObject *module, PyObject *args);
-PyObject *core_preview(PyObject *module, PyObject *object);
-PyObject *core_load(PyObject *module, PyObject *args, PyObject *options);
-PyObject *core_open(PyObject *module, PyObject *args, PyObject *options);
-PyObject *core_load_entry(PyObject *module, PyObject *args);
-PyObject *core_save_all(PyObject *module, PyObject *args);
-PyObject *core_load_keys(PyObject *module, PyObject *args);
-PyObject *core_save(PyObject *module, PyObject *args);
-PyObject *core_set_threads(PyObject *module, PyObject *args);
+typedef PyObject *core_fn(PyObject *module, PyObject *args);
+typedef PyObject *core_fast_fn(PyObject *module, PyObject *const *args, Py_ssize_t count);
+typedef PyObject *core_keywords_fn(PyObject *module, PyObject *args, PyObject *options);
+
+core_fast_fn core_call, core_call_into, core_from_capsule;
+core_keywords_fn core_load, core_open;
+core_fn core_backward, core_capture, core_eval, core_from_bytes, core_grad, core_is_tracing,
+    core_load_entry, core_load_keys, core_make_writable, core_manual_seed, core_meta, core_op_table,
+    core_preview, core_replay, core_save, core_save_all, core_set_grad_enabled,
+    core_set_requires_grad, core_set_threads, core_set_tracing, core_to_bytes, core_to_capsule,
+    core_zero_grad;

@@ -36,11 +36,7 @@ static bool start_reading(PyObject *args, PyObject *options, const char **path,
 
 /* Takes over the object, which may be NULL, and gives it in a tuple with the lines. */
 static PyObject *with_warnings(PyObject *object, written_text *warnings) {
-    PyObject *lines = close_text(warnings, object != NULL);
-    PyObject *both = lines ? PyTuple_Pack(2, object, lines) : NULL;
-    Py_XDECREF(object);
-    Py_XDECREF(lines);
-    return both;
+    return Py_BuildValue("NN", object, close_text(warnings, object != NULL));
 }
 
 PyObject *core_load(PyObject *Py_UNUSED(module), PyObject *args, PyObject *options) {
@@ -61,15 +57,10 @@ static void free_archive(PyObject *capsule) {
 static PyObject *wrap_archive(wick_archive *archive) {
     PyObject *capsule = PyCapsule_New(archive, ARCHIVE, free_archive);
     if (!capsule) wick_archive_free(archive);
-    PyObject *names = capsule ? PyList_New(wick_archive_count(archive)) : NULL;
-    for (Py_ssize_t i = 0; names && i < wick_archive_count(archive); i++) {
-        PyObject *name = PyBytes_FromString(wick_archive_entry(archive, i)->name);
-        if (!name || PyList_SetItem(names, i, name) < 0) Py_CLEAR(names);
-    }
-    PyObject *both = names ? PyTuple_Pack(2, capsule, names) : NULL;
-    Py_XDECREF(capsule);
-    Py_XDECREF(names);
-    return both;
+    PyObject *names = capsule ? PyList_New(0) : NULL;
+    for (int64_t i = 0; names && i < wick_archive_count(archive); i++)
+        append(&names, PyBytes_FromString(wick_archive_entry(archive, i)->name));
+    return Py_BuildValue("NN", capsule, names);
 }
 
 PyObject *core_open(PyObject *Py_UNUSED(module), PyObject *args, PyObject *options) {
@@ -96,15 +87,6 @@ PyObject *core_load_entry(PyObject *Py_UNUSED(module), PyObject *args) {
     return relock_with(&work, wick_archive_load(archive, index));
 }
 
-static PyObject *list_texts(const wick_keys *keys) {
-    PyObject *list = PyList_New(keys->count);
-    for (Py_ssize_t i = 0; list && i < keys->count; i++) {
-        PyObject *spelling = PyUnicode_FromString(keys->texts[i]);
-        if (!spelling || PyList_SetItem(list, i, spelling) < 0) Py_CLEAR(list);
-    }
-    return list;
-}
-
 PyObject *core_load_keys(PyObject *Py_UNUSED(module), PyObject *args) {
     written_text warnings;
     wick_load_opts opts = {sizeof opts, .warn = add_line, .context = &warnings, .keys = ""};
@@ -118,26 +100,20 @@ PyObject *core_load_keys(PyObject *Py_UNUSED(module), PyObject *args) {
         wick_guard_mapped_files() == WICK_OK ? wick_archive_open(path, &opts) : NULL;
     const wick_keys *keys = wick_archive_keys(archive, 0);
     PyObject *tensor = relock_with(&work, keys ? wick_retain(keys->tensor) : NULL);
-    PyObject *texts = tensor && keys ? list_texts(keys) : NULL;
+    PyObject *texts = tensor && keys ? PyList_New(0) : NULL;
+    for (int64_t i = 0; texts && i < keys->count; i++)
+        append(&texts, PyUnicode_FromString(keys->texts[i]));
     wick_archive_free(archive);
-    PyObject *lines = close_text(&warnings, texts != NULL);
-    PyObject *all = lines ? PyTuple_Pack(3, tensor, texts, lines) : NULL;
-    Py_XDECREF(tensor);
-    Py_XDECREF(texts);
-    Py_XDECREF(lines);
-    return all;
+    return Py_BuildValue("NNN", tensor, texts, close_text(&warnings, texts != NULL));
 }
 
 PyObject *core_save(PyObject *Py_UNUSED(module), PyObject *args) {
     PyObject *object;
     const char *path;
     if (!PyArg_ParseTuple(args, "O!y:save", package.tensor_type, &object, &path)) return NULL;
-    wick_tensor *tensor = hold(object);
     unlocked work;
-    unlock(&work);
-    bool saved = relock(&work, wick_save(tensor, path, NULL) == WICK_OK);
-    let_go(tensor);
-    return saved ? Py_NewRef(Py_None) : NULL;
+    return unlock_on(&work, object) ? relock_with_status(&work, wick_save(work.held, path, NULL))
+                                    : NULL;
 }
 
 PyObject *core_save_all(PyObject *Py_UNUSED(module), PyObject *args) {

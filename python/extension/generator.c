@@ -22,7 +22,7 @@ PyObject *core_manual_seed(PyObject *Py_UNUSED(module), PyObject *number) {
     unlocked work;
     unlock(&work);
     wick_manual_seed(seed);
-    return relock(&work, true) ? Py_NewRef(Py_None) : NULL;
+    return relock_with_status(&work, WICK_OK);
 }
 
 static PyObject *create(PyTypeObject *type, PyObject *args, PyObject *options) {

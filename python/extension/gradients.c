@@ -14,39 +14,28 @@ PyObject *core_backward(PyObject *Py_UNUSED(module), PyObject *args) {
     if (!PyArg_ParseTuple(args, "O!|O!", package.tensor_type, &result, package.tensor_type,
                           &gradient))
         return NULL;
-    wick_tensor *held[] = {hold(result), gradient ? hold(gradient) : NULL};
-    const wick_backward_opts opts = {sizeof opts, gradient ? WICK_TENSOR(held[1]) : WICK_UNSET};
+    wick_tensor *given = gradient ? hold(gradient) : NULL;
+    const wick_backward_opts opts = {sizeof opts, given ? WICK_TENSOR(given) : WICK_UNSET};
     unlocked work;
-    unlock(&work);
-    bool done = relock(&work, wick_backward(held[0], &opts) == WICK_OK);
-    let_go(held[0]);
-    let_go(held[1]);
-    return done ? Py_NewRef(Py_None) : NULL;
+    PyObject *none = unlock_on(&work, result)
+                         ? relock_with_status(&work, wick_backward(work.held, &opts))
+                         : NULL;
+    let_go(given);
+    return none;
 }
 
 /* None for what is no leaf, or has not been reached. */
 PyObject *core_grad(PyObject *Py_UNUSED(module), PyObject *leaf) {
-    wick_tensor *tensor = hold(leaf);
-    if (!tensor) return NULL;
     unlocked work;
-    unlock(&work);
-    wick_tensor *gradient = wick_grad(tensor);
+    if (!unlock_on(&work, leaf)) return NULL;
+    wick_tensor *gradient = wick_grad(work.held);
     bool has_none = !gradient && wick_error_code() == WICK_ERROR_ARGUMENT;
-    PyObject *result = !has_none             ? relock_with(&work, gradient)
-                       : relock(&work, true) ? Py_NewRef(Py_None)
-                                             : NULL;
-    let_go(tensor);
-    return result;
+    return has_none ? relock_with_status(&work, WICK_OK) : relock_with(&work, gradient);
 }
 
 PyObject *core_zero_grad(PyObject *Py_UNUSED(module), PyObject *leaf) {
-    wick_tensor *tensor = hold(leaf);
-    if (!tensor) return NULL;
     unlocked work;
-    unlock(&work);
-    bool done = relock(&work, wick_zero_grad(tensor) == WICK_OK);
-    let_go(tensor);
-    return done ? Py_NewRef(Py_None) : NULL;
+    return unlock_on(&work, leaf) ? relock_with_status(&work, wick_zero_grad(work.held)) : NULL;
 }
 
 PyObject *core_set_grad_enabled(PyObject *Py_UNUSED(module), PyObject *flag) {

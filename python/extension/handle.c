@@ -70,12 +70,10 @@ static PyObject *storage_offset(PyObject *self, PyObject *Py_UNUSED(unused)) {
 }
 
 static PyObject *data_ptr(PyObject *self, PyObject *Py_UNUSED(unused)) {
-    wick_tensor *tensor = hold(self);
     unlocked work;
-    unlock(&work);
-    const void *data = wick_data(tensor);
-    bool found = relock(&work, data || wick_numel(tensor) == 0);
-    let_go(tensor);
+    if (!unlock_on(&work, self)) return NULL;
+    const void *data = wick_data(work.held);
+    bool found = relock(&work, data || wick_numel(work.held) == 0);
     return found ? PyLong_FromVoidPtr((void *)data) : NULL;
 }
 

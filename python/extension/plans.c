@@ -40,12 +40,6 @@ static bool read_inputs(const char *function, PyObject *objects, wick_arg *args,
     return true;
 }
 
-static void drop_inputs(wick_arg *args, Py_ssize_t count, loans *lent) {
-    for (Py_ssize_t i = 0; i < count; args[i++].value = WICK_UNSET)
-        if (args[i].value.kind == WICK_VALUE_TENSOR) let_go(args[i].value.as.tensor);
-    lent->count = 0;
-}
-
 static PyObject *run_plan(const char *function, work_fn *work, const void *subject, PyObject *names,
                           PyObject *objects) {
     Py_ssize_t count = PyTuple_Size(objects);
@@ -59,11 +53,11 @@ static PyObject *run_plan(const char *function, work_fn *work, const void *subje
     loans lent = {0};
     ok = ok && read_inputs(function, objects, args, &lent);
     if (ok && lent.has_narrow_list && lent.wants_float64) {
-        drop_inputs(args, count, &lent);
+        drop_arguments(args, count, &lent);
         ok = read_inputs(function, objects, args, &lent);
     }
     PyObject *results = ok ? run_work(work, subject, args, (size_t)count, &lent, true) : NULL;
-    drop_inputs(args, count, &lent);
+    drop_arguments(args, count, &lent);
     PyMem_Free((void *)lent.slots);
     PyMem_Free(args);
     return results;

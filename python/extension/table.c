@@ -1,8 +1,7 @@
 /* The op table as tuples, which wick/_table.py names. */
 #include "extension.h"
 
-/* Takes over the item. On failure it drops the list. */
-static void append(PyObject **list, PyObject *item) {
+void append(PyObject **list, PyObject *item) {
     if (!item || PyList_Append(*list, item) < 0) Py_CLEAR(*list);
     Py_XDECREF(item);
 }

@@ -7,7 +7,6 @@
 
 #include <signal.h>
 #include <stdatomic.h>
-#include <sys/syscall.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -49,7 +48,7 @@ static bool may_go_on(void *context, int64_t Py_UNUSED(done), int64_t Py_UNUSED(
     unlocked *work = context;
     int64_t now = milliseconds();
     if (work->interrupted || now < work->next_look_ms) return !work->interrupted;
-    if (work->next_look_ms > 0 && syscall(SYS_gettid) == getpid()) {
+    if (work->next_look_ms > 0 && gettid() == getpid()) {
         PyEval_RestoreThread(work->thread);
         work->interrupted = take_interrupt();
         work->thread = PyEval_SaveThread();
@@ -62,6 +61,13 @@ void unlock(unlocked *work) {
     *work = (unlocked){.thread = PyEval_SaveThread()};
     wick_set_threads(atomic_load_explicit(&thread_count, memory_order_relaxed));
     wick_set_progress(may_go_on, work);
+}
+
+bool unlock_on(unlocked *work, PyObject *handle) {
+    wick_tensor *tensor = hold(handle);
+    if (tensor) unlock(work);
+    work->held = tensor;
+    return tensor;
 }
 
 PyObject *raise_error(void) {
@@ -79,6 +85,7 @@ bool relock(unlocked *work, bool done) {
         PyErr_SetNone(PyExc_KeyboardInterrupt);
     else if (!done)
         raise_error();
+    if (work->held) let_go(work->held);
     return done && !work->interrupted;
 }
 
@@ -86,6 +93,10 @@ PyObject *relock_with(unlocked *work, wick_tensor *result) {
     if (relock(work, result != NULL)) return wrap(result);
     let_go(result);
     return NULL;
+}
+
+PyObject *relock_with_status(unlocked *work, wick_status status) {
+    return relock(work, status == WICK_OK) ? Py_NewRef(Py_None) : NULL;
 }
 
 PyObject *core_set_threads(PyObject *Py_UNUSED(module), PyObject *args) {

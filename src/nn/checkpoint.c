@@ -22,20 +22,16 @@ typedef struct loading {
     const wick_archive *archive;
 } loading;
 
-static bool mark_used(const loading *job, bool *used) {
-    for (int64_t i = 0; i < job->module->state_count; i++) {
-        const char *name = job->module->state[i].name;
-        int64_t index = wick_archive_find(job->archive, name);
-        if (index < 0) return wk_fail(WICK_ERROR_ARGUMENT, "the checkpoint lacks '%s'", name);
-        used[index] = true;
-    }
-    return true;
-}
-
 static bool check_names(const loading *job) {
     int64_t count = wick_archive_count(job->archive);
     bool *used = wk_calloc((size_t)count + 1, sizeof *used);
-    bool ok = used && mark_used(job, used);
+    bool ok = used != NULL;
+    for (int64_t i = 0; ok && i < job->module->state_count; i++) {
+        const char *name = job->module->state[i].name;
+        int64_t index = wick_archive_find(job->archive, name);
+        ok = index >= 0 || wk_fail(WICK_ERROR_ARGUMENT, "the checkpoint lacks '%s'", name);
+        if (ok) used[index] = true;
+    }
     for (int64_t i = 0; ok && i < count; i++) {
         if (!used[i])
             ok = wk_fail(WICK_ERROR_ARGUMENT, "the checkpoint has '%.200s', which the module lacks",

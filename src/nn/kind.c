@@ -1,27 +1,22 @@
-/* The table of kinds. */
+/* Finding a kind in the tables. */
 #include "nn/kind.h"
 
-#include "base/common.h"
-
-#include <string.h>
-
-static const wk_nn_kind *const kinds[] = {
-    &wk_nn_linear,     &wk_nn_conv1d,     &wk_nn_conv2d,     &wk_nn_conv_transpose2d,
-    &wk_nn_embedding,  &wk_nn_layer_norm, &wk_nn_batch_norm, &wk_nn_group_norm,
-    &wk_nn_relu,       &wk_nn_sigmoid,    &wk_nn_tanh,       &wk_nn_gelu,
-    &wk_nn_leaky_relu, &wk_nn_softmax,    &wk_nn_dropout,    &wk_nn_max_pool2d,
-    &wk_nn_avg_pool2d, &wk_nn_flatten,    &wk_nn_sequential, &wk_nn_sgd,
-    &wk_nn_adam,       &wk_nn_adamw,      &wk_nn_rmsprop,
-};
-
-const wick_op *wick_nn_kind_at(size_t index) {
-    return index < WK_COUNT(kinds) ? &kinds[index]->op : NULL;
+static const wk_nn_kind *kind_at(size_t index) {
+    static const wk_nn_kind *const tables[] = {wk_weighted_kinds, wk_norm_kinds,
+                                               wk_weightless_kinds, wk_container_kinds,
+                                               wk_optimizer_kinds};
+    for (size_t i = 0; i < WK_COUNT(tables); i++)
+        for (const wk_nn_kind *kind = tables[i]; kind->op.schema.name; kind++)
+            if (index-- == 0) return kind;
+    return NULL;
 }
+
+const wick_op *wick_nn_kind_at(size_t index) { return kind_at(index) ? &kind_at(index)->op : NULL; }
 
 static const wk_nn_kind *find(const char *name, const char *family) {
     if (!name) return wk_fail_null(WICK_ERROR_ARGUMENT, "the kind's name is NULL");
-    for (size_t i = 0; i < WK_COUNT(kinds); i++) {
-        if (strcmp(name, kinds[i]->op.schema.name) == 0) return kinds[i];
+    for (size_t i = 0; kind_at(i); i++) {
+        if (strcmp(name, kind_at(i)->op.schema.name) == 0) return kind_at(i);
     }
     return wk_fail_null(WICK_ERROR_ARGUMENT, "there is no kind of %s named '%.40s'", family, name);
 }

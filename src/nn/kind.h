@@ -5,7 +5,7 @@
 
 #include <wick/nn.h>
 
-enum { WK_NN_MAX_PARAMS = 13, WK_MAX_SLOTS = 5, WK_MAX_MOMENTS = 2 };
+enum { WK_MAX_SLOTS = 5, WK_MAX_MOMENTS = 2 };
 
 typedef struct wk_layer_call wk_layer_call; /* nn/module.h */
 typedef struct wk_update wk_update;         /* nn/update.h */
@@ -22,11 +22,9 @@ typedef struct wk_nn_kind {
     wick_tensor *(*update)(wk_update *update);
 } wk_nn_kind;
 
-extern const wk_nn_kind wk_nn_linear, wk_nn_conv1d, wk_nn_conv2d, wk_nn_conv_transpose2d,
-    wk_nn_embedding, wk_nn_layer_norm, wk_nn_batch_norm, wk_nn_group_norm, wk_nn_relu,
-    wk_nn_sigmoid, wk_nn_tanh, wk_nn_gelu, wk_nn_leaky_relu, wk_nn_softmax, wk_nn_dropout,
-    wk_nn_max_pool2d, wk_nn_avg_pool2d, wk_nn_flatten, wk_nn_sequential, wk_nn_sgd, wk_nn_adam,
-    wk_nn_adamw, wk_nn_rmsprop;
+/* Each ends with a kind that has no name. */
+extern const wk_nn_kind wk_weighted_kinds[], wk_norm_kinds[], wk_weightless_kinds[],
+    wk_container_kinds[], wk_optimizer_kinds[];
 
 #define WK_MODULE(kind, words, command) \
     { .name = (kind), .family = "module", .summary = (words), .example = (command) }
@@ -40,8 +38,8 @@ struct wk_settings {
     const wk_nn_kind *kind;
     /* In the order of the parameters, checked and with their defaults. Floats are finite. Tensors
      * and strings are the caller's, and may be read only while the module is being made. */
-    wick_value args[WK_NN_MAX_PARAMS];
-    int64_t lists[WK_NN_MAX_PARAMS][WICK_MAX_DIMS];
+    wick_value args[WK_MAX_PARAMS];
+    int64_t lists[WK_MAX_PARAMS][WICK_MAX_DIMS];
     char text[512]; /* for wick_module_describe */
 };
 

@@ -12,8 +12,9 @@
 
 enum { MAX_LEVELS = 32, MAX_MODULES = 65536 };
 
-const wk_nn_kind wk_nn_sequential = {
-    {WK_MODULE("sequential", "Modules run one after another", "torch nn sequential $a $b")},
+const wk_nn_kind wk_container_kinds[] = {
+    {{WK_MODULE("sequential", "Modules run one after another", "torch nn sequential $a $b")}},
+    {{{NULL}}},
 };
 
 static wick_module *allocate(void) {
@@ -124,9 +125,9 @@ wick_module *wick_sequential(wick_module *const *children, size_t count) {
         if (!wk_present(children[i], "a child")) return NULL;
     }
     wick_module *module = allocate();
-    bool ok = module && wk_read_settings(&module->settings, &wk_nn_sequential, NULL, 0) &&
+    bool ok = module && wk_read_settings(&module->settings, wk_container_kinds, NULL, 0) &&
               adopt(module, children, count) && list_state(module) && check_unshared(module);
-    return finish(module, &wk_nn_sequential, ok);
+    return finish(module, wk_container_kinds, ok);
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): MAX_LEVELS

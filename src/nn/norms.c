@@ -70,15 +70,6 @@ static wick_tensor *layer_norm(const wk_layer_call *call) {
                    wk_dtype(call->input));
 }
 
-const wk_nn_kind wk_nn_layer_norm = {
-    {WK_MODULE("layer_norm", "Normalize over the last dims", "torch nn layer_norm 64"),
-     WK_PARAMS(WK_POSITIONAL("normalized_shape", INTS, "the input's last sizes"), EPS_OPTION,
-               SCALE_OPTIONS)},
-    .check = check_norm,
-    .build = build_layer_norm,
-    .forward = layer_norm,
-};
-
 static bool check_batch_norm(const wk_settings *s) {
     return check_norm(s) && wk_need_float(s, MOMENTUM, 1);
 }
@@ -149,18 +140,6 @@ static wick_tensor *batch_norm(const wk_layer_call *call) {
     return wk_cast(s, shifted, wk_dtype(call->input));
 }
 
-const wk_nn_kind wk_nn_batch_norm = {
-    {WK_MODULE("batch_norm", "Normalize each channel of [N,C,...] over the batch",
-               "torch nn batch_norm 8"),
-     WK_PARAMS(WK_POSITIONAL("num_features", INT, "the input's channels"), EPS_OPTION,
-               WK_OPTION("momentum", FLOAT, "a batch's share in the running statistics",
-                         WK_DEFAULT_FLOAT(0.1)),
-               SCALE_OPTIONS)},
-    .check = check_batch_norm,
-    .build = build_batch_norm,
-    .forward = batch_norm,
-};
-
 static bool check_group_norm(const wk_settings *s) {
     if (!wk_need_integers(s, GROUPS, CHANNELS, 1) || !wk_need_float(s, GROUP_EPS, INFINITY))
         return false;
@@ -182,13 +161,29 @@ static wick_tensor *group_norm(const wk_layer_call *call) {
                     wick_group_norm(call->input, call->settings->args[GROUPS], options));
 }
 
-const wk_nn_kind wk_nn_group_norm = {
-    {WK_MODULE("group_norm", "Normalize groups of channels in each sample of [N,C,...]",
-               "torch nn group_norm 2 8"),
-     WK_PARAMS(WK_POSITIONAL("num_groups", INT, "how many groups the channels form"),
-               WK_POSITIONAL("num_channels", INT, "the input's channels"), EPS_OPTION,
-               SCALE_OPTIONS)},
-    .check = check_group_norm,
-    .build = build_group_norm,
-    .forward = group_norm,
+const wk_nn_kind wk_norm_kinds[] = {
+    {{WK_MODULE("layer_norm", "Normalize over the last dims", "torch nn layer_norm 64"),
+      WK_PARAMS(WK_POSITIONAL("normalized_shape", INTS, "the input's last sizes"), EPS_OPTION,
+                SCALE_OPTIONS)},
+     .check = check_norm,
+     .build = build_layer_norm,
+     .forward = layer_norm},
+    {{WK_MODULE("batch_norm", "Normalize each channel of [N,C,...] over the batch",
+                "torch nn batch_norm 8"),
+      WK_PARAMS(WK_POSITIONAL("num_features", INT, "the input's channels"), EPS_OPTION,
+                WK_OPTION("momentum", FLOAT, "a batch's share in the running statistics",
+                          WK_DEFAULT_FLOAT(0.1)),
+                SCALE_OPTIONS)},
+     .check = check_batch_norm,
+     .build = build_batch_norm,
+     .forward = batch_norm},
+    {{WK_MODULE("group_norm", "Normalize groups of channels in each sample of [N,C,...]",
+                "torch nn group_norm 2 8"),
+      WK_PARAMS(WK_POSITIONAL("num_groups", INT, "how many groups the channels form"),
+                WK_POSITIONAL("num_channels", INT, "the input's channels"), EPS_OPTION,
+                SCALE_OPTIONS)},
+     .check = check_group_norm,
+     .build = build_group_norm,
+     .forward = group_norm},
+    {{{NULL}}},
 };

@@ -112,32 +112,24 @@ static bool stage_all(void *context, wick_tensor *const *before, wick_tensor **a
     return true;
 }
 
-static int64_t kept_bytes(const wick_optimizer *optimizer) {
-    int64_t bytes = 0;
-    for (int64_t i = 0; i < optimizer->module->parameter_count; i++) {
-        for (int k = 0; k < WK_MAX_MOMENTS; k++) {
-            const wick_tensor *moment = optimizer->kept[i].moments[k];
-            if (moment) bytes += wick_nbytes(moment);
-        }
-    }
-    return bytes;
-}
-
 wick_status wick_step(wick_optimizer *optimizer) {
     if (!wk_present(optimizer, "the optimizer")) return wick_error_code();
     pthread_mutex_lock(&optimizer->lock);
     bool ok = wk_rewrite_state(optimizer->module, stage_all, optimizer);
+    int64_t bytes = 0;
     for (int64_t i = 0; i < optimizer->module->parameter_count; i++) {
-        memory *staged = &optimizer->staged[i];
+        memory *kept = &optimizer->kept[i], *staged = &optimizer->staged[i];
         if (ok && staged->steps > 0) {
-            memory old = optimizer->kept[i];
-            optimizer->kept[i] = *staged;
-            *staged = old;
+            forget(kept);
+            *kept = *staged;
+            *staged = (memory){0};
         }
         forget(staged);
+        for (int k = 0; k < WK_MAX_MOMENTS; k++)
+            if (kept->moments[k]) bytes += wick_nbytes(kept->moments[k]);
     }
     optimizer->steps += ok;
-    optimizer->bytes = kept_bytes(optimizer);
+    optimizer->bytes = bytes;
     pthread_mutex_unlock(&optimizer->lock);
     return wk_status(ok);
 }

@@ -72,16 +72,6 @@ static wick_tensor *sgd(wk_update *u) {
                           looks_ahead ? wk_plus_scaled(s, gradient, momentum, velocity) : velocity);
 }
 
-const wk_nn_kind wk_nn_sgd = {
-    {WK_OPTIMIZER("sgd", "Gradient descent, with momentum if asked", "torch nn sgd $m --lr 0.05"),
-     WK_PARAMS(RATES(1e-3, 0), MOMENTUM_OPTION,
-               WK_OPTION("dampening", FLOAT, "the share of a gradient that momentum leaves out",
-                         WK_DEFAULT_FLOAT(0)),
-               WK_OPTION("nesterov", BOOL, "use Nesterov's momentum"))},
-    .check = check_sgd,
-    .update = sgd,
-};
-
 static bool check_adam(const wk_settings *s) {
     for (int at = BETA1; at <= BETA2; at++) {
         if (wk_setting_float(s, at) >= 1)
@@ -118,22 +108,6 @@ static wick_tensor *adamw(wk_update *u) {
               WK_OPTION("beta2", FLOAT, "the same for its square", WK_DEFAULT_FLOAT(0.999)), \
               EPS_OPTION)
 
-const wk_nn_kind wk_nn_adam = {
-    {WK_OPTIMIZER("adam", "Steps scaled by running averages of the gradient and its square",
-                  "torch nn adam $m"),
-     ADAM_PARAMS(0)},
-    .check = check_adam,
-    .update = adam,
-};
-
-const wk_nn_kind wk_nn_adamw = {
-    {WK_OPTIMIZER("adamw", "Adam, with the weight decay kept apart from the gradient",
-                  "torch nn adamw $m"),
-     ADAM_PARAMS(0.01)},
-    .check = check_adam,
-    .update = adamw,
-};
-
 static wick_tensor *rmsprop(wk_update *u) {
     wick_scope *s = u->scope;
     wick_tensor *gradient = decayed_gradient(u);
@@ -146,13 +120,31 @@ static wick_tensor *rmsprop(wk_update *u) {
     return wk_plus_scaled(s, u->value, -u->lr, u->moments[1]);
 }
 
-const wk_nn_kind wk_nn_rmsprop = {
-    {WK_OPTIMIZER("rmsprop", "Steps divided by the gradient's running root mean square",
-                  "torch nn rmsprop $m"),
-     WK_PARAMS(RATES(1e-2, 0),
-               WK_OPTION("alpha", FLOAT, "the share of the mean square that is kept",
-                         WK_DEFAULT_FLOAT(0.99)),
-               EPS_OPTION, MOMENTUM_OPTION)},
-    .check = check_signs,
-    .update = rmsprop,
+const wk_nn_kind wk_optimizer_kinds[] = {
+    {{WK_OPTIMIZER("sgd", "Gradient descent, with momentum if asked", "torch nn sgd $m --lr 0.05"),
+      WK_PARAMS(RATES(1e-3, 0), MOMENTUM_OPTION,
+                WK_OPTION("dampening", FLOAT, "the share of a gradient that momentum leaves out",
+                          WK_DEFAULT_FLOAT(0)),
+                WK_OPTION("nesterov", BOOL, "use Nesterov's momentum"))},
+     .check = check_sgd,
+     .update = sgd},
+    {{WK_OPTIMIZER("adam", "Steps scaled by running averages of the gradient and its square",
+                   "torch nn adam $m"),
+      ADAM_PARAMS(0)},
+     .check = check_adam,
+     .update = adam},
+    {{WK_OPTIMIZER("adamw", "Adam, with the weight decay kept apart from the gradient",
+                   "torch nn adamw $m"),
+      ADAM_PARAMS(0.01)},
+     .check = check_adam,
+     .update = adamw},
+    {{WK_OPTIMIZER("rmsprop", "Steps divided by the gradient's running root mean square",
+                   "torch nn rmsprop $m"),
+      WK_PARAMS(RATES(1e-2, 0),
+                WK_OPTION("alpha", FLOAT, "the share of the mean square that is kept",
+                          WK_DEFAULT_FLOAT(0.99)),
+                EPS_OPTION, MOMENTUM_OPTION)},
+     .check = check_signs,
+     .update = rmsprop},
+    {{{NULL}}},
 };

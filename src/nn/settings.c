@@ -13,46 +13,22 @@ static const char *name_of(const wk_settings *settings, int at) {
     return settings->kind->op.params[at].name;
 }
 
-static int position_of(const wk_settings *settings, const char *name) {
-    for (int at = 0; at < settings->kind->op.param_count; at++) {
-        if (strcmp(name, name_of(settings, at)) == 0) return at;
-    }
-    return -1;
-}
-
 wick_value wk_setting_named(const wk_settings *settings, const char *name) {
-    int at = position_of(settings, name);
-    return at < 0 ? WICK_UNSET : settings->args[at];
-}
-
-static bool bind(wk_settings *settings, const wick_arg *args, size_t count) {
-    if (count > 0 && !args) return wk_fail(WICK_ERROR_ARGUMENT, "the arguments are NULL");
-    int next = 0;
-    for (const wick_arg *arg = args; count > 0; arg++, count--) {
-        int at = arg->name ? position_of(settings, arg->name) : next++;
-        if (at < 0) return wk_fail(WICK_ERROR_ARGUMENT, "there is no parameter '%.40s'", arg->name);
-        if (at == settings->kind->op.param_count)
-            return wk_fail(WICK_ERROR_ARGUMENT, "too many arguments");
-        if (settings->args[at].kind != WICK_VALUE_UNSET)
-            return wk_fail(WICK_ERROR_ARGUMENT, "%s is given twice", name_of(settings, at));
-        settings->args[at] = arg->value;
+    for (int at = 0; at < settings->kind->op.param_count; at++) {
+        if (strcmp(name, name_of(settings, at)) == 0) return settings->args[at];
     }
-    return true;
+    return WICK_UNSET;
 }
 
-/* A kind may have more parameters than an op can, so each is checked as an op's only one. */
-static bool check_type(const wick_param *param, wick_value *value) {
-    if (param->type == WICK_PARAM_TENSOR && value->kind != WICK_VALUE_UNSET &&
-        value->kind != WICK_VALUE_TENSOR)
-        return wk_fail(WICK_ERROR_ARGUMENT, "%s must be a tensor", param->name);
-    wick_op op = {.params = param, .param_count = 1};
-    wk_call call;
-    wk_call_begin(&call, &op);
-    call.args[0] = *value;
-    bool ok = wk_args_present(&call) && wk_check_args(&call);
-    *value = call.args[0];
-    wk_call_end(&call);
-    return ok;
+/* What an op takes and a kind does not: `out`, and a number for a tensor. */
+static bool check_beyond_op(const wk_call *call) {
+    for (int at = 0; at < call->op->param_count; at++) {
+        const wick_param *param = &call->op->params[at];
+        if (param->type == WICK_PARAM_TENSOR && wk_given(call, at) &&
+            call->args[at].kind != WICK_VALUE_TENSOR)
+            return wk_fail(WICK_ERROR_ARGUMENT, "%s must be a tensor", param->name);
+    }
+    return !call->out.kind || wk_fail(WICK_ERROR_ARGUMENT, "there is no parameter 'out'");
 }
 
 static bool keep(wk_settings *settings, int at) {
@@ -89,31 +65,33 @@ static void add_to_text(wk_settings *settings, int at) {
     if (settings->text[0]) append(settings, ", ");
     if (param->role == WICK_OPTION) append(settings, "%s=", param->name);
     switch (value->kind) {
-    case WICK_VALUE_BOOL: append(settings, "%s", value->as.integer ? "true" : "false"); break;
-    case WICK_VALUE_INT: append(settings, "%" PRId64, value->as.integer); break;
     case WICK_VALUE_FLOAT: append(settings, "%.15g", value->as.real); break;
     case WICK_VALUE_STRING: append(settings, "%s", value->as.string); break;
     case WICK_VALUE_DTYPE:
         append(settings, "%s", wick_dtype_name((wick_dtype)value->as.integer));
         break;
     default:
-        for (int i = 0; i < value->count; i++)
-            append(settings, "%c%" PRId64, i ? ',' : '[', value->as.integers[i]);
-        append(settings, "]");
+        wick_sym_format(*value, strchr(settings->text, 0),
+                        sizeof settings->text - strlen(settings->text));
     }
 }
 
 bool wk_read_settings(wk_settings *settings, const wk_nn_kind *kind, const wick_arg *args,
                       size_t count) {
     settings->kind = kind;
-    if (!bind(settings, args, count)) return false;
-    for (int at = 0; at < kind->op.param_count; at++) {
+    wk_call call;
+    wk_call_begin(&call, &kind->op);
+    bool ok = wk_call_bind(&call, args, count) && check_beyond_op(&call);
+    memcpy(settings->args, call.args, sizeof call.args); /* as yet without defaults */
+    ok = ok && wk_args_present(&call) && wk_check_args(&call);
+    for (int at = 0; ok && at < kind->op.param_count; at++) {
         bool given = settings->args[at].kind != WICK_VALUE_UNSET;
-        if (!check_type(&kind->op.params[at], &settings->args[at]) || !keep(settings, at))
-            return false;
-        if (given) add_to_text(settings, at);
+        settings->args[at] = call.args[at];
+        ok = keep(settings, at);
+        if (ok && given) add_to_text(settings, at);
     }
-    return !kind->check || kind->check(settings);
+    wk_call_end(&call);
+    return ok && (!kind->check || kind->check(settings));
 }
 
 bool wk_need_integers(const wk_settings *settings, int first, int last, int64_t least) {

@@ -51,16 +51,6 @@ static wick_tensor *linear(const wk_layer_call *call) {
                                 : product;
 }
 
-const wk_nn_kind wk_nn_linear = {
-    {WK_MODULE("linear", "The input times a weight's transpose, plus a bias",
-               "torch nn linear 784 10"),
-     WK_PARAMS(WK_POSITIONAL("in_features", INT, "the input's last size"),
-               WK_POSITIONAL("out_features", INT, "the result's last size"), AFFINE_OPTIONS)},
-    .check = check_sizes,
-    .build = build_linear,
-    .forward = linear,
-};
-
 #define CONV_PARAMS                                                                                \
     WK_POSITIONAL("in_channels", INT, "the input's channels"),                                     \
         WK_POSITIONAL("out_channels", INT, "the result's channels"),                               \
@@ -116,37 +106,6 @@ static bool build_transposed(wick_module *module, wick_scope *scope) {
     return build_windows(module, scope, INPUTS, OUTPUTS);
 }
 
-const wk_nn_kind wk_nn_conv1d = {
-    {WK_MODULE("conv1d", "Convolution of [N,C,L]", "torch nn conv1d 4 8 3"),
-     WK_PARAMS(CONV_PARAMS, AFFINE_OPTIONS)},
-    .spatial_dims = 1,
-    .check = check_conv,
-    .build = build_conv,
-    .forward = wk_forward_by_op,
-};
-
-const wk_nn_kind wk_nn_conv2d = {
-    {WK_MODULE("conv2d", "Convolution of [N,C,H,W]", "torch nn conv2d 1 8 3 --padding 1"),
-     WK_PARAMS(CONV_PARAMS, AFFINE_OPTIONS)},
-    .spatial_dims = 2,
-    .check = check_conv,
-    .build = build_conv,
-    .forward = wk_forward_by_op,
-};
-
-const wk_nn_kind wk_nn_conv_transpose2d = {
-    {WK_MODULE("conv_transpose2d", "Transposed convolution of [N,C,H,W]",
-               "torch nn conv_transpose2d 8 1 2 --stride 2"),
-     WK_PARAMS(
-         CONV_PARAMS,
-         WK_OPTION("output_padding", INTS, "added to one side of the result", WK_DEFAULT_INT(0)),
-         AFFINE_OPTIONS)},
-    .spatial_dims = 2,
-    .check = check_transposed,
-    .build = build_transposed,
-    .forward = wk_forward_by_op,
-};
-
 static bool build_embedding(wick_module *module, wick_scope *scope) {
     const wk_settings *s = &module->settings;
     wick_value shape = WICK_INTS(wk_setting_int(s, INPUTS), wk_setting_int(s, OUTPUTS));
@@ -157,13 +116,43 @@ static wick_tensor *embedding(const wk_layer_call *call) {
     return wick_own(call->scope, wick_embedding(call->slots[WK_WEIGHT], call->input, NULL));
 }
 
-const wk_nn_kind wk_nn_embedding = {
-    {WK_MODULE("embedding", "A table's row for each integer of the input",
-               "torch nn embedding 1000 16"),
-     WK_PARAMS(WK_POSITIONAL("num_embeddings", INT, "the number of rows"),
-               WK_POSITIONAL("embedding_dim", INT, "a row's length"), WK_WEIGHT_OPTION,
-               WK_PLACE_OPTIONS)},
-    .check = check_sizes,
-    .build = build_embedding,
-    .forward = embedding,
+const wk_nn_kind wk_weighted_kinds[] = {
+    {{WK_MODULE("linear", "The input times a weight's transpose, plus a bias",
+                "torch nn linear 784 10"),
+      WK_PARAMS(WK_POSITIONAL("in_features", INT, "the input's last size"),
+                WK_POSITIONAL("out_features", INT, "the result's last size"), AFFINE_OPTIONS)},
+     .check = check_sizes,
+     .build = build_linear,
+     .forward = linear},
+    {{WK_MODULE("conv1d", "Convolution of [N,C,L]", "torch nn conv1d 4 8 3"),
+      WK_PARAMS(CONV_PARAMS, AFFINE_OPTIONS)},
+     .spatial_dims = 1,
+     .check = check_conv,
+     .build = build_conv,
+     .forward = wk_forward_by_op},
+    {{WK_MODULE("conv2d", "Convolution of [N,C,H,W]", "torch nn conv2d 1 8 3 --padding 1"),
+      WK_PARAMS(CONV_PARAMS, AFFINE_OPTIONS)},
+     .spatial_dims = 2,
+     .check = check_conv,
+     .build = build_conv,
+     .forward = wk_forward_by_op},
+    {{WK_MODULE("conv_transpose2d", "Transposed convolution of [N,C,H,W]",
+                "torch nn conv_transpose2d 8 1 2 --stride 2"),
+      WK_PARAMS(
+          CONV_PARAMS,
+          WK_OPTION("output_padding", INTS, "added to one side of the result", WK_DEFAULT_INT(0)),
+          AFFINE_OPTIONS)},
+     .spatial_dims = 2,
+     .check = check_transposed,
+     .build = build_transposed,
+     .forward = wk_forward_by_op},
+    {{WK_MODULE("embedding", "A table's row for each integer of the input",
+                "torch nn embedding 1000 16"),
+      WK_PARAMS(WK_POSITIONAL("num_embeddings", INT, "the number of rows"),
+                WK_POSITIONAL("embedding_dim", INT, "a row's length"), WK_WEIGHT_OPTION,
+                WK_PLACE_OPTIONS)},
+     .check = check_sizes,
+     .build = build_embedding,
+     .forward = embedding},
+    {{{NULL}}},
 };

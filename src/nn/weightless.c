@@ -8,39 +8,6 @@ enum { SLOPE };
 enum { PROBABILITY };
 enum { KERNEL, STRIDE, PADDING };
 
-const wk_nn_kind wk_nn_relu = {
-    {WK_MODULE("relu", "Negative values become 0", "torch nn relu")},
-    .forward = wk_forward_by_op,
-};
-
-const wk_nn_kind wk_nn_sigmoid = {
-    {WK_MODULE("sigmoid", "1 / (1 + exp(-x))", "torch nn sigmoid")},
-    .forward = wk_forward_by_op,
-};
-
-const wk_nn_kind wk_nn_tanh = {
-    {WK_MODULE("tanh", "Hyperbolic tangent", "torch nn tanh")},
-    .forward = wk_forward_by_op,
-};
-
-const wk_nn_kind wk_nn_gelu = {
-    {WK_MODULE("gelu", "x times the normal distribution function of x", "torch nn gelu")},
-    .forward = wk_forward_by_op,
-};
-
-const wk_nn_kind wk_nn_softmax = {
-    {WK_MODULE("softmax", "Exponentials that add up to 1 along a dim", "torch nn softmax 1"),
-     WK_PARAMS(WK_POSITIONAL("dim", INT, "the dim that adds up to 1"))},
-    .forward = wk_forward_by_op,
-};
-
-const wk_nn_kind wk_nn_flatten = {
-    {WK_MODULE("flatten", "Merge dims; all but the batch by default", "torch nn flatten"),
-     WK_PARAMS(WK_OPTION("start_dim", INT, "the first dim to merge", WK_DEFAULT_INT(1)),
-               WK_OPTION("end_dim", INT, "the last dim to merge", WK_DEFAULT_INT(-1)))},
-    .forward = wk_forward_by_op,
-};
-
 static bool check_floating(const wick_tensor *input) {
     return wk_is_floating(wk_dtype(input)) ||
            wk_fail(WICK_ERROR_DTYPE, "needs a floating dtype, got %s",
@@ -54,12 +21,6 @@ static wick_tensor *leaky_relu(const wk_layer_call *call) {
     wick_tensor *leak = wk_times(s, call->input, wk_setting_float(call->settings, SLOPE));
     return wick_own(s, wick_where(positive, call->input, leak, NULL));
 }
-
-const wk_nn_kind wk_nn_leaky_relu = {
-    {WK_MODULE("leaky_relu", "Negative values are scaled down", "torch nn leaky_relu"),
-     WK_PARAMS(WK_OPTION("negative_slope", FLOAT, "their factor", WK_DEFAULT_FLOAT(0.01)))},
-    .forward = leaky_relu,
-};
 
 static bool check_dropout(const wk_settings *s) { return wk_need_float(s, PROBABILITY, 1); }
 
@@ -75,14 +36,6 @@ static wick_tensor *dropout(const wk_layer_call *call) {
     wick_tensor *kept = wick_own(s, wick_ge(draws, wk_real(s, p), NULL));
     return wk_times(s, wick_own(s, wick_mul(call->input, kept, NULL)), 1 / (1 - p));
 }
-
-const wk_nn_kind wk_nn_dropout = {
-    {WK_MODULE("dropout", "In training, zero values at random and scale up the rest",
-               "torch nn dropout --p 0.2"),
-     WK_PARAMS(WK_OPTION("p", FLOAT, "the chance that a value is zeroed", WK_DEFAULT_FLOAT(0.5)))},
-    .check = check_dropout,
-    .forward = dropout,
-};
 
 #define POOL_PARAMS                                                                     \
     WK_PARAMS(                                                                          \
@@ -103,16 +56,34 @@ static bool check_pool(const wk_settings *s) {
     return true;
 }
 
-const wk_nn_kind wk_nn_max_pool2d = {
-    {WK_MODULE("max_pool2d", "The maximum of each window of [N,C,H,W]", "torch nn max_pool2d 2"),
-     POOL_PARAMS},
-    .check = check_pool,
-    .forward = wk_forward_by_op,
-};
-
-const wk_nn_kind wk_nn_avg_pool2d = {
-    {WK_MODULE("avg_pool2d", "The mean of each window of [N,C,H,W]", "torch nn avg_pool2d 2"),
-     POOL_PARAMS},
-    .check = check_pool,
-    .forward = wk_forward_by_op,
+const wk_nn_kind wk_weightless_kinds[] = {
+    {{WK_MODULE("relu", "Negative values become 0", "torch nn relu")}, .forward = wk_forward_by_op},
+    {{WK_MODULE("sigmoid", "1 / (1 + exp(-x))", "torch nn sigmoid")}, .forward = wk_forward_by_op},
+    {{WK_MODULE("tanh", "Hyperbolic tangent", "torch nn tanh")}, .forward = wk_forward_by_op},
+    {{WK_MODULE("gelu", "x times the normal distribution function of x", "torch nn gelu")},
+     .forward = wk_forward_by_op},
+    {{WK_MODULE("leaky_relu", "Negative values are scaled down", "torch nn leaky_relu"),
+      WK_PARAMS(WK_OPTION("negative_slope", FLOAT, "their factor", WK_DEFAULT_FLOAT(0.01)))},
+     .forward = leaky_relu},
+    {{WK_MODULE("softmax", "Exponentials that add up to 1 along a dim", "torch nn softmax 1"),
+      WK_PARAMS(WK_POSITIONAL("dim", INT, "the dim that adds up to 1"))},
+     .forward = wk_forward_by_op},
+    {{WK_MODULE("dropout", "In training, zero values at random and scale up the rest",
+                "torch nn dropout --p 0.2"),
+      WK_PARAMS(WK_OPTION("p", FLOAT, "the chance that a value is zeroed", WK_DEFAULT_FLOAT(0.5)))},
+     .check = check_dropout,
+     .forward = dropout},
+    {{WK_MODULE("max_pool2d", "The maximum of each window of [N,C,H,W]", "torch nn max_pool2d 2"),
+      POOL_PARAMS},
+     .check = check_pool,
+     .forward = wk_forward_by_op},
+    {{WK_MODULE("avg_pool2d", "The mean of each window of [N,C,H,W]", "torch nn avg_pool2d 2"),
+      POOL_PARAMS},
+     .check = check_pool,
+     .forward = wk_forward_by_op},
+    {{WK_MODULE("flatten", "Merge dims; all but the batch by default", "torch nn flatten"),
+      WK_PARAMS(WK_OPTION("start_dim", INT, "the first dim to merge", WK_DEFAULT_INT(1)),
+                WK_OPTION("end_dim", INT, "the last dim to merge", WK_DEFAULT_INT(-1)))},
+     .forward = wk_forward_by_op},
+    {{{NULL}}},
 };

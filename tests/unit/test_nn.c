@@ -116,6 +116,11 @@ static void misuse_is_refused(void **state) {
     assert_failure(!wick_forward(wick_module_new("lineal", NULL, 0), FLOATS(1)), code, "'lineal'");
     assert_failure(!wick_module_new("adam", NULL, 0), code, "a kind of optimizer, not of module");
     assert_failure(!wick_module_new("relu", WICK_ARGS({NULL, WICK_INT(1)})), code, "too many");
+    assert_failure(!wick_module_new("relu", WICK_ARGS({"out", WICK_INT(1)})), code,
+                   "no parameter 'out'");
+    assert_failure(
+        !wick_module_new("layer_norm", WICK_ARGS({NULL, WICK_INT(1)}, {"weight", WICK_INT(1)})),
+        code, "weight must be a tensor");
     assert_failure(!wick_call(wick_nn_kind_find("conv2d"), NULL, 0), code, "not an op");
     assert_failure(!wick_sequential((wick_module *[]){pair, relu, pair}, 3), code, "given twice");
     assert_failure(!wick_optimizer_new("sgd", relu, NULL, 0), code, "no parameters");

@@ -8,9 +8,14 @@
 #include "graph/op.h"
 #include "iter/copy.h"
 
-#define WK_LINE(shape_rule, function)                                                   \
-    .kind = wk_kernel_kind, .kernel.shape = (shape_rule), .kernel.run = wk_run_line_op, \
-    .kernel.on_lines = (function), .batch = WK_BATCH_LINES
+/* The function may be followed by more fields of a wk_kernel_op. To have it called on a device too,
+ * `run_on_gpu` is wk_run_line_op. */
+#define WK_LINE(...) WK_LINE_OF_KIND(wk_kernel_kind, __VA_ARGS__)
+
+/* For an op that first looks at the call itself, and may go on with wk_kernel_kind. */
+#define WK_LINE_OF_KIND(own_kind, shape_rule, ...) \
+    .kind = (own_kind), .batch = WK_BATCH_LINES,   \
+    .kernel = {.shape = (shape_rule), .run = wk_run_line_op, .on_lines = __VA_ARGS__}
 
 bool wk_run_line_op(wk_call *call, wick_tensor *const *results);
 

@@ -40,7 +40,7 @@ wk_kind_fn wk_composite_kind, wk_view_kind, wk_pointwise_kind, wk_reducer_kind, 
 typedef bool wk_composite_fn(wk_call *call);
 
 /* View: edits a copy of the first operand's layout. A rule that answers WK_VIEW_NEEDS_COPY is
- * asked again about a contiguous copy. */
+ * asked again about a contiguous copy. WK_VIEW_FAILED is false, so a rule may return wk_fail. */
 typedef enum wk_view_result { WK_VIEW_FAILED, WK_VIEW_DONE, WK_VIEW_NEEDS_COPY } wk_view_result;
 typedef wk_view_result wk_view_fn(const wk_call *call, wk_layout *view);
 
@@ -60,6 +60,7 @@ typedef struct wk_kernel_op {
     bool streams;
     /* A line op is a kernel whose loop is its kind's, and calls this: see graph/line.h. */
     bool (*on_lines)(wk_call *call, struct wk_lines lines);
+    const void *context; /* for a loop that ops share, where a `variant` does not say enough */
 } wk_kernel_op;
 
 /* The gradient of one input: see graph/derivative.h. */
@@ -84,6 +85,7 @@ struct wick_op {
     wk_kind_fn *kind;
     bool fuses; /* a composite whose pointwise steps are deferred, even if its caller defers none */
     wk_batch batch;
+    int variant; /* tells apart ops that share a function, which gives it its meaning */
     wk_derivative_fn *derivative;
     const char *const *formulas;
     union {
@@ -96,18 +98,16 @@ struct wick_op {
 };
 
 /* A definition. At the start of a line, it also enters the op in the table:
- *     WK_OP(t) = {{.name = "t", ...}, WK_PARAMS(WK_INPUT), WK_VIEW(t_view)}; */
+ *     WK_OP(trace) = {{.name = "trace", ...}, WK_PARAMS(WK_INPUT), WK_COMPOSITE(trace)}; */
 #define WK_OP(name) const wick_op wk_op_##name
 #define WK_COMPOSITE(function) .kind = wk_composite_kind, .composite = (function)
 #define WK_FUSED_COMPOSITE(function) WK_COMPOSITE(function), .fuses = true
-#define WK_VIEW(rule) .kind = wk_view_kind, .view = (rule)
-#define WK_KERNEL(shape_rule, loop) \
-    .kind = wk_kernel_kind, .kernel.shape = (shape_rule), .kernel.run = (loop)
-
-#define WK_STREAMING_KERNEL(shape_rule, loop) WK_KERNEL(shape_rule, loop), .kernel.streams = true
-
-#define WK_GPU_KERNEL(shape_rule, loop, gpu_loop) \
-    WK_KERNEL(shape_rule, loop), .kernel.run_on_gpu = (gpu_loop)
+/* The arguments are the fields of a wk_kernel_op. */
+#define WK_KERNEL(...) .kind = wk_kernel_kind, .kernel = {__VA_ARGS__}
+/* A view's schema takes its name, family and result dtype from here. */
+#define WK_VIEW(op, rule)                                                               \
+    .schema.name = #op, .schema.family = "shape", .schema.result_dtype = "the input's", \
+    .kind = wk_view_kind, .view = (rule)
 
 #define WK_PARAMS(...)                           \
     .params = (const wick_param[]){__VA_ARGS__}, \
@@ -157,11 +157,26 @@ static inline double wk_arg_float(const wk_call *call, int at) { return call->ar
 static inline wick_dtype wk_arg_dtype(const wk_call *call, int at) {
     return (wick_dtype)call->args[at].as.integer;
 }
+static inline wick_dtype wk_arg_dtype_or(const wk_call *call, int at, wick_dtype usual) {
+    return wk_given(call, at) ? wk_arg_dtype(call, at) : usual;
+}
 static inline const char *wk_arg_string(const wk_call *call, int at) {
     return call->args[at].as.string;
 }
 static inline wick_tensor *const *wk_arg_tensors(const wk_call *call, int at) {
     return call->args[at].as.tensors;
+}
+
+/* A NUMBER of any kind. */
+static inline double wk_arg_real(const wk_call *call, int at) {
+    return call->args[at].kind == WICK_VALUE_FLOAT ? wk_arg_float(call, at)
+                                                   : (double)wk_arg_int(call, at);
+}
+
+/* A dim from 0, of an INT that the shape rule has passed through wk_wrap_dim. Unset, it is 0. */
+static inline int wk_arg_dim(const wk_call *call, int at, int ndim) {
+    int64_t dim = wk_given(call, at) ? wk_arg_int(call, at) : 0;
+    return (int)(dim < 0 ? dim + wk_max(ndim, 1) : dim);
 }
 
 /* The place of a STRING argument among its parameter's choices. */

@@ -1,4 +1,4 @@
-/* Checks for shape rules, whose messages name the parameter `at`. */
+/* What shape rules share. The messages of the checks name the parameter `at`. */
 #pragma once
 
 #include "graph/op.h"
@@ -25,6 +25,13 @@ static inline bool wk_require_at_least(const wk_call *call, int at, int least) {
                    least, wk_sym_text(wk_arg_size(call, at)).chars);
 }
 
+/* For a FLOAT. NaN fails too. */
+static inline bool wk_require_not_negative(const wk_call *call, int at) {
+    return wk_arg_float(call, at) >= 0 ||
+           wk_fail(WICK_ERROR_ARGUMENT, "%s must be 0 or more, not %g", call->op->params[at].name,
+                   wk_arg_float(call, at));
+}
+
 /* These two pass an argument that is not given. */
 static inline bool wk_require_dtype(const wk_call *call, int at, wick_dtype dtype) {
     return !wk_given(call, at) || wk_arg_layout(call, at)->dtype == dtype ||
@@ -39,4 +46,12 @@ static inline bool wk_require_shape(const wk_call *call, int at, const wick_sym 
     return same ||
            wk_fail(WICK_ERROR_SHAPE, "%s must have shape %s, got %s", call->op->params[at].name,
                    wk_syms_text(size, ndim).chars, wk_shape_text(layout).chars);
+}
+
+/* The end of the rule of an op that gives both, in one shape. */
+static inline int wk_values_and_indices(wk_layout *results, wick_dtype dtype, const wick_sym *size,
+                                        int ndim) {
+    bool fits = wk_layout_dense(&results[0], dtype, size, ndim) &&
+                wk_layout_dense(&results[1], WICK_INT64, size, ndim);
+    return fits ? 2 : 0;
 }

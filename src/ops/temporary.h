@@ -32,9 +32,29 @@ static inline void *wk_temp_words(wk_call *call, int64_t count) {
     return words ? wk_data(words) : NULL;
 }
 
-/* Takes over the results of a call, or NULL, and keeps one of them. */
+/* As wk_temp, for the results of a call. */
+static inline const wick_list *wk_temp_list(wk_call *call, wick_list *list) {
+    if (list && !call->scope) call->scope = wick_scope_new();
+    return wick_own_list(call->scope, list);
+}
+
+/* The same, but it gives one of them. */
 static inline wick_tensor *wk_temp_item(wk_call *call, wick_list *list, int64_t index) {
-    wick_tensor *item = list ? wk_temp(call, wick_retain(wick_list_get(list, index))) : NULL;
-    wick_list_free(list);
-    return item;
+    return wk_temp_list(call, list) ? wick_list_get(list, index) : NULL;
+}
+
+/* Where a loop that writes `dtype` puts a row-major result: the result itself, or a temporary that
+ * wk_close_result copies to it. */
+static inline wick_tensor *wk_open_result(wk_call *call, wick_tensor *result, wick_dtype dtype) {
+    if (wk_dtype(result) == dtype) return result;
+    return wk_temp(call, wk_tensor_empty(dtype, wick_shape(result), wk_ndim(result)));
+}
+
+static inline bool wk_close_result(wick_tensor *result, const wick_tensor *opened) {
+    return opened == result || wk_copy(result, opened);
+}
+
+/* The floating dtype that loops compute in: 16-bit floats are widened. */
+static inline wick_dtype wk_working_float(wick_dtype dtype) {
+    return dtype == WICK_FLOAT64 ? dtype : WICK_FLOAT32;
 }

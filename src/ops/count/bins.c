@@ -1,6 +1,7 @@
 /* Histograms. */
 #include "graph/derivative.h"
 #include "ops/count/driver.h"
+#include "ops/reduce/bound.h"
 #include "ops/require.h"
 #include "plan/pass.h"
 
@@ -12,16 +13,6 @@
 enum { INPUT };
 enum { BINS = 1, MIN, MAX, HISTC_WEIGHTS };
 enum { WEIGHTS = 1, MINLENGTH };
-
-/* Reads them as int64 or float64. */
-static bool read_extremes(wick_tensor *input, wick_dtype dtype, void *least, void *most) {
-    wick_list *range = wick_aminmax(input, NULL);
-    bool ok = range &&
-              wick_to_data(wick_list_get(range, 0), dtype, least, sizeof(double)) == WICK_OK &&
-              wick_to_data(wick_list_get(range, 1), dtype, most, sizeof(double)) == WICK_OK;
-    wick_list_free(range);
-    return ok;
-}
 
 typedef struct binning {
     int64_t bins;
@@ -101,7 +92,8 @@ static wk_bin_range range_of(double low, double high) {
 static wick_tensor *read_weights(wk_call *call) {
     wick_tensor *weights = wk_arg_tensor(call, HISTC_WEIGHTS);
     double least = 0, most;
-    if (wk_count(weights) > 0 && !read_extremes(weights, WICK_FLOAT64, &least, &most)) return NULL;
+    if (wk_count(weights) > 0 && !wk_read_extremes(weights, WICK_FLOAT64, &least, &most))
+        return NULL;
     if (!(least >= 0))
         return wk_fail_null(WICK_ERROR_ARGUMENT, "a weight is %s", least < 0 ? "negative" : "NaN");
     return wk_temp(call, wick_expand(weights, wick_sym_shape(wk_arg_tensor(call, INPUT)), NULL));
@@ -112,7 +104,7 @@ static bool histc_run(wk_call *call, wick_tensor *const *results) {
     const wick_tensor *weights = NULL;
     if (wk_given(call, HISTC_WEIGHTS) && !(weights = read_weights(call))) return false;
     double low = wk_arg_float(call, MIN), high = wk_arg_float(call, MAX);
-    if (low == high && wk_count(input) > 0 && !read_extremes(input, WICK_FLOAT64, &low, &high))
+    if (low == high && wk_count(input) > 0 && !wk_read_extremes(input, WICK_FLOAT64, &low, &high))
         return false;
     wk_bin_range range = range_of(low, high);
     return check_range(low, high) && fill(call, results[0], weights, &range);
@@ -135,13 +127,13 @@ WK_OP(histc) = {
               WK_OPTION("min", FLOAT, "the lower end of the range", WK_DEFAULT_FLOAT(0)),
               WK_OPTION("max", FLOAT, "the upper end of the range", WK_DEFAULT_FLOAT(0)),
               WK_OPTION("weights", TENSOR, "0 or more for each element; they broadcast")),
-    WK_STREAMING_KERNEL(histc_shape, histc_run),
+    WK_KERNEL(histc_shape, histc_run, .streams = true),
 };
 
 static bool count_bins(wk_call *call, int64_t *bins) {
     wick_tensor *input = wk_arg_tensor(call, INPUT);
     int64_t least = 0, most = -1;
-    if (wk_count(input) > 0 && !read_extremes(input, WICK_INT64, &least, &most)) return false;
+    if (wk_count(input) > 0 && !wk_read_extremes(input, WICK_INT64, &least, &most)) return false;
     if (least < 0)
         return wk_fail(WICK_ERROR_ARGUMENT, "elements must be 0 or more, got %" PRId64, least);
     if (most >= INT64_MAX / WK_MAX_ITEMSIZE)
@@ -180,6 +172,6 @@ WK_OP(bincount) = {
     WK_PARAMS(WK_OPERAND("input", INDEX, "the integers"),
               WK_OPTION("weights", TENSOR, "a weight for each element"),
               WK_OPTION("minlength", SIZE, "the least number of bins", WK_DEFAULT_INT(0))),
-    WK_STREAMING_KERNEL(bincount_shape, bincount_run),
+    WK_KERNEL(bincount_shape, bincount_run, .streams = true),
     WK_GRADIENTS(NULL, "index_select(grad, to(input, dtype=int64), dim=0)"),
 };

@@ -11,11 +11,6 @@
 
 enum { END, START, STEP, OPTIONS };
 
-static double real_arg(const wk_call *call, int at) {
-    return call->args[at].kind == WICK_VALUE_FLOAT ? wk_arg_float(call, at)
-                                                   : (double)wk_arg_int(call, at);
-}
-
 static bool all_integers(const wk_call *call) {
     for (int at = END; at <= STEP; at++)
         if (call->args[at].kind == WICK_VALUE_FLOAT) return false;
@@ -23,8 +18,8 @@ static bool all_integers(const wk_call *call) {
 }
 
 static bool fail_range(const wk_call *call, wick_status code, const char *fault) {
-    return wk_fail(code, "the range from %.15g to %.15g by %.15g %s", real_arg(call, START),
-                   real_arg(call, END), real_arg(call, STEP), fault);
+    return wk_fail(code, "the range from %.15g to %.15g by %.15g %s", wk_arg_real(call, START),
+                   wk_arg_real(call, END), wk_arg_real(call, STEP), fault);
 }
 
 /* Both counts are -1 for a step that leads away from the end, and saturate at INT64_MAX. */
@@ -66,9 +61,9 @@ static bool count_symbols(const wk_call *call, wick_sym *count) {
 }
 
 static bool count_numbers(const wk_call *call, wick_sym *size) {
-    double start = real_arg(call, START);
-    double end = real_arg(call, END);
-    double step = real_arg(call, STEP);
+    double start = wk_arg_real(call, START);
+    double end = wk_arg_real(call, END);
+    double step = wk_arg_real(call, STEP);
     if (!isfinite(start) || !isfinite(end) || !isfinite(step))
         return fail_range(call, WICK_ERROR_ARGUMENT, "is not finite");
     if (step == 0) return wk_fail(WICK_ERROR_ARGUMENT, "step cannot be 0");
@@ -84,9 +79,9 @@ static bool count_numbers(const wk_call *call, wick_sym *size) {
 }
 
 static wick_dtype usual_dtype(const wk_call *call, int64_t count) {
-    double start = real_arg(call, START);
-    if (fmax(fabs(start), fabs(real_arg(call, END))) > FLT_MAX) return WICK_FLOAT64;
-    return wk_dtype_of_range(start, real_arg(call, STEP), count, all_integers(call));
+    double start = wk_arg_real(call, START);
+    if (fmax(fabs(start), fabs(wk_arg_real(call, END))) > FLT_MAX) return WICK_FLOAT64;
+    return wk_dtype_of_range(start, wk_arg_real(call, STEP), count, all_integers(call));
 }
 
 static int arange_shape(wk_call *call, wk_layout *result) {
@@ -96,10 +91,8 @@ static int arange_shape(wk_call *call, wk_layout *result) {
     bool symbolic = false;
     for (int at = END; at <= STEP; at++) symbolic |= call->args[at].kind == WICK_VALUE_SYM;
     if (!(symbolic ? count_symbols : count_numbers)(call, &size)) return false;
-    wick_dtype dtype = wk_arg_dtype(call, OPTIONS);
-    if (!dtype) dtype = symbolic ? WICK_FLOAT32 : usual_dtype(call, sym_value(size));
-    return wk_creation_layout_as(call, OPTIONS, dtype, &size, 1, result) &&
-           wk_create_in_place(call);
+    wick_dtype usual = symbolic ? WICK_FLOAT32 : usual_dtype(call, sym_value(size));
+    return wk_creation_layout(call, usual, &size, 1, result);
 }
 
 typedef struct ramp {
@@ -150,17 +143,16 @@ bool wk_fill_ramp(wick_tensor *result, int64_t begin, int64_t end, wick_value st
 
 /* Whether float64 holds every value, and every multiple of the step on the way, exactly. */
 static bool exact_as_reals(const wk_call *call) {
-    return fabs(real_arg(call, START)) < 0x1p52 && fabs(real_arg(call, END)) < 0x1p52;
+    return fabs(wk_arg_real(call, START)) < 0x1p52 && fabs(wk_arg_real(call, END)) < 0x1p52;
 }
 
 static bool arange_run(wk_call *call, wick_tensor *const *results) {
     /* Vector units convert from float64 faster than from int64. */
     bool integers =
         all_integers(call) && !(wk_is_floating(wk_dtype(results[0])) && exact_as_reals(call));
-    wick_value start = integers ? call->args[START] : WICK_FLOAT(real_arg(call, START));
-    wick_value step = integers ? call->args[STEP] : WICK_FLOAT(real_arg(call, STEP));
-    wk_creation_mark(call, OPTIONS, results[0]);
-    return wk_fill_ramp(results[0], 0, wk_count(results[0]), start, step, 0);
+    wick_value start = integers ? call->args[START] : WICK_FLOAT(wk_arg_real(call, START));
+    wick_value step = integers ? call->args[STEP] : WICK_FLOAT(wk_arg_real(call, STEP));
+    return wk_fill_ramp(wk_created(call, results[0]), 0, wk_count(results[0]), start, step, 0);
 }
 
 WK_OP(arange) = {
@@ -177,5 +169,5 @@ WK_OP(arange) = {
               WK_OPTION("step", NUMBER, "the distance from a value to the next", WK_DEFAULT_INT(1),
                         .symbolic = true),
               WK_RANGE_OPTIONS),
-    WK_GPU_KERNEL(arange_shape, arange_run, arange_run),
+    WK_KERNEL(arange_shape, arange_run, arange_run),
 };

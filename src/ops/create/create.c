@@ -7,15 +7,31 @@
 #include <inttypes.h>
 #include <math.h>
 
-bool wk_creation_layout_as(wk_call *call, int options, wick_dtype dtype, const wick_sym *size,
-                           int ndim, wk_layout *result) {
-    if (wk_given(call, options + 1) &&
-        !wk_find_device(wk_arg_string(call, options + 1), &call->destination))
+enum { DTYPE, DEVICE, REQUIRES_GRAD };
+
+static int option_at(const wk_call *call, int option) {
+    int first = 0;
+    while (call->op->params[first].type != WICK_PARAM_DTYPE) first++;
+    return first + option;
+}
+
+bool wk_creation_layout(wk_call *call, wick_dtype usual, const wick_sym *size, int ndim,
+                        wk_layout *result) {
+    wick_dtype dtype = wk_arg_dtype_or(call, option_at(call, DTYPE), usual);
+    int at = option_at(call, DEVICE);
+    if (wk_given(call, at) && !wk_find_device(wk_arg_string(call, at), &call->destination))
         return false;
-    if (wk_arg_bool(call, options + 2) && !wk_is_floating(dtype))
+    if (wk_arg_bool(call, option_at(call, REQUIRES_GRAD)) && !wk_is_floating(dtype))
         return wk_fail(WICK_ERROR_DTYPE, "requires_grad needs a floating dtype, got %s",
                        wick_dtype_name(dtype));
+    wk_device *device = call->destination;
+    if (!call->meta) call->device = device && device->has_float64 ? device : NULL;
     return wk_layout_dense(result, dtype, size, ndim);
+}
+
+wick_tensor *wk_created(const wk_call *call, wick_tensor *result) {
+    result->requires_grad = wk_arg_bool(call, option_at(call, REQUIRES_GRAD));
+    return result;
 }
 
 static bool is_integer(double x) { return fabs(x) < 0x1p63 && x == trunc(x); }
@@ -41,15 +57,19 @@ wick_dtype wk_dtype_of_range(double first, double step, int64_t count, bool give
     return suits_float32(first, step, count, given_as_integers) ? WICK_FLOAT32 : WICK_FLOAT64;
 }
 
-static bool real_fits(double x, wick_dtype dtype) {
+double wk_largest_finite(wick_dtype dtype) {
     switch (dtype) {
-    case WICK_BOOL8:
-    case WICK_FLOAT64: return true;
-    case WICK_FLOAT16: return !isfinite(x) || fabs(x) <= 65504;
-    case WICK_BFLOAT16: return !isfinite(x) || fabs(x) <= 0x1.fep127;
-    case WICK_FLOAT32: return !isfinite(x) || fabs(x) <= FLT_MAX;
-    default: return x >= -0x1p63 && x < 0x1p63 && wk_integer_fits((int64_t)x, dtype);
+    case WICK_FLOAT16: return 65504;
+    case WICK_BFLOAT16: return 0x1.fep127;
+    case WICK_FLOAT32: return FLT_MAX;
+    default: return DBL_MAX;
     }
+}
+
+static bool real_fits(double x, wick_dtype dtype) {
+    if (wk_category_of(dtype) != WK_INTEGRAL)
+        return !isfinite(x) || fabs(x) <= wk_largest_finite(dtype);
+    return x >= -0x1p63 && x < 0x1p63 && wk_integer_fits((int64_t)x, dtype);
 }
 
 static bool integer_fits(int64_t n, wick_dtype dtype) {

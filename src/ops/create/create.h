@@ -3,7 +3,7 @@
 
 #include "graph/op.h"
 
-/* Three options that every creation op lists together, in this order. */
+/* Three options that every creation op lists together, in this order, with no DTYPE before. */
 #define WK_CREATION_OPTIONS WK_CREATION_OPTIONS_FOR(WICK_FLOAT32)
 #define WK_CREATION_OPTIONS_FOR(usual)                                        \
     WK_OPTION("dtype", DTYPE, "the result's dtype", WK_DEFAULT_DTYPE(usual)), \
@@ -26,32 +26,20 @@
 #define WK_CREATION_SHAPE WK_POSITIONAL("shape", SIZES, "the result's sizes")
 #define WK_CREATION_DTYPE "float32, unless dtype is given"
 
-/* In both, `options` is the position of the first of those options. */
+/* Checks those options, and sets a row-major layout; its dtype is `usual` if none is given. The op
+ * then runs where its result is to live, if that has float64. */
+bool wk_creation_layout(wk_call *call, wick_dtype usual, const wick_sym *size, int ndim,
+                        wk_layout *result);
 
-/* Checks them, and sets a row-major layout and the call's destination. */
-bool wk_creation_layout_as(wk_call *call, int options, wick_dtype dtype, const wick_sym *size,
-                           int ndim, wk_layout *result);
-
-static inline bool wk_creation_layout(wk_call *call, int options, const wick_sym *size, int ndim,
-                                      wk_layout *result) {
-    return wk_creation_layout_as(call, options, wk_arg_dtype(call, options), size, ndim, result);
-}
-
-/* For a shape rule, after those: has the op run where its result is to live, if that has float64.
- */
-static inline bool wk_create_in_place(wk_call *call) {
-    wk_device *device = call->destination;
-    if (!call->meta) call->device = device && device->has_float64 ? device : NULL;
-    return true;
-}
-
-static inline void wk_creation_mark(const wk_call *call, int options, wick_tensor *result) {
-    result->requires_grad = wk_arg_bool(call, options + 2);
-}
+/* Applies the option `requires_grad`, and gives the result. */
+wick_tensor *wk_created(const wk_call *call, wick_tensor *result);
 
 /* float32 if it rounds no integer among `count` evenly spaced values, and keeps them apart; else
  * float64. Past 2^53, values that were all `given_as_integers` get int64. */
 wick_dtype wk_dtype_of_range(double first, double step, int64_t count, bool given_as_integers);
+
+/* Of a floating dtype; for any other, that of float64. */
+double wk_largest_finite(wick_dtype dtype);
 
 /* Room for an element of any dtype. */
 typedef union wk_element {

@@ -1,23 +1,22 @@
 /* The identity matrix. */
 #include "ops/create/create.h"
 
-enum { ROWS, COLUMNS, OPTIONS };
+enum { ROWS, COLUMNS };
 
 static int eye_shape(wk_call *call, wk_layout *result) {
     wick_sym size[] = {wk_arg_size(call, ROWS),
                        wk_arg_size(call, wk_given(call, COLUMNS) ? COLUMNS : ROWS)};
-    return wk_creation_layout(call, OPTIONS, size, 2, result) && wk_create_in_place(call);
+    return wk_creation_layout(call, WICK_FLOAT32, size, 2, result);
 }
 
 static bool eye_run(wk_call *call, wick_tensor *const *results) {
-    wick_tensor *result = results[0];
+    wick_tensor *result = wk_created(call, results[0]);
     wick_tensor diagonal = {.storage = result->storage,
                             .layout = {wk_dtype(result),
                                        1,
                                        sym_of(0),
                                        {sym_of(wk_min(wk_size(result, 0), wk_size(result, 1)))},
                                        {sym_of(wk_size(result, 1) + 1)}}};
-    wk_creation_mark(call, OPTIONS, result);
     return wk_fill(result, WICK_INT(0)) && wk_fill(&diagonal, WICK_INT(1));
 }
 
@@ -30,5 +29,5 @@ WK_OP(eye) = {
      .example_output = "[[1.0,0.0,0.0],[0.0,1.0,0.0]]"},
     WK_PARAMS(WK_POSITIONAL("n", SIZE, "the number of rows"),
               WK_OPTION("m", SIZE, "the number of columns; without it, n"), WK_CREATION_OPTIONS),
-    WK_GPU_KERNEL(eye_shape, eye_run, eye_run),
+    WK_KERNEL(eye_shape, eye_run, eye_run),
 };

@@ -11,26 +11,24 @@ bool wk_fill(wick_tensor *result, wick_value number) {
     return wk_copy_window(&to, &from, wick_shape(result), wk_ndim(result));
 }
 
-static bool fill(const wk_call *call, int options, wick_tensor *result, wick_value number) {
-    wk_creation_mark(call, options, result);
-    return wk_fill(result, number);
-}
+enum { SHAPE, VALUE, DTYPE };
 
-/* The result is filled where it is to live. */
-static bool layout_in_place(wk_call *call, int options, wick_dtype dtype, wk_layout *result) {
-    if (!wk_creation_layout_as(call, options, dtype, wk_arg_sizes(call, 0), wk_arg_count(call, 0),
-                               result))
+/* The result is filled where it is to live, with float64 or without. */
+static bool layout_in_place(wk_call *call, wick_dtype usual, wk_layout *result) {
+    if (!wk_creation_layout(call, usual, wk_arg_sizes(call, SHAPE), wk_arg_count(call, SHAPE),
+                            result))
         return false;
     if (!call->meta) call->device = call->destination;
     return true;
 }
 
 static int constant_shape(wk_call *call, wk_layout *result) {
-    return layout_in_place(call, 1, wk_arg_dtype(call, 1), result);
+    return layout_in_place(call, WICK_FLOAT32, result);
 }
 
-static bool zeros_run(wk_call *call, wick_tensor *const *results) {
-    return fill(call, 1, results[0], WICK_INT(0));
+/* The variant is the value. */
+static bool constant_run(wk_call *call, wick_tensor *const *results) {
+    return wk_fill(wk_created(call, results[0]), WICK_INT(call->op->variant));
 }
 
 WK_OP(zeros) = {
@@ -41,12 +39,9 @@ WK_OP(zeros) = {
      .example = "torch zeros '[2,3]' --print",
      .example_output = "[[0.0,0.0,0.0],[0.0,0.0,0.0]]"},
     WK_PARAMS(WK_CREATION_SHAPE, WK_CREATION_OPTIONS),
-    WK_GPU_KERNEL(constant_shape, zeros_run, zeros_run),
+    WK_KERNEL(constant_shape, constant_run, constant_run),
+    .variant = 0,
 };
-
-static bool ones_run(wk_call *call, wick_tensor *const *results) {
-    return fill(call, 1, results[0], WICK_INT(1));
-}
 
 WK_OP(ones) = {
     {.name = "ones",
@@ -56,23 +51,21 @@ WK_OP(ones) = {
      .example = "torch ones 3 --dtype int64 --print",
      .example_output = "[1,1,1]"},
     WK_PARAMS(WK_CREATION_SHAPE, WK_CREATION_OPTIONS),
-    WK_GPU_KERNEL(constant_shape, ones_run, ones_run),
+    WK_KERNEL(constant_shape, constant_run, constant_run),
+    .variant = 1,
 };
 
 static int full_shape(wk_call *call, wk_layout *result) {
-    wk_element element;
-    wick_value value = call->args[1];
-    bool is_real = value.kind == WICK_VALUE_FLOAT;
-    wick_dtype dtype = wk_arg_dtype(call, 2);
-    if (!dtype)
-        dtype =
-            wk_dtype_of_range(is_real ? value.as.real : (double)value.as.integer, 0, 1, !is_real);
-    return layout_in_place(call, 2, dtype, result) &&
-           wk_element_from_number(&element, dtype, value);
+    wick_value value = call->args[VALUE];
+    wick_dtype usual = wk_given(call, DTYPE) ? WICK_NO_DTYPE
+                                             : wk_dtype_of_range(wk_arg_real(call, VALUE), 0, 1,
+                                                                 value.kind != WICK_VALUE_FLOAT);
+    return layout_in_place(call, usual, result) &&
+           wk_element_from_number(&(wk_element){0}, result->dtype, value);
 }
 
 static bool full_run(wk_call *call, wick_tensor *const *results) {
-    return fill(call, 2, results[0], call->args[1]);
+    return wk_fill(wk_created(call, results[0]), call->args[VALUE]);
 }
 
 WK_OP(full) = {
@@ -86,5 +79,5 @@ WK_OP(full) = {
      .example_output = "[[7.0,7.0],[7.0,7.0]]"},
     WK_PARAMS(WK_CREATION_SHAPE, WK_POSITIONAL("value", NUMBER, "the value of every element"),
               WK_RANGE_OPTIONS),
-    WK_GPU_KERNEL(full_shape, full_run, full_run),
+    WK_KERNEL(full_shape, full_run, full_run),
 };

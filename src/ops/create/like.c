@@ -4,35 +4,33 @@
 #include "ops/create/create.h"
 #include "ops/temporary.h"
 
-enum { INPUT, OPTIONS, GENERATOR = OPTIONS + 3 };
+enum { INPUT, VALUE };                         /* of full_like */
+enum { OPTIONS = 1, GENERATOR = OPTIONS + 3 }; /* of those that draw */
 
 #define MODEL WK_OPERAND("input", TENSOR, "the tensor to take the shape of")
 #define LIKE_OPTIONS                                                           \
     WK_OPTION("dtype", DTYPE, "the result's dtype; the input's if not given"), \
         WK_LIKE_DEVICE_AND_GRAD_OPTIONS
 
-static bool layout_like(wk_call *call, int options, wk_layout *result) {
+static bool layout_like(wk_call *call, wk_layout *result) {
     const wk_layout *model = wk_arg_layout(call, INPUT);
-    if (!wk_given(call, options))
-        call->args[options] =
-            WICK_DTYPE(wk_common_dtype(&(wk_inputs){{wk_arg_tensor(call, INPUT)}, 1}, false));
-    return wk_creation_layout(call, options, model->size, model->ndim, result) &&
+    wick_dtype usual = wk_common_dtype(&(wk_inputs){{wk_arg_tensor(call, INPUT)}, 1}, false);
+    return wk_creation_layout(call, usual, model->size, model->ndim, result) &&
            wk_layout_dense_like(result, &model, 1);
 }
 
-static bool fill_like(wk_call *call, int options, wick_value number) {
+static bool fill_like(wk_call *call, wick_value number) {
     wk_layout layout;
-    wk_element element;
-    if (!layout_like(call, options, &layout) ||
-        !wk_element_from_number(&element, layout.dtype, number))
+    if (!layout_like(call, &layout) ||
+        !wk_element_from_number(&(wk_element){0}, layout.dtype, number))
         return false;
     call->device = call->destination;
     if (!wk_return(call, wk_new_result(call, &layout))) return false;
-    wk_creation_mark(call, options, call->results[0]);
-    return call->meta || wk_fill(call->results[0], number);
+    wick_tensor *result = wk_created(call, call->results[0]);
+    return call->meta || wk_fill(result, number);
 }
 
-static bool zeros_like(wk_call *call) { return fill_like(call, OPTIONS, WICK_INT(0)); }
+static bool zeros_like(wk_call *call) { return fill_like(call, WICK_INT(0)); }
 
 WK_OP(zeros_like) = {
     {.name = "zeros_like",
@@ -46,7 +44,7 @@ WK_OP(zeros_like) = {
     WK_CONSTANT,
 };
 
-static bool ones_like(wk_call *call) { return fill_like(call, OPTIONS, WICK_INT(1)); }
+static bool ones_like(wk_call *call) { return fill_like(call, WICK_INT(1)); }
 
 WK_OP(ones_like) = {
     {.name = "ones_like",
@@ -60,10 +58,7 @@ WK_OP(ones_like) = {
     WK_CONSTANT,
 };
 
-static bool full_like(wk_call *call) {
-    enum { VALUE = 1 };
-    return fill_like(call, VALUE + 1, call->args[VALUE]);
-}
+static bool full_like(wk_call *call) { return fill_like(call, call->args[VALUE]); }
 
 WK_OP(full_like) = {
     {.name = "full_like",
@@ -82,23 +77,21 @@ WK_OP(full_like) = {
 /* `op` is rand or randn. */
 static bool draw_like(wk_call *call, const char *op) {
     wk_layout layout;
-    if (!layout_like(call, OPTIONS, &layout)) return false;
+    if (!layout_like(call, &layout)) return false;
     if (!wk_is_floating(layout.dtype))
         return wk_fail(WICK_ERROR_DTYPE, "needs a floating dtype, got %s",
                        wick_dtype_name(layout.dtype));
     wk_storage *storage = &wk_no_storage;
     if (!call->meta) {
         const wick_arg args[] = {{NULL, wk_size_value(wk_numel(&layout))},
-                                 {"dtype", call->args[OPTIONS]},
+                                 {"dtype", WICK_DTYPE(layout.dtype)},
                                  {"generator", call->args[GENERATOR]}};
         wick_tensor *drawn =
             wk_temp_item(call, wick_call(wick_op_find(op), args, WK_COUNT(args)), 0);
         if (!drawn) return false;
         storage = drawn->storage;
     }
-    if (!wk_return(call, wk_tensor_view(storage, &layout))) return false;
-    wk_creation_mark(call, OPTIONS, call->results[0]);
-    return true;
+    return wk_return(call, wk_tensor_view(storage, &layout)) && wk_created(call, call->results[0]);
 }
 
 static bool rand_like(wk_call *call) { return draw_like(call, "rand"); }

@@ -29,12 +29,10 @@ static int linspace_shape(wk_call *call, wk_layout *result) {
         if (!isfinite(wk_arg_float(call, at)))
             return wk_fail(WICK_ERROR_ARGUMENT, "%s must be finite, not %g",
                            call->op->params[at].name, wk_arg_float(call, at));
-        wk_element element;
-        if (!wk_element_from_number(&element, dtype, call->args[at])) return false;
+        if (!wk_element_from_number(&(wk_element){0}, dtype, call->args[at])) return false;
     }
     return wk_require_at_least(call, STEPS, 0) &&
-           wk_creation_layout_as(call, OPTIONS, dtype, wk_arg_sizes(call, STEPS), 1, result) &&
-           wk_create_in_place(call);
+           wk_creation_layout(call, dtype, wk_arg_sizes(call, STEPS), 1, result);
 }
 
 static double end_point(const wk_call *call, int at, wick_dtype dtype) {
@@ -44,12 +42,11 @@ static double end_point(const wk_call *call, int at, wick_dtype dtype) {
 
 /* Each half is measured from its own end, so that both ends are exact. */
 static bool linspace_run(wk_call *call, wick_tensor *const *results) {
-    wick_tensor *result = results[0];
+    wick_tensor *result = wk_created(call, results[0]);
     int64_t count = wk_count(result), middle = count == 1 ? 1 : count / 2;
     double start = end_point(call, START, wk_dtype(result)),
            end = end_point(call, END, wk_dtype(result));
     wick_value step = WICK_FLOAT(step_between(start, end, count));
-    wk_creation_mark(call, OPTIONS, result);
     return wk_fill_ramp(result, 0, middle, WICK_FLOAT(start), step, 0) &&
            wk_fill_ramp(result, middle, count, WICK_FLOAT(end), step, count - 1);
 }
@@ -66,5 +63,5 @@ WK_OP(linspace) = {
     WK_PARAMS(WK_POSITIONAL("start", FLOAT, "the first value"),
               WK_POSITIONAL("end", FLOAT, "the last value"),
               WK_POSITIONAL("steps", SIZE, "how many values"), WK_RANGE_OPTIONS),
-    WK_GPU_KERNEL(linspace_shape, linspace_run, linspace_run),
+    WK_KERNEL(linspace_shape, linspace_run, linspace_run),
 };

@@ -6,7 +6,7 @@
 #include "kernels/move/convert.h"
 #include "ops/create/create.h"
 #include "ops/create/generator.h"
-#include "plan/copy.h"
+#include "ops/temporary.h"
 
 #include <math.h>
 
@@ -32,9 +32,8 @@ static int random_shape(wk_call *call, wk_layout *result) {
     wick_dtype dtype = wk_arg_dtype(call, OPTIONS);
     if (!wk_is_floating(dtype))
         return wk_fail(WICK_ERROR_DTYPE, "needs a floating dtype, got %s", wick_dtype_name(dtype));
-    return wk_creation_layout(call, OPTIONS, wk_arg_sizes(call, SHAPE), wk_arg_count(call, SHAPE),
-                              result) &&
-           wk_create_in_place(call);
+    return wk_creation_layout(call, dtype, wk_arg_sizes(call, SHAPE), wk_arg_count(call, SHAPE),
+                              result);
 }
 
 static bool draw_with(bool (*fill)(const drawing *), wk_call *call, wick_tensor *result) {
@@ -42,15 +41,11 @@ static bool draw_with(bool (*fill)(const drawing *), wk_call *call, wick_tensor 
     drawing job = {.sampler = dtype == WICK_FLOAT64 ? &wk_random()->doubles : &wk_random()->floats,
                    .dtype = dtype,
                    .count = wk_count(result),
-                   .result = result,
+                   .result = wk_created(call, result),
                    .data = wk_data(result)};
-    if (wk_itemsize(dtype) == 2 && !call->device) {
-        int64_t size = wk_min(job.count, BATCH);
-        wick_tensor *scratch = wk_temp(call, wk_tensor_empty(WICK_FLOAT32, &size, 1));
-        if (!scratch) return false;
-        job.scratch = wk_data(scratch);
-    }
-    wk_creation_mark(call, OPTIONS, result);
+    if (wk_itemsize(dtype) == 2 && !call->device &&
+        !(job.scratch = wk_temp_words(call, wk_ceil_div(wk_min(job.count, BATCH), 2))))
+        return false;
     job.generator = wk_generator_lock(call->args[GENERATOR].as.generator);
     bool ok = fill(&job);
     wk_generator_unlock(job.generator);
@@ -95,7 +90,7 @@ static const char normal_text[] =
 /* The text has `words` for so many values. */
 static bool fill_on_gpu(const drawing *job, int64_t values, const char *text) {
     if (values == 0) return true;
-    wick_dtype dtype = job->dtype == WICK_FLOAT64 ? WICK_FLOAT64 : WICK_FLOAT32;
+    wick_dtype dtype = wk_working_float(job->dtype);
     wick_tensor *words = wk_gpu_draw_words(wk_device_of(job->result), &job->generator->twister,
                                            dtype == WICK_FLOAT64 ? 2 * values : values);
     bool ok = words && WK_GPU_MAP(job->result, dtype, text, {"words", WICK_TENSOR(words)},
@@ -137,7 +132,7 @@ WK_OP(rand) = {
      .example = "torch manual_seed 0 && torch rand 3 --print",
      .example_output = "[0.4962566,0.7682218,0.08847743]"},
     RANDOM_PARAMS,
-    WK_GPU_KERNEL(random_shape, rand_run, rand_run),
+    WK_KERNEL(random_shape, rand_run, rand_run),
 };
 
 static double next_normal(wick_generator *generator) {
@@ -213,5 +208,5 @@ WK_OP(randn) = {
      .example = "torch manual_seed 0 && torch randn 3 --print",
      .example_output = "[1.5409961,-0.2934289,-2.1787894]"},
     RANDOM_PARAMS,
-    WK_GPU_KERNEL(random_shape, randn_run, randn_run),
+    WK_KERNEL(random_shape, randn_run, randn_run),
 };

@@ -5,7 +5,7 @@
 #include "graph/derivative.h"
 #include "ops/create/create.h"
 #include "ops/create/generator.h"
-#include "plan/copy.h"
+#include "ops/temporary.h"
 
 enum { BATCH = 1024, CHECKPOINT_EVERY = 256 * BATCH };
 
@@ -79,9 +79,9 @@ static bool fill_integers(wick_tensor *result, wk_twister *twister, int64_t low,
 enum { LOW = 2, OPTIONS, GENERATOR = OPTIONS + 3 };
 
 static bool draw_integers(const wk_call *call, wick_tensor *result, int64_t high) {
-    wk_creation_mark(call, OPTIONS, result);
     wick_generator *generator = wk_generator_lock(call->args[GENERATOR].as.generator);
-    bool ok = fill_integers(result, &generator->twister, wk_arg_int(call, LOW), high);
+    bool ok =
+        fill_integers(wk_created(call, result), &generator->twister, wk_arg_int(call, LOW), high);
     wk_generator_unlock(generator);
     return ok;
 }
@@ -93,10 +93,9 @@ static bool draw_integers(const wk_call *call, wick_tensor *result, int64_t high
     "integer of the range exactly."
 
 static int randint_shape(wk_call *call, wk_layout *result) {
-    return wk_creation_layout(call, OPTIONS, wk_arg_sizes(call, 1), wk_arg_count(call, 1),
+    return wk_creation_layout(call, WICK_INT64, wk_arg_sizes(call, 1), wk_arg_count(call, 1),
                               result) &&
-           check_range(wk_arg_size(call, LOW), wk_arg_size(call, 0), result->dtype) &&
-           wk_create_in_place(call);
+           check_range(wk_arg_size(call, LOW), wk_arg_size(call, 0), result->dtype);
 }
 
 static bool randint_run(wk_call *call, wick_tensor *const *results) {
@@ -113,16 +112,14 @@ WK_OP(randint) = {
      .example_output = "[4,9,3]"},
     WK_PARAMS(HIGH_PARAM, WK_CREATION_SHAPE, LOW_PARAM, WK_CREATION_OPTIONS_FOR(WICK_INT64),
               WK_GENERATOR_OPTION),
-    WK_GPU_KERNEL(randint_shape, randint_run, randint_run),
+    WK_KERNEL(randint_shape, randint_run, randint_run),
 };
 
 static int randint_like_shape(wk_call *call, wk_layout *result) {
     const wk_layout *input = wk_arg_layout(call, 0);
-    if (!wk_given(call, OPTIONS)) call->args[OPTIONS] = WICK_DTYPE(input->dtype);
-    return wk_creation_layout(call, OPTIONS, input->size, input->ndim, result) &&
+    return wk_creation_layout(call, input->dtype, input->size, input->ndim, result) &&
            wk_layout_dense_like(result, &input, 1) &&
-           check_range(wk_arg_size(call, LOW), wk_arg_size(call, 1), result->dtype) &&
-           wk_create_in_place(call);
+           check_range(wk_arg_size(call, LOW), wk_arg_size(call, 1), result->dtype);
 }
 
 static bool randint_like_run(wk_call *call, wick_tensor *const *results) {
@@ -140,7 +137,7 @@ WK_OP(randint_like) = {
     WK_PARAMS(WK_INPUT, HIGH_PARAM, LOW_PARAM,
               WK_OPTION("dtype", DTYPE, "the result's dtype; without it, the input's"),
               WK_LIKE_DEVICE_AND_GRAD_OPTIONS, WK_GENERATOR_OPTION),
-    WK_GPU_KERNEL(randint_like_shape, randint_like_run, randint_like_run),
+    WK_KERNEL(randint_like_shape, randint_like_run, randint_like_run),
     WK_CONSTANT,
 };
 
@@ -183,24 +180,21 @@ enum { PERMUTATION_OPTIONS = 1, PERMUTATION_GENERATOR = PERMUTATION_OPTIONS + 3 
 static int randperm_shape(wk_call *call, wk_layout *result) {
     if (wk_arg_dtype(call, PERMUTATION_OPTIONS) == WICK_BOOL8)
         return wk_fail(WICK_ERROR_DTYPE, "needs a numeric dtype, got bool");
-    return wk_creation_layout(call, PERMUTATION_OPTIONS, wk_arg_sizes(call, 0), 1, result) &&
-           check_exact(sym_of(0), result->size[0], result->dtype);
+    bool valid = wk_creation_layout(call, WICK_INT64, wk_arg_sizes(call, 0), 1, result);
+    call->device = NULL; /* it has no loop for one */
+    return valid && check_exact(sym_of(0), result->size[0], result->dtype);
 }
 
 static bool randperm_run(wk_call *call, wick_tensor *const *results) {
-    wick_tensor *result = results[0], *integers = result;
-    int64_t n = wk_count(result);
-    if (wk_dtype(result) != WICK_INT64)
-        integers = wk_temp(call, wk_tensor_empty(WICK_INT64, &n, 1));
+    wick_tensor *integers = wk_open_result(call, wk_created(call, results[0]), WICK_INT64);
     if (!integers) return false;
-    wk_creation_mark(call, PERMUTATION_OPTIONS, result);
 
-    int64_t *items = (int64_t *)wk_data(integers);
+    int64_t *items = (int64_t *)wk_data(integers), n = wk_count(integers);
     wick_generator *generator = wk_generator_lock(call->args[PERMUTATION_GENERATOR].as.generator);
     bool ok = n < WIDE_PERMUTATION ? shuffle_forwards(items, n, &generator->twister)
                                    : shuffle_inside_out(items, n, &generator->twister);
     wk_generator_unlock(generator);
-    return ok && (integers == result || wk_copy(result, integers));
+    return ok && wk_close_result(results[0], integers);
 }
 
 WK_OP(randperm) = {

@@ -1,10 +1,10 @@
 /* Distances between the rows of two batches of matrices. */
 #include "base/parallel.h"
 #include "graph/formula/inner.h"
-#include "graph/op.h"
 #include "ops/distance/pairs.h"
 #include "ops/linalg/batch.h"
 #include "ops/reduce/gradient.h"
+#include "ops/require.h"
 
 #include <math.h>
 
@@ -12,8 +12,7 @@ enum { INPUT, OTHER, ORDER };
 
 static int cdist_shape(wk_call *call, wk_layout *results) {
     const wk_layout *a = wk_arg_layout(call, INPUT), *b = wk_arg_layout(call, OTHER);
-    double p = wk_arg_float(call, ORDER);
-    if (!(p >= 0)) return wk_fail(WICK_ERROR_ARGUMENT, "p must be 0 or more, not %g", p);
+    if (!wk_require_not_negative(call, ORDER)) return false;
     if (a->ndim < 2 || b->ndim < 2)
         return wk_fail(WICK_ERROR_SHAPE, "both operands need at least 2 dims, not %s and %s",
                        wk_shape_text(a).chars, wk_shape_text(b).chars);
@@ -25,21 +24,19 @@ static int cdist_shape(wk_call *call, wk_layout *results) {
     return wk_layout_per_pair(results, dtype, a, b, a->size[a->ndim - 2], b->size[b->ndim - 2]);
 }
 
-/* The results in row-major order, `share` to a task. */
+/* The results in row-major order, LARGEST_SHARE at most to a task. */
 typedef struct sweep {
     const wick_tensor *a, *b, *result;
-    int64_t share;
     wk_ruler ruler;
     wk_convert_fn *deliver;
 } sweep;
 
 enum { LARGEST_SHARE = 512 };
 
-static void sweep_task(void *context, int64_t task, int worker) {
-    (void)worker;
+static void sweep_range(void *context, int64_t first, int64_t end) {
     const sweep *s = context;
     int64_t rows = s->ruler.pairs->a.rows, columns = s->ruler.pairs->b.rows;
-    int64_t first = task * s->share, count = wk_min(s->share, wk_count(s->result) - first);
+    int64_t count = end - first;
     double distances[LARGEST_SHARE];
     for (int64_t done = 0; done < count;) {
         int64_t row = (first + done) / columns, column = (first + done) % columns;
@@ -66,13 +63,9 @@ static bool cdist_run(wk_call *call, wick_tensor *const *results) {
                       wk_dtype(result)};
     if (!wk_tiles_suit(&pairs)) {
         int64_t share = wk_min(LARGEST_SHARE, wk_ceil_div(WK_GRAIN, wk_max(pairs.depth, 1)));
-        sweep s = {a,
-                   b,
-                   result,
-                   share,
-                   wk_ruler_for(&pairs),
+        sweep s = {a, b, result, wk_ruler_for(&pairs),
                    wk_convert()->run[WICK_FLOAT64][wk_dtype(result)]};
-        return wk_parallel(wk_ceil_div(count, share), sweep_task, &s);
+        return wk_parallel_for(count, share, sweep_range, &s);
     }
     for (int64_t index = 0; index < count / (pairs.a.rows * pairs.b.rows); index++) {
         pairs.a.plane = wk_matrix_at(a, result, index);
@@ -138,8 +131,7 @@ WK_OP(cdist) = {
      .example_output = "[[5.0],[4.0]]"},
     WK_PARAMS(WK_INPUT, WK_OPERAND("other", TENSOR, "the rows to measure to"),
               WK_OPTION("p", FLOAT, "the order: 0 or more, or inf", WK_DEFAULT_FLOAT(2))),
-    WK_GPU_KERNEL(cdist_shape, cdist_run, cdist_on_gpu),
-    .kernel.suits_gpu = suits_gpu,
+    WK_KERNEL(cdist_shape, cdist_run, cdist_on_gpu, suits_gpu),
     WK_DERIVATIVE(cdist_derivative),
     .batch = WK_BATCH_ROWS,
 };

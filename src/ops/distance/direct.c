@@ -1,6 +1,5 @@
 /* The distance between two rows, from their differences in float64. */
 #include "ops/distance/pairs.h"
-#include "plan/reader.h"
 
 enum { PIECE = 1024 };
 

@@ -8,7 +8,6 @@
 #include "ops/distance/pairs.h"
 #include "ops/require.h"
 #include "plan/pass.h"
-#include "plan/reader.h"
 
 #include <string.h>
 #include <wick/ops.h>
@@ -55,8 +54,8 @@ typedef struct search {
     wk_plane centre;                  /* of doubles */
     panel queries;
     int workers;
-    char *
-        scratch; /* for each worker its heaps and a panel; then the queries' panel and the centre */
+    /* For each worker its heaps and a panel; then the queries' panel and the centre. */
+    char *scratch;
     size_t scratch_bytes;
     int64_t worker_bytes, heap_bytes;
 } search;
@@ -366,9 +365,7 @@ static bool knn_run(wk_call *call, wick_tensor *const *results) {
     if (!wk_should_stream(base) || wk_outermost_dim(&base->layout) != 0)
         base = wk_temp(call, wk_realize(base));
     if (!queries || !base) return false;
-    search s = {.k = wk_arg_int(call, K)};
-    while (s.metric < DOT && strcmp(metrics[s.metric], wk_arg_string(call, METRIC)) != 0)
-        s.metric++;
+    search s = {.metric = (metric)wk_arg_choice(call, METRIC), .k = wk_arg_int(call, K)};
     int64_t most = plan(&s, queries, base);
     if (!(s.scratch = wk_block_alloc(s.scratch_bytes))) return false;
     double *centre = (double *)(s.scratch + s.scratch_bytes) - (2 * s.couples + 1);
@@ -402,10 +399,7 @@ static int knn_shape(wk_call *call, wk_layout *results) {
     wick_sym size[] = {queries->size[0], queries->size[0]};
     size[queries->ndim - 1] = wk_arg_size(call, K);
     wick_dtype dtype = wk_floating_or_default(wick_promote_types(queries->dtype, base->dtype));
-    return wk_layout_dense(&results[0], dtype, size, queries->ndim) &&
-                   wk_layout_dense(&results[1], WICK_INT64, size, queries->ndim)
-               ? 2
-               : 0;
+    return wk_values_and_indices(results, dtype, size, queries->ndim);
 }
 
 WK_OP(knn) = {
@@ -426,5 +420,5 @@ WK_OP(knn) = {
               WK_POSITIONAL("k", SIZE, "how many rows to find"),
               WK_OPTION("metric", STRING, "what to rank by", WK_DEFAULT_STRING("euclidean"),
                         .choices = metrics)),
-    WK_STREAMING_KERNEL(knn_shape, knn_run),
+    WK_KERNEL(knn_shape, knn_run, .streams = true),
 };

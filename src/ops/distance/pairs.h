@@ -28,11 +28,14 @@ typedef struct wk_pairs {
     wick_dtype rounded_to; /* results are, on their way into a `result` of another dtype */
 } wk_pairs;
 
+static inline wk_matrix wk_matrix_in(const wick_tensor *t, int row_dim, int column_dim) {
+    wk_plane plane = {wk_data(t), wk_step(t, column_dim), wk_step(t, row_dim)};
+    return (wk_matrix){plane, wk_size(t, row_dim), wk_dtype(t)};
+}
+
 /* The last two dims of a tensor. */
 static inline wk_matrix wk_matrix_of(const wick_tensor *t) {
-    int last = wk_ndim(t) - 1;
-    wk_plane plane = {wk_data(t), wk_step(t, last), wk_step(t, last - 1)};
-    return (wk_matrix){plane, wk_size(t, last - 1), wk_dtype(t)};
+    return wk_matrix_in(t, wk_ndim(t) - 2, wk_ndim(t) - 1);
 }
 
 /* ---- By tiles (tiled.c) ---- */

@@ -87,8 +87,8 @@ static int64_t panels_in(const slab *s) { return wk_ceil_div(s->rows, s->job->wi
 /* Spare places repeat the last row, so that they raise no doubts of their own. */
 static void pack_panel(const slab *s, char *panel, wk_plane from, int64_t rows) {
     int64_t size = s->pack.to_size, width = s->job->width, depth = s->job->pairs->depth;
-    wk_plane to = {panel, size, size * width}, turned = {from.data, from.pitch, from.step};
-    wk_copy_plane(&s->pack, to, turned, rows, depth);
+    wk_plane to = {panel, size, size * width};
+    wk_copy_plane(&s->pack, to, wk_plane_transposed(from), rows, depth);
     if (rows == width) return;
     wk_plane last = {wk_plane_at(from, 0, rows - 1).data, 0, from.step};
     wk_copy_plane(&s->pack, wk_plane_at(to, rows, 0), last, width - rows, depth);

@@ -9,6 +9,7 @@
 #include "ops/index/on_gpu.h"
 #include "ops/reduce/bound.h"
 #include "ops/require.h"
+#include "ops/temporary.h"
 #include "plan/pass.h"
 
 enum { INPUT, INDEX, SRC, DIM, ALPHA };
@@ -109,10 +110,6 @@ static bool add_all(accumulation *a) {
     return !a->overflowed || wk_fail_to_fit(WICK_INT64);
 }
 
-static wick_dtype wide_dtype(wick_dtype dtype) {
-    return wk_is_floating(dtype) ? WICK_FLOAT64 : WICK_INT64;
-}
-
 /* With `slices`, the index is a vector along the dim. Otherwise it has a position for each term. */
 typedef struct adding {
     wk_pass pass;
@@ -138,10 +135,7 @@ static bool add_terms(wk_pass *pass, wick_tensor *const *windows, wk_range rows,
         accumulation a = {
             wk_lookup_job_for(self->slices ? src : index, src, index, self->table, self->dim),
             self->alpha, .bad.index = INT64_MIN};
-        if (self->slices) {
-            a.job.index.step[0] = 0;
-            a.job.index.step[self->dim] = wk_indices_of(index).step;
-        }
+        if (self->slices) wk_index_slices(&a.job);
         ok = add_all(&a) && wk_storage_verify(windows[0]->storage) &&
              wk_storage_verify(windows[1]->storage);
     }
@@ -152,15 +146,13 @@ static bool add_terms(wk_pass *pass, wick_tensor *const *windows, wk_range rows,
 
 /* Slices that are cut along the dim come a block at a time, in their order on every rank. */
 static bool accumulate(wk_call *call, wick_tensor *result, wick_tensor *src, bool slices) {
-    wick_dtype dtype = wk_dtype(result), wide = wide_dtype(dtype);
+    wick_dtype dtype = wk_dtype(result), wide = wk_is_floating(dtype) ? WICK_FLOAT64 : WICK_INT64;
     adding self = {{.visit = add_terms, .alone = true},
-                   result,
+                   wk_open_result(call, result, wide),
                    dtype == WICK_FLOAT32 ? dtype : wide,
+                   .dim = wk_arg_dim(call, DIM, wk_ndim(result)),
                    .slices = slices};
-    if (dtype != wide)
-        self.table = wk_temp(call, wk_tensor_empty(wide, wick_shape(result), wk_ndim(result)));
-    if (!self.table || !wk_wrap_dim(wk_arg_int(call, DIM), wk_ndim(result), &self.dim) ||
-        !wk_copy(self.table, wk_arg_tensor(call, INPUT)) ||
+    if (!self.table || !wk_copy(self.table, wk_arg_tensor(call, INPUT)) ||
         !wk_element_from_number(&self.alpha, wide, slices ? call->args[ALPHA] : WICK_INT(1)))
         return false;
     wick_tensor *index = wk_arg_tensor(call, INDEX);
@@ -199,10 +191,9 @@ static bool flatten_scatter(wk_call *call, const wick_tensor *result, int dim, w
 }
 
 static bool accumulate_on_gpu(wk_call *call, wick_tensor *result, wick_tensor *src, bool slices) {
-    int dim;
+    int dim = wk_arg_dim(call, DIM, wk_ndim(result));
     wk_element alpha;
-    if (!wk_wrap_dim(wk_arg_int(call, DIM), wk_ndim(result), &dim) ||
-        !wk_element_from_number(&alpha, WICK_FLOAT64, slices ? call->args[ALPHA] : WICK_INT(1)))
+    if (!wk_element_from_number(&alpha, WICK_FLOAT64, slices ? call->args[ALPHA] : WICK_INT(1)))
         return false;
     wk_gpu_sums sums = {wk_arg_tensor(call, INPUT),
                         src,
@@ -249,8 +240,7 @@ WK_OP(scatter_add) = {
      .example = "torch scatter_add '[0,0,0]' '[2,0,2]' '[7,8,9]' --print",
      .example_output = "[8.0,0.0,16.0]"},
     WK_SCATTER_PARAMS,
-    WK_GPU_KERNEL(wk_scatter_shape, scatter_add_run, scatter_add_run),
-    .kernel.suits_gpu = wk_sums_suit_gpu,
+    WK_KERNEL(wk_scatter_shape, scatter_add_run, scatter_add_run, wk_sums_suit_gpu),
     WK_DERIVATIVE(scatter_add_derivative),
 };
 
@@ -281,8 +271,6 @@ WK_OP(index_add) = {
     WK_PARAMS(WK_INPUT, WK_OPERAND("index", INDEX, "a vector of positions from 0"),
               WK_OPERAND("source", TENSOR, "a slice for each index, in the input's dtype"),
               WK_INDEXED_DIM, WK_OPTION("alpha", NUMBER, "a factor for source", WK_DEFAULT_INT(1))),
-    WK_GPU_KERNEL(index_add_shape, index_add_run, index_add_run),
-    .kernel.streams = true,
-    .kernel.suits_gpu = wk_sums_suit_gpu,
+    WK_KERNEL(index_add_shape, index_add_run, index_add_run, wk_sums_suit_gpu, .streams = true),
     WK_GRADIENTS("grad", NULL, "index_select(grad, index, dim=dim) * alpha"),
 };

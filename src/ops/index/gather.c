@@ -15,6 +15,10 @@ static bool indexed_dim(const wk_call *call, int *dim) {
                        wk_arg_layout(call, INPUT)->ndim, dim);
 }
 
+static int checked_dim(const wk_call *call) {
+    return wk_arg_dim(call, call->op->param_count - 1, wk_arg_layout(call, INPUT)->ndim);
+}
+
 static bool check_index_dtype(const wk_call *call) {
     const wk_layout *index = wk_arg_layout(call, INDEX);
     return index->dtype == WICK_INT64 || index->dtype == WICK_INT32 ||
@@ -55,10 +59,8 @@ static int gather_shape(wk_call *call, wk_layout *result) {
 }
 
 static bool gather_run(wk_call *call, wick_tensor *const *results) {
-    int dim;
-    if (!indexed_dim(call, &dim)) return false;
     wk_lookup_job job = wk_lookup_job_for(results[0], results[0], wk_arg_tensor(call, INDEX),
-                                          wk_arg_tensor(call, INPUT), dim);
+                                          wk_arg_tensor(call, INPUT), checked_dim(call));
     return wk_run_lookup(&job);
 }
 
@@ -75,8 +77,7 @@ WK_OP(gather) = {
     WK_PARAMS(WK_INPUT,
               WK_OPERAND("index", INDEX, "positions from 0, with as many dims as the input"),
               WK_INDEXED_DIM),
-    WK_GPU_KERNEL(gather_shape, gather_run, gather_run),
-    .kernel.suits_gpu = has_elements,
+    WK_KERNEL(gather_shape, gather_run, gather_run, has_elements),
     WK_GRADIENTS("scatter_add(zeros_like(input), index, grad, dim=dim)"),
 };
 
@@ -106,15 +107,12 @@ static int take_shape(wk_call *call, wk_layout *result) {
 static bool take_run(wk_call *call, wick_tensor *const *results) {
     wick_tensor *input = wk_arg_tensor(call, INPUT);
     wick_tensor *index = wk_arg_tensor(call, INDEX);
-    int dim = 0;
     if (!wk_given(call, 2)) {
         input = wk_temp(call, wick_flatten(input, NULL));
         index = wk_temp(call, wick_flatten(index, NULL));
         if (!input || !index) return false;
-    } else if (!indexed_dim(call, &dim)) {
-        return false;
     }
-    wk_lookup_job job = wk_lookup_job_for(results[0], results[0], index, input, dim);
+    wk_lookup_job job = wk_lookup_job_for(results[0], results[0], index, input, checked_dim(call));
     job.from_end = true;
     return wk_run_lookup(&job);
 }
@@ -130,8 +128,7 @@ WK_OP(take_along_dim) = {
         WK_INPUT, WK_OPERAND("index", INDEX, "int64 positions; from the end when negative"),
         WK_OPTION("dim", INT,
                   "the dim that the index runs along; when not given, both tensors are flattened")),
-    WK_GPU_KERNEL(take_shape, take_run, take_run),
-    .kernel.suits_gpu = has_elements,
+    WK_KERNEL(take_shape, take_run, take_run, has_elements),
     WK_DERIVATIVE(wk_derive_by_positions),
 };
 
@@ -155,8 +152,7 @@ static int select_shape(wk_call *call, wk_layout *result) {
 static bool select_run(wk_call *call, wick_tensor *const *results) {
     const wick_tensor *input = wk_arg_tensor(call, INPUT);
     const wick_tensor *index = wk_arg_tensor(call, INDEX);
-    int dim;
-    if (!indexed_dim(call, &dim)) return false;
+    int dim = checked_dim(call);
     if (wk_count(results[0]) > 0) return wk_pick_slices(results[0], input, index, dim);
 
     /* The slices are empty, but they must exist. */
@@ -172,9 +168,7 @@ static bool select_run(wk_call *call, wick_tensor *const *results) {
 
 static wick_tensor *select_derivative(wk_backward *b) {
     const wick_tensor *input = wk_arg_tensor(&b->call, INPUT);
-    int dim;
-    if (!indexed_dim(&b->call, &dim)) return NULL;
-    if (dim > 0 || wk_ndim(input) < 2 || wk_count(b->grads[0]) == 0)
+    if (checked_dim(&b->call) > 0 || wk_ndim(input) < 2 || wk_count(b->grads[0]) == 0)
         return wk_formula(b, "index_add(zeros_like(input), index, grad, dim=dim)");
     /* Whole rows are summed straight into the result. */
     wk_bind(b, "rows", WICK_INT(wk_size(input, 0)));
@@ -190,8 +184,7 @@ WK_OP(index_select) = {
      .example = "torch index_select '[[1,2],[3,4],[5,6]]' '[2,0]' --print",
      .example_output = "[[5.0,6.0],[1.0,2.0]]"},
     WK_PARAMS(WK_INPUT, WK_OPERAND("index", INDEX, "a vector of positions from 0"), WK_INDEXED_DIM),
-    WK_GPU_KERNEL(select_shape, select_run, select_run),
-    .kernel.suits_gpu = has_elements,
+    WK_KERNEL(select_shape, select_run, select_run, has_elements),
     WK_DERIVATIVE(select_derivative),
 };
 
@@ -233,9 +226,7 @@ static bool scatter_run(wk_call *call, wick_tensor *const *results) {
     const wick_tensor *input = wk_arg_tensor(call, INPUT);
     const wick_tensor *index = wk_arg_tensor(call, INDEX);
     wick_tensor *src = wk_arg_tensor(call, SRC);
-    int dim;
-    if (!indexed_dim(call, &dim)) return false;
-
+    int dim = checked_dim(call);
     wk_lookup_job job = wk_lookup_job_for(index, src, index, results[0], dim);
     job.scatter = true;
     wk_element element;
@@ -289,7 +280,6 @@ WK_OP(scatter) = {
      .example = "torch scatter '[0,0,0]' '[2,0,2]' '[7,8,9]' --print",
      .example_output = "[8.0,0.0,9.0]"},
     WK_SCATTER_PARAMS,
-    WK_GPU_KERNEL(scatter_shape, scatter_run, scatter_run),
-    .kernel.suits_gpu = scatter_suits_gpu,
+    WK_KERNEL(scatter_shape, scatter_run, scatter_run, scatter_suits_gpu),
     WK_DERIVATIVE(scatter_derivative),
 };

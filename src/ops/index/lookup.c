@@ -235,11 +235,15 @@ wk_lookup_job wk_lookup_job_for(const wick_tensor *shape, const wick_tensor *val
     return job;
 }
 
+void wk_index_slices(wk_lookup_job *job) {
+    job->index.step[0] = 0;
+    job->index.step[job->dim] = wk_indices_of(job->whole_index).step;
+}
+
 bool wk_pick_slices(wick_tensor *result, const wick_tensor *input, const wick_tensor *index,
                     int dim) {
     wk_lookup_job job = wk_lookup_job_for(result, result, index, input, dim);
-    job.index.step[0] = 0;
-    job.index.step[dim] = wk_indices_of(index).step;
+    wk_index_slices(&job);
     return wk_run_lookup(&job);
 }
 

@@ -25,6 +25,9 @@ typedef struct wk_lookup_job {
 wk_lookup_job wk_lookup_job_for(const wick_tensor *shape, const wick_tensor *values,
                                 const wick_tensor *index, const wick_tensor *table, int dim);
 
+/* Lays an index that is a vector along the dim, so that it picks whole slices. */
+void wk_index_slices(wk_lookup_job *job);
+
 /* Fails on an index out of range. On a device there is no `initial`. */
 bool wk_run_lookup(const wk_lookup_job *job);
 

@@ -1,12 +1,8 @@
 /* The positions of the elements that are not 0. Counting each span tells where its part of the
  * result begins, so that the spans can be listed on all threads. */
 #include "base/parallel.h"
-#include "graph/op.h"
 #include "kernels/move/lookup.h"
-#include "plan/copy.h"
-
 #include "ops/temporary.h"
-#include <wick/ops.h>
 
 enum { TILE = 1024, SPAN = 2 * WK_GRAIN };
 

@@ -4,6 +4,7 @@
 #include "gpu/move.h"
 #include "gpu/sort.h"
 #include "graph/formula/inner.h"
+#include "ops/temporary.h"
 
 bool wk_check_index_on_gpu(wk_call *call, wick_tensor *index, int64_t limit, wick_value ignored,
                            bool *in_range) {
@@ -38,7 +39,7 @@ bool wk_add_up_on_gpu(wk_call *call, const wk_gpu_sums *s, wick_tensor *result) 
         if (averages && uses > 1) y *= 1.0 / uses;);
     /* clang-format on */
     int64_t count = wk_count(s->positions);
-    wick_dtype dtype = wk_dtype(result) == WICK_FLOAT64 ? WICK_FLOAT64 : WICK_FLOAT32;
+    wick_dtype dtype = wk_working_float(wk_dtype(result));
     wick_tensor *keys = wk_temp(call, wk_gpu_row_major(s->positions, WICK_INT64));
     wick_tensor *terms = keys ? wk_temp(call, wk_gpu_row_major(s->terms, dtype)) : NULL;
     wk_sorted sorted = {0};

@@ -54,5 +54,5 @@ WK_OP(one_hot) = {
     WK_PARAMS(WK_OPERAND("input", INDEX, "int64 classes, from 0"),
               WK_OPTION("num_classes", SIZE, "the new dim's size; -1 for the largest class plus 1",
                         WK_DEFAULT_INT(-1))),
-    WK_GPU_KERNEL(one_hot_shape, one_hot_run, one_hot_run),
+    WK_KERNEL(one_hot_shape, one_hot_run, one_hot_run),
 };

@@ -20,12 +20,10 @@ static void bind_diagonal(wk_backward *b, int64_t side) {
 /* Binds u, s and v to the reduced decomposition of a matrix. */
 static bool bind_svd(wk_backward *b, wick_tensor *a) {
     static const char *const names[] = {"u", "s", "v"};
-    wick_list *factors = wick_svd(a, WICK_OPTS(wick_svd_opts, .some = WICK_BOOL(true)));
-    if (!factors) return false;
-    for (int i = 0; i < 3; i++)
-        bind_tensor(b, names[i], wk_temp(&b->call, wick_retain(wick_list_get(factors, i))));
-    wick_list_free(factors);
-    return true;
+    const wick_list *factors =
+        wk_temp_list(&b->call, wick_svd(a, WICK_OPTS(wick_svd_opts, .some = WICK_BOOL(true))));
+    for (int i = 0; factors && i < 3; i++) bind_tensor(b, names[i], wick_list_get(factors, i));
+    return factors;
 }
 
 /* The matrix of cofactors. Where there is no inverse to give it, the singular values do. */
@@ -144,10 +142,9 @@ wick_tensor *wk_gradient_of_lstsq(wk_backward *b, bool is_vectors, double rcond)
         b->shared = wk_formula(b, "where(s > rcond * slice(s, dim=-1, end=1), 1 / s, 0)");
         bind_tensor(b, "w", b->shared);
     }
-    if (b->at == OTHER) {
-        wick_tensor *sides = wk_formula(b, "matmul(u * w, matmul(v.mT, g))");
-        return is_vectors ? wk_temp(&b->call, wick_select(sides, -1, WICK_INT(0), NULL)) : sides;
-    }
+    if (b->at == OTHER)
+        return wk_formula(b, is_vectors ? "select(matmul(u * w, matmul(v.mT, g)), -1, 0)"
+                                        : "matmul(u * w, matmul(v.mT, g))");
     /* `h` is the gradient of the pseudo-inverse's transpose, and `c` that in the singular bases. */
     bind_tensor(b, "h", in_float64(b, wk_arg_tensor(&b->call, OTHER)));
     wk_bind_formula(b, "h", is_vectors ? "unsqueeze(h, -1) * g.mT" : "matmul(h, g.mT)");

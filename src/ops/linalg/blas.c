@@ -30,8 +30,7 @@ static struct {
     int holds;
     int host_threads; /* the setting that the first hold found */
     sem_t seats;
-    bool
-        openmp; /* such a build takes its thread count from OpenMP, which has one for each thread */
+    bool openmp; /* such a build takes its thread count from OpenMP, which has one a thread */
     wk_any_fn *functions[FUNCTION_COUNT];
 } blas = {.lock = PTHREAD_MUTEX_INITIALIZER};
 

@@ -102,14 +102,14 @@ static wick_tensor *centred(wk_call *call, wick_tensor *x, const observations *o
  * is nearest 0, which cannot overflow. */
 static wick_tensor *near_zero(wk_call *call, wick_tensor *x) {
     if (wk_dtype(x) != WICK_INT64 || wk_count(x) == 0) return x;
-    wick_list *range = wick_aminmax(
-        x, WICK_OPTS(wick_aminmax_opts, .dim = WICK_INT(-1), .keepdim = WICK_BOOL(true)));
+    const wick_list *range =
+        wk_temp_list(call, wick_aminmax(x, WICK_OPTS(wick_aminmax_opts, .dim = WICK_INT(-1),
+                                                     .keepdim = WICK_BOOL(true))));
     if (!range) return NULL;
     wick_tensor *origin = wk_temp(
         call, wick_clamp(wk_temp(call, wick_number(WICK_INT(0))),
                          WICK_OPTS(wick_clamp_opts, .min = WICK_TENSOR(wick_list_get(range, 0)),
                                    .max = WICK_TENSOR(wick_list_get(range, 1)))));
-    wick_list_free(range);
     return wk_temp(call, wick_sub(x, origin, NULL));
 }
 

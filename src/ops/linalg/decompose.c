@@ -16,19 +16,16 @@ static bool matrix_result(wk_layout *result, const wk_layout *a, wick_sym rows, 
 
 static int shorter_side(const wk_factoring *f) { return f->m < f->n ? f->m : f->n; }
 
+static void prepare_cholesky(wk_factoring *f) {
+    f->part = wk_arg_bool(f->call, FORM) ? WK_UPPER : WK_LOWER;
+}
+
 static int factor_cholesky(wk_factoring *f) {
     wk_answer lower = wk_answer_of(f, f->a, f->a_leading, f->n, f->n);
-    f->answers[0] = wk_arg_bool(f->call, FORM) ? wk_transposed_answer(lower) : lower;
+    f->answers[0] = f->part == WK_UPPER ? wk_transposed_answer(lower) : lower;
     /* OpenBLAS lets a pivot pass that overflow has made NaN, and then so is the last. */
     return WK_LAPACK(f, potrf, 'L', f->n, f->a, f->a_leading) ||
            !(wk_get_real(f, f->a, (int64_t)f->n * f->n - 1) > 0);
-}
-
-static bool cholesky_run(wk_call *call, wick_tensor *const *results) {
-    (void)results;
-    wk_part part = wk_arg_bool(call, FORM) ? WK_UPPER : WK_LOWER;
-    return wk_factor_input(call,
-                           &(wk_method){NULL, factor_cholesky, "is not positive definite", part});
 }
 
 WK_OP(cholesky) = {
@@ -41,7 +38,8 @@ WK_OP(cholesky) = {
      .example = "torch cholesky '[[4,2],[2,10]]' --print",
      .example_output = "[[2.0,0.0],[1.0,3.0]]"},
     WK_PARAMS(WK_INPUT, WK_OPTION("upper", BOOL, "read the upper triangle, and give L'")),
-    WK_KERNEL(wk_square_shape, cholesky_run),
+    WK_FACTORING(wk_square_shape, wk_factor_input, prepare_cholesky, factor_cholesky,
+                 "is not positive definite"),
     WK_DERIVATIVE(wk_derive_cholesky),
 };
 
@@ -51,6 +49,7 @@ static int call_syevd(wk_factoring *f, int work_count, int integer_count) {
 }
 
 static void prepare_eigh(wk_factoring *f) {
+    f->part = strcmp(wk_arg_string(f->call, FORM), "U") == 0 ? WK_UPPER : WK_LOWER;
     call_syevd(f, -1, -1);
     wk_note_work(f);
     f->integer_count = f->integers[0];
@@ -70,13 +69,6 @@ static int eigh_shape(wk_call *call, wk_layout *results) {
     return valid ? 2 : 0;
 }
 
-static bool eigh_run(wk_call *call, wick_tensor *const *results) {
-    (void)results;
-    wk_part part = strcmp(wk_arg_string(call, FORM), "U") == 0 ? WK_UPPER : WK_LOWER;
-    return wk_factor_input(call, &(wk_method){prepare_eigh, factor_eigh,
-                                              "has eigenvalues that did not converge", part});
-}
-
 WK_OP(eigh) = {
     {.name = "eigh",
      .family = "linalg",
@@ -91,7 +83,8 @@ WK_OP(eigh) = {
     WK_PARAMS(WK_INPUT,
               WK_OPTION("UPLO", STRING, "the triangle to read: lower or upper",
                         WK_DEFAULT_STRING("L"), .choices = (const char *const[]){"L", "U", NULL})),
-    WK_KERNEL(eigh_shape, eigh_run),
+    WK_FACTORING(eigh_shape, wk_factor_input, prepare_eigh, factor_eigh,
+                 "has eigenvalues that did not converge"),
     WK_DERIVATIVE(wk_derive_eigh),
 };
 
@@ -133,11 +126,6 @@ static int qr_shape(wk_call *call, wk_layout *results) {
     return matrix_result(&results[0], a, m, k) && matrix_result(&results[1], a, k, n) ? 2 : 0;
 }
 
-static bool qr_run(wk_call *call, wick_tensor *const *results) {
-    (void)results;
-    return wk_factor_input(call, &(wk_method){prepare_qr, factor_qr, "could not be factored"});
-}
-
 WK_OP(qr) = {
     {.name = "qr",
      .family = "linalg",
@@ -151,7 +139,7 @@ WK_OP(qr) = {
     WK_PARAMS(WK_INPUT,
               WK_OPTION("mode", STRING, "complete makes K equal M", WK_DEFAULT_STRING("reduced"),
                         .choices = (const char *const[]){"reduced", "complete", NULL})),
-    WK_KERNEL(qr_shape, qr_run),
+    WK_FACTORING(qr_shape, wk_factor_input, prepare_qr, factor_qr, "could not be factored"),
     WK_DERIVATIVE(wk_derive_qr),
 };
 
@@ -198,12 +186,6 @@ static int svd_shape(wk_call *call, wk_layout *results) {
     return valid ? 3 : 0;
 }
 
-static bool svd_run(wk_call *call, wick_tensor *const *results) {
-    (void)results;
-    return wk_factor_input(
-        call, &(wk_method){prepare_svd, factor_svd, "has singular values that did not converge"});
-}
-
 WK_OP(svd) = {
     {.name = "svd",
      .family = "linalg",
@@ -216,7 +198,8 @@ WK_OP(svd) = {
      .returns_list = true,
      .result_names = {"U", "S", "V"}},
     WK_PARAMS(WK_INPUT, WK_OPTION("some", BOOL, "give only the first K columns of U and V")),
-    WK_KERNEL(svd_shape, svd_run),
+    WK_FACTORING(svd_shape, wk_factor_input, prepare_svd, factor_svd,
+                 "has singular values that did not converge"),
     WK_DERIVATIVE(wk_derive_svd),
 };
 

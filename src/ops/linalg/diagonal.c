@@ -41,7 +41,11 @@ static void cut_rows(void *context, int64_t begin, int64_t end) {
     }
 }
 
-static bool keep_triangle(const wk_call *call, wick_tensor *result, bool lower) {
+enum { UPPER, LOWER }; /* the variants */
+
+static bool keep_triangle(wk_call *call, wick_tensor *const *results) {
+    wick_tensor *result = results[0];
+    bool lower = call->op->variant == LOWER;
     const wick_tensor *input = wk_arg_tensor(call, INPUT);
     if (wk_count(input) == 0) return true;
     int64_t columns = wk_size(input, wk_ndim(input) - 1);
@@ -59,14 +63,6 @@ static bool keep_triangle(const wk_call *call, wick_tensor *result, bool lower) 
     return wk_parallel_for(wk_count(input) / columns, wk_ceil_div(WK_GRAIN, columns), cut_rows, &t);
 }
 
-static bool tril_run(wk_call *call, wick_tensor *const *results) {
-    return keep_triangle(call, results[0], true);
-}
-
-static bool triu_run(wk_call *call, wick_tensor *const *results) {
-    return keep_triangle(call, results[0], false);
-}
-
 WK_OP(tril) = {
     {.name = "tril",
      .family = "linalg",
@@ -75,8 +71,9 @@ WK_OP(tril) = {
      .example = "torch tril '[[1,2],[3,4]]' --print",
      .example_output = "[[1.0,0.0],[3.0,4.0]]"},
     WK_PARAMS(WK_INPUT, DIAGONAL_OPTION),
-    WK_GPU_KERNEL(triangle_shape, tril_run, tril_run),
+    WK_KERNEL(triangle_shape, keep_triangle, keep_triangle),
     WK_GRADIENTS("tril(grad, diagonal=diagonal)"),
+    .variant = LOWER,
 };
 
 WK_OP(triu) = {
@@ -87,8 +84,9 @@ WK_OP(triu) = {
      .example = "torch triu '[[1,2],[3,4]]' --print",
      .example_output = "[[1.0,2.0],[0.0,4.0]]"},
     WK_PARAMS(WK_INPUT, DIAGONAL_OPTION),
-    WK_GPU_KERNEL(triangle_shape, triu_run, triu_run),
+    WK_KERNEL(triangle_shape, keep_triangle, keep_triangle),
     WK_GRADIENTS("triu(grad, diagonal=diagonal)"),
+    .variant = UPPER,
 };
 
 static int diag_shape(wk_call *call, wk_layout *result) {
@@ -138,7 +136,7 @@ WK_OP(diag) = {
      .example = "torch diag '[1,2]' --print",
      .example_output = "[[1.0,0.0],[0.0,2.0]]"},
     WK_PARAMS(WK_INPUT, DIAGONAL_OPTION),
-    WK_GPU_KERNEL(diag_shape, diag_run, diag_run),
+    WK_KERNEL(diag_shape, diag_run, diag_run),
     WK_DERIVATIVE(diag_derivative),
 };
 

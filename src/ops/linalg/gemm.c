@@ -14,8 +14,7 @@ typedef struct blas_matrix {
     int64_t leading; /* elements from one dense line to the next; 0 if there are no such lines */
 } blas_matrix;
 
-static int64_t leading_of(int64_t item, int64_t step, int64_t length, int64_t pitch,
-                          int64_t lines) {
+int64_t wk_leading_of(int64_t item, int64_t step, int64_t length, int64_t pitch, int64_t lines) {
     if (length > 1 && step != item) return 0;
     int64_t leading = lines > 1 ? pitch / item : length;
     return leading >= length && (lines == 1 || leading <= WK_GEMM_MAX_SIZE) ? leading : 0;
@@ -23,9 +22,9 @@ static int64_t leading_of(int64_t item, int64_t step, int64_t length, int64_t pi
 
 static blas_matrix describe(wick_dtype dtype, wk_plane matrix, int64_t rows, int64_t columns) {
     int64_t item = wk_itemsize(dtype);
-    int64_t leading = leading_of(item, matrix.step, columns, matrix.pitch, rows);
+    int64_t leading = wk_leading_of(item, matrix.step, columns, matrix.pitch, rows);
     if (leading) return (blas_matrix){false, leading};
-    return (blas_matrix){true, leading_of(item, matrix.pitch, rows, matrix.step, columns)};
+    return (blas_matrix){true, wk_leading_of(item, matrix.pitch, rows, matrix.step, columns)};
 }
 
 bool wk_gemm_takes(wick_dtype dtype, wk_plane matrix, int64_t rows, int64_t columns) {
@@ -79,6 +78,12 @@ static void multiply_integers(wk_product p) {
     }
 }
 
+/* Calls cblas_sNAME or cblas_dNAME, by the product's dtype. */
+#define ROUTINE(name, which) ((__typeof__(cblas_##name) *)wk_blas_function(which))
+#define BLAS(p, name, NAME, ...)                                                           \
+    ((p)->dtype == WICK_FLOAT32 ? ROUTINE(s##name, WK_S##NAME)(CblasRowMajor, __VA_ARGS__) \
+                                : ROUTINE(d##name, WK_D##NAME)(CblasRowMajor, __VA_ARGS__))
+
 static enum CBLAS_TRANSPOSE flag_of(blas_matrix m) {
     return m.transposed ? CblasTrans : CblasNoTrans;
 }
@@ -91,15 +96,8 @@ static void multiply_vector(const wk_product *p) {
     int length = (int)(a.transposed ? p->rows : p->depth);
     int b_step = p->depth > 1 ? (int)(p->b.pitch / item) : 1;
     int c_step = p->rows > 1 ? (int)(p->c.pitch / item) : 1;
-    if (p->dtype == WICK_FLOAT32) {
-        ((__typeof__(cblas_sgemv) *)wk_blas_function(WK_SGEMV))(
-            CblasRowMajor, flag_of(a), lines, length, 1, (float *)p->a.data, (int)a.leading,
-            (float *)p->b.data, b_step, 1, (float *)p->c.data, c_step);
-    } else {
-        ((__typeof__(cblas_dgemv) *)wk_blas_function(WK_DGEMV))(
-            CblasRowMajor, flag_of(a), lines, length, 1, (double *)p->a.data, (int)a.leading,
-            (double *)p->b.data, b_step, 1, (double *)p->c.data, c_step);
-    }
+    BLAS(p, gemv, GEMV, flag_of(a), lines, length, 1, (void *)p->a.data, (int)a.leading,
+         (void *)p->b.data, b_step, 1, (void *)p->c.data, c_step);
 }
 
 static void multiply_matrices(const wk_product *p) {
@@ -107,17 +105,9 @@ static void multiply_matrices(const wk_product *p) {
     blas_matrix b = describe(p->dtype, p->b, p->depth, p->columns);
     int rows = (int)p->rows, columns = (int)p->columns, depth = (int)p->depth;
     int c_leading = (int)(p->c.pitch / wk_itemsize(p->dtype));
-    if (p->dtype == WICK_FLOAT32) {
-        ((__typeof__(cblas_sgemm) *)wk_blas_function(WK_SGEMM))(
-            CblasRowMajor, flag_of(a), flag_of(b), rows, columns, depth, 1, (float *)p->a.data,
-            (int)a.leading, (float *)p->b.data, (int)b.leading, p->accumulate, (float *)p->c.data,
-            c_leading);
-    } else {
-        ((__typeof__(cblas_dgemm) *)wk_blas_function(WK_DGEMM))(
-            CblasRowMajor, flag_of(a), flag_of(b), rows, columns, depth, 1, (double *)p->a.data,
-            (int)a.leading, (double *)p->b.data, (int)b.leading, p->accumulate, (double *)p->c.data,
-            c_leading);
-    }
+    BLAS(p, gemm, GEMM, flag_of(a), flag_of(b), rows, columns, depth, 1, (void *)p->a.data,
+         (int)a.leading, (void *)p->b.data, (int)b.leading, p->accumulate, (void *)p->c.data,
+         c_leading);
 }
 
 static void multiply_by_blas(const wk_product *p) {

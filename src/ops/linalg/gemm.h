@@ -18,6 +18,10 @@ typedef struct wk_product {
     bool accumulate;
 } wk_product;
 
+/* The elements from one of some lines to the next, where `item` is an element's size in the unit of
+ * `step` and `pitch`. It is 0 unless they are dense, do not overlap, and are near enough. */
+int64_t wk_leading_of(int64_t item, int64_t step, int64_t length, int64_t pitch, int64_t lines);
+
 /* Whether a matrix can be an operand as it lies: its rows or its columns are dense, do not overlap,
  * and are at most WK_GEMM_MAX_SIZE elements apart. If so, the same goes for any block of it. */
 bool wk_gemm_takes(wick_dtype dtype, wk_plane matrix, int64_t rows, int64_t columns);

@@ -2,7 +2,6 @@
 
 #include "base/memory.h"
 #include "base/parallel.h"
-#include "iter/copy.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -88,7 +87,7 @@ static bool fetch(const wk_factoring *f, const wk_copier *copier, wk_plane from,
                   void *array, int64_t leading, int64_t columns) {
     int64_t item = wk_real_size(f);
     if (f->m == 0 || columns == 0) return true;
-    if (part != WK_UPPER) from = (wk_plane){from.data, from.pitch, from.step};
+    if (part != WK_UPPER) from = wk_plane_transposed(from);
     wk_copy_plane(copier, (wk_plane){array, item, leading * item}, from, f->m, columns);
     bool finite = true;
     for (int64_t j = 0; j < columns; j++) {
@@ -101,7 +100,7 @@ static bool fetch(const wk_factoring *f, const wk_copier *copier, wk_plane from,
 
 static int factor_one(const batch *job, wk_factoring *f, int64_t index) {
     wk_plane a = wk_matrix_at(job->a, job->whole, index);
-    bool finite = fetch(f, &job->fetch_a, a, job->method->part, f->a, f->a_leading, f->n);
+    bool finite = fetch(f, &job->fetch_a, a, f->part, f->a, f->a_leading, f->n);
     if (job->b) {
         wk_plane b = wk_matrix_at(job->b, job->whole, index);
         finite &= fetch(f, &job->fetch_b, b, WK_WHOLE, f->b, f->b_leading, f->sides);
@@ -169,7 +168,7 @@ static void ask_for_lengths(batch *job) {
     f->a = f->b = f->spare = &unused;
     f->work = &wanted;
     f->integers = &wanted_integers;
-    if (job->method->prepare) job->method->prepare(f);
+    job->method->prepare(f);
     job->scratch_bytes = place_arrays(f, NULL);
 }
 
@@ -194,8 +193,9 @@ static bool check_size(int64_t rows, int64_t columns) {
                    rows, columns, LONGEST_SIDE, MOST_ELEMENTS);
 }
 
-bool wk_factor_each(const wk_call *call, const wk_method *method, const wick_tensor *a,
-                    const wick_tensor *b, const wick_tensor *whole) {
+bool wk_factor_each(const wk_call *call, const wick_tensor *a, const wick_tensor *b,
+                    const wick_tensor *whole) {
+    const wk_method *method = call->op->kernel.context;
     int64_t m = wk_rows(a), n = wk_columns(a), sides = b ? wk_columns(b) : 0;
     int64_t matrices = wk_product_of(wick_shape(whole), wk_ndim(whole) - 2), largest = 0;
     for (int64_t i = 0; i < call->result_count; i++)
@@ -222,4 +222,9 @@ bool wk_factor_each(const wk_call *call, const wk_method *method, const wick_ten
     bool done = load_routines() && run_batch(&job);
     wk_blas_release();
     return done;
+}
+
+bool wk_factor_input(wk_call *call, wick_tensor *const *results) {
+    (void)results;
+    return wk_factor_each(call, wk_arg_tensor(call, 0), NULL, wk_arg_tensor(call, 0));
 }

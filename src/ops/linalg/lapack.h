@@ -2,6 +2,7 @@
 #pragma once
 
 #include "graph/op.h"
+#include "iter/copy.h"
 #include "ops/linalg/batch.h"
 #include "ops/linalg/blas.h"
 
@@ -18,6 +19,8 @@ typedef struct wk_answer {
     int64_t rows, columns;
 } wk_answer;
 
+typedef enum wk_part { WK_WHOLE, WK_LOWER, WK_UPPER } wk_part;
+
 /* One matrix in the making. All arrays are column-major, and the method may overwrite them. */
 typedef struct wk_factoring {
     const wk_call *call;
@@ -32,6 +35,7 @@ typedef struct wk_factoring {
     int64_t spare_count;
     int work_count, integer_count;
 
+    wk_part part;    /* what is read of a; a triangle arrives as the lower one, with zeros above */
     bool second_try; /* the method gave WK_TRY_AGAIN for this matrix */
     wk_answer answers[3];
 } wk_factoring;
@@ -43,27 +47,27 @@ enum {
     WK_TRY_AGAIN,    /* on a fresh copy of the matrix */
 };
 
-typedef enum wk_part { WK_WHOLE, WK_LOWER, WK_UPPER } wk_part;
-
 typedef struct wk_method {
-    /* Sets the three counts; it may be NULL. There are no arrays yet. */
+    /* Sets the three counts, and any `part`. There are no arrays yet. */
     void (*prepare)(wk_factoring *f);
     /* Sets an answer for each result, and gives 0; or fails with any other number. */
     int (*run)(wk_factoring *f);
     const char *failure; /* follows "the matrix" */
-    wk_part part;        /* what is read; a triangle arrives as the lower one, with zeros above */
     bool takes_any;      /* NaN and infinity, which otherwise fail */
     bool wide;           /* it works in float64, whatever the result's dtype */
 } wk_method;
 
-/* Fills the call's results. `b` may be NULL. The leading dims of both broadcast to `whole`'s. */
-bool wk_factor_each(const wk_call *call, const wk_method *method, const wick_tensor *a,
-                    const wick_tensor *b, const wick_tensor *whole);
+/* Fills the call's results by its op's method. `b` may be NULL. The leading dims of both broadcast
+ * to `whole`'s. */
+bool wk_factor_each(const wk_call *call, const wick_tensor *a, const wick_tensor *b,
+                    const wick_tensor *whole);
 
-/* The same for an op whose only matrices are its first operand's. */
-static inline bool wk_factor_input(const wk_call *call, const wk_method *method) {
-    return wk_factor_each(call, method, wk_arg_tensor(call, 0), NULL, wk_arg_tensor(call, 0));
-}
+/* The loop of an op whose only matrices are its first operand's. */
+bool wk_factor_input(wk_call *call, wick_tensor *const *results);
+
+/* A definition's kernel. The further arguments are the fields of its wk_method. */
+#define WK_FACTORING(shape_rule, loop, ...) \
+    WK_KERNEL(shape_rule, loop, .context = &(const wk_method){__VA_ARGS__})
 
 /* The shape rule of an op that gives a square matrix for each. */
 int wk_square_shape(wk_call *call, wk_layout *result);
@@ -112,7 +116,7 @@ static inline wk_answer wk_answer_of(const wk_factoring *f, void *array, int64_t
 }
 
 static inline wk_answer wk_transposed_answer(wk_answer a) {
-    return (wk_answer){{a.plane.data, a.plane.pitch, a.plane.step}, a.columns, a.rows};
+    return (wk_answer){wk_plane_transposed(a.plane), a.columns, a.rows};
 }
 
 #define WK_FINITE_WORDS "Leading dims are a batch. NaN or infinity is an error."

@@ -6,7 +6,7 @@
 #include "ops/linalg/gemm.h"
 #include "ops/linalg/multiply.h"
 #include "ops/reduce/bound.h"
-#include "plan/copy.h"
+#include "ops/temporary.h"
 #include "plan/pass.h"
 
 #include <string.h>
@@ -70,7 +70,7 @@ static int bmm_shape(wk_call *call, wk_layout *results) {
 
 /* Sums of products of narrow integers are exact in float64 while they stay within 2^53. */
 static wick_dtype working_dtype(wick_dtype dtype, int64_t depth) {
-    if (wk_is_floating(dtype)) return dtype == WICK_FLOAT64 ? dtype : WICK_FLOAT32;
+    if (wk_is_floating(dtype)) return wk_working_float(dtype);
     return wk_itemsize(dtype) <= 2 && depth <= 1 << (53 - 30) ? WICK_FLOAT64 : WICK_INT64;
 }
 
@@ -157,9 +157,7 @@ static bool matmul_run(wk_call *call, wick_tensor *const *results) {
     if (layout.ndim != wk_ndim(result) && !(result = temporary_view(call, result, &layout)))
         return false;
     if (dtype == layout.dtype) return wk_multiply(a, b, result);
-
-    if (!wk_layout_dense(&layout, dtype, layout.size, layout.ndim)) return false;
-    wick_tensor *wide = wk_temp(call, wk_tensor_new(&layout));
+    wick_tensor *wide = wk_open_result(call, result, dtype);
     if (!wide || !wk_multiply(a, b, wide)) return false;
     if (dtype == WICK_FLOAT64) wide = wk_temp(call, wk_dense_copy(wide, WICK_INT64));
     return wide && wk_store_sums(result, wide);
@@ -186,9 +184,7 @@ static bool matmul_on_gpu(wk_call *call, wick_tensor *const *results) {
     return result && wk_multiply_on_gpu(factors[INPUT], factors[OTHER], result);
 }
 
-#define PRODUCT(rule)                                                              \
-    WK_GPU_KERNEL(rule, matmul_run, matmul_on_gpu), .kernel.suits_gpu = suits_gpu, \
-                                                    .kernel.streams = true
+#define PRODUCT(rule) WK_KERNEL(rule, matmul_run, matmul_on_gpu, suits_gpu, .streams = true)
 #define DTYPE_WORDS \
     "The operands share a dtype, not bool. Halves are summed in float32. " WK_MUST_FIT_WORDS
 #define FACTORS                                               \

@@ -1,9 +1,9 @@
 /* A batch of matrix products on a device. */
-#include "base/common.h"
 #include "base/error.h"
 #include "gpu/map.h"
 #include "gpu/product.h"
 #include "ops/linalg/batch.h"
+#include "ops/linalg/gemm.h"
 #include "ops/linalg/multiply.h"
 
 #include <limits.h>
@@ -34,22 +34,18 @@ static bool find_stride(const wk_layout *layout, int64_t *stride) {
     return *stride >= 0;
 }
 
-/* Fails unless dim `dense` is so, and its lines along `across` do not overlap. */
-static bool find_lead(const wk_layout *layout, int dense, int across, int *lead) {
-    int64_t length = size_at(layout, dense);
-    int64_t apart = size_at(layout, across) == 1 ? length : stride_at(layout, across);
-    if ((length > 1 && stride_at(layout, dense) != 1) || apart < length || apart > INT_MAX)
-        return false;
-    *lead = (int)apart;
-    return true;
+static int lead_of(const wk_layout *layout, int dense, int across) {
+    return (int)wk_leading_of(1, stride_at(layout, dense), size_at(layout, dense),
+                              stride_at(layout, across), size_at(layout, across));
 }
 
 static bool describe(wk_storage *storage, const wk_layout *layout, wk_gpu_matrices *matrices) {
     int last = layout->ndim - 1;
     *matrices = (wk_gpu_matrices){storage, sym_value(layout->offset)};
-    matrices->by_columns = !find_lead(layout, last, last - 1, &matrices->lead);
-    return (!matrices->by_columns || find_lead(layout, last - 1, last, &matrices->lead)) &&
-           find_stride(layout, &matrices->stride);
+    matrices->by_columns = !lead_of(layout, last, last - 1);
+    matrices->lead =
+        matrices->by_columns ? lead_of(layout, last - 1, last) : lead_of(layout, last, last - 1);
+    return matrices->lead && find_stride(layout, &matrices->stride);
 }
 
 /* Gives a reference to the tensor that `matrices` are in: the operand if it will do, or a copy. */

@@ -1,8 +1,6 @@
 /* Products that sum over no dim, and so are made of pointwise steps. */
 #include "ops/temporary.h"
 
-#include <wick/ops.h>
-
 enum { INPUT, OTHER, DIM };
 
 static bool fail_shapes(const wk_call *call, const char *need) {
@@ -110,8 +108,7 @@ static bool cross(wk_call *call) {
                        "input and other must have one numeric dtype, got %s and %s",
                        wick_dtype_name(dtype), wick_dtype_name(other));
     int dim = 0;
-    wk_layout shape;
-    wk_layout_copy(&shape, wk_arg_layout(call, INPUT));
+    wk_layout shape = *wk_arg_layout(call, INPUT);
     if (!find_cross_dim(call, &dim) || !wk_broadcast(&shape, wk_arg_layout(call, OTHER)))
         return false;
     wick_tensor *parts[3];

@@ -64,12 +64,6 @@ static int det_shape(wk_call *call, wk_layout *results) {
     return wk_check_matrices(a, true) && wk_layout_per_matrix(results, a, NULL, 0);
 }
 
-static bool det_run(wk_call *call, wick_tensor *const *results) {
-    (void)results;
-    static const wk_method method = {prepare_lu, determinant, .takes_any = true};
-    return wk_factor_input(call, &method);
-}
-
 WK_OP(det) = {
     {.name = "det",
      .family = "linalg",
@@ -80,7 +74,7 @@ WK_OP(det) = {
      .example = "torch det '[[2,1],[4,8]]' --print",
      .example_output = "12.0"},
     WK_PARAMS(WK_INPUT),
-    WK_KERNEL(det_shape, det_run),
+    WK_FACTORING(det_shape, wk_factor_input, prepare_lu, determinant, .takes_any = true),
     WK_DERIVATIVE(wk_derive_det),
 };
 
@@ -97,12 +91,6 @@ static int invert(wk_factoring *f) {
     return WK_LAPACK(f, getri, f->n, f->a, f->a_leading, f->integers, f->work, f->work_count);
 }
 
-static bool inverse_run(wk_call *call, wick_tensor *const *results) {
-    (void)results;
-    static const wk_method method = {prepare_inverse, invert, "is singular"};
-    return wk_factor_input(call, &method);
-}
-
 #define PIVOT_WORDS                                                                             \
     WK_FINITE_WORDS " So is a singular matrix, which has a pivot of exactly zero, and a pivot " \
                     "that overflows or is subnormal."
@@ -116,7 +104,7 @@ WK_OP(inverse) = {
      .example = "torch inverse '[[2,1],[4,4]]' --print",
      .example_output = "[[1.0,-0.25],[-1.0,0.5]]"},
     WK_PARAMS(WK_INPUT),
-    WK_KERNEL(wk_square_shape, inverse_run),
+    WK_FACTORING(wk_square_shape, wk_factor_input, prepare_inverse, invert, "is singular"),
     WK_GRADIENTS("r = result.mT; -matmul(r, matmul(grad, r))"),
 };
 
@@ -155,12 +143,12 @@ static bool solution_layout(const wk_call *call, bool square, wk_layout *x) {
     return true;
 }
 
-static bool solve_systems(wk_call *call, const wk_method *method, wick_tensor *result) {
+static bool solve_systems(wk_call *call, wick_tensor *const *results) {
     wk_layout b_layout, x_layout;
-    if (!system_layouts(call, wk_dtype(result), &b_layout, &x_layout)) return false;
+    if (!system_layouts(call, wk_dtype(results[0]), &b_layout, &x_layout)) return false;
     wick_tensor *b = wk_temp(call, wk_tensor_view(wk_arg_tensor(call, OTHER)->storage, &b_layout));
-    wick_tensor *x = wk_temp(call, wk_tensor_view(result->storage, &x_layout));
-    return b && x && wk_factor_each(call, method, wk_arg_tensor(call, INPUT), b, x);
+    wick_tensor *x = wk_temp(call, wk_tensor_view(results[0]->storage, &x_layout));
+    return b && x && wk_factor_each(call, wk_arg_tensor(call, INPUT), b, x);
 }
 
 static int substitute(wk_factoring *f) {
@@ -173,11 +161,6 @@ static int substitute(wk_factoring *f) {
 
 static int solve_shape(wk_call *call, wk_layout *results) {
     return solution_layout(call, true, results);
-}
-
-static bool solve_run(wk_call *call, wick_tensor *const *results) {
-    static const wk_method method = {prepare_lu, substitute, "is singular"};
-    return solve_systems(call, &method, results[0]);
 }
 
 #define SYSTEM                                   \
@@ -202,7 +185,7 @@ WK_OP(solve) = {
      .example = "torch solve '[[2,1],[4,4]]' '[4,12]' --print",
      .example_output = "[1.0,2.0]"},
     WK_PARAMS(SYSTEM),
-    WK_KERNEL(solve_shape, solve_run),
+    WK_FACTORING(solve_shape, solve_systems, prepare_lu, substitute, "is singular"),
     WK_DERIVATIVE(solve_derivative),
 };
 
@@ -241,12 +224,6 @@ static int lstsq_shape(wk_call *call, wk_layout *results) {
     return solution_layout(call, false, results);
 }
 
-static bool lstsq_run(wk_call *call, wick_tensor *const *results) {
-    static const wk_method method = {prepare_fit, fit, "has singular values that did not converge",
-                                     .wide = true};
-    return solve_systems(call, &method, results[0]);
-}
-
 static wick_tensor *lstsq_derivative(wk_backward *b) {
     return wk_gradient_of_lstsq(b, solves_for_vectors(&b->call), rcond_of(&b->call));
 }
@@ -263,6 +240,7 @@ WK_OP(lstsq) = {
     WK_PARAMS(SYSTEM, WK_OPTION("rcond", FLOAT,
                                 "singular values below this share of the largest count as 0; if "
                                 "not given, float64's epsilon times the longer side")),
-    WK_KERNEL(lstsq_shape, lstsq_run),
+    WK_FACTORING(lstsq_shape, solve_systems, prepare_fit, fit,
+                 "has singular values that did not converge", .wide = true),
     WK_DERIVATIVE(lstsq_derivative),
 };

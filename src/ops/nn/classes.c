@@ -9,7 +9,6 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
-#include <string.h>
 
 const char *const wk_class_reductions[] = {"none", "mean", "sum", NULL};
 

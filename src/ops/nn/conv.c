@@ -102,44 +102,32 @@ static int weight_shape(wk_call *call, wk_layout *result) {
            wk_require_dtype(call, GRAD, grid.dtype) && wk_layout_dense(result, grid.dtype, size, 4);
 }
 
-/* The two operands have the roles that the result has not: `first`, and the remaining one. */
-static bool run(wk_call *call, wick_tensor *result, wk_conv_role first, wk_conv_role computed) {
-    if (wk_count(result) == 0) return true;
+/* A device takes it as it is. */
+static const wick_tensor *operand(wk_call *call, int at, wick_dtype dtype) {
+    return call->device ? wk_arg_tensor(call, at) : wk_open_image(call, at, dtype);
+}
+
+/* The variant is the role of the result. The two operands have the others. */
+static bool convolve(wk_call *call, wick_tensor *const *results) {
+    wick_tensor *result = results[0];
+    wk_conv_role computed = (wk_conv_role)call->op->variant;
     bool of_weight = computed == WK_CONV_WEIGHT;
+    if (of_weight && wk_count(wk_arg_tensor(call, INPUT)) == 0) return wk_fill(result, WICK_INT(0));
+    if (wk_count(result) == 0) return true;
     wk_convolution c = {.groups = wk_arg_int(call, GROUPS)};
     if (!read_slide(call, 2, &c.slide)) return false;
-    if (call->device) {
-        c.tensors[first] = wk_arg_tensor(call, INPUT);
-        c.tensors[of_weight ? WK_CONV_GRID : WK_CONV_WEIGHT] = wk_arg_tensor(call, WEIGHT);
-        c.tensors[computed] = result;
-        c.bias = !of_weight && wk_given(call, BIAS) ? wk_arg_tensor(call, BIAS) : NULL;
-        return wk_convolve_on_gpu(call, &c, computed, result);
-    }
-    wick_dtype dtype = wk_image_dtype(wk_dtype(result));
-    c.tensors[first] = wk_open_image(call, INPUT, dtype);
-    c.tensors[of_weight ? WK_CONV_GRID : WK_CONV_WEIGHT] =
-        wk_open_image(call, of_weight ? GRAD : WEIGHT, dtype);
-    c.tensors[computed] = wk_open_result(call, result, dtype);
-    for (int role = 0; role < WK_CONV_ROLES; role++) {
-        if (!c.tensors[role]) return false;
-    }
-    if (!of_weight && wk_given(call, BIAS) && !(c.bias = wk_open_image(call, BIAS, dtype)))
+
+    wick_dtype dtype = wk_working_float(wk_dtype(result));
+    wk_conv_role first = computed == WK_CONV_IMAGE ? WK_CONV_GRID : WK_CONV_IMAGE;
+    wk_conv_role second = of_weight ? WK_CONV_GRID : WK_CONV_WEIGHT;
+    if (!(c.tensors[first] = operand(call, INPUT, dtype)) ||
+        !(c.tensors[second] = operand(call, of_weight ? GRAD : WEIGHT, dtype)) ||
+        (!of_weight && wk_given(call, BIAS) && !(c.bias = operand(call, BIAS, dtype))))
         return false;
-    return wk_convolve(call, &c, computed) && wk_close_result(result, c.tensors[computed]);
-}
-
-static bool conv2d_run(wk_call *call, wick_tensor *const *results) {
-    return run(call, results[0], WK_CONV_IMAGE, WK_CONV_GRID);
-}
-
-static bool transpose_run(wk_call *call, wick_tensor *const *results) {
-    return run(call, results[0], WK_CONV_GRID, WK_CONV_IMAGE);
-}
-
-static bool weight_run(wk_call *call, wick_tensor *const *results) {
-    if (wk_count(wk_arg_tensor(call, INPUT)) > 0)
-        return run(call, results[0], WK_CONV_IMAGE, WK_CONV_WEIGHT);
-    return wk_fill(results[0], WICK_INT(0));
+    c.tensors[computed] = call->device ? result : wk_open_result(call, result, dtype);
+    if (call->device) return wk_convolve_on_gpu(call, &c, computed, result);
+    return c.tensors[computed] && wk_convolve(call, &c, computed) &&
+           wk_close_result(result, c.tensors[computed]);
 }
 
 /* conv2d, on images of one row. */
@@ -247,10 +235,10 @@ WK_OP(conv2d) = {
      .example_output = "[[[6.0,8.0]]]"},
     WK_PARAMS(IMAGE_INPUT, WK_OPERAND("weight", TENSOR, "the filters, [O,C/groups,KH,KW]"),
               BIAS_OPTION, CONV_OPTIONS),
-    WK_KERNEL(conv2d_shape, conv2d_run),
-    WK_ON_GPU(conv2d_run),
+    WK_KERNEL(conv2d_shape, convolve, convolve, wk_has_float64),
     WK_DERIVATIVE(conv2d_derivative),
     .batch = WK_BATCH_IMAGES,
+    .variant = WK_CONV_GRID,
 };
 
 WK_OP(conv_transpose2d) = {
@@ -266,10 +254,10 @@ WK_OP(conv_transpose2d) = {
               WK_OPTION("output_padding", INTS,
                         "added at the end of each dim; less than the stride or the dilation",
                         WK_DEFAULT_INT(0))),
-    WK_KERNEL(transpose_shape, transpose_run),
-    WK_ON_GPU(transpose_run),
+    WK_KERNEL(transpose_shape, convolve, convolve, wk_has_float64),
     WK_DERIVATIVE(transpose_derivative),
     .batch = WK_BATCH_IMAGES,
+    .variant = WK_CONV_IMAGE,
 };
 
 WK_OP(conv2d_weight) = {
@@ -281,6 +269,6 @@ WK_OP(conv2d_weight) = {
      .example_output = "[[[[21.0,32.0]]]]"},
     WK_PARAMS(IMAGE_INPUT, WK_OPERAND("grad", TENSOR, "the gradient of conv2d's result"),
               WK_POSITIONAL("weight_size", SIZES, "the weight's shape"), CONV_OPTIONS),
-    WK_KERNEL(weight_shape, weight_run),
-    WK_ON_GPU(weight_run),
+    WK_KERNEL(weight_shape, convolve, convolve, wk_has_float64),
+    .variant = WK_CONV_WEIGHT,
 };

@@ -112,26 +112,26 @@ static bool entropy_run(wk_call *call, wick_tensor *const *results) {
     return job.scratch && wk_run_class_job(&job.base, results[0], NULL);
 }
 
-#define SURPRISALS \
-    "x = to(input, float64); d = x - amax(x, dim, true); s = log(sum(exp(d), dim, true)) - d;"
+/* Statements that set the surprisals `s`, and then from them the terms of a loss. */
+#define OF_SURPRISALS(terms)                              \
+    "x = to(input, float64); d = x - amax(x, dim, true);" \
+    "s = log(sum(exp(d), dim, true)) - d;" terms
 
 static bool entropy_on_gpu(wk_call *call, wick_tensor *const *results) {
     (void)results;
+    static const char of_shares[] =
+        OF_SURPRISALS("smooth = to(target, float64) * (1 - label_smoothing) +"
+                      "label_smoothing / classes; terms = s * (smooth * w);");
+    static const char of_labels[] = OF_SURPRISALS("terms = where(hit, s * w, 0);");
+    static const char of_smoothed_labels[] =
+        OF_SURPRISALS("terms = where(hit, s * w * (1 - label_smoothing), 0) +"
+                      "where(counts, s * w * (label_smoothing / classes), 0);");
     wk_class_names names;
     if (!wk_name_classes(call, INPUT, WEIGHT, &names)) return false;
     if (wk_is_floating(wk_arg_layout(call, TARGET)->dtype))
-        return wk_write_class_loss(call, &names, WEIGHT,
-                                   SURPRISALS
-                                   "smooth = to(target, float64) * (1 - label_smoothing) +"
-                                   "label_smoothing / classes; terms = s * (smooth * w);",
-                                   "input.numel() / classes");
-    return wk_write_class_loss(call, &names, WEIGHT,
-                               wk_arg_float(call, SMOOTHING) == 0 ? SURPRISALS
-                                   "terms = where(hit, s * w, 0);"
-                                                                  : SURPRISALS
-                                   "terms = where(hit, s * w * (1 - label_smoothing), 0) +"
-                                   "where(counts, s * w * (label_smoothing / classes), 0);",
-                               WK_TOTAL_WEIGHT);
+        return wk_write_class_loss(call, &names, WEIGHT, of_shares, "input.numel() / classes");
+    const char *terms = wk_arg_float(call, SMOOTHING) == 0 ? of_labels : of_smoothed_labels;
+    return wk_write_class_loss(call, &names, WEIGHT, terms, WK_TOTAL_WEIGHT);
 }
 
 /* In the derivative all operands broadcast with the input. `scale` is the gradient of each sample's
@@ -165,24 +165,19 @@ static wick_tensor *gradient_with_probabilities(wk_backward *b, int64_t samples)
 }
 
 /* Binds `counts`, which is false for an ignored sample, and `hit`, which is 1 at each label. */
-static void bind_labels(wk_backward *b) {
-    wk_call *call = &b->call;
-    const wick_tensor *input = wk_arg_tensor(call, INPUT);
-    int dim = wk_class_dim(&input->layout);
-    wick_tensor *labels = wk_temp_as(call, wk_arg_tensor(call, TARGET), WICK_INT64);
-    if (dim > 0) labels = wk_temp(call, wick_unsqueeze(labels, dim, NULL));
-    const wick_arange_opts *as_labels = WICK_OPTS(wick_arange_opts, .dtype = WICK_DTYPE(WICK_INT64),
-                                                  .device = WICK_STRING(wick_device(input)));
-    wick_tensor *all = wk_temp(call, wick_arange(WICK_INT(wk_size(input, dim)), as_labels));
-    wick_tensor *ignored = wk_temp(call, wick_number(call->args[IGNORE_INDEX]));
-    wk_bind(b, "counts", WICK_TENSOR(wk_temp(call, wick_ne(labels, ignored, NULL))));
-    wk_bind(b, "hit", WICK_TENSOR(wk_temp(call, wick_eq(labels, along_classes(call, all), NULL))));
-    wk_bind_formula(b, "hit", "to(hit, dtype=dtype)");
+static bool bind_labels(wk_backward *b) {
+    bool is_batch = wk_arg_layout(&b->call, INPUT)->ndim > 1;
+    wick_tensor *all = wk_formula(b, "arange(classes, dtype=int64, device=place)");
+    wk_bind(b, "all", WICK_TENSOR(along_classes(&b->call, all)));
+    return wk_bind_formula(b, "labels",
+                           is_batch ? "unsqueeze(to(target, int64), 1)" : "to(target, int64)") &&
+           wk_bind_formula(b, "counts", "labels != ignore_index") &&
+           wk_bind_formula(b, "hit", "to(labels == all, dtype=dtype)");
 }
 
 static wick_tensor *gradient_with_classes(wk_backward *b) {
     bool weighted = wk_given(&b->call, WEIGHT);
-    bind_labels(b);
+    if (!bind_labels(b)) return NULL;
     bind_scale(b, weighted ? "grad / sum(where(counts, hit * w, 0))"
                            : "to(grad, dtype=dtype) / sum(counts)");
     wk_bind_formula(b, "scale", "where(counts, scale, 0)");
@@ -231,7 +226,6 @@ WK_OP(cross_entropy) = {
               WK_OPTION("label_smoothing", FLOAT,
                         "the part of the target that is spread over all classes",
                         WK_DEFAULT_FLOAT(0))),
-    WK_GPU_KERNEL(entropy_shape, entropy_run, entropy_on_gpu),
-    .kernel.suits_gpu = wk_classes_suit_gpu,
+    WK_KERNEL(entropy_shape, entropy_run, entropy_on_gpu, wk_classes_suit_gpu),
     WK_DERIVATIVE(entropy_derivative),
 };

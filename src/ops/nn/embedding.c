@@ -32,8 +32,7 @@ static bool check_lookup(const wk_call *call, int padding_at, wick_sym rows) {
 static bool embedding(wk_call *call) {
     const wk_layout *weight = wk_arg_layout(call, WEIGHT);
     if (weight->ndim != 2) return wk_fail_shape(call, WEIGHT, "be a matrix");
-    wk_layout result;
-    wk_layout_copy(&result, wk_arg_layout(call, INDICES));
+    wk_layout result = *wk_arg_layout(call, INDICES);
     if (!check_lookup(call, PADDING, weight->size[0]) ||
         !wk_insert_dim(&result, result.ndim, weight->size[1], sym_of(1)) ||
         !wk_layout_dense(&result, weight->dtype, result.size, result.ndim))
@@ -195,7 +194,6 @@ WK_OP(embedding_backward) = {
               WK_OPERAND("indices", INDEX, "the rows that were picked"),
               WK_POSITIONAL("num_weights", SIZE, "the number of rows in the table"),
               EMBEDDING_OPTIONS),
-    WK_GPU_KERNEL(backward_shape, backward_run, backward_on_gpu),
-    .kernel.suits_gpu = wk_sums_suit_gpu,
+    WK_KERNEL(backward_shape, backward_run, backward_on_gpu, wk_sums_suit_gpu),
     WK_DERIVATIVE(backward_derivative),
 };

@@ -309,13 +309,12 @@ static bool bind_gradients(wk_backward *b) {
                              {NULL, call->args[GROUPS]},
                              {"weight", call->args[WEIGHT]},
                              {"eps", call->args[EPS]}};
-    wick_list *all = wick_call(&gradients_op, args, WK_COUNT(args));
+    const wick_list *all = wk_temp_list(call, wick_call(&gradients_op, args, WK_COUNT(args)));
     if (!all) return false;
-    b->shared = wk_temp(call, wick_retain(wick_list_get(all, 0)));
-    wk_bind(b, "for_weight", WICK_TENSOR(wk_temp(call, wick_retain(wick_list_get(all, 1)))));
-    wk_bind(b, "for_bias", WICK_TENSOR(wk_temp(call, wick_retain(wick_list_get(all, 2)))));
-    wick_list_free(all);
-    return b->shared != NULL;
+    b->shared = wick_list_get(all, 0);
+    wk_bind(b, "for_weight", WICK_TENSOR(wick_list_get(all, 1)));
+    wk_bind(b, "for_bias", WICK_TENSOR(wick_list_get(all, 2)));
+    return true;
 }
 
 /* What reaches the input through the mean and rstd, where those are used as results. */
@@ -353,8 +352,7 @@ WK_OP(native_group_norm) = {
      .example = "torch native_group_norm '[[1,3,0,8]]' 2 --eps 0 --print",
      .example_output = "[[-1.0,1.0,-1.0,1.0]]\n[[2.0,4.0]]\n[[1.0,0.25]]"},
     WK_PARAMS(NORM_INPUT, NORM_PARAMS),
-    WK_KERNEL(native_shape, norm_run),
-    WK_ON_GPU(norm_on_gpu),
+    WK_KERNEL(native_shape, norm_run, norm_on_gpu, wk_has_float64),
     WK_DERIVATIVE(native_derivative),
 };
 
@@ -471,8 +469,7 @@ static bool backward_on_gpu(wk_call *call, wick_tensor *const *results) {
 static const wick_op gradients_op = {
     {.name = "group_norm", .returns_list = true},
     BACKWARD_PARAMS,
-    WK_KERNEL(backward_shape, backward_run),
-    WK_ON_GPU(backward_on_gpu),
+    WK_KERNEL(backward_shape, backward_run, backward_on_gpu, wk_has_float64),
 };
 
 WK_OP(native_group_norm_backward) = {
@@ -486,6 +483,5 @@ WK_OP(native_group_norm_backward) = {
      .example = "torch native_group_norm_backward '[[1,2]]' '[[1,3]]' '[[2]]' '[[1]]' 1 --print",
      .example_output = "[[0.0,0.0]]\n[-1.0,2.0]\n[1.0,2.0]"},
     BACKWARD_PARAMS,
-    WK_KERNEL(backward_shape, backward_run),
-    WK_ON_GPU(backward_on_gpu),
+    WK_KERNEL(backward_shape, backward_run, backward_on_gpu, wk_has_float64),
 };

@@ -60,10 +60,3 @@ wk_window wk_window_of(const wk_slide *slide, const int64_t *taps, const wick_te
     }
     return (wk_window){axes[0], axes[1]};
 }
-
-wick_tensor *wk_open_result(wk_call *call, wick_tensor *result, wick_dtype dtype) {
-    wk_layout layout;
-    wk_layout_copy(&layout, &result->layout);
-    layout.dtype = dtype;
-    return layout.dtype == wk_dtype(result) ? result : wk_temp(call, wk_tensor_new(&layout));
-}

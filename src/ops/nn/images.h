@@ -25,11 +25,6 @@ bool wk_count_positions(const wk_slide *slide, const wick_sym *taps, wk_layout *
 wk_window wk_window_of(const wk_slide *slide, const int64_t *taps, const wick_tensor *image,
                        const wick_tensor *grid);
 
-/* The loops compute 16-bit floats in float32. */
-static inline wick_dtype wk_image_dtype(wick_dtype dtype) {
-    return dtype == WICK_FLOAT64 ? dtype : WICK_FLOAT32;
-}
-
 static inline const wk_window_kernels *wk_window_kernels_for(wick_dtype dtype) {
     return dtype == WICK_FLOAT64 ? wk_window_double() : wk_window_float();
 }
@@ -37,11 +32,4 @@ static inline const wk_window_kernels *wk_window_kernels_for(wick_dtype dtype) {
 /* An argument, row-major in the loops' dtype. */
 static inline wick_tensor *wk_open_image(wk_call *call, int at, wick_dtype dtype) {
     return wk_row_major(call, wk_arg_tensor(call, at), dtype);
-}
-
-/* Where the loops write a result: itself, or a temporary that wk_close_result copies to it. */
-wick_tensor *wk_open_result(wk_call *call, wick_tensor *result, wick_dtype dtype);
-
-static inline bool wk_close_result(wick_tensor *result, const wick_tensor *opened) {
-    return opened == result || wk_copy(result, opened);
 }

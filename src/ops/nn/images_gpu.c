@@ -79,7 +79,7 @@ bool wk_convolve_on_gpu(wk_call *call, const wk_convolution *c, wk_conv_role com
         wk_insert_dim(&model.layout, 0, sym_of(shares), sym_of(0));
         if (!(to = wk_temp(call, wk_gpu_new_like(&model, WICK_FLOAT64)))) return false;
     }
-    wick_dtype dtype = wk_image_dtype(wk_dtype(result));
+    wick_dtype dtype = wk_working_float(wk_dtype(result));
     wick_tensor *z = computed == WK_CONV_WEIGHT ? grid : weight;
     return WK_GPU_MAP(to, WICK_FLOAT64, convolutions[computed], WINDOW(window),
                       {"x", WICK_TENSOR(computed == WK_CONV_IMAGE ? grid : image), dtype},
@@ -95,7 +95,7 @@ bool wk_convolve_on_gpu(wk_call *call, const wk_convolution *c, wk_conv_role com
 
 bool wk_pool_on_gpu(wk_pooling pooling, const wk_window *window, wick_tensor *image,
                     wick_tensor *grid, wick_tensor *result) {
-    wick_dtype dtype = wk_image_dtype(wk_dtype(result));
+    wick_dtype dtype = wk_working_float(wk_dtype(result));
     wick_tensor *dense = wk_gpu_row_major(image, dtype);
     bool ok = dense && WK_GPU_MAP(result, WICK_FLOAT64, pools[pooling], WINDOW(*window),
                                   {"x", WICK_TENSOR(dense)},

@@ -1,12 +1,13 @@
 /* Layers that are formulas of other ops. 16-bit floats are worked on in float32. */
 #include "graph/formula/inner.h"
 #include "ops/require.h"
+#include "ops/temporary.h"
 
 #include <float.h>
 #include <math.h>
 
 static wick_dtype working_dtype(const wk_call *call) {
-    return wk_arg_layout(call, 0)->dtype == WICK_FLOAT64 ? WICK_FLOAT64 : WICK_FLOAT32;
+    return wk_working_float(wk_arg_layout(call, 0)->dtype);
 }
 
 #define DTYPES(call) \

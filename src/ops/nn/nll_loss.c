@@ -120,8 +120,7 @@ WK_OP(nll_loss) = {
      .example = "torch nll_loss '[[-1,-2],[-3,-4]]' '[0,1]' --print",
      .example_output = "2.5"},
     WK_PARAMS(NLL_OPERANDS, WK_CLASS_OPTIONS),
-    WK_GPU_KERNEL(loss_shape, loss_run, loss_on_gpu),
-    .kernel.suits_gpu = wk_classes_suit_gpu,
+    WK_KERNEL(loss_shape, loss_run, loss_on_gpu, wk_classes_suit_gpu),
     WK_DERIVATIVE(loss_derivative),
 };
 
@@ -136,8 +135,7 @@ WK_OP(nll_loss_forward) = {
      .example = "torch nll_loss_forward '[[-1,-2],[-3,-4]]' '[0,1]' --weight '[1,3]' --print",
      .example_output = "3.25\n4.0"},
     WK_PARAMS(NLL_OPERANDS, WK_CLASS_OPTIONS),
-    WK_GPU_KERNEL(forward_shape, loss_run, loss_on_gpu),
-    .kernel.suits_gpu = wk_classes_suit_gpu,
+    WK_KERNEL(forward_shape, loss_run, loss_on_gpu, wk_classes_suit_gpu),
     WK_DERIVATIVE(loss_derivative),
 };
 
@@ -225,7 +223,6 @@ WK_OP(nll_loss_backward) = {
      .example_output = "[[-0.5,0.0],[0.0,-0.5]]"},
     WK_PARAMS(WK_OPERAND("grad", TENSOR, "the gradient of the loss"), NLL_OPERANDS,
               WK_OPERAND("total_weight", TENSOR, "as nll_loss_forward gave it"), WK_CLASS_OPTIONS),
-    WK_GPU_KERNEL(backward_shape, backward_run, backward_on_gpu),
-    .kernel.suits_gpu = wk_classes_suit_gpu,
+    WK_KERNEL(backward_shape, backward_run, backward_on_gpu, wk_classes_suit_gpu),
     WK_DERIVATIVE(backward_derivative),
 };

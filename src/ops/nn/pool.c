@@ -58,12 +58,16 @@ static void pool_planes(void *context, int64_t begin, int64_t end) {
               job->grid + begin * job->grid_bytes, end - begin);
 }
 
-static bool run(wk_call *call, wick_tensor *result, int input_at, wk_pooling pooling) {
+/* The variant is a wk_pooling. */
+static bool pool(wk_call *call, wick_tensor *const *results) {
+    wick_tensor *result = results[0];
+    wk_pooling pooling = (wk_pooling)call->op->variant;
+    bool is_backward = pooling == WK_MAX_POOL_BACKWARD || pooling == WK_AVG_POOL_BACKWARD;
+    int input_at = is_backward ? SAVED_INPUT : 0;
     if (wk_count(result) == 0) return true;
     wk_slide slide;
     int64_t taps[2];
     if (!read_window(call, input_at, &slide, taps)) return false;
-    bool is_backward = input_at == SAVED_INPUT;
     if (call->device) {
         wick_tensor *image = wk_arg_tensor(call, input_at);
         wick_tensor *grid = is_backward ? wk_arg_tensor(call, GRAD) : result;
@@ -72,7 +76,7 @@ static bool run(wk_call *call, wick_tensor *result, int input_at, wk_pooling poo
     }
     /* Where windows overlap, an element's gradient is a sum, and is rounded once. */
     bool sums = is_backward && (slide.stride[0] < taps[0] || slide.stride[1] < taps[1]);
-    wick_dtype dtype = sums ? WICK_FLOAT64 : wk_image_dtype(wk_dtype(result));
+    wick_dtype dtype = sums ? WICK_FLOAT64 : wk_working_float(wk_dtype(result));
     const wick_tensor *image = wk_open_image(call, input_at, dtype);
     const wick_tensor *to = wk_open_result(call, result, dtype);
     const wick_tensor *grid = is_backward ? wk_open_image(call, GRAD, dtype) : to;
@@ -93,22 +97,6 @@ static bool run(wk_call *call, wick_tensor *result, int input_at, wk_pooling poo
            wk_close_result(result, to);
 }
 
-static bool max_run(wk_call *call, wick_tensor *const *results) {
-    return run(call, results[0], 0, WK_MAX_POOL);
-}
-
-static bool avg_run(wk_call *call, wick_tensor *const *results) {
-    return run(call, results[0], 0, WK_AVG_POOL);
-}
-
-static bool max_backward_run(wk_call *call, wick_tensor *const *results) {
-    return run(call, results[0], SAVED_INPUT, WK_MAX_POOL_BACKWARD);
-}
-
-static bool avg_backward_run(wk_call *call, wick_tensor *const *results) {
-    return run(call, results[0], SAVED_INPUT, WK_AVG_POOL_BACKWARD);
-}
-
 #define POOL_PARAMS                                                                          \
     WK_OPERAND("input", TENSOR, "[N,C,H,W] or [C,H,W]"),                                     \
         WK_POSITIONAL("kernel_size", INTS, "the window's size: one number, or one per dim"), \
@@ -126,10 +114,10 @@ WK_OP(max_pool2d) = {
      .example = "torch max_pool2d '[[[1,2,5,0],[4,3,1,1]]]' 2 --print",
      .example_output = "[[[4.0,5.0]]]"},
     WK_PARAMS(POOL_PARAMS),
-    WK_KERNEL(pool_shape, max_run),
-    WK_ON_GPU(max_run),
+    WK_KERNEL(pool_shape, pool, pool, wk_has_float64),
     WK_GRADIENTS("max_pool2d_backward(grad, input, kernel_size, stride=stride, padding=padding)"),
     .batch = WK_BATCH_IMAGES,
+    .variant = WK_MAX_POOL,
 };
 
 WK_OP(avg_pool2d) = {
@@ -141,10 +129,10 @@ WK_OP(avg_pool2d) = {
      .example = "torch avg_pool2d '[[[1,2,5,0],[4,3,1,1]]]' 2 --print",
      .example_output = "[[[2.5,1.75]]]"},
     WK_PARAMS(POOL_PARAMS),
-    WK_KERNEL(pool_shape, avg_run),
-    WK_ON_GPU(avg_run),
+    WK_KERNEL(pool_shape, pool, pool, wk_has_float64),
     WK_GRADIENTS("avg_pool2d_backward(grad, input, kernel_size, stride=stride, padding=padding)"),
     .batch = WK_BATCH_IMAGES,
+    .variant = WK_AVG_POOL,
 };
 
 WK_OP(max_pool2d_backward) = {
@@ -156,8 +144,8 @@ WK_OP(max_pool2d_backward) = {
      .example = "torch max_pool2d_backward '[[[7]]]' '[[[1,4],[4,3]]]' 2 --print",
      .example_output = "[[[0.0,7.0],[0.0,0.0]]]"},
     WK_PARAMS(POOL_GRAD, POOL_PARAMS),
-    WK_KERNEL(backward_shape, max_backward_run),
-    WK_ON_GPU(max_backward_run),
+    WK_KERNEL(backward_shape, pool, pool, wk_has_float64),
+    .variant = WK_MAX_POOL_BACKWARD,
 };
 
 WK_OP(avg_pool2d_backward) = {
@@ -168,6 +156,6 @@ WK_OP(avg_pool2d_backward) = {
      .example = "torch avg_pool2d_backward '[[[8]]]' '[[[1,4],[4,3]]]' 2 --print",
      .example_output = "[[[2.0,2.0],[2.0,2.0]]]"},
     WK_PARAMS(POOL_GRAD, POOL_PARAMS),
-    WK_KERNEL(backward_shape, avg_backward_run),
-    WK_ON_GPU(avg_backward_run),
+    WK_KERNEL(backward_shape, pool, pool, wk_has_float64),
+    .variant = WK_AVG_POOL_BACKWARD,
 };

@@ -9,6 +9,7 @@
 #include "graph/devices.h"
 #include "graph/formula/inner.h"
 #include "graph/line.h"
+#include "ops/temporary.h"
 
 #include <math.h>
 
@@ -68,10 +69,7 @@ static bool by_pieces(wk_call *call, const wk_lines *lines, wk_line_loop loop, j
     loop.parts = wk_ceil_div(lines->length, loop.part_length);
     loop.most = PIECE_LINES;
     int64_t count = lines->count * j->pieces;
-    const wick_tensor *partial =
-        wk_temp(call, wk_tensor_empty(WICK_FLOAT64, (int64_t[]){2, count}, 2));
-    if (!partial) return false;
-    j->peaks = (double *)wk_data(partial);
+    if (!(j->peaks = wk_temp_words(call, 2 * count))) return false;
     j->totals = j->peaks + count;
 
     wk_line_loop reading = loop;
@@ -102,7 +100,7 @@ static bool normalize_on_gpu(wk_call *call, const wk_lines *lines, bool log) {
 
 static bool normalize(wk_call *call, const wk_lines *lines, bool log) {
     if (call->device) return normalize_on_gpu(call, lines, log);
-    wick_dtype via = wk_dtype(lines->values), dtype = via == WICK_FLOAT64 ? via : WICK_FLOAT32;
+    wick_dtype via = wk_dtype(lines->values), dtype = wk_working_float(via);
     job j = {dtype == WICK_FLOAT64 ? wk_softmax_double() : wk_softmax_float(), log};
     wk_line_loop loop = {.context = &j, via, dtype, WK_RESULTS_CONTIGUOUS};
     int64_t length = lines->length;
@@ -124,7 +122,7 @@ static bool normalize(wk_call *call, const wk_lines *lines, bool log) {
 
 static int softmax_shape(wk_call *call, wk_layout *result) {
     const wk_layout *input = wk_arg_layout(call, INPUT);
-    wick_dtype dtype = wk_given(call, DTYPE) ? wk_arg_dtype(call, DTYPE) : input->dtype;
+    wick_dtype dtype = wk_arg_dtype_or(call, DTYPE, input->dtype);
     int dim;
     if (!wk_is_floating(dtype))
         return wk_fail(WICK_ERROR_DTYPE, "needs a floating input or dtype, got %s",
@@ -152,8 +150,7 @@ WK_OP(softmax) = {
      .example = "torch softmax '[[3,3],[0,-1000]]' --print",
      .example_output = "[[0.5,0.5],[1.0,0.0]]"},
     SOFTMAX_PARAMS,
-    WK_LINE(softmax_shape, softmax_run),
-    WK_ON_GPU(wk_run_line_op),
+    WK_LINE(softmax_shape, softmax_run, .run_on_gpu = wk_run_line_op, .suits_gpu = wk_has_float64),
     WK_GRADIENTS("result * (grad - sum(grad * result, dim=dim, keepdim=true))"),
 };
 
@@ -167,7 +164,7 @@ WK_OP(log_softmax) = {
      .example = "torch log_softmax '[0,-1000]' --print",
      .example_output = "[0.0,-1000.0]"},
     SOFTMAX_PARAMS,
-    WK_LINE(softmax_shape, log_softmax_run),
-    WK_ON_GPU(wk_run_line_op),
+    WK_LINE(softmax_shape, log_softmax_run, .run_on_gpu = wk_run_line_op,
+            .suits_gpu = wk_has_float64),
     WK_GRADIENTS("grad - exp(result) * sum(grad, dim=dim, keepdim=true)"),
 };

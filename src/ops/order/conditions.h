@@ -5,11 +5,6 @@
 #include "graph/line.h"
 #include "kernels/line/ranks.h"
 
-/* As WK_LINE, for an op whose kind ends in wk_run_order_op if it has conditions. */
-#define WK_ORDER_OP(own_kind, shape_rule, function)                                 \
-    .kind = (own_kind), .kernel.shape = (shape_rule), .kernel.run = wk_run_line_op, \
-    .kernel.on_lines = (function), .batch = WK_BATCH_LINES
-
 typedef struct wk_order_op {
     wk_pick pick;
     int dim_at; /* the parameter, which keepdim follows */

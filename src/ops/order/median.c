@@ -4,11 +4,12 @@
 #include "ops/order/on_gpu.h"
 #include "ops/order/select.h"
 #include "ops/reduce/gradient.h"
+#include "ops/require.h"
 
 enum { INPUT, DIM, KEEPDIM, DTYPE };
 
 static wick_dtype dtype_of(const wk_call *call) {
-    return wk_given(call, DTYPE) ? wk_arg_dtype(call, DTYPE) : wk_arg_layout(call, INPUT)->dtype;
+    return wk_arg_dtype_or(call, DTYPE, wk_arg_layout(call, INPUT)->dtype);
 }
 
 static int choice_shape(wk_call *call, wk_layout *results) {
@@ -22,9 +23,8 @@ static int choice_shape(wk_call *call, wk_layout *results) {
     }
     wick_sym size[WICK_MAX_DIMS];
     int ndim = wk_reduced_sizes(size, input, reduced, wk_arg_bool(call, KEEPDIM));
-    if (!wk_layout_dense(&results[0], dtype_of(call), size, ndim)) return false;
-    if (!wk_given(call, DIM)) return 1;
-    return wk_layout_dense(&results[1], WICK_INT64, size, ndim) ? 2 : 0;
+    return wk_given(call, DIM) ? wk_values_and_indices(results, dtype_of(call), size, ndim)
+                               : wk_layout_dense(results, dtype_of(call), size, ndim);
 }
 
 #define CHOICE_PARAMS(dim_help)                                                                 \
@@ -120,9 +120,7 @@ WK_OP(median) = {
      .returns_list = true,
      .result_names = {"values", "indices"}},
     MEDIAN_PARAMS,
-    WK_ORDER_OP(median_kind, choice_shape, median_run),
-    WK_ORDER_ON_GPU,
-    .kernel.streams = true,
+    WK_LINE_OF_KIND(median_kind, choice_shape, median_run, WK_ORDER_ON_GPU, .streams = true),
     WK_DERIVATIVE(choice_derivative),
 };
 
@@ -138,9 +136,7 @@ WK_OP(nanmedian) = {
      .returns_list = true,
      .result_names = {"values", "indices"}},
     MEDIAN_PARAMS,
-    WK_ORDER_OP(nanmedian_kind, choice_shape, nanmedian_run),
-    WK_ORDER_ON_GPU,
-    .kernel.streams = true,
+    WK_LINE_OF_KIND(nanmedian_kind, choice_shape, nanmedian_run, WK_ORDER_ON_GPU, .streams = true),
     WK_DERIVATIVE(choice_derivative),
 };
 
@@ -172,6 +168,6 @@ WK_OP(mode) = {
      .returns_list = true,
      .result_names = {"values", "indices"}},
     CHOICE_PARAMS("the dim to reduce; without it the last, or with by the first dims"),
-    WK_ORDER_OP(mode_kind, choice_shape, mode_run),
+    WK_LINE_OF_KIND(mode_kind, choice_shape, mode_run),
     WK_DERIVATIVE(choice_derivative),
 };

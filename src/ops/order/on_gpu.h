@@ -5,7 +5,7 @@
 #include "kernels/line/ranks.h"
 
 /* For the definition of a line op whose function calls these on a device. */
-#define WK_ORDER_ON_GPU .kernel.run_on_gpu = wk_run_line_op, .kernel.suits_gpu = wk_order_suits_gpu
+#define WK_ORDER_ON_GPU .run_on_gpu = wk_run_line_op, .suits_gpu = wk_order_suits_gpu
 
 bool wk_order_suits_gpu(const wk_call *call);
 

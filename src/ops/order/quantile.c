@@ -5,11 +5,6 @@
 #include "ops/order/select.h"
 #include "ops/reduce/gradient.h"
 #include "ops/temporary.h"
-#include "plan/copy.h"
-
-#include <wick/ops.h>
-
-#include <math.h>
 
 enum { INPUT, Q, DIM, KEEPDIM, INTERPOLATION, DTYPE };
 
@@ -33,7 +28,7 @@ static bool check_number(wick_tensor *q) {
 }
 
 static wick_dtype read_as(const wk_call *call) {
-    return wk_given(call, DTYPE) ? wk_arg_dtype(call, DTYPE) : wk_arg_layout(call, INPUT)->dtype;
+    return wk_arg_dtype_or(call, DTYPE, wk_arg_layout(call, INPUT)->dtype);
 }
 
 static bool check_arguments(const wk_call *call) {
@@ -235,8 +230,6 @@ WK_OP(quantile) = {
                         WK_DEFAULT_STRING("linear"), .choices = method_names),
               WK_OPTION("dtype", DTYPE, "the result's dtype, to which the input is cast first"),
               WK_CONDITION_OPTIONS),
-    WK_ORDER_OP(quantile_kind, quantile_shape, quantile_run),
-    WK_ORDER_ON_GPU,
-    .kernel.streams = true,
+    WK_LINE_OF_KIND(quantile_kind, quantile_shape, quantile_run, WK_ORDER_ON_GPU, .streams = true),
     WK_DERIVATIVE(quantile_derivative),
 };

@@ -4,6 +4,7 @@
 #include "graph/devices.h"
 #include "kernels/line/select.h"
 #include "ops/order/on_gpu.h"
+#include "ops/order/sort_keys.h"
 #include "ops/pointwise/exact.h"
 #include "ops/temporary.h"
 
@@ -27,15 +28,6 @@ typedef union batch {
     int64_t of_8[BATCH];
 } batch;
 
-WK_INLINE int64_t key_at(const batch *keys, int64_t i, int64_t width) {
-    switch (width) {
-    case 1: return keys->of_1[i];
-    case 2: return keys->of_2[i];
-    case 4: return keys->of_4[i];
-    default: return keys->of_8[i];
-    }
-}
-
 WK_INLINE void search_batch(const search *s, int64_t first, int64_t count, int64_t width) {
     batch wanted, probed, probes;
     int64_t row_start[BATCH], at[BATCH];
@@ -52,7 +44,8 @@ WK_INLINE void search_batch(const search *s, int64_t first, int64_t count, int64
         const batch *low = s->right ? &wanted : &probes, *high = s->right ? &probes : &wanted;
         int64_t invert = s->right ? -1 : 0;
         for (int64_t i = 0; i < count; i++)
-            at[i] += half & (-(int64_t)(key_at(low, i, width) < key_at(high, i, width)) ^ invert);
+            at[i] +=
+                half & (-(int64_t)(wk_key_at(low, i, width) < wk_key_at(high, i, width)) ^ invert);
     }
     for (int64_t i = 0; i < count; i++) s->places[first + i] = at[i] - row_start[i];
 }
@@ -61,12 +54,7 @@ static void search_range(void *context, int64_t begin, int64_t end) {
     const search *s = context;
     for (int64_t first = begin; first < end; first += BATCH) {
         int64_t count = wk_min(BATCH, end - first);
-        switch (wk_itemsize(s->dtype)) {
-        case 1: search_batch(s, first, count, 1); break;
-        case 2: search_batch(s, first, count, 2); break;
-        case 4: search_batch(s, first, count, 4); break;
-        default: search_batch(s, first, count, 8); break;
-        }
+        WK_FOR_SIZE(wk_itemsize(s->dtype), search_batch, s, first, count);
     }
 }
 
@@ -126,8 +114,7 @@ WK_OP(searchsorted) = {
     WK_PARAMS(WK_OPERAND("sorted", TENSOR,
                          "ascending: one vector, or a row for each row of values"),
               WK_OPERAND("values", TENSOR, "what to look for"), RIGHT_OPTION),
-    WK_KERNEL(searchsorted_shape, searchsorted_run),
-    WK_ON_GPU(searchsorted_run),
+    WK_KERNEL(searchsorted_shape, searchsorted_run, searchsorted_run, wk_has_float64),
 };
 
 static int bucketize_shape(wk_call *call, wk_layout *result) {
@@ -152,6 +139,5 @@ WK_OP(bucketize) = {
      .example_output = "[0,2,3]"},
     WK_PARAMS(WK_OPERAND("values", TENSOR, "what to put in buckets"),
               WK_OPERAND("boundaries", TENSOR, "an ascending vector"), RIGHT_OPTION),
-    WK_KERNEL(bucketize_shape, bucketize_run),
-    WK_ON_GPU(bucketize_run),
+    WK_KERNEL(bucketize_shape, bucketize_run, bucketize_run, wk_has_float64),
 };

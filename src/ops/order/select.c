@@ -49,12 +49,7 @@ static void select_side_by_side(const void *context, const wk_line *panel) {
             s->kernels->mode_lanes(positions, keys, (int)panel->length,
                                    s->rule.skips_nans && nans > 0);
         }
-        switch (s->size) {
-        case 1: put_lanes(*panel, which, positions, 1); break;
-        case 2: put_lanes(*panel, which, positions, 2); break;
-        case 4: put_lanes(*panel, which, positions, 4); break;
-        default: put_lanes(*panel, which, positions, 8); break;
-        }
+        WK_FOR_SIZE(s->size, put_lanes, *panel, which, positions);
     }
 }
 

@@ -131,12 +131,7 @@ static void bracket(pass *p, target t) {
     const searcher *s = p->searcher;
     double total = (double)p->array.count;
     int64_t count = wk_min((int64_t)cbrt(total * total), SHORT);
-    switch (s->size) {
-    case 1: take_sample(s->work, count, p->array, 1); break;
-    case 2: take_sample(s->work, count, p->array, 2); break;
-    case 4: take_sample(s->work, count, p->array, 4); break;
-    default: take_sample(s->work, count, p->array, 8); break;
-    }
+    WK_FOR_SIZE(s->size, take_sample, s->work, count, p->array);
     int64_t nans = s->kernels->encode(s->keys, s->work, count, p->array.dtype);
     int64_t rank = rank_of(t, p->array.count,
                            wk_min((int64_t)((double)nans / (double)count * total), p->array.count));
@@ -237,12 +232,10 @@ static bool select_each(const searcher *s, array a, wk_rank_rule rule, wk_plane 
 
 /* By sorting, for the most frequent value or for many ranks. */
 
-static void encode_task(void *context, int64_t task, int worker) {
-    (void)worker;
+static void encode_range(void *context, int64_t at, int64_t end) {
     pass *p = context;
     const searcher *s = p->searcher;
-    int64_t at = task * task_length(s), count = wk_min(task_length(s), p->array.count - at);
-    p->nans += s->kernels->encode(p->kept + at * s->size, p->array.data + at * s->size, count,
+    p->nans += s->kernels->encode(p->kept + at * s->size, p->array.data + at * s->size, end - at,
                                   p->array.dtype);
 }
 
@@ -261,7 +254,7 @@ static bool select_sorted(const searcher *s, array a, wk_rank_rule rule, wk_plan
                           int64_t *index) {
     size_t bytes = (size_t)(a.count * s->size);
     pass p = {.searcher = s, .array = a, .kept = wk_block_alloc(2 * bytes)};
-    const char *sorted = p.kept && run_pass(&p, encode_task)
+    const char *sorted = p.kept && wk_parallel_for(a.count, task_length(s), encode_range, &p)
                              ? wk_sort_long(p.kept, p.kept + bytes, a.count, s->size)
                              : NULL;
     for (target t = {rule, 0}; sorted && rule.of && t.which < rule.wanted; t.which++) {

@@ -11,6 +11,7 @@
 #include "base/parallel.h"
 #include "graph/fusion.h"
 #include "kernels/line/select.h"
+#include "ops/order/sort_keys.h"
 #include "plan/pass.h"
 #include "plan/reader.h"
 #include "plan/schedule.h"
@@ -51,11 +52,7 @@ typedef struct search {
 } search;
 
 WK_INLINE uint64_t key_at(const char *keys, int64_t i, int size) {
-    int64_t key = size == 1   ? ((const int8_t *)keys)[i]
-                  : size == 2 ? ((const int16_t *)keys)[i]
-                  : size == 4 ? ((const int32_t *)keys)[i]
-                              : ((const int64_t *)keys)[i];
-    return (uint64_t)key << (64 - 8 * size) ^ UINT64_C(1) << 63;
+    return (uint64_t)wk_key_at(keys, i, size) << (64 - 8 * size) ^ UINT64_C(1) << 63;
 }
 
 static int64_t signed_key(uint64_t key, int64_t size) {
@@ -156,10 +153,10 @@ static void read_block(void *context, const wk_block *block) {
                 &s->reader, block->worker, &s->copier,
                 wk_plane_at(wk_block_plane(block, INPUT), left, top), length, rows, buffer);
             bool has_nans = s->kernels->encode(keys, elements, length * rows, s->dtype) > 0;
-            for (int64_t at = 0; elements != buffer && at < length * rows * size;
-                 at += WK_CACHE_LINE)
-                wk_prefetch(elements,
-                            length * rows * size + at); /* which comes while these are counted */
+            /* The next tile comes while this one is counted. */
+            int64_t bytes = length * rows * size;
+            for (int64_t at = 0; elements != buffer && at < bytes; at += WK_CACHE_LINE)
+                wk_prefetch(elements, bytes + at);
             for (int64_t r = 0, at = 0; r < rows; r++, at += length * size) {
                 int64_t first[PLACE + 1], step = block->step[SLICE];
                 for (int k = SLICE; k <= PLACE; k++)
@@ -167,13 +164,8 @@ static void read_block(void *context, const wk_block *block) {
                         wk_plane_at(wk_block_plane(block, k), left, top + r).data - WK_NO_MEMORY;
                 if (s->stage == FIRST_PLACE || (s->stage == FIRST_DIGIT && has_nans))
                     look_at_row(s, table, keys + at, elements + at, length, first, block->step);
-                switch (s->stage == FIRST_PLACE ? 0 : size) {
-                case 0: break;
-                case 1: count_row(s, table, keys + at, length, first[SLICE], step, 1); break;
-                case 2: count_row(s, table, keys + at, length, first[SLICE], step, 2); break;
-                case 4: count_row(s, table, keys + at, length, first[SLICE], step, 4); break;
-                default: count_row(s, table, keys + at, length, first[SLICE], step, 8); break;
-                }
+                if (s->stage != FIRST_PLACE)
+                    WK_FOR_SIZE(size, count_row, s, table, keys + at, length, first[SLICE], step);
             }
         }
     }

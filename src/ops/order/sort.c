@@ -2,6 +2,8 @@
  * a radix sort puts in order. */
 #include "ops/order/sort.h"
 
+#include "ops/order/sort_keys.h"
+
 #include <string.h>
 
 enum {
@@ -32,11 +34,7 @@ void wk_unpack_line(const wk_sorter *s, const wk_line *line, const char *items, 
 
 /* Floats are looked at with their bits at the top of 64. */
 WK_INLINE uint64_t bits_at(const char *floats, int64_t i, int64_t width) {
-    switch (width) {
-    case 2: return (uint64_t)((const uint16_t *)floats)[i] << 48;
-    case 4: return (uint64_t)((const uint32_t *)floats)[i] << 32;
-    default: return ((const uint64_t *)floats)[i];
-    }
+    return (uint64_t)wk_key_at(floats, i, width) << (64 - 8 * width);
 }
 
 /* Less its sign bit. */
@@ -125,12 +123,7 @@ static void sort_side_by_side(const void *context, const wk_line *panel) {
     s->kernels->rank(places, panel->input.data, (int)s->length, s->form);
     if (panel->indices.data) number_lanes(panel->indices, places, s->length, panel->count);
     if (!panel->values.data) return;
-    switch (s->width) {
-    case 1: place_lanes(*panel, places, 1); break;
-    case 2: place_lanes(*panel, places, 2); break;
-    case 4: place_lanes(*panel, places, 4); break;
-    default: place_lanes(*panel, places, 8); break;
-    }
+    WK_FOR_SIZE(s->width, place_lanes, *panel, places);
 }
 
 bool wk_sort_lines(const wk_lines *lines, bool descending) {

@@ -1,7 +1,6 @@
 /* A radix sort, a byte at a time from the lowest. Bytes that all keys share are skipped. */
 #include "ops/order/sort_keys.h"
 
-#include "base/common.h"
 #include "base/memory.h"
 #include "base/parallel.h"
 
@@ -12,15 +11,6 @@ enum { DIGITS = 256, FEW = 48, TASK_LENGTH = 1 << 17 };
 
 /* For each digit: first how many keys have it, then where the next of them goes. */
 typedef int64_t tally[DIGITS];
-
-WK_INLINE int64_t key_at(const char *keys, int64_t i, int64_t size) {
-    switch (size) {
-    case 1: return ((const int8_t *)keys)[i];
-    case 2: return ((const int16_t *)keys)[i];
-    case 4: return ((const int32_t *)keys)[i];
-    default: return ((const int64_t *)keys)[i];
-    }
-}
 
 WK_INLINE uint8_t digit_at(const char *keys, int64_t i, int64_t size, int64_t byte) {
     bool little = __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__;
@@ -52,11 +42,9 @@ static void survey_part(void *context, int64_t part, int worker) {
     }
     for (int64_t half = 4; half >= p.size; half /= 2) varying |= varying >> 8 * half;
     for (i += words * 8 / p.size; i < end; i++)
-        varying |= (uint64_t)(key_at(p.from, i, p.size) ^ key_at(p.from, 0, p.size));
+        varying |= (uint64_t)(wk_key_at(p.from, i, p.size) ^ wk_key_at(p.from, 0, p.size));
     *p.varying |= varying;
 }
-
-static bool byte_varies(const pass *p) { return *p->varying >> 8 * p->byte & UINT8_MAX; }
 
 /* Neighbours use different counters, so that a run of one digit does not wait on one of them. */
 static void count_part(void *context, int64_t part, int worker) {
@@ -89,8 +77,8 @@ WK_INLINE void move_keys(pass p, int64_t part, int64_t size) {
     int64_t end = wk_min((part + 1) * p.part_length, p.count);
     for (int64_t i = part * p.part_length; i < end; i++) {
         char *to = p.to + next[digit_at(p.from, i, size, p.byte)]++ * size;
-        wk_prefetch(to,
-                    WK_CACHE_LINE); /* the processor follows fewer streams than there are digits */
+        /* The processor follows fewer streams than there are digits. */
+        wk_prefetch(to, WK_CACHE_LINE);
         memcpy(to, p.from + i * size, (size_t)size);
     }
 }
@@ -98,24 +86,36 @@ WK_INLINE void move_keys(pass p, int64_t part, int64_t size) {
 static void move_part(void *context, int64_t part, int worker) {
     (void)worker;
     const pass *p = context;
-    switch (p->size) {
-    case 1: move_keys(*p, part, 1); break;
-    case 2: move_keys(*p, part, 2); break;
-    case 4: move_keys(*p, part, 4); break;
-    default: move_keys(*p, part, 8); break;
-    }
+    WK_FOR_SIZE(p->size, move_keys, *p, part);
 }
 
-static void swap_arrays(pass *p) {
-    char *moved = p->to;
-    p->to = p->from;
-    p->from = moved;
+/* A lone part stays on this thread, which may then be a task's. */
+static bool on_parts(pass *p, wk_task_fn *run) {
+    if (p->parts != 1) return wk_parallel(p->parts, run, p);
+    run(p, 0, 0);
+    return true;
+}
+
+static char *sort_by_bytes(pass p) {
+    atomic_ullong varying = 0;
+    p.varying = &varying;
+    if (!on_parts(&p, survey_part)) return NULL;
+    for (; p.byte < p.size; p.byte++) {
+        if (!(varying >> 8 * p.byte & UINT8_MAX)) continue;
+        if (!on_parts(&p, count_part)) return NULL;
+        place_digits(&p);
+        if (!on_parts(&p, move_part)) return NULL;
+        char *moved = p.to;
+        p.to = p.from;
+        p.from = moved;
+    }
+    return p.from;
 }
 
 /* Each key goes after all that are smaller, and the equal ones before it. */
 static void sort_few(char *sorted, const char *keys, int64_t count, int64_t size) {
     int64_t wide[FEW];
-    for (int64_t i = 0; i < count; i++) wide[i] = key_at(keys, i, size);
+    for (int64_t i = 0; i < count; i++) wide[i] = wk_key_at(keys, i, size);
     for (int64_t i = 0; i < count; i++) {
         int64_t place = 0;
         for (int64_t j = 0; j < i; j++) place += wide[j] <= wide[i];
@@ -130,52 +130,23 @@ char *wk_sort_keys(char *keys, char *spare, int64_t count, int64_t size) {
         return spare;
     }
     tally only;
-    atomic_ullong varying = 0;
-    pass p = {keys,
-              spare,
-              count,
-              size,
-              .part_length = count,
-              .parts = 1,
-              .tallies = &only,
-              .varying = &varying};
-    survey_part(&p, 0, 0);
-    for (; p.byte < size; p.byte++) {
-        if (!byte_varies(&p)) continue;
-        count_part(&p, 0, 0);
-        place_digits(&p);
-        move_part(&p, 0, 0);
-        swap_arrays(&p);
-    }
-    return p.from;
+    return sort_by_bytes((pass){keys, spare, count, size, .part_length = count, 1, &only});
 }
 
 char *wk_sort_long(char *keys, char *spare, int64_t count, int64_t size) {
-    atomic_ullong varying = 0;
-    pass p = {.count = count, .size = size, .part_length = TASK_LENGTH, .varying = &varying};
-    p.from = keys;
-    p.to = spare;
-    p.parts = wk_ceil_div(count, TASK_LENGTH);
-    size_t bytes = (size_t)p.parts * sizeof(tally);
-    p.tallies = wk_block_alloc(bytes);
-    bool ok = p.tallies && wk_parallel(p.parts, survey_part, &p);
-    for (; ok && p.byte < size; p.byte++) {
-        if (!byte_varies(&p)) continue;
-        ok = wk_parallel(p.parts, count_part, &p);
-        if (!ok) break;
-        place_digits(&p);
-        ok = wk_parallel(p.parts, move_part, &p);
-        swap_arrays(&p);
-    }
+    int64_t parts = wk_ceil_div(count, TASK_LENGTH);
+    size_t bytes = (size_t)parts * sizeof(tally);
+    pass p = {keys, spare, count, size, .part_length = TASK_LENGTH, parts, wk_block_alloc(bytes)};
+    char *sorted = p.tallies ? sort_by_bytes(p) : NULL;
     wk_block_free(p.tallies, bytes);
-    return ok ? p.from : NULL;
+    return sorted;
 }
 
 /* A key ends a longer run when it equals the key `length` places before it. */
 WK_INLINE wk_streak longest_run(wk_streak run, const char *sorted, int64_t begin, int64_t end,
                                 int64_t size) {
     for (int64_t i = begin; i < end; i++) {
-        if (WK_UNLIKELY(key_at(sorted, i, size) == key_at(sorted, i - run.length, size)))
+        if (WK_UNLIKELY(wk_key_at(sorted, i, size) == wk_key_at(sorted, i - run.length, size)))
             run = (wk_streak){i - run.length, run.length + 1};
     }
     return run;
@@ -183,10 +154,5 @@ WK_INLINE wk_streak longest_run(wk_streak run, const char *sorted, int64_t begin
 
 void wk_find_longest_run(wk_streak *longest, const char *sorted, int64_t begin, int64_t end,
                          int64_t size) {
-    switch (size) {
-    case 1: *longest = longest_run(*longest, sorted, begin, end, 1); break;
-    case 2: *longest = longest_run(*longest, sorted, begin, end, 2); break;
-    case 4: *longest = longest_run(*longest, sorted, begin, end, 4); break;
-    default: *longest = longest_run(*longest, sorted, begin, end, 8); break;
-    }
+    *longest = WK_FOR_SIZE(size, longest_run, *longest, sorted, begin, end);
 }

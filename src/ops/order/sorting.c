@@ -42,10 +42,6 @@ static bool sort_run(wk_call *call, wk_lines lines) {
                         : wk_sort_lines(&lines, descending);
 }
 
-static wick_tensor *sort_derivative(wk_backward *b) {
-    return wk_gradient_at_indices(b, b->results[1], wk_arg_int(&b->call, DIM));
-}
-
 WK_OP(sort) = {
     {.name = "sort",
      .family = "order",
@@ -57,9 +53,8 @@ WK_OP(sort) = {
      .returns_list = true,
      .result_names = {"values", "indices"}},
     SORT_PARAMS,
-    WK_LINE(sort_shape, sort_run),
-    WK_ORDER_ON_GPU,
-    WK_DERIVATIVE(sort_derivative),
+    WK_LINE(sort_shape, sort_run, WK_ORDER_ON_GPU),
+    WK_DERIVATIVE(wk_derive_ordered),
 };
 
 static int argsort_shape(wk_call *call, wk_layout *result) {
@@ -81,8 +76,7 @@ WK_OP(argsort) = {
      .example = "torch argsort '[4,9,1,9,7]' --print",
      .example_output = "[2,0,4,1,3]"},
     SORT_PARAMS,
-    WK_LINE(argsort_shape, argsort_run),
-    WK_ORDER_ON_GPU,
+    WK_LINE(argsort_shape, argsort_run, WK_ORDER_ON_GPU),
 };
 
 static int msort_shape(wk_call *call, wk_layout *result) {
@@ -111,7 +105,6 @@ WK_OP(msort) = {
      .example = "torch msort '[[4,1],[2,3]]' --print",
      .example_output = "[[2.0,1.0],[4.0,3.0]]"},
     WK_PARAMS(WK_INPUT),
-    WK_GPU_KERNEL(msort_shape, msort_run, msort_run),
-    .kernel.suits_gpu = wk_order_suits_gpu,
+    WK_KERNEL(msort_shape, msort_run, msort_run, wk_order_suits_gpu),
     WK_DERIVATIVE(msort_derivative),
 };

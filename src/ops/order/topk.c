@@ -9,8 +9,10 @@
 #include "kernels/line/select.h"
 #include "kernels/line/top.h"
 #include "ops/order/on_gpu.h"
+#include "ops/order/sort_keys.h"
 #include "ops/order/topk_pass.h"
 #include "ops/reduce/gradient.h"
+#include "ops/require.h"
 #include "plan/copy.h"
 #include "plan/pass.h"
 
@@ -105,12 +107,7 @@ static void finish(const contest *c, lane *l, const wk_line *line) {
     if (l->held.count > c->k && (!sorted || l->held.count > SLACK)) prune(c, l, line->scratch);
     wk_candidates spare = list_in(line->scratch + c->spare_at, spare_capacity(c));
     const int64_t *winners = sorted ? c->top->sort(&l->held, &spare) : l->held.indices;
-    switch (c->width) {
-    case 1: copy_winners(line, winners, c->k, 1); break;
-    case 2: copy_winners(line, winners, c->k, 2); break;
-    case 4: copy_winners(line, winners, c->k, 4); break;
-    default: copy_winners(line, winners, c->k, 8); break;
-    }
+    WK_FOR_SIZE(c->width, copy_winners, line, winners, c->k);
 }
 
 static void take_stretch(const void *context, const wk_line *stretch) {
@@ -178,9 +175,7 @@ static int topk_shape(wk_call *call, wk_layout *results) {
                        MAX_K);
     wick_sym size[WICK_MAX_DIMS];
     for (int d = 0; d < input->ndim; d++) size[d] = d == dim ? k : input->size[d];
-    bool fits = wk_layout_dense(&results[0], input->dtype, size, input->ndim) &&
-                wk_layout_dense(&results[1], WICK_INT64, size, input->ndim);
-    return fits ? 2 : 0;
+    return wk_values_and_indices(results, input->dtype, size, input->ndim);
 }
 
 static bool topk_run(wk_call *call, wk_lines lines) {
@@ -205,10 +200,6 @@ static bool topk_run(wk_call *call, wk_lines lines) {
     return find_top(call, c, lines);
 }
 
-static wick_tensor *topk_derivative(wk_backward *b) {
-    return wk_gradient_at_indices(b, b->results[1], wk_arg_int(&b->call, DIM));
-}
-
 WK_OP(topk) = {
     {.name = "topk",
      .family = "reduction",
@@ -224,8 +215,6 @@ WK_OP(topk) = {
               WK_OPTION("dim", INT, "the dim to take them from", WK_DEFAULT_INT(-1)),
               WK_OPTION("smallest", BOOL, "take the smallest, smallest first"),
               WK_OPTION("unsorted", BOOL, "leave them in the order of their indices")),
-    WK_LINE(topk_shape, topk_run),
-    WK_ORDER_ON_GPU,
-    .kernel.streams = true,
-    WK_DERIVATIVE(topk_derivative),
+    WK_LINE(topk_shape, topk_run, WK_ORDER_ON_GPU, .streams = true),
+    WK_DERIVATIVE(wk_derive_ordered),
 };

@@ -69,9 +69,8 @@ static bool return_shapes(wk_call *call, int dim, wick_sym count) {
 }
 
 static bool unique(wk_call *call) {
-    static const char *const with_inverse[] = {"values", "inverse", "counts"}, *const without[] = {
-                                                                                   "values",
-                                                                                   "counts"};
+    static const char *const with_inverse[] = {"values", "inverse", "counts"};
+    static const char *const without[] = {"values", "counts"};
     call->result_names = wk_arg_bool(call, INVERSE) ? with_inverse : without;
     const wk_layout *input = wk_arg_layout(call, INPUT);
     bool has_dim = wk_given(call, DIM);
@@ -124,9 +123,8 @@ WK_OP(unique) = {
      .summary = "The distinct values, or the distinct slices along a dim, in ascending order",
      .details =
          "Each NaN is distinct, and they come last. Of -0 and 0 the first is kept. There can be at "
-         "most "
-         "4294967296 values or slices. The inverse and then the counts are further results, which "
-         "in C come from wick_call.",
+         "most 4294967296 values or slices. The inverse and then the counts are further results, "
+         "which in C come from wick_call.",
      .result_dtype = "the input's; int64 for the inverse and the counts",
      .example = "torch unique '[[4,9],[1,9]]' --counts --print",
      .example_output = "[1.0,4.0,9.0]\n[1,1,2]"},

@@ -6,13 +6,8 @@ enum { INPUT, OTHER, ALPHA };
 #define ALPHA_OPTION WK_OPTION("alpha", NUMBER, "multiplies the second operand; 1 if not given")
 
 static bool check_alpha(const wk_call *call, wick_dtype *common) {
-    wick_value_kind alpha = call->args[ALPHA].kind;
-    if (alpha == WICK_VALUE_FLOAT && !wk_is_floating(*common)) {
-        return wk_fail(WICK_ERROR_DTYPE, "alpha must be an integer for %s operands, not %g",
-                       wick_dtype_name(*common), wk_arg_float(call, ALPHA));
-    }
-    if (!wk_check_number_fits(call, ALPHA, *common)) return false;
-    return alpha != WICK_VALUE_BOOL || *common == WICK_BOOL8 ||
+    if (!wk_check_factor(call, ALPHA, *common)) return false;
+    return call->args[ALPHA].kind != WICK_VALUE_BOOL || *common == WICK_BOOL8 ||
            wk_fail(WICK_ERROR_DTYPE, "alpha is a bool, and the operands are %s",
                    wick_dtype_name(*common));
 }

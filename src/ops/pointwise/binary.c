@@ -1,6 +1,5 @@
 /* Functions of two and three operands. The expressions are in kernels/pointwise/binary.h. */
 #include "ops/pointwise/signatures.h"
-#include "ops/pointwise/widened.h"
 
 #include <inttypes.h>
 
@@ -148,12 +147,7 @@ WK_OP(lerp) = {
 
 static bool check_factor(const wk_call *call, wick_dtype *common) {
     enum { VALUE = 3 };
-    if (!wk_refuse_bool(call, common)) return false;
-    if (call->args[VALUE].kind == WICK_VALUE_FLOAT && !wk_is_floating(*common)) {
-        return wk_fail(WICK_ERROR_DTYPE, "value must be an integer for %s operands, not %g",
-                       wick_dtype_name(*common), wk_arg_float(call, VALUE));
-    }
-    return wk_check_number_fits(call, VALUE, *common);
+    return wk_refuse_bool(call, common) && wk_check_factor(call, VALUE, *common);
 }
 
 WK_EXPRESSION(addcmul, WK_ALL_TYPES);

@@ -3,7 +3,6 @@
 #include "ops/create/create.h"
 #include "ops/pointwise/signatures.h"
 
-#include <float.h>
 #include <inttypes.h>
 
 WK_EXPRESSION(maximum, WK_ALL_TYPES);
@@ -107,15 +106,6 @@ WK_OP(clamp) = {
     WK_DERIVATIVE(clamp_derivative),
 };
 
-static double largest_finite(wick_dtype dtype) {
-    switch (dtype) {
-    case WICK_FLOAT16: return 65504;
-    case WICK_BFLOAT16: return 0x1.fep127;
-    case WICK_FLOAT32: return FLT_MAX;
-    default: return DBL_MAX;
-    }
-}
-
 WK_EXPRESSION(unchanged, WK_ALL_TYPES);
 
 static bool choose_replacements(wk_call *call, wk_pointwise_plan *plan) {
@@ -125,7 +115,7 @@ static bool choose_replacements(wk_call *call, wk_pointwise_plan *plan) {
         plan->inputs.count = 1;
         return true;
     }
-    double most = largest_finite(plan->common);
+    double most = wk_largest_finite(plan->common);
     plan->inputs.count = NEGINF + 1;
     return wk_set_number_input(call, plan, POSINF,
                                wk_given(call, POSINF) ? call->args[POSINF] : WICK_FLOAT(most)) &&

@@ -1,7 +1,6 @@
 /* Angles, the circular functions and their inverses. The expressions are in
  * kernels/pointwise/circular.h. */
 #include "ops/pointwise/signatures.h"
-#include "ops/pointwise/widened.h"
 
 WK_EXPRESSION(deg2rad, WK_FLOAT_TYPES);
 WK_OP(deg2rad) = {

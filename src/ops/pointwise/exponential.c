@@ -1,7 +1,6 @@
 /* Exponentials, logarithms, and the hyperbolic and logistic functions. The expressions are in
  * kernels/pointwise/exponential.h. */
 #include "ops/pointwise/signatures.h"
-#include "ops/pointwise/widened.h"
 
 WK_EXPRESSION(exp, WK_FLOAT_TYPES);
 WK_OP(exp) = {

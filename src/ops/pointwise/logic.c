@@ -2,6 +2,7 @@
  * kernels/pointwise/logic.h. */
 #include "ops/pointwise/exact.h"
 #include "ops/pointwise/signatures.h"
+#include "ops/require.h"
 
 #include <wick/ops.h>
 
@@ -95,12 +96,7 @@ WK_OP(isneginf) = {
 WK_EXPRESSION(isclose_or_nan, WK_FLOAT_TYPES);
 
 static bool choose_closeness(wk_call *call, wk_pointwise_plan *plan) {
-    for (int at = RTOL; at <= ATOL; at++) {
-        if (!(wk_arg_float(call, at) >= 0)) {
-            return wk_fail(WICK_ERROR_ARGUMENT, "%s must be 0 or more, not %g",
-                           call->op->params[at].name, wk_arg_float(call, at));
-        }
-    }
+    if (!wk_require_not_negative(call, RTOL) || !wk_require_not_negative(call, ATOL)) return false;
     plan->common = wk_comparison_dtype(wk_arg_tensor(call, INPUT), wk_arg_tensor(call, OTHER));
     if (!wk_is_floating(plan->common)) plan->common = WICK_FLOAT64;
     if (wk_arg_bool(call, EQUAL_NAN)) plan->expression = &isclose_or_nan_expression;

@@ -26,6 +26,18 @@
 #define WK_BINARY_TEST(op, ...) \
     WK_SIGNATURE(op, "comparison", "bool", WK_BINARY_PARAMS, __VA_ARGS__)
 
+/* For derivatives whose formulas compute on an operand alone, which no promotion would widen:
+ * converts the call's tensors and wrapped numbers to the working float of the result's dtype. */
+bool wk_widen_operands(wk_backward *b);
+
+/* WK_GRADIENTS, after that. */
+wk_derivative_fn wk_derive_widened;
+#define WK_WIDENED_GRADIENTS(...) \
+    .derivative = wk_derive_widened, .formulas = (const char *const[WK_MAX_PARAMS]) { __VA_ARGS__ }
+
+/* Fails unless the NUMBER `at`, if given, is a value for operands of the `common` dtype. */
+bool wk_check_factor(const wk_call *call, int at, wick_dtype common);
+
 /* For the details. tests/property/test_elementary.py reads the figures back. */
 #define WK_WITHIN_ULP(float32, float64) \
     "The error is at most " #float32 " ulp in float32 and " #float64 " in float64."

@@ -1,6 +1,5 @@
 /* The error, gamma and Bessel functions. The expressions are in kernels/pointwise/special.h. */
 #include "ops/pointwise/signatures.h"
-#include "ops/pointwise/widened.h"
 
 #include <string.h>
 

@@ -1,4 +1,4 @@
-/* Making sure that integer sums fit, for loops that would wrap. */
+/* Bounds on data: its extremes, and whether integer sums fit, for loops that would wrap. */
 #include "ops/reduce/bound.h"
 
 #include "graph/reducer.h"
@@ -6,6 +6,15 @@
 
 #include <math.h>
 #include <wick/ops.h>
+
+bool wk_read_extremes(wick_tensor *input, wick_dtype dtype, void *least, void *most) {
+    wick_list *range = wick_aminmax(input, NULL);
+    bool ok = range &&
+              wick_to_data(wick_list_get(range, 0), dtype, least, sizeof(double)) == WICK_OK &&
+              wick_to_data(wick_list_get(range, 1), dtype, most, sizeof(double)) == WICK_OK;
+    wick_list_free(range);
+    return ok;
+}
 
 static double largest_of_dtype(const wick_tensor *x) {
     return x ? (double)wk_largest_exact_integer(wk_dtype(x)) + 1 : 1;

@@ -1,7 +1,10 @@
-/* Making sure that integer sums fit, for loops that would wrap. */
+/* Bounds on data: its extremes, and whether integer sums fit, for loops that would wrap. */
 #pragma once
 
 #include "plan/reduce.h"
+
+/* Of a tensor that has elements, as int64 or float64. */
+bool wk_read_extremes(wick_tensor *input, wick_dtype dtype, void *least, void *most);
 
 /* Whether `dtype` holds every sum of `terms` products of an element of `a` and one of `b`, which
  * may be NULL. It reads them only if their dtypes leave that open. False also on failure. */

@@ -1,6 +1,5 @@
 /* Entropies. */
-#include "graph/reducer.h"
-#include "ops/reduce/gradient.h"
+#include "ops/reduce/signatures.h"
 
 #include <math.h>
 
@@ -24,40 +23,31 @@ static bool in_bits(const wk_call *call, wk_reduction *r) {
 }
 
 WK_OP(entropy) = {
-    {.name = "entropy",
-     .family = "reduction",
-     .summary = "Entropy in nats: -sum(x ln x)",
+    {.summary = "Entropy in nats: -sum(x ln x)",
      .details = AS_GIVEN,
-     .result_dtype = WK_FLOAT_FAMILY,
      .example = "torch entropy '[0.5,0.5,0]' --print",
      .example_output = "0.6931472"},
     WK_REDUCE_PARAMS,
-    WK_REDUCER(&entropy_reducer, WK_FAMILY_FLOAT, .configure = in_nats),
+    WK_REDUCTION(entropy, FLOAT, &entropy_reducer, .configure = in_nats),
     WK_REDUCER_GRADIENTS(GRADIENT("-grad")),
 };
 
 WK_OP(shannon_entropy) = {
-    {.name = "shannon_entropy",
-     .family = "reduction",
-     .summary = "Entropy in bits: -sum(x log2 x)",
+    {.summary = "Entropy in bits: -sum(x log2 x)",
      .details = AS_GIVEN,
-     .result_dtype = WK_FLOAT_FAMILY,
      .example = "torch shannon_entropy '[0.5,0.5,0]' --print",
      .example_output = "1.0"},
     WK_REDUCE_PARAMS,
-    WK_REDUCER(&entropy_reducer, WK_FAMILY_FLOAT, .configure = in_bits),
+    WK_REDUCTION(shannon_entropy, FLOAT, &entropy_reducer, .configure = in_bits),
     WK_REDUCER_GRADIENTS(GRADIENT("-1.4426950408889634 * grad")),
 };
 
 WK_OP(log_entropy) = {
-    {.name = "log_entropy",
-     .family = "reduction",
-     .summary = "Natural logarithm of the entropy in nats",
+    {.summary = "Natural logarithm of the entropy in nats",
      .details = AS_GIVEN,
-     .result_dtype = WK_FLOAT_FAMILY,
      .example = "torch log_entropy '[0.5,0.5,0]' --print",
      .example_output = "-0.36651292"},
     WK_REDUCE_PARAMS,
-    WK_REDUCER(&entropy_reducer, WK_FAMILY_FLOAT, WK_TAKE_LOG),
+    WK_REDUCTION(log_entropy, FLOAT, &entropy_reducer, .flags = WK_TAKE_LOG),
     WK_REDUCER_GRADIENTS(GRADIENT("-grad / entropy(input, dim=dim, keepdim=true)")),
 };

@@ -1,6 +1,5 @@
 /* The largest and smallest elements, and their indices. */
-#include "graph/reducer.h"
-#include "ops/reduce/gradient.h"
+#include "ops/reduce/signatures.h"
 
 WK_DECLARE_REDUCER(max, WK_IF_NATIVE);
 WK_DECLARE_REDUCER(min, WK_IF_NATIVE);
@@ -28,15 +27,12 @@ static bool with_index_if_dim(const wk_call *call, wk_reduction *r) {
 #define SHARED_BY_TIES "tied = input == result; grad / sum(tied, dim=dim, keepdim=true) * tied"
 
 WK_OP(amax) = {
-    {.name = "amax",
-     .family = "reduction",
-     .summary = "Largest element",
+    {.summary = "Largest element",
      .details = NAN_WINS,
-     .result_dtype = WK_SAME_FAMILY,
      .example = "torch amax '[[4,7],[9,2]]' --dim 1 --print",
      .example_output = "[7.0,9.0]"},
     WK_REDUCE_PARAMS,
-    WK_REDUCER(&max_reducer, WK_FAMILY_SAME, .needs_elements = true),
+    WK_REDUCTION(amax, SAME, &max_reducer, .needs_elements = true),
     WK_REDUCER_GRADIENTS(SHARED_BY_TIES),
 };
 
@@ -57,28 +53,22 @@ WK_OP(max) = {
 };
 
 WK_OP(argmax) = {
-    {.name = "argmax",
-     .family = "reduction",
-     .summary = "Index of the largest element",
+    {.summary = "Index of the largest element",
      .details = "Without a dim, the index is into the flattened tensor. " FIRST_WINS,
-     .result_dtype = WK_LONG_FAMILY,
      .example = "torch argmax '[4,7,7,1]' --print",
      .example_output = "1"},
     WK_REDUCER_PARAMS(WK_INPUT, WK_ONE_DIM_OPTIONS, WK_RESULT_DTYPE_OPTION),
-    WK_REDUCER(&argmax_reducer, WK_FAMILY_LONG, .needs_elements = true, .configure = index_alone),
+    WK_REDUCTION(argmax, LONG, &argmax_reducer, .needs_elements = true, .configure = index_alone),
     WK_CONSTANT,
 };
 
 WK_OP(amin) = {
-    {.name = "amin",
-     .family = "reduction",
-     .summary = "Smallest element",
+    {.summary = "Smallest element",
      .details = NAN_WINS,
-     .result_dtype = WK_SAME_FAMILY,
      .example = "torch amin '[[4,7],[9,2]]' --dim 1 --print",
      .example_output = "[4.0,2.0]"},
     WK_REDUCE_PARAMS,
-    WK_REDUCER(&min_reducer, WK_FAMILY_SAME, .needs_elements = true),
+    WK_REDUCTION(amin, SAME, &min_reducer, .needs_elements = true),
     WK_REDUCER_GRADIENTS(SHARED_BY_TIES),
 };
 
@@ -99,15 +89,12 @@ WK_OP(min) = {
 };
 
 WK_OP(argmin) = {
-    {.name = "argmin",
-     .family = "reduction",
-     .summary = "Index of the smallest element",
+    {.summary = "Index of the smallest element",
      .details = "Without a dim, the index is into the flattened tensor. " FIRST_WINS,
-     .result_dtype = WK_LONG_FAMILY,
      .example = "torch argmin '[4,7,7,1]' --print",
      .example_output = "3"},
     WK_REDUCER_PARAMS(WK_INPUT, WK_ONE_DIM_OPTIONS, WK_RESULT_DTYPE_OPTION),
-    WK_REDUCER(&argmin_reducer, WK_FAMILY_LONG, .needs_elements = true, .configure = index_alone),
+    WK_REDUCTION(argmin, LONG, &argmin_reducer, .needs_elements = true, .configure = index_alone),
     WK_CONSTANT,
 };
 
@@ -120,18 +107,15 @@ static bool with_second_value(const wk_call *call, wk_reduction *r) {
 WK_DECLARE_REDUCER(range, WK_IF_NATIVE);
 
 WK_OP(aminmax) = {
-    {.name = "aminmax",
-     .family = "reduction",
-     .summary = "Smallest and largest element, in one pass",
+    {.summary = "Smallest and largest element, in one pass",
      .details = NAN_WINS,
-     .result_dtype = WK_SAME_FAMILY,
      .example = "torch aminmax '[4,7,1]' --print",
      .example_output = "1.0\n7.0",
      .returns_list = true,
      .result_names = {"min", "max"}},
     WK_REDUCE_PARAMS,
-    WK_REDUCER(&range_reducer, WK_FAMILY_SAME, .needs_elements = true,
-               .configure = with_second_value),
+    WK_REDUCTION(aminmax, SAME, &range_reducer, .needs_elements = true,
+                 .configure = with_second_value),
     WK_REDUCER_GRADIENTS("least = input == result; most = input == result2;"
                          "grad / sum(least, dim=dim, keepdim=true) * least + "
                          "grad2 / sum(most, dim=dim, keepdim=true) * most"),

@@ -1,5 +1,6 @@
 #include "ops/reduce/gradient.h"
 
+#include "graph/line.h"
 #include "ops/reduce/gradient_conditions.h"
 #include "ops/temporary.h"
 
@@ -92,7 +93,7 @@ wick_tensor *wk_derive_reducer(wk_backward *b) {
 const char *wk_norm_gradient(double p) {
     if (p == 0) return "0";
     if (p == 1) return "grad * sign(input)";
-    if (p == 2) return "grad * where(result == 0, 0, input / result)";
+    if (p == 2) return WK_NORM2_GRADIENT;
     if (isinf(p))
         return "tied = (abs(input) == result) | isnan(input);"
                "grad / sum(tied, dim=dim, keepdim=true) * tied * sign(input)";
@@ -124,6 +125,11 @@ static wick_tensor *to_indices(wk_backward *b, wick_tensor *indices, int64_t dim
 
 wick_tensor *wk_gradient_at_indices(wk_backward *b, wick_tensor *indices, int64_t dim) {
     return to_indices(b, indices, dim, false);
+}
+
+wick_tensor *wk_derive_ordered(wk_backward *b) {
+    wk_dims dims = wk_line_dims(&b->call);
+    return to_indices(b, b->results[1], dims ? __builtin_ctz(dims) : 0, false);
 }
 
 wick_tensor *wk_derive_choice(wk_backward *b) {

@@ -21,10 +21,14 @@ wk_derivative_fn wk_derive_reducer;
 
 /* The formula for a norm of order `p` of `input` over `dim`. */
 const char *wk_norm_gradient(double p);
+#define WK_NORM2_GRADIENT "grad * where(result == 0, 0, input / result)"
 
 /* For values that were taken from the first operand at `indices` along `dim`, which the values may
  * have lost: each one's gradient goes back to its place. */
 wick_tensor *wk_gradient_at_indices(wk_backward *b, wick_tensor *indices, int64_t dim);
+
+/* The same for an op with a `dim` whose second result is those indices. */
+wk_derivative_fn wk_derive_ordered;
 
 /* For an op of (input, dim, keepdim, dtype) that chooses an element. Along a dim, the one at the
  * index takes the whole gradient; without a dim, all that equal it share it. */

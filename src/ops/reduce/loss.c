@@ -1,10 +1,9 @@
 /* Losses: a mean or a sum in one pass, or the loss of each element. */
-#include "graph/reducer.h"
-#include "ops/reduce/gradient.h"
+#include "ops/reduce/bound.h"
+#include "ops/reduce/signatures.h"
 
 #include <float.h>
 #include <math.h>
-#include <wick/ops.h>
 
 enum { INPUT, TARGET, REDUCTION, OWN };
 
@@ -61,13 +60,8 @@ static bool require_same_shape(const wk_call *call, wk_reduction *r) {
 
 static bool require_probabilities(wk_call *call) {
     for (int at = INPUT; at <= TARGET && wk_count(wk_arg_tensor(call, at)) > 0; at++) {
-        wick_list *range = wick_aminmax(wk_arg_tensor(call, at), NULL);
-        double least;
-        double most;
-        bool read = wick_item_float(wick_list_get(range, 0), &least) == WICK_OK &&
-                    wick_item_float(wick_list_get(range, 1), &most) == WICK_OK;
-        wick_list_free(range);
-        if (!read) return false;
+        double least, most;
+        if (!wk_read_extremes(wk_arg_tensor(call, at), WICK_FLOAT64, &least, &most)) return false;
         if (least < 0 || most > 1) {
             return wk_fail(WICK_ERROR_ARGUMENT, "the %s must be from 0 to 1, and holds %g",
                            call->op->params[at].name, least < 0 ? least : most);
@@ -83,88 +77,68 @@ static bool read_log_target(const wk_call *call, wk_reduction *r) {
 }
 
 WK_OP(mse_loss) = {
-    {.name = "mse_loss",
-     .family = "loss",
-     .summary = "Squared error",
-     .result_dtype = WK_LOSS_FAMILY,
+    {.summary = "Squared error",
      .example = "torch mse_loss '[1,2]' '[1,5]' --print",
      .example_output = "4.5"},
     WK_REDUCER_PARAMS(REGRESSION_PARAMS),
-    WK_REDUCER(&euclidean_reducer, WK_FAMILY_LOSS, .elementwise = &mse_expression,
-               .of_difference = true),
+    WK_LOSS(mse_loss, &euclidean_reducer, .elementwise = &mse_expression, .of_difference = true),
     WK_REDUCER_GRADIENTS("2 * grad * (input - target)", "2 * grad * (target - input)"),
 };
 
 WK_OP(l1_loss) = {
-    {.name = "l1_loss",
-     .family = "loss",
-     .summary = "Absolute error",
-     .result_dtype = WK_LOSS_FAMILY,
+    {.summary = "Absolute error",
      .example = "torch l1_loss '[1,2]' '[1,5]' --reduction none --print",
      .example_output = "[0.0,3.0]"},
     WK_REDUCER_PARAMS(REGRESSION_PARAMS),
-    WK_REDUCER(&manhattan_reducer, WK_FAMILY_LOSS, .elementwise = &l1_expression,
-               .of_difference = true),
+    WK_LOSS(l1_loss, &manhattan_reducer, .elementwise = &l1_expression, .of_difference = true),
     WK_REDUCER_GRADIENTS("grad * sign(input - target)", "grad * sign(target - input)"),
 };
 
 WK_OP(smooth_l1_loss) = {
-    {.name = "smooth_l1_loss",
-     .family = "loss",
-     .summary = "Absolute error, rounded into a parabola near 0",
-     .result_dtype = WK_LOSS_FAMILY,
+    {.summary = "Absolute error, rounded into a parabola near 0",
      .example = "torch smooth_l1_loss '[1,2]' '[1,5]' --print",
      .example_output = "1.25"},
     WK_REDUCER_PARAMS(REGRESSION_PARAMS,
                       WK_OPTION("beta", FLOAT, "the error at which the parabola ends",
                                 WK_DEFAULT_FLOAT(1))),
-    WK_REDUCER(&huber_reducer, WK_FAMILY_LOSS, .elementwise = &smooth_l1_expression,
-               .of_difference = true, .configure = read_beta),
+    WK_LOSS(smooth_l1_loss, &huber_reducer, .elementwise = &smooth_l1_expression,
+            .of_difference = true, .configure = read_beta),
     WK_REDUCER_GRADIENTS("d = input - target; grad * where(abs(d) >= beta, sign(d), d / beta)",
                          "d = target - input; grad * where(abs(d) >= beta, sign(d), d / beta)"),
 };
 
 WK_OP(huber_loss) = {
-    {.name = "huber_loss",
-     .family = "loss",
-     .summary = "Half the squared error, continued as a straight line",
-     .result_dtype = WK_LOSS_FAMILY,
+    {.summary = "Half the squared error, continued as a straight line",
      .example = "torch huber_loss '[1,2]' '[1,5]' --delta 2 --print",
      .example_output = "2.0"},
     WK_REDUCER_PARAMS(REGRESSION_PARAMS,
                       WK_OPTION("delta", FLOAT, "the error at which the line starts",
                                 WK_DEFAULT_FLOAT(1))),
-    WK_REDUCER(&huber_reducer, WK_FAMILY_LOSS, .elementwise = &huber_expression,
-               .of_difference = true, .configure = read_delta),
+    WK_LOSS(huber_loss, &huber_reducer, .elementwise = &huber_expression, .of_difference = true,
+            .configure = read_delta),
     WK_REDUCER_GRADIENTS("grad * clamp(input - target, min=-delta, max=delta)",
                          "grad * clamp(target - input, min=-delta, max=delta)"),
 };
 
 WK_OP(binary_cross_entropy) = {
-    {.name = "binary_cross_entropy",
-     .family = "loss",
-     .summary = "Cross entropy of predicted probabilities",
+    {.summary = "Cross entropy of predicted probabilities",
      .details = "No logarithm counts as less than -100. A value outside 0 to 1 is an error.",
-     .result_dtype = WK_LOSS_FAMILY,
      .example = "torch binary_cross_entropy '[0.5,0.5]' '[1,0]' --print",
      .example_output = "0.6931472"},
     WK_REDUCER_PARAMS(LOSS_PARAMS("probabilities", "probabilities of the same shape")),
-    WK_REDUCER(&cross_entropy_reducer, WK_FAMILY_LOSS, .elementwise = &cross_entropy_expression,
-               .configure = require_same_shape, .validate = require_probabilities),
+    WK_LOSS(binary_cross_entropy, &cross_entropy_reducer, .elementwise = &cross_entropy_expression,
+            .configure = require_same_shape, .validate = require_probabilities),
     WK_REDUCER_GRADIENTS("grad * (input - target) / clamp((1 - input) * input, min=1e-12)",
                          "-grad * clamp(logit(input), min=-100, max=100)"),
 };
 
 WK_OP(binary_cross_entropy_with_logits) = {
-    {.name = "binary_cross_entropy_with_logits",
-     .family = "loss",
-     .summary = "Cross entropy of predicted logits",
-     .result_dtype = WK_LOSS_FAMILY,
+    {.summary = "Cross entropy of predicted logits",
      .example = "torch binary_cross_entropy_with_logits '[0,0]' '[1,0]' --print",
      .example_output = "0.6931472"},
     WK_REDUCER_PARAMS(LOSS_PARAMS("logits", "probabilities of the same shape")),
-    WK_REDUCER(&logit_entropy_reducer, WK_FAMILY_LOSS, .elementwise = &logit_entropy_expression,
-               .configure = require_same_shape),
+    WK_LOSS(binary_cross_entropy_with_logits, &logit_entropy_reducer,
+            .elementwise = &logit_entropy_expression, .configure = require_same_shape),
     WK_REDUCER_GRADIENTS("grad * (sigmoid(input) - target)", "-grad * input"),
 };
 
@@ -177,16 +151,13 @@ static wick_tensor *kl_div_derivative(wk_backward *b) {
 }
 
 WK_OP(kl_div) = {
-    {.name = "kl_div",
-     .family = "loss",
-     .summary = "Kullback-Leibler divergence: target * (ln target - input)",
+    {.summary = "Kullback-Leibler divergence: target * (ln target - input)",
      .details = "The mean is over all elements, as in PyTorch.",
-     .result_dtype = WK_LOSS_FAMILY,
      .example = "torch kl_div '[-1,-2]' '[1,0]' --reduction sum --print",
      .example_output = "1.0"},
     WK_REDUCER_PARAMS(LOSS_PARAMS("log-probabilities", "probabilities; the two broadcast"),
                       WK_OPTION("log_target", BOOL, "the target holds log-probabilities too")),
-    WK_REDUCER(&divergence_reducer, WK_FAMILY_LOSS, .elementwise = &divergence_expression,
-               .configure = read_log_target),
+    WK_LOSS(kl_div, &divergence_reducer, .elementwise = &divergence_expression,
+            .configure = read_log_target),
     WK_DERIVATIVE(kl_div_derivative),
 };

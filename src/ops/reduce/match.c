@@ -1,11 +1,10 @@
 /* Counting by a condition. Each condition is a closed range, or all that lies outside one. */
 #include "base/half.h"
-#include "graph/derivative.h"
-#include "graph/reducer.h"
+#include "ops/reduce/signatures.h"
+#include "ops/require.h"
 
 #include <float.h>
 #include <math.h>
-#include <string.h>
 
 enum { INPUT, CONDITION, DIM, KEEPDIM, DTYPE, VALUE, EPS };
 
@@ -111,10 +110,9 @@ static long double as_element_of(wick_dtype dtype, wick_value given) {
 
 static bool read_condition(const wk_call *call, wk_reduction *r) {
     double eps = wk_arg_float(call, EPS);
-    if (!(eps >= 0)) return wk_fail(WICK_ERROR_ARGUMENT, "eps must be 0 or more, not %g", eps);
-    int c = 0;
-    while (strcmp(conditions[c], wk_arg_string(call, CONDITION)) != 0) c++;
-    range matching = range_of((condition)c, as_element_of(r->read_as, call->args[VALUE]), eps);
+    if (!wk_require_not_negative(call, EPS)) return false;
+    condition c = (condition)wk_arg_choice(call, CONDITION);
+    range matching = range_of(c, as_element_of(r->read_as, call->args[VALUE]), eps);
     (wk_is_floating(r->read_as) ? set_float_bounds : set_integer_bounds)(&r->args, matching);
     return true;
 }
@@ -122,12 +120,9 @@ static bool read_condition(const wk_call *call, wk_reduction *r) {
 WK_DECLARE_REDUCER(within, WK_IF_WIDE);
 
 WK_OP(match_condition) = {
-    {.name = "match_condition",
-     .family = "reduction",
-     .summary = "How many elements meet a condition",
+    {.summary = "How many elements meet a condition",
      .details = "An integer tensor is compared with the value as given, and a floating one with "
                 "the value in its own dtype. NaN meets only ne, eps_ne, isnan and not_finite.",
-     .result_dtype = WK_LONG_FAMILY,
      .example = "torch match_condition '[1,-5,3]' abs_gt --value 2 --print",
      .example_output = "2"},
     WK_REDUCER_PARAMS(
@@ -136,7 +131,7 @@ WK_OP(match_condition) = {
         WK_DIMS_OPTIONS, WK_RESULT_DTYPE_OPTION,
         WK_OPTION("value", NUMBER, "what it is compared with", WK_DEFAULT_INT(0)),
         WK_OPTION("eps", FLOAT, "how far from the value eps_eq reaches", WK_DEFAULT_FLOAT(1e-5))),
-    WK_REDUCER(&within_reducer, WK_FAMILY_LONG, .configure = read_condition),
+    WK_REDUCTION(match_condition, LONG, &within_reducer, .configure = read_condition),
     WK_CONSTANT,
 };
 
@@ -148,13 +143,10 @@ static bool admit_numbers(const wk_call *call, wk_reduction *r) {
 }
 
 WK_OP(count) = {
-    {.name = "count",
-     .family = "reduction",
-     .summary = "How many elements are not NaN",
-     .result_dtype = WK_LONG_FAMILY,
+    {.summary = "How many elements are not NaN",
      .example = "torch count '[1,NaN,3,4]' --by '[7,7,9,9]' --print",
      .example_output = "[1,2]"},
     WK_COUNT_PARAMS,
-    WK_REDUCER(&within_reducer, WK_FAMILY_LONG, .configure = admit_numbers),
+    WK_REDUCTION(count, LONG, &within_reducer, .configure = admit_numbers),
     WK_CONSTANT,
 };

@@ -1,6 +1,5 @@
 /* Variance, standard deviation, skewness and kurtosis. */
-#include "graph/reducer.h"
-#include "ops/reduce/gradient.h"
+#include "ops/reduce/signatures.h"
 
 WK_DECLARE_REDUCER(moments, WK_IF_WIDE_FLOAT);
 WK_DECLARE_REDUCER(integer_moments, WK_IF_FULL_RANGE);
@@ -13,9 +12,8 @@ WK_DECLARE_REDUCER(shape, WK_IF_FULL_RANGE);
                                 "taken from the count, or the total weight, before dividing by " \
                                 "it (default: 1), or 0 with weights"),                           \
                       WK_WEIGHTS_OPTION)
-#define MOMENTS(...)                                           \
-    WK_REDUCER(&moments_reducer, WK_FAMILY_FLOAT, __VA_ARGS__, \
-               .weighted = &weighted_moments_reducer)
+#define MOMENTS(op, ...) \
+    WK_REDUCTION(op, FLOAT, &moments_reducer, __VA_ARGS__, .weighted = &weighted_moments_reducer)
 
 static double correction_of(const wk_call *call) {
     return wk_given(call, WK_REDUCE_OWN) ? wk_arg_float(call, WK_REDUCE_OWN) : !wk_weights_of(call);
@@ -45,26 +43,20 @@ static wick_tensor *var_derivative(wk_backward *b) {
 }
 
 WK_OP(var) = {
-    {.name = "var",
-     .family = "reduction",
-     .summary = "Variance",
-     .result_dtype = WK_FLOAT_FAMILY,
+    {.summary = "Variance",
      .example = "torch var '[10001,10002,10003]' --print",
      .example_output = "1.0"},
     MOMENT_PARAMS,
-    MOMENTS(.configure = set_up_moments),
+    MOMENTS(var, .configure = set_up_moments),
     WK_DERIVATIVE(var_derivative),
 };
 
 WK_OP(std) = {
-    {.name = "std",
-     .family = "reduction",
-     .summary = "Standard deviation",
-     .result_dtype = WK_FLOAT_FAMILY,
+    {.summary = "Standard deviation",
      .example = "torch std '[[1,10],[3,20]]' --dim 0 --correction 0 --print",
      .example_output = "[1.0,5.0]"},
     MOMENT_PARAMS,
-    MOMENTS(WK_TAKE_ROOT, .configure = set_up_moments),
+    MOMENTS(std, .flags = WK_TAKE_ROOT, .configure = set_up_moments),
     WK_DERIVATIVE(var_derivative),
 };
 
@@ -74,30 +66,24 @@ static bool with_mean(const wk_call *call, wk_reduction *r) {
 }
 
 WK_OP(var_mean) = {
-    {.name = "var_mean",
-     .family = "reduction",
-     .summary = "Variance and mean, in one pass",
-     .result_dtype = WK_FLOAT_FAMILY,
+    {.summary = "Variance and mean, in one pass",
      .example = "torch var_mean '[2,4,6]' --print",
      .example_output = "4.0\n4.0",
      .returns_list = true,
      .result_names = {"var", "mean"}},
     MOMENT_PARAMS,
-    MOMENTS(.configure = with_mean),
+    MOMENTS(var_mean, .configure = with_mean),
     WK_DERIVATIVE(var_derivative),
 };
 
 WK_OP(std_mean) = {
-    {.name = "std_mean",
-     .family = "reduction",
-     .summary = "Standard deviation and mean, in one pass",
-     .result_dtype = WK_FLOAT_FAMILY,
+    {.summary = "Standard deviation and mean, in one pass",
      .example = "torch std_mean '[2,4,6]' --print",
      .example_output = "2.0\n4.0",
      .returns_list = true,
      .result_names = {"std", "mean"}},
     MOMENT_PARAMS,
-    MOMENTS(WK_TAKE_ROOT, .configure = with_mean),
+    MOMENTS(std_mean, .flags = WK_TAKE_ROOT, .configure = with_mean),
     WK_DERIVATIVE(var_derivative),
 };
 
@@ -107,28 +93,22 @@ WK_OP(std_mean) = {
     "d = " CENTRED "; spread = sqrt(mean(d * d, dim=dim, keepdim=true)); z = d / spread;"
 
 WK_OP(skew) = {
-    {.name = "skew",
-     .family = "reduction",
-     .summary = "Skewness",
+    {.summary = "Skewness",
      .details = "The mean cube of the standard scores." AS_IN_SCIPY,
-     .result_dtype = WK_FLOAT_FAMILY,
      .example = "torch skew '[1,1,4]' --print",
      .example_output = "0.70710677"},
     WK_REDUCE_PARAMS,
-    WK_REDUCER(&shape_reducer, WK_FAMILY_FLOAT),
+    WK_REDUCTION(skew, FLOAT, &shape_reducer),
     WK_REDUCER_GRADIENTS(STANDARD_SCORES "3 * grad / n / spread * (z * z - 1 - result * z)"),
 };
 
 WK_OP(kurtosis) = {
-    {.name = "kurtosis",
-     .family = "reduction",
-     .summary = "Excess kurtosis",
+    {.summary = "Excess kurtosis",
      .details = "The mean fourth power of the standard scores, less 3." AS_IN_SCIPY,
-     .result_dtype = WK_FLOAT_FAMILY,
      .example = "torch kurtosis '[1,1,4]' --print",
      .example_output = "-1.5"},
     WK_REDUCE_PARAMS,
-    WK_REDUCER(&shape_reducer, WK_FAMILY_FLOAT, WK_TAKE_KURTOSIS),
+    WK_REDUCTION(kurtosis, FLOAT, &shape_reducer, .flags = WK_TAKE_KURTOSIS),
     WK_REDUCER_GRADIENTS(
         STANDARD_SCORES
         "cubes = z * z * z;"

@@ -1,7 +1,6 @@
 /* Norms, and other reductions of absolute values. */
-#include "graph/reducer.h"
 #include "ops/reduce/bound.h"
-#include "ops/reduce/gradient.h"
+#include "ops/reduce/signatures.h"
 
 #include <math.h>
 
@@ -34,46 +33,33 @@ static wick_tensor *norm_derivative(wk_backward *b) {
 }
 
 WK_OP(norm) = {
-    {.name = "norm",
-     .family = "reduction",
-     .summary = "Vector norm of order p",
+    {.summary = "Vector norm of order p",
      .details = "The sum of |x|^p, to the power 1/p. Order 0 counts the elements that are not "
                 "zero; inf and -inf give the largest and the smallest |x|.",
-     .result_dtype = WK_FLOAT_FAMILY,
      .example = "torch norm '[3,-4]' --print",
      .example_output = "5.0"},
     WK_REDUCER_PARAMS(WK_INPUT, WK_DIMS_OPTIONS, WK_CAST_OPTION,
                       WK_OPTION("p", FLOAT, "the order", WK_DEFAULT_FLOAT(2))),
-    WK_REDUCER(&squares_reducer, WK_FAMILY_FLOAT, WK_TAKE_ROOT, .configure = read_order),
+    WK_REDUCTION(norm, FLOAT, &squares_reducer, .flags = WK_TAKE_ROOT, .configure = read_order),
     WK_DERIVATIVE(norm_derivative),
 };
 
 WK_OP(norm1) = {
-    {.name = "norm1",
-     .family = "reduction",
-     .summary = "Sum of absolute values, as a float",
-     .result_dtype = WK_FLOAT_FAMILY,
+    {.summary = "Sum of absolute values, as a float",
      .example = "torch norm1 '[3,-4]' --print",
      .example_output = "7.0"},
     WK_REDUCE_PARAMS,
-    WK_REDUCER(&abs_sum_reducer, WK_FAMILY_FLOAT),
+    WK_REDUCTION(norm1, FLOAT, &abs_sum_reducer),
     WK_REDUCER_GRADIENTS("grad * sign(input)"),
 };
 
-static wick_tensor *norm2_derivative(wk_backward *b) {
-    return wk_reducer_formula(b, wk_norm_gradient(2));
-}
-
 WK_OP(norm2) = {
-    {.name = "norm2",
-     .family = "reduction",
-     .summary = "Euclidean norm",
-     .result_dtype = WK_FLOAT_FAMILY,
+    {.summary = "Euclidean norm",
      .example = "torch norm2 '[3,-4]' --print",
      .example_output = "5.0"},
     WK_REDUCE_PARAMS,
-    WK_REDUCER(&squares_reducer, WK_FAMILY_FLOAT, WK_TAKE_ROOT),
-    WK_DERIVATIVE(norm2_derivative),
+    WK_REDUCTION(norm2, FLOAT, &squares_reducer, .flags = WK_TAKE_ROOT),
+    WK_REDUCER_GRADIENTS(WK_NORM2_GRADIENT),
 };
 
 #define SHARED_BY_TIES             \
@@ -81,51 +67,39 @@ WK_OP(norm2) = {
     "grad / sum(tied, dim=dim, keepdim=true) * tied * sign(input)"
 
 WK_OP(norm_max) = {
-    {.name = "norm_max",
-     .family = "reduction",
-     .summary = "Largest absolute value, as a float",
+    {.summary = "Largest absolute value, as a float",
      .details = "No elements is an error.",
-     .result_dtype = WK_FLOAT_FAMILY,
      .example = "torch norm_max '[3,-4]' --print",
      .example_output = "4.0"},
     WK_REDUCE_PARAMS,
-    WK_REDUCER(&abs_max_reducer, WK_FAMILY_FLOAT, .needs_elements = true),
+    WK_REDUCTION(norm_max, FLOAT, &abs_max_reducer, .needs_elements = true),
     WK_REDUCER_GRADIENTS(SHARED_BY_TIES),
 };
 
 WK_OP(squared_norm) = {
-    {.name = "squared_norm",
-     .family = "reduction",
-     .summary = "Sum of squares",
-     .result_dtype = WK_FLOAT_FAMILY,
+    {.summary = "Sum of squares",
      .example = "torch squared_norm '[3,-4]' --print",
      .example_output = "25.0"},
     WK_REDUCE_PARAMS,
-    WK_REDUCER(&squares_reducer, WK_FAMILY_FLOAT),
+    WK_REDUCTION(squared_norm, FLOAT, &squares_reducer),
     WK_REDUCER_GRADIENTS("2 * grad * input"),
 };
 
 WK_OP(abs_sum) = {
-    {.name = "abs_sum",
-     .family = "reduction",
-     .summary = "Sum of absolute values",
-     .result_dtype = WK_SUM_FAMILY,
+    {.summary = "Sum of absolute values",
      .example = "torch abs_sum '[3,-4]' --print",
      .example_output = "7.0"},
     WK_REDUCE_PARAMS,
-    WK_REDUCER(&abs_sum_reducer, WK_FAMILY_SUM, .surely_fits = wk_reduction_fits),
+    WK_REDUCTION(abs_sum, SUM, &abs_sum_reducer, .surely_fits = wk_reduction_fits),
     WK_REDUCER_GRADIENTS("grad * sign(input)"),
 };
 
 WK_OP(abs_mean) = {
-    {.name = "abs_mean",
-     .family = "reduction",
-     .summary = "Mean of absolute values",
-     .result_dtype = WK_FLOAT_FAMILY,
+    {.summary = "Mean of absolute values",
      .example = "torch abs_mean '[3,-4]' --print",
      .example_output = "3.5"},
     WK_REDUCE_PARAMS,
-    WK_REDUCER(&abs_sum_reducer, WK_FAMILY_FLOAT, WK_TAKE_MEAN),
+    WK_REDUCTION(abs_mean, FLOAT, &abs_sum_reducer, .flags = WK_TAKE_MEAN),
     WK_REDUCER_GRADIENTS("grad * sign(input)"),
 };
 
@@ -137,27 +111,21 @@ static bool check_size(const wk_call *call, wk_reduction *r) {
 }
 
 WK_OP(abs_max) = {
-    {.name = "abs_max",
-     .family = "reduction",
-     .summary = "Largest absolute value",
+    {.summary = "Largest absolute value",
      .details = "No elements is an error. " WK_MUST_FIT_WORDS,
-     .result_dtype = WK_SAME_FAMILY,
      .example = "torch abs_max '[3,-4]' --print",
      .example_output = "4.0"},
     WK_REDUCE_PARAMS,
-    WK_REDUCER(&abs_max_reducer, WK_FAMILY_SAME, .needs_elements = true, .configure = check_size),
+    WK_REDUCTION(abs_max, SAME, &abs_max_reducer, .needs_elements = true, .configure = check_size),
     WK_REDUCER_GRADIENTS(SHARED_BY_TIES),
 };
 
 WK_OP(abs_min) = {
-    {.name = "abs_min",
-     .family = "reduction",
-     .summary = "Smallest absolute value",
+    {.summary = "Smallest absolute value",
      .details = "No elements is an error.",
-     .result_dtype = WK_SAME_FAMILY,
      .example = "torch abs_min '[3,-4]' --print",
      .example_output = "3.0"},
     WK_REDUCE_PARAMS,
-    WK_REDUCER(&abs_min_reducer, WK_FAMILY_SAME, .needs_elements = true, .configure = check_size),
+    WK_REDUCTION(abs_min, SAME, &abs_min_reducer, .needs_elements = true, .configure = check_size),
     WK_REDUCER_GRADIENTS(SHARED_BY_TIES),
 };

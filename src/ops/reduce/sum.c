@@ -1,7 +1,6 @@
 /* Sums, products, counts and truth. */
-#include "graph/reducer.h"
 #include "ops/reduce/bound.h"
-#include "ops/reduce/gradient.h"
+#include "ops/reduce/signatures.h"
 
 WK_DECLARE_REDUCER(sum, WK_IF_WIDE);
 WK_DECLARE_REDUCER(dot, WK_IF_WIDE);
@@ -14,56 +13,45 @@ WK_DECLARE_REDUCER(any, WK_IF_NATIVE);
 WK_DECLARE_REDUCER(all, WK_IF_NATIVE);
 
 WK_OP(sum) = {
-    {.name = "sum",
-     .family = "reduction",
-     .summary = "Sum",
+    {.summary = "Sum",
      .details = "Floats are added in float64. To avoid overflow, a float64 sum with a term above "
                 "1e283 drops terms below 1e-299. " WK_MUST_FIT_WORDS,
-     .result_dtype = WK_SUM_FAMILY,
      .example = "torch sum '[[1,2],[3,4]]' --dim 0 --print",
      .example_output = "[4.0,6.0]"},
     WK_WEIGHTED_PARAMS,
-    WK_REDUCER(&sum_reducer, WK_FAMILY_SUM, .surely_fits = wk_reduction_fits,
-               .weighted = &dot_reducer),
+    WK_REDUCTION(sum, SUM, &sum_reducer, .surely_fits = wk_reduction_fits,
+                 .weighted = &dot_reducer),
     WK_REDUCER_GRADIENTS("grad"),
 };
 
 WK_OP(nansum) = {
-    {.name = "nansum",
-     .family = "reduction",
-     .summary = "Sum, leaving NaN out",
-     .result_dtype = WK_SUM_FAMILY,
+    {.summary = "Sum, leaving NaN out",
      .example = "torch nansum '[1,\"NaN\",2]' --print",
      .example_output = "3.0"},
     WK_REDUCE_PARAMS,
-    WK_REDUCER(&nansum_reducer, WK_FAMILY_SUM, .surely_fits = wk_reduction_fits),
+    WK_REDUCTION(nansum, SUM, &nansum_reducer, .surely_fits = wk_reduction_fits),
     WK_REDUCER_GRADIENTS("grad * (input == input)"),
 };
 
 WK_OP(mean) = {
-    {.name = "mean",
-     .family = "reduction",
-     .summary = "Mean",
+    {.summary = "Mean",
      .details = "The mean of no elements is NaN.",
-     .result_dtype = WK_MEAN_FAMILY,
      .example = "torch mean '[[1,2],[3,4]]' --dim 1 --print",
      .example_output = "[1.5,3.5]"},
     WK_WEIGHTED_PARAMS,
-    WK_REDUCER(&sum_reducer, WK_FAMILY_MEAN, WK_TAKE_MEAN, .weighted = &weighted_mean_reducer),
+    WK_REDUCTION(mean, MEAN, &sum_reducer, .flags = WK_TAKE_MEAN,
+                 .weighted = &weighted_mean_reducer),
     WK_REDUCER_GRADIENTS("grad"),
 };
 
 WK_OP(prod) = {
-    {.name = "prod",
-     .family = "reduction",
-     .summary = "Product",
+    {.summary = "Product",
      .details = "A product neither overflows nor underflows on the way to a result that "
                 "fits. " WK_MUST_FIT_WORDS,
-     .result_dtype = WK_SUM_FAMILY,
      .example = "torch prod '[1,2,3,4]' --print",
      .example_output = "24.0"},
     WK_REDUCE_PARAMS,
-    WK_REDUCER(&product_reducer, WK_FAMILY_SUM),
+    WK_REDUCTION(prod, SUM, &product_reducer),
     /* The product of the others. What no division takes out again is counted instead. */
     WK_REDUCER_GRADIENTS("zero = input == 0; huge = isinf(input); lost = isnan(input);"
                          "plain = where(zero | lost, 1, where(huge, sign(input), input));"
@@ -74,26 +62,20 @@ WK_OP(prod) = {
 };
 
 WK_OP(logsumexp) = {
-    {.name = "logsumexp",
-     .family = "reduction",
-     .summary = "Logarithm of the sum of exponentials, without overflow",
-     .result_dtype = WK_FLOAT_FAMILY,
+    {.summary = "Logarithm of the sum of exponentials, without overflow",
      .example = "torch logsumexp '[1000,1000]' --print",
      .example_output = "1000.6932"},
     WK_REDUCE_PARAMS,
-    WK_REDUCER(&logsumexp_reducer, WK_FAMILY_FLOAT),
+    WK_REDUCTION(logsumexp, FLOAT, &logsumexp_reducer),
     WK_REDUCER_GRADIENTS("grad * exp(input - result)"),
 };
 
 WK_OP(count_nonzero) = {
-    {.name = "count_nonzero",
-     .family = "reduction",
-     .summary = "How many elements are not zero",
-     .result_dtype = WK_LONG_FAMILY,
+    {.summary = "How many elements are not zero",
      .example = "torch count_nonzero '[0,5,0,7]' --print",
      .example_output = "2"},
     WK_COUNT_PARAMS,
-    WK_REDUCER(&count_nonzero_reducer, WK_FAMILY_LONG),
+    WK_REDUCTION(count_nonzero, LONG, &count_nonzero_reducer),
     WK_CONSTANT,
 };
 
@@ -104,25 +86,19 @@ static bool take_dims_literally(const wk_call *call, wk_reduction *r) {
 }
 
 WK_OP(any) = {
-    {.name = "any",
-     .family = "reduction",
-     .summary = "Whether any element is not zero",
-     .result_dtype = WK_BOOL_FAMILY,
+    {.summary = "Whether any element is not zero",
      .example = "torch any '[[0,1],[0,0]]' --dim 1 --print",
      .example_output = "[true,false]"},
     WK_TRUTH_PARAMS,
-    WK_REDUCER(&any_reducer, WK_FAMILY_BOOL, .configure = take_dims_literally),
+    WK_REDUCTION(any, BOOL, &any_reducer, .configure = take_dims_literally),
 };
 
 WK_OP(all) = {
-    {.name = "all",
-     .family = "reduction",
-     .summary = "Whether no element is zero",
-     .result_dtype = WK_BOOL_FAMILY,
+    {.summary = "Whether no element is zero",
      .example = "torch all '[[1,1],[0,1]]' --dim 1 --print",
      .example_output = "[true,false]"},
     WK_TRUTH_PARAMS,
-    WK_REDUCER(&all_reducer, WK_FAMILY_BOOL, .configure = take_dims_literally),
+    WK_REDUCTION(all, BOOL, &all_reducer, .configure = take_dims_literally),
 };
 
 WK_DECLARE_REDUCER(nanmean, WK_IF_PLAIN_FLOAT);
@@ -130,48 +106,36 @@ WK_DECLARE_REDUCER(any_nan, WK_IF_NATIVE);
 WK_DECLARE_REDUCER(any_inf, WK_IF_NATIVE);
 
 WK_OP(nanmean) = {
-    {.name = "nanmean",
-     .family = "reduction",
-     .summary = "Mean, leaving NaN out",
-     .result_dtype = WK_FLOAT_FAMILY,
+    {.summary = "Mean, leaving NaN out",
      .example = "torch nanmean '[1,\"NaN\",2]' --print",
      .example_output = "1.5"},
     WK_REDUCE_PARAMS,
-    WK_REDUCER(&nanmean_reducer, WK_FAMILY_FLOAT),
+    WK_REDUCTION(nanmean, FLOAT, &nanmean_reducer),
     WK_REDUCER_GRADIENTS("counted = input == input;"
                          "grad / sum(counted, dim=dim, keepdim=true) * counted"),
 };
 
 WK_OP(count_zero) = {
-    {.name = "count_zero",
-     .family = "reduction",
-     .summary = "How many elements are zero",
-     .result_dtype = WK_LONG_FAMILY,
+    {.summary = "How many elements are zero",
      .example = "torch count_zero '[0,5,0,0]' --print",
      .example_output = "3"},
     WK_COUNT_PARAMS,
-    WK_REDUCER(&count_nonzero_reducer, WK_FAMILY_LONG, WK_TAKE_COMPLEMENT),
+    WK_REDUCTION(count_zero, LONG, &count_nonzero_reducer, .flags = WK_TAKE_COMPLEMENT),
     WK_CONSTANT,
 };
 
 WK_OP(any_nan) = {
-    {.name = "any_nan",
-     .family = "reduction",
-     .summary = "Whether any element is NaN",
-     .result_dtype = WK_BOOL_FAMILY,
+    {.summary = "Whether any element is NaN",
      .example = "torch any_nan '[1,\"NaN\"]' --print",
      .example_output = "true"},
     WK_TRUTH_PARAMS,
-    WK_REDUCER(&any_nan_reducer, WK_FAMILY_BOOL),
+    WK_REDUCTION(any_nan, BOOL, &any_nan_reducer),
 };
 
 WK_OP(any_inf) = {
-    {.name = "any_inf",
-     .family = "reduction",
-     .summary = "Whether any element is infinite",
-     .result_dtype = WK_BOOL_FAMILY,
+    {.summary = "Whether any element is infinite",
      .example = "torch any_inf '[1,\"NaN\"]' --print",
      .example_output = "false"},
     WK_TRUTH_PARAMS,
-    WK_REDUCER(&any_inf_reducer, WK_FAMILY_BOOL),
+    WK_REDUCTION(any_inf, BOOL, &any_inf_reducer),
 };

@@ -6,15 +6,11 @@
 #include "ops/reduce/bound.h"
 #include "ops/reduce/gradient.h"
 #include "ops/scan/driver.h"
+#include "ops/temporary.h"
 
 #include <math.h>
-#include <wick/ops.h>
 
 enum { INPUT, DIM, DTYPE, SKIPNA };
-
-static wick_dtype dtype_or(const wk_call *call, wick_dtype usual) {
-    return wk_given(call, DTYPE) ? wk_arg_dtype(call, DTYPE) : usual;
-}
 
 static bool scan_layout(const wk_call *call, wick_dtype dtype, wk_layout *result) {
     const wk_layout *input = wk_arg_layout(call, INPUT);
@@ -32,7 +28,7 @@ static bool scan_layout(const wk_call *call, wick_dtype dtype, wk_layout *result
 
 static wick_dtype total_dtype(const wk_call *call) {
     wick_dtype from = wk_arg_layout(call, INPUT)->dtype;
-    return dtype_or(call, wk_is_floating(from) ? from : WICK_INT64);
+    return wk_arg_dtype_or(call, DTYPE, wk_is_floating(from) ? from : WICK_INT64);
 }
 
 static int scan_shape(wk_call *call, wk_layout *result) {
@@ -41,9 +37,20 @@ static int scan_shape(wk_call *call, wk_layout *result) {
     return scan_layout(call, dtype, result);
 }
 
-static bool run(const wk_scan_op op, wk_scan_kind kind, const wk_call *call, wk_lines lines) {
+static const wk_scan_kernel *kernels_of(wk_scan_kind kind) {
+    switch (kind) {
+    case WK_SCAN_SUM: return wk_scan()->sum;
+    case WK_SCAN_PRODUCT: return wk_scan()->product;
+    case WK_SCAN_LOG_SUM_EXP: return wk_log_scan()->log_sum_exp;
+    case WK_SCAN_MAX: return wk_extreme_scan()->max;
+    default: return wk_extreme_scan()->min;
+    }
+}
+
+static bool scan_lines(wk_call *call, wk_lines lines) {
+    wk_scan_kind kind = (wk_scan_kind)call->op->variant;
     bool is_flat = !wk_given(call, DIM) || !lines.dims;
-    if (!call->device) return wk_run_scan(op, &lines, is_flat);
+    if (!call->device) return wk_run_scan(kernels_of(kind), &lines, is_flat);
     return wk_gpu_scan(kind, lines.values, lines.indices, lines.input, is_flat ? -1 : lines.dim);
 }
 
@@ -52,7 +59,7 @@ static bool run(const wk_scan_op op, wk_scan_kind kind, const wk_call *call, wk_
 static bool skips(const wk_call *call) {
     wick_dtype from = wk_arg_layout(call, INPUT)->dtype;
     return wk_arg_bool(call, SKIPNA) && wk_is_floating(from) &&
-           wk_is_floating(dtype_or(call, from));
+           wk_is_floating(wk_arg_dtype_or(call, DTYPE, from));
 }
 
 static wick_tensor *choose(wk_call *call, wick_tensor *mask, wick_tensor *yes, double no) {
@@ -63,8 +70,8 @@ static wick_tensor *choose(wk_call *call, wick_tensor *mask, wick_tensor *yes, d
  * where the running maximum of `present` is, which also tells if there has been none. */
 static bool return_extremes(wk_call *call, const wick_list *scan, wick_tensor *present,
                             double start) {
-    const wick_list *seen = wick_own_list(
-        call->scope, wick_cummax(present, WICK_OPTS(wick_cummax_opts, .dim = call->args[DIM])));
+    const wick_list *seen = wk_temp_list(
+        call, wick_cummax(present, WICK_OPTS(wick_cummax_opts, .dim = call->args[DIM])));
     wick_tensor *values = wick_list_get(scan, 0);
     wick_tensor *is_start =
         seen ? wk_temp(call, wick_eq(values, wk_temp(call, wick_number(WICK_FLOAT(start))), NULL))
@@ -75,30 +82,30 @@ static bool return_extremes(wk_call *call, const wick_list *scan, wick_tensor *p
                      wick_where(is_start, wick_list_get(seen, 1), wick_list_get(scan, 1), NULL));
 }
 
-static bool scan_from(wk_call *call, double start) {
+static bool scan_over_nans(wk_call *call) {
+    static const double starts[] = {[WK_SCAN_SUM] = 0,
+                                    [WK_SCAN_PRODUCT] = 1,
+                                    [WK_SCAN_LOG_SUM_EXP] = -INFINITY,
+                                    [WK_SCAN_MAX] = -INFINITY,
+                                    [WK_SCAN_MIN] = INFINITY};
     if (!skips(call) || call->meta) return wk_kernel_kind(call);
+    double start = starts[call->op->variant];
     wick_tensor *input = wk_arg_tensor(call, INPUT);
     wick_tensor *present = wk_temp(call, wick_eq(input, input, NULL));
     wick_tensor *filled = choose(call, present, input, start);
     wick_value args[WK_MAX_PARAMS] = {WICK_TENSOR(filled), call->args[DIM], call->args[DTYPE]};
-    const wick_list *scan =
-        filled ? wick_own_list(call->scope, wk_call_again(call->op, args)) : NULL;
+    const wick_list *scan = filled ? wk_temp_list(call, wk_call_again(call->op, args)) : NULL;
     if (!scan) return false;
     return call->op->schema.returns_list ? return_extremes(call, scan, present, start)
                                          : wk_return(call, wick_retain(wick_list_get(scan, 0)));
 }
 
-static bool from_zero(wk_call *call) { return scan_from(call, 0); }
-static bool from_one(wk_call *call) { return scan_from(call, 1); }
-static bool from_below(wk_call *call) { return scan_from(call, -INFINITY); }
-static bool from_above(wk_call *call) { return scan_from(call, INFINITY); }
-
 /* ---- The ops ---- */
 
-#define SCAN(from, shape_rule, function, suits)                                                \
-    .kind = (from),                                                                            \
-    .kernel = {(shape_rule), wk_run_line_op, wk_run_line_op, (suits), .on_lines = (function)}, \
-    .batch = WK_BATCH_LINES
+#define SCAN(scan_kind, shape_rule, suits)                                                \
+    WK_LINE_OF_KIND(scan_over_nans, shape_rule, scan_lines, .run_on_gpu = wk_run_line_op, \
+                    .suits_gpu = (suits)),                                                \
+        .variant = (scan_kind)
 
 /* A device does not notice an integer that wraps. */
 static bool sums_suit_gpu(const wk_call *call) {
@@ -144,10 +151,6 @@ static wick_tensor *scan_derivative(wk_backward *b) {
 #define SCAN_GRADIENT(text) \
     .derivative = scan_derivative, .formulas = (const char *const[]) { text }
 
-static bool cumsum_run(wk_call *call, wk_lines lines) {
-    return run(wk_scan()->sum, WK_SCAN_SUM, call, lines);
-}
-
 WK_OP(cumsum) = {
     {.name = "cumsum",
      .family = "reduction",
@@ -158,13 +161,9 @@ WK_OP(cumsum) = {
      .example = "torch cumsum '[1,2,3]' --print",
      .example_output = "[1.0,3.0,6.0]"},
     SCAN_PARAMS,
-    SCAN(from_zero, scan_shape, cumsum_run, sums_suit_gpu),
+    SCAN(WK_SCAN_SUM, scan_shape, sums_suit_gpu),
     SCAN_GRADIENT("flip(cumsum(flip(grad, dim), dim=dim), dim)"),
 };
-
-static bool cumprod_run(wk_call *call, wk_lines lines) {
-    return run(wk_scan()->product, WK_SCAN_PRODUCT, call, lines);
-}
 
 WK_OP(cumprod) = {
     {.name = "cumprod",
@@ -176,7 +175,7 @@ WK_OP(cumprod) = {
      .example = "torch cumprod '[[1,2,3],[4,5,6]]' --dim 1 --print",
      .example_output = "[[1.0,2.0,6.0],[4.0,20.0,120.0]]"},
     SCAN_PARAMS,
-    SCAN(from_one, scan_shape, cumprod_run, products_suit_gpu),
+    SCAN(WK_SCAN_PRODUCT, scan_shape, products_suit_gpu),
     SCAN_GRADIENT("zeros = cumsum(input == 0, dim=dim); first = (input == 0) & (zeros == 1);"
                   "before = flip(where(zeros == 0, grad * result, 0), dim);"
                   "skipping = flip(grad * cumprod(where(first, 1, input), dim=dim), dim);"
@@ -185,14 +184,11 @@ WK_OP(cumprod) = {
 };
 
 static int logcumsumexp_shape(wk_call *call, wk_layout *result) {
-    wick_dtype dtype = dtype_or(call, wk_floating_or_default(wk_arg_layout(call, INPUT)->dtype));
+    wick_dtype dtype =
+        wk_arg_dtype_or(call, DTYPE, wk_floating_or_default(wk_arg_layout(call, INPUT)->dtype));
     if (!wk_is_floating(dtype))
         return wk_fail(WICK_ERROR_DTYPE, "dtype must be floating, not %s", wick_dtype_name(dtype));
     return scan_layout(call, dtype, result);
-}
-
-static bool logcumsumexp_run(wk_call *call, wk_lines lines) {
-    return run(wk_log_scan()->log_sum_exp, WK_SCAN_LOG_SUM_EXP, call, lines);
 }
 
 WK_OP(logcumsumexp) = {
@@ -205,7 +201,7 @@ WK_OP(logcumsumexp) = {
      .example = "torch logcumsumexp '[0,0,1000]' --print",
      .example_output = "[0.0,0.6931472,1000.0]"},
     SCAN_PARAMS,
-    SCAN(from_below, logcumsumexp_shape, logcumsumexp_run, wk_has_float64),
+    SCAN(WK_SCAN_LOG_SUM_EXP, logcumsumexp_shape, wk_has_float64),
     SCAN_GRADIENT("size = log(abs(grad)) - result;"
                   "up = logcumsumexp(flip(where(grad > 0, size, -inf), dim), dim=dim);"
                   "down = logcumsumexp(flip(where(grad < 0, size, -inf), dim), dim=dim);"
@@ -213,13 +209,9 @@ WK_OP(logcumsumexp) = {
 };
 
 static int extreme_shape(wk_call *call, wk_layout *results) {
-    wick_dtype dtype = dtype_or(call, wk_arg_layout(call, INPUT)->dtype);
-    return scan_layout(call, dtype, &results[0]) && scan_layout(call, WICK_INT64, &results[1]) ? 2
-                                                                                               : 0;
-}
-
-static bool cummax_run(wk_call *call, wk_lines lines) {
-    return run(wk_extreme_scan()->max, WK_SCAN_MAX, call, lines);
+    wick_dtype dtype = wk_arg_dtype_or(call, DTYPE, wk_arg_layout(call, INPUT)->dtype);
+    bool fits = scan_layout(call, dtype, &results[0]) && scan_layout(call, WICK_INT64, &results[1]);
+    return fits ? 2 : 0;
 }
 
 #define TO_INDICES "scatter_add(zeros_like(grad), indices, grad, dim=dim)"
@@ -237,13 +229,9 @@ WK_OP(cummax) = {
      .returns_list = true,
      .result_names = {"values", "indices"}},
     SCAN_PARAMS,
-    SCAN(from_below, extreme_shape, cummax_run, wk_has_float64),
+    SCAN(WK_SCAN_MAX, extreme_shape, wk_has_float64),
     SCAN_GRADIENT(TO_INDICES),
 };
-
-static bool cummin_run(wk_call *call, wk_lines lines) {
-    return run(wk_extreme_scan()->min, WK_SCAN_MIN, call, lines);
-}
 
 WK_OP(cummin) = {
     {.name = "cummin",
@@ -258,6 +246,6 @@ WK_OP(cummin) = {
      .returns_list = true,
      .result_names = {"values", "indices"}},
     SCAN_PARAMS,
-    SCAN(from_above, extreme_shape, cummin_run, wk_has_float64),
+    SCAN(WK_SCAN_MIN, extreme_shape, wk_has_float64),
     SCAN_GRADIENT(TO_INDICES),
 };

@@ -33,8 +33,7 @@ static wick_tensor *next_order(wick_tensor *x, int dim) {
 /* All orders at once: one by one, each would nest the symbolic length deeper. Takes over `x`. */
 static wick_tensor *last_order(wk_call *call, wick_tensor *x, int dim, wick_sym length) {
     const wk_layout *model = &x->layout;
-    wk_layout result;
-    wk_layout_copy(&result, model);
+    wk_layout result = *model;
     result.size[dim] = length;
     bool laid_out = wk_layout_dense_like(&result, &model, 1);
     wick_release(x);

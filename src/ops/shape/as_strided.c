@@ -1,7 +1,6 @@
 /* Any view of a tensor's storage. */
 #include "graph/derivative.h"
 #include "graph/record.h"
-#include "ops/shape/view.h"
 
 #include <string.h>
 
@@ -80,14 +79,14 @@ static wk_view_result as_strided_view(const wk_call *call, wk_layout *view) {
     const wick_tensor *real = NULL;
     if (!count_storage(wk_arg_tensor(call, INPUT), &held, &real)) return WK_VIEW_DONE;
     if (call->meta && real && !is_kept_whole(real, held))
-        return wk_view_fail(WICK_ERROR_UNSUPPORTED, "with symbolic sizes, a real input must fill "
-                                                    "its storage, and this is a view of a part");
+        return wk_fail(WICK_ERROR_UNSUPPORTED, "with symbolic sizes, a real input must fill "
+                                               "its storage, and this is a view of a part");
     if (sym_require(sym_or(sym_is(wk_numel(view), 0), sym_le(needed, held)))) return WK_VIEW_DONE;
-    return wk_view_fail(WICK_ERROR_INDEX,
-                        "size %s, stride %s and offset %s need %s elements, but the storage has %s",
-                        wk_shape_text(view).chars, wk_syms_text(view->stride, view->ndim).chars,
-                        wk_sym_text(view->offset).chars, wk_sym_text(needed).chars,
-                        wk_sym_text(held).chars);
+    return wk_fail(WICK_ERROR_INDEX,
+                   "size %s, stride %s and offset %s need %s elements, but the storage has %s",
+                   wk_shape_text(view).chars, wk_syms_text(view->stride, view->ndim).chars,
+                   wk_sym_text(view->offset).chars, wk_sym_text(needed).chars,
+                   wk_sym_text(held).chars);
 }
 
 static int64_t end_of(const wk_layout *layout) {
@@ -117,18 +116,15 @@ static wick_tensor *as_strided_derivative(wk_backward *b) {
 }
 
 WK_OP(as_strided) = {
-    {.name = "as_strided",
-     .family = "shape",
-     .summary = "A view of the input's storage with any sizes and strides",
+    {.summary = "A view of the input's storage with any sizes and strides",
      .details = "The view must lie inside the storage, which may hold more than the input shows. "
                 "So the result depends on how the input is laid out, not only on its values.",
-     .result_dtype = "the input's",
      .example = "torch as_strided '[1,2,3,4]' '[3,2]' '[1,1]' --print",
      .example_output = "[[1.0,2.0],[2.0,3.0],[3.0,4.0]]"},
     WK_PARAMS(WK_INPUT, WK_POSITIONAL("size", SIZES, "the result's sizes"),
               WK_POSITIONAL("stride", SIZES, "its strides, in elements; not negative"),
               WK_OPTION("storage_offset", SIZE,
                         "where it starts in the storage; without it, where the input does")),
-    WK_VIEW(as_strided_view),
+    WK_VIEW(as_strided, as_strided_view),
     WK_DERIVATIVE(as_strided_derivative),
 };

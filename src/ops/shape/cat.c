@@ -16,7 +16,7 @@ static bool is_placeholder(const wk_layout *layout) {
     return layout->ndim == 1 && sym_known(sym_is(layout->size[0], 0));
 }
 
-/* `except` is a dim in which they may differ, or -1. */
+/* `except` is a dim in which they may differ. */
 static bool sizes_agree(const wk_layout *a, const wk_layout *b, int except) {
     if (a->ndim != b->ndim) return false;
     for (int d = 0; d < a->ndim; d++)
@@ -104,8 +104,7 @@ static bool all_dense_as(const wk_call *call, wick_dtype dtype) {
 static bool cat_run(wk_call *call, wick_tensor *const *results) {
     wick_tensor *result = results[0];
     if (wk_count(result) == 0) return true;
-    int dim;
-    if (!wk_wrap_dim(wk_arg_int(call, DIM), wk_ndim(result), &dim)) return false;
+    int dim = wk_arg_dim(call, DIM, wk_ndim(result));
 
     int64_t rows = wk_product_of(wick_shape(result), dim);
     int64_t length = wk_count(result) / rows;
@@ -135,9 +134,8 @@ static wick_tensor *list_starts(wk_call *call, int dim) {
 
 static wick_tensor *cat_derivative(wk_backward *b) {
     wick_tensor *input = wk_arg_tensors(&b->call, b->at)[b->item];
-    int dim;
     if (wk_count(input) == 0) return wk_temp(&b->call, wick_zeros_like(input, NULL));
-    if (!wk_wrap_dim(wk_arg_int(&b->call, DIM), wk_ndim(input), &dim)) return NULL;
+    int dim = wk_arg_dim(&b->call, DIM, wk_ndim(input));
     if (!b->shared && !(b->shared = list_starts(&b->call, dim))) return NULL;
     int64_t start = ((const int64_t *)wk_data(b->shared))[b->item];
     return wk_temp(&b->call, wick_narrow(b->grads[0], dim, WICK_INT(start),
@@ -154,8 +152,7 @@ WK_OP(cat) = {
      .example_output = "[[1.0,3.0,4.0],[2.0,5.0,6.0]]"},
     WK_PARAMS(WK_OPERAND("tensors", TENSORS, "the tensors to join", .min_count = 2),
               WK_OPTION("dim", INT, "the dim along which they join", WK_DEFAULT_INT(0))),
-    WK_GPU_KERNEL(cat_shape, cat_run, cat_run),
-    .kernel.suits_gpu = wk_casts_suit_gpu,
+    WK_KERNEL(cat_shape, cat_run, cat_run, wk_casts_suit_gpu),
     WK_DERIVATIVE(cat_derivative),
 };
 
@@ -172,7 +169,7 @@ static bool stack(wk_call *call) {
     int count = wk_arg_count(call, TENSORS);
     int64_t dim = wk_arg_int(call, DIM);
     for (int i = 1; i < count; i++)
-        if (!sizes_agree(&tensors[0]->layout, &tensors[i]->layout, -1))
+        if (!wk_same_shape(&tensors[0]->layout, &tensors[i]->layout))
             return wk_fail(WICK_ERROR_SHAPE, "shapes differ: %s and %s",
                            wk_shape_text(&tensors[0]->layout).chars,
                            wk_shape_text(&tensors[i]->layout).chars);

@@ -8,13 +8,10 @@ static wk_view_result unchanged(const wk_call *call, wk_layout *view) {
 }
 
 WK_OP(detach) = {
-    {.name = "detach",
-     .family = "shape",
-     .summary = "The same values, through which no gradient goes back",
-     .result_dtype = "the input's",
+    {.summary = "The same values, through which no gradient goes back",
      .example = "torch tensor '[1,2]' --requires_grad | torch detach --print",
      .example_output = "[1.0,2.0]"},
     WK_PARAMS(WK_INPUT),
-    WK_VIEW(unchanged),
+    WK_VIEW(detach, unchanged),
     WK_CONSTANT,
 };

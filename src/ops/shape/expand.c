@@ -1,6 +1,5 @@
 /* Broadcasting, as a view. */
 #include "graph/derivative.h"
-#include "ops/shape/view.h"
 #include "shape/stretch.h"
 
 /* Stretches one dim to `wanted`, if it is not that size already. */
@@ -28,19 +27,16 @@ static wk_view_result expand_view(const wk_call *call, wk_layout *view) {
                wk_insert_dim(view, 0, sym_of(1), stride) && stretch(view, 0, shape[d]);
     }
     if (!fits)
-        return wk_view_fail(WICK_ERROR_SHAPE, "shape %s does not broadcast to %s",
-                            wk_shape_text(input).chars, wk_syms_text(shape, ndim).chars);
+        return wk_fail(WICK_ERROR_SHAPE, "shape %s does not broadcast to %s",
+                       wk_shape_text(input).chars, wk_syms_text(shape, ndim).chars);
     return wk_check_sizes(view) ? WK_VIEW_DONE : WK_VIEW_FAILED;
 }
 
 WK_OP(expand) = {
-    {.name = "expand",
-     .family = "shape",
-     .summary = "A view that repeats dims of size 1, and adds leading dims, without a copy",
-     .result_dtype = "the input's",
+    {.summary = "A view that repeats dims of size 1, and adds leading dims, without a copy",
      .example = "torch expand '[[1],[2]]' '[-1,3]' --print",
      .example_output = "[[1.0,1.0,1.0],[2.0,2.0,2.0]]"},
     WK_PARAMS(WK_INPUT, WK_POSITIONAL("shape", SIZES, "the new sizes; -1 keeps a size as it is")),
-    WK_VIEW(expand_view),
+    WK_VIEW(expand, expand_view),
     WK_GRADIENTS("grad"),
 };

@@ -42,7 +42,7 @@ WK_OP(flip) = {
      .example = "torch flip '[[1,2],[3,4]]' 0 --print",
      .example_output = "[[3.0,4.0],[1.0,2.0]]"},
     WK_PARAMS(WK_INPUT, WK_POSITIONAL("dims", INTS, "the dims to reverse")),
-    WK_GPU_KERNEL(flip_shape, flip_run, flip_run),
+    WK_KERNEL(flip_shape, flip_run, flip_run),
     WK_GRADIENTS("flip(grad, dims)"),
 };
 
@@ -146,6 +146,6 @@ WK_OP(roll) = {
               WK_POSITIONAL("shifts", SIZES, "how far to shift each dim; backward when negative"),
               WK_OPTION("dims", INTS,
                         "a dim for each shift; when not given, the tensor rolls as if flattened")),
-    WK_GPU_KERNEL(roll_shape, roll_run, roll_run),
+    WK_KERNEL(roll_shape, roll_run, roll_run),
     WK_DERIVATIVE(roll_derivative),
 };

@@ -35,12 +35,10 @@ static int pad_shape(wk_call *call, wk_layout *result) {
         return wk_fail(WICK_ERROR_ARGUMENT,
                        "pad must hold pairs, at most one for each of the %d dims; its length is %d",
                        result->ndim, count);
-    wk_element fill;
-    if (wk_given(call, VALUE) && !wk_element_from_number(&fill, result->dtype, call->args[VALUE]))
+    if (wk_given(call, VALUE) &&
+        !wk_element_from_number(&(wk_element){0}, result->dtype, call->args[VALUE]))
         return false;
-    wick_value value = call->args[VALUE];
-    bool zero = value.kind == WICK_VALUE_FLOAT ? value.as.real == 0 : value.as.integer == 0;
-    if (mode != CONSTANT && !zero)
+    if (mode != CONSTANT && wk_arg_real(call, VALUE) != 0)
         return wk_fail(WICK_ERROR_ARGUMENT, "mode %s takes no value", mode_names[mode]);
 
     for (int i = 0, d = result->ndim - 1; i < count; i += 2, d--) {
@@ -145,6 +143,6 @@ WK_OP(pad) = {
               WK_OPTION("mode", STRING, "what the new elements hold", WK_DEFAULT_STRING("constant"),
                         .choices = mode_names),
               WK_OPTION("value", NUMBER, "the constant; 0 when not given")),
-    WK_GPU_KERNEL(pad_shape, pad_run, pad_run),
+    WK_KERNEL(pad_shape, pad_run, pad_run),
     WK_DERIVATIVE(pad_derivative),
 };

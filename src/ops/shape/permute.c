@@ -1,6 +1,5 @@
 /* Views that reorder the dims. */
 #include "graph/derivative.h"
-#include "ops/shape/view.h"
 
 #include <wick/ops.h>
 
@@ -36,8 +35,8 @@ static bool wrap_list(const wk_call *call, int at, int ndim, int wrapped[WICK_MA
 
 static wk_view_result permute_view(const wk_call *call, wk_layout *view) {
     if (wk_arg_count(call, 1) != view->ndim)
-        return wk_view_fail(WICK_ERROR_ARGUMENT, "shape %s needs %d dims, got %d",
-                            wk_shape_text(view).chars, view->ndim, wk_arg_count(call, 1));
+        return wk_fail(WICK_ERROR_ARGUMENT, "shape %s needs %d dims, got %d",
+                       wk_shape_text(view).chars, view->ndim, wk_arg_count(call, 1));
     int order[WICK_MAX_DIMS] = {0};
     wk_dims set;
     return wrap_list(call, 1, view->ndim, order, &set) ? reorder(view, order) : WK_VIEW_FAILED;
@@ -52,14 +51,11 @@ static wick_tensor *permute_derivative(wk_backward *b) {
 }
 
 WK_OP(permute) = {
-    {.name = "permute",
-     .family = "shape",
-     .summary = "A view with the dims in another order",
-     .result_dtype = "the input's",
+    {.summary = "A view with the dims in another order",
      .example = "torch permute '[[[1,2],[3,4]]]' '[2,0,1]' --print",
      .example_output = "[[[1.0,3.0]],[[2.0,4.0]]]"},
     WK_PARAMS(WK_INPUT, WK_POSITIONAL("dims", INTS, "every dim of the input, in the order wanted")),
-    WK_VIEW(permute_view),
+    WK_VIEW(permute, permute_view),
     WK_DERIVATIVE(permute_derivative),
 };
 
@@ -73,44 +69,38 @@ static wk_view_result transpose_view(const wk_call *call, wk_layout *view) {
 }
 
 WK_OP(transpose) = {
-    {.name = "transpose",
-     .family = "shape",
-     .summary = "A view with two dims swapped",
-     .result_dtype = "the input's",
+    {.summary = "A view with two dims swapped",
      .example = "torch transpose '[[1,2,3],[4,5,6]]' 0 1 --print",
      .example_output = "[[1.0,4.0],[2.0,5.0],[3.0,6.0]]"},
     WK_PARAMS(WK_INPUT, WK_POSITIONAL("dim0", INT, "one dim"),
               WK_POSITIONAL("dim1", INT, "the dim to swap it with")),
-    WK_VIEW(transpose_view),
+    WK_VIEW(transpose, transpose_view),
     WK_GRADIENTS("transpose(grad, dim0, dim1)"),
 };
 
 static wk_view_result t_view(const wk_call *call, wk_layout *view) {
     (void)call;
     if (view->ndim > 2)
-        return wk_view_fail(WICK_ERROR_SHAPE, "needs at most 2 dims, got shape %s",
-                            wk_shape_text(view).chars);
+        return wk_fail(WICK_ERROR_SHAPE, "needs at most 2 dims, got shape %s",
+                       wk_shape_text(view).chars);
     return view->ndim == 2 ? swap_dims(view, 0, 1) : WK_VIEW_DONE;
 }
 
 WK_OP(t) = {
-    {.name = "t",
-     .family = "shape",
-     .summary = "A transposed view of a matrix",
+    {.summary = "A transposed view of a matrix",
      .details = "A vector or a 0-d tensor stays as it is.",
-     .result_dtype = "the input's",
      .example = "torch t '[[1,2],[3,4]]' --print",
      .example_output = "[[1.0,3.0],[2.0,4.0]]"},
     WK_PARAMS(WK_INPUT),
-    WK_VIEW(t_view),
+    WK_VIEW(t, t_view),
     WK_GRADIENTS("t(grad)"),
 };
 
 static wk_view_result movedim_view(const wk_call *call, wk_layout *view) {
     int count = wk_arg_count(call, 1);
     if (count != wk_arg_count(call, 2))
-        return wk_view_fail(WICK_ERROR_ARGUMENT, "source has %d dims but destination has %d", count,
-                            wk_arg_count(call, 2));
+        return wk_fail(WICK_ERROR_ARGUMENT, "source has %d dims but destination has %d", count,
+                       wk_arg_count(call, 2));
     int source[WICK_MAX_DIMS] = {0};
     int destination[WICK_MAX_DIMS] = {0};
     wk_dims moved;
@@ -131,14 +121,11 @@ static wk_view_result movedim_view(const wk_call *call, wk_layout *view) {
 }
 
 WK_OP(movedim) = {
-    {.name = "movedim",
-     .family = "shape",
-     .summary = "A view with dims moved to new places, and the others kept in order",
-     .result_dtype = "the input's",
+    {.summary = "A view with dims moved to new places, and the others kept in order",
      .example = "torch movedim '[[[1,2],[3,4]]]' 0 -1 --print",
      .example_output = "[[[1.0],[2.0]],[[3.0],[4.0]]]"},
     WK_PARAMS(WK_INPUT, WK_POSITIONAL("source", INTS, "the dims to move"),
               WK_POSITIONAL("destination", INTS, "the place of each in the result")),
-    WK_VIEW(movedim_view),
+    WK_VIEW(movedim, movedim_view),
     WK_GRADIENTS("movedim(grad, destination, source)"),
 };

@@ -88,7 +88,7 @@ WK_OP(repeat) = {
      .example_output = "[[1.0,2.0,1.0,2.0],[1.0,2.0,1.0,2.0]]"},
     WK_PARAMS(WK_INPUT, WK_POSITIONAL("repeats", SIZES,
                                       "the copies along each dim; extra ones add leading dims")),
-    WK_GPU_KERNEL(repeat_shape, repeat_run, repeat_run),
+    WK_KERNEL(repeat_shape, repeat_run, repeat_run),
     WK_DERIVATIVE(repeat_derivative),
 };
 
@@ -206,8 +206,7 @@ static bool interleave_run(wk_call *call, wick_tensor *const *results) {
     const wick_tensor *input = wk_arg_tensor(call, INPUT);
     wick_tensor *result = results[0];
     bool flat = !wk_given(call, DIM);
-    int dim = 0;
-    if (!flat && !wk_wrap_dim(wk_arg_int(call, DIM), wk_ndim(input), &dim)) return false;
+    int dim = wk_arg_dim(call, DIM, wk_ndim(input));
 
     bool shared = wk_count(wk_arg_tensor(call, REPEATS)) == 1;
     if (!shared && wk_count(result) > 0) return interleave_by_counts(call, result, dim);
@@ -230,9 +229,7 @@ static bool repeats_by_a_number(const wk_call *call) {
 
 static bool interleave_on_gpu(wk_call *call, wick_tensor *const *results) {
     const wick_tensor *input = wk_arg_tensor(call, INPUT);
-    int dim = wk_ndim(input) - 1;
-    if (wk_given(call, DIM) && !wk_wrap_dim(wk_arg_int(call, DIM), wk_ndim(input), &dim))
-        return false;
+    int dim = wk_given(call, DIM) ? wk_arg_dim(call, DIM, wk_ndim(input)) : wk_ndim(input) - 1;
     int64_t count = wk_count(results[0]);
     return count == 0 || interleave_evenly(results[0], input, dim, count / wk_count(input));
 }
@@ -250,7 +247,6 @@ WK_OP(repeat_interleave) = {
               WK_OPTION("dim", INT,
                         "the dim to repeat along; when not given, the input is flattened"),
               WK_OPTION("output_size", SIZE, "the size of that dim in the result, if it is known")),
-    WK_GPU_KERNEL(interleave_shape, interleave_run, interleave_on_gpu),
-    .kernel.suits_gpu = repeats_by_a_number,
+    WK_KERNEL(interleave_shape, interleave_run, interleave_on_gpu, repeats_by_a_number),
     WK_DERIVATIVE(wk_derive_by_positions),
 };

@@ -1,6 +1,5 @@
 /* Ops that regroup the dims and keep the elements in row-major order. */
 #include "graph/derivative.h"
-#include "ops/shape/view.h"
 
 /* Sets the sizes and row-major strides of `shape` from a request in which one size may be -1. */
 static bool resolve_shape(wk_layout *shape, const wk_layout *input, const wick_sym *request,
@@ -102,16 +101,13 @@ static wk_view_result reshape_view(const wk_call *call, wk_layout *view) {
 }
 
 WK_OP(reshape) = {
-    {.name = "reshape",
-     .family = "shape",
-     .summary = "The same elements, in row-major order, under another shape",
+    {.summary = "The same elements, in row-major order, under another shape",
      .details = "The result is a view where the strides allow one, and otherwise a copy.",
-     .result_dtype = "the input's",
      .example = "torch reshape '[1,2,3,4,5,6]' '[2,-1]' --print",
      .example_output = "[[1.0,2.0,3.0],[4.0,5.0,6.0]]"},
     WK_PARAMS(WK_INPUT,
               WK_POSITIONAL("shape", SIZES, "the new sizes; one may be -1, for what is left")),
-    WK_VIEW(reshape_view),
+    WK_VIEW(reshape, reshape_view),
     WK_GRADIENTS("reshape(grad, sizes)"),
 };
 
@@ -122,8 +118,7 @@ static wk_view_result flatten_view(const wk_call *call, wk_layout *view) {
         !wk_wrap_dim(wk_arg_int(call, 2), view->ndim, &last))
         return WK_VIEW_FAILED;
     if (first > last)
-        return wk_view_fail(WICK_ERROR_ARGUMENT, "start_dim %d comes after end_dim %d", first,
-                            last);
+        return wk_fail(WICK_ERROR_ARGUMENT, "start_dim %d comes after end_dim %d", first, last);
     if (first == last && view->ndim > 0) return WK_VIEW_DONE;
 
     wk_layout shape = {.ndim = 0};
@@ -139,16 +134,13 @@ static wk_view_result flatten_view(const wk_call *call, wk_layout *view) {
 }
 
 WK_OP(flatten) = {
-    {.name = "flatten",
-     .family = "shape",
-     .summary = "Merges a range of dims into one",
+    {.summary = "Merges a range of dims into one",
      .details = "The result is a view where the strides allow one, and otherwise a copy.",
-     .result_dtype = "the input's",
      .example = "torch flatten '[[1,2],[3,4]]' --print",
      .example_output = "[1.0,2.0,3.0,4.0]"},
     WK_PARAMS(WK_INPUT, WK_OPTION("start_dim", INT, "the first dim to merge", WK_DEFAULT_INT(0)),
               WK_OPTION("end_dim", INT, "the last dim to merge", WK_DEFAULT_INT(-1))),
-    WK_VIEW(flatten_view),
+    WK_VIEW(flatten, flatten_view),
     WK_GRADIENTS("reshape(grad, sizes)"),
 };
 
@@ -166,15 +158,12 @@ static wk_view_result squeeze_view(const wk_call *call, wk_layout *view) {
 }
 
 WK_OP(squeeze) = {
-    {.name = "squeeze",
-     .family = "shape",
-     .summary = "A view without dims of size 1",
-     .result_dtype = "the input's",
+    {.summary = "A view without dims of size 1",
      .example = "torch squeeze '[[1],[2]]' --print",
      .example_output = "[1.0,2.0]"},
     WK_PARAMS(WK_INPUT,
               WK_OPTION("dim", INTS, "the dims to remove if their size is 1; all when not given")),
-    WK_VIEW(squeeze_view),
+    WK_VIEW(squeeze, squeeze_view),
     WK_GRADIENTS("reshape(grad, sizes)"),
 };
 
@@ -186,13 +175,10 @@ static wk_view_result unsqueeze_view(const wk_call *call, wk_layout *view) {
 }
 
 WK_OP(unsqueeze) = {
-    {.name = "unsqueeze",
-     .family = "shape",
-     .summary = "A view with a new dim of size 1",
-     .result_dtype = "the input's",
+    {.summary = "A view with a new dim of size 1",
      .example = "torch unsqueeze '[1,2]' 1 --print",
      .example_output = "[[1.0],[2.0]]"},
     WK_PARAMS(WK_INPUT, WK_POSITIONAL("dim", INT, "the new dim's place in the result")),
-    WK_VIEW(unsqueeze_view),
+    WK_VIEW(unsqueeze, unsqueeze_view),
     WK_GRADIENTS("reshape(grad, sizes)"),
 };

@@ -28,6 +28,10 @@ bool wk_take_part(const wk_call *call, int at, wk_layout *view);
         WK_OPTION("end", SIZE, "the position to stop before; without it, the end of the dim"), \
         WK_OPTION("step", SIZE, "the distance between positions; positive", WK_DEFAULT_INT(1))
 
+#define WK_NARROW_PARAMS                                                                     \
+    WK_POSITIONAL("dim", INT, "the dim to narrow"),                                          \
+        WK_POSITIONAL("start", SIZE, "the first position kept; from the end when negative"), \
+        WK_POSITIONAL("length", SIZE, "how many positions are kept")
 #define WK_SPLIT_PARAMS                                                        \
     WK_POSITIONAL("split_size", SIZES,                                         \
                   "the size of every piece, or a list with the size of each"), \

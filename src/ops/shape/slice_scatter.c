@@ -8,18 +8,14 @@
 /* In all four ops the parameters that name the part come after two others. */
 enum { PART = 2 };
 
-static bool write_part(wk_call *call, wick_tensor *result, const wick_tensor *source) {
-    wk_layout part;
-    wk_layout_copy(&part, &result->layout);
-    if (!wk_take_part(call, PART, &part)) return false;
-    wick_tensor *target = wk_temp(call, wk_tensor_view(result->storage, &part));
-    return target && wk_copy(target, source);
+static bool write_part(const wk_call *call, wick_tensor *result, const wick_tensor *source) {
+    wick_tensor part = {.storage = result->storage, .layout = result->layout};
+    return wk_take_part(call, PART, &part.layout) && wk_copy(&part, source);
 }
 
 static int scatter_shape(wk_call *call, wk_layout *result) {
     const wk_layout *input = wk_arg_layout(call, 0), *source = wk_arg_layout(call, 1);
-    wk_layout part;
-    wk_layout_copy(&part, input);
+    wk_layout part = *input;
     if (!wk_take_part(call, PART, &part)) return false;
     if (!wk_same_shape(source, &part))
         return wk_fail(WICK_ERROR_SHAPE, "src has shape %s, but the part that it replaces has %s",
@@ -44,8 +40,7 @@ WK_OP(select_scatter) = {
      .example = "torch select_scatter '[[1,2],[3,4]]' '[8,9]' 1 0 --print",
      .example_output = "[[8.0,2.0],[9.0,4.0]]"},
     WK_PARAMS(SCATTER_OPERANDS, WK_SELECT_PARAMS),
-    WK_GPU_KERNEL(scatter_shape, scatter_run, scatter_run),
-    .kernel.suits_gpu = wk_casts_suit_gpu,
+    WK_KERNEL(scatter_shape, scatter_run, scatter_run, wk_casts_suit_gpu),
     WK_GRADIENTS("select_scatter(grad, zeros_like(src), dim, index)", "select(grad, dim, index)"),
 };
 
@@ -57,8 +52,7 @@ WK_OP(slice_scatter) = {
      .example = "torch slice_scatter '[1,2,3,4]' '[8,9]' --step 2 --print",
      .example_output = "[8.0,2.0,9.0,4.0]"},
     WK_PARAMS(SCATTER_OPERANDS, WK_SLICE_PARAMS),
-    WK_GPU_KERNEL(scatter_shape, scatter_run, scatter_run),
-    .kernel.suits_gpu = wk_casts_suit_gpu,
+    WK_KERNEL(scatter_shape, scatter_run, scatter_run, wk_casts_suit_gpu),
     WK_GRADIENTS("slice_scatter(grad, zeros_like(src), dim=dim, start=start, end=end, step=step)",
                  "slice(grad, dim=dim, start=start, end=end, step=step)"),
 };
@@ -76,8 +70,7 @@ static int backward_shape(wk_call *call, wk_layout *result) {
     const wk_layout *grad = wk_arg_layout(call, 0);
     if (!wk_layout_dense(result, grad->dtype, wk_arg_sizes(call, 1), wk_arg_count(call, 1)))
         return false;
-    wk_layout part;
-    wk_layout_copy(&part, result);
+    wk_layout part = *result;
     return wk_take_part(call, PART, &part) &&
            (broadcasts_to(grad, &part) ||
             wk_fail(WICK_ERROR_SHAPE, "grad_output has shape %s, but the forward result has %s",
@@ -100,7 +93,7 @@ WK_OP(select_backward) = {
      .example = "torch select_backward '[8,9]' '[2,2]' 0 1 --print",
      .example_output = "[[0.0,0.0],[8.0,9.0]]"},
     WK_PARAMS(BACKWARD_PARAMS, WK_SELECT_PARAMS),
-    WK_GPU_KERNEL(backward_shape, backward_run, backward_run),
+    WK_KERNEL(backward_shape, backward_run, backward_run),
     WK_GRADIENTS("select(grad, dim, index)"),
 };
 
@@ -112,6 +105,6 @@ WK_OP(slice_backward) = {
      .example = "torch slice_backward '[8,9]' '[4]' --step 2 --print",
      .example_output = "[8.0,0.0,9.0,0.0]"},
     WK_PARAMS(BACKWARD_PARAMS, WK_SLICE_PARAMS),
-    WK_GPU_KERNEL(backward_shape, backward_run, backward_run),
+    WK_KERNEL(backward_shape, backward_run, backward_run),
     WK_GRADIENTS("slice(grad, dim=dim, start=start, end=end, step=step)"),
 };

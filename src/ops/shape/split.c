@@ -157,8 +157,7 @@ static bool cut_at_positions(wk_call *call, int dim) {
         wk_stepped_range range = WK_WHOLE_RANGE;
         if (i > 0) range.start = wk_arg_sizes(call, PIECES)[i - 1];
         if (i < cuts) range.end = wk_arg_sizes(call, PIECES)[i];
-        wk_layout piece;
-        wk_layout_copy(&piece, wk_arg_layout(call, INPUT));
+        wk_layout piece = *wk_arg_layout(call, INPUT);
         if (!wk_keep_range(&piece, dim, range) || !wk_return(call, wk_view_of_input(call, &piece)))
             return false;
     }
@@ -169,8 +168,7 @@ static bool cut_at_positions(wk_call *call, int dim) {
 static bool cut_into_sections(wk_call *call, int dim, wick_sym size, int64_t count) {
     wick_sym shorter = sym_div(size, sym_of(count)), longer_count = sym_mod(size, sym_of(count));
     for (int64_t i = 0; i < count; i++) {
-        wk_layout piece;
-        wk_layout_copy(&piece, wk_arg_layout(call, INPUT));
+        wk_layout piece = *wk_arg_layout(call, INPUT);
         wick_sym start = sym_add(sym_mul(sym_of(i), shorter), sym_min(sym_of(i), longer_count));
         piece.offset = sym_add(piece.offset, sym_mul(start, piece.stride[dim]));
         piece.size[dim] = ceil_div(sym_sub(size, sym_of(i)), sym_of(count));

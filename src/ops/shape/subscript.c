@@ -1,7 +1,6 @@
 /* Python's basic indexing, from text such as "0,:4,::2,None,...". */
 #include "ops/shape/inverse.h"
 #include "ops/shape/slice.h"
-#include "ops/shape/view.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -99,8 +98,8 @@ static wk_view_result index_view(const wk_call *call, wk_layout *view) {
     subscript s = {.text = wk_arg_string(call, 1), .next = wk_arg_string(call, 1)};
     if (!parse(&s)) return WK_VIEW_FAILED;
     if (s.indexed > view->ndim)
-        return wk_view_fail(WICK_ERROR_INDEX, "%d indices are too many for shape %s", s.indexed,
-                            wk_shape_text(view).chars);
+        return wk_fail(WICK_ERROR_INDEX, "%d indices are too many for shape %s", s.indexed,
+                       wk_shape_text(view).chars);
     wk_layout from = *view;
     view->ndim = 0;
     int dim = 0;
@@ -112,17 +111,14 @@ static wk_view_result index_view(const wk_call *call, wk_layout *view) {
 }
 
 WK_OP(index) = {
-    {.name = "index",
-     .family = "shape",
-     .summary = "A view by a subscript as Python writes it",
+    {.summary = "A view by a subscript as Python writes it",
      .details = "Items are separated by commas. An integer picks a position and drops the dim, "
                 "start:end:step keeps a range, None adds a dim of size 1, and ... stands for all "
                 "the dims not named. Steps are positive. For a symbolic position or bound, use "
                 "select or slice.",
-     .result_dtype = "the input's",
      .example = "torch index '[[1,2,3],[4,5,6]]' '1,None,::2' --print",
      .example_output = "[[4.0,6.0]]"},
     WK_PARAMS(WK_INPUT, WK_POSITIONAL("subscript", STRING, "what goes between Python's brackets")),
-    WK_VIEW(index_view),
+    WK_VIEW(index, index_view),
     WK_DERIVATIVE(wk_derive_by_positions),
 };

@@ -15,8 +15,7 @@ static bool return_copy(wk_call *call, const wick_tensor *view) {
 }
 
 static bool copy_part(wk_call *call) {
-    wk_layout part;
-    wk_layout_copy(&part, wk_arg_layout(call, 0));
+    wk_layout part = *wk_arg_layout(call, 0);
     return wk_take_part(call, 1, &part) &&
            return_copy(call, wk_temp(call, wk_view_of_input(call, &part)));
 }
@@ -59,9 +58,7 @@ WK_OP(narrow_copy) = {
      .result_dtype = "the input's",
      .example = "torch narrow_copy '[1,2,3,4,5]' 0 1 2 --print",
      .example_output = "[2.0,3.0]"},
-    WK_PARAMS(WK_INPUT, WK_POSITIONAL("dim", INT, "the dim to narrow"),
-              WK_POSITIONAL("start", SIZE, "the first position kept; from the end when negative"),
-              WK_POSITIONAL("length", SIZE, "how many positions are kept")),
+    WK_PARAMS(WK_INPUT, WK_NARROW_PARAMS),
     WK_COMPOSITE(narrow_copy),
     WK_DERIVATIVE(wk_derive_narrow),
 };

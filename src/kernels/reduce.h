@@ -22,6 +22,8 @@ typedef struct wk_reduce_job {
     bool resume;     /* `across` goes on from the states, and does not start them */
     wk_states states;
     const wk_reduce_args *args;
+    /* Optional, if wk_takes_scattered_rows: where each row of the one input starts. */
+    char *const *rows;
 } wk_reduce_job;
 
 /* One run of elements, each into the state of its group. Those states are not in rows: the slots of
@@ -100,6 +102,11 @@ static inline bool wk_needs_short_sums(const wk_reduce_kernel *kernel) {
 }
 
 static inline bool wk_counts(const wk_reduce_kernel *kernel) { return kernel->slide != NULL; }
+
+/* Whether `across` can read rows that are not evenly spaced, as those of different shards are. */
+static inline bool wk_takes_scattered_rows(const wk_reduce_kernel *kernel) {
+    return kernel->traits && !wk_counts(kernel) && kernel->element != WICK_UINT8;
+}
 
 /* Gives states of no elements, of a kernel that counts. */
 static inline void wk_clear_states(const wk_reduce_kernel *kernel, wk_states states, int64_t count,

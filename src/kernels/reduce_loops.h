@@ -193,14 +193,17 @@ FN void along(const reducer *r, const wk_reduce_job *shared) {
     }
 }
 
-/* A lone vector may reach past the last column into the next row, but not past the last row. */
+FN const char *row_of(const wk_reduce_job *job, int input, int64_t row) {
+    return job->rows ? job->rows[row] : job->input[input].data + row * job->input[input].pitch;
+}
+
+/* A lone vector may reach past the last column into a plane's next row, but not past its last. */
 FN void load_columns(const reducer *r, const wk_reduce_job *job, int64_t column, int64_t row,
                      bool lone, datum *in) {
     for (int k = 0; k <= r->pairs; k++) {
-        wk_plane input = job->input[k];
-        const char *from = input.data + row * input.pitch + column * sizeof(element);
-        const char *end =
-            input.data + wk_max(job->length - 1, 0) * input.pitch + job->width * sizeof(element);
+        const char *from = row_of(job, k, row) + column * sizeof(element);
+        const char *end = row_of(job, k, job->rows ? row : wk_max(job->length - 1, 0)) +
+                          job->width * sizeof(element);
         *(k ? &in->y : &in->x) = lone ? v_load_before(from, end) : v_load_elements(from);
     }
 }
@@ -217,13 +220,11 @@ FN void absorb_columns(const reducer *r, const wk_reduce_job *job, int64_t vecto
             load_state(r, s[u], job->states, column + u * LANES);
         }
     }
-    const wk_plane x = job->input[0];
-    const wk_plane y = job->input[r->pairs];
     if (vectors > 1 && row >= end_row) __builtin_unreachable();
 #pragma GCC unroll 1
     for (; row < end_row; row++) {
         int64_t at = column * (int64_t)sizeof(element);
-        prefetch(r, x.data + row * x.pitch + at, y.data + row * y.pitch + at, job->ahead[0],
+        prefetch(r, row_of(job, 0, row) + at, row_of(job, r->pairs, row) + at, job->ahead[0],
                  job->ahead[r->pairs], vectors * LOAD_BYTES);
         EACH_CHAIN(u, vectors) {
             load_columns(r, job, column + u * LANES, row, vectors == 1, &in);

@@ -16,6 +16,7 @@ enum {
     LEAST_READ_AHEAD = 4096, /* bytes */
     STACK_SCRATCH = 8192,    /* bytes; a small reduction allocates nothing */
     TILES_PER_CHECKPOINT = 256,
+    FEW_ROWS = 16,
 };
 
 /* One of the reductions that a sweep serves. */
@@ -62,15 +63,41 @@ static wk_states states_at(const sink *d, char *memory, int64_t set) {
     return (wk_states){memory + set * d->states_bytes, d->slot_pitch};
 }
 
+/* Finds where each of a few rows lies, if they are in several shards. */
+static bool locate_rows(const sink *d, int worker, wk_plane stored, int64_t columns, int64_t count,
+                        char *rows[FEW_ROWS]) {
+    bool found = count <= FEW_ROWS && !d->plan.along && !d->plan.packed[0] &&
+                 d->reduction->input_count == 1 && wk_takes_scattered_rows(d->plan.kernel);
+    for (int64_t i = 0; found && i < count; i++) {
+        wk_plane row = wk_plane_at(stored, 0, i);
+        found = wk_reader_locate(d->reader, worker, &row, columns, 1);
+        rows[i] = row.data;
+    }
+    return found;
+}
+
+/* From what a kernel reads in memory to what it should fetch. If a tile has all the rows, those are
+ * the next tile's columns. */
+static int64_t reach_ahead(const wk_reduce_plan *plan, wk_plane stored, int64_t columns) {
+    if (plan->along) return WK_RUN_AHEAD;
+    bool goes_sideways = plan->reduced.it.numel <= FEW_ROWS && plan->kept.pieces_per_line > 1;
+    return wk_max(goes_sideways ? columns * stored.step : WK_ROW_GROUP * stored.pitch,
+                  LEAST_READ_AHEAD);
+}
+
 /* Gives the kernel some rows of an input: where they lie, or else in the input's buffer. */
 static void present(const sink *d, int k, int worker, wk_plane stored, int64_t columns,
-                    int64_t rows, bool more_rows, char *buffer, wk_reduce_job *job) {
+                    int64_t rows, bool more_rows, char *buffer, char *scattered[FEW_ROWS],
+                    wk_reduce_job *job) {
     const wk_reader *reader = &d->reader[k];
     bool real = !reader->program || wk_reader_locate(reader, worker, &stored, columns, rows);
     job->input[k] = stored;
-    job->ahead[k] =
-        d->plan.along ? WK_RUN_AHEAD : wk_max(WK_ROW_GROUP * stored.pitch, LEAST_READ_AHEAD);
+    job->ahead[k] = reach_ahead(&d->plan, stored, columns);
     if (real && !d->plan.packed[k]) return;
+    if (!real && locate_rows(d, worker, stored, columns, rows, scattered)) {
+        job->rows = scattered;
+        return;
+    }
     int64_t size = wk_itemsize(d->plan.kernel->element);
     job->input[k] = (wk_plane){buffer, size, columns * size};
     if (real)
@@ -114,13 +141,15 @@ WK_INLINE void absorb_rows(const sweep *s, const sink *d, const tile *t, const s
     job.resume = row > 0;
     job.states = t->is_first ? own->total : own->part;
     job.args = &d->args;
+    job.rows = NULL;
+    char *scattered[FEW_ROWS];
     for (int k = 0; k < d->reduction->input_count; k++) {
         wk_plane stored = own->input[k];
         stored.step *= t->fold;
         stored = wk_plane_at(plan->along ? stored : wk_plane_transposed(stored), 0, row);
         if (plan->inner > 1) stored.pitch /= plan->inner;
         present(d, k, t->worker, stored, columns, count * plan->inner, more_rows,
-                own->buffers + k * d->buffer_bytes, &job);
+                own->buffers + k * d->buffer_bytes, scattered, &job);
         job.input[k].pitch *= plan->inner;
     }
     if (wk_subtracts_first(d->reduction))

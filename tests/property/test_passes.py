@@ -103,6 +103,23 @@ def test_the_fewest_passes(tmp_path, function, count, is_sharded):
     assert described(result) == described(step_by_step(function, x))
 
 
+@pytest.mark.parametrize("dtype", ["u1", "i2", "i8", "f4", "f8"])
+@pytest.mark.parametrize("width", [1, 3, 17, 1021, 4096, 70_001])
+def test_shards_of_a_few_rows(tmp_path, dtype, width):
+    """Their rows are read where they lie, and never past their ends."""
+    for rows in [1] * 8, [2, 1, 5], [1] * 16, [3] * 7:
+        data = generator(width).uniform(0, 100, (sum(rows), width)).astype(dtype)
+        for i, part in enumerate(np.split(data, np.cumsum(rows)[:-1])):
+            np.save(tmp_path / f"{len(rows)}-{i}.npy", part)
+        x = wick.load(tmp_path / f"{len(rows)}-*.npy", cat=0)
+        for op in "amax", "argmin":
+            assert np.array_equal(
+                to_numpy(getattr(wick, op)(x, dim=0)), getattr(np, op)(data, axis=0)
+            )
+        assert np.allclose(to_numpy(wick.sum(x, dim=0)), data.sum(0, float), 1e-6, 0)
+        assert np.allclose(to_numpy(wick.std(x, dim=0)), data.std(0, float, ddof=1), 1e-6, 0)
+
+
 def test_results_of_one_input_share_a_pass():
     x, other = (wick.neg(generator(i).normal(size=(300, 40))) for i in range(2))
     with c_api.fusing():

@@ -59,7 +59,8 @@ FN void absorb_tail(const reducer *r, vec *s, const char *x, const char *y, int6
 }
 
 /* How the chains walk a run, in bytes. They take turns; or in a long run each has a part of its
- * own, since memory serves several streams a fifth faster than one. */
+ * own. A Zen 3 reads four such streams a fifth faster than one, but a Zen 5 two fifths slower, so
+ * the widest vectors do without. */
 typedef struct walk {
     const char *x, *y;
     int64_t apart, hop; /* from a chain to the next, and from a step to the next */
@@ -77,8 +78,10 @@ FN void prefetch_chains(const reducer *r, walk w, int64_t at) {
         w.ahead[0] = w.ahead[1] = at + near < w.apart ? near : near + (chains - 1) * w.apart;
     }
     at >>= w.shift;
-    EACH_CHAIN(u, chains)
-    prefetch(r, w.x + at + u * apart, w.y + at + u * apart, w.ahead[0], w.ahead[1], 1);
+    EACH_CHAIN(u, chains) {
+        prefetch(r, w.x + at + u * apart, w.y + at + u * apart, w.ahead[0], w.ahead[1], 1);
+        if (chains * apart <= WK_CACHE_LINE) break; /* the rest would ask for the same line */
+    }
 }
 
 /* Absorbs steps `first` to `end`, a vector for each chain, into a started state. */
@@ -144,7 +147,8 @@ FN void absorb_run(const reducer *r, vec *s, const char *x, const char *y, int64
     if (steps >= 2) {
         walk w = {x,     y,         LOAD_BYTES, chains * LOAD_BYTES, {ahead[0], ahead[r->pairs]},
                   shift, index_step};
-        if (bytes >= LONG_RUN) w.apart = steps * LOAD_BYTES, w.hop = LOAD_BYTES;
+        if (WK_VECTOR_BYTES < 64 && bytes >= LONG_RUN)
+            w.apart = steps * LOAD_BYTES, w.hop = LOAD_BYTES;
         absorb_steps(r, s, w, steps, in);
         at = steps * chains * LOAD_BYTES;
         in.index += (lane)((lane)(steps * chains * LANES) * index_step);

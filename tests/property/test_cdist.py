@@ -62,6 +62,14 @@ def test_the_stated_error_holds(rows):
     assert "5e-5" in ops()["cdist"].details
 
 
+@pytest.mark.parametrize("depth", [33, 129, 700])
+def test_rows_of_one_value(depth):
+    """All the terms of a product are alike, so their roundings do not cancel."""
+    values = generator().uniform(0.5, 1.5, 200).astype(np.float32).astype(float)
+    x = operand(np.repeat(values[:, None], depth, 1))
+    check("cdist", x, x, expect=abs(values[:, None] - values) * depth**0.5, ulps=PRODUCT_ULPS)
+
+
 @pytest.mark.parametrize("depth", [1, 40])
 def test_close_points_far_from_the_origin(depth):
     points = np.full((26, depth), 20000.0)

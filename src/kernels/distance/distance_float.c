@@ -4,7 +4,7 @@
 #include "kernels/distance/distance_panels.h"
 #include "kernels/move/move.h"
 
-/* With u = 2^-24, a product is at most 128 + 256 roundings deep, so twice it errs by 384 u of
+/* With u = 2^-24, a product is under 128 + 256 roundings deep, so twice it errs by 384 u of
  * `size`, the sum of both rows' squares. A square above size / 4 thus errs by 1536 u of itself, and
  * its root by 768 u. Centring and the steps here add under 10 u: less than 5e-5 in all. The two
  * limits rule out overflow and any underflow that matters; a NaN fails them too. */
@@ -13,6 +13,22 @@ FN vec distance_from(vec product, vec size, bits *doubts) {
     mask sound = (square > v_fma(size, v_splat(0.25F), v_splat(0x1p-80F))) & (size < 0x1p120F);
     *doubts |= ~(bits)sound;
     return v_select(sound, v_sqrt(square), v_splat((float)WK_DOUBTFUL));
+}
+
+/* Like terms all round one way, so a stretch is added up in short parts. */
+FN void multiply_strip(const float *a, const float *b, int64_t depth, int64_t first, int64_t s,
+                       vec sums[STRIP_VECTORS]) {
+    enum { PART = WK_STRETCH / 4 };
+#pragma GCC unroll 1
+    for (int64_t k = 0; k < wk_min(WK_STRETCH, depth - first); k += PART) {
+        vec total[ROWS][VECTORS] = {0};
+        strip(WK_TERM_PRODUCT, a, b, depth, first, s, k, k + PART, total);
+#pragma GCC unroll 24
+        for (int i = 0; i < STRIP_VECTORS; i++) {
+            vec more = total[i / VECTORS][i % VECTORS];
+            sums[i] = k == 0 ? more : sums[i] + more;
+        }
+    }
 }
 
 static bool euclidean(const float *a, const float *b, int64_t depth, const double *squares_a,
@@ -29,13 +45,9 @@ static bool euclidean(const float *a, const float *b, int64_t depth, const doubl
         for (int64_t s = 0; s < STRIPS; s++) {
             for (int64_t r = s * ROWS; last && r < (s + 1) * ROWS; r++)
                 wk_prefetch_run((const char *)(to + r * pitch), sizeof of_b + WK_CACHE_LINE);
-            vec total[ROWS][VECTORS] = {0};
-            strip(WK_TERM_PRODUCT, a, b, depth, first, s, total);
-#pragma GCC unroll 24
-            for (int i = 0; i < STRIP_VECTORS; i++) {
-                vec more = total[i / VECTORS][i % VECTORS];
-                products[s][i] = first == 0 ? more : products[s][i] + more;
-            }
+            vec more[STRIP_VECTORS];
+            multiply_strip(a, b, depth, first, s, first == 0 ? products[s] : more);
+            for (int i = 0; first > 0 && i < STRIP_VECTORS; i++) products[s][i] += more[i];
             if (!last) continue;
 #pragma GCC unroll 24
             for (int64_t i = 0; i < STRIP_VECTORS; i++) {

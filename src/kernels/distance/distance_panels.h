@@ -48,18 +48,18 @@ static void prepare(void *panel, int64_t depth, const void *centre, double *squa
     }
 }
 
-/* Strip `s` of a tile, over the stretch from `first`. Between them, the strips fetch the next
- * stretch of both panels, or at the end what the next tile starts with. */
+/* Strip `s` of a tile, over steps `begin` to `end` of the stretch from `first`. Between them, the
+ * strips fetch the next stretch of both panels, or at the end what the next tile starts with. */
 FN void strip(wk_term term, const lane *a, const lane *b, int64_t depth, int64_t first, int64_t s,
-              vec total[ROWS][VECTORS]) {
+              int64_t begin, int64_t end, vec total[ROWS][VECTORS]) {
     enum { HALF = (STRIPS + 1) / 2 };
     int64_t count = wk_min(WK_STRETCH, depth - first), next = first + count;
     const lane *ahead = s < HALF ? b + next * WIDTH : a + (next < depth ? next : 0) * WIDTH;
     int64_t offset = s % HALF * (WK_STRETCH * WK_CACHE_LINE / 2);
-    a += first * WIDTH + s * ROWS;
-    b += first * WIDTH;
+    a += (first + begin) * WIDTH + s * ROWS;
+    b += (first + begin) * WIDTH;
 #pragma GCC unroll 2
-    for (int64_t k = 0; k < count; k++, a += WIDTH, b += WIDTH) {
+    for (int64_t k = begin; k < wk_min(end, count); k++, a += WIDTH, b += WIDTH) {
         wk_prefetch(ahead, offset + k * (WK_CACHE_LINE / 2));
 #pragma GCC unroll 8
         for (int r = 0; r < ROWS; r++) {
@@ -74,7 +74,7 @@ FN void tile_of(wk_term term, const lane *a, const lane *b, int64_t depth, doubl
     for (int64_t first = 0; first < depth; first += WK_STRETCH) {
         for (int64_t s = 0; s < STRIPS; s++) {
             vec total[ROWS][VECTORS] = {0};
-            strip(term, a, b, depth, first, s, total);
+            strip(term, a, b, depth, first, s, 0, WK_STRETCH, total);
             lane sums[ROWS * WIDTH];
 #pragma GCC unroll 24
             for (int64_t i = 0; i < STRIP_VECTORS; i++)

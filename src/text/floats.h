@@ -1,6 +1,7 @@
 /* What decimal conversion in both directions needs to know about binary floats. */
 #pragma once
 
+#include <string.h>
 #include <wick/dtype.h>
 
 __extension__ typedef unsigned __int128 wk_u128;
@@ -16,6 +17,18 @@ static inline wk_float_format wk_float_format_of(wick_dtype dtype) {
     case WICK_BFLOAT16: return (wk_float_format){7, 8};
     case WICK_FLOAT32: return (wk_float_format){23, 8};
     default: return (wk_float_format){52, 11};
+    }
+}
+
+/* Of an element of a floating dtype, which need not be aligned. */
+static inline uint64_t wk_bits_at(const void *element, wick_dtype dtype) {
+    uint16_t half;
+    uint32_t single;
+    uint64_t whole;
+    switch (dtype) {
+    case WICK_FLOAT64: memcpy(&whole, element, sizeof whole); return whole;
+    case WICK_FLOAT32: memcpy(&single, element, sizeof single); return single;
+    default: memcpy(&half, element, sizeof half); return half;
     }
 }
 

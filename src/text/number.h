@@ -43,7 +43,8 @@ static inline int64_t wk_count_in(wk_span text) {
 /* strtod in the C locale. */
 double wk_strtod(const char *text, char **end);
 
-/* The printers below may use this much room, add no terminator, and give the end of their text. */
+/* The printers below may use this much room. They give the end of their text, where there may be no
+ * terminator. */
 enum { WK_NUMBER_ROOM = 64 };
 
 char *wk_print_int(char *out, int64_t value);

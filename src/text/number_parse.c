@@ -83,19 +83,13 @@ static double parse_rounding(const char *text, int direction) {
     return value;
 }
 
-static uint64_t bits_of(double value) {
-    uint64_t bits;
-    memcpy(&bits, &value, sizeof bits);
-    return bits;
-}
-
 __attribute__((cold)) static uint64_t round_slowly(const wk_decimal *number, wick_dtype dtype) {
     char text[PLAIN_ROOM];
     write_plain(number, text);
-    if (dtype == WICK_FLOAT64) return bits_of(strtod(text, NULL));
+    if (dtype == WICK_FLOAT64) return wk_bits_at(&(double){strtod(text, NULL)}, dtype);
     /* The odd one of the two doubles around a number rounds again as the number itself would. */
     double below = parse_rounding(text, FE_DOWNWARD);
-    double odd = bits_of(below) & 1 ? below : parse_rounding(text, FE_UPWARD);
+    double odd = wk_bits_at(&below, WICK_FLOAT64) & 1 ? below : parse_rounding(text, FE_UPWARD);
     if (dtype == WICK_FLOAT32) return wk_float_bits((float)odd);
     float narrow = wk_double_to_odd_float(odd);
     return dtype == WICK_FLOAT16 ? wk_float_to_float16(narrow) : wk_float_to_bfloat16(narrow);

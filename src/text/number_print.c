@@ -81,11 +81,6 @@ static char *append(char *out, const char *digits, ptrdiff_t count) {
     return out + count;
 }
 
-static char *print_word(char *out, const char *word) {
-    while (*word) *out++ = *word++;
-    return out;
-}
-
 char *wk_print_int(char *out, int64_t value) {
     char buffer[2 * MAX_DIGITS] = {0};
     char *end = buffer + MAX_DIGITS;
@@ -116,7 +111,7 @@ static char *print_decimal(char *out, short_decimal number) {
     if (point < FIRST_PLAIN_POINT || point > LAST_PLAIN_POINT)
         return print_scientific(out, digits, count, point - 1);
     if (point <= 0) {
-        print_word(out, "0.000");
+        stpcpy(out, "0.000");
         return append(out + 2 - point, digits, count);
     }
     out = append(out, digits, point);
@@ -127,7 +122,7 @@ static char *print_decimal(char *out, short_decimal number) {
 static char *print_non_finite(char *out, bool is_nan, bool negative, bool quoted) {
     if (quoted) *out++ = '"';
     if (negative && !is_nan) *out++ = '-';
-    out = print_word(out, is_nan ? "NaN" : "Infinity");
+    out = stpcpy(out, is_nan ? "NaN" : "Infinity");
     if (quoted) *out++ = '"';
     return out;
 }
@@ -140,7 +135,7 @@ static char *print_float(char *out, uint64_t bits, wk_float_format format, wk_nu
                                 style == WK_STYLE_JSON);
     *out = '-';
     out += negative;
-    if (magnitude == 0) return print_word(out, "0.0");
+    if (magnitude == 0) return stpcpy(out, "0.0");
 
     uint64_t leading_bit = UINT64_C(1) << format.fraction_bits;
     uint64_t fraction = magnitude & (leading_bit - 1);
@@ -152,25 +147,13 @@ static char *print_float(char *out, uint64_t bits, wk_float_format format, wk_nu
 }
 
 char *wk_print_element(char *out, const void *element, wick_dtype dtype, wk_number_style style) {
-    uint16_t bits16;
-    uint32_t bits32;
-    uint64_t bits;
     switch (dtype) {
-    case WICK_BOOL8: return print_word(out, *(const uint8_t *)element ? "true" : "false");
+    case WICK_BOOL8: return stpcpy(out, *(const uint8_t *)element ? "true" : "false");
     case WICK_UINT8: return wk_print_int(out, *(const uint8_t *)element);
     case WICK_INT8: return wk_print_int(out, *(const int8_t *)element);
     case WICK_INT16: return wk_print_int(out, *(const int16_t *)element);
     case WICK_INT32: return wk_print_int(out, *(const int32_t *)element);
     case WICK_INT64: return wk_print_int(out, *(const int64_t *)element);
-    case WICK_FLOAT32:
-        memcpy(&bits32, element, sizeof bits32);
-        bits = bits32;
-        break;
-    case WICK_FLOAT64: memcpy(&bits, element, sizeof bits); break;
-    default:
-        memcpy(&bits16, element, sizeof bits16);
-        bits = bits16;
-        break;
+    default: return print_float(out, wk_bits_at(element, dtype), wk_float_format_of(dtype), style);
     }
-    return print_float(out, bits, wk_float_format_of(dtype), style);
 }

@@ -21,8 +21,5 @@ bool wk_run_again_on_host(wk_call *call);
 /* A `suits_gpu`. */
 bool wk_has_float64(const wk_call *call);
 
-/* For the definition of a kernel or line op: its loop on a device that has float64. */
-#define WK_ON_GPU(loop) .kernel.run_on_gpu = (loop), .kernel.suits_gpu = wk_has_float64
-
 /* Moves the results that are not at the call's destination there. */
 bool wk_place_results(wk_call *call);

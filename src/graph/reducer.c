@@ -92,8 +92,7 @@ static bool read_loss_options(const wk_call *call, int at, wk_reducer_call *p) {
 static bool read_options(const wk_call *call, int at, wk_reducer_call *p) {
     wk_family family = call->op->reducer->family;
     wk_reduction *r = &p->reduction;
-    const int64_t *dims = wk_arg_ints(call, at);
-    int dim_count = wk_arg_count(call, at++);
+    const int dim = at++;
     r->keepdim = wk_arg_bool(call, at++);
     if (!settle_dtypes(r, family,
                        family == WK_FAMILY_BOOL ? WICK_NO_DTYPE : wk_arg_dtype(call, at++)))
@@ -102,15 +101,14 @@ static bool read_options(const wk_call *call, int at, wk_reducer_call *p) {
     p->all_pairs = r->input_count == 2 && wk_arg_bool(call, at);
     if (p->all_pairs) {
         r->dims = 1 << 2;
+        const int64_t *dims = wk_arg_ints(call, dim);
+        int dim_count = wk_arg_count(call, dim);
         bool rows = dim_count == 0 || (dim_count == 1 && (dims[0] == 1 || dims[0] == -1));
         return (rows || wk_fail(WICK_ERROR_ARGUMENT,
                                 "all_pairs reduces the last dim, and dim names another")) &&
                cross_rows(p) && broadcast_pair(p);
     }
-    if (!broadcast_pair(p)) return false;
-    /* As in PyTorch, an empty list of dims means all of them. */
-    r->dims = wk_all_dims(r->shape->ndim);
-    return (dim_count == 0 || wk_wrap_dims(dims, dim_count, r->shape->ndim, &r->dims)) &&
+    return broadcast_pair(p) && wk_arg_dims(call, dim, r->shape->ndim, &r->dims) &&
            (r->input_count == 1 || check_pair_agrees(r));
 }
 
@@ -135,9 +133,9 @@ static bool read_conditions(const wk_call *call, int first_option, wk_reducer_ca
         family == WK_FAMILY_SUM || family == WK_FAMILY_LONG || family == WK_FAMILY_BOOL;
     bool names_dims = family != WK_FAMILY_LOSS && wk_arg_count(call, first_option) > 0;
     if (!wk_read_conditions(call, names_dims, !has_blank, r)) return false;
-    /* A count that is asked for as a float can be NaN. */
     /* Without elements there are no groups or windows to give a result for. */
-    r->needs_elements &= !wk_has_condition(call, WK_BY) && !wk_has_condition(call, WK_WINDOW);
+    r->needs_elements &= !wk_has_slices(call);
+    /* A count that is asked for as a float can be NaN. */
     r->real |= r->args.least > 0 && !r->indexed && wk_is_floating(r->result_dtypes[0]);
     return true;
 }

@@ -27,15 +27,18 @@ static char *state_at(const custom *c, wk_states states, int64_t j) {
 }
 static bool is_pair(const custom *c) { return c->user.family == WICK_FAMILY_PAIR; }
 
+static char *start(const custom *c, wk_states states, int64_t j) {
+    char *state = memset(state_at(c, states, j), 0, c->kernel.lane_bytes);
+    c->user.start(state, c->user.context);
+    return state;
+}
+
 static void along(const wk_reduce_job *job) {
     const custom *c = job->args->custom;
     for (int64_t j = 0; j < job->width; j++) {
-        char *state = state_at(c, job->states, j);
         const char *y = is_pair(c) ? job->input[1].data + j * job->input[1].pitch : NULL;
-        memset(state, 0, c->kernel.lane_bytes);
-        c->user.start(state, c->user.context);
-        c->user.absorb(state, job->input[0].data + j * job->input[0].pitch, y, job->length,
-                       c->user.context);
+        c->user.absorb(start(c, job->states, j), job->input[0].data + j * job->input[0].pitch, y,
+                       job->length, c->user.context);
     }
 }
 
@@ -59,10 +62,7 @@ static void absorb_block(const custom *c, const wk_reduce_job *job, int64_t colu
 
 static void across(const wk_reduce_job *job) {
     const custom *c = job->args->custom;
-    for (int64_t j = 0; !job->resume && j < job->width; j++) {
-        memset(state_at(c, job->states, j), 0, c->kernel.lane_bytes);
-        c->user.start(state_at(c, job->states, j), c->user.context);
-    }
+    for (int64_t j = 0; !job->resume && j < job->width; j++) start(c, job->states, j);
     for (int64_t row = 0; row < job->length; row += BLOCK_ROWS) {
         for (int64_t column = 0; column < job->width; column += BLOCK_COLUMNS)
             absorb_block(c, job, column, row);
@@ -105,9 +105,7 @@ static int64_t count_in(const custom *c, wk_states states, int64_t j) {
 }
 
 static void clear(const custom *c, wk_states states, int64_t j) {
-    memset(state_at(c, states, j), 0, c->kernel.lane_bytes);
-    memset(state_at(c, states, j) + states.pitch, 0, c->kernel.lane_bytes);
-    c->user.start(state_at(c, states, j), c->user.context);
+    memset(start(c, states, j) + states.pitch, 0, c->kernel.lane_bytes);
 }
 
 /* Absorbs `length` elements of each input, `step` bytes apart, less those that are skipped. */

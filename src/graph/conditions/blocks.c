@@ -153,26 +153,11 @@ typedef struct spreading {
     int dim;
 } spreading;
 
-wick_tensor *wk_number_keys(const wk_key_index *index, const wick_tensor *keys) {
-    int64_t count = wk_count(keys), none = wk_key_count(index);
-    wk_key_reader reader;
-    bool ok = wk_key_reader_open(&reader, index, keys, 1);
-    wick_tensor *groups = ok ? wk_tensor_empty(WICK_INT32, &count, 1) : NULL;
-    for (int64_t first = 0; groups && first < count; first += WK_KEYS_AT_ONCE) {
-        int32_t *numbers = (int32_t *)wk_data(groups) + first;
-        int64_t length = wk_min(WK_KEYS_AT_ONCE, count - first);
-        wk_read_groups(&reader, 0, first, length, numbers);
-        for (int64_t i = 0; i < length; i++)
-            numbers[i] = numbers[i] < 0 ? (int32_t)none : numbers[i];
-    }
-    return wk_keep_if(groups, wk_reader_close(&reader.reader));
-}
-
 /* A missing key takes the entry after those of the groups. */
 static wick_tensor *spread(wk_producer *producer, wick_tensor *const *inputs, wk_range rows) {
     (void)rows;
     const spreading *self = (spreading *)producer;
-    wick_tensor *groups = wk_number_keys(self->index, inputs[0]);
+    wick_tensor *groups = wk_number_keys(self->index, inputs[0], wk_key_count(self->index));
     wick_tensor *result =
         groups ? wick_index_select(inputs[1], groups,
                                    WICK_OPTS(wick_index_select_opts, .dim = WICK_INT(self->dim)))

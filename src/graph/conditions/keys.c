@@ -116,6 +116,21 @@ void wk_read_groups(const wk_key_reader *reader, int worker, int64_t first, int6
     }
 }
 
+wick_tensor *wk_number_keys(const wk_key_index *index, const wick_tensor *keys, int64_t missing) {
+    int64_t count = wk_count(keys);
+    wk_key_reader reader;
+    bool ok = wk_key_reader_open(&reader, index, keys, 1);
+    wick_tensor *groups = ok ? wk_tensor_empty(WICK_INT32, &count, 1) : NULL;
+    for (int64_t first = 0; groups && first < count; first += WK_KEYS_AT_ONCE) {
+        int32_t *numbers = (int32_t *)wk_data(groups) + first;
+        int64_t length = wk_min(WK_KEYS_AT_ONCE, count - first);
+        wk_read_groups(&reader, 0, first, length, numbers);
+        for (int64_t i = 0; i < length; i++)
+            numbers[i] = numbers[i] < 0 ? (int32_t)missing : numbers[i];
+    }
+    return wk_keep_if(groups, wk_reader_close(&reader.reader));
+}
+
 /* ---- Finding the keys ---- */
 
 typedef struct survey {

@@ -14,6 +14,9 @@ void wk_key_index_release(wk_key_index *index);
 int64_t wk_key_count(const wk_key_index *index);
 bool wk_has_missing_keys(const wk_key_index *index);
 
+/* New int32: each key's number, or `missing`. */
+wick_tensor *wk_number_keys(const wk_key_index *index, const wick_tensor *keys, int64_t missing);
+
 /* Reads a vector of such keys, or a part of one, as their numbers. */
 typedef struct wk_key_reader {
     const wk_key_index *index;

@@ -40,7 +40,7 @@ static int64_t order_members(const int32_t *numbers, int64_t count, int64_t grou
 
 bool wk_gpu_by_group(const wk_reduction *r, const wk_groups *groups) {
     int64_t count = wk_count(groups->keys);
-    wick_tensor *numbers = wk_number_keys(groups->index, groups->keys);
+    wick_tensor *numbers = wk_number_keys(groups->index, groups->keys, groups->count);
     wick_tensor *lists[] = {wk_tensor_empty(WICK_INT32, &(int64_t){groups->count + 2}, 1),
                             wk_tensor_empty(WICK_INT32, &count, 1), NULL, NULL};
     bool ok = numbers && lists[0] && lists[1];

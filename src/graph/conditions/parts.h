@@ -13,9 +13,6 @@ bool wk_return_windows(wk_call *call, const wk_reduction *r, wk_windows windows,
 wick_tensor *wk_transform(wk_call *call, const wick_tensor *model, int dim, wick_tensor *keys,
                           wk_key_index *index, wick_tensor *of_groups);
 
-/* New int32: each key's group, and for a missing one the count of groups. */
-wick_tensor *wk_number_keys(const wk_key_index *index, const wick_tensor *keys);
-
 /* The method of reducers on a device, for calls that it suits. */
 bool wk_slices_suit_gpu(const wk_call *call, const wk_reduction *r);
 bool wk_gpu_by_group(const wk_reduction *r, const wk_groups *groups);

@@ -284,14 +284,10 @@ static bool reduce_in_passes(job *j) {
 }
 
 static bool reduce_wide_rows(job *j, wk_pieces pieces) {
-    size_t bytes = (size_t)pieces.size * sizeof(int32_t);
-    int32_t *groups = wk_block_alloc(bytes);
-    bool ok = groups && wk_key_reader_open(&j->keys, j->groups->index, j->groups->keys, 1);
-    for (int64_t row = 0; ok && row < pieces.size; row += WK_KEYS_AT_ONCE)
-        wk_read_groups(&j->keys, 0, row, wk_min(WK_KEYS_AT_ONCE, pieces.size - row), groups + row);
-    ok = wk_reader_close(&j->keys.reader) && ok &&
-         wk_reduce_wide_rows(&j->columns.reduction, 1, pieces, groups, j->groups->count);
-    wk_block_free(groups, bytes);
+    wick_tensor *groups = wk_number_keys(j->groups->index, j->groups->keys, -1);
+    bool ok = groups && wk_reduce_wide_rows(&j->columns.reduction, 1, pieces,
+                                            (int32_t *)wk_data(groups), j->groups->count);
+    wick_release(groups);
     return ok;
 }
 

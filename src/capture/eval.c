@@ -152,8 +152,11 @@ static wick_list *list_of(wk_machine *m, const wk_object *all) {
 
 /* ---- Runs ---- */
 
-static wick_list *call_plainly(wk_machine *m, const wick_op *op, const wick_value *args) {
-    return m->is_dry ? wk_call_for_shapes(op, args) : wk_call_again(op, args);
+static wick_list *call_op(wk_machine *m, const wick_op *op, const wick_value *args) {
+    const wick_eval_opts *opts = &((host *)m)->opts;
+    if (m->is_dry) return wk_call_for_shapes(op, args);
+    return opts->explain ? wk_rehearse(op, args, opts->explain, opts->context)
+                         : wk_call_again(op, args);
 }
 
 static bool run_dry(host *h) {
@@ -161,7 +164,6 @@ static bool run_dry(host *h) {
     wk_save_error(&earlier);
     wk_object result;
     h->machine.is_dry = true;
-    h->machine.call = call_plainly;
     bool ok = wk_run_formula(&h->machine, &result);
     h->machine.is_dry = false;
     wk_object_clear(&result);
@@ -176,13 +178,7 @@ static wick_list *run(host *h) {
     return list;
 }
 
-static wick_list *call_in_rehearsal(wk_machine *m, const wick_op *op, const wick_value *args) {
-    const host *h = (host *)m;
-    return wk_rehearse(op, args, h->opts.explain, h->opts.context);
-}
-
 static wick_list *explain(host *h) {
-    h->machine.call = call_in_rehearsal;
     wk_begin_deferring(WK_DEFER_ALL);
     wick_list *results = run(h);
     bool ok = results && wk_explain_all(results, h->opts.explain, h->opts.context);
@@ -218,7 +214,7 @@ static bool check_variables(const wick_arg *variables, size_t count) {
 wick_list *wick_eval(const char *formula, const wick_arg *variables, size_t count,
                      const wick_eval_opts *opts) {
     wk_code code;
-    host h = {{&code, look_up, nearer}, variables, count};
+    host h = {{&code, look_up, nearer, call_op}, variables, count};
     if (!wk_present(formula, "the formula") || !check_variables(variables, count) ||
         !wk_read_options(&h.opts, sizeof h.opts, opts))
         return NULL;
@@ -235,7 +231,7 @@ wick_list *wick_eval(const char *formula, const wick_arg *variables, size_t coun
 wick_status wick_formula_check(const char *formula, const char *const *names, bool *is_pointwise) {
     if (!wk_present(formula, "the formula")) return wk_status(false);
     wk_code code;
-    host h = {{&code, names ? look_up : take_any_name, nearer}, .names = names};
+    host h = {{&code, names ? look_up : take_any_name, nearer, call_op}, .names = names};
     bool ok = wk_parse_formula(&code, formula) && run_dry(&h);
     free(code.items);
     if (is_pointwise) *is_pointwise = !h.machine.moves_values;

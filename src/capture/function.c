@@ -30,7 +30,7 @@ void wick_function_release(wick_function *function) {
     wk_sym_context_clear(&function->context);
     free((void *)function->nodes);
     free(function->last_use);
-    free(function->known.items);
+    free((void *)function->known.items);
     free(function);
 }
 
@@ -139,7 +139,7 @@ bool wk_add_step(wick_function *function, const wick_op *op, const wick_value *a
             return wk_fail(WICK_ERROR_OVERFLOW, "the %s of %s is out of range", op->params[at].name,
                            op->schema.name);
         for (int i = wk_is_symbolic(args[at]) ? count : 0; i-- > 0;) {
-            const char *name = wk_unknown_symbol(&function->known, (wick_sym){words[i]});
+            const char *name = wk_sym_unbound(words[i], &function->known).last;
             if (name)
                 return wk_fail(
                     WICK_ERROR_ARGUMENT,

@@ -19,12 +19,6 @@ extern const wick_op wk_function_input, wk_function_constant, wk_function_match;
 /* The first argument is the dtype, the tensor or the value. */
 enum { WK_SUBJECT, WK_SHAPE };
 
-/* Symbols that have a value, or while a function is built, that will have one by then. */
-typedef struct wk_known {
-    wick_binding *items;
-    size_t count;
-} wk_known;
-
 struct wick_function {
     atomic_long references;
     wick_sym_context context; /* symbols and guards, and the memory of arguments and shapes */
@@ -34,7 +28,7 @@ struct wick_function {
     int64_t value_count;
     wick_value outputs; /* INTS */
     int64_t constant_bytes;
-    wk_known known;
+    wk_bindings known; /* while it is built: the symbols that a call will have found by then */
 };
 
 wick_function *wk_function_new(void);
@@ -47,19 +41,26 @@ bool wk_add_step(wick_function *function, const wick_op *op, const wick_value *a
 bool wk_add_match(wick_function *function, int64_t value, const wick_sym *size, int ndim);
 bool wk_set_outputs(wick_function *function, wick_value values);
 
+/* ---- Finding the symbols' values in the sizes of tensors: bind.c ---- */
+
 /* The symbol that can be found from a size: the only one in it that is not known, used once and as
  * a factor of a term. NULL if there is none. */
-const char *wk_solvable_symbol(const wk_known *known, wick_sym size);
+const char *wk_solvable_symbol(const wk_bindings *known, wick_sym size);
 
-/* Some symbol in the size that is not known, or NULL. */
-const char *wk_unknown_symbol(const wk_known *known, wick_sym size);
+/* Adds a binding. The items are released with free(). */
+bool wk_know(wk_bindings *known, const char *name, int64_t value);
 
-bool wk_know(wk_known *known, const char *name, int64_t value);
+/* Checks all that can be known before the first step: count, dtypes, shapes, ranges and guards. */
+bool wk_bind_inputs(const wick_function *function, wick_tensor *const *inputs, int count,
+                    wk_bindings *known);
 
-static inline bool wk_takes_tensors(const wick_param *param) {
-    return param->type == WICK_PARAM_TENSOR || param->type == WICK_PARAM_INDEX ||
-           param->type == WICK_PARAM_REALS || param->type == WICK_PARAM_TENSORS;
-}
+bool wk_bind_match(const wick_function *function, wk_record *match, wick_tensor *tensor,
+                   wk_bindings *known);
+
+/* The numbers that `count` sizes stand for. */
+bool wk_evaluate(const wk_bindings *known, const int64_t *words, int count, int64_t *numbers);
+
+/* ---- Arguments ---- */
 
 /* The words of an INT, INTS, SYM or SYMS; no others have any. */
 static inline int wk_words_of(const wick_value *value, const int64_t **words) {

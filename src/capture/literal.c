@@ -13,14 +13,6 @@
 
 enum { LONGEST_EXPRESSION = 1 << 16 };
 
-static uint64_t load_bits(const void *element, int64_t size) {
-    if (size == 2) return *(const uint16_t *)element;
-    if (size == 4) return *(const uint32_t *)element;
-    uint64_t bits;
-    memcpy(&bits, element, sizeof bits);
-    return bits;
-}
-
 static void store_bits(void *element, int64_t size, uint64_t bits) {
     if (size == 1) *(uint8_t *)element = (uint8_t)bits;
     if (size == 2) *(uint16_t *)element = (uint16_t)bits;
@@ -28,21 +20,15 @@ static void store_bits(void *element, int64_t size, uint64_t bits) {
     if (size == 8) memcpy(element, &bits, sizeof bits);
 }
 
-void wk_put_integer(wk_sink *sink, int64_t integer) {
-    wk_sink_commit(sink, wk_print_int(wk_sink_reserve(sink, WK_NUMBER_ROOM), integer));
-}
-
 void wk_put_element(wk_sink *sink, const void *element, wick_dtype dtype) {
     wk_float_format format = wk_float_format_of(dtype);
-    uint64_t bits = wk_is_floating(dtype) ? load_bits(element, wk_itemsize(dtype)) : 0;
+    uint64_t bits = wk_is_floating(dtype) ? wk_bits_at(element, dtype) : 0;
     uint64_t magnitude = bits & ~wk_sign_bit(format);
     char *out = wk_sink_reserve(sink, WK_NUMBER_ROOM);
     if (magnitude > wk_infinity_bits(format))
         out += snprintf(out, WK_NUMBER_ROOM, NAN_PREFIX "%" PRIx64, bits);
     else if (magnitude == wk_infinity_bits(format))
         out = stpcpy(out, bits == magnitude ? "inf" : "-inf");
-    else if (dtype == WICK_BOOL8)
-        out = stpcpy(out, *(const uint8_t *)element ? "true" : "false");
     else
         out = wk_print_element(out, element, dtype, WK_STYLE_EXACT);
     wk_sink_commit(sink, out);
@@ -65,20 +51,17 @@ void wk_put_values(wk_sink *sink, wick_value numbers) {
     const int64_t *number;
     int count = wk_words_of(&numbers, &number);
     if (numbers.kind == WICK_VALUE_INTS) wk_put_char(sink, '[');
-    for (int i = 0; i < count; i++) {
-        wk_put_string(sink, i ? ",%" : "%");
-        wk_put_integer(sink, number[i]);
-    }
+    for (int i = 0; i < count; i++) wk_put_format(sink, "%s%%%" PRId64, i ? "," : "", number[i]);
     if (numbers.kind == WICK_VALUE_INTS) wk_put_char(sink, ']');
 }
 
 static void put_quoted(wk_sink *sink, const char *text) {
     wk_put_char(sink, '"');
     for (const unsigned char *c = (const unsigned char *)text; *c; c++) {
-        char escape[sizeof "\\xff"] = {(char)*c};
         if (*c <= ' ' || *c > '~' || *c == '"' || *c == '\\')
-            (void)snprintf(escape, sizeof escape, "\\x%02x", *c);
-        wk_put_string(sink, escape);
+            wk_put_format(sink, "\\x%02x", *c);
+        else
+            wk_put_char(sink, (char)*c);
     }
     wk_put_char(sink, '"');
 }
@@ -150,21 +133,14 @@ bool wk_read_element(wk_span word, wick_dtype dtype, void *element) {
     bool valid = wk_is_floating(dtype) ? as_float(word, dtype, (uint64_t *)&bits)
                  : dtype == WICK_BOOL8 ? as_bool(word, &bits)
                                        : as_integer(word, &bits) && wk_integer_fits(bits, dtype);
-    if (valid) {
-        store_bits(element, wk_itemsize(dtype), (uint64_t)bits);
-        return true;
-    }
-    char what[32];
-    (void)snprintf(what, sizeof what, "a value of %s", wick_dtype_name(dtype));
-    return wk_fail_expected(what, word);
+    if (valid) store_bits(element, wk_itemsize(dtype), (uint64_t)bits);
+    return valid ||
+           wk_fail_expected(wk_phrase_of("a value of %s", wick_dtype_name(dtype)).chars, word);
 }
 
 bool wk_read_dtype(wk_span word, wick_dtype *dtype) {
-    for (int code = WICK_BOOL8; code < WK_DTYPE_END; code++) {
-        *dtype = (wick_dtype)code;
-        if (wk_span_is(word, wick_dtype_name(*dtype))) return true;
-    }
-    return wk_fail_expected("a dtype", word);
+    *dtype = wk_type_named(WK_NAME, word.data, word.length);
+    return wk_is_dtype(*dtype) || wk_fail_expected("a dtype", word);
 }
 
 bool wk_read_expression(wk_span word, wick_value *value) {

@@ -6,7 +6,6 @@
 #include "io/file/sink.h"
 #include "text/scan.h"
 
-void wk_put_integer(wk_sink *sink, int64_t integer);
 void wk_put_element(wk_sink *sink, const void *element, wick_dtype dtype);
 
 /* Anything that wick_sym_format takes. A condition has spaces. */

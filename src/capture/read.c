@@ -7,7 +7,6 @@
 
 #include <fcntl.h>
 #include <inttypes.h>
-#include <stdio.h>
 #include <unistd.h>
 
 enum { LINES_PER_CHECKPOINT = 1 << 14 };
@@ -54,9 +53,7 @@ static bool read_integer(reader *r, int64_t *integer) {
 
 /* Values are set in order, so each has only one possible name. */
 static bool read_new_value(reader *r, int64_t offset) {
-    char name[32];
-    (void)snprintf(name, sizeof name, "%%%" PRId64, r->function->value_count + offset);
-    return expect(r, name);
+    return expect(r, wk_phrase_of("%%%" PRId64, r->function->value_count + offset).chars);
 }
 
 static bool read_list(reader *r, bool symbolic, const wick_sym **items, int *count) {
@@ -182,15 +179,14 @@ static bool read_argument(reader *r, const wick_op *op, wick_value *args) {
     const char *equals = memchr(word.data, '=', word.length);
     if (!equals) return wk_fail_expected("name=value", word);
     wk_span name = {word.data, (size_t)(equals - word.data)};
-    for (int at = 0; at < op->param_count; at++) {
-        if (!wk_span_is(name, op->params[at].name)) continue;
-        if (args[at].kind != WICK_VALUE_UNSET)
-            return wk_fail(WICK_ERROR_FORMAT, "%s is given twice", op->params[at].name);
-        return wk_read_argument((wk_span){equals + 1, word.length - name.length - 1},
-                                &op->params[at], &args[at]);
-    }
-    return wk_fail(WICK_ERROR_FORMAT, "%s has no parameter '%s' in this release", op->schema.name,
-                   wk_excerpt_of(name.data, name.length).chars);
+    int at = wk_param_named(op, name);
+    if (at < 0)
+        return wk_fail(WICK_ERROR_FORMAT, "%s has no parameter '%s' in this release",
+                       op->schema.name, wk_excerpt_of(name.data, name.length).chars);
+    if (args[at].kind != WICK_VALUE_UNSET)
+        return wk_fail(WICK_ERROR_FORMAT, "%s is given twice", op->params[at].name);
+    return wk_read_argument((wk_span){equals + 1, word.length - name.length - 1}, &op->params[at],
+                            &args[at]);
 }
 
 static bool read_step(reader *r) {
@@ -271,9 +267,7 @@ static wick_function *read_text(const char *text, size_t size) {
     wk_sym_enter(previous);
     if (done) return r.function;
     wick_function_release(r.function);
-    char place[32];
-    (void)snprintf(place, sizeof place, "line %" PRId64, wk_max(r.line_number, 1));
-    wk_error_prefix(place);
+    wk_error_prefix(wk_phrase_of("line %" PRId64, wk_max(r.line_number, 1)).chars);
     return NULL;
 }
 

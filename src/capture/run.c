@@ -1,13 +1,12 @@
 /* Calling a function: bind the symbols, then replay the nodes with all work deferred, so that
  * it takes the fewest passes. */
 #include "base/memory.h"
-#include "capture/bind.h"
+#include "capture/function.h"
 #include "graph/call.h"
 #include "graph/fusion.h"
 #include "tensor/list.h"
 
 #include <inttypes.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <wick/ops.h>
 
@@ -17,7 +16,7 @@ typedef struct wk_frame {
     wick_tensor **values; /* owned; NULL before a value is set and after its last use */
     bool *is_widened;     /* for each: it is float64 only because it comes of wide integers */
     int64_t count;        /* of those set so far */
-    wk_known known;
+    wk_bindings known;
 } wk_frame;
 
 /* A list's items go in `*memory`, which the caller frees. */
@@ -109,14 +108,11 @@ static bool run_step(wk_frame *frame, const wk_record *step) {
             wk_dtype(results->items[i]) == WICK_FLOAT64 && !has_float64(frame, step);
     }
     wick_list_free(results);
-    if (ok) return true;
-    char place[32];
-    (void)snprintf(place, sizeof place, "step %%%" PRId64, frame->count);
-    wk_error_prefix(place);
-    return false;
+    if (!ok) wk_error_prefix(wk_phrase_of("step %%%" PRId64, frame->count).chars);
+    return ok;
 }
 
-static bool run_node(wk_frame *frame, const wk_record *node, wick_tensor *const *inputs) {
+static bool run_node(wk_frame *frame, wk_record *node, wick_tensor *const *inputs) {
     wick_value subject = node->args[WK_SUBJECT];
     wick_tensor **next = &frame->values[frame->count];
     if (node->op == &wk_function_input) return (*next = wick_retain(inputs[frame->count]));
@@ -133,7 +129,7 @@ static void drop_if_done(wk_frame *frame, int64_t value, int64_t place) {
 
 static bool run_nodes(wk_frame *frame, wick_tensor *const *inputs) {
     for (int64_t place = 0; place < frame->function->node_count; place++) {
-        const wk_record *node = frame->function->nodes[place];
+        wk_record *node = frame->function->nodes[place];
         if (!run_node(frame, node, inputs)) return false;
         for (int64_t i = 0; i < node->result_count; i++) drop_if_done(frame, frame->count++, place);
         for (int at = 0; at < node->op->param_count; at++) {
@@ -164,7 +160,7 @@ static wick_list *run(const wick_function *function, wick_tensor *const *inputs,
         wick_release(frame.values[i]);
     free((void *)frame.values);
     free(frame.is_widened);
-    free(frame.known.items);
+    free((void *)frame.known.items);
     return results;
 }
 

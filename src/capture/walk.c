@@ -78,35 +78,30 @@ static int64_t *values_of(const walk *w, wick_tensor *const *tensors, int count)
     return values;
 }
 
-static bool translate(const walk *w, wick_value *value, bool sizes, int64_t **memory) {
-    const int64_t *words;
-    int count = wk_words_of(value, &words);
-    if (value->kind == WICK_VALUE_TENSOR) {
-        *value = WICK_INT(value_of(w, value->as.tensor));
-    } else if (value->kind == WICK_VALUE_TENSORS) {
-        *memory = values_of(w, value->as.tensors, value->count);
-        *value = WICK_INT_ARRAY(*memory, value->count);
-        return *memory;
-    } else if (sizes && !wk_all_plain((const wick_sym *)words, count)) {
-        value->kind = value->kind == WICK_VALUE_INT ? WICK_VALUE_SYM : WICK_VALUE_SYMS;
-    }
-    return true;
-}
-
-/* Once its operands have their numbers. */
+/* Once its operands have their numbers. The node's inputs are its arguments' tensors, in order. */
 static bool add_step(wk_visitor *visitor, wick_tensor *tensor, wk_node *node) {
     walk *w = (walk *)visitor;
     const wk_record *step = (wk_record *)node;
+    int64_t *values = values_of(w, node->inputs, (int)node->input_count), *next = values;
+    if (!values) return false;
     wick_value args[WK_MAX_PARAMS];
-    int64_t *memory[WK_MAX_PARAMS] = {0};
-    bool ok = true;
-    for (int at = 0; ok && at < step->op->param_count; at++) {
-        args[at] = step->args[at];
-        ok = translate(w, &args[at], wk_takes_sizes(step->op, at), &memory[at]);
+    for (int at = 0; at < step->op->param_count; at++) {
+        wick_value arg = step->args[at];
+        const int64_t *words;
+        int count = wk_words_of(&arg, &words);
+        if (arg.kind == WICK_VALUE_TENSOR) {
+            arg = WICK_INT(*next++);
+        } else if (arg.kind == WICK_VALUE_TENSORS) {
+            arg = WICK_INT_ARRAY(next, arg.count);
+            next += arg.count;
+        } else if (wk_takes_sizes(step->op, at) && !wk_all_plain((const wick_sym *)words, count)) {
+            arg.kind = arg.kind == WICK_VALUE_INT ? WICK_VALUE_SYM : WICK_VALUE_SYMS;
+        }
+        args[at] = arg;
     }
-    ok = ok && remember(w, node, WHOLE) &&
-         wk_add_step(w->function, step->op, args, step->result_count);
-    for (int at = 0; at < WK_MAX_PARAMS; at++) free(memory[at]);
+    bool ok =
+        remember(w, node, WHOLE) && wk_add_step(w->function, step->op, args, step->result_count);
+    free(values);
     return ok && match_new_symbols(w, tensor, value_of(w, tensor));
 }
 

@@ -4,6 +4,7 @@
 #include "io/report.h"
 #include "io/save.h"
 
+#include <inttypes.h>
 #include <strings.h>
 
 enum { ELEMENTS_PER_LINE = 8 };
@@ -11,14 +12,8 @@ enum { ELEMENTS_PER_LINE = 8 };
 static void put_context(wk_sink *sink, const wick_sym_context *context) {
     for (int i = 0; i < context->symbol_count; i++) {
         const wk_symbol *symbol = &context->symbols[i];
-        wk_put_string(sink, "symbol ");
-        wk_put_string(sink, symbol->name);
-        wk_put_string(sink, " from ");
-        wk_put_integer(sink, symbol->low);
-        if (symbol->high < INT64_MAX) {
-            wk_put_string(sink, " to ");
-            wk_put_integer(sink, symbol->high);
-        }
+        wk_put_format(sink, "symbol %s from %" PRId64, symbol->name, symbol->low);
+        if (symbol->high < INT64_MAX) wk_put_format(sink, " to %" PRId64, symbol->high);
         wk_put_char(sink, '\n');
     }
     for (int i = 0; i < context->guard_count; i++) {
@@ -28,26 +23,15 @@ static void put_context(wk_sink *sink, const wick_sym_context *context) {
     }
 }
 
-static void put_head(wk_sink *sink, const char *keyword, int64_t value, wick_dtype dtype) {
-    wk_put_string(sink, keyword);
-    wk_put_char(sink, ' ');
-    wk_put_values(sink, WICK_INT(value));
-    if (dtype == WICK_NO_DTYPE) return;
-    wk_put_char(sink, ' ');
-    wk_put_string(sink, wick_dtype_name(dtype));
-}
-
-static void put_sizes(wk_sink *sink, const char *before, wick_value sizes) {
-    wk_put_string(sink, before);
-    wk_put_expression(sink, sizes);
-}
-
 static void put_constant(wk_sink *sink, int64_t value, const wick_tensor *tensor) {
     const wk_layout *layout = &tensor->layout;
-    put_head(sink, tensor->is_number ? "number" : "constant", value, layout->dtype);
+    wk_put_format(sink, "%s %%%" PRId64 " %s", tensor->is_number ? "number" : "constant", value,
+                  wick_dtype_name(layout->dtype));
     if (!tensor->is_number) {
-        put_sizes(sink, " ", WICK_SYM_ARRAY(layout->size, layout->ndim));
-        put_sizes(sink, " strides ", WICK_SYM_ARRAY(layout->stride, layout->ndim));
+        wk_put_char(sink, ' ');
+        wk_put_expression(sink, WICK_SYM_ARRAY(layout->size, layout->ndim));
+        wk_put_string(sink, " strides ");
+        wk_put_expression(sink, WICK_SYM_ARRAY(layout->stride, layout->ndim));
     }
     int64_t count = sym_value(wk_extent(layout));
     for (int64_t i = 0; i < count && !sink->failed; i++) {
@@ -59,14 +43,11 @@ static void put_constant(wk_sink *sink, int64_t value, const wick_tensor *tensor
 
 static void put_step(wk_sink *sink, int64_t value, const wk_record *step) {
     wk_put_string(sink, "step");
-    for (int i = 0; i < step->result_count; i++) put_head(sink, "", value + i, WICK_NO_DTYPE);
-    wk_put_string(sink, " = ");
-    wk_put_string(sink, step->op->schema.name);
+    for (int i = 0; i < step->result_count; i++) wk_put_format(sink, " %%%" PRId64, value + i);
+    wk_put_format(sink, " = %s", step->op->schema.name);
     for (int at = 0; at < step->op->param_count; at++) {
         if (step->args[at].kind == WICK_VALUE_UNSET) continue;
-        wk_put_char(sink, ' ');
-        wk_put_string(sink, step->op->params[at].name);
-        wk_put_char(sink, '=');
+        wk_put_format(sink, " %s=", step->op->params[at].name);
         wk_put_argument(sink, &step->op->params[at], step->args[at]);
     }
 }
@@ -77,11 +58,12 @@ static void put_node(wk_sink *sink, int64_t value, const wk_record *node) {
     if (node->op == &wk_function_constant) {
         put_constant(sink, value, subject.as.tensor);
     } else if (node->op == &wk_function_input) {
-        put_head(sink, "input", value, (wick_dtype)subject.as.integer);
-        put_sizes(sink, " ", node->args[WK_SHAPE]);
+        wk_put_format(sink, "input %%%" PRId64 " %s ", value,
+                      wick_dtype_name((wick_dtype)subject.as.integer));
+        wk_put_expression(sink, node->args[WK_SHAPE]);
     } else if (node->op == &wk_function_match) {
-        put_head(sink, "match", subject.as.integer, WICK_NO_DTYPE);
-        put_sizes(sink, " ", node->args[WK_SHAPE]);
+        wk_put_format(sink, "match %%%" PRId64 " ", subject.as.integer);
+        wk_put_expression(sink, node->args[WK_SHAPE]);
     } else {
         put_step(sink, value, node);
     }
@@ -92,9 +74,7 @@ static bool write_function(const wick_function *function, wick_write_fn *write, 
     wk_sink sink;
     if (!wk_sink_open(&sink, NULL, 0, write, context)) return false;
     sink.total = function->node_count;
-    wk_put_string(&sink, WK_FUNCTION_SIGNATURE " ");
-    wk_put_integer(&sink, WK_FUNCTION_FORMAT);
-    wk_put_char(&sink, '\n');
+    wk_put_format(&sink, WK_FUNCTION_SIGNATURE " %d\n", WK_FUNCTION_FORMAT);
     put_context(&sink, &function->context);
     for (int64_t value = 0; sink.done < sink.total && !sink.failed; sink.done++) {
         put_node(&sink, value, function->nodes[sink.done]);

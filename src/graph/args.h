@@ -2,6 +2,20 @@
 #pragma once
 
 #include "graph/op.h"
+#include "text/scan.h"
+
+/* A parameter's position, or -1. Calls ask, so a first letter rules out most names. */
+static inline int wk_param_named(const wick_op *op, wk_span name) {
+    for (int at = 0; at < op->param_count; at++) {
+        if (*name.data == *op->params[at].name && wk_span_is(name, op->params[at].name)) return at;
+    }
+    return -1;
+}
+
+/* One tensor, or a list of them. */
+static inline bool wk_takes_tensors(const wick_param *param) {
+    return param->type <= WICK_PARAM_TENSORS || param->type == WICK_PARAM_REALS;
+}
 
 /* False if an argument is a NULL tensor, as a failed call leaves; the error is then that call's.
  * On the way it notes whether a tensor is meta. */

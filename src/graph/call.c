@@ -134,9 +134,8 @@ wick_list *wk_typed_list(const wick_op *op, const wick_value *required, const vo
 }
 
 static wick_value *slot_named(wk_call *call, const char *name) {
-    for (int at = 0; at < call->op->param_count; at++) {
-        if (strcmp(name, call->op->params[at].name) == 0) return &call->args[at];
-    }
+    int at = wk_param_named(call->op, wk_span_of(name));
+    if (at >= 0) return &call->args[at];
     if (strcmp(name, "out") == 0) return &call->out;
     return wk_fail_null(WICK_ERROR_ARGUMENT, "there is no parameter '%.40s'", name);
 }

@@ -1,6 +1,7 @@
 /* Derivatives as formulas: the names that those may use. */
 #include "graph/derivative.h"
 
+#include "graph/args.h"
 #include "graph/call.h"
 
 #include <string.h>
@@ -56,9 +57,6 @@ wick_tensor *wk_no_derivative(wk_backward *b) {
 
 wick_tensor *wk_derive_by_formula(wk_backward *b) {
     const char *const *formula = b->call.op->formulas;
-    for (int before = 0; before < b->at; before++) {
-        wick_param_type type = b->call.op->params[before].type;
-        formula += type <= WICK_PARAM_TENSORS || type == WICK_PARAM_REALS;
-    }
+    for (int at = 0; at < b->at; at++) formula += wk_takes_tensors(&b->call.op->params[at]);
     return *formula ? wk_formula(b, *formula) : wk_no_derivative(b);
 }

@@ -4,6 +4,7 @@
 
 #include "base/memory.h"
 #include "base/parallel.h"
+#include "graph/args.h"
 #include "plan/copy.h"
 
 #include <string.h>
@@ -17,14 +18,8 @@ enum {
     LONG_TILE_BYTES = 1 << 28, /* the most for long lines, beyond one */
 };
 
-static int param_named(const wick_op *op, const char *name) {
-    int at = op->param_count - 1;
-    while (at >= 0 && strcmp(op->params[at].name, name) != 0) at--;
-    return at;
-}
-
 wk_dims wk_line_dims(const wk_call *call) {
-    int at = param_named(call->op, "dim"), ndim = wk_arg_layout(call, 0)->ndim;
+    int at = wk_param_named(call->op, wk_span_of("dim")), ndim = wk_arg_layout(call, 0)->ndim;
     wk_dims dims = 0;
     for (int i = 0; i < wk_arg_count(call, at); i++) {
         int64_t dim = wk_arg_ints(call, at)[i];
@@ -34,7 +29,8 @@ wk_dims wk_line_dims(const wk_call *call) {
 }
 
 int wk_dim_in_line_result(const wk_call *call, int dim, int result_ndim) {
-    int ndim = wk_arg_layout(call, 0)->ndim, keepdim = param_named(call->op, "keepdim");
+    int ndim = wk_arg_layout(call, 0)->ndim,
+        keepdim = wk_param_named(call->op, wk_span_of("keepdim"));
     wk_dims dropped = keepdim < 0 || wk_arg_bool(call, keepdim) ? 0 : wk_line_dims(call);
     return result_ndim - (ndim - dim) + __builtin_popcount(dropped >> dim);
 }

@@ -117,11 +117,9 @@ static void sign(const wick_state *state, step *s) {
                       result->ndim};
     memcpy(to->op, state->op->schema.name, strnlen(state->op->schema.name, sizeof to->op - 1));
     for (int d = 0; d < result->ndim; d++) to->size[d] = sym_value(result->size[d]);
-    for (int at = 0; at < state->op->param_count; at++) {
-        if (strcmp(state->op->params[at].name, "dim") != 0) continue;
-        to->dim_count = wk_arg_count(&s->call, at);
-        for (int i = 0; i < to->dim_count; i++) to->dims[i] = wk_arg_ints(&s->call, at)[i];
-    }
+    int dim = wk_param_named(state->op, wk_span_of("dim"));
+    to->dim_count = dim < 0 ? 0 : wk_arg_count(&s->call, dim);
+    for (int i = 0; i < to->dim_count; i++) to->dims[i] = wk_arg_ints(&s->call, dim)[i];
 }
 
 /* The step must be ended whether or not this succeeds. */

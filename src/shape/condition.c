@@ -23,7 +23,7 @@ static wick_symbool compare_with_zero(sym_kind kind, wick_sym a) {
         wk_sym_proves_nonnegative(a, -1, -1)) {
         return (wick_symbool){kind == NODE_NONZERO};
     }
-    sym_term common = wk_sym_common_factor(terms, (sym_terms){0}, true);
+    sym_term common = wk_sym_common_factor(terms, (sym_terms){0});
     if (terms.items[0].coefficient < 0) common.coefficient = -common.coefficient;
     if (common.coefficient == 1 && common.degree == 0) return condition(kind, a.word, 0);
     return compare_with_zero(kind, wk_sym_quotient(a, common));

@@ -75,12 +75,18 @@ int64_t wk_sym_substitute(int64_t word, const wk_bindings *bindings);
 /* Fails if the bindings break a range or a guard of `context`. It works in the current one. */
 bool wk_sym_check(const wick_sym_context *context, const wk_bindings *bindings);
 
-/* Visits each use of a symbol in it until `visit` returns false, and then returns that. */
-bool wk_sym_each_symbol(int64_t word, bool (*visit)(void *context, const char *name),
-                        void *context);
+/* The uses in an expression of symbols that have no binding. Without any, the names are NULL. */
+typedef struct wk_unbound {
+    const char *first, *last;
+    int uses;
+} wk_unbound;
+
+wk_unbound wk_sym_unbound(int64_t word, const wk_bindings *bindings);
 
 /* The name of some symbol in it; NULL if it has none. */
-const char *wk_sym_some_symbol(int64_t word);
+static inline const char *wk_sym_some_symbol(int64_t word) {
+    return wk_sym_unbound(word, &(wk_bindings){0}).first;
+}
 
 /* Records a guard in the current context, unless it is there. */
 bool wk_sym_add_guard(wick_symbool condition);

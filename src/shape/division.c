@@ -90,7 +90,7 @@ static bool leads_negative(wick_sym a) {
 
 static sym_term common_factor(wick_sym a, wick_sym b) {
     sym_term spare[2];
-    return wk_sym_common_factor(terms_of(a, &spare[0]), terms_of(b, &spare[1]), true);
+    return wk_sym_common_factor(terms_of(a, &spare[0]), terms_of(b, &spare[1]));
 }
 
 static bool is_one(sym_term term) { return term.coefficient == 1 && term.degree == 0; }

@@ -143,9 +143,9 @@ wick_sym wk_sym_of_atom(int64_t atom);
 wick_sym wk_sym_combine(wick_sym a, int64_t factor, wick_sym b);
 wick_sym wk_sym_multiply(wick_sym a, wick_sym b);
 
-/* The largest term that divides all of those given, with a positive coefficient. With `nonzero`,
- * its factors are only those that cannot be 0. */
-sym_term wk_sym_common_factor(sym_terms a, sym_terms b, bool nonzero);
+/* The largest term that divides all of those given, with a positive coefficient and no factor
+ * that can be 0. */
+sym_term wk_sym_common_factor(sym_terms a, sym_terms b);
 
 /* Sets `quotient` if `divisor` divides `term`. */
 bool wk_sym_divide_term(sym_term term, sym_term divisor, sym_term *quotient);
@@ -170,6 +170,9 @@ bool wk_sym_proves_nonnegative(wick_sym a, int64_t factor, int64_t offset);
 
 /* The symbol's hint in the current context, if there is one. */
 bool wk_sym_find_hint(const char *name, int64_t *hint);
+
+/* "B=2, T=3" after `lead`, for those of the bindings that the word uses; empty if it uses none. */
+wk_phrase wk_sym_bindings_in(int64_t word, const wk_bindings *bindings, const char *lead);
 
 /* Whether it is one of the first guards of the current context. */
 bool wk_sym_has_guard(wick_symbool condition, int among);

@@ -1,7 +1,6 @@
 #include "shape/layout.h"
 
 #include "base/error.h"
-#include "shape/stretch.h"
 
 #include <inttypes.h>
 

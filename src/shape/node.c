@@ -14,9 +14,8 @@ int64_t wk_sym_store(const sym_node *node) {
                            "an expression is nested deeper than the limit of %d",
                            WICK_SYM_MAX_DEPTH);
     }
-    sym_node *stored = wk_sym_alloc(sizeof *stored);
+    sym_node *stored = wk_sym_keep(node, sizeof *node);
     if (!stored) return WORD_INVALID;
-    *stored = *node;
     stored->owner = wk_sym_current();
     return word_of(stored);
 }
@@ -106,34 +105,4 @@ int64_t wk_sym_copy(int64_t word) {
         copied = node.operand[0] != WORD_INVALID && node.operand[1] != WORD_INVALID;
     }
     return copied ? wk_sym_store(&node) : WORD_INVALID;
-}
-
-bool wk_sym_each_symbol(int64_t word, bool (*visit)(void *context, const char *name),
-                        void *context) {
-    if (!is_node(word)) return true;
-    const sym_node *node = node_of(word);
-    if (node->kind == NODE_SYMBOL) return visit(context, node->name);
-    if (node->kind == NODE_REAL) return true;
-    if (node->kind != NODE_POLYNOMIAL) {
-        return wk_sym_each_symbol(node->operand[0], visit, context) &&
-               wk_sym_each_symbol(node->operand[1], visit, context);
-    }
-    for (int t = 0; t < node->terms.count; t++) {
-        for (int f = 0; f < node->terms.items[t].degree; f++) {
-            if (!wk_sym_each_symbol(word_of(node->terms.items[t].factors[f]), visit, context))
-                return false;
-        }
-    }
-    return true;
-}
-
-static bool note_name(void *found, const char *name) {
-    *(const char **)found = name;
-    return false;
-}
-
-const char *wk_sym_some_symbol(int64_t word) {
-    const char *found = NULL;
-    wk_sym_each_symbol(word, note_name, &found);
-    return found;
 }

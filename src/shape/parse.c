@@ -85,7 +85,7 @@ static wick_value compare(wick_value a, wick_relation relation, wick_value b) {
 
 static wick_value unary(wk_operator sign, wick_value a) {
     if (sign == WK_NOT)
-        return is_truth(a) ? of_truth(sym_not(wick_value_symbool(a)))
+        return is_truth(a) ? of_truth(wk_sym_not(wick_value_symbool(a)))
                            : expected("a condition after 'not'");
     if (sign == WK_PLUS) return a;
     if (sign != WK_MINUS) return expected("an operator of sizes");

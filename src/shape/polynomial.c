@@ -149,14 +149,13 @@ bool wk_sym_divide_term(sym_term term, sym_term divisor, sym_term *quotient) {
     return quotient->degree == term.degree - divisor.degree;
 }
 
-sym_term wk_sym_common_factor(sym_terms a, sym_terms b, bool nonzero) {
+sym_term wk_sym_common_factor(sym_terms a, sym_terms b) {
     sym_term first = a.items[0];
     const sym_node **factors = wk_sym_alloc(first.degree * sizeof *factors);
     sym_term common = {0, 0, factors};
     for (int f = 0; factors && f < first.degree; f++) {
         sym_range range = first.factors[f]->range;
-        if (!nonzero || range.low > 0 || range.high < 0)
-            factors[common.degree++] = first.factors[f];
+        if (range.low > 0 || range.high < 0) factors[common.degree++] = first.factors[f];
     }
     for (int t = 0; t < a.count + b.count; t++) {
         sym_term term = t < a.count ? a.items[t] : b.items[t - a.count];

@@ -4,7 +4,6 @@
 
 #include <inttypes.h>
 #include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -32,11 +31,7 @@ static void put(writer *w, const char *text) {
     if (w->capacity > 0) w->buffer[w->length < w->capacity ? w->length : w->capacity - 1] = '\0';
 }
 
-static void put_number(writer *w, int64_t n) {
-    char digits[24];
-    (void)snprintf(digits, sizeof digits, "%" PRId64, n);
-    put(w, digits);
-}
+static void put_number(writer *w, int64_t n) { put(w, wk_phrase_of("%" PRId64, n).chars); }
 
 static void put_real(writer *w, double x) {
     char digits[WK_NUMBER_ROOM + 1];

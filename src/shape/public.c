@@ -130,7 +130,7 @@ wick_symbool wick_symbool_or(wick_sym_context *context, wick_symbool a, wick_sym
 
 wick_symbool wick_symbool_not(wick_sym_context *context, wick_symbool a) {
     WITHIN(context);
-    return sound_truth(sym_not(take_truth(a)));
+    return sound_truth(wk_sym_not(take_truth(a)));
 }
 
 wick_symfloat wick_sym_to_float(wick_sym_context *context, wick_sym a) {

@@ -41,7 +41,7 @@ wick_symfloat wk_sym_real(sym_kind kind, wick_symfloat a, wick_symfloat b) {
 }
 
 wick_symbool wk_sym_compare_reals(wick_symfloat a, wick_relation relation, wick_symfloat b) {
-    if (relation == WICK_NE) return sym_not(wk_sym_compare_reals(a, WICK_EQ, b));
+    if (relation == WICK_NE) return wk_sym_not(wk_sym_compare_reals(a, WICK_EQ, b));
     if (relation == WICK_GT || relation == WICK_GE)
         return wk_sym_compare_reals(b, relation == WICK_GT ? WICK_LT : WICK_LE, a);
     if (a.word == 0 && b.word == 0) {

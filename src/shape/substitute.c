@@ -64,24 +64,45 @@ int64_t wk_sym_substitute(int64_t word, const wk_bindings *bindings) {
     case NODE_OR:
         return wk_sym_connect((wick_symbool){a.word}, node->kind == NODE_OR, (wick_symbool){b.word})
             .word;
-    case NODE_NOT: return sym_not((wick_symbool){a.word}).word;
+    case NODE_NOT: return wk_sym_not((wick_symbool){a.word}).word;
     default: return rebuild_real(node->kind, a.word, b.word);
     }
 }
 
-static bool is_not(void *name, const char *other) { return strcmp(name, other) != 0; }
+static void count_unbound(int64_t word, const wk_bindings *bindings, wk_unbound *found) {
+    if (!is_node(word)) return;
+    const sym_node *node = node_of(word);
+    if (node->kind == NODE_POLYNOMIAL) {
+        for (int t = 0; t < node->terms.count; t++) {
+            for (int f = 0; f < node->terms.items[t].degree; f++)
+                count_unbound(word_of(node->terms.items[t].factors[f]), bindings, found);
+        }
+    } else if (node->kind == NODE_SYMBOL) {
+        if (look_up(bindings, node->name, &(int64_t){0})) return;
+        if (found->uses++ == 0) found->first = node->name;
+        found->last = node->name;
+    } else if (node->kind != NODE_REAL) {
+        for (int i = 0; i < 2; i++) count_unbound(node->operand[i], bindings, found);
+    }
+}
 
-static bool report(wick_symbool guard, const wk_bindings *bindings) {
+wk_unbound wk_sym_unbound(int64_t word, const wk_bindings *bindings) {
+    wk_unbound found = {0};
+    count_unbound(word, bindings, &found);
+    return found;
+}
+
+wk_phrase wk_sym_bindings_in(int64_t word, const wk_bindings *bindings, const char *lead) {
+    int all_uses = wk_sym_unbound(word, &(wk_bindings){0}).uses;
     char values[256] = "";
     for (size_t i = 0; i < bindings->count; i++) {
         const wick_binding *binding = &bindings->items[i];
         size_t length = strlen(values);
-        if (wk_sym_each_symbol(guard.word, is_not, (void *)binding->name)) continue;
-        (void)snprintf(values + length, sizeof values - length, "%s%s=%" PRId64, length ? ", " : "",
-                       binding->name, binding->value);
+        if (wk_sym_unbound(word, &(wk_bindings){binding, 1}).uses == all_uses) continue;
+        (void)snprintf(values + length, sizeof values - length, "%s%s=%" PRId64,
+                       length ? ", " : lead, binding->name, binding->value);
     }
-    return wk_fail(WICK_ERROR_SHAPE, "the guard %s fails for %s",
-                   wk_sym_text((wick_sym){guard.word}).chars, values);
+    return wk_phrase_of("%s", values);
 }
 
 bool wk_sym_check(const wick_sym_context *context, const wk_bindings *bindings) {
@@ -96,9 +117,12 @@ bool wk_sym_check(const wick_sym_context *context, const wk_bindings *bindings) 
                        value < symbol->low ? symbol->low : symbol->high, symbol->name, value);
     }
     for (int i = 0; i < context->guard_count; i++) {
-        int64_t holds = wk_sym_substitute(context->guards[i].word, bindings);
+        int64_t guard = context->guards[i].word, holds = wk_sym_substitute(guard, bindings);
         if (holds == WORD_INVALID) return false;
-        if (holds == 0) return report(context->guards[i], bindings);
+        if (holds == 0)
+            return wk_fail(WICK_ERROR_SHAPE, "the guard %s fails for %s",
+                           wk_sym_text((wick_sym){guard}).chars,
+                           wk_sym_bindings_in(guard, bindings, "").chars);
     }
     return true;
 }

@@ -1,6 +1,5 @@
 /* Arithmetic and decisions, where the inline paths of sym.h do not reach. */
 #include "shape/expression.h"
-#include "shape/stretch.h"
 
 static wick_sym divide_numbers(sym_operator op, int64_t a, int64_t b) {
     int64_t remainder = a % b;
@@ -29,16 +28,15 @@ wick_sym wk_sym_apply(sym_operator op, wick_sym a, wick_sym b) {
     }
 }
 
-static bool is_guarded(int64_t condition) {
+bool wk_sym_known(wick_symbool condition) {
     const wick_sym_context *context = wk_sym_current();
-    if (!is_node(condition) || !context) return condition == 1;
-    if (wk_sym_has_guard((wick_symbool){condition}, context->guard_count)) return true;
-    const sym_node *node = node_of(condition);
-    if (node->kind == NODE_AND) return is_guarded(node->operand[0]) && is_guarded(node->operand[1]);
-    return node->kind == NODE_OR && (is_guarded(node->operand[0]) || is_guarded(node->operand[1]));
+    if (!is_node(condition.word) || !context) return condition.word == 1;
+    if (wk_sym_has_guard(condition, context->guard_count)) return true;
+    const sym_node *node = node_of(condition.word);
+    wick_symbool a = {node->operand[0]}, b = {node->operand[1]};
+    if (node->kind == NODE_AND) return wk_sym_known(a) && wk_sym_known(b);
+    return node->kind == NODE_OR && (wk_sym_known(a) || wk_sym_known(b));
 }
-
-bool wk_sym_known(wick_symbool condition) { return is_guarded(condition.word); }
 
 /* A comparison of one atom with a number: the range that it allows, or the one value that it bars.
  */
@@ -68,7 +66,7 @@ static bound bound_of(wick_symbool condition) {
 bool wk_sym_contradicts(wick_symbool condition) {
     const wick_sym_context *context = wk_sym_current();
     bound own = bound_of(condition);
-    if (!own.atom) return is_guarded(sym_not(condition).word);
+    if (!own.atom) return wk_sym_known(wk_sym_not(condition));
     /* The first round narrows the range, and the second sees whether what is left is barred. */
     sym_range left = own.atom->range;
     for (int round = 0; round < 2; round++) {
@@ -86,7 +84,7 @@ bool wk_sym_contradicts(wick_symbool condition) {
 }
 
 bool wk_sym_require(wick_symbool condition) {
-    if (is_guarded(condition.word)) return true;
+    if (wk_sym_known(condition)) return true;
     if (!is_node(condition.word) || !wk_sym_current() || wk_sym_contradicts(condition))
         return false;
     const sym_node *node = node_of(condition.word);
@@ -103,16 +101,16 @@ static int64_t at_hints(int64_t word) {
 }
 
 bool wk_sym_choose(wick_symbool condition) {
-    if (!is_node(condition.word) || !wk_sym_current() || is_guarded(condition.word))
-        return is_guarded(condition.word);
+    if (!is_node(condition.word) || !wk_sym_current() || wk_sym_known(condition))
+        return wk_sym_known(condition);
     return at_hints(condition.word) == 1
                ? wk_sym_require(condition)
-               : !wk_sym_require(sym_not(condition)) && wk_sym_require(condition);
+               : !wk_sym_require(wk_sym_not(condition)) && wk_sym_require(condition);
 }
 
 bool wk_sym_stretches(wick_sym size, wick_sym wanted) {
     wick_symbool is_one = sym_is(size, 1);
-    if (!is_node(is_one.word) || is_guarded(is_one.word)) return is_guarded(is_one.word);
+    if (!is_node(is_one.word) || wk_sym_known(is_one)) return wk_sym_known(is_one);
     return at_hints(is_one.word) == 1 && at_hints(sym_ne(size, wanted).word) == 1 &&
            wk_sym_require(is_one);
 }

@@ -93,6 +93,7 @@ wick_symbool wk_sym_not(wick_symbool a);
 bool wk_sym_require(wick_symbool condition);
 bool wk_sym_known(wick_symbool condition);
 bool wk_sym_choose(wick_symbool condition);
+bool wk_sym_stretches(wick_sym size, wick_sym wanted);
 bool wk_sym_specialize(wick_sym a, int64_t *value);
 double wk_sym_typical(wick_sym a);
 
@@ -130,8 +131,6 @@ static inline wick_symbool sym_or(wick_symbool a, wick_symbool b) {
                                              : wk_sym_connect(a, true, b);
 }
 
-static inline wick_symbool sym_not(wick_symbool a) { return wk_sym_not(a); }
-
 /* False if it is certainly false; what cannot be decided becomes a guard. */
 static inline bool sym_require(wick_symbool condition) {
     return WK_LIKELY(condition.word >= 0) ? condition.word : wk_sym_require(condition);
@@ -145,6 +144,12 @@ static inline bool sym_known(wick_symbool condition) {
 /* What the hints say, else false, and a guard that it is so. */
 static inline bool sym_choose(wick_symbool condition) {
     return WK_LIKELY(condition.word >= 0) ? condition.word : wk_sym_choose(condition);
+}
+
+/* Whether a dim has size 1, and so stands for `wanted` of them. A symbol is taken to be 1 only
+ * where the hints leave no other way, and then that is a guard. A "no" adds none. */
+static inline bool wk_stretches(wick_sym size, wick_sym wanted) {
+    return WK_LIKELY(sym_is_plain(size)) ? sym_value(size) == 1 : wk_sym_stretches(size, wanted);
 }
 
 /* The number itself, where a rule cannot do without it, as for a count of results. It takes the

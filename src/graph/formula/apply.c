@@ -6,12 +6,7 @@
 #include <math.h>
 
 static bool takes_tensor(const wick_param *param) {
-    return param->type == WICK_PARAM_TENSOR || param->type == WICK_PARAM_INDEX ||
-           param->type == WICK_PARAM_REALS;
-}
-
-static bool is_named(const wick_op *op, const char *name) {
-    return strcmp(op->schema.name, name) == 0;
+    return wk_takes_tensors(param) && param->type != WICK_PARAM_TENSORS;
 }
 
 /* ---- Arguments ---- */
@@ -127,21 +122,21 @@ static bool calculate_as(wk_machine *m, const wick_op *op, const wick_value *arg
 /* An integer that Python would give and int64 cannot hold becomes a float, as does 2 ** -1. */
 static bool calculate(wk_machine *m, const wick_op *op, const wick_value *args,
                       wick_value_kind kind, wick_value *result) {
-    bool is_power = is_named(op, "pow");
-    if (kind == WICK_VALUE_FLOAT || is_power || is_named(op, "add") || is_named(op, "sub") ||
-        is_named(op, "mul") || is_named(op, "square")) {
+    bool is_power = wk_is_op(op, "pow");
+    if (kind == WICK_VALUE_FLOAT || is_power || wk_is_op(op, "add") || wk_is_op(op, "sub") ||
+        wk_is_op(op, "mul") || wk_is_op(op, "square")) {
         if (!calculate_as(m, op, args, WICK_FLOAT64, result)) return false;
         if (kind == WICK_VALUE_FLOAT || fabs(result->as.real) >= 0x1p63 ||
             (is_power && args[1].as.integer < 0))
             return true;
-    } else if (is_named(op, "bitwise_left_shift")) {
+    } else if (wk_is_op(op, "bitwise_left_shift")) {
         *result = WICK_FLOAT(
             ldexp((double)args[0].as.integer, (int)wk_max(wk_min(args[1].as.integer, 4096), 0)));
         if (fabs(result->as.real) >= 0x1p63) return true;
     }
     bool stays_bool =
         kind == WICK_VALUE_BOOL &&
-        (is_named(op, "bitwise_and") || is_named(op, "bitwise_or") || is_named(op, "bitwise_xor"));
+        (wk_is_op(op, "bitwise_and") || wk_is_op(op, "bitwise_or") || wk_is_op(op, "bitwise_xor"));
     return calculate_as(m, op, args, stays_bool ? WICK_BOOL8 : WICK_INT64, result);
 }
 
@@ -198,7 +193,7 @@ static bool object_of_results(wk_machine *m, const wick_op *op, const wick_list 
 bool wk_apply(wk_machine *m, const wick_op *op, const wk_object *const *given, wk_object *result) {
     wick_value args[WK_MAX_PARAMS] = {0};
     if (!read_arguments(m, op, given, args)) return false;
-    bool is_pointwise = wk_is_pointwise(op) && !is_named(op, "to"), has_wide = false;
+    bool is_pointwise = wk_is_pointwise(op) && !wk_is_op(op, "to"), has_wide = false;
     wick_value_kind numbers = is_pointwise ? kind_of_numbers(op, args) : WICK_VALUE_UNSET;
     if (numbers) return calculate(m, op, args, numbers, &result->value);
     for (int at = 0; at < op->param_count; at++) {
@@ -207,7 +202,7 @@ bool wk_apply(wk_machine *m, const wick_op *op, const wk_object *const *given, w
             return wk_fail(WICK_ERROR_UNSUPPORTED,
                            "a symbolic size can only be passed on as a size");
     }
-    if (op->kind == wk_view_kind && given[0] && given[0]->wide && !is_named(op, "as_strided")) {
+    if (op->kind == wk_view_kind && given[0] && given[0]->wide && !wk_is_op(op, "as_strided")) {
         args[0] = WICK_TENSOR(given[0]->wide);
         return wk_rearranged(m, given[0], wk_invoke(m, op->schema.name, args), result);
     }

@@ -112,12 +112,10 @@ static bool measure(wk_machine *m, const wk_instruction *step, const wk_object *
             return wk_fail(WICK_ERROR_UNSUPPORTED, "a size is symbolic");
         return wk_object_of(WICK_INT(wk_count(x)), result);
     }
-    wk_object shape = {0},
-              picked[] = {{0}, count > 1 ? args[1] : (wk_object){.value = WICK_INT(0)}};
     if (is_size && count == 1) return shape_of(&x->layout, result);
-    bool ok =
-        shape_of(&x->layout, &shape) && (*picked = shape, wk_do_subscript(m, picked, 2, result));
-    wk_object_clear(&shape);
+    wk_object picked[] = {{0}, count > 1 ? args[1] : (wk_object){.value = WICK_INT(0)}};
+    bool ok = shape_of(&x->layout, &picked[0]) && wk_do_subscript(m, picked, 2, result);
+    wk_object_clear(&picked[0]);
     return ok;
 }
 

@@ -14,7 +14,7 @@ typedef struct variable {
 
 typedef struct frame {
     wk_machine *m;
-    wk_object *stack, *top;
+    wk_object *top; /* of the stack */
     variable *variables;
     int64_t count;
     wk_map places; /* of the variables, from 1 */
@@ -227,7 +227,7 @@ bool wk_run_formula(wk_machine *m, wk_object *result) {
     wk_object *stack =
         check_operators(code) ? wk_calloc((size_t)code->most_values, sizeof *stack) : NULL;
     if (!stack) return false;
-    frame f = {m, stack, stack};
+    frame f = {m, stack};
     bool ok = true;
     for (int64_t at = 0; ok && at < code->count; at++)
         ok = run_one(&f, &at) || (!m->is_native && wk_blame_place(code, code->items[at].text.data));

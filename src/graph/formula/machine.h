@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/map.h"
-#include "graph/op.h"
+#include "graph/args.h"
 #include "text/expression.h"
 
 #include <wick/archive.h>
@@ -96,6 +96,10 @@ wick_tensor *wk_as_tensor(wk_machine *m, const wk_object *x, wick_dtype floats);
 bool wk_as_number(const wk_object *x, wick_value *number);
 
 /* ---- apply.c ---- */
+
+static inline bool wk_is_op(const wick_op *op, const char *name) {
+    return strcmp(op->schema.name, name) == 0;
+}
 
 static inline bool wk_is_pointwise(const wick_op *op) {
     return op->kind == wk_pointwise_kind || strcmp(op->schema.family, "pointwise") == 0;

@@ -68,16 +68,6 @@ typedef struct binding {
     wk_object made[WK_MAX_PARAMS]; /* for those that are not given as they stand */
 } binding;
 
-static bool is_op(const binding *b, const char *name) {
-    return strcmp(b->op->schema.name, name) == 0;
-}
-
-static int place_of(const wick_op *op, wk_span name) {
-    for (int at = 0; at < op->param_count; at++)
-        if (wk_span_is(name, op->params[at].name)) return at;
-    return -1;
-}
-
 static wick_dtype dtype_of(const wk_object *x) {
     return wk_is_tensor(x) ? wk_dtype(x->value.as.tensor) : WICK_NO_DTYPE;
 }
@@ -89,15 +79,15 @@ static void give_value(binding *b, int at, wick_value value) {
 
 /* Of PyTorch's parameters that we lack, these are harmless. */
 static bool asks_for_the_usual(const binding *b, wk_span name, const wk_object *x) {
-    return (is_op(b, "unique") && wk_span_is(name, "sorted")) ||
+    return (wk_is_op(b->op, "unique") && wk_span_is(name, "sorted")) ||
            (wk_span_is(name, "dropout_p") && wk_is_number(x) && x->value.as.integer == 0);
 }
 
 static bool bind(binding *b, wk_span name, const wk_object *x) {
-    int at = place_of(b->op, name);
+    int at = wk_param_named(b->op, name);
     for (size_t i = 0; at < 0 && i < WK_COUNT(keyword_aliases); i++)
         if (wk_span_is(name, keyword_aliases[i][0]))
-            at = place_of(b->op, wk_span_of(keyword_aliases[i][1]));
+            at = wk_param_named(b->op, wk_span_of(keyword_aliases[i][1]));
     if (at < 0 && asks_for_the_usual(b, name, x)) return true;
     if (at < 0) {
         const char *word = wk_terminated(b->m, name), *nearest = NULL;
@@ -122,19 +112,20 @@ static bool bind(binding *b, wk_span name, const wk_object *x) {
 static const char *order_of(const binding *b) {
     const wk_object *second = b->positional > 1 ? &b->args[1] : NULL;
     if (!second || b->m->is_native) return NULL;
-    if (is_op(b, "arange")) return "start end step";
-    if (is_op(b, "randint") && !wk_is_sequence(second)) return "low high shape";
-    if (is_op(b, "randint_like") && b->positional > 2) return "input low high";
-    if (is_op(b, "where") && b->is_method) return "input condition other";
-    if (is_op(b, "embedding") && wk_is_floating(dtype_of(second)))
+    if (wk_is_op(b->op, "arange")) return "start end step";
+    if (wk_is_op(b->op, "randint") && !wk_is_sequence(second)) return "low high shape";
+    if (wk_is_op(b->op, "randint_like") && b->positional > 2) return "input low high";
+    if (wk_is_op(b->op, "where") && b->is_method) return "input condition other";
+    if (wk_is_op(b->op, "embedding") && wk_is_floating(dtype_of(second)))
         return "indices weight padding_idx";
-    if (is_op(b, "to") && second->sort == WK_TEXT &&
+    if (wk_is_op(b->op, "to") && second->sort == WK_TEXT &&
         !wk_type_named(WK_NAME, second->text.data, second->text.length))
         return "input device dtype";
-    if (second->value.kind == WICK_VALUE_BOOL && place_of(b->op, wk_span_of("correction")) > 1)
+    if (second->value.kind == WICK_VALUE_BOOL &&
+        wk_param_named(b->op, wk_span_of("correction")) > 1)
         return "input unbiased";
     for (size_t i = 0; i < WK_COUNT(orders); i++)
-        if (is_op(b, orders[i][0])) return orders[i][1];
+        if (wk_is_op(b->op, orders[i][0])) return orders[i][1];
     return NULL;
 }
 
@@ -157,7 +148,7 @@ static bool bind_positional(binding *b) {
                              : wk_span_of(b->op->params[i].name);
         if (order) order = name.data + name.length + (name.data[name.length] == ' ');
         if (is_rest && !(i + 1 == b->positional && wk_is_sequence(&b->args[i]))) {
-            wk_object *rest = &b->made[place_of(b->op, name)];
+            wk_object *rest = &b->made[wk_param_named(b->op, name)];
             return wk_sequence_of(WK_TUPLE, b->args + i, b->positional - i, rest) &&
                    bind(b, name, rest);
         }
@@ -168,11 +159,11 @@ static bool bind_positional(binding *b) {
 
 /* x.to(y) takes y's dtype, and arange(3) is of integers. */
 static void settle_dtype(binding *b) {
-    int at = place_of(b->op, wk_span_of("dtype"));
+    int at = wk_param_named(b->op, wk_span_of("dtype"));
     if (at < 0 || b->m->is_native) return;
     if (b->given[at] && wk_is_tensor(b->given[at]))
         give_value(b, at, WICK_DTYPE(dtype_of(b->given[at])));
-    if (b->given[at] || !is_op(b, "arange")) return;
+    if (b->given[at] || !wk_is_op(b->op, "arange")) return;
     for (int i = 0; i < at; i++) {
         if (b->given[i] &&
             (b->given[i]->value.kind == WICK_VALUE_FLOAT || wk_is_floating(dtype_of(b->given[i]))))
@@ -184,18 +175,18 @@ static void settle_dtype(binding *b) {
 static bool bind_and_apply(binding *b, wk_object *result) {
     const wk_object *args = b->args;
     while (b->positional < b->count && !args[b->positional].keyword.data) b->positional++;
-    if ((is_op(b, "max") || is_op(b, "min")) && b->positional == 2 &&
+    if ((wk_is_op(b->op, "max") || wk_is_op(b->op, "min")) && b->positional == 2 &&
         ((!b->is_method && !b->is_in_module && !b->m->is_native) || wk_is_number(&args[0]) ||
          wk_is_tensor(&args[1]) || args[1].value.kind == WICK_VALUE_FLOAT))
-        b->op = wick_op_find(is_op(b, "max") ? "maximum" : "minimum");
+        b->op = wick_op_find(wk_is_op(b->op, "max") ? "maximum" : "minimum");
     bool ok = bind_positional(b);
     for (int i = b->positional; ok && i < b->count; i++)
         ok = args[i].keyword.data
                  ? bind(b, args[i].keyword, &args[i])
                  : wk_fail(WICK_ERROR_FORMAT, "an argument with no name follows one with a name");
     if (ok) settle_dtype(b);
-    int dim = place_of(b->op, wk_span_of("dim"));
-    if (b->is_in_module && is_op(b, "cosine_similarity") && !b->given[dim])
+    int dim = wk_param_named(b->op, wk_span_of("dim"));
+    if (b->is_in_module && wk_is_op(b->op, "cosine_similarity") && !b->given[dim])
         give_value(b, dim, WICK_INT(1));
     ok = ok ? wk_apply(b->m, b->op, b->given, result) : wk_fail_in(b->op);
     for (int at = 0; at < b->op->param_count; at++) wk_object_clear(&b->made[at]);
@@ -217,7 +208,7 @@ static const wick_op *find_op(wk_machine *m, wk_span name) {
 /* torch.linalg has functions that share a name with an op, and not its meaning. */
 static bool check_module(const wk_object *module, const wick_op *op) {
     const char *name = op->schema.name;
-    bool differs = strcmp(op->schema.family, "linalg") != 0 || strcmp(name, "svd") == 0;
+    bool differs = strcmp(op->schema.family, "linalg") != 0 || wk_is_op(op, "svd");
     return !wk_span_is(module->text, "linalg") || !differs ||
            wk_fail(WICK_ERROR_ARGUMENT, "there is no torch.linalg.%s; see torch %s --help", name,
                    name);

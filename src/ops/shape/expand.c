@@ -1,6 +1,5 @@
 /* Broadcasting, as a view. */
 #include "graph/derivative.h"
-#include "shape/stretch.h"
 
 /* Stretches one dim to `wanted`, if it is not that size already. */
 static bool stretch(wk_layout *view, int dim, wick_sym wanted) {

@@ -5,7 +5,6 @@
 #include "ops/require.h"
 #include "ops/shape/inverse.h"
 #include "ops/shape/window.h"
-#include "shape/stretch.h"
 
 #include <inttypes.h>
 #include <wick/ops.h>

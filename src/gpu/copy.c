@@ -9,20 +9,14 @@ static bool launch_copy(const wick_iter *it, wk_storage *target, wk_storage *sou
     wick_dtype from = it->operand[1].dtype;
     if (to == WICK_FLOAT64 && from == to && !target->device->has_float64) to = from = WICK_INT64;
     wk_kernel k;
-    wk_kernel_begin(&k, target->device, count);
-    int width = first == 0 ? wk_width_for(&k, count, to > from ? to : from) : 1;
-    wk_grid targets = wk_grid_of(it, 0, to);
-    wk_grid sources = wk_grid_of(it, 1, from);
-    wk_emit(&k, "position i = (GROUP * %d + THREAD) * %d;", WK_GROUP_SIZE, width);
-    wk_emit(&k, "if (i >= %s) return;", wk_word(&k, count).text);
+    int width = wk_kernel_begin_runs(&k, target->device, count, first == 0 ? count : 1,
+                                     to > from ? to : from);
     wk_emit(&k, "position at = i + %s;", wk_word(&k, first).text);
     wk_emit(&k, "i += %s;", wk_word(&k, to_first).text);
-    wk_code values =
-        wk_emit_read(&k, source, from,
-                     &(wk_place){wk_start_of(&it->operand[1]), &sources, "at", .width = width});
-    wk_emit_write(&k, target, to,
-                  &(wk_place){wk_start_of(&it->operand[0]), &targets, "i", .width = width},
-                  wk_emit_convert(&k, values, from, to, width));
+    wk_place targets = wk_place_of(it, 0, width), sources = wk_place_of(it, 1, width);
+    sources.index = "at";
+    wk_code values = wk_emit_read(&k, source, from, &sources);
+    wk_emit_write(&k, target, to, &targets, wk_emit_convert(&k, values, from, to, width));
     return wk_kernel_run(&k, wk_ceil_div(count / width, WK_GROUP_SIZE));
 }
 

@@ -18,6 +18,15 @@ void wk_kernel_begin(wk_kernel *k, wk_device *device, int64_t work) {
     *k = (wk_kernel){device, work, .small = wk_is_small_work(work), .wide = (work > NARROW_LIMIT)};
 }
 
+int wk_kernel_begin_runs(wk_kernel *k, wk_device *device, int64_t count, int64_t line,
+                         wick_dtype dtype) {
+    wk_kernel_begin(k, device, count);
+    int width = wk_width_for(k, line, dtype);
+    wk_emit(k, "position i = (GROUP * %d + THREAD) * %d;", WK_GROUP_SIZE, width);
+    wk_emit(k, "if (i >= %s) return;", wk_word(k, count).text);
+    return width;
+}
+
 void wk_emit(wk_kernel *k, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
@@ -56,14 +65,8 @@ wk_code wk_code_of(const char *format, ...) {
 wk_code wk_fresh(wk_kernel *k) { return wk_code_of("v%d", k->symbols++); }
 
 static int add_word(wk_kernel *k, int64_t value) {
-    if (k->word_count == k->word_capacity) {
-        int capacity = 2 * k->word_capacity + 64;
-        int64_t *words = wk_realloc_array(k->words, (size_t)capacity, sizeof *words);
-        k->failed |= !words;
-        if (!words) return 0;
-        k->words = words;
-        k->word_capacity = capacity;
-    }
+    k->failed |= !wk_make_room((void *)&k->words, k->word_count, sizeof value);
+    if (k->failed) return 0;
     k->words[k->word_count] = value;
     return k->word_count++;
 }

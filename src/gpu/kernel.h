@@ -29,7 +29,7 @@ typedef struct wk_kernel {
     int symbols;
     wk_script script;
     int64_t *words;
-    int word_count, word_capacity;
+    int word_count;
     wk_storage *buffers[WK_MAX_BUFFERS];
     int buffer_count;
     int reusable; /* so many of the first serve again, for a chain that is emitted twice */
@@ -43,6 +43,11 @@ typedef struct wk_code {
 /* `work` is how many elements it will visit. */
 bool wk_is_small_work(int64_t work);
 void wk_kernel_begin(wk_kernel *k, wk_device *device, int64_t work);
+
+/* The same where a thread takes a run of the elements, from number `i`, that lies within a line.
+ * Gives the run's width. */
+int wk_kernel_begin_runs(wk_kernel *k, wk_device *device, int64_t count, int64_t line,
+                         wick_dtype dtype);
 
 /* Launches the groups, if there are any, and frees the kernel's memory. */
 bool wk_kernel_run(wk_kernel *k, int64_t groups);
@@ -72,6 +77,11 @@ wk_code wk_buffer(wk_kernel *k, wk_storage *storage, wick_dtype dtype);
 /* What holds an element. A bool is a uchar of 0 or 1, and a 16-bit float a ushort of its bits. */
 const char *wk_type_name(wick_dtype dtype);
 
+/* The least power of two that reaches `count`. */
+static inline int64_t wk_power_reaching(int64_t count) {
+    return count > 1 ? INT64_C(2) << (63 - __builtin_clzll((uint64_t)count - 1)) : 1;
+}
+
 /* Dims and their strides in elements, innermost first. */
 typedef struct wk_grid {
     int ndim;
@@ -93,13 +103,16 @@ int wk_width_for(const wk_kernel *k, int64_t size, wick_dtype dtype);
  * are added `start` and, unless `outer` is NULL, the offset of that grid's `outer_index`. */
 typedef struct wk_place {
     int64_t start;
-    const wk_grid *grid;
+    wk_grid grid;
     const char *index;
     const wk_grid *outer;
     const char *outer_index;
     int width;
     bool is_aligned; /* the caller sees to it that they are a run, from a multiple of `width` */
 } wk_place;
+
+/* That of an operand's elements from number `i` of the walk. Addresses count from WK_NO_MEMORY. */
+wk_place wk_place_of(const wick_iter *it, int operand, int width);
 
 /* The storage may be pending, and then its chain is computed in place, once what that waits for
  * has been; or it may be the CPU's, and

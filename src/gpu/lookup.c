@@ -13,18 +13,10 @@ typedef struct lookup {
     wk_storage *winners; /* an int32 for each element of the table */
 } lookup;
 
-static wk_place place_of(const wk_gpu_lookup *job, int operand, wk_grid *grid, int width) {
-    *grid = wk_grid_of(&job->it, operand, job->it.operand[operand].dtype);
-    return (wk_place){wk_start_of(&job->it.operand[operand]), grid, "i", .width = width};
-}
-
-/* Leaves `i`, and `entry`, which is in range. */
-static void emit_entry(wk_kernel *k, const lookup *l, int width) {
+/* Leaves `entry`, which is in range. */
+static void emit_entry(wk_kernel *k, const lookup *l) {
     const wk_gpu_lookup *job = l->job;
-    wk_emit(k, "position i = (GROUP * %d + THREAD) * %d;", WK_GROUP_SIZE, width);
-    wk_emit(k, "if (i >= %s) return;", wk_word(k, job->it.numel).text);
-    wk_grid grid;
-    wk_place place = place_of(job, WK_LOOKUP_INDEX, &grid, 1);
+    wk_place place = wk_place_of(&job->it, WK_LOOKUP_INDEX, 1);
     wk_code index = wk_emit_read(k, job->index, job->it.operand[WK_LOOKUP_INDEX].dtype, &place);
     wk_emit(k, "long wanted = %s[0];", index.text);
     wk_emit(k, "if (wanted < 0) wanted += %s;", wk_word(k, job->from_end ? job->entries : 0).text);
@@ -36,40 +28,35 @@ static void emit_entry(wk_kernel *k, const lookup *l, int width) {
 static bool gather(const lookup *l) {
     const wk_gpu_lookup *job = l->job;
     wick_dtype dtype = wk_moved_as(job->table, job->it.operand[WK_LOOKUP_TABLE].dtype);
+    int64_t line = job->it.operand[WK_LOOKUP_INDEX].stride[0] == 0 ? job->it.size[0] : 1;
     wk_kernel k;
-    wk_kernel_begin(&k, job->table->device, job->it.numel);
-    bool whole_runs = job->it.operand[WK_LOOKUP_INDEX].stride[0] == 0;
-    int width = whole_runs ? wk_width_for(&k, job->it.size[0], dtype) : 1;
-    emit_entry(&k, l, width);
-    wk_grid table;
-    wk_grid values;
+    int width = wk_kernel_begin_runs(&k, job->table->device, job->it.numel, line, dtype);
+    emit_entry(&k, l);
     wk_grid entries = {1, {job->entries}, {job->entry_step / wk_itemsize(dtype)}};
-    wk_place from = place_of(job, WK_LOOKUP_TABLE, &table, width);
+    wk_place from = wk_place_of(&job->it, WK_LOOKUP_TABLE, width);
     from.outer = &entries;
     from.outer_index = "entry";
-    wk_place to = place_of(job, WK_LOOKUP_VALUES, &values, width);
+    wk_place to = wk_place_of(&job->it, WK_LOOKUP_VALUES, width);
     wk_emit_write(&k, job->values, dtype, &to, wk_emit_read(&k, job->table, dtype, &from));
     return wk_kernel_run(&k, wk_ceil_div(job->it.numel / width, WK_GROUP_SIZE));
 }
 
 static wk_code emit_value(wk_kernel *k, const wk_gpu_lookup *job, wick_dtype dtype) {
     if (!job->values) return wk_element_word(k, job->it.operand[WK_LOOKUP_VALUES].data, dtype);
-    wk_grid grid;
-    wk_place place = place_of(job, WK_LOOKUP_VALUES, &grid, 1);
+    wk_place place = wk_place_of(&job->it, WK_LOOKUP_VALUES, 1);
     return wk_code_of("%s[0]", wk_emit_read(k, job->values, dtype, &place).text);
 }
 
 static bool scatter_pass(const lookup *l, pass which) {
     const wk_gpu_lookup *job = l->job;
-    const wk_operand *operand = &job->it.operand[WK_LOOKUP_TABLE];
-    wick_dtype dtype = wk_moved_as(job->values, operand->dtype);
-    wk_grid table = wk_grid_of(&job->it, WK_LOOKUP_TABLE, dtype);
+    wick_dtype dtype = wk_moved_as(job->values, job->it.operand[WK_LOOKUP_TABLE].dtype);
+    wk_place table = wk_place_of(&job->it, WK_LOOKUP_TABLE, 1);
     wk_grid steps = wk_grid_of(&job->it, WK_LOOKUP_STEP, WICK_INT8);
     wk_kernel k;
-    wk_kernel_begin(&k, job->table->device, job->it.numel);
-    emit_entry(&k, l, 1);
-    wk_emit(&k, "position at = %s;", wk_emit_offset(&k, &table, "i").text);
-    wk_emit(&k, "at += %s;", wk_word(&k, wk_start_of(operand)).text);
+    wk_kernel_begin_runs(&k, job->table->device, job->it.numel, 1, dtype);
+    emit_entry(&k, l);
+    wk_emit(&k, "position at = %s;", wk_emit_offset(&k, &table.grid, "i").text);
+    wk_emit(&k, "at += %s;", wk_word(&k, table.start).text);
     wk_emit(&k, "at += entry * %s;", wk_word(&k, job->entry_step / wk_itemsize(dtype)).text);
     wk_emit(&k, "int turn = (int)%s;", wk_emit_offset(&k, &steps, "i").text);
     wk_emit(&k, "GLOBAL int *winners = %s;",

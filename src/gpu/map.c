@@ -64,9 +64,8 @@ bool wk_gpu_map(wick_tensor *result, wick_dtype dtype, const char *text, const w
     wk_iter_init(&it, &result->layout);
     wk_iter_add(&it, result);
     wk_iter_merge(&it);
-    wk_grid grid = wk_grid_of(&it, 0, wk_dtype(result));
-    wk_emit_write(&k, result->storage, wk_dtype(result),
-                  &(wk_place){sym_value(result->layout.offset), &grid, "i", .width = 1},
+    wk_place place = wk_place_of(&it, 0, 1);
+    wk_emit_write(&k, result->storage, wk_dtype(result), &place,
                   wk_emit_convert(&k, wk_code_of("(&y)"), dtype, wk_dtype(result), 1));
     return wk_kernel_run(&k, wk_ceil_div(wk_count(result), WK_GROUP_SIZE));
 }

@@ -2,28 +2,20 @@
 #include "gpu/move.h"
 
 wick_dtype wk_moved_as(const wk_storage *storage, wick_dtype dtype) {
-    if (storage && wk_is_pending(storage)) return dtype;
-    switch (wk_itemsize(dtype)) {
-    case 1: return WICK_UINT8;
-    case 2: return WICK_INT16;
-    case 4: return WICK_INT32;
-    default: return WICK_INT64;
-    }
+    static const wick_dtype of_size[] = {
+        [1] = WICK_UINT8, WICK_INT16, [4] = WICK_INT32, [8] = WICK_INT64};
+    return storage && wk_is_pending(storage) ? dtype : of_size[wk_itemsize(dtype)];
 }
 
 bool wk_gpu_fill_iter(wick_iter *it, wk_storage *target, const void *element) {
     if (it->numel == 0) return true;
     wk_iter_arrange(it);
     wick_dtype dtype = wk_moved_as(NULL, it->operand[0].dtype);
-    wk_grid grid = wk_grid_of(it, 0, dtype);
     wk_kernel k;
-    wk_kernel_begin(&k, target->device, it->numel);
-    int width = wk_width_for(&k, it->size[0], dtype);
-    wk_emit(&k, "position i = (GROUP * %d + THREAD) * %d;", WK_GROUP_SIZE, width);
-    wk_emit(&k, "if (i >= %s) return;", wk_word(&k, it->numel).text);
+    int width = wk_kernel_begin_runs(&k, target->device, it->numel, it->size[0], dtype);
     wk_emit(&k, "%s same[%d];\nfor (int j = 0; j < %d; j++) same[j] = %s;", wk_type_name(dtype),
             width, width, wk_element_word(&k, element, dtype).text);
-    wk_place place = {wk_start_of(&it->operand[0]), &grid, "i", .width = width};
+    wk_place place = wk_place_of(it, 0, width);
     wk_emit_write(&k, target, dtype, &place, wk_code_of("same"));
     return wk_kernel_run(&k, wk_ceil_div(it->numel / width, WK_GROUP_SIZE));
 }
@@ -37,23 +29,18 @@ bool wk_gpu_triangle(wick_tensor *result, const wick_tensor *input, int64_t firs
     wk_iter_add(&it, input);
     wk_iter_merge(&it);
     wick_dtype dtype = wk_moved_as(input->storage, wk_dtype(input));
-    wk_grid to = wk_grid_of(&it, 0, dtype);
-    wk_grid from = wk_grid_of(&it, 1, dtype);
 
     wk_kernel k;
-    wk_kernel_begin(&k, wk_device_of(result), it.numel);
-    int width = wk_width_for(&k, columns, dtype);
-    wk_emit(&k, "position i = (GROUP * %d + THREAD) * %d;", WK_GROUP_SIZE, width);
-    wk_emit(&k, "if (i >= %s) return;", wk_word(&k, it.numel).text);
+    int width = wk_kernel_begin_runs(&k, wk_device_of(result), it.numel, columns, dtype);
     wk_emit(&k, "position columns = %s;", wk_word(&k, columns).text);
     wk_emit(&k, "position above = i %% columns - i / columns %% %s;", wk_word(&k, rows).text);
     wk_emit(&k, "position cut = %s;", wk_word(&k, wk_max(first_cut, -rows)).text);
     wk_emit(&k, "bool lower = %s;", wk_word(&k, lower).text);
-    wk_place source = {wk_start_of(&it.operand[1]), &from, "i", .width = width};
+    wk_place target = wk_place_of(&it, 0, width), source = wk_place_of(&it, 1, width);
     wk_code values = wk_emit_read(&k, input->storage, dtype, &source);
     wk_emit(&k, "for (int j = 0; j < %d; j++) if ((above + j < cut) != lower) %s[j] = 0;", width,
             values.text);
-    wk_emit_write(&k, result->storage, dtype, &(wk_place){0, &to, "i", .width = width}, values);
+    wk_emit_write(&k, result->storage, dtype, &target, values);
     return wk_kernel_run(&k, wk_ceil_div(it.numel / width, WK_GROUP_SIZE));
 }
 
@@ -68,9 +55,9 @@ static void open_tile_loop(wk_kernel *k, const char *row, const char *column) {
 }
 
 /* The place of the element at `row` and `column` of the group's matrix. */
-static wk_place place_in_matrix(wk_kernel *k, const wick_iter *it, int operand, wk_grid *grid) {
-    const wk_operand *own = &it->operand[operand];
-    wk_grid all = wk_grid_of(it, operand, own->dtype), matrices = {all.ndim - 2};
+static wk_place place_in_matrix(wk_kernel *k, const wick_iter *it, int operand) {
+    wk_place whole = wk_place_of(it, operand, 1);
+    wk_grid all = whole.grid, matrices = {all.ndim - 2};
     for (int d = 2; d < all.ndim; d++)
         matrices.size[d - 2] = all.size[d], matrices.stride[d - 2] = all.stride[d];
     wk_code base = wk_emit_offset(k, &matrices, "matrix");
@@ -78,8 +65,7 @@ static wk_place place_in_matrix(wk_kernel *k, const wick_iter *it, int operand, 
             (operand ? wk_word(k, all.stride[0]) : wk_setting(k, 1)).text);
     wk_emit(k, "position at = %s + row * %s;", base.text,
             (operand ? wk_setting(k, 1) : wk_word(k, all.stride[1])).text);
-    *grid = (wk_grid){1, {1}, {1}};
-    return (wk_place){wk_start_of(own), grid, "at", .width = 1};
+    return (wk_place){whole.start, {1, {1}, {1}}, "at", .width = 1};
 }
 
 /* Through a tile in shared memory, so that neighbouring threads both read and write neighbours. Its
@@ -99,13 +85,12 @@ bool wk_gpu_transpose(const wick_iter *it, wk_storage *target, wk_storage *sourc
     wk_emit(&k, "position matrix = %s;", wk_emit_quotient(&k, strip.text, tiles[1], down).text);
     wk_emit(&k, "position left = (GROUP - %s * %s) * SIDE, top = (%s - matrix * %s) * SIDE;",
             strip.text, tiles[0].text, strip.text, tiles[1].text);
-    wk_grid grid;
     open_tile_loop(&k, "near", "far");
-    wk_place place = place_in_matrix(&k, it, 1, &grid);
+    wk_place place = place_in_matrix(&k, it, 1);
     wk_code value = wk_emit_convert(&k, wk_emit_read(&k, source, from, &place), from, to, 1);
     wk_emit(&k, "tile[far][near] = %s[0];\n}\n}\nBARRIER;", value.text);
     open_tile_loop(&k, "far", "near");
-    place = place_in_matrix(&k, it, 0, &grid);
+    place = place_in_matrix(&k, it, 0);
     wk_emit_write(&k, target, to, &place, wk_code_of("(tile[near] + far)"));
     wk_emit(&k, "}\n}");
     return wk_kernel_run(&k, it->numel / it->size[0] / it->size[1] * across * down);

@@ -7,11 +7,6 @@
  * their size, so that dtypes share a kernel and none needs float64. NULL is not pending. */
 wick_dtype wk_moved_as(const wk_storage *storage, wick_dtype dtype);
 
-/* In elements. */
-static inline int64_t wk_start_of(const wk_operand *operand) {
-    return (operand->data - WK_NO_MEMORY) / wk_itemsize(operand->dtype);
-}
-
 /* Sets operand 0 to an element of its dtype. */
 bool wk_gpu_fill_iter(wick_iter *it, wk_storage *target, const void *element);
 

@@ -11,7 +11,7 @@ static void emit_tile(wk_kernel *k, const char *tile, const wk_gpu_matrices *m, 
             wk_word(k, m->stride).text);
     wk_emit(k, "at += (%s) * %s;", row, wk_word(k, m->by_columns ? 1 : m->lead).text);
     wk_emit(k, "at += (%s) * %s;", column, wk_word(k, m->by_columns ? m->lead : 1).text);
-    wk_place place = {m->offset, &(wk_grid){1, {1}, {1}}, "at", .width = 1};
+    wk_place place = {m->offset, {1, {1}, {1}}, "at", .width = 1};
     wk_code value = wk_emit_convert(k, wk_emit_read(k, m->storage, dtype, &place), dtype, lane, 1);
     wk_emit(k, "%s[down][across] = %s[0];\n}", tile, value.text);
 }
@@ -26,12 +26,11 @@ bool wk_gpu_multiply_by_tiles(wk_device *device, const wk_gpu_product *p) {
     wk_kernel_begin(&k, device, (int64_t)p->count * p->rows * p->columns);
     wk_emit(&k, "enum { SIDE = %d };\ntypedef %s T;\nSHARED T a[SIDE][SIDE], b[SIDE][SIDE];", SIDE,
             p->dtype == WICK_FLOAT64 ? "double" : "float");
-    const int64_t sizes[] = {p->rows, p->columns, p->depth, wide, high};
-    for (int i = 0; i < 5; i++) {
-        wk_emit(&k, "position %s = %s;",
-                (const char *[]){"rows", "columns", "depth", "wide", "high"}[i],
-                wk_word(&k, sizes[i]).text);
-    }
+    wk_emit(&k, "position rows = %s;", wk_word(&k, p->rows).text);
+    wk_emit(&k, "position columns = %s;", wk_word(&k, p->columns).text);
+    wk_emit(&k, "position depth = %s;", wk_word(&k, p->depth).text);
+    wk_emit(&k, "position wide = %s;", wk_word(&k, wide).text);
+    wk_emit(&k, "position high = %s;", wk_word(&k, high).text);
     wk_emit(&k,
             "int down = THREAD / SIDE, across = THREAD %% SIDE;\n"
             "position matrix = GROUP / wide / high, row = GROUP / wide %% high * SIDE + down;\n"
@@ -48,7 +47,7 @@ bool wk_gpu_multiply_by_tiles(wk_device *device, const wk_gpu_product *p) {
     wk_emit(&k, "position at = matrix * %s;", wk_word(&k, p->c.stride).text);
     wk_emit(&k, "at += row * %s + column;", wk_word(&k, p->c.lead).text);
     wk_emit_write(&k, p->c.storage, p->dtype,
-                  &(wk_place){p->c.offset, &(wk_grid){1, {1}, {1}}, "at", .width = 1},
+                  &(wk_place){p->c.offset, {1, {1}, {1}}, "at", .width = 1},
                   wk_emit_convert(&k, wk_code_of("total"), sum, p->dtype, 1));
     return wk_kernel_run(&k, p->count * wide * high);
 }

@@ -61,8 +61,8 @@ static wk_code emit_input(wk_kernel *k, const wk_gpu_pass *p, int input, const c
     wk_grid reduced = wk_grid_of(&p->reduced, input, dtype);
     int64_t start = sym_value(tensor->layout.offset);
     wk_place place = p->absorbing.held > 1
-                         ? (wk_place){start, &kept, "result", &reduced, at, width}
-                         : (wk_place){start, &reduced, at, &kept, "result", width, p->has_edges};
+                         ? (wk_place){start, kept, "result", &reduced, at, width}
+                         : (wk_place){start, reduced, at, &kept, "result", width, p->has_edges};
     return wk_emit_read(k, tensor->storage, dtype, &place);
 }
 
@@ -246,7 +246,7 @@ static void emit_results(wk_kernel *k, const wk_gpu_sink *d, int n) {
         wick_dtype dtype = r->result_dtypes[i];
         wk_grid grid = wk_grid_of(&d->kept, r->input_count + i, dtype);
         wk_code slot = wk_code_of("(s%d[h] + %d)", n, r->first_slot + i);
-        wk_place place = {sym_value(r->results[i]->layout.offset), &grid, "result + h", .width = 1};
+        wk_place place = {sym_value(r->results[i]->layout.offset), grid, "result + h", .width = 1};
         wk_emit_write(k, r->results[i]->storage, dtype, &place,
                       wk_emit_convert(k, slot, d->text->lane, dtype, 1));
     }

@@ -119,7 +119,7 @@ static void emit_reducing(wk_kernel *k, const plan *p, int width) {
     wk_emit(k, "tile++) {\nfirst = ((split * tiles + tile) * lanes + lane) * ITEMS;");
     open_runs(k, width);
     wick_dtype from = wk_dtype(p->input);
-    wk_place place = {sym_value(p->input->layout.offset), &p->source, "at", .width = width};
+    wk_place place = {sym_value(p->input->layout.offset), p->source, "at", .width = width};
     wk_code values = wk_emit_read(k, p->input->storage, from, &place);
     values = wk_emit_convert_via(k, values, from, wk_dtype(p->result), p->lane, width);
     open_items(k, width);
@@ -156,8 +156,7 @@ static void emit_results(wk_kernel *k, const plan *p, int width) {
     wick_dtype to = wk_dtype(p->result);
     wick_dtype via = p->lane == WICK_INT64 || to == WICK_FLOAT64 ? p->lane : WICK_FLOAT32;
     wk_code values = wk_emit_convert(k, wk_code_of("found"), p->lane, via, width);
-    wk_grid dense = {1, {p->count}, {1}};
-    wk_place place = {0, &dense, "at", .width = width};
+    wk_place place = {0, {1, {p->count}, {1}}, "at", .width = width};
     wk_emit_write(k, p->result->storage, to, &place, wk_emit_convert(k, values, via, to, width));
     if (p->indices)
         wk_emit_write(k, p->indices->storage, WICK_INT64, &place, wk_code_of("found_at"));
@@ -178,18 +177,11 @@ static bool launch(const plan *p, bool totals_only) {
     return wk_kernel_run(&k, p->blocks * (p->splits - totals_only)); /* none needs the last total */
 }
 
-/* The least power of two that reaches `wanted`, or `limit`, which is one, if that is less. */
-static int64_t power_reaching(int64_t wanted, int64_t limit) {
-    int64_t power = 1;
-    while (power < wk_min(wanted, limit)) power *= 2;
-    return power;
-}
-
 static void share_out(plan *p) {
     bool lanes_needless = p->columns >= WARP && p->scans >= (int64_t)ENOUGH_GROUPS * WK_GROUP_SIZE;
-    p->lane_step = power_reaching(p->columns, WARP);
-    p->lanes = power_reaching(lanes_needless ? 1 : wk_ceil_div(p->steps, ITEMS),
-                              WK_GROUP_SIZE / p->lane_step);
+    p->lane_step = wk_min(wk_power_reaching(p->columns), WARP);
+    p->lanes = wk_min(wk_power_reaching(lanes_needless ? 1 : wk_ceil_div(p->steps, ITEMS)),
+                      WK_GROUP_SIZE / p->lane_step);
     p->blocks = wk_ceil_div(p->scans, WK_GROUP_SIZE / p->lanes);
     int64_t tiles = wk_ceil_div(p->steps, p->lanes * ITEMS);
     /* No group merges more states than it has elements. */

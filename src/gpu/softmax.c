@@ -21,10 +21,6 @@ static void emit_combining(wk_kernel *k, const char *expression) {
             WK_GROUP_SIZE - 1, expression);
 }
 
-static int power_to_hold(int64_t count) {
-    return count > 1 ? 2 << (63 - __builtin_clzll((uint64_t)count - 1)) : 1;
-}
-
 bool wk_gpu_softmax(wick_tensor *result, const wick_tensor *input, int dim, bool log) {
     wick_dtype from = wk_dtype(input), to = wk_dtype(result);
     wick_tensor starts[] = {wk_narrowed(result, dim, (wk_range){0, 1}),
@@ -41,9 +37,9 @@ bool wk_gpu_softmax(wick_tensor *result, const wick_tensor *input, int dim, bool
     wk_kernel k;
     wk_kernel_begin(&k, wk_device_of(result), wk_count(result));
     int width = wk_width_for(&k, length, to);
-    int lanes = (int)wk_min(power_to_hold(length / (k.small ? 1 : PER_THREAD)), WK_GROUP_SIZE);
+    int lanes = (int)wk_min(wk_power_reaching(length / (k.small ? 1 : PER_THREAD)), WK_GROUP_SIZE);
     wk_emit(&k, "enum { WIDTH = %d, ROUNDS = %d };\nSHARED double exchange[%d];", width,
-            power_to_hold(wk_ceil_div(length / width, lanes)), WK_GROUP_SIZE);
+            (int)wk_power_reaching(wk_ceil_div(length / width, lanes)), WK_GROUP_SIZE);
     wk_emit(&k, "const position lanes = %s, lane = (quantity)THREAD %% lanes;",
             wk_setting(&k, lanes).text);
     wk_emit(&k, "position line = GROUP * (%d / lanes) + (quantity)THREAD / lanes;", WK_GROUP_SIZE);
@@ -52,7 +48,7 @@ bool wk_gpu_softmax(wick_tensor *result, const wick_tensor *input, int dim, bool
     wk_emit(&k, "const bool takes_log = %s;", wk_setting(&k, log).text);
 
     wk_emit(&k, "float held[ROUNDS][WIDTH], peak = -INFINITY;\n" EACH_ROUND);
-    wk_place place = {sym_value(input->layout.offset), &along[1], "at", &lines[1], "line", width};
+    wk_place place = {sym_value(input->layout.offset), along[1], "at", &lines[1], "line", width};
     wk_code x = wk_emit_read(&k, input->storage, from, &place);
     wk_emit(&k, EACH_HELD "peak = fmax(peak, held[round][j] = %s[j]);\n}\ndouble value = peak;",
             wk_emit_convert_via(&k, x, from, to, WICK_FLOAT32, width).text);
@@ -67,7 +63,7 @@ bool wk_gpu_softmax(wick_tensor *result, const wick_tensor *input, int dim, bool
 
     wk_emit(&k, "float total = takes_log ? log(value) : 1 / value;\n" EACH_ROUND EACH_HELD
                 "held[round][j] = takes_log ? held[round][j] - total : held[round][j] * total;");
-    place = (wk_place){sym_value(result->layout.offset), &along[0], "at", &lines[0], "line", width};
+    place = (wk_place){sym_value(result->layout.offset), along[0], "at", &lines[0], "line", width};
     wk_emit_write(&k, result->storage, to, &place,
                   wk_emit_convert(&k, wk_code_of("held[round]"), WICK_FLOAT32, to, width));
     wk_emit(&k, "}");

@@ -5,6 +5,7 @@
 
 #include "gpu/kernel.h"
 #include "gpu/map.h"
+#include "text/floats.h"
 
 enum { HELD = 8, TILE = HELD * WK_GROUP_SIZE };
 
@@ -13,16 +14,6 @@ static wick_dtype key_dtype(wick_dtype dtype) {
 }
 
 int64_t wk_gpu_key_of_nan(wick_dtype dtype) { return INT64_MAX >> (64 - 8 * wk_itemsize(dtype)); }
-
-static int64_t bits_of_infinity(wick_dtype dtype) {
-    switch (dtype) {
-    case WICK_FLOAT16: return 0x7c00;
-    case WICK_BFLOAT16: return 0x7f80;
-    case WICK_FLOAT32: return 0x7f800000;
-    case WICK_FLOAT64: return 0x7ff0000000000000;
-    default: return 0;
-    }
-}
 
 wick_tensor *wk_gpu_keys(const wick_tensor *tensor, wick_dtype dtype, bool descending) {
     static const char text[] = WK_GPU_TEXT(T size = x[i] & largest; y = !infinity         ? x[i]
@@ -35,11 +26,11 @@ wick_tensor *wk_gpu_keys(const wick_tensor *tensor, wick_dtype dtype, bool desce
     bool ok = keys;
     if (ok) {
         wick_tensor bits = wk_as_bits(dense);
-        ok = WK_GPU_MAP(keys, wk_dtype(keys), text,
-                        {"x", WICK_TENSOR(wk_is_floating(dtype) ? &bits : dense)},
-                        {"largest", WICK_INT(wk_gpu_key_of_nan(dtype)), WICK_INT64},
-                        {"infinity", WICK_INT(bits_of_infinity(dtype)), WICK_INT64},
-                        {"descending", WICK_INT(descending)});
+        int64_t infinity = wk_is_floating(dtype) ? wk_infinity_bits(wk_float_format_of(dtype)) : 0;
+        ok = WK_GPU_MAP(
+            keys, wk_dtype(keys), text, {"x", WICK_TENSOR(wk_is_floating(dtype) ? &bits : dense)},
+            {"largest", WICK_INT(wk_gpu_key_of_nan(dtype)), WICK_INT64},
+            {"infinity", WICK_INT(infinity), WICK_INT64}, {"descending", WICK_INT(descending)});
     }
     wick_release(dense);
     return wk_keep_if(keys, ok);

@@ -159,9 +159,8 @@ char *wk_gpu_source(const char *body) {
     FILE *out = lib ? open_memstream(&source, &size) : NULL;
     if (out) put_program(out, lib, body);
     bool written = out && !ferror(out);
-    written = out && fclose(out) == 0 && written;
     free(lib);
-    if (written) return source;
+    if (out && fclose(out) == 0 && written && source) return source;
     free(source);
     return wk_fail_null(WICK_ERROR_MEMORY, "out of memory");
 }

@@ -20,6 +20,12 @@ wk_grid wk_grid_of(const wick_iter *it, int operand, wick_dtype dtype) {
     return grid_from(it->ndim, it->size, it->operand[operand].stride, dtype);
 }
 
+wk_place wk_place_of(const wick_iter *it, int operand, int width) {
+    const wk_operand *own = &it->operand[operand];
+    int64_t start = (own->data - WK_NO_MEMORY) / wk_itemsize(own->dtype);
+    return (wk_place){start, wk_grid_of(it, operand, own->dtype), "i", .width = width};
+}
+
 wk_code wk_emit_offset(wk_kernel *k, const wk_grid *grid, const char *index) {
     wk_code offset = wk_fresh(k);
     int ndim = (int)(k->small ? wk_round_up(wk_max(grid->ndim, 1), SMALL_RANK) : grid->ndim);
@@ -101,7 +107,7 @@ static bool keeps_alignment(const wk_grid *grid, int first_dim, int width) {
 }
 
 static spacing spacing_of(const wk_place *place) {
-    const wk_grid *grid = place->grid;
+    const wk_grid *grid = &place->grid;
     if (place->width == 1 || place->is_aligned) return ALIGNED_RUN;
     if (grid->ndim > 1 && grid->size[0] % place->width) return SCATTERED;
     if (grid->stride[0] == 0) return REPEATED;
@@ -111,7 +117,7 @@ static spacing spacing_of(const wk_place *place) {
 }
 
 static wk_code emit_place(wk_kernel *k, const wk_place *place, const char *index) {
-    wk_code offset = wk_emit_offset(k, place->grid, index);
+    wk_code offset = wk_emit_offset(k, &place->grid, index);
     wk_emit(k, "%s += %s;", offset.text, wk_word(k, place->start).text);
     if (place->outer) {
         wk_code outer = wk_emit_offset(k, place->outer, place->outer_index);
@@ -186,7 +192,7 @@ static wk_code emit_input(wk_kernel *k, const wk_term *term, const char *index, 
         return emit_each(k, term->dtype, width, wk_element_word(k, &element, term->dtype).text);
     }
     wk_grid grid = grid_from(from->walk.ndim, from->walk.size, from->walk.step, dtype);
-    wk_place place = {sym_value(from->tensor->layout.offset), &grid, index, .width = width};
+    wk_place place = {sym_value(from->tensor->layout.offset), grid, index, .width = width};
     wk_code values =
         read_place(k, (origin){from->tensor->storage, term->source.inner, dtype}, &place);
     return wk_emit_convert_via(k, values, dtype, from->via, term->dtype, width);

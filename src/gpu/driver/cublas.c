@@ -5,14 +5,14 @@
 
 enum { FIRST_WITH_BFLOAT16 = 80 };
 
-static struct functions { WK_CUBLAS_FUNCTIONS(WK_POINTER) } blas;
+static struct { WK_CUBLAS_FUNCTIONS(WK_POINTER) } blas;
 
 static bool is_loaded;
 
 static void load_library(void) {
-    static const wk_import imports[] = {WK_CUBLAS_FUNCTIONS(WK_IMPORT){0}};
+    static const char *const names[] = {WK_CUBLAS_FUNCTIONS(WK_IMPORT) NULL};
     for (int major = wk_cuda_major(); !is_loaded && major >= WK_OLDEST_TOOLKIT; major--)
-        is_loaded = wk_import_toolkit("cublas", major, imports, &blas);
+        is_loaded = wk_import_toolkit("cublas", major, names, &blas);
     wick_error_clear();
 }
 

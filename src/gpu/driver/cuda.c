@@ -10,7 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static struct functions { WK_CUDA_FUNCTIONS(WK_POINTER) } cu;
+static struct { WK_CUDA_FUNCTIONS(WK_POINTER) } cu;
 
 static int driver_version; /* 12040 for CUDA 12.4 */
 
@@ -40,7 +40,7 @@ static bool check(const wk_gpu *gpu, const char *action, CUresult status) {
 
 int wk_cuda_major(void) { return driver_version / 1000; }
 
-bool wk_import_toolkit(const char *library, int major, const wk_import *imports, void *functions) {
+bool wk_import_toolkit(const char *library, int major, const char *const *names, void *functions) {
     const char *home = getenv("CUDA_HOME");
     const char *minor = major == 11 && *library == 'n' ? ".2" : ""; /* libnvrtc.so.11.2 */
     char name[32], in_home[PATH_MAX], in_usual[64];
@@ -48,7 +48,7 @@ bool wk_import_toolkit(const char *library, int major, const wk_import *imports,
     snprintf(in_home, sizeof in_home, "%s/lib64/%s", home ? home : "", name);
     snprintf(in_usual, sizeof in_usual, "/usr/local/cuda/lib64/%s", name);
     const char *files[] = {in_home, name, in_usual, NULL};
-    return wk_import_library(files + !(home && *home), imports, functions);
+    return wk_import_library(files + !(home && *home), names, functions);
 }
 
 static bool describe(wk_cuda_gpu *gpu, int index) {
@@ -72,8 +72,8 @@ static bool describe(wk_cuda_gpu *gpu, int index) {
 
 static bool load_libraries(void) {
     static const char *const files[] = {"libcuda.so.1", NULL};
-    static const wk_import imports[] = {WK_CUDA_FUNCTIONS(WK_IMPORT){0}};
-    if (!wk_import_library(files, imports, &cu)) {
+    static const char *const names[] = {WK_CUDA_FUNCTIONS(WK_IMPORT) NULL};
+    if (!wk_import_library(files, names, &cu)) {
         wk_error_prefix("no NVIDIA driver");
         return false;
     }

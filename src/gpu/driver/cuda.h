@@ -40,7 +40,7 @@ int wk_cuda_major(void);
 
 /* "nvrtc" or "cublas" of one such version: from CUDA_HOME, the loader's path, or /usr/local/cuda.
  */
-bool wk_import_toolkit(const char *library, int major, const wk_import *imports, void *functions);
+bool wk_import_toolkit(const char *library, int major, const char *const *names, void *functions);
 
 /* nvrtc.c. The first chooses the newest that knows the device, and describes the compiler. */
 bool wk_nvrtc_aim(wk_cuda_gpu *gpu, int driver_version);

@@ -79,8 +79,7 @@ static void adopt(wk_gpu *gpu, const wk_driver *driver, int index) {
 
 static void search(family *kind) {
     if (kind->is_searched) return;
-    wk_signals saved;
-    wk_enter_driver(&saved);
+    wk_enter_driver();
     if (!kind->is_searched) {
         kind->is_begun = true;
         if (!kind->driver->discover(kind->gpus, &kind->count))
@@ -90,7 +89,7 @@ static void search(family *kind) {
         wk_set_other_cache(sweep_all);
         kind->is_searched = true;
     }
-    wk_leave_driver(&saved);
+    wk_leave_driver();
 }
 
 /* The N of "DRIVER:N", 0 for "DRIVER", and -1 for anything else. */
@@ -129,10 +128,9 @@ static bool look_up(const char *name, wk_gpu **gpu) {
 /* A failure is not remembered, since the device may only be busy or full. */
 static bool open_gpu(wk_gpu *gpu) {
     if (gpu->is_open) return true;
-    wk_signals saved;
-    wk_enter_driver(&saved);
+    wk_enter_driver();
     if (!gpu->is_open) gpu->is_open = gpu->driver->open(gpu);
-    wk_leave_driver(&saved);
+    wk_leave_driver();
     return gpu->is_open;
 }
 

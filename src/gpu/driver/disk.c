@@ -82,11 +82,9 @@ bool wk_recall_binary(const wk_gpu *gpu, const char *source, wk_binary *binary) 
     struct iovec key[KEY_PARTS];
     char path[PATH_MAX];
     *binary = (wk_binary){0};
-    if (locate(gpu, source, key, path) && read_entry(path, binary) && unwrap(binary, key))
-        return true;
-    free(binary->data);
-    *binary = (wk_binary){0};
-    return false;
+    bool found = locate(gpu, source, key, path) && read_entry(path, binary) && unwrap(binary, key);
+    if (!found) free(binary->data);
+    return found;
 }
 
 /* Makes its folder too. Passing the limit on file size would raise SIGXFSZ. */

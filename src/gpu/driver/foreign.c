@@ -6,28 +6,35 @@
 
 #include <dlfcn.h>
 #include <pthread.h>
+#include <signal.h>
 #include <stdio.h>
 #include <string.h>
 
-bool wk_import_library(const char *const *files, const wk_import *imports, void *functions) {
+bool wk_import_library(const char *const *files, const char *const *names, void *functions) {
     void *library = dlopen(*files, RTLD_NOW | RTLD_LOCAL);
     char first_cause[256];
     snprintf(first_cause, sizeof first_cause, "%s", library ? "" : dlerror());
     while (!library && *++files) library = dlopen(*files, RTLD_NOW | RTLD_LOCAL);
     if (!library) return wk_fail(WICK_ERROR_UNSUPPORTED, "%s", first_cause);
 
-    for (; imports->name; imports++) {
-        void *address = dlsym(library, imports->name);
+    for (char *slot = functions; *names; names++, slot += sizeof(void *)) {
+        void *address = dlsym(library, *names);
         if (!address)
-            return wk_fail(WICK_ERROR_UNSUPPORTED, "%s is too old: it has no %s", *files,
-                           imports->name);
-        memcpy((char *)functions + imports->offset, &address, sizeof address);
+            return wk_fail(WICK_ERROR_UNSUPPORTED, "%s is too old: it has no %s", *files, *names);
+        memcpy(slot, &address, sizeof address);
     }
     return true;
 }
 
 /* A fork must not wait for it, since a driver may start its linker. */
 static pthread_mutex_t driver_lock = PTHREAD_MUTEX_INITIALIZER;
+
+/* As they were before the thread that has the lock entered. */
+static struct {
+    sigset_t mask;
+    stack_t stack; /* for handlers, which LLVM replaces too */
+    struct sigaction actions[32];
+} saved;
 
 void wk_forget_driver_thread(void) { pthread_mutex_init(&driver_lock, NULL); }
 
@@ -36,7 +43,7 @@ static bool is_ours(int number) {
     return number != SIGFPE && number != SIGKILL && number != SIGSTOP;
 }
 
-void wk_enter_driver(wk_signals *saved) {
+void wk_enter_driver(void) {
     pthread_mutex_lock(&driver_lock);
     sigset_t blocked;
     sigfillset(&blocked);
@@ -44,22 +51,22 @@ void wk_enter_driver(wk_signals *saved) {
     sigdelset(&blocked, SIGBUS);
     sigdelset(&blocked, SIGSEGV);
     sigdelset(&blocked, SIGFPE);
-    pthread_sigmask(SIG_BLOCK, &blocked, &saved->mask);
-    sigaltstack(NULL, &saved->stack);
-    for (int number = 1; number < (int)WK_COUNT(saved->actions); number++) {
-        sigaction(number, NULL, &saved->actions[number]);
+    pthread_sigmask(SIG_BLOCK, &blocked, &saved.mask);
+    sigaltstack(NULL, &saved.stack);
+    for (int number = 1; number < (int)WK_COUNT(saved.actions); number++) {
+        sigaction(number, NULL, &saved.actions[number]);
     }
 }
 
-void wk_leave_driver(const wk_signals *saved) {
-    for (int number = 1; number < (int)WK_COUNT(saved->actions); number++) {
+void wk_leave_driver(void) {
+    for (int number = 1; number < (int)WK_COUNT(saved.actions); number++) {
         struct sigaction now;
         if (is_ours(number) && sigaction(number, NULL, &now) == 0 &&
-            now.sa_handler != saved->actions[number].sa_handler)
-            sigaction(number, &saved->actions[number], NULL);
+            now.sa_handler != saved.actions[number].sa_handler)
+            sigaction(number, &saved.actions[number], NULL);
     }
-    sigaltstack(&saved->stack, NULL);
-    pthread_sigmask(SIG_SETMASK, &saved->mask, NULL);
+    sigaltstack(&saved.stack, NULL);
+    pthread_sigmask(SIG_SETMASK, &saved.mask, NULL);
     pthread_mutex_unlock(&driver_lock);
 }
 

@@ -72,11 +72,10 @@ static void *kernel_for(wk_gpu *gpu, const wk_script *body) {
     void *kernel = look_up(gpu, body);
     if (kernel) return kernel;
 
-    wk_signals saved;
-    wk_enter_driver(&saved);
+    wk_enter_driver();
     kernel = look_up(gpu, body);
     if (!kernel) kernel = add(gpu, body);
-    wk_leave_driver(&saved);
+    wk_leave_driver();
     return kernel;
 }
 

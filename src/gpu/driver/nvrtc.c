@@ -11,12 +11,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-struct functions {
-    WK_NVRTC_FUNCTIONS(WK_POINTER)
-};
-
 typedef struct wk_nvrtc {
-    struct functions call;
+    WK_NVRTC_FUNCTIONS(WK_POINTER)
     bool is_loaded;
 } wk_nvrtc;
 
@@ -29,13 +25,13 @@ static const char *const fixed_options[] = {
     "--std=c++17",     "--fmad=false",     "--ftz=false",
     "--prec-div=true", "--prec-sqrt=true", "--device-as-default-execution-space"};
 
-static bool check(const struct functions *rtc, nvrtcResult status) {
+static bool check(const wk_nvrtc *rtc, nvrtcResult status) {
     return status == 0 ||
            wk_fail(WICK_ERROR_UNSUPPORTED, "NVRTC failed: %s", rtc->nvrtcGetErrorString(status));
 }
 
 /* NVRTC asks the loader for this library by its name alone, which fails off the loader's path. */
-static void load_builtins(const struct functions *rtc, int major) {
+static void load_builtins(const wk_nvrtc *rtc, int major) {
     Dl_info own;
     if (!dladdr((void *)rtc->nvrtcVersion, &own) || !strrchr(own.dli_fname, '/')) return;
     char pattern[PATH_MAX];
@@ -47,17 +43,17 @@ static void load_builtins(const struct functions *rtc, int major) {
 }
 
 static const wk_nvrtc *load(int major) {
-    static const wk_import imports[] = {WK_NVRTC_FUNCTIONS(WK_IMPORT){0}};
+    static const char *const names[] = {WK_NVRTC_FUNCTIONS(WK_IMPORT) NULL};
     if (major >= WK_OLDEST_TOOLKIT + TOOLKITS) return NULL;
     wk_nvrtc *nvrtc = &versions[major - WK_OLDEST_TOOLKIT];
     if (nvrtc->is_loaded) return nvrtc;
-    nvrtc->is_loaded = wk_import_toolkit("nvrtc", major, imports, &nvrtc->call);
-    if (nvrtc->is_loaded) load_builtins(&nvrtc->call, major);
+    nvrtc->is_loaded = wk_import_toolkit("nvrtc", major, names, nvrtc);
+    if (nvrtc->is_loaded) load_builtins(nvrtc, major);
     return nvrtc->is_loaded ? nvrtc : NULL;
 }
 
 /* Leaves the target 0 if it knows nothing as old as the device. */
-static bool choose_target(wk_cuda_gpu *gpu, const struct functions *rtc) {
+static bool choose_target(wk_cuda_gpu *gpu, const wk_nvrtc *rtc) {
     int count;
     if (!check(rtc, rtc->nvrtcGetNumSupportedArchs(&count))) return false;
     int *known = wk_calloc((size_t)count + 1, sizeof *known);
@@ -75,7 +71,7 @@ static bool choose_version(wk_cuda_gpu *gpu) {
         const wk_nvrtc *nvrtc = load(major);
         if (!nvrtc) continue;
         gpu->nvrtc = nvrtc;
-        if (!choose_target(gpu, &nvrtc->call)) return false;
+        if (!choose_target(gpu, nvrtc)) return false;
         if (gpu->target) return true;
     }
     if (gpu->nvrtc)
@@ -94,7 +90,7 @@ bool wk_nvrtc_aim(wk_cuda_gpu *gpu, int driver_version) {
     int major;
     int minor;
     if (!choose_version(gpu)) return false;
-    const struct functions *rtc = &gpu->nvrtc->call;
+    const wk_nvrtc *rtc = gpu->nvrtc;
     if (!check(rtc, rtc->nvrtcVersion(&major, &minor))) return false;
     char *text = gpu->base.compiler;
     size_t size = sizeof gpu->base.compiler;
@@ -108,7 +104,7 @@ bool wk_nvrtc_aim(wk_cuda_gpu *gpu, int driver_version) {
 static bool is_native(const wk_cuda_gpu *gpu) { return gpu->target == gpu->capability; }
 
 static bool build(const wk_cuda_gpu *gpu, nvrtcProgram program) {
-    const struct functions *rtc = &gpu->nvrtc->call;
+    const wk_nvrtc *rtc = gpu->nvrtc;
     char target[48];
     snprintf(target, sizeof target, "--gpu-architecture=%s_%d", is_native(gpu) ? "sm" : "compute",
              gpu->target);
@@ -127,7 +123,7 @@ static bool build(const wk_cuda_gpu *gpu, nvrtcProgram program) {
 }
 
 static bool take_code(const wk_cuda_gpu *gpu, nvrtcProgram program, wk_binary *binary) {
-    const struct functions *rtc = &gpu->nvrtc->call;
+    const wk_nvrtc *rtc = gpu->nvrtc;
     bool native = is_native(gpu);
     if (!check(rtc,
                (native ? rtc->nvrtcGetCUBINSize : rtc->nvrtcGetPTXSize)(program, &binary->bytes)))
@@ -138,7 +134,7 @@ static bool take_code(const wk_cuda_gpu *gpu, nvrtcProgram program, wk_binary *b
 }
 
 bool wk_nvrtc_compile(const wk_cuda_gpu *gpu, const char *source, wk_binary *binary) {
-    const struct functions *rtc = &gpu->nvrtc->call;
+    const wk_nvrtc *rtc = gpu->nvrtc;
     nvrtcProgram program;
     if (!check(rtc, rtc->nvrtcCreateProgram(&program, source, "wick.cu", 0, NULL, NULL)))
         return false;

@@ -11,7 +11,7 @@
 enum { WK_OPENCL_CONSTANTS(WK_CONSTANT) };
 enum { MAX_PLATFORMS = 16 };
 
-static struct functions { WK_OPENCL_FUNCTIONS(WK_POINTER) } cl;
+static struct { WK_OPENCL_FUNCTIONS(WK_POINTER) } cl;
 
 static const char options[] = "-cl-std=CL1.2 -w -cl-fp32-correctly-rounded-divide-sqrt";
 
@@ -93,8 +93,8 @@ static void add_devices(cl_platform_id platform, uint64_t type, wk_gpu **found, 
 /* GPUs come first, so that "opencl" means one if there is one. */
 static bool discover(wk_gpu *found[WK_MAX_GPUS], int *count) {
     static const char *const files[] = {"libOpenCL.so.1", "libOpenCL.so", NULL};
-    static const wk_import imports[] = {WK_OPENCL_FUNCTIONS(WK_IMPORT){0}};
-    if (!wk_import_library(files, imports, &cl)) {
+    static const char *const names[] = {WK_OPENCL_FUNCTIONS(WK_IMPORT) NULL};
+    if (!wk_import_library(files, names, &cl)) {
         wk_error_prefix("no OpenCL loader");
         return false;
     }

@@ -6,6 +6,7 @@
 #include "plan/copy.h"
 #include "plan/pending.h"
 #include "plan/shards.h"
+#include "tensor/list.h"
 #include "text/label.h"
 #include "text/number.h"
 
@@ -77,10 +78,7 @@ static wick_tensor *take_words(wk_keys *all, wk_keys *keys) {
     all->counted_bytes += keys->counted_bytes;
     keys->counted_bytes = 0;
     for (int64_t i = 0; codes && i < keys->word_count; i++) {
-        if (!make_room_for_word(all)) {
-            wick_release(codes);
-            return NULL;
-        }
+        if (!make_room_for_word(all)) return wk_keep_if(codes, false);
         keys->words[i]->code = (int32_t)all->word_count;
         all->words[all->word_count++] = keys->words[i];
         keys->words[i] = NULL;
@@ -102,19 +100,19 @@ static wick_tensor *end_to_end(wick_tensor *const *parts, int64_t count) {
 }
 
 static bool stack_one(wk_keys *all, wick_archive *const *archives, int64_t count, int64_t index) {
-    wick_tensor **parts = (wick_tensor **)wk_calloc((size_t)count, sizeof(wick_tensor *));
+    wick_list *parts = wk_list_new(count);
     bool ok = parts;
     for (int64_t i = 0; ok && i < count; i++) {
         wk_keys *keys = archives[i]->keys[index];
         ok = (keys->is_coded == all->is_coded ||
               wk_fail(WICK_ERROR_DTYPE, "%s has keys of another kind than %s", archives[i]->path,
                       archives[0]->path)) &&
-             (parts[i] = all->is_coded ? take_words(all, keys) : wick_retain(keys->about.tensor));
+             (parts->items[parts->count++] =
+                  all->is_coded ? take_words(all, keys) : wick_retain(keys->about.tensor));
     }
     wick_release(all->about.tensor);
-    all->about.tensor = ok ? end_to_end(parts, count) : NULL;
-    for (int64_t i = 0; parts && i < count; i++) wick_release(parts[i]);
-    free((void *)parts);
+    all->about.tensor = ok ? end_to_end(parts->items, count) : NULL;
+    wick_list_free(parts);
     return all->about.tensor;
 }
 

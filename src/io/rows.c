@@ -45,7 +45,10 @@ wick_tensor *wk_choose_rows(wick_tensor *tensor, wick_tensor *choice) {
 
 wick_archive *wk_archive_of_rows(const wick_archive *archive, const wick_save_opts *opts) {
     wick_archive *chosen = wick_archive_new();
-    bool ok = chosen;
+    if (!chosen) return NULL;
+    chosen->join = archive->join;
+    chosen->has_header = archive->has_header;
+    bool ok = true;
     for (int64_t i = 0; ok && i < archive->entries.count; i++) {
         const wk_entry *entry = archive->entries.items[i];
         if (entry->is_text) {
@@ -59,11 +62,5 @@ wick_archive *wk_archive_of_rows(const wick_archive *archive, const wick_save_op
         if (whole && !ok && !archive->join) wk_blame_entry(archive, entry);
         wick_release(whole);
     }
-    if (!ok) {
-        wick_archive_free(chosen);
-        return NULL;
-    }
-    chosen->join = archive->join;
-    chosen->has_header = archive->has_header;
-    return chosen;
+    return wk_keep_archive_if(chosen, ok);
 }

@@ -31,13 +31,16 @@ static void take_parts(void *context, int64_t begin, int64_t end) {
     if (!fits) job->overflows = true;
 }
 
+bool wk_fail_time_range(void) {
+    return wk_fail(WICK_ERROR_OVERFLOW, "a time is outside 1677-09-21 to 2262-04-11, which is "
+                                        "what int64 nanoseconds hold");
+}
+
 static bool fill(parting *job, wick_dtype dtype, const int64_t *size, int ndim) {
     wick_release(job->result);
     return (job->result = wk_tensor_empty(dtype, size, ndim)) &&
            wk_parallel_for(wk_count(job->result), WK_GRAIN, take_parts, job) &&
-           (!job->overflows ||
-            wk_fail(WICK_ERROR_OVERFLOW, "a time is outside 1677-09-21 to 2262-04-11, which is "
-                                         "what int64 nanoseconds hold"));
+           (!job->overflows || wk_fail_time_range());
 }
 
 wick_tensor *wk_tensor_of_times(const wk_time *times, const int64_t *size, int ndim,

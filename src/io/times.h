@@ -8,6 +8,8 @@
 wick_tensor *wk_tensor_of_times(const wk_time *times, const int64_t *size, int ndim,
                                 wk_time_part part);
 
+bool wk_fail_time_range(void);
+
 /* For the `time_unit` of an array, from NumPy's name for it, such as "ms". 0 if it is none. */
 int wk_time_unit_named(wk_span name);
 

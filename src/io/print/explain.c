@@ -14,8 +14,6 @@
 #include "text/number.h"
 
 #include <inttypes.h>
-#include <stdarg.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <wick/fusion.h>
 
@@ -25,15 +23,6 @@ typedef struct listing {
     int *numbers; /* of each vertex that has a line */
     int count, inputs, stored;
 } listing;
-
-WK_PRINTF(2) static void put(listing *out, const char *format, ...) {
-    char line[512];
-    va_list arguments;
-    va_start(arguments, format);
-    (void)vsnprintf(line, sizeof line, format, arguments);
-    va_end(arguments);
-    wk_put_string(&out->sink, line);
-}
 
 static const wk_layout *layout_of(const wk_vertex *v) {
     return v->thunk ? &v->thunk->layout : &v->tensor->layout;
@@ -55,9 +44,10 @@ static void put_operand(listing *out, const wick_tensor *tensor) {
         wk_sink_commit(&out->sink,
                        wk_print_element(room, wk_data(tensor), wk_dtype(tensor), WK_STYLE_EXACT));
     } else if (is_view(tensor, layout_of(&out->graph.vertices[at]))) {
-        put(out, "view(%%%d, %s)", out->numbers[at], wk_shape_text(&tensor->layout).chars);
+        wk_put_format(&out->sink, "view(%%%d, %s)", out->numbers[at],
+                      wk_shape_text(&tensor->layout).chars);
     } else {
-        put(out, "%%%d", out->numbers[at]);
+        wk_put_format(&out->sink, "%%%d", out->numbers[at]);
     }
 }
 
@@ -65,23 +55,26 @@ static void put_vertex(listing *out, const wk_vertex *v) {
     int64_t operands = wk_inputs_to_follow(v->thunk);
     bool gathers = operands && strcmp(v->thunk->name, WK_RESULTS) == 0;
     if (gathers)
-        put(out, WK_RESULTS ":");
+        wk_put_string(&out->sink, WK_RESULTS ":");
     else
-        put(out, "%%%d = %s", out->count++, operands ? v->thunk->name : "");
+        wk_put_format(&out->sink, "%%%d = %s", out->count++, operands ? v->thunk->name : "");
     for (int k = 0; k < operands; k++) {
         wk_put_char(&out->sink, ' ');
         put_operand(out, v->thunk->inputs[k].tensor);
     }
     if (!gathers)
-        put(out, "%s%s %s", operands ? ": " : "", wk_types[layout_of(v)->dtype].names[WK_NAME],
-            wk_shape_text(layout_of(v)).chars);
+        wk_put_format(&out->sink, "%s%s %s", operands ? ": " : "",
+                      wk_types[layout_of(v)->dtype].names[WK_NAME],
+                      wk_shape_text(layout_of(v)).chars);
     if (!operands)
-        put(out, ", %s",
-            v->thunk && v->thunk->producer ? v->thunk->name
-                                           : wick_residence_name(wick_residence_of(v->tensor)));
-    if (!operands && wk_device_of(v->tensor)) put(out, " on %s", wick_device(v->tensor));
+        wk_put_format(&out->sink, ", %s",
+                      v->thunk && v->thunk->producer
+                          ? v->thunk->name
+                          : wick_residence_name(wick_residence_of(v->tensor)));
+    if (!operands && wk_device_of(v->tensor))
+        wk_put_format(&out->sink, " on %s", wick_device(v->tensor));
     if (v->thunk && v->thunk->kind == WK_THUNK_SHARDS)
-        put(out, ", in %" PRId64 " shards", v->thunk->node.input_count);
+        wk_put_format(&out->sink, ", in %" PRId64 " shards", v->thunk->node.input_count);
     wk_put_char(&out->sink, '\n');
     out->inputs += !operands;
     out->stored += v->pass > 0;
@@ -93,14 +86,14 @@ static int put_passes(listing *out) {
     const wk_vertex *root = &g->vertices[g->count - 1];
     int passes = g->passes + root->reads_source;
     for (int pass = 1; passes > 1 && pass <= passes; pass++) {
-        put(out, "pass %d:", pass);
+        wk_put_format(&out->sink, "pass %d:", pass);
         for (int at = 0; at < g->count; at++) {
             if (pass > g->passes ? at == g->count - 1 && out->numbers[at] < out->count
                                  : g->vertices[at].pass == pass && g->vertices[at].thunk->reduction)
-                put(out, " %%%d", out->numbers[at]);
+                wk_put_format(&out->sink, " %%%d", out->numbers[at]);
         }
         if (pass > g->passes && out->numbers[g->count - 1] == out->count)
-            put(out, " the " WK_RESULTS);
+            wk_put_string(&out->sink, " the " WK_RESULTS);
         wk_put_char(&out->sink, '\n');
     }
     return (int)wk_max(passes, 1);
@@ -114,21 +107,23 @@ static void put_graph(listing *out, const wick_tensor *tensor) {
             put_vertex(out, &g->vertices[at]);
     }
     if (is_view(tensor, layout_of(&g->vertices[g->count - 1]))) {
-        put(out, "%%%d = ", out->count);
+        wk_put_format(&out->sink, "%%%d = ", out->count);
         put_operand(out, tensor);
         wk_put_char(&out->sink, '\n');
     }
     int steps = out->count - out->inputs, passes = put_passes(out);
     if (steps == 0) {
-        put(out, "no pending steps\n");
+        wk_put_string(&out->sink, "no pending steps\n");
         return;
     }
-    put(out, "%d pending step%s in %d pass%s over %d input%s; ", steps, steps == 1 ? "" : "s",
-        passes, passes == 1 ? "" : "es", out->inputs, out->inputs == 1 ? "" : "s");
+    wk_put_format(&out->sink, "%d pending step%s in %d pass%s over %d input%s; ", steps,
+                  steps == 1 ? "" : "s", passes, passes == 1 ? "" : "es", out->inputs,
+                  out->inputs == 1 ? "" : "s");
     if (out->stored == 0)
-        put(out, "nothing is stored\n");
+        wk_put_string(&out->sink, "nothing is stored\n");
     else
-        put(out, "%d result%s stored\n", out->stored, out->stored == 1 ? " is" : "s are");
+        wk_put_format(&out->sink, "%d result%s stored\n", out->stored,
+                      out->stored == 1 ? " is" : "s are");
 }
 
 wick_status wick_explain(const wick_tensor *tensor, wick_write_fn *write, void *context) {

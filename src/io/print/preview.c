@@ -121,17 +121,13 @@ static void put_matrix(wk_sink *sink, const view *shown, int64_t matrix) {
     int outer_dims = wk_ndim(shown->tensor) - 2;
     if (outer_dims > 0) {
         wk_put_string(sink, "at [");
-        for (int d = 0; d < outer_dims; d++)
-            wk_put_string(sink, wk_phrase_of("%" PRId64 ",", indices[d]).chars);
+        for (int d = 0; d < outer_dims; d++) wk_put_format(sink, "%" PRId64 ",", indices[d]);
         wk_put_string(sink, ":,:]\n");
     }
     for (int64_t r = 0; r < shown->rows.count && !sink->failed; r++) {
-        for (int64_t c = 0; c < shown->columns.count; c++) {
-            cell text = cell_at(shown, offset, r, c);
-            for (int64_t n = (int64_t)strlen(text.chars); n < shown->widths[c] + SPACING; n++)
-                wk_put_char(sink, ' ');
-            wk_put_string(sink, text.chars);
-        }
+        for (int64_t c = 0; c < shown->columns.count; c++)
+            wk_put_format(sink, "%*s", (int)shown->widths[c] + SPACING,
+                          cell_at(shown, offset, r, c).chars);
         wk_put_char(sink, '\n');
     }
 }

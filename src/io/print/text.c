@@ -39,11 +39,9 @@ static void put_json(wk_sink *sink, const wick_tensor *tensor, const char *endin
 }
 
 void wk_put_meta(wk_sink *sink, const wick_tensor *tensor) {
-    wk_put_string(sink, "{\"dtype\":\"");
-    wk_put_string(sink, wick_dtype_name(wk_dtype(tensor)));
-    wk_put_string(sink, "\",\"shape\":");
-    wk_put_string(sink, wk_shape_text(&tensor->layout).chars);
-    wk_put_string(sink, ",\"data\":");
+    wk_put_format(sink,
+                  "{\"dtype\":\"%s\",\"shape\":%s,\"data\":", wick_dtype_name(wk_dtype(tensor)),
+                  wk_shape_text(&tensor->layout).chars);
     put_json(sink, tensor, "}\n");
 }
 

@@ -55,9 +55,9 @@ static bool take_batch(wk_arrow_file *self, wk_span *bytes) {
                wk_fail(WICK_ERROR_FORMAT, "it has more after the end of its stream");
     uint64_t root = wk_fb_follow(&message, 0);
     int64_t kind = wk_fb_number(&message, root, WK_MESSAGE_KIND, 1, 0);
-    wk_span body = {bytes->data, (size_t)wk_fb_number(&message, root, WK_MESSAGE_BODY_BYTES, 8, 0)};
-    if (body.length > bytes->length) return wk_fail(WICK_ERROR_FORMAT, "it is cut short");
-    *bytes = (wk_span){body.data + body.length, bytes->length - body.length};
+    wk_span body;
+    if (!wk_take_bytes(bytes, wk_fb_number(&message, root, WK_MESSAGE_BODY_BYTES, 8, 0), &body))
+        return wk_fail(WICK_ERROR_FORMAT, "it is cut short");
     if (self->batch_count % DROP_EVERY == DROP_EVERY - 1) wk_source_drop_pages(&self->table.source);
     return kind == WK_ARROW_BATCH || kind == WK_ARROW_DICTIONARY
                ? add_batch(self, &message, wk_fb_child(&message, root, WK_MESSAGE_HEADER),
@@ -66,9 +66,7 @@ static bool take_batch(wk_arrow_file *self, wk_span *bytes) {
 }
 
 static bool read_stream(wk_arrow_file *self, wk_span bytes) {
-    wk_flatbuffer schema;
-    bool ok = wk_read_arrow_message(&self->table, &self->fields, bytes) &&
-              wk_take_arrow_message(&bytes, &schema);
+    bool ok = wk_read_arrow_message(&self->table, &self->fields, &bytes);
     while (ok && bytes.length) ok = take_batch(self, &bytes);
     return ok;
 }
@@ -105,7 +103,8 @@ static bool sniff_arrow(const wk_source *source) {
 }
 
 static bool list_arrow(wick_archive *archive, const wk_source *source, const wick_load_opts *opts) {
-    wk_arrow_file self = {{archive, .open = wk_open_arrow_column, wk_map_arrow_column}};
+    wk_arrow_file self = {wk_arrow_table};
+    self.table.archive = archive;
     const wk_source *own = &self.table.source;
     bool ok = wk_source_keep(&self.table.source, source) &&
               (wk_source_starts(own, SIGNATURE, strlen(SIGNATURE)) ? read_file : read_stream)(

@@ -34,10 +34,10 @@ typedef struct wk_arrow_field {
 } wk_arrow_field;
 
 /* Add a column to the table and a field to `*fields` for each leaf of a schema, or of the message
- * that holds one. */
+ * that holds one, which is taken off the start. */
 bool wk_read_arrow_schema(wk_columnar *table, wk_arrow_field **fields, wk_flatbuffer *buffer,
                           uint64_t schema);
-bool wk_read_arrow_message(wk_columnar *table, wk_arrow_field **fields, wk_span bytes);
+bool wk_read_arrow_message(wk_columnar *table, wk_arrow_field **fields, wk_span *bytes);
 
 /* Takes the flatbuffer of a message off the start. It is empty at the end of a stream. */
 bool wk_take_arrow_message(wk_span *bytes, wk_flatbuffer *message);
@@ -60,8 +60,8 @@ typedef struct wk_arrow_file {
     int64_t batch_count, dictionary_count;
 } wk_arrow_file;
 
-wk_column_reader *wk_open_arrow_column(wk_columnar *table, int64_t index);
-bool wk_map_arrow_column(const wk_column_reader *reader, wick_tensor **view);
+/* What a file's `table` starts as. */
+extern const wk_columnar wk_arrow_table;
 
 /* Of the buffers of a column that is text, without those of its dictionary. */
 int64_t wk_arrow_text_bytes(const wk_arrow_file *file, int64_t index);

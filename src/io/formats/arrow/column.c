@@ -58,7 +58,7 @@ static bool open_buffer(const wk_arrow_batch *batch, int64_t index, arena *room,
     if (!batch->codec || length == 0) return true;
     if (length < 8) return fail_damaged();
     uint64_t size = word_at(*bytes, 0);
-    wk_span stored = *bytes = (wk_span){bytes->data + 8, length - 8};
+    wk_span stored = *bytes = wk_past(*bytes, 8);
     if (size == UINT64_MAX) return true;
     if (size / LARGEST_BUFFER > 64) return fail_damaged();
     char *into = take(room, size);
@@ -379,14 +379,10 @@ static bool cut_in_pieces(column *self, const wk_arrow_batch *batch) {
     return true;
 }
 
-wk_column_reader *wk_open_arrow_column(wk_columnar *table, int64_t index) {
-    static const wk_chunked_class class = {"arrow", read_piece, destroy};
+static bool open_column(const wk_columnar *table, int64_t index, wk_column_reader *reader) {
     enum { DROP_EVERY = 64 };
-    const wk_arrow_file *file = (wk_arrow_file *)table;
-    column *self = wk_chunked_new(sizeof *self, &class, &table->source, table->archive->path,
-                                  wk_span_of(table->columns[index].name));
-    if (!self) return NULL;
-    self->reader.of = table->columns[index].of;
+    const wk_arrow_file *file = (const wk_arrow_file *)table;
+    column *self = (column *)reader;
     self->field = file->fields[index];
     self->reader.length = self->field.offset_bytes ? 0 : self->field.length;
     size_t most = 0;
@@ -398,9 +394,7 @@ wk_column_reader *wk_open_arrow_column(wk_columnar *table, int64_t index) {
     for (int64_t i = 0; ok && self->reader.length && i < file->batch_count; i++)
         ok = cut_in_pieces(self, &file->batches[i]);
     self->reader.array.scratch_bytes = WK_CACHE_LINE + self->dictionary_room + most;
-    if (ok) return &self->reader;
-    wk_chunked_release(&self->reader.array);
-    return NULL;
+    return ok;
 }
 
 int64_t wk_arrow_text_bytes(const wk_arrow_file *file, int64_t index) {
@@ -437,7 +431,7 @@ static bool map_batch(const column *self, const wk_arrow_batch *batch, wick_tens
     return values && (!wk_lies_ready(file, &array) || (*view = wk_read_array(file, &array)));
 }
 
-bool wk_map_arrow_column(const wk_column_reader *reader, wick_tensor **view) {
+static bool map_column(const wk_column_reader *reader, wick_tensor **view) {
     const column *self = (const column *)reader;
     const wk_chunked *array = &reader->array;
     int64_t batches = 0, made = 0;
@@ -461,3 +455,6 @@ bool wk_map_arrow_column(const wk_column_reader *reader, wick_tensor **view) {
     free((void *)parts);
     return ok;
 }
+
+static const wk_chunked_class class = {"arrow", read_piece, destroy};
+const wk_columnar wk_arrow_table = {.class = &class, sizeof(column), open_column, map_column};

@@ -213,17 +213,16 @@ bool wk_read_arrow_schema(wk_columnar *table, wk_arrow_field **fields, wk_flatbu
 
 bool wk_take_arrow_message(wk_span *bytes, wk_flatbuffer *message) {
     size_t lead = bytes->length >= 8 && wk_little_endian(bytes->data, 4) == UINT32_MAX ? 8 : 4;
-    size_t length = bytes->length >= lead ? wk_little_endian(bytes->data + lead - 4, 4) : 0;
-    if (bytes->length < lead || length > bytes->length - lead)
-        return wk_fail(WICK_ERROR_FORMAT, "it is cut short");
-    *message = (wk_flatbuffer){{bytes->data + lead, length}};
-    *bytes = (wk_span){bytes->data + lead + length, bytes->length - lead - length};
-    return true;
+    wk_span before;
+    *message = (wk_flatbuffer){0};
+    return (wk_take_bytes(bytes, lead, &before) &&
+            wk_take_bytes(bytes, wk_little_endian(before.data + lead - 4, 4), &message->bytes)) ||
+           wk_fail(WICK_ERROR_FORMAT, "it is cut short");
 }
 
-bool wk_read_arrow_message(wk_columnar *table, wk_arrow_field **fields, wk_span bytes) {
+bool wk_read_arrow_message(wk_columnar *table, wk_arrow_field **fields, wk_span *bytes) {
     wk_flatbuffer message;
-    if (!wk_take_arrow_message(&bytes, &message)) return false;
+    if (!wk_take_arrow_message(bytes, &message)) return false;
     uint64_t root = wk_fb_follow(&message, 0);
     if (wk_fb_number(&message, root, WK_MESSAGE_KIND, 1, 0) != WK_ARROW_SCHEMA)
         return fail_damaged();

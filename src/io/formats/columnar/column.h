@@ -3,6 +3,7 @@
 #pragma once
 
 #include "io/format.h"
+#include "io/span.h"
 #include "text/time.h"
 
 typedef enum wk_value_kind {
@@ -51,8 +52,10 @@ typedef struct wk_columnar {
     wk_source source;
     wk_stored_column *columns;
     int64_t count, rows;
-    /* Gives a reader with all but its array's type, and `part` and `words`. */
-    wk_column_reader *(*open)(struct wk_columnar *self, int64_t index);
+    const wk_chunked_class *class;
+    size_t reader_bytes;
+    /* Fills in a reader that has only `of`, but for its array's type, and `part` and `words`. */
+    bool (*open)(const struct wk_columnar *self, int64_t index, wk_column_reader *reader);
     /* Optional. Sets a view of the file that has a reader's elements, or leaves NULL. */
     bool (*map)(const wk_column_reader *reader, wick_tensor **view);
 } wk_columnar;
@@ -64,6 +67,14 @@ wk_stored_column *wk_add_stored_column(wk_columnar *self, const char *name);
 bool wk_finish_columnar(wk_columnar *self, bool listed, const wick_load_opts *opts);
 
 /* ---- For a reader, on any thread ---- */
+
+/* Takes them off the start, if it has so many. Sets no error. */
+static inline bool wk_take_bytes(wk_span *bytes, uint64_t count, wk_span *taken) {
+    if (count > bytes->length) return false;
+    *taken = (wk_span){bytes->data, count};
+    *bytes = wk_past(*bytes, count);
+    return true;
+}
 
 /* Stored values, at any alignment, to elements. */
 bool wk_convert_values(const wk_column_reader *self, const char *values, int64_t count, char *into);

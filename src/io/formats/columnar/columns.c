@@ -4,7 +4,7 @@
 #include "base/memory.h"
 #include "io/formats/table/table.h"
 #include "io/keys.h"
-#include "text/label.h"
+#include "io/report.h"
 
 #include <stdlib.h>
 
@@ -39,9 +39,15 @@ static wk_column_reader *open_column(wk_columnar *self, int64_t index, wk_time_p
     if (part && column->of.has_zone)
         return wk_fail_null(WICK_ERROR_UNSUPPORTED,
                             "its parts depend on a time zone other than UTC");
-    wk_column_reader *reader = self->open(self, index);
-    if (reader) reader->part = part, reader->array.ndim = 1;
-    return reader;
+    wk_column_reader *reader = wk_chunked_new(self->reader_bytes, self->class, &self->source,
+                                              self->archive->path, wk_span_of(column->name));
+    if (!reader) return NULL;
+    reader->of = column->of;
+    reader->part = part;
+    reader->array.ndim = 1;
+    if (self->open(self, index, reader)) return reader;
+    wk_chunked_release(&reader->array);
+    return NULL;
 }
 
 static wick_tensor *tensor_of(const wk_columnar *self, wk_column_reader *reader, bool is_list,
@@ -70,16 +76,15 @@ static bool add_keys(wk_columnar *self, int64_t index, wk_choice choice) {
         return wk_fail(WICK_ERROR_SHAPE, "'%s' is a list, and cannot be a key",
                        wk_quote(choice.name).chars);
     wk_column_reader *reader = open_column(self, index, choice.part);
+    if (!reader) return wk_blame(choice.name);
     bool is_coded = column->of.kind == WK_TEXTS || is_whole(&column->of) ||
                     (column->of.kind == WK_TIMES && !choice.part);
-    bool ok = reader &&
-              (reader->array.size[0] == self->rows ||
+    bool ok = (reader->array.size[0] == self->rows ||
                wk_fail(WICK_ERROR_FORMAT, "it has not as many rows as the table")) &&
               (is_coded ? wk_add_coded_column(self->archive, choice.name, reader)
                         : wk_add_keys(self->archive, choice.name, tensor_of(self, reader, false, 0),
                                       false) != NULL);
-    if (!reader) wk_error_prefix(wk_quote(choice.name).chars);
-    wk_chunked_release((wk_chunked *)reader);
+    wk_chunked_release(&reader->array);
     return ok;
 }
 
@@ -128,8 +133,7 @@ static bool add_entry(wk_columnar *self, int64_t index, wk_choice choice,
         entry->about.stored_bytes = wk_count(entry->tensor) * wk_itemsize(column->of.type);
     wk_chunked_release(model.chunked);
     if (is_read) return entry;
-    if (is_named) wk_error_prefix(wk_quote(choice.name).chars);
-    return !is_named && wk_archive_skip_failed(self->archive, choice.name);
+    return is_named ? wk_blame(choice.name) : wk_archive_skip_failed(self->archive, choice.name);
 }
 
 static bool add_chosen(wk_columnar *self, const wick_load_opts *opts) {

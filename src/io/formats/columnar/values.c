@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "io/codec/little_endian.h"
+#include "io/times.h"
 #include "kernels/move/convert.h"
 #include "text/number.h"
 
@@ -142,18 +143,12 @@ static int64_t ticks_of(const wk_value_type *of, const char *value) {
                                       : *(int64_t *)memcpy(&wide, value, sizeof wide);
 }
 
-static bool fail_too_far(void) {
-    return wk_fail(
-        WICK_ERROR_OVERFLOW,
-        "a time is outside 1677-09-21 to 2262-04-11, which is what int64 nanoseconds hold");
-}
-
 bool wk_time_of_value(const wk_value_type *of, const char *value, wk_time *time) {
     enum { JULIAN_DAY_OF_1970 = 2440588 };
     int64_t days =
         of->width == 12 ? (int32_t)wk_little_endian(value + 8, 4) - (int64_t)JULIAN_DAY_OF_1970 : 0;
     return wk_time_after((wk_time){days * WK_SECONDS_A_DAY}, ticks_of(of, value), of->unit, time) ||
-           fail_too_far();
+           wk_fail_time_range();
 }
 
 static bool convert_times(const wk_column_reader *self, const char *values, int64_t count,
@@ -165,12 +160,12 @@ static bool convert_times(const wk_column_reader *self, const char *values, int6
         wk_time time;
         if (multiplies) {
             if (__builtin_mul_overflow(ticks_of(of, values), of->unit, &value))
-                return fail_too_far();
+                return wk_fail_time_range();
         } else {
             if (!wk_time_of_value(of, values, &time)) return false;
             if ((!self->part || wk_hour_of(time) != hour) &&
                 !wk_part_of_time(time, self->part, &value))
-                return fail_too_far();
+                return wk_fail_time_range();
             hour = wk_hour_of(time);
         }
         if (self->array.type == WICK_INT64)

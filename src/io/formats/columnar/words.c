@@ -100,9 +100,8 @@ static wick_tensor *read_codes(wk_column_reader *reader) {
              wk_count_chunk_table(array, words->bytes - before);
     }
     words->is_complete = true;
-    if (ok && keeps) return codes;
+    if (!ok || keeps) return wk_keep_if(codes, ok);
     wick_release(codes);
-    if (!ok) return NULL;
     qsort((void *)words->all, (size_t)words->count, sizeof(word *), compare_words);
     for (int32_t i = 0; i < words->count; i++) words->all[i]->code = i;
     return wk_chunked_tensor(&array, 1, false);

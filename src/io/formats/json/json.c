@@ -115,7 +115,7 @@ static bool read_dtype(wk_scanner *text, wick_dtype *dtype) {
     wk_excerpt printable = wk_excerpt_of(name.data, name.length);
     *dtype = wick_dtype_from_name(printable.chars);
     return *dtype != WICK_NO_DTYPE ||
-           wk_json_fail(&before, WICK_ERROR_DTYPE, "%s", wick_error_message());
+           wk_json_fail_for(&before, WICK_ERROR_DTYPE, wick_error_message());
 }
 
 static bool read_shape(wk_scanner *text, shape *declared) {

@@ -8,8 +8,9 @@
 #include <wick/io.h>
 
 /* Each sets an error that gives the line and column of the next token, and gives false. */
-WK_PRINTF(3) bool wk_json_fail(wk_scanner *text, wick_status code, const char *format, ...);
+bool wk_json_fail_for(wk_scanner *text, wick_status code, const char *cause);
 bool wk_json_expected(wk_scanner *text, const char *what);
+#define wk_json_fail(text, code, ...) wk_json_fail_for(text, code, wk_phrase_of(__VA_ARGS__).chars)
 
 /* How numbers and booleans become elements. */
 typedef struct wk_json_elements {

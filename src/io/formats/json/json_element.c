@@ -7,17 +7,9 @@
 #include "text/number.h"
 
 #include <math.h>
-#include <stdarg.h>
-#include <stdio.h>
 #include <stdlib.h>
 
-bool wk_json_fail(wk_scanner *text, wick_status code, const char *format, ...) {
-    char cause[256];
-    va_list arguments;
-    va_start(arguments, format);
-    (void)vsnprintf(cause, sizeof cause, format, arguments);
-    va_end(arguments);
-
+bool wk_json_fail_for(wk_scanner *text, wick_status code, const char *cause) {
     wk_peek(text);
     size_t line = 1;
     const char *line_start = text->start;

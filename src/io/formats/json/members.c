@@ -148,20 +148,10 @@ static bool skip_word(wk_scanner *text) {
     return false;
 }
 
-static bool skip_item(void *unused, wk_scanner *text) {
-    (void)unused;
-    return wk_skip_value(text);
-}
-
-static bool skip_member(void *unused, wk_scanner *text, wk_span name) {
-    (void)name;
-    return skip_item(unused, text);
-}
-
 bool wk_skip_value(wk_scanner *text) {
     switch (wk_peek(text)) {
-    case '{': return wk_check_extent(text) && wk_each_member(text, skip_member, NULL);
-    case '[': return wk_check_extent(text) && wk_each_item(text, skip_item, NULL);
+    case '{': return wk_check_extent(text) && wk_each_member(text, NULL, NULL);
+    case '[': return wk_check_extent(text) && wk_each_item(text, NULL, NULL);
     case '"': return skip_string(text);
     default: return skip_word(text) || skip_number(text);
     }
@@ -184,7 +174,7 @@ bool wk_each_item(wk_scanner *text, bool (*visit)(void *context, wk_scanner *tex
     if (!wk_accept(text, '[')) return fail_expected(text, "a list");
     if (wk_accept(text, ']')) return true;
     do {
-        if (!visit(context, text)) return false;
+        if (!(visit ? visit(context, text) : wk_skip_value(text))) return false;
     } while (wk_accept(text, ','));
     return wk_accept(text, ']') || fail_expected(text, "a comma or a closing bracket");
 }
@@ -194,7 +184,7 @@ static bool visit_member(wk_scanner *text, wk_member_fn *visit, void *context) {
     size_t length;
     char *name = wk_next_string(text, &length);
     bool ok = name && (wk_accept(text, ':') || fail_expected(text, "a colon")) &&
-              visit(context, text, (wk_span){name, length});
+              (visit ? visit(context, text, (wk_span){name, length}) : wk_skip_value(text));
     free(name);
     return ok;
 }

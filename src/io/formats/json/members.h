@@ -9,7 +9,7 @@
 /* Must step over the member's value. The name is terminated. */
 typedef bool wk_member_fn(void *context, wk_scanner *text, wk_span name);
 
-/* Steps over the object that comes next. */
+/* Steps over the object that comes next. With no `visit`, its values are only checked. */
 bool wk_each_member(wk_scanner *text, wk_member_fn *visit, void *context);
 
 /* The same for a list. `visit` must step over the item. */

@@ -3,10 +3,6 @@
 #include "io/codec/little_endian.h"
 #include "io/formats/onnx/wire.h"
 
-static void advance(wk_span *bytes, size_t count) {
-    *bytes = (wk_span){bytes->data + count, bytes->length - count};
-}
-
 /* Number `index` of those that are packed from the lowest bit on. */
 WK_INLINE uint64_t packed_at(wk_span bytes, int bits, int64_t index) {
     size_t bit = (size_t)index * (size_t)bits, at = bit / 8;
@@ -70,7 +66,7 @@ WK_INLINE bool take_run(wk_span *bytes, int bits, int64_t left, run *next) {
     if (size > bytes->length) return false;
     *next = (run){count, is_packed,
                   is_packed ? 0 : (uint32_t)wk_little_endian(bytes->data, (int)size), *bytes};
-    advance(bytes, size);
+    *bytes = wk_past(*bytes, size);
     return true;
 }
 
@@ -125,14 +121,14 @@ bool wk_take_deltas(wk_span *bytes, int64_t count, int64_t width, char *into) {
         if (!wk_take_varint(bytes, &least) || parts > bytes->length) return false;
         least = (uint64_t)wk_unzigzag(least);
         const unsigned char *bits = (const unsigned char *)bytes->data;
-        advance(bytes, parts);
+        *bytes = wk_past(*bytes, parts);
         for (const unsigned char *end = bits + parts; bits < end && done < count; bits++) {
             int64_t length = wk_min(in_part, count - done);
             if (*bits > 64 || (size_t)wk_ceil_div(length * *bits, 8) > bytes->length) return false;
             wk_span packed = *bytes;
             for (int64_t i = 0, own = *bits; i < length; i++)
                 put_integer(into, done++, width, value += least + packed_at(packed, (int)own, i));
-            advance(bytes, (size_t)wk_min(in_part / 8 * *bits, (int64_t)bytes->length));
+            *bytes = wk_past(*bytes, (size_t)wk_min(in_part / 8 * *bits, (int64_t)bytes->length));
         }
     }
     return true;

@@ -83,13 +83,9 @@ static bool fetch(const wk_parquet_column *self, const wk_page *page, char *stor
 
 /* Of so many bytes, or with -1 of as many as its first four say. */
 static bool take_part(wk_span *bytes, int64_t length, wk_span *part) {
-    size_t skipped = length < 0 ? 4 : 0;
-    if (bytes->length < skipped) return false;
-    *part = (wk_span){bytes->data + skipped,
-                      length < 0 ? wk_little_endian(bytes->data, 4) : (size_t)length};
-    if (part->length > bytes->length - skipped) return false;
-    *bytes = (wk_span){part->data + part->length, bytes->length - skipped - part->length};
-    return true;
+    if (length >= 0) return wk_take_bytes(bytes, (uint64_t)length, part);
+    return wk_take_bytes(bytes, 4, part) &&
+           wk_take_bytes(bytes, wk_little_endian(part->data, 4), part);
 }
 
 typedef struct levels {

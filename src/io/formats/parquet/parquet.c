@@ -171,49 +171,37 @@ static bool cut_in_chunks(wk_parquet_column *column, int64_t rows, const wk_leve
     return true;
 }
 
-static bool read_column(const file *self, int64_t index, wk_parquet_column *column) {
-    const wk_value_type *of = &column->reader.of;
+static bool open_column(const wk_columnar *table, int64_t index, wk_column_reader *reader) {
+    const file *self = (const file *)table;
+    wk_parquet_column *column = (wk_parquet_column *)reader;
+    const wk_value_type *of = &reader->of;
+    column->leaf = self->leaves[index];
     bool is_unknown = false;
     for (int64_t g = 0; g < self->groups; g++) {
-        wk_thrift_struct about = wk_thrift_open(self->runs[g * self->table.count + index]);
+        wk_thrift_struct about = wk_thrift_open(self->runs[g * table->count + index]);
         wk_thrift_struct statistics = wk_thrift_open(about.of[WK_ABOUT_STATISTICS]);
         wk_thrift_value nulls = statistics.of[WK_STATISTICS_NULLS];
         wk_span most = statistics.of[WK_STATISTICS_MAX].bytes;
-        column->reader.is_huge |= of->type == WK_UINT64 && most.length == 8 && most.data[7] & 0x80;
+        reader->is_huge |= of->type == WK_UINT64 && most.length == 8 && most.data[7] & 0x80;
         if (self->group_rows[g] == 0) continue;
         if (!about.of[WK_ABOUT_VALUES].type)
             return wk_fail(WICK_ERROR_UNSUPPORTED, "it is encrypted, or in another file");
         if (!column->leaf.in_list && about.of[WK_ABOUT_VALUES].number != self->group_rows[g])
             return fail_damaged("its count of values");
         if (!wk_checkpoint(g, self->groups) || !list_pages(column, &about)) return false;
-        column->reader.has_nulls |= nulls.number > 0;
+        reader->has_nulls |= nulls.number > 0;
         is_unknown |= !nulls.type && column->leaf.most_defined;
     }
     wk_measure_pages(column);
     bool takes_nulls = of->kind == WK_TEXTS || (of->kind == WK_NUMBERS && wk_is_floating(of->type));
-    bool must_count = column->leaf.in_list
-                          ? is_unknown || column->reader.has_nulls
-                          : is_unknown && !column->reader.has_nulls && !takes_nulls;
+    bool must_count = column->leaf.in_list ? is_unknown || reader->has_nulls
+                                           : is_unknown && !reader->has_nulls && !takes_nulls;
     wk_level_counts *counts = must_count ? count_levels(column) : NULL;
-    bool ok =
-        (counts || !must_count) && cut_in_chunks(column, self->table.rows, counts) &&
-        (column->page_count <= WK_UNCOUNTED_ITEMS ||
-         wk_count_chunk_table(&column->reader.array, (size_t)column->page_count * sizeof(wk_page)));
+    bool ok = (counts || !must_count) && cut_in_chunks(column, table->rows, counts) &&
+              (column->page_count <= WK_UNCOUNTED_ITEMS ||
+               wk_count_chunk_table(&reader->array, (size_t)column->page_count * sizeof(wk_page)));
     free(counts);
     return ok;
-}
-
-static wk_column_reader *open_column(wk_columnar *table, int64_t index) {
-    const file *self = (file *)table;
-    wk_parquet_column *column =
-        wk_chunked_new(sizeof *column, &wk_parquet_class, &table->source, table->archive->path,
-                       wk_span_of(table->columns[index].name));
-    if (!column) return NULL;
-    column->reader.of = table->columns[index].of;
-    column->leaf = self->leaves[index];
-    if (read_column(self, index, column)) return &column->reader;
-    wk_chunked_release(&column->reader.array);
-    return NULL;
 }
 
 /* ---- The footer ---- */
@@ -255,7 +243,7 @@ static bool refine_types(wk_columnar *table, wk_span encoded) {
     size_t length;
     bool ok = message &&
               (wk_from_base64(encoded, message, &length) || fail_damaged("its Arrow schema")) &&
-              wk_read_arrow_message(&arrow, &fields, (wk_span){message, length});
+              wk_read_arrow_message(&arrow, &fields, &(wk_span){message, length});
     for (int64_t i = 0; i < arrow.count; free(arrow.columns[i++].name)) {
         for (int64_t k = 0; ok && arrow.columns[i].of.unit && k < table->count; k++) {
             wk_stored_column *own = &table->columns[(i + k) % table->count];
@@ -317,7 +305,7 @@ static bool sniff_parquet(const wk_source *source) {
 
 static bool list_parquet(wick_archive *archive, const wk_source *source,
                          const wick_load_opts *opts) {
-    file self = {{archive, .open = open_column}};
+    file self = {{archive, .class = &wk_parquet_class, sizeof(wk_parquet_column), open_column}};
     bool ok = wk_finish_columnar(
         &self.table, wk_source_keep(&self.table.source, source) && read_footer(&self), opts);
     free(self.leaves);

@@ -1,19 +1,13 @@
 #include "io/formats/parquet/thrift.h"
 
+#include "io/formats/columnar/column.h"
 #include "io/formats/onnx/wire.h"
 
 enum { DEEPEST = 32, LONG_LIST = 15 };
 
-static bool take_bytes(wk_span *bytes, uint64_t count, wk_span *taken) {
-    if (count > bytes->length) return false;
-    *taken = (wk_span){bytes->data, count};
-    *bytes = (wk_span){bytes->data + count, bytes->length - count};
-    return true;
-}
-
 static bool take_byte(wk_span *bytes, unsigned *byte) {
     wk_span one;
-    return take_bytes(bytes, 1, &one) && (*byte = (unsigned char)*one.data, true);
+    return wk_take_bytes(bytes, 1, &one) && (*byte = (unsigned char)*one.data, true);
 }
 
 static bool take_fields(wk_span *bytes, wk_thrift_struct *fields, int depth);
@@ -57,9 +51,9 @@ static bool take_value(wk_span *bytes, wk_thrift_value *value, int depth) {
         return wk_take_varint(bytes, &number) && (value->number = wk_unzigzag(number), true);
     case WK_THRIFT_DOUBLE:
     case WK_THRIFT_UUID:
-        return take_bytes(bytes, value->type == WK_THRIFT_UUID ? 16 : 8, &value->bytes);
+        return wk_take_bytes(bytes, value->type == WK_THRIFT_UUID ? 16 : 8, &value->bytes);
     case WK_THRIFT_BINARY:
-        return wk_take_varint(bytes, &number) && take_bytes(bytes, number, &value->bytes);
+        return wk_take_varint(bytes, &number) && wk_take_bytes(bytes, number, &value->bytes);
     case WK_THRIFT_LIST:
     case WK_THRIFT_SET:
     case WK_THRIFT_MAP: return depth < DEEPEST && take_items(bytes, value, depth + 1);

@@ -4,7 +4,6 @@
 #include "io/report.h"
 #include "io/times.h"
 #include "plan/copy.h"
-#include "text/label.h"
 
 #include <inttypes.h>
 
@@ -155,7 +154,7 @@ static wick_tensor *times_of(const wk_table *table, wk_choice choice) {
     wick_tensor *times =
         wk_tensor_of_times((const wk_time *)column->times->data, &table->rows, 1, choice.part);
     wick_dtype dtype = table->opts->dtype;
-    if (!times) wk_error_prefix(wk_quote(choice.name).chars);
+    if (!times) wk_blame(choice.name);
     if (!times || dtype == WICK_NO_DTYPE || dtype == wk_dtype(times)) return times;
     wick_tensor *cast =
         dtype == WICK_FLOAT32 || dtype == WICK_FLOAT64

@@ -105,8 +105,7 @@ static char guess_decimal(const wk_dialect *dialect, const char *first) {
 }
 
 static bool is_usable_mark(char c) {
-    return (c == '\t' || (c >= 1 && c < 0x7f)) && !wk_is_line_end(c) && !wk_is_digit(c) &&
-           !strchr("+-.eE", c);
+    return c >= 1 && c < 0x7f && !wk_is_line_end(c) && !wk_is_digit(c) && !strchr("+-.eE", c);
 }
 
 static bool read_mark(const char *given, const char *flag, const char *choices, char *mark) {

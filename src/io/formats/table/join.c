@@ -3,6 +3,7 @@
 
 #include "base/memory.h"
 #include "base/parallel.h"
+#include "io/span.h"
 #include "plan/window.h"
 
 #include <stdlib.h>
@@ -49,15 +50,13 @@ static void join_rows(void *context, int64_t begin, int64_t end) {
 bool wk_check_complete(const wick_archive *archive) {
     for (int64_t i = 0; i < archive->skipped.count; i++) {
         const wk_entry *entry = archive->skipped.items[i];
-        if (strncmp(entry->skipped_for, WK_UNREADABLE, strlen(WK_UNREADABLE)) == 0) {
-            wk_set_error(WICK_ERROR_FORMAT, "%s", entry->skipped_for + strlen(WK_UNREADABLE));
-            wk_blame_entry(archive, entry);
-            return false;
-        }
-        if (strncmp(entry->skipped_for, WK_MIXED_TEXT, strlen(WK_MIXED_TEXT)) != 0) continue;
-        wk_set_error(WICK_ERROR_FORMAT, "%s", entry->skipped_for + strlen(WK_MIXED_TEXT));
-        wk_blame_entry(archive, NULL);
-        return false;
+        const char *reason = entry->skipped_for;
+        bool is_unreadable = wk_without_prefix(reason, WK_UNREADABLE) != reason;
+        const char *cause =
+            wk_without_prefix(reason, is_unreadable ? WK_UNREADABLE : WK_MIXED_TEXT);
+        if (cause == reason) continue;
+        wk_set_error(WICK_ERROR_FORMAT, "%s", cause);
+        return wk_blame_entry(archive, is_unreadable ? entry : NULL);
     }
     return true;
 }

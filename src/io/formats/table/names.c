@@ -1,8 +1,6 @@
 /* Column names, made unique as pandas does: "Unnamed: 2" for a blank, "x.1" for a second "x". */
 #include "io/formats/table/table.h"
 
-#include "base/memory.h"
-
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>

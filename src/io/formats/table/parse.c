@@ -10,8 +10,6 @@
 #include <stdlib.h>
 #include <wick/runtime.h>
 
-enum { CACHE_LINE = 64 };
-
 #define LONG_INTEGER (UINT64_C(1) << 53)
 
 typedef struct parser {
@@ -354,7 +352,7 @@ static bool place_columns(const parser *p, int64_t room) {
     bool to_float = asked != WICK_NO_DTYPE && wk_is_floating(asked);
     int64_t step = room * (to_float ? wk_itemsize(asked) : 8), count = 0;
     /* An odd number of cache lines apart, long columns do not compete for one set. */
-    if (step > CACHE_LINE) step = ((step / CACHE_LINE + 1) | 1) * CACHE_LINE;
+    if (step > WK_CACHE_LINE) step = ((step / WK_CACHE_LINE + 1) | 1) * WK_CACHE_LINE;
     for (int64_t c = 0; c < table->width; c++) count += needs_room(&table->columns[c]);
     table->storage = wk_storage_new((size_t)wk_max(count * step, 1));
     if (!table->storage) return false;

@@ -4,8 +4,8 @@
 #include "base/memory.h"
 #include "io/formats/table/table.h"
 #include "io/keys.h"
+#include "io/report.h"
 #include "plan/shards.h"
-#include "text/label.h"
 
 #include <stdlib.h>
 
@@ -29,7 +29,7 @@ static bool check_has_all(const wick_archive *table, const wick_archive *model, 
         if (counterpart(table, model, c) || (may_be_text && left_out(table, name))) continue;
         return wk_fail(WICK_ERROR_SHAPE,
                        "%s has no numbers named '%s', as %s has; choose columns with --cols",
-                       table->path, wk_quote(wk_span_of(name)).chars, model->path);
+                       table->path, wk_quote_name(name).chars, model->path);
     }
     return true;
 }
@@ -61,8 +61,7 @@ static bool add_column(wick_archive *stack, wick_archive *const *tables, int64_t
         if (part->about.ndim != wk_ndim(*parts) ||
             (part->about.ndim > 1 && part->about.shape[1] != wk_size(*parts, 1))) {
             wk_set_error(WICK_ERROR_SHAPE, "its lists are not as long as in %s", tables[0]->path);
-            wk_blame_entry(tables[i], part);
-            return false;
+            return wk_blame_entry(tables[i], part);
         }
         dtype = wk_joined_dtype(dtype, part->about.dtype);
     }
@@ -83,19 +82,15 @@ static bool add_unread(wick_archive *stack, const wick_archive *table) {
 
 wick_archive *wk_stack_tables(wick_archive *const *tables, int64_t count) {
     wick_archive *stack = wick_archive_new();
+    if (!stack) return NULL;
+    stack->join = wk_join_columns;
+    stack->has_header = tables[0]->has_header;
     wick_tensor **parts = wk_calloc((size_t)count, sizeof(wick_tensor *));
-    bool ok = stack && parts;
+    bool ok = parts;
     for (int64_t i = 0; ok && i < count; i++)
         ok = check_alike(tables[i], tables[0], true) && add_unread(stack, tables[i]);
     for (int64_t c = 0; ok && c < tables[0]->entries.count; c++)
         ok = add_column(stack, tables, count, c, parts);
     free((void *)parts);
-    ok = ok && wk_stack_keys(stack, tables, count);
-    if (!ok) {
-        wick_archive_free(stack);
-        return NULL;
-    }
-    stack->join = wk_join_columns;
-    stack->has_header = tables[0]->has_header;
-    return stack;
+    return wk_keep_archive_if(stack, ok && wk_stack_keys(stack, tables, count));
 }

@@ -7,10 +7,6 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-static wk_excerpt label_of(const wk_column *column) {
-    return wk_excerpt_of(column->name.data, column->name.length);
-}
-
 /* Says what the parser is to do with each column. */
 static bool mark_columns(const wk_table *table, wk_choices choices, bool as_keys) {
     const wick_load_opts *opts = table->opts;
@@ -19,7 +15,8 @@ static bool mark_columns(const wk_table *table, wk_choices choices, bool as_keys
         const wk_sampled *sampled = &column->sampled;
         bool is_part = choices.items[i].part, is_listed = !as_keys && !is_part;
         if (is_listed && column->is_listed)
-            return wk_fail(WICK_ERROR_ARGUMENT, "--cols names '%s' twice", label_of(column).chars);
+            return wk_fail(WICK_ERROR_ARGUMENT, "--cols names '%s' twice",
+                           wk_excerpt_of(column->name.data, column->name.length).chars);
         column->is_listed |= is_listed;
         column->is_key |= as_keys && !is_part;
         column->has_key_parts |= as_keys && is_part;

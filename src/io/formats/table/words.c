@@ -4,14 +4,14 @@
 #include "base/memory.h"
 #include "io/codec/encoding.h"
 #include "io/keys.h"
+#include "io/span.h"
 
 #include <math.h>
 #include <stdlib.h>
 
 char *wk_text_of_cell(const wk_cell *cell, size_t room, size_t *length) {
     wk_span text = cell->text;
-    if (text.length && *text.data == '\'' && wk_needs_apostrophe(text))
-        text = (wk_span){text.data + 1, text.length - 1};
+    if (text.length && *text.data == '\'' && wk_needs_apostrophe(text)) text = wk_past(text, 1);
     char *out = wk_malloc((WK_MOST_UTF8_GROWTH + 1) * text.length + room + 1);
     if (!out) return NULL;
     char *bare = out + WK_MOST_UTF8_GROWTH * text.length;

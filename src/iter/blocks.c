@@ -42,7 +42,6 @@ typedef struct walk {
 } walk;
 
 static void run_batch(void *context, int64_t task, int worker) {
-
     const walk *w = context;
     const wick_iter *it = w->it;
     wk_block block;

@@ -34,13 +34,10 @@ static bool read_tensors(wick_value value, const char *what, wick_tensor **tenso
 }
 
 static bool count_outputs(request *r) {
-    wick_value asked = r->opts.output_count;
     int64_t count = r->given ? r->output_count : 1;
-    if (asked.kind != WICK_VALUE_UNSET) {
-        if (asked.kind != WICK_VALUE_INT || asked.as.integer < 0)
-            return wk_fail(WICK_ERROR_ARGUMENT, "output_count must be an integer of 0 or more");
-        count = asked.as.integer;
-    }
+    if (!wk_read_int(r->opts.output_count, 0, INT64_MAX, &count,
+                     "output_count must be an integer of 0 or more"))
+        return false;
     if (r->given && count != r->output_count) {
         return wk_fail(WICK_ERROR_ARGUMENT, "out has %d tensor(s), and output_count is %" PRId64,
                        r->output_count, count);
@@ -99,9 +96,7 @@ static bool settle_shape(request *r, const wick_value *dim) {
 }
 
 static bool result_rule(const request *r, wick_dtype dtype, wk_layout *result) {
-    result->ndim = r->shape.ndim;
-    for (int d = 0; d < result->ndim; d++)
-        result->size[d] = wk_has_dim(r->reduced, d) ? sym_of(1) : r->shape.size[d];
+    result->ndim = wk_reduced_sizes(result->size, &r->shape, r->reduced, true);
     if (!wk_lay_out_result(&r->inputs, dtype, result)) return false;
     if (!r->opts.keepdim) wk_remove_dims(result, r->reduced);
     return true;

@@ -10,11 +10,6 @@ static bool has_dim(const wick_iterator *iterator, int dim) {
            wk_check_iterator_index("dim", dim, iterator->info.ndim);
 }
 
-static bool has_operand(const wick_iterator *iterator, int operand) {
-    return wk_present(iterator, "the iterator") &&
-           wk_check_iterator_index("operand", operand, iterator->it.operand_count);
-}
-
 static bool check_span(const wick_iterator *iterator, int dim, int64_t start, int64_t length) {
     int64_t size = iterator->it.size[dim];
     return (start >= 0 && length >= 0 && length <= size - start) ||
@@ -46,24 +41,20 @@ wick_status wick_iter_narrow(wick_iterator *iterator, int dim, int64_t start, in
     return WICK_OK;
 }
 
-static bool select_dims(wick_iterator *iterator, int first_dim, const wick_value *indices) {
+wick_status wick_iter_select(wick_iterator *iterator, int first_dim, wick_value indices) {
     const int64_t *index;
     int count;
-    if (!has_dim(iterator, first_dim) || !wk_read_integers(indices, "indices", &index, &count))
-        return false;
+    if (!has_dim(iterator, first_dim) || !wk_read_integers(&indices, "indices", &index, &count))
+        return wick_error_code();
     if (count != iterator->info.ndim - first_dim) {
-        return wk_fail(WICK_ERROR_ARGUMENT, "%d indices for the %d dim(s) from dim %d on", count,
-                       iterator->info.ndim - first_dim, first_dim);
+        return wk_status(wk_fail(WICK_ERROR_ARGUMENT, "%d indices for the %d dim(s) from dim %d on",
+                                 count, iterator->info.ndim - first_dim, first_dim));
     }
     for (int i = 0; i < count; i++) {
-        if (!check_span(iterator, first_dim + i, index[i], 1)) return false;
+        if (!check_span(iterator, first_dim + i, index[i], 1)) return wick_error_code();
     }
     for (int i = 0; i < count; i++) narrow(iterator, first_dim + i, index[i], 1);
-    return true;
-}
-
-wick_status wick_iter_select(wick_iterator *iterator, int first_dim, wick_value indices) {
-    return wk_status(select_dims(iterator, first_dim, &indices));
+    return WICK_OK;
 }
 
 wick_iterator *wick_iter_split(wick_iterator *iterator, int dim) {
@@ -79,11 +70,12 @@ wick_iterator *wick_iter_split(wick_iterator *iterator, int dim) {
     return first;
 }
 
-static bool remove_operand(wick_iterator *iterator, int operand) {
-    if (!has_operand(iterator, operand)) return false;
+wick_status wick_iter_remove(wick_iterator *iterator, int operand) {
+    if (!wick_iter_operand(iterator, operand)) return wick_error_code();
     wick_iter *it = &iterator->it;
     if (it->operand_count == 1)
-        return wk_fail(WICK_ERROR_ARGUMENT, "an iterator's only operand cannot be removed");
+        return wk_status(
+            wk_fail(WICK_ERROR_ARGUMENT, "an iterator's only operand cannot be removed"));
     wk_let_go(&iterator->held[operand]);
     it->operand_count--;
     if (operand < it->output_count) it->output_count--;
@@ -92,16 +84,13 @@ static bool remove_operand(wick_iterator *iterator, int operand) {
         iterator->held[k] = iterator->held[k + 1];
     }
     wk_iterator_refresh(iterator);
-    return true;
-}
-
-wick_status wick_iter_remove(wick_iterator *iterator, int operand) {
-    return wk_status(remove_operand(iterator, operand));
+    return WICK_OK;
 }
 
 static bool check_alike(const wick_tensor *tensor, const wick_tensor *old) {
-    bool alike = wk_dtype(tensor) == wk_dtype(old) && wk_same_shape(&tensor->layout, &old->layout);
-    for (int d = 0; alike && d < wk_ndim(old); d++) alike = wk_step(tensor, d) == wk_step(old, d);
+    bool alike = wk_dtype(tensor) == wk_dtype(old) &&
+                 wk_same_shape(&tensor->layout, &old->layout) &&
+                 wk_has_strides(tensor, &old->layout);
     return alike || wk_fail(wk_dtype(tensor) == wk_dtype(old) ? WICK_ERROR_SHAPE : WICK_ERROR_DTYPE,
                             "%s %s with strides %s cannot replace %s %s with strides %s",
                             wick_dtype_name(wk_dtype(tensor)), wk_shape_text(&tensor->layout).chars,
@@ -128,7 +117,7 @@ static bool check_newcomer(const wick_iterator *iterator, int operand, wick_tens
 }
 
 wick_status wick_iter_replace(wick_iterator *iterator, int operand, wick_tensor *tensor) {
-    if (!has_operand(iterator, operand) || !wk_check_data(tensor) ||
+    if (!wick_iter_operand(iterator, operand) || !wk_check_data(tensor) ||
         !check_alike(tensor, iterator->held[operand].tensor) ||
         !check_newcomer(iterator, operand, tensor)) {
         return wick_error_code();

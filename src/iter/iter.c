@@ -7,11 +7,8 @@ void wk_iter_init_sizes(wick_iter *it, const int64_t *size, int ndim) {
     it->ndim = ndim;
     it->operand_count = 0;
     it->output_count = 1;
-    it->numel = 1;
-    for (int d = 0; d < ndim; d++) {
-        it->size[d] = size[ndim - 1 - d];
-        it->numel *= it->size[d];
-    }
+    it->numel = wk_product_of(size, ndim);
+    for (int d = 0; d < ndim; d++) it->size[d] = size[ndim - 1 - d];
 }
 
 void wk_iter_init(wick_iter *it, const wk_layout *shape) {
@@ -131,8 +128,7 @@ void wk_iter_arrange(wick_iter *it) {
 
 void wk_iter_narrow(wick_iter *it, int dim, int64_t start, int64_t length) {
     it->size[dim] = length;
-    it->numel = 1;
-    for (int d = 0; d < it->ndim; d++) it->numel *= it->size[d];
+    it->numel = wk_product_of(it->size, it->ndim);
     for (int k = 0; k < it->operand_count; k++) {
         /* An empty walk has no first element, and `start` may lie outside the memory. */
         if (it->numel > 0) it->operand[k].data += start * it->operand[k].stride[dim];

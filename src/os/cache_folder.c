@@ -45,9 +45,7 @@ wick_status wick_set_cache_folder(const char *path) {
     folder_record *record = wk_malloc(sizeof *record + size);
     if (!record) return wick_error_code();
     stpcpy(stpcpy(stpcpy(record->path, here), relative ? "/" : ""), path);
-    record->previous = atomic_load(&latest_folder);
-    while (!atomic_compare_exchange_weak(&latest_folder, &record->previous, record)) {
-    }
+    record->previous = atomic_exchange(&latest_folder, record);
     return WICK_OK;
 }
 

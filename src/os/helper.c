@@ -1,14 +1,10 @@
 #include "io/file/helper.h"
 
-#include "base/common.h"
-#include "base/memory.h"
 #include "base/parallel.h"
 #include "io/report.h"
 
 #include <errno.h>
 #include <signal.h>
-#include <stdlib.h>
-#include <string.h>
 #include <sys/prctl.h>
 #include <sys/socket.h>
 #include <sys/time.h>

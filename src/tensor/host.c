@@ -68,16 +68,12 @@ wick_tensor *wick_wrap(void *data, wick_dtype dtype, wick_value shape, const wic
     if (!sym_is_valid(bytes)) return NULL;
 
     /* The tensor comes first, so that no failure runs the deleter. */
-    wk_layout nothing = {dtype, .ndim = 1};
-    wick_tensor *tensor = wk_tensor_new(&nothing);
+    wick_tensor *tensor = wk_tensor_new(&(wk_layout){dtype, .ndim = 1});
     if (!tensor) return NULL;
     static max_align_t nowhere;
     wk_storage *storage = wk_storage_wrap(data ? data : &nowhere, sym_value(bytes),
                                           options.read_only, options.deleter, options.context);
-    if (!storage) {
-        wick_release(tensor);
-        return NULL;
-    }
+    if (!storage) return wk_keep_if(tensor, false);
     wk_storage_release(tensor->storage);
     tensor->storage = storage;
     tensor->layout = layout;

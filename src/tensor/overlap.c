@@ -39,9 +39,8 @@ wk_overlap wk_overlap_of(const wick_tensor *a, const wick_tensor *b) {
     if (start_a + span(a) <= start_b || start_b + span(b) <= start_a || !span(a) || !span(b))
         return WK_APART;
 
-    bool same =
-        start_a == start_b && wk_dtype(a) == wk_dtype(b) && wk_same_shape(&a->layout, &b->layout);
-    for (int d = 0; same && d < wk_ndim(a); d++) same = wk_step(a, d) == wk_step(b, d);
-    if (same) return WK_COINCIDE;
+    if (start_a == start_b && wk_dtype(a) == wk_dtype(b) && wk_same_shape(&a->layout, &b->layout) &&
+        wk_has_strides(a, &b->layout))
+        return WK_COINCIDE;
     return interleave(a, b) ? WK_APART : WK_ENTANGLED;
 }

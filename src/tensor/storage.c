@@ -180,15 +180,12 @@ void wk_storage_release(wk_storage *storage) {
 
 wick_status wick_set_allocator(const wick_allocator *allocator) {
     if (allocator &&
-        (allocator->size != sizeof *allocator || !allocator->allocate || !allocator->release)) {
-        wk_set_error(WICK_ERROR_ARGUMENT, "an allocator needs its size, allocate and release");
-        return WICK_ERROR_ARGUMENT;
-    }
+        (allocator->size != sizeof *allocator || !allocator->allocate || !allocator->release))
+        return wk_status(
+            wk_fail(WICK_ERROR_ARGUMENT, "an allocator needs its size, allocate and release"));
     allocator_record *record = wk_calloc(1, sizeof *record);
     if (!record) return wick_error_code();
     if (allocator) record->allocator = *allocator;
-    record->previous = atomic_load(&latest_allocator);
-    while (!atomic_compare_exchange_weak(&latest_allocator, &record->previous, record)) {
-    }
+    record->previous = atomic_exchange(&latest_allocator, record);
     return WICK_OK;
 }

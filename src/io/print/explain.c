@@ -24,6 +24,8 @@ typedef struct listing {
     int count, inputs, stored;
 } listing;
 
+#define put(out, ...) wk_put_format(&(out)->sink, __VA_ARGS__)
+
 static const wk_layout *layout_of(const wk_vertex *v) {
     return v->thunk ? &v->thunk->layout : &v->tensor->layout;
 }
@@ -44,10 +46,9 @@ static void put_operand(listing *out, const wick_tensor *tensor) {
         wk_sink_commit(&out->sink,
                        wk_print_element(room, wk_data(tensor), wk_dtype(tensor), WK_STYLE_EXACT));
     } else if (is_view(tensor, layout_of(&out->graph.vertices[at]))) {
-        wk_put_format(&out->sink, "view(%%%d, %s)", out->numbers[at],
-                      wk_shape_text(&tensor->layout).chars);
+        put(out, "view(%%%d, %s)", out->numbers[at], wk_shape_text(&tensor->layout).chars);
     } else {
-        wk_put_format(&out->sink, "%%%d", out->numbers[at]);
+        put(out, "%%%d", out->numbers[at]);
     }
 }
 
@@ -55,26 +56,23 @@ static void put_vertex(listing *out, const wk_vertex *v) {
     int64_t operands = wk_inputs_to_follow(v->thunk);
     bool gathers = operands && strcmp(v->thunk->name, WK_RESULTS) == 0;
     if (gathers)
-        wk_put_string(&out->sink, WK_RESULTS ":");
+        put(out, WK_RESULTS ":");
     else
-        wk_put_format(&out->sink, "%%%d = %s", out->count++, operands ? v->thunk->name : "");
+        put(out, "%%%d = %s", out->count++, operands ? v->thunk->name : "");
     for (int k = 0; k < operands; k++) {
         wk_put_char(&out->sink, ' ');
         put_operand(out, v->thunk->inputs[k].tensor);
     }
     if (!gathers)
-        wk_put_format(&out->sink, "%s%s %s", operands ? ": " : "",
-                      wk_types[layout_of(v)->dtype].names[WK_NAME],
-                      wk_shape_text(layout_of(v)).chars);
+        put(out, "%s%s %s", operands ? ": " : "", wk_types[layout_of(v)->dtype].names[WK_NAME],
+            wk_shape_text(layout_of(v)).chars);
     if (!operands)
-        wk_put_format(&out->sink, ", %s",
-                      v->thunk && v->thunk->producer
-                          ? v->thunk->name
-                          : wick_residence_name(wick_residence_of(v->tensor)));
-    if (!operands && wk_device_of(v->tensor))
-        wk_put_format(&out->sink, " on %s", wick_device(v->tensor));
+        put(out, ", %s",
+            v->thunk && v->thunk->producer ? v->thunk->name
+                                           : wick_residence_name(wick_residence_of(v->tensor)));
+    if (!operands && wk_device_of(v->tensor)) put(out, " on %s", wick_device(v->tensor));
     if (v->thunk && v->thunk->kind == WK_THUNK_SHARDS)
-        wk_put_format(&out->sink, ", in %" PRId64 " shards", v->thunk->node.input_count);
+        put(out, ", in %" PRId64 " shards", v->thunk->node.input_count);
     wk_put_char(&out->sink, '\n');
     out->inputs += !operands;
     out->stored += v->pass > 0;
@@ -86,14 +84,14 @@ static int put_passes(listing *out) {
     const wk_vertex *root = &g->vertices[g->count - 1];
     int passes = g->passes + root->reads_source;
     for (int pass = 1; passes > 1 && pass <= passes; pass++) {
-        wk_put_format(&out->sink, "pass %d:", pass);
+        put(out, "pass %d:", pass);
         for (int at = 0; at < g->count; at++) {
             if (pass > g->passes ? at == g->count - 1 && out->numbers[at] < out->count
                                  : g->vertices[at].pass == pass && g->vertices[at].thunk->reduction)
-                wk_put_format(&out->sink, " %%%d", out->numbers[at]);
+                put(out, " %%%d", out->numbers[at]);
         }
         if (pass > g->passes && out->numbers[g->count - 1] == out->count)
-            wk_put_string(&out->sink, " the " WK_RESULTS);
+            put(out, " the " WK_RESULTS);
         wk_put_char(&out->sink, '\n');
     }
     return (int)wk_max(passes, 1);
@@ -107,23 +105,21 @@ static void put_graph(listing *out, const wick_tensor *tensor) {
             put_vertex(out, &g->vertices[at]);
     }
     if (is_view(tensor, layout_of(&g->vertices[g->count - 1]))) {
-        wk_put_format(&out->sink, "%%%d = ", out->count);
+        put(out, "%%%d = ", out->count);
         put_operand(out, tensor);
         wk_put_char(&out->sink, '\n');
     }
     int steps = out->count - out->inputs, passes = put_passes(out);
     if (steps == 0) {
-        wk_put_string(&out->sink, "no pending steps\n");
+        put(out, "no pending steps\n");
         return;
     }
-    wk_put_format(&out->sink, "%d pending step%s in %d pass%s over %d input%s; ", steps,
-                  steps == 1 ? "" : "s", passes, passes == 1 ? "" : "es", out->inputs,
-                  out->inputs == 1 ? "" : "s");
+    put(out, "%d pending step%s in %d pass%s over %d input%s; ", steps, steps == 1 ? "" : "s",
+        passes, passes == 1 ? "" : "es", out->inputs, out->inputs == 1 ? "" : "s");
     if (out->stored == 0)
-        wk_put_string(&out->sink, "nothing is stored\n");
+        put(out, "nothing is stored\n");
     else
-        wk_put_format(&out->sink, "%d result%s stored\n", out->stored,
-                      out->stored == 1 ? " is" : "s are");
+        put(out, "%d result%s stored\n", out->stored, out->stored == 1 ? " is" : "s are");
 }
 
 wick_status wick_explain(const wick_tensor *tensor, wick_write_fn *write, void *context) {

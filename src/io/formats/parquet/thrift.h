@@ -1,4 +1,4 @@
-/* Thrift's compact protocol, in which Parquet describes itself. Nothing here sets an error. */
+/* Thrift's compact protocol, in which Parquet describes itself. The caller sets the error. */
 #pragma once
 
 #include "io/file/sink.h"

@@ -70,16 +70,6 @@ static bool add_column(wick_archive *stack, wick_archive *const *tables, int64_t
                                            : wick_retain(*parts));
 }
 
-/* So that the stack is no more complete than its parts. */
-static bool add_unread(wick_archive *stack, const wick_archive *table) {
-    for (int64_t i = 0; i < table->skipped.count; i++) {
-        const wk_entry *entry = table->skipped.items[i];
-        if (entry->is_unread_tensor)
-            return wk_archive_skip_tensor(stack, wk_span_of(entry->about.name), entry->skipped_for);
-    }
-    return true;
-}
-
 wick_archive *wk_stack_tables(wick_archive *const *tables, int64_t count) {
     wick_archive *stack = wick_archive_new();
     if (!stack) return NULL;
@@ -88,7 +78,7 @@ wick_archive *wk_stack_tables(wick_archive *const *tables, int64_t count) {
     wick_tensor **parts = wk_calloc((size_t)count, sizeof(wick_tensor *));
     bool ok = parts;
     for (int64_t i = 0; ok && i < count; i++)
-        ok = check_alike(tables[i], tables[0], true) && add_unread(stack, tables[i]);
+        ok = check_alike(tables[i], tables[0], true) && wk_copy_unread_tensors(stack, tables[i]);
     for (int64_t c = 0; ok && c < tables[0]->entries.count; c++)
         ok = add_column(stack, tables, count, c, parts);
     free((void *)parts);

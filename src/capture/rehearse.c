@@ -83,7 +83,7 @@ wick_list *wk_rehearse(const wick_op *op, const wick_value *args, wick_write_fn 
     if (results || wick_error_code() == WICK_ERROR_MEMORY) return results;
     wk_restore_error(&earlier);
     wk_phrase line =
-        wk_phrase_of("%s runs by itself, once its operands are ready\n", op->schema.name);
+        wk_phrase_of("%s runs by itself, in passes that are not counted below\n", op->schema.name);
     return wk_write_out(write, context, line.chars, strlen(line.chars)) ? stand_ins(op, args)
                                                                         : NULL;
 }

@@ -68,7 +68,7 @@ typedef struct wk_backward wk_backward;
 typedef wick_tensor *wk_derivative_fn(wk_backward *b);
 
 /* The dims of one operand that an op treats as a batch, so that it can run on a block of them at a
- * time, with the other operands whole. */
+ * time, with the other operands whole. None of them may be a list. */
 typedef enum wk_batch {
     WK_BATCH_NONE,
     WK_BATCH_LINES,   /* of a line op: all of the first operand's but those that `dim` names */

@@ -134,6 +134,8 @@ def test_explain_reads_no_data(data):
     words = "'z = x - x.mean(0); (z / x.std(0)).sum(), (z @ z[0]).max()' x=huge.npy --explain"
     lines = data.out(f"torch eval {words}").splitlines()
     assert next(line for line in lines if line.startswith("pass 1")).count("%") == 2
+    median = data.out("torch eval 'x - x.median()' x=huge.npy --explain")
+    assert median.startswith("median runs by itself, in passes that are not counted below\n")
     assert "do not broadcast" in data.error(
         "torch eval 'x.sum() + x.sort().values + x[0, :9]' x=huge.npy --print"
     )

@@ -183,3 +183,16 @@ def test_selection_in_passes_is_that_in_memory(tmp_path, dtype):
                 found = run(op, x, *args, **options)
             for ours, theirs in zip(found, right, strict=True):
                 assert described(ours) == described(theirs), (seed, op, options, shape)
+
+
+@pytest.mark.parametrize("dtype", ["i2", "f4", "f8"])
+def test_selection_from_one_file_far_over_the_budget(tmp_path, dtype):
+    shape = (96 * MIB // np.dtype(dtype).itemsize // 3, 3)
+    np.save(tmp_path / "x.npy", generator(2).normal(0, 900, shape).astype(dtype))
+    x = wick.load(tmp_path / "x.npy")
+    for op, *args in ["median"], ["quantile", np.array([0.1, 0.5])]:
+        for view, options in (x, {}), (x, {"dim": 0}), (wick.select(x, 1, 1), {}):
+            right = run(op, view, *args, **options)
+            with c_api.using(budget=c_api.memory_used() + 2 * MIB):
+                found = run(op, view, *args, **options)
+            assert list(map(described, found)) == list(map(described, right)), (op, options)

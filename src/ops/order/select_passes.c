@@ -16,6 +16,7 @@
 #include "plan/reader.h"
 #include "plan/schedule.h"
 #include "plan/team.h"
+#include "plan/window.h"
 
 #include <math.h>
 #include <stdalign.h>
@@ -375,15 +376,20 @@ static bool select_part(const wick_tensor *input, int64_t slices, request asked,
     return true;
 }
 
-/* Passes are for an input that is too large to gather, or that ranks share. */
-static bool needs_passes(const wick_tensor *input) {
-    return wk_should_stream(input) && !wk_has_memory(input->storage) &&
-           (wk_team() || (size_t)wick_nbytes(input) > wick_memory_budget() / 4);
+/* Passes are for an input that is too large to gather, or that ranks share; and for a line in
+ * memory, as a mapped file's is, that is too long to work on beside it. */
+static bool needs_passes(const wk_lines *lines) {
+    const wick_tensor *input = lines->input;
+    size_t budget = wick_memory_budget();
+    if (wk_has_memory(input->storage))
+        return !wk_is_in_piece() &&
+               (size_t)(lines->length * wk_itemsize(wk_dtype(input))) > budget / 4;
+    return wk_should_stream(input) && (wk_team() || (size_t)wick_nbytes(input) > budget / 4);
 }
 
 bool wk_select_lines(wk_call *call, wk_lines lines, wk_rank_rule rule) {
     const wick_tensor *input = lines.input, *values = lines.values;
-    if (!rule.of || !needs_passes(input)) {
+    if (!rule.of || !needs_passes(&lines)) {
         if (!wk_realize_args(call)) return false;
         lines.input = wk_arg_tensor(call, 0);
         return wk_select_in_memory(&lines, rule);

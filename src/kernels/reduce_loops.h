@@ -197,28 +197,37 @@ FN void along(const reducer *r, const wk_reduce_job *shared) {
     }
 }
 
-FN const char *row_of(const wk_reduce_job *job, int input, int64_t row) {
-    return job->rows ? job->rows[row] : job->input[input].data + row * job->input[input].pitch;
+/* Where a row of each input starts, and how far a lone vector may reach past its last column. */
+typedef struct row_span {
+    const char *start[2], *end[2];
+} row_span;
+
+/* That is into a plane's next row, but not past its last. */
+FN row_span span_of_row(const reducer *r, const wk_reduce_job *job, int64_t row) {
+    row_span span = {0};
+    for (int k = 0; k <= r->pairs; k++) {
+        wk_plane plane = job->rows ? (wk_plane){job->rows[row]} : job->input[k];
+        span.start[k] = plane.data + row * plane.pitch;
+        span.end[k] =
+            plane.data + wk_max(job->length - 1, 0) * plane.pitch + job->width * sizeof(element);
+    }
+    return span;
 }
 
-/* A lone vector may reach past the last column into a plane's next row, but not past its last. */
-FN void load_columns(const reducer *r, const wk_reduce_job *job, int64_t column, int64_t row,
-                     bool lone, datum *in) {
+FN void load_columns(const reducer *r, const row_span *row, int64_t column, bool lone, datum *in) {
     for (int k = 0; k <= r->pairs; k++) {
-        const char *from = row_of(job, k, row) + column * sizeof(element);
-        const char *end = row_of(job, k, job->rows ? row : wk_max(job->length - 1, 0)) +
-                          job->width * sizeof(element);
-        *(k ? &in->y : &in->x) = lone ? v_load_before(from, end) : v_load_elements(from);
+        const char *from = row->start[k] + column * sizeof(element);
+        *(k ? &in->y : &in->x) = lone ? v_load_before(from, row->end[k]) : v_load_elements(from);
     }
 }
 
 /* Absorbs rows `row` to `end_row` of a few vectors of columns. The count is settled elsewhere. */
 FN void absorb_columns(const reducer *r, const wk_reduce_job *job, int64_t vectors, bool fresh,
-                       int64_t column, int64_t row, int64_t end_row, datum in) {
+                       int64_t column, const row_span *row, const row_span *end_row, datum in) {
     vec s[MOST_CHAINS][WK_MAX_SLOTS];
     EACH_CHAIN(u, vectors) {
         if (fresh) {
-            load_columns(r, job, column + u * LANES, 0, vectors == 1, &in);
+            load_columns(r, row, column + u * LANES, vectors == 1, &in);
             r->start(s[u], in);
         } else {
             load_state(r, s[u], job->states, column + u * LANES);
@@ -228,10 +237,10 @@ FN void absorb_columns(const reducer *r, const wk_reduce_job *job, int64_t vecto
 #pragma GCC unroll 1
     for (; row < end_row; row++) {
         int64_t at = column * (int64_t)sizeof(element);
-        prefetch(r, row_of(job, 0, row) + at, row_of(job, r->pairs, row) + at, job->ahead[0],
+        prefetch(r, row->start[0] + at, row->start[r->pairs] + at, job->ahead[0],
                  job->ahead[r->pairs], vectors * LOAD_BYTES);
         EACH_CHAIN(u, vectors) {
-            load_columns(r, job, column + u * LANES, row, vectors == 1, &in);
+            load_columns(r, row, column + u * LANES, vectors == 1, &in);
             r->absorb(s[u], in);
         }
         if (r->index_slot) in.index += (lane)job->index_step;
@@ -252,17 +261,20 @@ FN void across(const reducer *r, const wk_reduce_job *shared) {
     datum in = {.args = *job.args};
     int64_t row = 0;
     do {
-        int64_t end_row = wk_min(row + WK_ROW_GROUP, job.length);
+        int64_t count = wk_min(WK_ROW_GROUP, job.length - row);
+        row_span group[WK_ROW_GROUP];
+#pragma GCC unroll 1
+        for (int64_t i = 0; i < wk_max(count, 1); i++) group[i] = span_of_row(r, &job, row + i);
         bool fresh = row == 0 && !job.resume;
         in.index = v_splat((lane)(job.first_index + row * job.index_step));
         for (int64_t at = first; fresh && at < whole; at += chains * LANES)
-            absorb_columns(r, &job, chains, true, at, row, end_row, in);
+            absorb_columns(r, &job, chains, true, at, group, group + count, in);
         for (int64_t at = first; !fresh && at < whole; at += chains * LANES)
-            absorb_columns(r, &job, chains, false, at, row, end_row, in);
+            absorb_columns(r, &job, chains, false, at, group, group + count, in);
 #pragma GCC unroll 1
         for (int64_t at = wk_max(first, whole); at < job.width; at += LANES)
-            absorb_columns(r, &job, 1, fresh, at, row, end_row, in);
-        row = end_row;
+            absorb_columns(r, &job, 1, fresh, at, group, group + count, in);
+        row += count;
     } while (row < job.length);
 
     for (int64_t at = first; r->count_slot && at < job.width; at += LANES) {

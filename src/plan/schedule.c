@@ -18,6 +18,7 @@ int wk_find_vertex(const wk_graph *g, const wk_storage *storage) {
 }
 
 static wk_vertex *input_of(const wk_graph *g, const wk_thunk *thunk, int k) {
+    WK_ASSUME(thunk);
     return &g->vertices[wk_find_vertex(g, thunk->inputs[k].tensor->storage)];
 }
 
@@ -66,9 +67,12 @@ static bool enter(wk_visitor *visitor, wick_tensor *tensor, wk_node **node) {
 static bool add(wk_graph *g, const wk_storage *storage, const wick_tensor *tensor,
                 wk_thunk *thunk) {
     g->visitor = (wk_visitor){enter, leave};
-    return wk_find_vertex(g, storage) >= 0 ||
-           (wk_visit(&g->visitor, thunk ? thunk->node.inputs : NULL, wk_inputs_to_follow(thunk)) &&
-            add_vertex(g, storage, tensor, thunk));
+    bool added =
+        wk_find_vertex(g, storage) >= 0 ||
+        (wk_visit(&g->visitor, thunk ? thunk->node.inputs : NULL, wk_inputs_to_follow(thunk)) &&
+         add_vertex(g, storage, tensor, thunk));
+    WK_ASSUME(!added || g->vertices);
+    return added;
 }
 
 void wk_graph_free(wk_graph *g) {

@@ -1,5 +1,6 @@
 #include "tensor/node.h"
 
+#include "base/common.h"
 #include "base/memory.h"
 #include "tensor/storage.h"
 
@@ -50,6 +51,7 @@ bool wk_visit(wk_visitor *visitor, wick_tensor *const *tensors, int64_t count) {
             ok = ok && (!visitor->leave || visitor->leave(visitor, top->tensor, top->node));
             wk_node_release(stack[--depth].node);
         } else if (ok) {
+            WK_ASSUME(stack);
             frame *next = &stack[depth];
             *next = (frame){top ? top->node->inputs[top->visited++] : tensors[visited++]};
             ok = visitor->enter(visitor, next->tensor, &next->node);

@@ -141,6 +141,8 @@ WK_INLINE void absorb_rows(const sweep *s, const sink *d, const tile *t, const s
     job.resume = row > 0;
     job.states = t->is_first ? own->total : own->part;
     job.args = &d->args;
+    job.input[1].data = NULL;
+    job.ahead[1] = 0;
     job.rows = NULL;
     char *scattered[FEW_ROWS];
     for (int k = 0; k < d->reduction->input_count; k++) {

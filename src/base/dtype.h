@@ -12,6 +12,11 @@ static inline wick_dtype wk_floating_or_default(wick_dtype dtype) {
     return wk_itemsize(dtype) >= 4 ? WICK_FLOAT64 : WICK_FLOAT32;
 }
 
+/* The floating dtype that loops compute in: 16-bit floats are widened. */
+static inline wick_dtype wk_working_float(wick_dtype dtype) {
+    return dtype == WICK_FLOAT64 ? dtype : WICK_FLOAT32;
+}
+
 /* For columns and shards that are put together: as promotion, but a float holds an integer's
  * digits. */
 static inline wick_dtype wk_joined_dtype(wick_dtype a, wick_dtype b) {

@@ -6,7 +6,7 @@ enum { SIDE = 16 };
 
 static void emit_tile(wk_kernel *k, const char *tile, const wk_gpu_matrices *m, wick_dtype dtype,
                       const char *row, const char *column, const char *is_inside) {
-    wick_dtype lane = dtype == WICK_FLOAT64 ? dtype : WICK_FLOAT32;
+    wick_dtype lane = wk_working_float(dtype);
     wk_emit(k, "%s[down][across] = 0;\nif (%s) {\nposition at = matrix * %s;", tile, is_inside,
             wk_word(k, m->stride).text);
     wk_emit(k, "at += (%s) * %s;", row, wk_word(k, m->by_columns ? 1 : m->lead).text);

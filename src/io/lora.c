@@ -202,7 +202,7 @@ static wick_tensor *matrix_of(wick_scope *scope, const change *c, const wk_entry
 static wick_tensor *merged(void *context) {
     const change *c = context;
     const wick_entry *about = &c->base->about;
-    wick_dtype work = about->dtype == WICK_FLOAT64 ? WICK_FLOAT64 : WICK_FLOAT32;
+    wick_dtype work = wk_working_float(about->dtype);
     wick_scope *scope = wick_scope_new_fusing();
     if (!scope) return NULL;
     wick_tensor *x = wick_own(scope, c->whole ? wk_load_entry(c->all->adapter, c->whole, true)

@@ -202,7 +202,7 @@ typedef struct row_span {
     const char *start[2], *end[2];
 } row_span;
 
-/* That is into a plane's next row, but not past its last. */
+/* In a plane a vector may reach to the end of the last row; a scattered row has only its own. */
 FN row_span span_of_row(const reducer *r, const wk_reduce_job *job, int64_t row) {
     row_span span = {0};
     for (int k = 0; k <= r->pairs; k++) {

@@ -53,8 +53,3 @@ static inline wick_tensor *wk_open_result(wk_call *call, wick_tensor *result, wi
 static inline bool wk_close_result(wick_tensor *result, const wick_tensor *opened) {
     return opened == result || wk_copy(result, opened);
 }
-
-/* The floating dtype that loops compute in: 16-bit floats are widened. */
-static inline wick_dtype wk_working_float(wick_dtype dtype) {
-    return dtype == WICK_FLOAT64 ? dtype : WICK_FLOAT32;
-}

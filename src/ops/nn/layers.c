@@ -1,7 +1,6 @@
 /* Layers that are formulas of other ops. 16-bit floats are worked on in float32. */
 #include "graph/formula/inner.h"
 #include "ops/require.h"
-#include "ops/temporary.h"
 
 #include <float.h>
 #include <math.h>

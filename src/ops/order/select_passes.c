@@ -11,6 +11,7 @@
 #include "base/parallel.h"
 #include "graph/fusion.h"
 #include "kernels/line/select.h"
+#include "kernels/move/move.h"
 #include "ops/order/sort_keys.h"
 #include "plan/pass.h"
 #include "plan/reader.h"
@@ -156,8 +157,7 @@ static void read_block(void *context, const wk_block *block) {
             bool has_nans = s->kernels->encode(keys, elements, length * rows, s->dtype) > 0;
             /* The next tile comes while this one is counted. */
             int64_t bytes = length * rows * size;
-            for (int64_t at = 0; elements != buffer && at < bytes; at += WK_CACHE_LINE)
-                wk_prefetch(elements, bytes + at);
+            if (elements != buffer) wk_prefetch_run(elements + bytes, bytes);
             for (int64_t r = 0, at = 0; r < rows; r++, at += length * size) {
                 int64_t first[PLACE + 1], step = block->step[SLICE];
                 for (int k = SLICE; k <= PLACE; k++)

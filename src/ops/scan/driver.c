@@ -272,8 +272,7 @@ static bool needs_segments(const scan *s) {
 }
 
 static wick_dtype kernel_dtype(wick_dtype dtype) {
-    if (!wk_is_floating(dtype)) return WICK_INT64;
-    return dtype == WICK_FLOAT64 ? WICK_FLOAT64 : WICK_FLOAT32;
+    return wk_is_floating(dtype) ? wk_working_float(dtype) : WICK_INT64;
 }
 
 bool wk_run_scan(const wk_scan_op op, const wk_lines *lines, bool is_flat) {
